@@ -1,0 +1,88 @@
+//! Field and method descriptors (JVMS 4.3).
+
+/// A type as far as the first letter of its descriptor tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BasicType {
+    Boolean,
+    Byte,
+    Char,
+    Short,
+    Int,
+    Long,
+    Float,
+    Double,
+    Reference,
+    Void,
+}
+
+impl BasicType {
+    pub const PRIMITIVES: [Self; 9] = [
+        Self::Boolean,
+        Self::Byte,
+        Self::Char,
+        Self::Short,
+        Self::Int,
+        Self::Long,
+        Self::Float,
+        Self::Double,
+        Self::Void,
+    ];
+
+    /// The type of a well-formed field or return descriptor.
+    pub fn of(descriptor: &str) -> Self {
+        match descriptor.as_bytes().first() {
+            Some(b'Z') => Self::Boolean,
+            Some(b'B') => Self::Byte,
+            Some(b'C') => Self::Char,
+            Some(b'S') => Self::Short,
+            Some(b'I') => Self::Int,
+            Some(b'J') => Self::Long,
+            Some(b'F') => Self::Float,
+            Some(b'D') => Self::Double,
+            Some(b'V') => Self::Void,
+            _ => Self::Reference,
+        }
+    }
+
+    /// The descriptor of a primitive type, or that of `Object`.
+    pub fn descriptor(self) -> &'static str {
+        ["Z", "B", "C", "S", "I", "J", "F", "D", "Ljava/lang/Object;", "V"][self as usize]
+    }
+
+    /// The name in Java source, such as `int`.
+    pub fn keyword(self) -> &'static str {
+        ["boolean", "byte", "char", "short", "int", "long", "float", "double", "Object", "void"]
+            [self as usize]
+    }
+
+    /// The bytes that one array element takes.
+    pub fn size(self) -> usize {
+        [1, 1, 2, 2, 4, 8, 4, 8, 4, 0][self as usize]
+    }
+}
+
+/// The field descriptors of the parameters in a well-formed method descriptor.
+pub fn parameters(descriptor: &str) -> impl Iterator<Item = &str> {
+    let mut rest = descriptor.get(1..).unwrap_or_default();
+    std::iter::from_fn(move || {
+        let (first, tail) = rest.split_at(field_length(rest)?);
+        rest = tail;
+        Some(first)
+    })
+}
+
+/// The return descriptor in a well-formed method descriptor.
+pub fn return_type(descriptor: &str) -> &str {
+    let parameters: usize = parameters(descriptor).map(str::len).sum();
+    descriptor.get(parameters + 2..).unwrap_or("V")
+}
+
+/// The length of the field descriptor that `text` starts with.
+fn field_length(text: &str) -> Option<usize> {
+    let dimensions = text.bytes().take_while(|&byte| byte == b'[').count();
+    match text.as_bytes().get(dimensions)? {
+        b'L' => Some(text.find(';')? + 1),
+        b'Z' | b'B' | b'C' | b'S' | b'I' | b'J' | b'F' | b'D' => Some(dimensions + 1),
+        _ => None,
+    }
+}

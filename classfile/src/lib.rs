@@ -1,0 +1,10 @@
+//! Reads class files, translates their bytecode to register code, and assembles new classes.
+//!
+//! A class stays loaded until the process ends, so everything here borrows `'static` bytes.
+
+pub mod access;
+mod class_file;
+pub mod code;
+pub mod descriptor;
+
+pub use class_file::*;

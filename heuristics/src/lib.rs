@@ -1,0 +1,1 @@
+//! Scores that order a search. Knows no Java.

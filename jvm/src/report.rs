@@ -1,0 +1,149 @@
+//! Findings, as data. Text that comes from the program is not escaped here.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use crate::schedule::Schedule;
+
+/// A failing execution.
+#[derive(Clone, Debug)]
+pub struct Violation {
+    pub kind: ViolationKind,
+    /// One line, the same in the search and in every replay.
+    pub message: String,
+    /// The uncaught throwable, then its causes.
+    pub throwables: Vec<ThrowableReport>,
+    pub race: Option<Race>,
+    /// The threads that are alive at the end.
+    pub threads: Vec<ThreadReport>,
+    pub steps: Vec<StepReport>,
+    /// For a livelock, the first of the `steps` that repeat for ever.
+    pub loop_start: Option<usize>,
+    /// What the program wrote to standard output.
+    pub output: String,
+    pub schedule: Schedule,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ViolationKind {
+    Deadlock,
+    Assertion,
+    Exception,
+    Race,
+    Livelock,
+}
+
+#[derive(Clone, Debug)]
+pub struct ThrowableReport {
+    /// The class name and the text.
+    pub description: String,
+    pub stack: Vec<StackFrame>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ThreadReport {
+    pub name: String,
+    pub is_daemon: bool,
+    /// A phrase that follows the name, such as `waits for the monitor of a Fork, held by main`.
+    pub activity: String,
+    /// The innermost frame first.
+    pub stack: Vec<StackFrame>,
+}
+
+/// One stretch that a thread ran without a switch.
+#[derive(Clone, Debug)]
+pub struct StepReport {
+    pub thread: String,
+    /// What it did that other threads can notice, in order.
+    pub actions: Vec<Action>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Action {
+    /// A phrase that follows the thread's name, such as `locks a Fork`.
+    pub description: String,
+    /// The innermost frame of the user's code, or the innermost frame if there is none.
+    pub place: Option<StackFrame>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct StackFrame {
+    /// A binary name.
+    pub class: String,
+    pub method: String,
+    pub file: Option<String>,
+    pub line: Option<u16>,
+    pub is_user_code: bool,
+}
+
+impl fmt::Display for StackFrame {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}.{}(", self.class, self.method)?;
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => write!(out, "{file}:{line})"),
+            (Some(file), None) => write!(out, "{file})"),
+            (None, _) => write!(out, "Unknown Source)"),
+        }
+    }
+}
+
+/// Two accesses to one location that happens-before does not order.
+#[derive(Clone, Debug)]
+pub struct Race {
+    /// The declaring class and the field, or the array's type.
+    pub location: String,
+    pub accesses: [RacingAccess; 2],
+}
+
+#[derive(Clone, Debug)]
+pub struct RacingAccess {
+    pub thread: String,
+    pub is_write: bool,
+    pub stack: Vec<StackFrame>,
+}
+
+/// What a check learnt besides its violations.
+#[derive(Clone, Debug, Default)]
+pub struct Observations {
+    /// One for each location.
+    pub races: Vec<Race>,
+    pub outcomes: BTreeSet<String>,
+    pub assumptions: BTreeSet<Assumption>,
+    /// Assertion errors that went into a `Future` which nobody read.
+    pub swallowed: Vec<ThrowableReport>,
+    /// The user's code has a race, reported or not, or makes a release, acquire or opaque access.
+    /// A proof then holds for sequentially consistent executions only.
+    pub relies_on_sequential_consistency: bool,
+    pub instructions: u64,
+}
+
+/// Something that Heddle fixes and a real JVM does not, and that the user's code touched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Assumption {
+    IdentityHashes,
+    RandomSeeds,
+    Clock,
+    WeakReferences,
+    WeakCompareAndSet,
+    /// A timed wait occurred, so the timeout mode matters.
+    TimeoutMode,
+}
+
+/// How a replay ended.
+#[derive(Clone, Debug)]
+pub enum Replayed {
+    Violation(Box<Violation>),
+    /// The schedule ran to its end without a violation.
+    Passed,
+    /// The program no longer does what the schedule says at `step`, counted from 1.
+    Diverged { step: usize, reason: String },
+}
+
+/// How a plain run ended.
+#[derive(Clone, Debug)]
+pub enum RunEnd {
+    /// The exit code that `java` would give.
+    Exited(i32),
+    /// No thread can ever move, so `java` would hang.
+    Deadlocked(Box<Violation>),
+}

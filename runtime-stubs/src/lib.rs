@@ -1,0 +1,1 @@
+//! Natives, call site linking and models for the Java class library.
