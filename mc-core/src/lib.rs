@@ -1,6 +1,10 @@
 //! The state store and search loop of an explicit-state model checker. Knows no Java.
 
 mod model;
+mod search;
 pub mod store;
+pub mod strategy;
 
 pub use model::*;
+pub use search::{Budget, Conclusion, Options, Report, Stats, search};
+pub use strategy::Strategy;

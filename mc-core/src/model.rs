@@ -20,8 +20,13 @@ pub trait Model {
     fn start(&mut self, out_of_budget: &dyn Fn(usize) -> Option<String>) -> Result<StateId, Halt>;
 
     /// Fills the cleared `expansion` with all that can happen in `state`.
-    fn expand(&mut self, state: StateId, expansion: &mut Expansion<Self::Fault>)
-    -> Result<(), Halt>;
+    ///
+    /// Faults left in `expansion` are explained even when this halts.
+    fn expand(
+        &mut self,
+        state: StateId,
+        expansion: &mut Expansion<Self::Fault>,
+    ) -> Result<(), Halt>;
 
     /// Called when a pass has no state left to expand. `Halt::Restart` asks for another pass.
     fn finish(&mut self) -> Result<(), Halt>;
@@ -50,6 +55,28 @@ pub struct Expansion<Fault> {
     pub blocked: u32,
     /// The transitions that were run, those that end an execution included.
     pub transitions: u32,
+}
+
+impl<Fault> Default for Expansion<Fault> {
+    fn default() -> Self {
+        Self {
+            successors: Vec::new(),
+            faults: Vec::new(),
+            enabled: Vec::new(),
+            blocked: 0,
+            transitions: 0,
+        }
+    }
+}
+
+impl<Fault> Expansion<Fault> {
+    pub fn clear(&mut self) {
+        self.successors.clear();
+        self.faults.clear();
+        self.enabled.clear();
+        self.blocked = 0;
+        self.transitions = 0;
+    }
 }
 
 /// Whoever takes a transition, and whom fairness is about: a thread, or the clock.

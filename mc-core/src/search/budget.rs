@@ -1,0 +1,46 @@
+//! The limits of a search, and the words for having reached one.
+
+use std::time::{Duration, Instant};
+
+/// Reaching any of these makes a search incomplete.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Budget {
+    pub max_time: Option<Duration>,
+    /// Counted over all passes.
+    pub max_states: Option<u64>,
+    /// States that lie more transitions than this from the first one are not expanded.
+    pub max_depth: Option<u32>,
+    /// In bytes, for the model and the search together.
+    pub max_memory: Option<usize>,
+}
+
+/// Each check gives the reason to stop, if there is one.
+impl Budget {
+    pub(super) fn check_time(&self, started: Instant) -> Option<String> {
+        let limit = self.max_time.filter(|&limit| started.elapsed() >= limit)?;
+        Some(format!("reached the time limit of {limit:?} (--max-time)"))
+    }
+
+    pub(super) fn check_states(&self, states: u64) -> Option<String> {
+        let limit = self.max_states.filter(|&limit| states > limit)?;
+        Some(format!("reached the limit of {limit} states (--max-states)"))
+    }
+
+    pub(super) fn allows_depth(&self, depth: u32) -> bool {
+        self.max_depth.is_none_or(|limit| depth <= limit)
+    }
+
+    pub(super) fn check_cut_off(&self, states_beyond: usize) -> Option<String> {
+        let limit = self.max_depth.filter(|_| states_beyond > 0)?;
+        Some(format!("some executions go beyond the depth limit of {limit} (--max-depth)"))
+    }
+
+    pub(super) fn check_memory(&self, bytes: usize) -> Option<String> {
+        let limit = self.max_memory.filter(|&limit| bytes > limit)?;
+        let limit = match limit {
+            ..0x10_0000 => format!("{limit} bytes"),
+            _ => format!("{} MiB", limit >> 20),
+        };
+        Some(format!("reached the memory limit of {limit} (--max-memory)"))
+    }
+}

@@ -1,0 +1,38 @@
+//! What a search hands back.
+
+#[derive(Debug)]
+pub struct Report<Counterexample> {
+    /// In the order found. There can be some whatever the conclusion.
+    pub counterexamples: Vec<Counterexample>,
+    pub conclusion: Conclusion,
+    pub stats: Stats,
+}
+
+/// Why a search ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Conclusion {
+    /// Every reachable state was expanded.
+    Exhausted,
+    /// It stopped at its first counterexample.
+    Counterexample,
+    /// States were left out, for this reason.
+    Incomplete(String),
+    /// The system needs something that the model lacks.
+    Unsupported(String),
+    /// The system is malformed.
+    BadInput(String),
+}
+
+/// Counted over all passes, unless the name says otherwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Stats {
+    pub states: u64,
+    pub last_pass_states: u64,
+    pub transitions: u64,
+    pub restarts: u32,
+    /// The length of the longest path by which a state was expanded.
+    pub depth: u32,
+    pub seconds: f64,
+    /// The part of `seconds` spent outside `Model::start`.
+    pub search_seconds: f64,
+}

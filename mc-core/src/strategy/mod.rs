@@ -1,0 +1,62 @@
+//! The orders in which a search can expand states. A strategy only orders: it leaves nothing out.
+
+mod bfs;
+mod dfs;
+
+pub use bfs::Bfs;
+pub use dfs::Dfs;
+
+use crate::{Actor, StateId, Successor};
+
+/// Holds the frontier: the states that were met and wait to be expanded.
+pub trait Strategy {
+    /// Forgets every state, and holds only `root`. State ids may have changed their meaning.
+    fn begin(&mut self, root: Node);
+
+    /// Adds the new successors of a state, which come in the model's order and may be reordered.
+    fn add(&mut self, parent: &Facts<'_>, successors: &mut [Successor]);
+
+    /// Removes the state to expand next.
+    fn take(&mut self) -> Option<Node>;
+
+    /// What to do with a state that is met again while it waits.
+    fn discipline(&self) -> Discipline;
+
+    /// The bytes that the frontier holds.
+    fn memory(&self) -> usize;
+}
+
+/// By which of the paths that reach a waiting state it will be expanded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Discipline {
+    /// The first, which is also a shortest one.
+    ShortestPath,
+    /// The first.
+    FirstPath,
+    /// The last: the state is added again, and its newest copy must be taken first.
+    LastPath,
+}
+
+/// A state in the frontier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Node {
+    pub state: StateId,
+    /// The number of transitions on the path by which it was met.
+    pub depth: u32,
+}
+
+/// What expanding a state has shown about it.
+#[derive(Clone, Copy, Debug)]
+pub struct Facts<'a> {
+    pub node: Node,
+    /// The actors that can move.
+    pub enabled: &'a [Actor],
+    /// How many actors are alive but cannot move.
+    pub blocked: u32,
+}
+
+impl Node {
+    pub fn child(self, successor: &Successor) -> Self {
+        Self { state: successor.state, depth: self.depth + 1 }
+    }
+}
