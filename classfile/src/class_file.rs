@@ -77,7 +77,12 @@ pub enum Constant {
     InterfaceMethod(MemberRef),
     NameAndType(&'static str, &'static str),
     /// `kind` is a reference kind of JVMS 5.4.3.5, and `index` is where `member` is in the pool.
-    MethodHandle { kind: u8, index: u16, member: MemberRef, is_interface: bool },
+    MethodHandle {
+        kind: u8,
+        index: u16,
+        member: MemberRef,
+        is_interface: bool,
+    },
     MethodType(&'static str),
     Dynamic(DynamicRef),
     InvokeDynamic(DynamicRef),

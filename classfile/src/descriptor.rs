@@ -28,6 +28,18 @@ impl BasicType {
         Self::Void,
     ];
 
+    /// The element types of `newarray`, whose operand numbers them from four.
+    pub(crate) const NEWARRAY_ORDER: [Self; 8] = [
+        Self::Boolean,
+        Self::Char,
+        Self::Float,
+        Self::Double,
+        Self::Byte,
+        Self::Short,
+        Self::Int,
+        Self::Long,
+    ];
+
     /// The type of a well-formed field or return descriptor.
     pub fn of(descriptor: &str) -> Self {
         match descriptor.as_bytes().first() {
@@ -55,6 +67,15 @@ impl BasicType {
             [self as usize]
     }
 
+    /// The local variables or stack slots that one value takes in bytecode.
+    pub fn slots(self) -> u16 {
+        match self {
+            Self::Void => 0,
+            Self::Long | Self::Double => 2,
+            _ => 1,
+        }
+    }
+
     /// The bytes that one array element takes.
     pub fn size(self) -> usize {
         [1, 1, 2, 2, 4, 8, 4, 8, 4, 0][self as usize]
@@ -75,6 +96,11 @@ pub fn parameters(descriptor: &str) -> impl Iterator<Item = &str> {
 pub fn return_type(descriptor: &str) -> &str {
     let parameters: usize = parameters(descriptor).map(str::len).sum();
     descriptor.get(parameters + 2..).unwrap_or("V")
+}
+
+/// How a constant pool names the class with this descriptor; an array keeps its descriptor.
+pub fn class_name(descriptor: &str) -> &str {
+    descriptor.strip_prefix('L').and_then(|rest| rest.strip_suffix(';')).unwrap_or(descriptor)
 }
 
 /// The length of the field descriptor that `text` starts with.
