@@ -1,0 +1,103 @@
+//! The search for a class through folders and jars, in the order that `java` takes.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::jar::Jar;
+use crate::{Error, folder};
+
+/// The folders and jars of a program.
+pub struct ClassPath {
+    entries: Vec<PathBuf>,
+    sources: Vec<Source>,
+    /// Every answer so far: a class is leaked once, and stays the same if its file changes.
+    answers: Mutex<FxHashMap<Box<str>, Option<Found>>>,
+}
+
+/// A class on the class path.
+pub struct PathClass<'a> {
+    pub bytes: &'static [u8],
+    /// The folder or jar that holds it.
+    pub entry: &'a Path,
+    pub is_in_folder: bool,
+}
+
+struct Source {
+    path: PathBuf,
+    /// `None` for a folder.
+    jar: Option<Jar>,
+}
+
+#[derive(Clone, Copy)]
+struct Found {
+    bytes: &'static [u8],
+    source: usize,
+}
+
+impl ClassPath {
+    /// Opens folders and jars, and those that their manifests' `Class-Path` names. A missing entry
+    /// is skipped, as `java` does. `release` selects from multi-release jars.
+    pub fn open(entries: &[PathBuf], release: u16) -> Result<Self, Error> {
+        let mut sources = Vec::new();
+        let mut opened = FxHashSet::default();
+        let mut pending: Vec<_> = entries.iter().rev().cloned().collect();
+        while let Some(path) = pending.pop() {
+            let Ok(real_path) = path.canonicalize() else { continue };
+            if !opened.insert(real_path.clone()) {
+                continue;
+            }
+            if real_path.is_dir() {
+                sources.push(Source { path, jar: None });
+            } else if real_path.is_file() {
+                let jar = Jar::open(&path, release)?;
+                pending.extend(jar.manifest().class_path(&real_path).into_iter().rev());
+                sources.push(Source { path, jar: Some(jar) });
+            }
+        }
+        Ok(Self { entries: entries.to_vec(), sources, answers: Mutex::default() })
+    }
+
+    /// The entries that it was opened with: the value of `java.class.path`.
+    pub fn entries(&self) -> &[PathBuf] {
+        &self.entries
+    }
+
+    /// Looks up a class by its internal name.
+    pub fn find_class(&self, name: &str) -> Result<Option<PathClass<'_>>, Error> {
+        let mut answers = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
+        let answer = match answers.get(name) {
+            Some(&answer) => answer,
+            None => *answers.entry(name.into()).or_insert(self.load(name)?),
+        };
+        Ok(answer.map(|Found { bytes, source }| {
+            let Source { path, jar } = &self.sources[source];
+            PathClass { bytes, entry: path, is_in_folder: jar.is_none() }
+        }))
+    }
+
+    fn load(&self, name: &str) -> Result<Option<Found>, Error> {
+        if !is_class_name(name) {
+            return Ok(None);
+        }
+        let file = format!("{name}.class");
+        for (source, Source { path, jar }) in self.sources.iter().enumerate() {
+            let bytes = match jar {
+                Some(jar) => jar.read(&file)?,
+                None => folder::read(path, &file)?,
+            };
+            if let Some(bytes) = bytes {
+                return Ok(Some(Found { bytes: Box::leak(bytes.into_boxed_slice()), source }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// A program can ask for any text, and only a class name is sure to stay inside a folder.
+fn is_class_name(name: &str) -> bool {
+    let is_forbidden =
+        |c| matches!(c, '.' | ';' | '[' | '\0') || (cfg!(windows) && matches!(c, '\\' | ':'));
+    name.split('/').all(|part| !part.is_empty() && !part.contains(is_forbidden))
+}

@@ -1,0 +1,32 @@
+//! Reads files from a folder by their exact names, also where the file system ignores case.
+
+use std::fs;
+use std::io::ErrorKind::{InvalidFilename, IsADirectory, NotADirectory, NotFound};
+use std::path::Path;
+
+use crate::Error;
+
+/// `file` is relative, with `/` between its parts.
+pub(crate) fn read(folder: &Path, file: &str) -> Result<Option<Vec<u8>>, Error> {
+    let path = folder.join(file);
+    match fs::read(&path) {
+        Ok(bytes) => Ok(has_exact_case(folder, file).then_some(bytes)),
+        Err(error) => match error.kind() {
+            NotFound | NotADirectory | IsADirectory | InvalidFilename => Ok(None),
+            _ => Err(Error(format!("cannot read {}: {error}", path.display()))),
+        },
+    }
+}
+
+fn has_exact_case(folder: &Path, file: &str) -> bool {
+    // The file is `*.class`, so finding no `*.CLASS` proves that case counts here.
+    if !folder.join(file.to_ascii_uppercase()).exists() {
+        return true;
+    }
+    let mut parent = folder.to_owned();
+    file.split('/').all(|part| {
+        let mut listing = fs::read_dir(&parent).into_iter().flatten().flatten();
+        parent.push(part);
+        listing.any(|entry| entry.file_name() == part)
+    })
+}

@@ -1,0 +1,107 @@
+//! Reads the entries of a jar as one Java release sees them.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use zip::ZipArchive;
+
+use crate::Error;
+use crate::manifest::Manifest;
+
+const MANIFEST: &str = "META-INF/MANIFEST.MF";
+
+/// The lowest folder of `META-INF/versions` that `java.util.jar.JarFile` looks in.
+const BASE_RELEASE: u16 = 8;
+
+/// No Java array holds more.
+const MAX_ENTRY_SIZE: u64 = i32::MAX as u64;
+
+pub(crate) struct Jar {
+    path: PathBuf,
+    archive: Mutex<ZipArchive<BufReader<File>>>,
+    manifest: Manifest,
+    /// The releases whose own entries come before the plain ones, newest first.
+    releases: Vec<u16>,
+}
+
+/// The binary name of the class that `java -jar` would run.
+pub fn main_class_of_jar(path: &Path) -> Result<String, Error> {
+    let jar = Jar::open(path, BASE_RELEASE)?;
+    match jar.manifest.get("Main-Class").filter(|name| !name.is_empty()) {
+        Some(name) => Ok(name.replace('/', ".")),
+        None => Err(Error(format!(
+            "{} is not an executable jar: its manifest has no Main-Class. \
+             Put the jar on the class path with -cp, and name the class to run",
+            path.display()
+        ))),
+    }
+}
+
+impl Jar {
+    pub fn open(path: &Path, release: u16) -> Result<Self, Error> {
+        let file = File::open(path)
+            .map_err(|error| Error(format!("cannot read {}: {error}", path.display())))?;
+        let archive =
+            ZipArchive::new(BufReader::new(file)).map_err(|error| damaged(path, error))?;
+        let manifest_name = manifest_name(&archive);
+        let mut jar = Self {
+            path: path.to_owned(),
+            archive: Mutex::new(archive),
+            manifest: Manifest::default(),
+            releases: Vec::new(),
+        };
+        jar.manifest = Manifest::parse(&jar.read_entry(&manifest_name)?.unwrap_or_default());
+        if jar.manifest.get("Multi-Release").is_some_and(|it| it.eq_ignore_ascii_case("true")) {
+            jar.releases.extend((BASE_RELEASE..=release).rev());
+        }
+        Ok(jar)
+    }
+
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    pub fn read(&self, file: &str) -> Result<Option<Vec<u8>>, Error> {
+        for release in &self.releases {
+            if let Some(bytes) = self.read_entry(&format!("META-INF/versions/{release}/{file}"))? {
+                return Ok(Some(bytes));
+            }
+        }
+        self.read_entry(file)
+    }
+
+    fn read_entry(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        let mut archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(index) = archive.index_for_name(name) else { return Ok(None) };
+        let bad_entry = |cause: &dyn Display| damaged(&self.path, format!("{name}: {cause}"));
+        let entry = archive.by_index(index).map_err(|error| bad_entry(&error))?;
+        let size = entry.size();
+        if size > MAX_ENTRY_SIZE {
+            return Err(bad_entry(&"it claims more than 2 GiB"));
+        }
+        let mut bytes = Vec::new();
+        entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| bad_entry(&error))?;
+        if bytes.len() as u64 != size {
+            return Err(bad_entry(&"its size is not the one listed"));
+        }
+        Ok(Some(bytes))
+    }
+}
+
+/// The JDK finds a manifest whatever the case of its name.
+fn manifest_name(archive: &ZipArchive<BufReader<File>>) -> String {
+    let mut names = archive.file_names().flatten();
+    names.find(|name| name.eq_ignore_ascii_case(MANIFEST)).map_or(MANIFEST.into(), String::from)
+}
+
+#[cold]
+fn damaged(path: &Path, cause: impl Display) -> Error {
+    Error(format!(
+        "{} is damaged or is not a jar ({cause}). \
+         Build or download it again, or take it off the class path",
+        path.display()
+    ))
+}
