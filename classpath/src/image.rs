@@ -83,7 +83,7 @@ impl Image {
         let (strings, contents) = split(rest, word(bytes, 6)? as usize)?;
         let inflated = Mutex::default();
         let image = Self { bytes, redirects, offsets, locations, strings, contents, inflated };
-        // jlink writes this directory last, so any truncation shows here.
+        // No content lies after this directory, so a truncation shows here.
         image.read(&["/packages"])?.ok_or(ImageError::Damaged)?;
         Ok(image)
     }

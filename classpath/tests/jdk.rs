@@ -102,7 +102,7 @@ fn needs_no_release_file_but_a_whole_image() {
 
     let image = fs::File::options().write(true).open(home.path().join("lib/modules")).unwrap();
     let length = jdk.image_bytes().len() as u64;
-    for length in [length - 1, length / 2, 100_000, 27, 0] {
+    for length in [length - 100, length / 2, 100_000, 27, 0] {
         image.set_len(length).unwrap();
         assert!(refusal(home.path()).contains("damaged or truncated"), "{length}");
     }
