@@ -4,7 +4,9 @@ mod model;
 mod search;
 pub mod store;
 pub mod strategy;
+mod traps;
 
 pub use model::*;
 pub use search::{Budget, Conclusion, Options, Report, Stats, search};
 pub use strategy::Strategy;
+pub use traps::{Edge, Trapped, Traps};
