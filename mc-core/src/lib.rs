@@ -1,5 +1,6 @@
 //! The state store and search loop of an explicit-state model checker. Knows no Java.
 
+mod livelock;
 mod model;
 mod search;
 pub mod store;

@@ -10,6 +10,7 @@ pub use budget::Budget;
 use marks::{Marks, Status};
 pub use report::{Conclusion, Report, Stats};
 
+use crate::livelock::Livelocks;
 use crate::strategy::{Bfs, Discipline, Facts, Node, Strategy};
 use crate::{Expansion, Halt, Model, StateId};
 
@@ -38,6 +39,7 @@ pub fn search<M: Model>(
         time_in_start: Duration::ZERO,
         marks: Marks::default(),
         earlier_marks: Marks::default(),
+        livelocks: options.livelocks.then(Livelocks::default),
         counterexamples: Vec::new(),
         stats: Stats::default(),
     };
@@ -45,6 +47,7 @@ pub fn search<M: Model>(
         match search.pass(strategy) {
             Ok(()) => break Conclusion::Exhausted,
             Err(Stop::Restart) => search.stats.restarts += 1,
+            Err(Stop::OutOfBudget(reason)) => break Conclusion::Incomplete(reason),
             Err(Stop::Conclude(conclusion)) => break conclusion,
         }
     };
@@ -63,6 +66,8 @@ struct Search<'a, M: Model> {
     marks: Marks,
     /// Those of this pass's first sweep while it makes a second, so that no state counts twice.
     earlier_marks: Marks,
+    /// `None` unless a livelock is still looked for. One is enough to report.
+    livelocks: Option<Livelocks>,
     counterexamples: Vec<M::Counterexample>,
     stats: Stats,
 }
@@ -70,6 +75,7 @@ struct Search<'a, M: Model> {
 /// Why a pass ends without a proof.
 enum Stop {
     Restart,
+    OutOfBudget(String),
     Conclude(Conclusion),
 }
 
@@ -77,8 +83,22 @@ impl<M: Model> Search<'_, M> {
     fn pass(&mut self, strategy: &mut dyn Strategy) -> Result<(), Stop> {
         self.marks = Marks::default();
         self.earlier_marks = Marks::default();
+        if let Some(livelocks) = &mut self.livelocks {
+            *livelocks = Livelocks::default();
+        }
         self.stats.last_pass_states = 0;
         let root = self.start()?;
+        let outcome = self.explore(root, strategy);
+        if matches!(outcome, Ok(()) | Err(Stop::OutOfBudget(_))) {
+            self.look_for_livelock(root)?;
+        }
+        outcome?;
+        self.model.finish()?;
+        stop_for(self.options.budget.check_cut_off(self.marks.cut_off()))
+    }
+
+    /// Expands every state within the depth limit.
+    fn explore(&mut self, root: StateId, strategy: &mut dyn Strategy) -> Result<(), Stop> {
         self.sweep(root, strategy)?;
         if self.marks.cut_off() > 0 && strategy.discipline() != Discipline::ShortestPath {
             // A long path may have cut off states that a short one reaches within the limit. One
@@ -86,8 +106,7 @@ impl<M: Model> Search<'_, M> {
             self.earlier_marks = std::mem::take(&mut self.marks);
             self.sweep(root, &mut Bfs::default())?;
         }
-        self.model.finish()?;
-        stop_for(self.options.budget.check_cut_off(self.marks.cut_off()))
+        Ok(())
     }
 
     fn start(&mut self) -> Result<StateId, Stop> {
@@ -117,6 +136,12 @@ impl<M: Model> Search<'_, M> {
                 stop_for(self.options.budget.check_memory(self.memory() + strategy.memory()))?;
             }
             self.expand(node, &mut expansion)?;
+            if let Some(livelocks) = &mut self.livelocks {
+                livelocks.record(node.state, &expansion);
+                if livelocks.is_look_due() {
+                    self.look_for_livelock(root)?;
+                }
+            }
             self.add_successors(node, &mut expansion, strategy)?;
             expanded += 1;
         }
@@ -179,6 +204,15 @@ impl<M: Model> Search<'_, M> {
         Ok(())
     }
 
+    fn look_for_livelock(&mut self, root: StateId) -> Result<(), Stop> {
+        let Some(lasso) = self.livelocks.as_mut().and_then(|livelocks| livelocks.look(root)) else {
+            return Ok(());
+        };
+        self.livelocks = None;
+        let counterexample = self.model.explain_cycle(&lasso.stem, &lasso.cycle);
+        self.record(counterexample)
+    }
+
     fn record(&mut self, counterexample: M::Counterexample) -> Result<(), Stop> {
         self.counterexamples.push(counterexample);
         if self.options.keep_going {
@@ -189,12 +223,13 @@ impl<M: Model> Search<'_, M> {
     }
 
     fn memory(&self) -> usize {
-        self.model.memory() + self.marks.memory() + self.earlier_marks.memory()
+        let livelocks = self.livelocks.as_ref().map_or(0, Livelocks::memory);
+        self.model.memory() + self.marks.memory() + self.earlier_marks.memory() + livelocks
     }
 }
 
 fn stop_for(reason: Option<String>) -> Result<(), Stop> {
-    reason.map_or(Ok(()), |reason| Err(Stop::Conclude(Conclusion::Incomplete(reason))))
+    reason.map_or(Ok(()), |reason| Err(Stop::OutOfBudget(reason)))
 }
 
 impl From<Halt> for Stop {

@@ -1,10 +1,14 @@
 //! The orders in which a search can expand states. A strategy only orders: it leaves nothing out.
 
+mod best_first;
 mod bfs;
 mod dfs;
+mod random_dfs;
 
+pub use best_first::{BestFirst, Heuristic};
 pub use bfs::Bfs;
 pub use dfs::Dfs;
+pub use random_dfs::RandomDfs;
 
 use crate::{Actor, StateId, Successor};
 

@@ -1,0 +1,39 @@
+use fastrand::Rng;
+
+use super::{Dfs, Discipline, Facts, Node, Strategy};
+use crate::Successor;
+
+/// Depth first, taking successors in an order that the seed decides.
+pub struct RandomDfs {
+    dfs: Dfs,
+    rng: Rng,
+}
+
+impl RandomDfs {
+    pub fn new(seed: u64) -> Self {
+        Self { dfs: Dfs::default(), rng: Rng::with_seed(seed) }
+    }
+}
+
+impl Strategy for RandomDfs {
+    fn begin(&mut self, root: Node) {
+        self.dfs.begin(root);
+    }
+
+    fn add(&mut self, parent: &Facts<'_>, successors: &mut [Successor]) {
+        self.rng.shuffle(successors);
+        self.dfs.add(parent, successors);
+    }
+
+    fn take(&mut self) -> Option<Node> {
+        self.dfs.take()
+    }
+
+    fn discipline(&self) -> Discipline {
+        self.dfs.discipline()
+    }
+
+    fn memory(&self) -> usize {
+        self.dfs.memory()
+    }
+}

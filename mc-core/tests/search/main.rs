@@ -1,0 +1,7 @@
+//! The search loop on small graphs that are written out in full.
+
+mod budgets;
+mod livelocks;
+mod orders;
+mod passes;
+mod toy;

@@ -1,0 +1,154 @@
+//! A model that is a list of states, and checks what the search hands it.
+
+use fastrand::Rng;
+use mc_core::strategy::{Bfs, Dfs, RandomDfs};
+use mc_core::{
+    Actor, Budget, Expansion, Halt, Model, Options, Report, StateId, Strategy, Successor, search,
+};
+
+pub const BYTES_PER_EXPANSION: usize = 1000;
+
+/// State 0 is the first.
+#[derive(Clone, Default)]
+pub struct Toy {
+    pub states: Vec<State>,
+    /// Given once, by `finish`.
+    pub final_halt: Option<Halt>,
+    /// Every state expanded so far, in order.
+    pub expanded: Vec<u32>,
+}
+
+#[derive(Clone, Default)]
+pub struct State {
+    pub edges: Vec<Successor>,
+    /// Enabled, though its move ends the execution.
+    pub quitter: Option<Actor>,
+    /// These two are given once.
+    pub is_faulty: bool,
+    pub halt: Option<Halt>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Found {
+    Path(Vec<u32>),
+    /// Always a fair one.
+    Lasso {
+        stem: Vec<u32>,
+        cycle: Vec<u32>,
+    },
+}
+
+impl State {
+    pub fn enabled(&self) -> Vec<Actor> {
+        let mut actors: Vec<_> =
+            self.edges.iter().map(|edge| edge.actor).chain(self.quitter).collect();
+        actors.sort_unstable();
+        actors.dedup();
+        actors
+    }
+}
+
+impl Toy {
+    /// Each edge is `(from, actor, to)`.
+    pub fn new(edges: impl IntoIterator<Item = (u32, Actor, u32)>) -> Self {
+        let mut states = vec![State::default()];
+        for (from, actor, to) in edges {
+            states.resize(states.len().max(from.max(to) as usize + 1), State::default());
+            states[from as usize].edges.push(Successor { actor, state: StateId(to) });
+        }
+        Self { states, ..Self::default() }
+    }
+
+    pub fn chain(states: u32) -> Self {
+        Self::new((1..states).map(|state| (state - 1, 0, state)))
+    }
+
+    pub fn random(rng: &mut Rng, size: u32) -> Self {
+        let edges = rng.u32(size..size * 3);
+        Self::new((0..edges).map(|_| (rng.u32(..size), rng.u16(..3), rng.u32(..size))))
+    }
+
+    pub fn check(&mut self, strategy: &mut dyn Strategy, budget: Budget) -> Report<Found> {
+        search(self, strategy, &Options { budget, ..Options::default() })
+    }
+
+    /// By state: the length of a shortest path to it.
+    pub fn distances(&self) -> Vec<Option<u32>> {
+        let mut distances = vec![None; self.states.len()];
+        distances[0] = Some(0);
+        for distance in 0..self.states.len() as u32 {
+            for (index, state) in self.states.iter().enumerate() {
+                if distances[index] == Some(distance) {
+                    for edge in &state.edges {
+                        distances[edge.state.0 as usize].get_or_insert(distance + 1);
+                    }
+                }
+            }
+        }
+        distances
+    }
+
+    fn state(&self, id: StateId) -> &State {
+        &self.states[id.0 as usize]
+    }
+
+    fn checked_path(&self, path: &[StateId]) -> Vec<u32> {
+        assert_eq!(path[0], StateId(0));
+        for pair in path.windows(2) {
+            assert!(self.state(pair[0]).edges.iter().any(|edge| edge.state == pair[1]));
+        }
+        path.iter().map(|state| state.0).collect()
+    }
+}
+
+impl Model for Toy {
+    type Fault = StateId;
+    type Counterexample = Found;
+
+    fn start(&mut self, out_of_budget: &dyn Fn(usize) -> Option<String>) -> Result<StateId, Halt> {
+        out_of_budget(BYTES_PER_EXPANSION).map_or(Ok(StateId(0)), |why| Err(Halt::Incomplete(why)))
+    }
+
+    fn expand(&mut self, id: StateId, expansion: &mut Expansion<StateId>) -> Result<(), Halt> {
+        self.expanded.push(id.0);
+        let state = &mut self.states[id.0 as usize];
+        expansion.successors.extend(&state.edges);
+        expansion.enabled.extend(state.enabled());
+        expansion.transitions += state.edges.len() as u32;
+        expansion.faults.extend(std::mem::take(&mut state.is_faulty).then_some(id));
+        state.halt.take().map_or(Ok(()), Err)
+    }
+
+    fn finish(&mut self) -> Result<(), Halt> {
+        self.final_halt.take().map_or(Ok(()), Err)
+    }
+
+    fn explain(&mut self, path: &[StateId], fault: StateId) -> Found {
+        assert_eq!(path.last(), Some(&fault));
+        Found::Path(self.checked_path(path))
+    }
+
+    fn explain_cycle(&mut self, stem: &[StateId], hops: &[usize]) -> Found {
+        let home = *stem.last().unwrap();
+        let (mut current, mut cycle) = (home, Vec::new());
+        let (mut enabled, mut moved) = (Vec::new(), Vec::new());
+        for &hop in hops {
+            let edge = self.state(current).edges[hop];
+            enabled.extend(self.state(current).enabled());
+            moved.push(edge.actor);
+            current = edge.state;
+            cycle.push(current.0);
+        }
+        assert!(!hops.is_empty() && current == home, "it is no cycle");
+        assert!(enabled.iter().all(|actor| moved.contains(actor)), "it is not fair");
+        Found::Lasso { stem: self.checked_path(stem), cycle }
+    }
+
+    fn memory(&self) -> usize {
+        self.expanded.len() * BYTES_PER_EXPANSION
+    }
+}
+
+pub fn strategies(seed: u64) -> [Box<dyn Strategy>; 3] {
+    [Box::new(Dfs::default()), Box::new(Bfs::default()), Box::new(RandomDfs::new(seed))]
+}
