@@ -1,0 +1,125 @@
+//! Every order of search on the dining philosophers.
+
+use heuristics::{Interleaving, MostBlocked};
+use mc_core::store::States;
+use mc_core::strategy::{BestFirst, Bfs, Dfs, RandomDfs};
+use mc_core::{
+    Actor, Budget, Conclusion, Expansion, Halt, Model, Options, Report, StateId, Strategy,
+    Successor, search,
+};
+
+/// A state says how many forks each philosopher holds: 0, 1 or 2.
+struct Philosophers {
+    seats: usize,
+    /// The last one takes the right fork first, which rules the deadlock out.
+    ordered: bool,
+    states: States,
+}
+
+impl Philosophers {
+    /// In the order in which they are taken.
+    fn forks(&self, seat: usize) -> [usize; 2] {
+        let right = (seat + 1) % self.seats;
+        if self.ordered && right == 0 { [right, seat] } else { [seat, right] }
+    }
+
+    fn can_move(&self, held: &[u32], seat: usize) -> bool {
+        self.forks(seat).get(held[seat] as usize).is_none_or(|fork| {
+            (0..self.seats).all(|other| !self.forks(other)[..held[other] as usize].contains(fork))
+        })
+    }
+}
+
+impl Model for Philosophers {
+    type Fault = ();
+    /// The number of moves to the deadlock.
+    type Counterexample = usize;
+
+    fn start(&mut self, _: &dyn Fn(usize) -> Option<String>) -> Result<StateId, Halt> {
+        Ok(self.states.intern(&vec![0; self.seats]))
+    }
+
+    fn expand(&mut self, state: StateId, expansion: &mut Expansion<()>) -> Result<(), Halt> {
+        let mut held = Vec::new();
+        self.states.get(state, &mut held);
+        for seat in 0..self.seats {
+            if !self.can_move(&held, seat) {
+                expansion.blocked += 1;
+                continue;
+            }
+            let mut next = held.clone();
+            next[seat] = (next[seat] + 1) % 3;
+            let actor = seat as Actor;
+            expansion.successors.push(Successor { actor, state: self.states.intern(&next) });
+            expansion.enabled.push(actor);
+            expansion.transitions += 1;
+        }
+        if expansion.enabled.is_empty() {
+            expansion.faults.push(());
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    fn explain(&mut self, path: &[StateId], (): ()) -> usize {
+        path.len() - 1
+    }
+
+    fn explain_cycle(&mut self, _: &[StateId], _: &[usize]) -> usize {
+        unreachable!("no test here asks for livelocks")
+    }
+
+    fn memory(&self) -> usize {
+        self.states.memory()
+    }
+}
+
+fn dine(seats: usize, ordered: bool, strategy: &mut dyn Strategy) -> Report<usize> {
+    let mut model = Philosophers { seats, ordered, states: States::default() };
+    let budget = Budget { max_states: Some(30_000), ..Budget::default() };
+    search(&mut model, strategy, &Options { budget, ..Options::default() })
+}
+
+fn strategies() -> [Box<dyn Strategy>; 5] {
+    [
+        Box::new(Dfs::default()),
+        Box::new(Bfs::default()),
+        Box::new(RandomDfs::new(1)),
+        Box::new(BestFirst::new(MostBlocked)),
+        Box::new(BestFirst::new(Interleaving::default())),
+    ]
+}
+
+#[test]
+fn every_order_gives_the_same_verdicts() {
+    for mut strategy in strategies() {
+        assert_eq!(dine(5, false, &mut *strategy).conclusion, Conclusion::Counterexample);
+        // The counts are the Pell numbers.
+        for (seats, states) in [(3, 12), (5, 70), (8, 985)] {
+            let proof = dine(seats, true, &mut *strategy);
+            assert_eq!((proof.conclusion, proof.stats.states), (Conclusion::Exhausted, states));
+        }
+    }
+}
+
+#[test]
+fn the_heuristics_find_a_deadlock_that_blind_search_does_not_reach() {
+    let [mut dfs, mut bfs, _, mut most_blocked, mut interleaving] = strategies();
+    for blind in [&mut dfs, &mut bfs] {
+        assert!(matches!(dine(20, false, &mut **blind).conclusion, Conclusion::Incomplete(_)));
+    }
+    for (guided, states) in [(&mut most_blocked, 1541), (&mut interleaving, 230)] {
+        let report = dine(20, false, &mut **guided);
+        assert_eq!((report.conclusion, report.stats.states), (Conclusion::Counterexample, states));
+    }
+}
+
+#[test]
+fn a_seed_fixes_a_random_search() {
+    let run = |seed| dine(8, false, &mut RandomDfs::new(seed)).stats.transitions;
+    assert_eq!(run(1), run(1));
+    assert_ne!(run(1), run(2));
+}
