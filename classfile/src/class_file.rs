@@ -1,13 +1,11 @@
 //! A parsed class file.
 
-/// Why bytes are not a class file that can be run.
-#[derive(Clone, Debug, thiserror::Error, PartialEq, Eq)]
-pub enum FormatError {
-    #[error("{0}")]
-    Malformed(String),
-    #[error("{0}")]
-    Unverifiable(String),
-}
+use noak::AccessFlags;
+use noak::reader::{Class, cpool};
+
+use crate::attributes::RawAttributes;
+use crate::error::malformed;
+use crate::{Attributes, Constant, ConstantPool, FormatError, access, descriptor};
 
 /// A class file whose structure, names and descriptors have been checked.
 ///
@@ -36,124 +34,125 @@ pub struct Member {
     pub attributes: Attributes,
 }
 
-/// The undecoded attributes of a class or member.
-#[derive(Debug, Default)]
-pub struct Attributes {}
-
-impl Attributes {
-    /// The content of the attribute, without its name and length.
-    pub fn get(&self, _name: &str) -> Option<&'static [u8]> {
-        todo!()
-    }
-}
-
-#[derive(Debug)]
-pub struct ConstantPool {}
-
-impl ConstantPool {
-    /// One more than the highest index.
-    pub fn size(&self) -> usize {
-        todo!()
-    }
-
-    pub fn get(&self, _index: u16) -> Result<Constant, FormatError> {
-        todo!()
-    }
-}
-
-/// A constant pool entry, with the entries that it points to filled in.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Constant {
-    Utf8(JavaText),
-    Integer(i32),
-    Float(f32),
-    Long(i64),
-    Double(f64),
-    String(JavaText),
-    /// An internal name, or the descriptor of an array.
-    Class(&'static str),
-    Field(MemberRef),
-    Method(MemberRef),
-    InterfaceMethod(MemberRef),
-    NameAndType(&'static str, &'static str),
-    /// `kind` is a reference kind of JVMS 5.4.3.5, and `index` is where `member` is in the pool.
-    MethodHandle {
-        kind: u8,
-        index: u16,
-        member: MemberRef,
-        is_interface: bool,
-    },
-    MethodType(&'static str),
-    Dynamic(DynamicRef),
-    InvokeDynamic(DynamicRef),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct MemberRef {
-    pub class_index: u16,
-    pub class: &'static str,
-    pub name: &'static str,
-    pub descriptor: &'static str,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct DynamicRef {
-    /// An index for [`ClassFile::bootstrap_method`].
-    pub bootstrap: u16,
-    pub name: &'static str,
-    pub descriptor: &'static str,
-}
-
-/// Text in modified UTF-8, which may hold lone surrogates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct JavaText(pub &'static [u8]);
-
-impl JavaText {
-    pub fn to_utf16(self) -> Vec<u16> {
-        todo!()
-    }
-}
-
-/// Pool indexes of a bootstrap method's handle and static arguments.
-#[derive(Clone, Debug)]
-pub struct BootstrapMethod {
-    pub handle: u16,
-    pub arguments: Vec<u16>,
-}
-
 impl ClassFile {
-    pub fn parse(_bytes: &'static [u8]) -> Result<Self, FormatError> {
-        todo!()
+    /// Whether the version is too new is for the caller to say, who knows the JDK.
+    pub fn parse(bytes: &'static [u8]) -> Result<Self, FormatError> {
+        if !bytes.starts_with(&[0xca, 0xfe, 0xba, 0xbe]) {
+            return Err(malformed!("not a class file: it does not start with 0xCAFEBABE"));
+        }
+        let raw = Class::new(bytes)?;
+        let version = raw.version();
+        if version.major < 45 {
+            return Err(malformed!("there is no class file version {}", version.major));
+        }
+        if raw.buffer_size() != bytes.len() {
+            return Err(malformed!("extra bytes at the end of the class file"));
+        }
+        let (access, this_class, super_class) =
+            (raw.access_flags().bits(), raw.this_class(), raw.super_class());
+        let (interfaces, fields, methods, attributes) =
+            (raw.interfaces(), raw.fields(), raw.methods(), raw.attributes());
+        let pool = ConstantPool::new(raw, u16::from_be_bytes([bytes[8], bytes[9]]).into());
+
+        let mut class = Self {
+            bytes,
+            major_version: version.major,
+            minor_version: version.minor,
+            access,
+            name: declared_class(&pool, this_class)?,
+            super_name: super_class.map(|index| declared_class(&pool, index)).transpose()?,
+            interfaces: interfaces
+                .iter()
+                .map(|index| declared_class(&pool, index?))
+                .collect::<Result<_, _>>()?,
+            fields: Vec::new(),
+            methods: Vec::new(),
+            attributes: Attributes::read(&pool, attributes)?,
+            pool,
+        };
+        if class.super_name.is_none()
+            && class.name != "java/lang/Object"
+            && access & access::MODULE == 0
+        {
+            return Err(malformed!("class {} has no superclass", class.name));
+        }
+        for raw in fields {
+            let raw = raw?;
+            let field =
+                class.member(raw.access_flags(), raw.name(), raw.descriptor(), raw.attributes())?;
+            class.check_field(&field)?;
+            class.fields.push(field);
+        }
+        for raw in methods {
+            let raw = raw?;
+            let mut method =
+                class.member(raw.access_flags(), raw.name(), raw.descriptor(), raw.attributes())?;
+            if method.name == "<clinit>" {
+                // The flags of a class initialiser are ignored (JVMS 4.6).
+                method.access = access::STATIC;
+            }
+            check_method(&method)?;
+            class.methods.push(method);
+        }
+        Ok(class)
     }
 
-    pub fn source_file(&self) -> Option<&'static str> {
-        todo!()
+    fn member(
+        &self,
+        access: AccessFlags,
+        name: cpool::Index<cpool::Utf8>,
+        descriptor: cpool::Index<cpool::Utf8>,
+        attributes: RawAttributes,
+    ) -> Result<Member, FormatError> {
+        let name = self.pool.name(name.as_u16())?;
+        if name.is_empty() || name.bytes().any(|byte| matches!(byte, b'.' | b';' | b'[' | b'/')) {
+            return Err(malformed!("illegal field or method name {name:?}"));
+        }
+        Ok(Member {
+            access: access.bits(),
+            name,
+            descriptor: self.pool.name(descriptor.as_u16())?,
+            attributes: Attributes::read(&self.pool, attributes)?,
+        })
     }
 
-    pub fn nest_host(&self) -> Option<&'static str> {
-        todo!()
+    fn check_field(&self, field: &Member) -> Result<(), FormatError> {
+        descriptor::check_field(field.descriptor)?;
+        if field.access & access::STATIC == 0 || field.attributes.get("ConstantValue").is_none() {
+            return Ok(());
+        }
+        match (self.constant_value(field), field.descriptor) {
+            (Some(Constant::Integer(_)), "Z" | "B" | "C" | "S" | "I")
+            | (Some(Constant::Long(_)), "J")
+            | (Some(Constant::Float(_)), "F")
+            | (Some(Constant::Double(_)), "D")
+            | (Some(Constant::String(_)), "Ljava/lang/String;") => Ok(()),
+            _ => {
+                Err(malformed!("the constant value of field {} does not have its type", field.name))
+            }
+        }
     }
+}
 
-    pub fn nest_members(&self) -> Vec<&'static str> {
-        todo!()
+fn check_method(method: &Member) -> Result<(), FormatError> {
+    descriptor::check_method(method.descriptor)?;
+    let needs_code = method.access & (access::ABSTRACT | access::NATIVE) == 0;
+    match (needs_code, method.attributes.get("Code")) {
+        (true, None) => Err(malformed!("method {} has no code", method.name)),
+        (false, Some(_)) => Err(malformed!("abstract or native method {} has code", method.name)),
+        _ => Ok(()),
     }
+}
 
-    /// `None` unless the class is sealed.
-    pub fn permitted_subclasses(&self) -> Option<Vec<&'static str>> {
-        todo!()
-    }
-
-    pub fn bootstrap_method(&self, _index: u16) -> Result<BootstrapMethod, FormatError> {
-        todo!()
-    }
-
-    /// The `ConstantValue` of a field.
-    pub fn constant_value(&self, _field: &Member) -> Option<Constant> {
-        todo!()
-    }
-
-    /// Whether a member has the run-time visible annotation with this descriptor.
-    pub fn has_annotation(&self, _member: &Member, _descriptor: &str) -> bool {
-        todo!()
+/// The class itself or one of its supertypes.
+fn declared_class(
+    pool: &ConstantPool,
+    index: cpool::Index<cpool::Class>,
+) -> Result<&'static str, FormatError> {
+    match pool.class(index.as_u16())? {
+        array if array.starts_with('[') => {
+            Err(malformed!("array type {array} cannot be declared or extended"))
+        }
+        name => Ok(name),
     }
 }

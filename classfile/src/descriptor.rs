@@ -1,5 +1,8 @@
 //! Field and method descriptors (JVMS 4.3).
 
+use crate::FormatError;
+use crate::error::malformed;
+
 /// A type as far as the first letter of its descriptor tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BasicType {
@@ -111,4 +114,54 @@ fn field_length(text: &str) -> Option<usize> {
         b'Z' | b'B' | b'C' | b'S' | b'I' | b'J' | b'F' | b'D' => Some(dimensions + 1),
         _ => None,
     }
+}
+
+/// Checks what a `Class` constant holds: an internal name, or the descriptor of an array.
+pub fn check_class(name: &str) -> Result<(), FormatError> {
+    let rest = match name.as_bytes() {
+        array @ [b'[', ..] => skip_field(array),
+        plain => skip_class_name(plain),
+    };
+    match rest {
+        Some([]) => Ok(()),
+        _ => Err(malformed!("illegal class name {name:?}")),
+    }
+}
+
+pub fn check_field(descriptor: &str) -> Result<(), FormatError> {
+    match skip_field(descriptor.as_bytes()) {
+        Some([]) => Ok(()),
+        _ => Err(malformed!("illegal field descriptor {descriptor:?}")),
+    }
+}
+
+pub fn check_method(descriptor: &str) -> Result<(), FormatError> {
+    let illegal = || malformed!("illegal method descriptor {descriptor:?}");
+    let mut rest = descriptor.as_bytes().strip_prefix(b"(").ok_or_else(illegal)?;
+    let mut slots = 0;
+    while let Some(after) = skip_field(rest) {
+        slots += if matches!(rest[0], b'J' | b'D') { 2 } else { 1 };
+        rest = after;
+    }
+    match rest {
+        _ if slots > 255 => Err(malformed!("too many parameters in {descriptor:?}")),
+        b")V" => Ok(()),
+        [b')', result @ ..] if matches!(skip_field(result), Some([])) => Ok(()),
+        _ => Err(illegal()),
+    }
+}
+
+/// What follows the field descriptor that `text` starts with, if it is well formed.
+fn skip_field(text: &[u8]) -> Option<&[u8]> {
+    let dimensions = text.iter().take(255).take_while(|&&byte| byte == b'[').count();
+    match &text[dimensions..] {
+        [b'L', rest @ ..] => skip_class_name(rest)?.strip_prefix(b";"),
+        [b'Z' | b'B' | b'C' | b'S' | b'I' | b'J' | b'F' | b'D', rest @ ..] => Some(rest),
+        _ => None,
+    }
+}
+
+fn skip_class_name(text: &[u8]) -> Option<&[u8]> {
+    let length = text.iter().take_while(|byte| !matches!(byte, b'.' | b';' | b'[')).count();
+    (length > 0).then(|| &text[length..])
 }

@@ -4,10 +4,20 @@
 
 pub mod access;
 pub mod assemble;
+mod attributes;
 mod class_file;
 pub mod code;
 pub mod descriptor;
+mod error;
 pub mod opcode;
+mod pool;
+mod reader;
 mod tag;
+mod text;
 
-pub use class_file::*;
+pub use attributes::{Attributes, BootstrapMethod};
+pub use class_file::{ClassFile, Member};
+pub use error::FormatError;
+pub use pool::{Constant, ConstantPool, DynamicRef, MemberRef};
+pub use reader::Reader;
+pub use text::JavaText;

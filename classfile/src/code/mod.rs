@@ -2,8 +2,23 @@
 //!
 //! Operand stack slots become registers, so most loads, stores and constants disappear.
 
+mod arithmetic;
+mod blocks;
+mod body;
+mod bytecode;
+mod effects;
+mod layout;
+mod liveness;
+mod locals;
 mod op;
+mod operands;
+mod select;
+mod subroutines;
+mod translate;
 
+pub use arithmetic::{BinaryOp, UnaryOp};
+pub use body::line_number;
+pub use liveness::Liveness;
 pub use op::*;
 
 use crate::{ClassFile, FormatError, Member};
@@ -12,7 +27,7 @@ use crate::{ClassFile, FormatError, Member};
 ///
 /// The interpreter relies on these without checking: every register is below `registers`, every
 /// target is within `ops`, control cannot run off the end, and no register is read before it is
-/// written or as another [`Kind`] than it was written.
+/// written or as another [`Kind`] than it was written. The class of a reference is not checked.
 #[derive(Debug)]
 pub struct Code {
     pub ops: Box<[Op]>,
@@ -24,7 +39,7 @@ pub struct Code {
     pub bytecode_offsets: Box<[u16]>,
 }
 
-/// An exception handler for the ops in `start..end`.
+/// An exception handler for the ops in `start..end` that [can throw](Op::can_throw).
 #[derive(Clone, Copy, Debug)]
 pub struct Handler {
     pub start: Pc,
@@ -38,32 +53,20 @@ pub struct Handler {
 
 impl Code {
     /// Checks and translates a method that is neither abstract nor native.
-    pub fn translate(_class: &ClassFile, _method: &Member) -> Result<Self, FormatError> {
-        todo!()
-    }
-}
-
-/// The source line of a bytecode offset.
-pub fn line_number(_class: &ClassFile, _method: &Member, _bytecode_offset: u16) -> Option<u16> {
-    todo!()
-}
-
-/// Which registers matter at each op. All others may hold anything.
-#[derive(Debug)]
-pub struct Liveness {}
-
-impl Liveness {
-    pub fn of(_code: &Code) -> Self {
-        todo!()
+    pub fn translate(class: &ClassFile, method: &Member) -> Result<Self, FormatError> {
+        translate::translate(class, method).map_err(|error| {
+            error.within(format_args!("{}.{}{}", class.name, method.name, method.descriptor))
+        })
     }
 
-    /// The registers needed to run the op at `pc` and go on, in ascending order.
-    pub fn before(&self, _pc: Pc) -> &[(Reg, Kind)] {
-        todo!()
-    }
-
-    /// The registers needed once the call at `pc` returns or throws, its `dst` aside.
-    pub fn during_call(&self, _pc: Pc) -> &[(Reg, Kind)] {
-        todo!()
+    /// The handlers that a throwable from the op at `pc` may reach, in the order they are tried.
+    pub fn handlers_at(&self, pc: Pc) -> impl Iterator<Item = &Handler> {
+        let mut all_caught = false;
+        self.handlers
+            .iter()
+            .filter(move |handler| (handler.start..handler.end).contains(&pc))
+            .take_while(move |handler| {
+                !std::mem::replace(&mut all_caught, handler.catch_index == 0)
+            })
     }
 }

@@ -1,7 +1,9 @@
 //! The instructions of register code.
 
+use std::fmt;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
+use super::{BinaryOp, UnaryOp};
 use crate::descriptor::BasicType;
 
 /// A register of a frame. It holds 64 bits; narrower values are zero-extended.
@@ -18,6 +20,38 @@ pub enum Kind {
     /// A `long` or a `double`.
     Wide,
     Reference,
+}
+
+impl Kind {
+    /// `None` for `void`.
+    pub fn of(basic_type: BasicType) -> Option<Self> {
+        match basic_type {
+            BasicType::Void => None,
+            BasicType::Long | BasicType::Double => Some(Self::Wide),
+            BasicType::Reference => Some(Self::Reference),
+            _ => Some(Self::Narrow),
+        }
+    }
+
+    /// The kind of a type that is known not to be `void`.
+    pub(super) fn of_value(basic_type: BasicType) -> Self {
+        Self::of(basic_type).expect("no value has the type void")
+    }
+
+    /// The local variables or stack slots that one value takes in bytecode.
+    pub(super) fn slots(self) -> usize {
+        if self == Self::Wide { 2 } else { 1 }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::Narrow => "an int or a float",
+            Self::Wide => "a long or a double",
+            Self::Reference => "a reference",
+        })
+    }
 }
 
 /// One instruction. It reads all its operands before it writes `dst`, and writes nothing if it
@@ -249,7 +283,7 @@ pub enum CallKind {
 #[derive(Debug)]
 pub struct Lengths(pub Box<[Reg]>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SwitchTable {
     /// Sorted by key.
     pub cases: Box<[(i32, Pc)]>,
@@ -262,6 +296,15 @@ impl SwitchTable {
             Ok(found) => self.cases[found].1,
             Err(_) => self.default,
         }
+    }
+
+    /// Every target, the default last. One may occur several times.
+    pub fn targets(&self) -> impl Iterator<Item = Pc> {
+        self.cases.iter().map(|case| case.1).chain([self.default])
+    }
+
+    pub(super) fn targets_mut(&mut self) -> impl Iterator<Item = &mut Pc> {
+        self.cases.iter_mut().map(|case| &mut case.1).chain([&mut self.default])
     }
 }
 
@@ -282,25 +325,26 @@ impl Condition {
     pub fn holds(self, a: i32, b: i32) -> bool {
         (self as u8 >> (u8::from(a >= b) + u8::from(a > b))) & 1 != 0
     }
-}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BinaryOp {}
-
-impl BinaryOp {
-    /// `None` for an integer division by zero.
-    #[inline(always)]
-    pub fn apply(self, _a: u64, _b: u64) -> Option<u64> {
-        todo!()
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Less => Self::GreaterOrEqual,
+            Self::Equal => Self::NotEqual,
+            Self::LessOrEqual => Self::Greater,
+            Self::Greater => Self::LessOrEqual,
+            Self::NotEqual => Self::Equal,
+            Self::GreaterOrEqual => Self::Less,
+        }
     }
-}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum UnaryOp {}
-
-impl UnaryOp {
-    #[inline(always)]
-    pub fn apply(self, _a: u64) -> u64 {
-        todo!()
+    /// The same test with its operands exchanged.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::LessOrEqual => Self::GreaterOrEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterOrEqual => Self::LessOrEqual,
+            Self::Equal | Self::NotEqual => self,
+        }
     }
 }

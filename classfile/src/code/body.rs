@@ -1,0 +1,57 @@
+//! The `Code` attribute of a method (JVMS 4.7.3).
+
+use crate::error::malformed;
+use crate::{Attributes, ClassFile, FormatError, Member, Reader};
+
+pub(super) struct Body {
+    pub max_locals: u16,
+    pub bytecode: &'static [u8],
+    /// At the exception table, which the attributes follow.
+    rest: Reader,
+}
+
+impl Body {
+    pub fn of(method: &Member) -> Result<Self, FormatError> {
+        let content = method.attributes.get("Code");
+        let mut rest = Reader(content.ok_or_else(|| malformed!("the method has no code"))?);
+        let (_max_stack, max_locals, length) = (rest.u16()?, rest.u16()?, rest.u32()?);
+        if !(1..=0xffff).contains(&length) {
+            return Err(malformed!("illegal code length {length}"));
+        }
+        Ok(Self { max_locals, bytecode: rest.bytes(length as usize)?, rest })
+    }
+
+    /// Rows of start, end, target and the pool index of the class that is caught.
+    pub fn exception_table(&self) -> Result<impl Iterator<Item = [u16; 4]>, FormatError> {
+        self.rest.clone().table()
+    }
+
+    /// Visits the rows of a debugging table, which may be spread over several attributes.
+    fn debug_rows<const N: usize>(
+        &self,
+        class: &ClassFile,
+        name: &str,
+        mut visit: impl FnMut([u16; N]),
+    ) -> Result<(), FormatError> {
+        let mut reader = self.rest;
+        let _exception_table = reader.table::<4>()?;
+        for content in Attributes::read_nested(&class.pool, &mut reader)?.all(name) {
+            Reader(content).table()?.for_each(&mut visit);
+        }
+        Ok(())
+    }
+}
+
+/// The source line of a bytecode offset.
+pub fn line_number(class: &ClassFile, method: &Member, bytecode_offset: u16) -> Option<u16> {
+    let mut best: Option<[u16; 2]> = None;
+    let consider = |row @ [start, _]: [u16; 2]| {
+        // Of rows with one start, HotSpot takes the first if it is the offset, else the last.
+        let is_better = best.is_none_or(|[known, _]| known <= start && known != bytecode_offset);
+        if start <= bytecode_offset && is_better {
+            best = Some(row);
+        }
+    };
+    Body::of(method).ok()?.debug_rows(class, "LineNumberTable", consider).ok()?;
+    best.map(|[_, line]| line)
+}

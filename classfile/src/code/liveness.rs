@@ -1,0 +1,135 @@
+//! Finds the registers whose values can still be read.
+
+use std::ops::Range;
+
+use super::{Code, Kind, Op, Pc, Reg};
+
+/// Which registers matter at each op. All others may hold anything.
+#[derive(Debug)]
+pub struct Liveness {
+    /// The lists that the ranges below point into.
+    registers: Box<[(Reg, Kind)]>,
+    before: Box<[Range<u32>]>,
+    during_call: Box<[Range<u32>]>,
+}
+
+impl Liveness {
+    pub fn of(code: &Code) -> Self {
+        let sets = Sets::solve(code);
+        let mut registers = Vec::new();
+        let mut list = |set: &[u64]| {
+            let start = registers.len() as u32;
+            append_members(set, &mut registers);
+            start..registers.len() as u32
+        };
+        let pcs = 0..code.ops.len() as Pc;
+        let before = pcs.clone().map(|pc| list(sets.before(pc))).collect();
+        let mut set = vec![0; sets.words];
+        let during_call = pcs
+            .map(|pc| match code.ops[pc as usize] {
+                // Any of these may run Java code: a callee, a class loader or an initialiser.
+                ref op if op.can_throw() => {
+                    sets.surviving(code, pc, &mut set);
+                    list(&set)
+                }
+                _ => 0..0,
+            })
+            .collect();
+        Self { registers: registers.into(), before, during_call }
+    }
+
+    /// The registers needed to run the op at `pc` and go on, in ascending order.
+    pub fn before(&self, pc: Pc) -> &[(Reg, Kind)] {
+        self.list(&self.before[pc as usize])
+    }
+
+    /// The registers needed once the call at `pc` returns or throws, in ascending order.
+    /// Its `dst` is among them only if a handler reads the old value.
+    pub fn during_call(&self, pc: Pc) -> &[(Reg, Kind)] {
+        self.list(&self.during_call[pc as usize])
+    }
+
+    fn list(&self, range: &Range<u32>) -> &[(Reg, Kind)] {
+        &self.registers[range.start as usize..range.end as usize]
+    }
+}
+
+/// A set gives each register two bits: zero if it is dead, else one more than its kind. Sets can
+/// be joined with `|`, because translation refuses code in which two paths disagree on a kind.
+const REGISTERS_PER_WORD: usize = 32;
+const KINDS: [Kind; 3] = [Kind::Narrow, Kind::Wide, Kind::Reference];
+
+/// The set before each op.
+struct Sets {
+    words: usize,
+    bits: Vec<u64>,
+}
+
+impl Sets {
+    fn solve(code: &Code) -> Self {
+        let words = usize::from(code.registers).div_ceil(REGISTERS_PER_WORD);
+        let mut sets = Self { words, bits: vec![0; words * code.ops.len()] };
+        let mut set = vec![0; words];
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for (pc, op) in code.ops.iter().enumerate().rev() {
+                sets.surviving(code, pc as Pc, &mut set);
+                add_operands(op, &mut set);
+                let known = &mut sets.bits[pc * words..][..words];
+                changed |= *known != *set;
+                known.copy_from_slice(&set);
+            }
+        }
+        sets
+    }
+
+    fn before(&self, pc: Pc) -> &[u64] {
+        &self.bits[pc as usize * self.words..][..self.words]
+    }
+
+    /// Fills `set` with the registers whose values from before the op are needed after it.
+    fn surviving(&self, code: &Code, pc: Pc, set: &mut [u64]) {
+        let op = &code.ops[pc as usize];
+        set.fill(0);
+        op.successors(pc, |next| join(set, self.before(next), op.writes()));
+        if op.can_throw() {
+            for handler in code.handlers_at(pc) {
+                join(set, self.before(handler.target), Some(handler.dst));
+            }
+        }
+    }
+}
+
+fn add_operands(op: &Op, set: &mut [u64]) {
+    op.reads(|register, kind| {
+        let (word, shift) = place(register);
+        set[word] |= (kind as u64 + 1) << shift;
+    });
+}
+
+fn join(set: &mut [u64], other: &[u64], overwritten: Option<Reg>) {
+    let overwritten = overwritten.map(place);
+    for (word, (bits, &more)) in set.iter_mut().zip(other).enumerate() {
+        *bits |= match overwritten {
+            Some((its_word, shift)) if its_word == word => more & !(3 << shift),
+            _ => more,
+        };
+    }
+}
+
+fn append_members(set: &[u64], out: &mut Vec<(Reg, Kind)>) {
+    for (word, mut bits) in set.iter().copied().enumerate() {
+        while bits != 0 {
+            let shift = bits.trailing_zeros() & !1;
+            let register = word * REGISTERS_PER_WORD + shift as usize / 2;
+            out.push((register as Reg, KINDS[(bits >> shift & 3) as usize - 1]));
+            bits &= !(3 << shift);
+        }
+    }
+}
+
+/// The word and the shift of a register's bits.
+fn place(register: Reg) -> (usize, usize) {
+    let register = usize::from(register);
+    (register / REGISTERS_PER_WORD, register % REGISTERS_PER_WORD * 2)
+}

@@ -1,0 +1,41 @@
+//! The error of this crate.
+
+use std::fmt::Display;
+
+/// Why bytes are not a class file that can be run.
+#[derive(Clone, Debug, thiserror::Error, PartialEq, Eq)]
+pub enum FormatError {
+    /// A `ClassFormatError` in Java.
+    #[error("{0}")]
+    Malformed(String),
+    /// A `VerifyError` in Java.
+    #[error("{0}")]
+    Unverifiable(String),
+}
+
+impl FormatError {
+    /// Says where the error is.
+    #[cold]
+    pub(crate) fn within(mut self, place: impl Display) -> Self {
+        let (Self::Malformed(message) | Self::Unverifiable(message)) = &mut self;
+        *message = format!("{place}: {message}");
+        self
+    }
+}
+
+impl From<noak::error::DecodeError> for FormatError {
+    #[cold]
+    fn from(error: noak::error::DecodeError) -> Self {
+        Self::Malformed(format!("damaged class file: {error}"))
+    }
+}
+
+macro_rules! malformed {
+    ($($message:tt)*) => { $crate::FormatError::Malformed(format!($($message)*)) };
+}
+
+macro_rules! unverifiable {
+    ($($message:tt)*) => { $crate::FormatError::Unverifiable(format!($($message)*)) };
+}
+
+pub(crate) use {malformed, unverifiable};
