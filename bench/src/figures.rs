@@ -1,0 +1,146 @@
+//! The figures that Heddle is held to.
+
+use clap::ValueEnum;
+
+use crate::session::Session;
+use crate::tools::{Measurement, Search, Tool};
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Figure {
+    /// Time to `verified` against JPF, as a geometric mean over five programs
+    Proofs,
+    /// A check of an empty main against JPF
+    StartUp,
+    /// A check of one thread against java -Xint
+    Interpreter,
+    /// Bytes for each stored state
+    Memory,
+    /// Transitions a second beside a large heap against a small one
+    LargeHeap,
+    /// States with ReentrantLocks against those with monitors
+    Locks,
+}
+
+const PROOF_PROGRAMS: [&str; 5] =
+    ["OrderedPhilosophers", "ProducersConsumers", "FilterLock", "LockFreeStack", "LargeHeap"];
+/// The rate of a shorter search is mostly noise.
+const STEADY_SEARCH_SECONDS: f64 = 0.3;
+/// Each thread of `LargeHeap` reads three entries, and the small catalogue has 100.
+const MOST_SHOPPERS: u32 = 33;
+
+impl Figure {
+    /// Takes the measurements that the figure needs, and returns its line.
+    pub fn compute(self, session: &mut Session, states: u64) -> String {
+        let line = match self {
+            Self::Proofs => proofs(session),
+            Self::StartUp => start_up(session),
+            Self::Interpreter => interpreter(session),
+            Self::Memory => memory(session, states),
+            Self::LargeHeap => large_heap(session),
+            Self::Locks => locks(session),
+        };
+        let name = self.to_possible_value().expect("no figure is hidden");
+        let line = line.unwrap_or_else(|cause| format!("not measured: {cause}"));
+        format!("{:<12} {line}", name.get_name())
+    }
+}
+
+fn proofs(session: &mut Session) -> Result<String, String> {
+    let ours = mean_seconds(session, Tool::Check, &PROOF_PROGRAMS)?;
+    Ok(format!("{ours:.3} s (geometric mean), {}", lead(session, ours, &PROOF_PROGRAMS, 20.0)))
+}
+
+fn start_up(session: &mut Session) -> Result<String, String> {
+    let ours = measure(session, Tool::Check, "EmptyMain")?.seconds;
+    Ok(format!("{ours:.3} s, {}", lead(session, ours, &["EmptyMain"], 5.0)))
+}
+
+/// Compares our mean time on `programs` with JPF's.
+fn lead(session: &mut Session, ours: f64, programs: &[&str], goal: f64) -> String {
+    if !session.has_jpf() {
+        return "not compared: JPF is left out".to_owned();
+    }
+    match mean_seconds(session, Tool::Jpf, programs) {
+        Ok(theirs) => {
+            let ratio = theirs / ours;
+            format!("{ratio:.1}x faster than JPF's {theirs:.3} s {}", at_least(ratio, goal))
+        }
+        Err(cause) => format!("not compared: {cause}"),
+    }
+}
+
+fn interpreter(session: &mut Session) -> Result<String, String> {
+    let hotspot = measure(session, Tool::Interpreter, "Interpreter")?.seconds;
+    let check = measure(session, Tool::Check, "Interpreter")?.seconds / hotspot;
+    let run = measure(session, Tool::Run, "Interpreter")?.seconds / hotspot;
+    let goal = at_most(check, 3.0);
+    Ok(format!("{check:.2}x the {hotspot:.3} s of java -Xint {goal}; `heddle run` takes {run:.2}x"))
+}
+
+/// Charges the states with all of the process's memory, the booted JDK included.
+fn memory(session: &mut Session, states: u64) -> Result<String, String> {
+    let measurement = measure(session, Tool::Store(states), "FilterLock 5")?;
+    let stored = search_of(measurement).stored_states;
+    let bytes = measurement.peak_bytes as f64 / stored as f64;
+    Ok(format!("{bytes:.1} bytes for each of {stored} states {}", at_most(bytes, 64.0)))
+}
+
+fn large_heap(session: &mut Session) -> Result<String, String> {
+    let mut search = |threads: u32, entries: u32| {
+        measure(session, Tool::Check, &format!("LargeHeap {threads} {entries}")).map(search_of)
+    };
+    let mut threads = 3;
+    while search(threads, 100)?.seconds < STEADY_SEARCH_SECONDS && threads < MOST_SHOPPERS {
+        threads += 1;
+    }
+    let ratio = search(threads, 100_000)?.rate() / search(threads, 100)?.rate();
+    let goal = at_least(ratio, 0.5);
+    Ok(format!(
+        "{ratio:.2}x the rate with 100,000 entries as with 100, on {threads} threads {goal}"
+    ))
+}
+
+fn locks(session: &mut Session) -> Result<String, String> {
+    let mut states = |name| measure(session, Tool::Check, name).map(|run| search_of(run).states);
+    let (locks, monitors) = (states("LockedLedger")?, states("SynchronizedLedger")?);
+    let ratio = locks as f64 / monitors as f64;
+    Ok(format!(
+        "{ratio:.2}x the states with ReentrantLocks ({locks}) as with monitors ({monitors})"
+    ))
+}
+
+fn measure(session: &mut Session, tool: Tool, words: &str) -> Result<Measurement, String> {
+    let program = session.program(words)?;
+    session.measure(tool, &program)
+}
+
+fn search_of(check: Measurement) -> Search {
+    check.search.expect("a check counts its states")
+}
+
+fn mean_seconds(session: &mut Session, tool: Tool, programs: &[&str]) -> Result<f64, String> {
+    let seconds = programs.iter().map(|name| Ok(measure(session, tool, name)?.seconds));
+    Ok(geometric_mean(&seconds.collect::<Result<Vec<_>, String>>()?))
+}
+
+fn geometric_mean(values: &[f64]) -> f64 {
+    (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
+}
+
+fn at_least(value: f64, goal: f64) -> String {
+    format!("[goal: at least {goal}, {}]", if value >= goal { "met" } else { "MISSED" })
+}
+
+fn at_most(value: f64, goal: f64) -> String {
+    format!("[goal: at most {goal}, {}]", if value <= goal { "met" } else { "MISSED" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_geometric_mean_weighs_ratios_alike() {
+        assert!((geometric_mean(&[0.1, 10.0, 8.0]) - 2.0).abs() < 1e-9);
+    }
+}

@@ -1,0 +1,118 @@
+//! Measures Heddle on `test-programs/bench`, beside Java PathFinder and HotSpot's interpreter.
+
+mod figures;
+mod process;
+mod session;
+mod tools;
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
+
+use clap::{Parser, ValueEnum};
+use classpath::Jdk;
+use serde_json::Value;
+
+use figures::Figure;
+use session::Session;
+use tools::{Jpf, Tool, Tools};
+
+/// Measures Heddle on one core.
+///
+/// JPF runs beside it when JPF_HOME names a built jpf-core and JPF_JAVA_HOME a JDK 11.
+/// With neither --program nor --figure, everything is measured.
+#[derive(Parser)]
+struct Options {
+    /// Measure this program of test-programs/bench; 'FilterLock 4' also sets its arguments
+    #[arg(long = "program", value_name = "NAME", value_delimiter = ',')]
+    programs: Vec<String>,
+    /// Compute this figure
+    #[arg(long = "figure", value_name = "NAME", value_delimiter = ',')]
+    figures: Vec<Figure>,
+    /// Leave JPF out
+    #[arg(long)]
+    no_jpf: bool,
+    /// The binary to measure [default: a release build of this workspace]
+    #[arg(long, value_name = "FILE")]
+    heddle: Option<PathBuf>,
+    /// How often to repeat a short run; the median counts
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
+    runs: u16,
+    /// The processor time after which a run is stopped
+    #[arg(long, value_name = "SECONDS", default_value_t = 600)]
+    limit: u32,
+    /// How many states to store for the memory figure
+    #[arg(long, value_name = "N", default_value_t = 5_000_000)]
+    states: u64,
+}
+
+fn main() -> ExitCode {
+    match benchmark(Options::parse()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(message) => {
+            eprintln!("error: {message}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Returns whether every run of Heddle gave its answer.
+fn benchmark(mut options: Options) -> Result<bool, String> {
+    let cases = test_programs::cases("bench")?;
+    if options.programs.is_empty() && options.figures.is_empty() {
+        options.programs = cases.iter().map(|case| case.name.clone()).collect();
+        options.figures = Figure::value_variants().to_vec();
+    }
+    let jdk = Jdk::locate(None).map_err(|error| error.0)?;
+    let scratch = tempfile::tempdir().map_err(|error| format!("no temporary folder: {error}"))?;
+    let tools = Tools {
+        jpf: if options.no_jpf { None } else { Jpf::from_environment()? },
+        heddle: match &options.heddle {
+            Some(file) => file.canonicalize().map_err(|e| format!("{}: {e}", file.display()))?,
+            None => build_heddle()?,
+        },
+        java: jdk.tool("java").map_err(|error| error.0)?,
+        jdk: jdk.home().to_owned(),
+        // Every tool gets the same class files, and JPF reads none newer than Java 11's.
+        classes: test_programs::compile(&jdk, &cases, Some(8), scratch.path())?,
+        scratch: scratch.path().to_owned(),
+        cpu_seconds: options.limit,
+    };
+    let mut session = Session::new(tools, cases, options.runs.into());
+    let programs: Vec<_> =
+        options.programs.iter().map(|words| session.program(words)).collect::<Result<_, _>>()?;
+
+    match process::pin_to_one_core() {
+        Some(core) => println!("JDK {}, pinned to core {core}\n", jdk.version()),
+        None => println!("JDK {}, on any core: this system cannot pin a process\n", jdk.version()),
+    }
+    session::print_heading();
+    for program in &programs {
+        // A failure shows in its row.
+        let _ = session.measure(Tool::Check, program);
+        if session.has_jpf() {
+            let _ = session.measure(Tool::Jpf, program);
+        }
+    }
+    let lines: Vec<_> =
+        options.figures.iter().map(|figure| figure.compute(&mut session, options.states)).collect();
+    if !lines.is_empty() {
+        println!("\n{}", lines.join("\n"));
+    }
+    Ok(!session.heddle_failed())
+}
+
+fn build_heddle() -> Result<PathBuf, String> {
+    let output = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+        .args(["build", "--release", "-p", "heddle", "--message-format=json-render-diagnostics"])
+        .current_dir(Path::new(env!("CARGO_MANIFEST_DIR")))
+        .stderr(Stdio::inherit())
+        .output()
+        .map_err(|error| format!("cannot start cargo: {error}"))?;
+    String::from_utf8_lossy(&output.stdout)
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+        .find_map(|message| message["executable"].as_str().map(PathBuf::from))
+        .ok_or("heddle did not build; --heddle names a binary that is built already".to_owned())
+}

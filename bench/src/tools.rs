@@ -1,0 +1,205 @@
+//! How each tool is started, and how its answer is read.
+
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, fmt, fs};
+
+use serde_json::Value;
+
+use crate::process::{self, Finished};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Tool {
+    /// `heddle check`, to the verdict `verified`.
+    Check,
+    /// `heddle check`, breadth first and without reduction, up to so many states.
+    Store(u64),
+    Run,
+    Jpf,
+    /// `java -Xint`.
+    Interpreter,
+}
+
+impl fmt::Display for Tool {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(match self {
+            Self::Check => "heddle",
+            Self::Store(_) => "heddle bfs",
+            Self::Run => "heddle run",
+            Self::Jpf => "JPF",
+            Self::Interpreter => "java -Xint",
+        })
+    }
+}
+
+/// A main class, then its arguments.
+pub type Program = Vec<String>;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Measurement {
+    pub seconds: f64,
+    pub peak_bytes: u64,
+    pub search: Option<Search>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Search {
+    /// Over all passes.
+    pub states: u64,
+    /// In the last pass.
+    pub stored_states: u64,
+    pub transitions: u64,
+    /// Without set-up, where the tool tells the two apart.
+    pub seconds: f64,
+}
+
+impl Search {
+    pub fn rate(&self) -> f64 {
+        self.transitions as f64 / self.seconds
+    }
+}
+
+pub struct Tools {
+    pub heddle: PathBuf,
+    pub jdk: PathBuf,
+    pub java: PathBuf,
+    pub jpf: Option<Jpf>,
+    pub classes: PathBuf,
+    pub scratch: PathBuf,
+    pub cpu_seconds: u32,
+}
+
+pub struct Jpf {
+    java: PathBuf,
+    jar: PathBuf,
+}
+
+impl Jpf {
+    pub fn from_environment() -> Result<Option<Self>, String> {
+        let file = |variable: &str, place: &str| {
+            let home = env::var_os(variable).filter(|home| !home.is_empty())?;
+            let file = PathBuf::from(home).join(place).canonicalize();
+            Some(file.map_err(|error| format!("{variable} has no {place}: {error}")))
+        };
+        match (file("JPF_JAVA_HOME", "bin/java"), file("JPF_HOME", "build/RunJPF.jar")) {
+            (Some(java), Some(jar)) => Ok(Some(Self { java: java?, jar: jar? })),
+            (None, None) => Ok(None),
+            _ => {
+                Err("JPF needs both JPF_HOME and JPF_JAVA_HOME; --no-jpf leaves it out".to_owned())
+            }
+        }
+    }
+}
+
+const REPORT: &str = "report.json";
+
+impl Tools {
+    pub fn measure(&self, tool: Tool, program: &Program) -> Result<Measurement, String> {
+        let mut command = self.command(tool, program)?;
+        let finished = process::run(command.current_dir(&self.scratch), self.cpu_seconds)
+            .map_err(|error| format!("cannot start it: {error}"))?;
+        let Finished { status, ref output, seconds, peak_bytes } = finished;
+        if matches!(status.signal(), Some(libc::SIGKILL | libc::SIGXCPU)) {
+            return Err(format!("killed after {seconds:.0} s"));
+        }
+        let reached_budget = matches!(tool, Tool::Store(_)) && status.code() == Some(3);
+        if !status.success() && !reached_budget {
+            return Err(format!("{status}: {}", output.lines().next().unwrap_or_default()));
+        }
+        let search = match tool {
+            Tool::Check | Tool::Store(_) => {
+                let json = fs::read(self.scratch.join(REPORT)).unwrap_or_default();
+                Some(read_heddle(&json).ok_or("its JSON has no statistics")?)
+            }
+            Tool::Jpf => Some(read_jpf(output, seconds)?),
+            Tool::Run | Tool::Interpreter => None,
+        };
+        Ok(Measurement { seconds, peak_bytes, search })
+    }
+
+    fn command(&self, tool: Tool, program: &Program) -> Result<Command, String> {
+        let heddle = |words: &str| {
+            let mut command = Command::new(&self.heddle);
+            command.args(words.split(' ')).arg("--jdk").arg(&self.jdk);
+            command.arg("-cp").arg(&self.classes).arg(&program[0]).arg("--").args(&program[1..]);
+            command
+        };
+        let check = format!("check --jobs 1 --seed 1 --json {REPORT}");
+        Ok(match tool {
+            Tool::Check => heddle(&check),
+            Tool::Store(states) => {
+                heddle(&format!("{check} --strategy bfs --no-reduction --max-states {states}"))
+            }
+            Tool::Run => heddle("run"),
+            Tool::Jpf => {
+                let jpf = self.jpf.as_ref().ok_or("JPF is not set up")?;
+                let mut command = Command::new(&jpf.java);
+                command.arg("-jar").arg(&jpf.jar);
+                command.arg(format!("+classpath={}", self.classes.display())).args(program);
+                command
+            }
+            Tool::Interpreter => {
+                let mut command = Command::new(&self.java);
+                command.args(["-Xint", "-ea", "-cp"]).arg(&self.classes).args(program);
+                command
+            }
+        })
+    }
+}
+
+fn read_heddle(json: &[u8]) -> Option<Search> {
+    let document: Value = serde_json::from_slice(json).ok()?;
+    let stats = &document["results"][0]["stats"];
+    Some(Search {
+        states: stats["states"].as_u64()?,
+        stored_states: stats["last_pass_states"].as_u64()?,
+        transitions: stats["transitions"].as_u64()?,
+        seconds: stats["search_seconds"].as_f64()?,
+    })
+}
+
+/// JPF exits with 0 whatever it finds, so its text has to show that it proved the program.
+fn read_jpf(output: &str, seconds: f64) -> Result<Search, String> {
+    let statistic = |line: &str, key: &str| -> Option<u64> {
+        let values = output.lines().find_map(|text| text.strip_prefix(line))?;
+        values.trim().split(',').find_map(|value| value.strip_prefix(key))?.parse().ok()
+    };
+    if !output.contains("no errors detected") {
+        let error =
+            output.lines().find(|line| line.starts_with("error #") || line.contains("SEVERE"));
+        return Err(error.unwrap_or("no verdict").to_owned());
+    }
+    match (statistic("states:", "new="), statistic("states:", "visited=")) {
+        _ if statistic("search:", "constraints=") != Some(0) => {
+            Err("a limit cut its search short".to_owned())
+        }
+        // Each transition leads to a new state or to a visited one.
+        (Some(states), Some(visited)) => {
+            Ok(Search { states, stored_states: states, transitions: states + visited, seconds })
+        }
+        _ => Err("it printed no statistics".to_owned()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PROOF: &str = "no errors detected\n\
+        states:             new=129,visited=122,backtracked=251,end=3\n\
+        search:             maxDepth=17,constraints=0\n";
+
+    #[test]
+    fn reads_the_statistics_of_jpf() {
+        let search = Search { states: 129, stored_states: 129, transitions: 251, seconds: 2.0 };
+        assert_eq!(read_jpf(PROOF, 2.0), Ok(search));
+    }
+
+    #[test]
+    fn only_a_whole_search_of_jpf_counts() {
+        assert!(read_jpf(&PROOF.replace("constraints=0", "constraints=1"), 2.0).is_err());
+        let failed = PROOF.replace("no errors detected", "error #1: deadlock");
+        assert_eq!(read_jpf(&failed, 2.0), Err("error #1: deadlock".to_owned()));
+    }
+}

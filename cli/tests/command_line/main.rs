@@ -1,0 +1,76 @@
+//! The `heddle` command as a user meets it. The programs are in `test-programs/command-line`.
+
+mod bad_input;
+mod budgets;
+#[path = "../common/mod.rs"]
+mod common;
+mod replay;
+mod reports;
+mod targets;
+
+use std::fs;
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+use common::{Finished, JDK, Sandbox, finish};
+
+/// The class path of the programs.
+static CLASSES: LazyLock<String> =
+    LazyLock::new(|| common::classes(&test_programs::cases("command-line").unwrap(), None));
+
+impl Sandbox {
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        let file = self.path(name);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, content).unwrap();
+    }
+
+    /// Runs Heddle. Spaces divide the words of `line`.
+    fn call(&self, line: &str) -> Finished {
+        let (subcommand, words) = line.split_once(' ').unwrap_or((line, ""));
+        finish(self.heddle(subcommand).args(words.split_whitespace()))
+    }
+
+    /// Checks one of the programs.
+    #[track_caller]
+    fn check(&self, line: &str) -> (Finished, Value) {
+        let words: Vec<_> = ["-cp", &CLASSES].into_iter().chain(line.split(' ')).collect();
+        self.result("check", &words)
+    }
+
+    /// Runs a program of the JDK, which must succeed.
+    #[track_caller]
+    fn jdk_tool(&self, tool: &str, line: &str) {
+        let mut command = self.command(JDK.tool(tool).unwrap());
+        finish(command.arg("-J-XX:TieredStopAtLevel=1").args(line.split(' '))).exits(0);
+    }
+}
+
+impl Finished {
+    #[track_caller]
+    fn exits(&self, code: i32) -> &Self {
+        assert_eq!(self.code, Some(code), "\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    fn prints(&self, part: &str) -> &Self {
+        assert!(self.stdout.contains(part), "no {part:?} in:\n{}", self.stdout);
+        self
+    }
+
+    #[track_caller]
+    fn complains(&self, part: &str) -> &Self {
+        assert!(self.stderr.contains(part), "no {part:?} in:\n{}", self.stderr);
+        self
+    }
+}
+
+fn class_file(name: &str) -> Vec<u8> {
+    fs::read(format!("{}/{name}.class", *CLASSES)).unwrap()
+}
+
+fn main_class(name: &str, body: &str) -> String {
+    format!("public class {name} {{ public static void main(String[] args) {{ {body} }} }}\n")
+}

@@ -1,0 +1,142 @@
+//! Runs each case of `test-programs`, and holds Heddle to the case's header.
+
+mod common;
+
+use std::collections::BTreeSet;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use libtest_mimic::{Arguments, Trial};
+use serde_json::Value;
+use test_programs::Case;
+
+use Variant::{Bfs, NoReduction, OldBytecode, Plain};
+use common::{JDK, Sandbox, finish};
+
+/// The folders to run, and the ways in which each of their cases runs.
+const FOLDERS: &[(&str, &[Variant])] = &[
+    ("examples", &[Plain]),
+    ("language", &[Plain, OldBytecode]),
+    ("library", &[Plain]),
+    ("unsupported", &[Plain]),
+    ("monitors", &[Plain, NoReduction, Bfs]),
+    ("outcomes", &[Plain, NoReduction, Bfs]),
+    ("races", &[Plain, NoReduction, Bfs]),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Variant {
+    Plain,
+    NoReduction,
+    Bfs,
+    /// Compiled for the lowest release that the case allows.
+    OldBytecode,
+}
+
+impl Variant {
+    fn name_and_options(self) -> (&'static str, &'static [&'static str]) {
+        match self {
+            Plain => ("plain", &[]),
+            NoReduction => ("no_reduction", &["--no-reduction"]),
+            Bfs => ("bfs", &["--strategy", "bfs"]),
+            OldBytecode => ("old_bytecode", &[]),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let mut trials = Vec::new();
+    for &(folder, variants) in FOLDERS {
+        let cases: Arc<[Case]> = test_programs::cases(folder).unwrap().into();
+        for (index, case) in cases.iter().enumerate() {
+            for &variant in variants {
+                let name = format!("{folder}::{}::{}", case.name, variant.name_and_options().0);
+                let cases = Arc::clone(&cases);
+                let trial = Trial::test(name, move || {
+                    run(&cases[index], &cases, variant);
+                    Ok(())
+                });
+                trials.push(trial.with_ignored_flag(case.release > JDK.release()));
+            }
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn run(case: &Case, folder: &[Case], variant: Variant) {
+    let release = (variant == OldBytecode).then_some(case.release);
+    let compiles_with_it = |other: &&Case| match release {
+        Some(release) => other.release == release,
+        None => other.release <= JDK.release(),
+    };
+    let batch: Vec<Case> = folder.iter().filter(compiles_with_it).cloned().collect();
+    let classes = common::classes(&batch, release);
+    if case.expect == "same-as-java" {
+        compare_with_java(case, &classes);
+    } else {
+        check(case, &classes, variant.name_and_options().1);
+    }
+}
+
+fn compare_with_java(case: &Case, classes: &str) {
+    let sandbox = Sandbox::new();
+    let mut java = sandbox.command(JDK.tool("java").unwrap());
+    let java = finish(java.args(["-ea", "-cp", classes, &case.name]).args(&case.arguments));
+    let mut ours = sandbox.heddle("run");
+    let ours = finish(ours.args(["-cp", classes, &case.name, "--"]).args(&case.arguments));
+
+    assert_eq!(ours.code, java.code, "the exit code, after:\n{}", ours.stderr);
+    for (index, (got, wanted)) in ours.stdout.lines().zip(java.stdout.lines()).enumerate() {
+        assert_eq!(got, wanted, "line {} of the output", index + 1);
+    }
+    assert_eq!(ours.stdout, java.stdout);
+}
+
+fn check(case: &Case, classes: &str, options: &[&str]) {
+    let mut words = vec!["-cp", classes, "--seed", "1"];
+    words.extend(case.options.iter().map(String::as_str));
+    words.extend(options);
+    words.extend([&case.name, "--"]);
+    words.extend(case.arguments.iter().map(String::as_str));
+    let sandbox = Sandbox::new();
+    let (check, result) = sandbox.result("check", &words);
+
+    let (answer, message) = match result["violations"].get(0) {
+        Some(violation) => (&violation["kind"], &violation["message"]),
+        None => (&result["verdict"], &result["reason"]),
+    };
+    assert_eq!(answer, &case.expect, "the answer, in:\n{}", check.stdout);
+    let (verdict, code) = match case.expect.as_str() {
+        verdict @ "verified" => (verdict, 0),
+        verdict @ "incomplete" => (verdict, 3),
+        verdict @ "unsupported" => (verdict, 4),
+        _ => ("violation", 1),
+    };
+    assert_eq!((text(&result["verdict"]), check.code), (verdict, Some(code)));
+    if let Some(part) = &case.message {
+        assert!(text(message).contains(part), "the message {message} lacks {part:?}");
+    }
+    if !case.outcomes.is_empty() {
+        let outputs = list(&result["outcomes"]).map(text);
+        let mut outputs: Vec<_> =
+            outputs.map(|all| all.strip_suffix('\n').unwrap_or(all)).collect();
+        outputs.sort();
+        assert_eq!(outputs, case.outcomes, "the outcomes");
+    }
+    if let Some(races) = &case.races {
+        let found: BTreeSet<_> =
+            list(&result["races"]).map(|race| text(&race["location"])).collect();
+        assert_eq!(found, races.iter().map(String::as_str).collect(), "the races");
+    }
+    for violation in list(&result["violations"]) {
+        sandbox.assert_replays(&result, violation);
+    }
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().expect("the JSON has text here")
+}
+
+fn list(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().expect("the JSON has a list here").iter()
+}

@@ -1,0 +1,21 @@
+//! Reads and compiles the Java programs that the tests and the benchmark run.
+
+mod case;
+mod compile;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub use case::Case;
+pub use compile::compile;
+
+/// The cases of a folder beside this crate, in the order of their names.
+pub fn cases(folder: &str) -> Result<Vec<Case>, String> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+    let mut sources: Vec<PathBuf> = fs::read_dir(&folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
+        .map_err(|error| format!("cannot list {}: {error}", folder.display()))?;
+    sources.retain(|path| path.extension().is_some_and(|extension| extension == "java"));
+    sources.sort();
+    sources.into_iter().map(Case::read).collect()
+}
