@@ -40,6 +40,18 @@ pub enum Constant {
     InvokeDynamic(DynamicRef),
 }
 
+impl Constant {
+    /// What a reference to a field or a method names.
+    pub fn member(self) -> Option<MemberRef> {
+        match self {
+            Self::Field(member) | Self::Method(member) | Self::InterfaceMethod(member) => {
+                Some(member)
+            }
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MemberRef {
     pub class_index: u16,

@@ -26,6 +26,18 @@ impl Body {
         self.rest.clone().table()
     }
 
+    /// The name in the source of the local in `slot` at a bytecode offset.
+    pub fn local_name(&self, class: &ClassFile, slot: u16, offset: u16) -> Option<&'static str> {
+        let mut found = None;
+        let consider = |[start, length, name, _descriptor, its_slot]: [u16; 5]| {
+            if its_slot == slot && offset.checked_sub(start).is_some_and(|past| past < length) {
+                found.get_or_insert(name);
+            }
+        };
+        self.debug_rows(class, "LocalVariableTable", consider).ok()?;
+        class.pool.name(found?).ok()
+    }
+
     /// Visits the rows of a debugging table, which may be spread over several attributes.
     fn debug_rows<const N: usize>(
         &self,

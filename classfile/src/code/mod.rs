@@ -10,8 +10,10 @@ mod effects;
 mod layout;
 mod liveness;
 mod locals;
+mod null_message;
 mod op;
 mod operands;
+mod origins;
 mod select;
 mod subroutines;
 mod translate;
@@ -19,6 +21,7 @@ mod translate;
 pub use arithmetic::{BinaryOp, UnaryOp};
 pub use body::line_number;
 pub use liveness::Liveness;
+pub use null_message::describe_null;
 pub use op::*;
 
 use crate::{ClassFile, FormatError, Member};
