@@ -1,7 +1,35 @@
 //! A Java virtual machine whose states can be stored, compared and restored.
+//!
+//! [`run`], [`Checker`] and [`replay`] are the entry points. The rest of the interface serves the
+//! natives of a [`Library`], which act through a [`Vm`].
 
+mod boot;
+mod check;
+mod class;
+mod heap;
+mod interpreter;
 mod launch;
+mod library;
+mod link;
+mod objects;
+mod program;
 pub mod report;
+mod run;
 pub mod schedule;
+mod state;
+mod thread;
+mod trap;
+mod value;
+mod vm;
 
+pub use check::{Checker, Shortcut, replay};
+pub use class::{Class, ClassRef, Field, FieldRef, LoaderId, Method, MethodRef, Origin};
 pub use launch::*;
+pub use library::{ANY_DESCRIPTOR, ClassNatives, Library, Linked, Native, Natives, TypedNative};
+pub use link::Hidden;
+pub use objects::{ARRAY_BASE_OFFSET, Mode, Order};
+pub use run::run;
+pub use thread::{Blocker, CodePlace, Wakeup};
+pub use trap::{Outcome, Trap};
+pub use value::{Ref, Value, widen};
+pub use vm::{Stream, Vm};

@@ -1,0 +1,283 @@
+//! Decides where one thread's turn ends: the reduction itself.
+//!
+//! A turn has the shape that Lipton's theory of movers allows to be run without a switch:
+//!
+//! 1. plain accesses not known to race, and at most one acquisition of a lock;
+//! 2. at most one operation whose order among threads matters;
+//! 3. releases.
+//!
+//! What no other thread can notice goes anywhere. The thread pauses before whatever would break
+//! the shape. `races` checks the assumption that the plain accesses do not race.
+
+use smallvec::SmallVec;
+
+use super::knowledge::{Lesson, Site};
+use crate::program::{Location, LocationId};
+use crate::thread::frame_flags::{QUIET, STEP};
+use crate::trap::Cause;
+use crate::{Mode, Order, Outcome, Ref, Trap, Vm, Wakeup};
+
+#[derive(Clone, Default)]
+pub(crate) struct Turn {
+    phase: Phase,
+    /// The lock acquired in this turn.
+    lock: Option<Lock>,
+    /// A library operation that counts as one step has begun, and may go on.
+    is_step_open: bool,
+    /// The instruction that last got past here. It may not pause again.
+    last_passed: u64,
+    /// No other thread is alive.
+    pub is_alone: bool,
+    /// The turn has done something that cannot be put off. A thread that blocks without having
+    /// done so counts as unable to move.
+    pub has_progressed: bool,
+    pub has_read_clock: bool,
+    /// The user's code has written to a shared object.
+    pub has_user_write: bool,
+    /// How the thread's wait is to end in this turn.
+    pub wakeup: Option<Wakeup>,
+    /// What `getState` showed before this turn.
+    pub shown_status: u32,
+    /// The answers to give to the turn's data choices, each with its number of alternatives.
+    pub picks: SmallVec<[(u16, u16); 2]>,
+    pub picks_made: usize,
+    /// The accesses of all turns since the checker last cleared this.
+    pub footprint: Vec<Footstep>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Phase {
+    #[default]
+    Start,
+    Acquired,
+    Committed,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effect {
+    None,
+    Plain,
+    Acquire(Lock),
+    Ordered,
+    Release,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Lock {
+    Monitor(Ref),
+    Initialization(Ref),
+    Library(Ref),
+}
+
+/// An access to the bytes `start..end` of a shared object.
+#[derive(Clone, Copy)]
+pub(crate) struct Access {
+    pub object: Ref,
+    pub start: u32,
+    pub end: u32,
+    pub location: LocationId,
+    pub mode: Mode,
+    pub order: Order,
+}
+
+/// An access, with what the race check needs to know about it.
+#[derive(Clone, Copy)]
+pub(crate) struct Footstep {
+    pub access: Access,
+    pub thread: u16,
+    pub site: Site,
+    pub lock: Option<Lock>,
+    pub role: Role,
+    /// It covers more than one array element at once.
+    pub is_bulk: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// Plain, and assumed not to race.
+    Assumed,
+    /// Plain, and a place to switch threads. A race on it is reported, unless it is a library's
+    /// deliberate one.
+    Switch { is_reported: bool },
+    /// Volatile or the like.
+    Synchronizing,
+    /// Inside a library operation that counts as one step.
+    InStep,
+}
+
+impl Vm {
+    pub(crate) fn begin_turn(&mut self, thread: usize, wakeup: Option<Wakeup>) {
+        self.turn = Turn {
+            last_passed: u64::MAX,
+            is_alone: self.threads.iter().filter(|it| it.is_alive()).nth(1).is_none(),
+            wakeup,
+            shown_status: std::mem::take(&mut self.threads[thread].shown_status),
+            footprint: std::mem::take(&mut self.turn.footprint),
+            ..Turn::default()
+        };
+    }
+
+    /// Announces an operation whose order among threads matters. Other threads may run first.
+    pub fn visible_step(&mut self) -> Outcome<()> {
+        self.pass(Effect::Ordered)
+    }
+
+    /// [`Vm::visible_step`], if `is_ordered`. Use this where that depends on what the search has
+    /// learnt, so that a replay, which has learnt nothing, still counts the same places.
+    pub fn ordered_if(&mut self, is_ordered: bool) -> Outcome<()> {
+        self.pass(if is_ordered { Effect::Ordered } else { Effect::None })
+    }
+
+    /// Announces that a modelled lock, which is free and which nobody can test, is being taken.
+    pub fn acquire_library_lock(&mut self, lock: Ref) -> Outcome<()> {
+        self.acquire(Lock::Library(lock))
+    }
+
+    /// Announces an operation that can only let other threads go on, and that none can test for.
+    pub fn release(&mut self) -> Outcome<()> {
+        self.pass(Effect::Release)
+    }
+
+    pub(crate) fn acquire(&mut self, lock: Lock) -> Outcome<()> {
+        self.pass(Effect::Acquire(lock))
+    }
+
+    /// One of `count` alternatives. The search tries each.
+    pub fn choose(&mut self, count: usize) -> usize {
+        let turn = &mut self.turn;
+        if turn.picks_made == turn.picks.len() {
+            turn.picks.push((0, 0));
+        }
+        let pick = &mut turn.picks[turn.picks_made];
+        turn.picks_made += 1;
+        pick.1 = count as u16;
+        usize::from(pick.0).min(count - 1)
+    }
+
+    /// Lets other threads run before the rest of a library operation that counts as one step.
+    pub fn end_step(&mut self) {
+        self.turn.is_step_open = false;
+    }
+
+    /// Lets the running native pause again, because it can go on from where it has got to.
+    pub fn next_action(&mut self) {
+        self.instructions += 1;
+        self.end_step();
+    }
+
+    /// Whether the running code is inside a library operation that the search does not look into.
+    pub fn is_in_step(&self) -> bool {
+        self.stack.frames.last().is_some_and(|top| top.flags & (STEP | QUIET) != 0)
+    }
+
+    #[inline]
+    pub(crate) fn access(&mut self, access: Access) -> Outcome<()> {
+        if access.mode == Mode::Read && self.knowledge.ignores_reads(access.location) {
+            return Ok(());
+        }
+        self.watch(access)
+    }
+
+    fn watch(&mut self, access: Access) -> Outcome<()> {
+        let top = *self.stack.top();
+        if top.flags & QUIET != 0 {
+            return Ok(());
+        }
+        if self.knowledge.is_reducing && !self.knowledge.is_written(access.location) {
+            if access.mode == Mode::Read {
+                self.pass(Effect::None)?;
+                self.narrate_access(access);
+                return Ok(());
+            }
+            self.knowledge.learn(Lesson::Written(access.location));
+        }
+        let site = (top.body.method.id, top.pc);
+        let element_size = || match self.program.locations[access.location as usize] {
+            Location::Elements(class) => class.component.map(|it| it.basic_type.size() as u32),
+            Location::Field(_) => None,
+        };
+        let is_switch = !self.knowledge.is_reducing
+            || self.knowledge.is_racy(access.location, || element_size().map(|_| site));
+        let width = access.end - access.start;
+        let is_bulk = width > 1 && element_size().is_some_and(|size| width > size);
+        let role = match access.order {
+            _ if top.flags & STEP != 0 => Role::InStep,
+            Order::Relaxed | Order::Volatile => Role::Synchronizing,
+            Order::Plain if is_switch => Role::Switch { is_reported: false },
+            Order::Plain => Role::Assumed,
+        };
+        self.pass(if role == Role::Assumed { Effect::Plain } else { Effect::Ordered })?;
+        self.narrate_access(access);
+        self.turn.has_user_write |= access.mode == Mode::Write && top.body.method.class.is_user_code;
+        if !self.turn.is_alone {
+            let role = match role {
+                Role::Switch { .. } => Role::Switch { is_reported: self.reports_races_here(access) },
+                other => other,
+            };
+            let (thread, lock) = (self.current as u16, self.turn.lock);
+            self.leave_footstep(Footstep { access, thread, site, lock, role, is_bulk });
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn pass(&mut self, effect: Effect) -> Outcome<()> {
+        if !self.heap.is_frozen() {
+            return Ok(());
+        }
+        let flags = self.stack.top().flags;
+        if flags & QUIET != 0 {
+            return Ok(());
+        }
+        let is_steered = self.observer.is_some() && self.observe_arrival()?;
+        let in_step = flags & STEP != 0;
+        let effect = match effect {
+            Effect::None => return Ok(()),
+            _ if in_step && self.turn.is_step_open => return Ok(()),
+            Effect::Release if in_step => Effect::Release,
+            _ if in_step || !self.knowledge.is_reducing => Effect::Ordered,
+            // `getState` lets other threads see who holds a lock.
+            Effect::Acquire(_) | Effect::Release if self.shows_thread_states() => Effect::Ordered,
+            effect => effect,
+        };
+        let turn = &mut self.turn;
+        let breaks_shape = match effect {
+            Effect::None | Effect::Release => false,
+            Effect::Plain | Effect::Ordered => turn.phase == Phase::Committed,
+            // Pausing between two acquisitions is what lets a deadlock form.
+            Effect::Acquire(_) => turn.phase != Phase::Start,
+        };
+        if breaks_shape && !turn.is_alone && !is_steered && turn.last_passed != self.instructions {
+            return Err(Trap(Cause::Pause));
+        }
+        turn.last_passed = self.instructions;
+        turn.is_step_open = in_step && effect == Effect::Ordered;
+        match effect {
+            Effect::None | Effect::Plain => return Ok(()),
+            Effect::Acquire(lock) if turn.phase == Phase::Start => {
+                (turn.phase, turn.lock) = (Phase::Acquired, Some(lock));
+            }
+            _ => turn.phase = Phase::Committed,
+        }
+        turn.has_progressed = true;
+        Ok(())
+    }
+
+    /// Logs an access, merged with a recent one if it repeats or continues that.
+    fn leave_footstep(&mut self, new: Footstep) {
+        const RECENT: usize = 8;
+        for old in self.turn.footprint.iter_mut().rev().take(RECENT) {
+            let (earlier, access) = (&mut old.access, new.access);
+            if (earlier.object, earlier.mode, earlier.location) == (access.object, access.mode, access.location)
+                && (old.site, old.thread, old.lock, old.role) == (new.site, new.thread, new.lock, new.role)
+                && access.start <= earlier.end
+                && earlier.start <= access.end
+            {
+                (earlier.start, earlier.end) = (earlier.start.min(access.start), earlier.end.max(access.end));
+                old.is_bulk |= new.is_bulk;
+                return;
+            }
+        }
+        self.turn.footprint.push(new);
+    }
+}

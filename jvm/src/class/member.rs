@@ -1,0 +1,161 @@
+//! Fields and methods of linked classes.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use classfile::code::{Code, Liveness, Op, Pc};
+use classfile::descriptor::BasicType;
+use classfile::{FormatError, Member, access};
+
+use super::{ClassRef, Origin};
+use crate::interpreter::Target;
+use crate::program::LocationId;
+
+pub type FieldRef = &'static Field;
+pub type MethodRef = &'static Method;
+
+pub struct Field {
+    pub class: ClassRef,
+    /// The position in [`super::Class::fields`].
+    pub slot: u16,
+    pub name: &'static str,
+    pub descriptor: &'static str,
+    pub access: u16,
+    pub basic_type: BasicType,
+    pub member: &'static Member,
+    /// The word of the object, or of the mirror for a static field.
+    pub(crate) word: u32,
+    pub(crate) location: LocationId,
+    /// A static final field, which the initialisation of its class orders.
+    pub(crate) is_constant: bool,
+}
+
+impl Field {
+    pub fn is_static(&self) -> bool {
+        self.access & access::STATIC != 0
+    }
+
+    pub fn is_volatile(&self) -> bool {
+        self.access & access::VOLATILE != 0
+    }
+
+    /// The offset that `Unsafe` uses. The base of a static field is its class's mirror.
+    pub fn offset(&self) -> i64 {
+        i64::from(self.word) * 4
+    }
+}
+
+pub struct Method {
+    /// Good within this process only, so it must not reach the program's behaviour.
+    pub id: u32,
+    pub class: ClassRef,
+    /// The position in [`super::Class::methods`].
+    pub slot: u16,
+    pub name: &'static str,
+    pub descriptor: &'static str,
+    pub access: u16,
+    pub member: &'static Member,
+    pub(crate) target: OnceLock<Target>,
+    pub(super) body: OnceLock<Result<Box<Body>, FormatError>>,
+}
+
+/// The translated code of a method.
+pub(crate) struct Body {
+    pub method: MethodRef,
+    pub code: Code,
+    /// The frame flags that a call of it takes over from its caller.
+    pub inherited_flags: u8,
+    liveness: OnceLock<Liveness>,
+}
+
+impl Method {
+    pub fn is_static(&self) -> bool {
+        self.access & access::STATIC != 0
+    }
+
+    pub fn is_private(&self) -> bool {
+        self.access & access::PRIVATE != 0
+    }
+
+    pub fn is_abstract(&self) -> bool {
+        self.access & access::ABSTRACT != 0
+    }
+
+    pub fn is_native(&self) -> bool {
+        self.access & access::NATIVE != 0
+    }
+
+    /// Whether it has the run-time visible annotation with this descriptor.
+    pub fn has_annotation(&self, descriptor: &str) -> bool {
+        self.class.file.as_ref().is_some_and(|file| file.has_annotation(self.member, descriptor))
+    }
+
+    /// Whether stack traces leave it out.
+    pub fn is_hidden(&self) -> bool {
+        self.class.is_hidden()
+            || matches!(self.class.origin, Origin::Support)
+            || self.class.is_system && self.has_annotation("Ljdk/internal/vm/annotation/Hidden;")
+    }
+
+    /// JVMS 2.9.3.
+    pub fn is_signature_polymorphic(&self) -> bool {
+        self.is_native()
+            && self.access & access::VARARGS != 0
+            && matches!(
+                self.class.name,
+                "java/lang/invoke/MethodHandle" | "java/lang/invoke/VarHandle"
+            )
+    }
+
+    /// The source line of a bytecode offset.
+    pub fn line_at(&self, bytecode_offset: u16) -> Option<u16> {
+        classfile::code::line_number(self.class.file.as_ref()?, self.member, bytecode_offset)
+    }
+
+    /// Translates a method that is neither abstract nor native, the first time it is asked for.
+    pub(crate) fn body(&'static self) -> Result<&'static Body, &'static FormatError> {
+        use crate::thread::frame_flags::{QUIET, STEP};
+        let translate = || {
+            let file = self.class.file.as_ref().expect("a class with methods has a file");
+            Ok(Box::new(Body {
+                method: self,
+                code: Code::translate(file, self.member)?,
+                inherited_flags: if self.class.is_system { STEP | QUIET } else { 0 },
+                liveness: OnceLock::new(),
+            }))
+        };
+        self.body.get_or_init(translate).as_deref()
+    }
+}
+
+impl Body {
+    pub fn liveness(&self) -> &Liveness {
+        self.liveness.get_or_init(|| Liveness::of(&self.code))
+    }
+
+    pub fn bytecode_offset(&self, pc: Pc) -> u16 {
+        self.code.bytecode_offsets[pc as usize]
+    }
+
+    pub fn does_nothing(&self) -> bool {
+        matches!(self.code.ops[0], Op::ReturnVoid)
+    }
+}
+
+impl PartialEq for Method {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl fmt::Debug for Method {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{:?}.{}{}", self.class, self.name, self.descriptor)
+    }
+}
+
+impl fmt::Debug for Field {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{:?}.{}", self.class, self.name)
+    }
+}

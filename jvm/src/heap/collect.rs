@@ -1,0 +1,49 @@
+//! Garbage collection before the freeze. After it, encoding a state drops the garbage.
+
+use super::{Heap, Slot};
+use crate::Ref;
+
+impl Heap {
+    /// Frees all that neither `roots` nor a constant reaches, and closes the gaps in the arena.
+    pub fn collect(&mut self, mut roots: Vec<Ref>) {
+        debug_assert!(!self.is_frozen());
+        self.adopt_constants();
+        let constants = &self.program.constants.lock().objects;
+        roots.extend(constants[..self.constants].iter().map(|constant| constant.0));
+        let is_live = self.reach(roots);
+
+        let mut end = super::header::STATICS as usize;
+        self.allocated.retain(|&object| {
+            let slot = &mut self.slots[object.index()];
+            if is_live[object.index()] {
+                let start = slot.start as usize;
+                self.words.copy_within(start..start + slot.size as usize, end);
+                slot.start = end as u32;
+                end += slot.size as usize;
+            } else {
+                *slot = Slot::default();
+                self.free.push(object);
+            }
+            is_live[object.index()]
+        });
+        self.words.truncate(end);
+    }
+
+    /// For each address, whether `roots` reach it.
+    pub fn reach(&self, roots: Vec<Ref>) -> Vec<bool> {
+        let mut is_live = vec![false; self.slots.len()];
+        is_live[Ref::NULL.index()] = true;
+        let mut pending = roots;
+        while let Some(object) = pending.pop() {
+            if !std::mem::replace(&mut is_live[object.index()], true) {
+                let content = self.content(object);
+                self.references(object).for_each(|word| {
+                    if !is_live[content[word] as usize] {
+                        pending.push(Ref(content[word]));
+                    }
+                });
+            }
+        }
+        is_live
+    }
+}

@@ -1,0 +1,239 @@
+//! Links call sites, and makes the calls that the dispatch loop does not make itself.
+
+use classfile::code::{Call, CallKind, Op};
+use classfile::descriptor;
+
+use super::cache;
+use crate::class::Body;
+use crate::heap::header;
+use crate::link::method_reference;
+use crate::thread::frame_flags;
+use crate::trap::Cause;
+use crate::{ClassRef, Linked, MethodRef, Native, Outcome, Ref, Trap, Value, Vm};
+
+/// The depth at which a call throws `StackOverflowError`. HotSpot's default stack holds 10,000 to
+/// 20,000 interpreted frames.
+pub(super) const MAX_FRAMES: usize = 16_384;
+
+/// What a call site runs, for as long as its guard holds.
+pub(crate) struct Target {
+    pub(super) guard: Guard,
+    pub(super) entry: Entry,
+    /// The method that the site names, or the static one that it is linked to.
+    resolved: Option<MethodRef>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Guard {
+    None,
+    /// The class of this mirror is initialised.
+    Initialized(Ref),
+    /// The receiver is not null.
+    Receiver,
+    /// The receiver's class has this id.
+    Class(u32),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Entry {
+    Code(&'static Body),
+    /// A method that only returns.
+    Nothing,
+    /// With the method that it implements or overrides.
+    Native(&'static Native, Option<MethodRef>),
+}
+
+impl Vm {
+    /// The target of a call in the top frame whose cached guard does not hold.
+    #[inline(never)]
+    pub(super) fn link_call(&mut self, call: &Call, receiver: Ref) -> Outcome<&'static Target> {
+        let caller = self.stack.top().body.method;
+        let cached = cache::target(call);
+        let resolved = match cached {
+            Some(target) => target.resolved,
+            None if call.kind == CallKind::Dynamic => {
+                let linked = (self.program.library.link_call_site)(self, caller, call.index)?;
+                return self.bind_linked(call, linked, Guard::None);
+            }
+            None => Some(self.resolve_call(caller.class, call)?),
+        };
+        let Some(resolved) = resolved else { return Err(Trap::null_pointer()) };
+        if !matches!(call.kind, CallKind::Static | CallKind::Dynamic) {
+            receiver.non_null()?;
+        }
+        let target = if resolved.is_signature_polymorphic() {
+            let descriptor = method_reference(caller.class, call.index)?.0.descriptor;
+            let link = self.program.library.link_polymorphic;
+            let linked = link(self, caller.class, resolved, descriptor)?;
+            let guard = if resolved.is_static() { Guard::None } else { Guard::Receiver };
+            return self.bind_linked(call, linked, guard);
+        } else if resolved.is_static() {
+            self.initialize(resolved.class)?;
+            self.direct_target(resolved)?
+        } else if call.kind == CallKind::Special || is_never_overridden(resolved) {
+            self.direct_target(resolved)?
+        } else {
+            self.virtual_target(resolved, receiver)?
+        };
+        if cached.is_some() || self.is_settled(caller.class, call.index) {
+            cache::set_target(call, target);
+        }
+        Ok(target)
+    }
+
+    /// Calls a native for the top frame.
+    #[inline]
+    pub(super) fn call_native(
+        &mut self,
+        native: &Native,
+        method: Option<MethodRef>,
+        arguments: &[u64],
+    ) -> Outcome<u64> {
+        native(self, arguments).map_err(|trap| match (&trap.0, method) {
+            (&Cause::Original(flags), Some(method)) => {
+                Trap::call(method, arguments, flags | frame_flags::ORIGINAL)
+            }
+            _ => trap,
+        })
+    }
+
+    /// Makes a call that a trap of the top frame asks for.
+    pub(crate) fn enter(&mut self, method: MethodRef, arguments: &[u64], flags: u8) -> Outcome<()> {
+        let entry = match flags & frame_flags::ORIGINAL {
+            0 => self.direct_target(method)?.entry,
+            _ => Entry::Code(translated(method)?),
+        };
+        let flags = flags & !frame_flags::ORIGINAL;
+        let caller = self.stack.frames.last().copied();
+        let result = caller.filter(|_| flags & frame_flags::RETRY == 0).map(|caller| {
+            match caller.body.code.ops[caller.pc as usize] {
+                Op::Invoke { dst, .. } => dst,
+                _ => unreachable!("only a native makes a tail call"),
+            }
+        });
+        let value = match entry {
+            Entry::Code(body) => {
+                if self.stack.frames.len() >= MAX_FRAMES {
+                    self.overflow_stack()?;
+                }
+                let inherited = caller.map_or(0, |caller| caller.flags & body.inherited_flags);
+                if flags & !inherited & frame_flags::STEP != 0 {
+                    self.end_step();
+                }
+                let registers = self.stack.push(body, result.unwrap_or(0), flags | inherited);
+                registers[..arguments.len()].copy_from_slice(arguments);
+                return Ok(());
+            }
+            Entry::Nothing if caller.is_none() => {
+                self.stack.push(translated(method)?, 0, flags);
+                return Ok(());
+            }
+            Entry::Nothing => 0,
+            Entry::Native(native, method) => {
+                let called = self.call_native(native, method, arguments);
+                called.map_err(|trap| trap.with_frame_flags(flags))?
+            }
+        };
+        if let (Some(result), Some(caller)) = (result, self.stack.frames.last_mut()) {
+            self.stack.registers[caller.base as usize + usize::from(result)] = value;
+            caller.pc += 1;
+        }
+        Ok(())
+    }
+
+    /// Throws, unless the frames beyond the limit are those that are making the error.
+    #[cold]
+    pub(super) fn overflow_stack(&self) -> Outcome<()> {
+        match self.stack.frames.len() {
+            MAX_FRAMES => Err(Trap::raise_plain("java/lang/StackOverflowError")),
+            depth if depth > 2 * MAX_FRAMES => Err(Trap::limit("a stack overflowed while overflowing")),
+            _ => Ok(()),
+        }
+    }
+
+    fn resolve_call(&mut self, caller: ClassRef, call: &Call) -> Outcome<MethodRef> {
+        let method = self.resolve_method(caller, call.index)?;
+        if method.is_static() != (call.kind == CallKind::Static) {
+            let expected = if method.is_static() { "an instance" } else { "a static" };
+            let message = format!("Expected {expected} method: {method:?}");
+            return Err(Trap::raise("java/lang/IncompatibleClassChangeError", message));
+        }
+        // A call of a superclass's method starts at the direct superclass (JVMS `invokespecial`).
+        let named = self.resolve_class(caller, method_reference(caller, call.index)?.0.class_index)?;
+        let is_super_call = call.kind == CallKind::Special
+            && method.name != "<init>"
+            && caller.ancestors.contains(&named);
+        let parent = caller.superclass.filter(|_| is_super_call);
+        Ok(parent.and_then(|it| it.find_method(method.name, method.descriptor)).unwrap_or(method))
+    }
+
+    fn bind_linked(&mut self, call: &Call, linked: Linked, guard: Guard) -> Outcome<&'static Target> {
+        let target = match linked {
+            Linked::Method(method) => {
+                debug_assert_eq!(descriptor::parameters(method.descriptor).count(), call.arguments.len());
+                self.initialize(method.class)?;
+                self.direct_target(method)?
+            }
+            Linked::Native(native) => {
+                let entry = Entry::Native(Box::leak(Box::new(native)), None);
+                Box::leak(Box::new(Target { guard, entry, resolved: None }))
+            }
+        };
+        cache::set_target(call, target);
+        Ok(target)
+    }
+
+    fn direct_target(&mut self, method: MethodRef) -> Outcome<&'static Target> {
+        if let Some(known) = method.target.get() {
+            return Ok(known);
+        }
+        let guard = match (method.is_static(), method.class.needs_initialization) {
+            (true, true) => Guard::Initialized(self.program.mirror(method.class)),
+            (true, false) => Guard::None,
+            (false, _) => Guard::Receiver,
+        };
+        let natives = &self.program.library.natives;
+        let native = natives.find(method.class.name, method.name, method.descriptor);
+        let entry = match native.filter(|_| method.class.is_system) {
+            Some(native) => Entry::Native(native, Some(method)),
+            None => match translated(method)? {
+                body if body.does_nothing() => Entry::Nothing,
+                body => Entry::Code(body),
+            },
+        };
+        Ok(method.target.get_or_init(|| Target { guard, entry, resolved: Some(method) }))
+    }
+
+    fn virtual_target(&mut self, resolved: MethodRef, receiver: Ref) -> Outcome<&'static Target> {
+        let key = (self.heap.word(receiver, header::CLASS), resolved.id);
+        if let Some(&known) = self.recent_targets.get(&key) {
+            return Ok(known);
+        }
+        let class = self.class_of(receiver);
+        if !class.is_subtype_of(resolved.class) {
+            let wanted = resolved.class;
+            let message = format!("Class {class:?} does not implement the requested interface {wanted:?}");
+            return Err(Trap::raise("java/lang/IncompatibleClassChangeError", message));
+        }
+        let entry = self.direct_target(class.select(resolved)?)?.entry;
+        let new = Target { guard: Guard::Class(class.id), entry, resolved: Some(resolved) };
+        let target = *self.program.targets.lock().entry(key).or_insert_with(|| Box::leak(new.into()));
+        self.recent_targets.insert(key, target);
+        Ok(target)
+    }
+}
+
+fn is_never_overridden(method: MethodRef) -> bool {
+    method.is_private() || (method.access | method.class.access) & classfile::access::FINAL != 0
+}
+
+fn translated(method: MethodRef) -> Outcome<&'static Body> {
+    if method.is_native() {
+        Err(Trap::unsupported(format!("the native method {method:?}")))
+    } else if method.is_abstract() {
+        Err(Trap::raise("java/lang/AbstractMethodError", format!("{method:?}")))
+    } else {
+        let name = method.name;
+        method.body().map_err(|error| method.class.malformed(&format!("in {name}, {error}")))
+    }
+}

@@ -1,0 +1,92 @@
+//! Runs one thread until it must stop. It never recurses into Java on the Rust stack.
+
+mod cache;
+mod calls;
+mod execute;
+mod memory;
+mod types;
+mod unwind;
+
+pub(crate) use calls::Target;
+
+use crate::Vm;
+use crate::thread::Thread;
+use crate::trap::{Cause, Stop};
+
+/// Why a thread has stopped running.
+#[derive(Debug)]
+pub(crate) enum Suspension {
+    /// It has reached `Vm::tick_limit`.
+    Tick,
+    Pause,
+    /// `Vm::blocker` says why.
+    Blocked,
+    /// Its outermost frame has returned `Vm::result`.
+    Returned,
+    /// A throwable has left its outermost frame.
+    Threw(crate::Ref),
+    Stopped(Box<Stop>),
+}
+
+/// How many frames the message for something unsupported shows.
+const SHOWN_FRAMES: usize = 40;
+
+impl Vm {
+    /// Runs a thread for at most `ticks` calls and backward jumps. If it ends, its number is freed.
+    pub(crate) fn resume(&mut self, thread: usize, ticks: u64) -> Suspension {
+        self.current = thread;
+        std::mem::swap(&mut self.stack, &mut self.threads[thread].stack);
+        let suspension = self.interpret(ticks);
+        std::mem::swap(&mut self.stack, &mut self.threads[thread].stack);
+        if matches!(suspension, Suspension::Returned | Suspension::Threw(_)) {
+            let stack = std::mem::take(&mut self.threads[thread].stack);
+            self.threads[thread] = Thread { stack, ..Thread::default() };
+        }
+        suspension
+    }
+
+    /// Runs `self.stack`.
+    pub(crate) fn interpret(&mut self, ticks: u64) -> Suspension {
+        self.tick_limit = self.ticks.saturating_add(ticks);
+        self.stack.untouched = self.stack.untouched.min(self.stack.frames.len() - 1);
+        loop {
+            let mut trap = match self.execute() {
+                Ok(suspension) => return suspension,
+                Err(trap) => trap,
+            };
+            // Handling a trap can raise another.
+            loop {
+                let handled = match trap.0 {
+                    Cause::Pause => return Suspension::Pause,
+                    Cause::Blocked => return Suspension::Blocked,
+                    Cause::Stop(stop) => return Suspension::Stopped(self.with_stack(stop)),
+                    Cause::Throw(throwable) if self.unwind(throwable) => Ok(()),
+                    Cause::Throw(throwable) => return Suspension::Threw(throwable),
+                    Cause::Raise(raised) => self.raise(raised.0, raised.1),
+                    Cause::Call(call) => self.enter(call.method, &call.arguments, call.frame_flags),
+                    Cause::Original(_) => unreachable!("a call turns this into a call"),
+                };
+                match handled {
+                    Ok(()) => break,
+                    Err(next) => trap = next,
+                }
+            }
+        }
+    }
+
+    /// Completes the message for something unsupported, while the stack is still there.
+    fn with_stack(&self, mut stop: Box<Stop>) -> Box<Stop> {
+        if let Stop::Unsupported(message) = &mut *stop {
+            *message = format!("Heddle does not model {message}");
+            let frames = self.stack.describe();
+            // The user's frames say where to look, however deep the library's are.
+            let shown = frames.iter().enumerate().filter(|(depth, frame)| {
+                *depth < SHOWN_FRAMES || frame.is_user_code && *depth < 10 * SHOWN_FRAMES
+            });
+            for (_, frame) in shown {
+                message.push_str(&format!("\n    at {frame}"));
+            }
+        }
+        stop
+    }
+}

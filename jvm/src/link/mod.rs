@@ -1,0 +1,11 @@
+//! Loading, resolution and initialisation, as one execution sees them (JVMS 5).
+
+mod define;
+mod initialization;
+mod lookup;
+mod mirror;
+mod resolution;
+
+pub use define::Hidden;
+pub(crate) use initialization::Initialization;
+pub(crate) use resolution::method_reference;

@@ -1,0 +1,269 @@
+//! Loads the classes of the built-in loaders. That depends on no state, so it is done here and
+//! not by the JDK's Java code, whose caches would split states.
+
+use classfile::descriptor::BasicType;
+use classfile::{ClassFile, access};
+
+use super::{CoreClasses, Program};
+use crate::class::Blueprint;
+use crate::heap::header;
+use crate::trap::Stop;
+use crate::{ClassRef, Failure, LoaderId, Origin, Trap};
+
+/// The class file version of a JDK is its release plus this.
+const VERSION_OFFSET: u16 = 44;
+
+#[derive(Debug)]
+pub(crate) enum LoadError {
+    /// The class, and the message, of the `LinkageError` that the program sees.
+    Linkage(&'static str, String),
+    BadInput(String),
+}
+
+impl From<LoadError> for Trap {
+    fn from(error: LoadError) -> Self {
+        match error {
+            LoadError::Linkage(class, message) => Trap::raise(class, message),
+            LoadError::BadInput(message) => Trap::stop(Stop::BadInput(message)),
+        }
+    }
+}
+
+impl From<LoadError> for Failure {
+    fn from(error: LoadError) -> Self {
+        Failure::BadInput(match error {
+            LoadError::Linkage(class, message) => {
+                format!("{}: {message}; check the class path", class.replace('/', "."))
+            }
+            LoadError::BadInput(message) => message,
+        })
+    }
+}
+
+impl From<classpath::Error> for LoadError {
+    fn from(error: classpath::Error) -> Self {
+        Self::BadInput(error.0)
+    }
+}
+
+impl Program {
+    /// The class, not an array, that a built-in loader or one of its parents has by this name.
+    pub fn find(&self, loader: LoaderId, name: &str) -> Result<Option<ClassRef>, LoadError> {
+        let found = self.load(name, loader == LoaderId::APPLICATION, &mut Vec::new())?;
+        Ok(found.filter(|class| class.loader <= loader))
+    }
+
+    /// Any class of the JDK or the library.
+    pub fn find_system(&self, name: &str) -> Result<Option<ClassRef>, LoadError> {
+        Ok(self.load(name, false, &mut Vec::new())?.filter(|class| class.is_system))
+    }
+
+    pub fn array_of(&self, component: ClassRef) -> ClassRef {
+        component.array_class.get_or_init(|| {
+            let interface = |name| self.named.lock()[name];
+            let blueprint = Blueprint {
+                name: format!("[{}", component.descriptor()).leak(),
+                loader: component.loader,
+                origin: Origin::Array,
+                access: component.access & access::PUBLIC | access::FINAL | access::ABSTRACT,
+                file: None,
+                superclass: Some(self.core().object),
+                interfaces: ["java/lang/Cloneable", "java/io/Serializable"].map(interface).into(),
+                component: Some(component),
+                basic_type: BasicType::Reference,
+                is_user_code: false,
+                is_system: component.is_system,
+            };
+            blueprint.build(self)
+        })
+    }
+
+    /// Says why the JDK cannot run a class file of this version, if it cannot.
+    pub fn version_problem(&self, file: &ClassFile) -> Option<String> {
+        let (needed, release) = (file.major_version - VERSION_OFFSET, self.launch.jdk.release());
+        (needed > release).then(|| {
+            format!("{} was compiled for Java {needed}, and the JDK is {release}", file.name)
+        })
+    }
+
+    /// `loading` holds the subtypes that are waiting for this class.
+    fn load(
+        &self,
+        name: &str,
+        search_class_path: bool,
+        loading: &mut Vec<&'static str>,
+    ) -> Result<Option<ClassRef>, LoadError> {
+        if let Some(&class) = self.named.lock().get(name) {
+            return Ok(Some(class));
+        }
+        if loading.contains(&name) {
+            return Err(LoadError::Linkage("java/lang/ClassCircularityError", name.to_owned()));
+        }
+        let Some(found) = self.read(name, search_class_path)? else { return Ok(None) };
+        let file = self.parse(name, &found)?;
+        let is_system = !matches!(found.origin, Origin::ClassPath { .. });
+
+        loading.push(file.name);
+        let mut supertypes = Vec::new();
+        for &supertype in file.super_name.iter().chain(&file.interfaces) {
+            supertypes.push(self.load(supertype, !is_system, loading)?.ok_or_else(|| {
+                LoadError::Linkage("java/lang/NoClassDefFoundError", supertype.to_owned())
+            })?);
+        }
+        loading.pop();
+
+        let mut blueprint = parsed_blueprint(file, found.loader, found.origin, supertypes)?;
+        blueprint.is_system = is_system;
+        blueprint.is_user_code = found.is_user_code
+            || !is_system && (self.launch.is_user_code)(&name.replace('/', "."));
+        let mut named = self.named.lock();
+        Ok(Some(named.entry(blueprint.name).or_insert_with(|| blueprint.build(self))))
+    }
+
+    fn read(&self, name: &str, search_class_path: bool) -> Result<Option<Found>, LoadError> {
+        let system = |bytes, origin, loader| Found { bytes, origin, loader, is_user_code: false };
+        if let Some(&(_, bytes)) = self.library.classes.iter().find(|class| class.0 == name) {
+            return Ok(Some(system(bytes, Origin::Support, LoaderId::BOOT)));
+        }
+        if let Some(class) = self.launch.jdk.find_class(name)? {
+            let loader = match class.module {
+                "java.base" => Some(LoaderId::BOOT),
+                module => self.boot_layer.lock().modules.get(module).map(|defined| defined.1),
+            };
+            if let Some(loader) = loader {
+                return Ok(Some(system(class.bytes, Origin::Jdk { module: class.module }, loader)));
+            }
+        }
+        if !search_class_path {
+            return Ok(None);
+        }
+        Ok(self.launch.class_path.find_class(name)?.map(|class| Found {
+            bytes: class.bytes,
+            origin: Origin::ClassPath { entry: class.entry.to_owned() },
+            loader: LoaderId::APPLICATION,
+            is_user_code: class.is_in_folder
+                || self.launch.target_jar.as_deref() == Some(class.entry),
+        }))
+    }
+
+    fn parse(&self, name: &str, found: &Found) -> Result<ClassFile, LoadError> {
+        let place = match &found.origin {
+            Origin::ClassPath { entry } => entry,
+            _ => self.launch.jdk.home(),
+        };
+        let file = ClassFile::parse(found.bytes).map_err(|error| {
+            LoadError::BadInput(format!(
+                "the class {name} in {} is damaged: {error}; build it again",
+                place.display()
+            ))
+        })?;
+        if file.name != name {
+            let message = format!("{name} (wrong name: {})", file.name);
+            return Err(LoadError::Linkage("java/lang/NoClassDefFoundError", message));
+        }
+        match self.version_problem(&file) {
+            Some(problem) => Err(LoadError::BadInput(format!(
+                "{problem}; choose a newer JDK with --jdk, or compile with a lower --release"
+            ))),
+            None => Ok(file),
+        }
+    }
+
+    pub(super) fn load_core_classes(&self) -> Result<CoreClasses, LoadError> {
+        let unusable = |lack: &str| {
+            let home = self.launch.jdk.home().display();
+            LoadError::BadInput(format!("the JDK in {home} lacks {lack}; choose another with --jdk"))
+        };
+        let load = |name| self.find_system(name)?.ok_or_else(|| unusable(name));
+        let field = |class: ClassRef, name| class.field_named(name).ok_or_else(|| unusable(name));
+        let (class, string) = (load("java/lang/Class")?, load("java/lang/String")?);
+        let thread = load("java/lang/Thread")?;
+        load("java/lang/Cloneable")?;
+        if class.layout.instance_words > header::MIRRORED_CLASS {
+            return Err(unusable("a java.lang.Class of the usual size"));
+        }
+        let mut primitives = [None; 10];
+        for basic_type in BasicType::PRIMITIVES {
+            primitives[basic_type as usize] = Some(primitive_blueprint(basic_type).build(self));
+        }
+        Ok(CoreClasses {
+            object: load("java/lang/Object")?,
+            class,
+            string,
+            thread,
+            print_stream: load("java/io/PrintStream")?,
+            upcalls: load("jdk/internal/heddle/Upcalls")?,
+            string_value: field(string, "value")?,
+            string_coder: field(string, "coder")?,
+            thread_interrupted: field(thread, "interrupted")?,
+            primitives,
+        })
+    }
+}
+
+struct Found {
+    bytes: &'static [u8],
+    origin: Origin,
+    loader: LoaderId,
+    is_user_code: bool,
+}
+
+/// Checks the supertypes of a class file, which are its superclass and then its interfaces.
+pub(crate) fn parsed_blueprint(
+    file: ClassFile,
+    loader: LoaderId,
+    origin: Origin,
+    mut supertypes: Vec<ClassRef>,
+) -> Result<Blueprint, LoadError> {
+    let incompatible = |problem: &str, supertype: ClassRef| {
+        let message = format!("class {} {problem} {supertype:?}", file.name.replace('/', "."));
+        Err(LoadError::Linkage("java/lang/IncompatibleClassChangeError", message))
+    };
+    let is_generated = matches!(origin, Origin::Generated { .. });
+    for &supertype in &supertypes {
+        let permitted = supertype.file.as_ref().and_then(ClassFile::permitted_subclasses);
+        if !is_generated && permitted.is_some_and(|names| !names.contains(&file.name)) {
+            return incompatible("cannot inherit from the sealed", supertype);
+        }
+    }
+    let superclass = file.super_name.map(|_| supertypes.remove(0));
+    match superclass {
+        Some(parent) if parent.is_interface() => return incompatible("extends the interface", parent),
+        Some(parent) if parent.access & access::FINAL != 0 => {
+            return incompatible("cannot inherit from final class", parent);
+        }
+        _ => {}
+    }
+    if let Some(&class) = supertypes.iter().find(|supertype| !supertype.is_interface()) {
+        return incompatible("implements the class", class);
+    }
+    Ok(Blueprint {
+        name: file.name,
+        loader,
+        origin,
+        access: file.access,
+        file: Some(file),
+        superclass,
+        interfaces: supertypes,
+        component: None,
+        basic_type: BasicType::Reference,
+        is_user_code: false,
+        is_system: false,
+    })
+}
+
+fn primitive_blueprint(basic_type: BasicType) -> Blueprint {
+    Blueprint {
+        name: basic_type.keyword(),
+        loader: LoaderId::BOOT,
+        origin: Origin::Primitive,
+        access: access::PUBLIC | access::FINAL | access::ABSTRACT,
+        file: None,
+        superclass: None,
+        interfaces: Vec::new(),
+        component: None,
+        basic_type,
+        is_user_code: false,
+        is_system: true,
+    }
+}

@@ -1,0 +1,112 @@
+//! Virtual time. Deadlines are relative, and the clock stands still until somebody has read it,
+//! so that a program which sleeps in a loop has finitely many states.
+
+use crate::report::Assumption;
+use crate::{Outcome, Vm};
+
+pub(crate) const MILLISECOND: u64 = 1_000_000;
+
+/// The clock stops here, after some 146 years, so that it never overflows a `long`.
+const END_OF_TIME: u64 = 1 << 62;
+
+/// All in nanoseconds.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Clock {
+    pub now: u64,
+    pub has_been_read: bool,
+    /// How far sleeps have run ahead of threads that could have moved.
+    pub overtaken: u64,
+    /// How far the clock has moved for spinning threads since the last deadline.
+    pub spun: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Timer {
+    #[default]
+    None,
+    Sleep(u64),
+    Timeout(u64),
+    /// The deadline has come, so the wait may end at any moment.
+    Due,
+}
+
+impl Timer {
+    pub fn remaining(self) -> Option<u64> {
+        match self {
+            Self::None => None,
+            Self::Sleep(nanos) | Self::Timeout(nanos) => Some(nanos),
+            Self::Due => Some(0),
+        }
+    }
+}
+
+impl Vm {
+    /// Reads the clock: nanoseconds since the program started.
+    pub fn read_clock(&mut self) -> Outcome<u64> {
+        if self.is_booted {
+            self.look_at_clock()?;
+            self.note(Assumption::Clock);
+            self.clock.has_been_read = true;
+            self.turn.has_read_clock = true;
+        }
+        Ok(self.clock.now)
+    }
+
+    /// The clock, for turning a deadline that the program has computed from it into a timeout.
+    pub fn peek_clock(&self) -> u64 {
+        self.clock.now
+    }
+
+    pub fn stop_timer(&mut self) {
+        self.threads[self.current].timer = Timer::None;
+    }
+
+    pub(super) fn start_timer(&mut self, nanos: u64, is_sleep: bool) -> Outcome<()> {
+        self.look_at_clock()?;
+        self.threads[self.current].timer = if is_sleep {
+            self.narrate(|_| format!("sleeps for {:?}", std::time::Duration::from_nanos(nanos)));
+            Timer::Sleep(nanos)
+        } else {
+            self.assumptions.insert(Assumption::TimeoutMode);
+            Timer::Timeout(nanos)
+        };
+        Ok(())
+    }
+
+    /// Moves the clock. A timeout whose deadline is reached exactly comes due only if `expires`.
+    pub(crate) fn advance_clock(&mut self, nanos: u64, expires: bool) {
+        if self.clock.has_been_read {
+            self.clock.now = self.clock.now.saturating_add(nanos).min(END_OF_TIME);
+        }
+        for thread in &mut self.threads {
+            thread.timer = match thread.timer {
+                Timer::Sleep(left) if left > nanos => Timer::Sleep(left - nanos),
+                Timer::Timeout(left) if left > nanos || !expires => {
+                    Timer::Timeout(left.saturating_sub(nanos))
+                }
+                Timer::None => Timer::None,
+                _ => Timer::Due,
+            };
+        }
+    }
+
+    /// The time to the earliest deadline.
+    pub(crate) fn next_deadline(&self) -> Option<u64> {
+        self.threads.iter().filter_map(|thread| thread.timer.remaining()).min()
+    }
+
+    /// Moves the clock for threads that spin on it. The steps grow, so that a long wait takes few.
+    pub(crate) fn advance_clock_for_spinning(&mut self) {
+        let step = MILLISECOND.max(self.clock.spun / 4);
+        let step = step.min(self.next_deadline().unwrap_or(u64::MAX));
+        self.clock.spun = (self.clock.spun + step).min(END_OF_TIME);
+        self.advance_clock(step, true);
+    }
+
+    fn look_at_clock(&mut self) -> Outcome<()> {
+        self.ordered_if(self.knowledge.is_clock_raced)?;
+        // The clock may move once the thread is blocked, so this cannot be put off until then.
+        self.turn.has_progressed = true;
+        Ok(())
+    }
+}

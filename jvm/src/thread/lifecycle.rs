@@ -1,0 +1,174 @@
+//! The start and the end of threads.
+
+use super::{Blocker, Thread, status};
+use crate::report::{ThrowableReport, ViolationKind};
+use crate::trap::Stop;
+use crate::{CodePlace, FieldRef, Mode, Outcome, Ref, Shortcut, Trap, Value, Vm};
+
+/// A thread's number must fit the half word that names a monitor's owner.
+const MAX_THREADS: usize = 60_000;
+
+impl Vm {
+    #[inline]
+    pub fn current_thread(&self) -> Ref {
+        self.threads[self.current].object
+    }
+
+    /// The threads that are alive and can be scheduled.
+    pub fn live_threads(&self) -> Vec<Ref> {
+        self.threads.iter().map(|it| it.object).filter(|&it| self.is_thread_alive(it)).collect()
+    }
+
+    /// The frames of another thread, the innermost first; none if it is not alive.
+    pub fn frames_of(&self, thread: Ref) -> Vec<CodePlace> {
+        match self.thread_number(thread) {
+            Some(number) if number == self.current => self.frames().collect(),
+            Some(number) => self.threads[number].stack.places().collect(),
+            None => Vec::new(),
+        }
+    }
+
+    /// Starts a thread. One that is not `scheduled` counts as alive but never runs.
+    pub fn start_thread(&mut self, thread: Ref, scheduled: bool) -> Outcome<()> {
+        if scheduled && !self.heap.is_frozen() && !self.is_plain_run() {
+            return Err(Trap::stop(Stop::FirstChoice));
+        }
+        let number = self.threads.iter().position(|it| !it.is_alive()).unwrap_or(self.threads.len());
+        if number >= MAX_THREADS {
+            return Err(Trap::limit("the program has more than 60,000 threads at once"));
+        }
+        self.visible_step()?;
+        let (holder, field) = self.thread_field(thread, "threadStatus");
+        self.access_field(holder, field, Mode::Write)?;
+        self.set_life_signs(thread, status::RUNNABLE);
+        if scheduled {
+            self.heap.share(thread);
+            let (holder, daemon) = self.thread_field(thread, "daemon");
+            let is_daemon = self.read_field(holder, daemon) != 0;
+            if number == self.threads.len() {
+                self.threads.push(Thread::default());
+            }
+            self.threads[number] = Thread { object: thread, is_daemon, ..Thread::default() };
+            let body = self.upcall("runThread").body().expect("the support classes are valid");
+            self.threads[number].stack.push(body, 0, 0)[0] = thread.to_register();
+            self.turn.is_alone = false;
+            self.narrate(|vm| format!("starts {}", vm.thread_name(number)));
+        }
+        Ok(())
+    }
+
+    /// Makes the running thread dead to the program. Says whether it was the last that is not a
+    /// daemon, in which case it goes on to shut the program down.
+    pub fn end_thread(&mut self) -> Outcome<bool> {
+        let thread = self.current_thread();
+        self.await_free_monitor(thread)?;
+        if self.assumes(Shortcut::UNOBSERVED_THREAD_ENDS) {
+            self.release()?;
+        } else {
+            self.visible_step()?;
+        }
+        self.narrate(|_| "ends".to_owned());
+        self.set_life_signs(thread, status::TERMINATED);
+        self.waiters(thread).into_iter().for_each(|waiter| self.wake(waiter));
+        let mut keeping_alive = self.threads.iter().filter(|it| it.is_alive() && !it.is_daemon);
+        let is_last = keeping_alive.next().is_some_and(|it| it.object == thread)
+            && keeping_alive.next().is_none();
+        if is_last {
+            self.write_field(thread, self.program.core().thread_interrupted, 0);
+        }
+        Ok(is_last)
+    }
+
+    /// `Thread.join` without its monitor. That is exact while nothing else can tell when a thread
+    /// ends, which [`Shortcut::UNOBSERVED_THREAD_ENDS`] says.
+    pub fn join(&mut self, thread: Ref) -> Outcome<()> {
+        if self.is_interrupted() || self.holds_lock(thread) {
+            self.revoke(Shortcut::UNOBSERVED_THREAD_ENDS)?;
+        }
+        self.await_free_monitor(thread)?;
+        if self.is_thread_alive(thread) {
+            return Err(self.block_on(Blocker::Join { thread }));
+        }
+        self.ordered_if(!self.has_started(thread) || self.may_be_interrupted())?;
+        self.narrate(|vm| format!("joins {}", vm.text(vm.get(thread, "name"))));
+        Ok(())
+    }
+
+    /// The search does not see this look.
+    pub fn is_thread_alive(&self, thread: Ref) -> bool {
+        !thread.is_null() && self.get::<i64>(thread, "eetop") != 0
+    }
+
+    /// The search does not see this look.
+    pub fn has_started(&self, thread: Ref) -> bool {
+        self.thread_status(thread) != 0
+    }
+
+    /// What `threadStatus` would be on HotSpot. The search does not see this look.
+    pub fn thread_status(&self, thread: Ref) -> i32 {
+        match self.thread_number(thread).map(|number| self.threads[number].shown_status) {
+            Some(shown) if shown != 0 => shown as i32,
+            _ => {
+                let (holder, field) = self.thread_field(thread, "threadStatus");
+                // A thread that is still being constructed has no holder.
+                if holder.is_null() { 0 } else { self.read_field(holder, field) as i32 }
+            }
+        }
+    }
+
+    pub fn scoped_value_cache(&self) -> Ref {
+        self.threads[self.current].scoped_values
+    }
+
+    pub fn set_scoped_value_cache(&mut self, cache: Ref) {
+        self.threads[self.current].scoped_values = cache;
+    }
+
+    /// Reports that a throwable has ended the running thread. `chain` holds it and its causes,
+    /// each with its description.
+    pub fn fail(&mut self, chain: &[(Ref, String)]) -> Outcome<()> {
+        self.visible_step()?;
+        let kind = match self.class_of(chain[0].0).extends("java/lang/AssertionError") {
+            true => ViolationKind::Assertion,
+            false => ViolationKind::Exception,
+        };
+        let reports = chain.iter().map(|(throwable, text)| self.describe_throwable(*throwable, text));
+        Err(Trap::stop(Stop::Failed(kind, reports.collect())))
+    }
+
+    pub(crate) fn describe_throwable(&self, throwable: Ref, description: &str) -> ThrowableReport {
+        let places = self.read_backtrace(self.get(throwable, "backtrace"));
+        ThrowableReport {
+            description: description.to_owned(),
+            stack: places.into_iter().map(CodePlace::describe).collect(),
+        }
+    }
+
+    pub(crate) fn thread_number(&self, thread: Ref) -> Option<usize> {
+        self.threads.iter().position(|it| it.object == thread).filter(|_| !thread.is_null())
+    }
+
+    pub(crate) fn thread_name(&self, number: usize) -> String {
+        let thread = self.threads[number].object;
+        match self.text(self.get(thread, "name")) {
+            name if name.is_empty() => format!("#{}", self.get::<i64>(thread, "tid")),
+            name => name,
+        }
+    }
+
+    pub(crate) fn set_life_signs(&mut self, thread: Ref, thread_status: u32) {
+        self.set(thread, "eetop", i64::from(thread_status != status::TERMINATED));
+        let (holder, field) = self.thread_field(thread, "threadStatus");
+        self.write_field(holder, field, thread_status.into());
+    }
+
+    /// A field that is in `Thread` on JDK 17, and in its `FieldHolder` since.
+    fn thread_field(&self, thread: Ref, name: &str) -> (Ref, FieldRef) {
+        if let Some(field) = self.program.core().thread.field_named(name) {
+            return (thread, field);
+        }
+        let holder_class = self.jdk_class("java/lang/Thread$FieldHolder").ok();
+        let field = holder_class.and_then(|class| class.field_named(name));
+        (self.get(thread, "holder"), field.expect("a thread has a status and a daemon flag"))
+    }
+}

@@ -1,0 +1,71 @@
+//! Threads, and the ways in which they wait for each other.
+//!
+//! Whether a thread can move is found out by trying: an instruction that cannot go on returns
+//! "blocked", changes nothing, and is run again at the thread's next turn.
+
+mod clock;
+mod lifecycle;
+mod monitor;
+mod stack;
+mod waiting;
+
+pub(crate) use clock::{Clock, MILLISECOND, Timer};
+pub use stack::CodePlace;
+pub(crate) use stack::{Frame, Stack, frame_flags};
+pub use waiting::{Blocker, Wakeup};
+
+use crate::Ref;
+
+#[derive(Clone, Default)]
+pub(crate) struct Thread {
+    /// Its `java.lang.Thread`, or null if the number is unused.
+    pub object: Ref,
+    pub stack: Stack,
+    pub is_daemon: bool,
+    /// The permit of `park` and `unpark`.
+    pub has_permit: bool,
+    /// How many identity hashes it has handed out.
+    pub hashes: u32,
+    /// What `getState` shows while it waits, as a `threadStatus`; otherwise zero.
+    pub shown_status: u32,
+    pub wait: Option<MonitorWait>,
+    pub timer: Timer,
+    pub scoped_values: Ref,
+}
+
+/// A call of `Object.wait` that is under way.
+#[derive(Clone, Copy)]
+pub(crate) struct MonitorWait {
+    pub object: Ref,
+    /// How often the thread had entered the monitor.
+    pub entries: u16,
+    pub progress: WaitProgress,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum WaitProgress {
+    InWaitSet,
+    /// Out of the wait set, and returning normally once it has the monitor again.
+    Woken,
+    Interrupted,
+}
+
+impl Thread {
+    pub fn is_alive(&self) -> bool {
+        !self.object.is_null()
+    }
+
+    /// The objects that it holds outside its stack.
+    pub fn references(&self) -> [Ref; 3] {
+        [self.object, self.wait.map_or(Ref::NULL, |wait| wait.object), self.scoped_values]
+    }
+}
+
+/// Values of `Thread.threadStatus`, which are JVMTI thread states.
+pub(crate) mod status {
+    pub const TERMINATED: u32 = 0x2;
+    pub const RUNNABLE: u32 = 0x5;
+    pub const WAITING: u32 = 0x91;
+    pub const TIMED_WAITING: u32 = 0xa1;
+    pub const BLOCKED: u32 = 0x401;
+}

@@ -1,0 +1,180 @@
+//! Monitors, `wait` and `notify` (JLS 17.1, 17.2).
+
+use super::{Blocker, MonitorWait, Timer, WaitProgress, status};
+use crate::check::Lock;
+use crate::heap::header;
+use crate::{Outcome, Ref, Shortcut, Trap, Vm};
+
+impl Vm {
+    pub(crate) fn enter_monitor(&mut self, object: Ref) -> Outcome<()> {
+        let (owner, entries) = self.monitor(object.non_null()?);
+        if owner != Some(self.current) {
+            self.take_monitor(object, 1)
+        } else if entries < u16::MAX {
+            self.set_monitor(object, entries + 1);
+            Ok(())
+        } else {
+            Err(Trap::limit("a thread entered one monitor more than 65,535 times"))
+        }
+    }
+
+    pub(crate) fn exit_monitor(&mut self, object: Ref) -> Outcome<()> {
+        let entries = self.own_entries(object.non_null()?)?;
+        if entries == 1 && self.heap.is_shared(object) {
+            self.release()?;
+            self.narrate_on(object, "unlocks");
+        }
+        self.set_monitor(object, entries - 1);
+        Ok(())
+    }
+
+    pub fn holds_lock(&self, object: Ref) -> bool {
+        self.monitor(object).0 == Some(self.current)
+    }
+
+    /// Blocks while another thread holds the monitor, and does not take it.
+    pub fn await_free_monitor(&mut self, object: Ref) -> Outcome<()> {
+        match self.monitor(object).0 {
+            Some(owner) if owner != self.current => {
+                Err(self.block_on(Blocker::Monitor { object, owner }))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// `Object.wait`, with a timeout in nanoseconds.
+    pub fn wait(&mut self, object: Ref, timeout: Option<u64>) -> Outcome<()> {
+        let mut wait = match self.threads[self.current].wait {
+            Some(wait) => wait,
+            None => self.begin_wait(object, timeout)?,
+        };
+        if wait.progress == WaitProgress::InWaitSet {
+            wait.progress = if self.is_interrupted() {
+                self.visible_step()?;
+                WaitProgress::Interrupted
+            } else {
+                self.await_wakeup(Blocker::Notification { object }, None)?;
+                WaitProgress::Woken
+            };
+            self.stop_timer();
+            self.threads[self.current].wait = Some(wait);
+            // Others may get the monitor between the leaving of the wait set and the return.
+            self.next_action();
+        }
+        self.take_monitor(object, wait.entries)?;
+        if wait.progress == WaitProgress::Interrupted {
+            self.take_interrupt()?;
+            self.threads[self.current].wait = None;
+            return Err(Trap::raise_plain("java/lang/InterruptedException"));
+        }
+        self.threads[self.current].wait = None;
+        Ok(())
+    }
+
+    /// `Object.notify`, which may wake any waiter, or `Object.notifyAll`.
+    pub fn notify(&mut self, object: Ref, all: bool) -> Outcome<()> {
+        self.own_entries(object)?;
+        let waiters = self.waiters(object);
+        // Under the monitor, only a waiter that leaves by itself can race with this.
+        let may_leave = self.semantics.spurious_wakeups
+            || self.may_be_interrupted()
+            || waiters.iter().any(|&waiter| self.threads[waiter].timer != Timer::None);
+        self.ordered_if(!waiters.is_empty() && may_leave)?;
+        let woken = match waiters.len() {
+            count if count > 1 && !all => &[waiters[self.choose(count)]],
+            _ => &waiters[..],
+        };
+        self.narrate(|vm| {
+            let names: Vec<_> = woken.iter().map(|&waiter| vm.thread_name(waiter)).collect();
+            let names = if names.is_empty() { "nobody".to_owned() } else { names.join(", ") };
+            format!("notifies {}, which wakes {names}", vm.name_object(object))
+        });
+        woken.iter().for_each(|&waiter| self.wake(waiter));
+        Ok(())
+    }
+
+    /// The threads in the wait set of an object.
+    pub(super) fn waiters(&self, object: Ref) -> smallvec::SmallVec<[usize; 8]> {
+        let is_waiting = |wait: MonitorWait| {
+            wait.object == object && wait.progress == WaitProgress::InWaitSet //
+        };
+        (0..self.threads.len()).filter(|&it| self.threads[it].wait.is_some_and(is_waiting)).collect()
+    }
+
+    pub(super) fn wake(&mut self, waiter: usize) {
+        let thread = &mut self.threads[waiter];
+        if let Some(wait) = &mut thread.wait {
+            wait.progress = WaitProgress::Woken;
+        }
+        thread.timer = Timer::None;
+        if thread.shown_status != 0 {
+            thread.shown_status = status::BLOCKED;
+        }
+    }
+
+    fn begin_wait(&mut self, object: Ref, timeout: Option<u64>) -> Outcome<MonitorWait> {
+        let entries = self.own_entries(object)?;
+        self.trip_wires(object)?;
+        if self.take_interrupt()? {
+            return Err(Trap::raise_plain("java/lang/InterruptedException"));
+        }
+        if let Some(nanos) = timeout {
+            self.start_timer(nanos, false)?;
+        }
+        self.release()?;
+        self.narrate_on(object, "waits on");
+        let wait = MonitorWait { object, entries, progress: WaitProgress::InWaitSet };
+        self.threads[self.current].wait = Some(wait);
+        self.set_monitor(object, 0);
+        Ok(wait)
+    }
+
+    fn take_monitor(&mut self, object: Ref, entries: u16) -> Outcome<()> {
+        if self.heap.is_shared(object) {
+            self.trip_wires(object)?;
+            self.await_free_monitor(object)?;
+            self.acquire(Lock::Monitor(object))?;
+            self.narrate_on(object, "locks");
+        } else {
+            self.await_free_monitor(object)?;
+        }
+        self.set_monitor(object, entries);
+        Ok(())
+    }
+
+    /// Revokes the shortcuts that rest on nobody locking this object.
+    fn trip_wires(&mut self, object: Ref) -> Outcome<()> {
+        if !self.heap.is_frozen() || self.is_in_step() {
+            return Ok(());
+        }
+        if self.class_of(object).is_subtype_of(self.program.core().thread) {
+            return self.revoke(Shortcut::UNOBSERVED_THREAD_ENDS);
+        }
+        match self.tripwires.iter().find(|wire| wire.0 == object) {
+            Some(&(_, shortcut)) => self.revoke(shortcut),
+            None => Ok(()),
+        }
+    }
+
+    fn own_entries(&self, object: Ref) -> Outcome<u16> {
+        match self.monitor(object) {
+            (Some(owner), entries) if owner == self.current => Ok(entries),
+            _ => Err(Trap::raise(
+                "java/lang/IllegalMonitorStateException",
+                "current thread is not owner",
+            )),
+        }
+    }
+
+    /// The owner, and how often it has entered.
+    fn monitor(&self, object: Ref) -> (Option<usize>, u16) {
+        let word = self.heap.word(object, header::MONITOR);
+        ((word as usize >> 16).checked_sub(1), word as u16)
+    }
+
+    /// Gives the monitor to the running thread, or frees it for no entries.
+    fn set_monitor(&mut self, object: Ref, entries: u16) {
+        let owner = if entries == 0 { 0 } else { self.current as u32 + 1 };
+        self.heap.content_mut(object)[header::MONITOR as usize] = owner << 16 | u32::from(entries);
+    }
+}

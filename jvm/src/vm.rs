@@ -1,0 +1,203 @@
+//! One execution of a program.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use rustc_hash::FxHashMap;
+
+use crate::interpreter::Target;
+use crate::check::{Knowledge, Observer, Turn};
+use crate::heap::Heap;
+use crate::program::Program;
+use crate::report::Assumption;
+use crate::thread::{Blocker, Clock, Stack, Thread};
+use crate::trap::Stop;
+use crate::{Launch, Outcome, Ref, Semantics, Shortcut, Trap};
+
+/// A virtual machine in some state.
+#[derive(Clone)]
+pub struct Vm {
+    pub(crate) program: &'static Program,
+    pub(crate) semantics: Semantics,
+
+    // The state.
+    pub(crate) heap: Heap,
+    /// By thread number. The number of a thread that has ended is used again.
+    pub(crate) threads: Vec<Thread>,
+    pub(crate) clock: Clock,
+    /// Standard output so far, if it is kept.
+    pub(crate) output: Vec<u8>,
+
+    // Fixed by the freeze.
+    pub(crate) table: Ref,
+    /// Objects that shared tables point to.
+    pub(crate) pinned: Vec<Ref>,
+    pub(crate) early_hashes: u32,
+    /// Locking one of these objects revokes its shortcut.
+    pub(crate) tripwires: Vec<(Ref, Shortcut)>,
+
+    // The running thread.
+    pub(crate) current: usize,
+    /// Its stack, taken out of `threads` while it runs.
+    pub(crate) stack: Stack,
+    pub(crate) blocker: Blocker,
+    /// What the outermost frame returned.
+    pub(crate) result: u64,
+    pub(crate) instructions: u64,
+    /// Counts calls and backward jumps, which any long computation makes.
+    pub(crate) ticks: u64,
+    pub(crate) tick_limit: u64,
+
+    /// The entries of `Program::targets` that this VM has used, which it reads without a lock.
+    pub(crate) recent_targets: FxHashMap<(u32, u32), &'static Target>,
+
+    pub(crate) is_booted: bool,
+    /// Every execution goes through what happens now, so shared tables may depend on it.
+    pub(crate) is_prefix: bool,
+    pub(crate) purpose: Purpose,
+    pub(crate) turn: Turn,
+    pub(crate) knowledge: Knowledge,
+    pub(crate) observer: Option<Box<Observer>>,
+    pub(crate) assumptions: BTreeSet<Assumption>,
+    pub(crate) has_relaxed_access: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// One schedule, with the host's standard streams.
+    Run,
+    Check { keeps_output: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Output,
+    Error,
+}
+
+/// How far from the user's code a use of something still counts as the user's.
+const NEAR_FRAMES: usize = 4;
+
+impl Vm {
+    pub(crate) fn new(program: &'static Program, semantics: Semantics, purpose: Purpose) -> Self {
+        let mut vm = Self {
+            program,
+            semantics,
+            heap: Heap::new(program),
+            threads: Vec::new(),
+            clock: Clock::default(),
+            output: Vec::new(),
+            table: Ref::NULL,
+            pinned: Vec::new(),
+            early_hashes: 0,
+            tripwires: Vec::new(),
+            current: 0,
+            stack: Stack::default(),
+            blocker: Blocker::Sleep,
+            result: 0,
+            instructions: 0,
+            ticks: 0,
+            tick_limit: u64::MAX,
+            recent_targets: FxHashMap::default(),
+            is_booted: false,
+            is_prefix: true,
+            purpose,
+            turn: Turn::default(),
+            knowledge: Knowledge::default(),
+            observer: None,
+            assumptions: BTreeSet::new(),
+            has_relaxed_access: false,
+        };
+        vm.table = vm.new_table();
+        vm.pinned.push(vm.table);
+        vm
+    }
+
+    pub fn launch(&self) -> &'static Launch {
+        &self.program.launch
+    }
+
+    /// The feature release of the JDK, such as 21.
+    pub fn release(&self) -> u16 {
+        self.launch().jdk.release()
+    }
+
+    /// Whether the JDK has started, and the program is running.
+    pub fn is_booted(&self) -> bool {
+        self.is_booted
+    }
+
+    /// Whether this is `heddle run`, the only kind of execution that may read standard input.
+    pub fn is_plain_run(&self) -> bool {
+        self.purpose == Purpose::Run
+    }
+
+    /// Whether states are being compared, so that a cache which a native fills would split them.
+    pub fn is_searching(&self) -> bool {
+        self.heap.is_frozen()
+    }
+
+    /// Writes to the program's standard output or error.
+    pub fn write_output(&mut self, stream: Stream, bytes: &[u8]) -> Outcome<()> {
+        match (self.purpose, stream) {
+            // Like Java's own `PrintStream`, go on if nobody reads any more.
+            (Purpose::Run, Stream::Output) => drop(io::stdout().write_all(bytes)),
+            (Purpose::Run, Stream::Error) => {
+                let _ = io::stdout().flush();
+                let _ = io::stderr().write_all(bytes);
+            }
+            (Purpose::Check { keeps_output }, Stream::Output) => {
+                self.ordered_if(keeps_output)?;
+                if keeps_output || self.is_prefix || self.is_narrating() {
+                    self.output.extend_from_slice(bytes);
+                }
+            }
+            (Purpose::Check { .. }, Stream::Error) => {}
+        }
+        Ok(())
+    }
+
+    /// Ends the program.
+    pub fn halt(&mut self, status: i32) -> Outcome<()> {
+        self.visible_step()?;
+        self.narrate(|_| "ends the program".to_owned());
+        Err(Trap::stop(Stop::Halted(status)))
+    }
+
+    /// Notes that the result rests on an assumption, if the user's code is what asked for it.
+    pub fn note(&mut self, assumption: Assumption) {
+        if self.is_booted && !self.assumptions.contains(&assumption) && self.is_near_user_code() {
+            self.assumptions.insert(assumption);
+        }
+    }
+
+    /// Notes an opaque, acquire or release access, if the user's code is what makes it.
+    pub(crate) fn note_relaxed_access(&mut self) {
+        if !self.has_relaxed_access {
+            self.has_relaxed_access = self.accessing_code().is_some_and(|it| it.class.is_user_code);
+        }
+    }
+
+    fn is_near_user_code(&self) -> bool {
+        let classes = self.stack.frames.iter().rev().map(|frame| frame.body.method.class);
+        let mut near = classes.filter(|class| !class.is_hidden()).take(NEAR_FRAMES);
+        !self.is_in_step() && near.any(|class| class.is_user_code)
+    }
+
+    /// The objects that the threads and the VM hold, for the collector.
+    pub(crate) fn roots(&self) -> Vec<Ref> {
+        let mut roots = self.pinned.clone();
+        for thread in &self.threads {
+            roots.extend(thread.references());
+            for depth in 0..thread.stack.frames.len() {
+                thread.stack.for_each_reference(depth, |object| roots.push(object));
+            }
+        }
+        roots
+    }
+
+    pub(crate) fn collect_garbage(&mut self) {
+        let roots = self.roots();
+        self.heap.collect(roots);
+    }
+}
