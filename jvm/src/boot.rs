@@ -1,9 +1,9 @@
 //! Starts the JDK as HotSpot does, and prepares the main thread.
 
+use classfile::access;
 use classfile::assemble::ClassBuilder;
 use classfile::code::CallKind;
 use classfile::descriptor::{self, BasicType};
-use classfile::access;
 
 use crate::interpreter::Suspension;
 use crate::program::Program;
@@ -30,7 +30,8 @@ impl Vm {
         vm.is_booted = true;
 
         let main = vm.main_launcher()?;
-        let arguments: Vec<Ref> = vm.launch().arguments.iter().map(|it| vm.new_string(it)).collect();
+        let arguments: Vec<Ref> =
+            vm.launch().arguments.iter().map(|it| vm.new_string(it)).collect();
         let arguments = vm.new_reference_array(program.core().string, &arguments);
         let main = vm.allocate(main);
         let body = vm.upcall("runMain").body().expect("the support classes are valid");
@@ -95,7 +96,7 @@ impl Vm {
                 path.join(", ")
             ))
         })?;
-        let main = find_main(class, self.release()).ok_or_else(|| {
+        let main = find_main(class, self.jdk_release()).ok_or_else(|| {
             Failure::BadInput(format!(
                 "the class {name} has no main method; add `public static void main(String[] args)`"
             ))

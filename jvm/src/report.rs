@@ -136,7 +136,10 @@ pub enum Replayed {
     /// The schedule ran to its end without a violation.
     Passed,
     /// The program no longer does what the schedule says at `step`, counted from 1.
-    Diverged { step: usize, reason: String },
+    Diverged {
+        step: usize,
+        reason: String,
+    },
 }
 
 /// How a plain run ended.

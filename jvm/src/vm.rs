@@ -5,9 +5,9 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use crate::interpreter::Target;
 use crate::check::{Knowledge, Observer, Turn};
 use crate::heap::Heap;
+use crate::interpreter::Target;
 use crate::program::Program;
 use crate::report::Assumption;
 use crate::thread::{Blocker, Clock, Stack, Thread};
@@ -66,7 +66,9 @@ pub struct Vm {
 pub(crate) enum Purpose {
     /// One schedule, with the host's standard streams.
     Run,
-    Check { keeps_output: bool },
+    Check {
+        keeps_output: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,7 +120,7 @@ impl Vm {
     }
 
     /// The feature release of the JDK, such as 21.
-    pub fn release(&self) -> u16 {
+    pub fn jdk_release(&self) -> u16 {
         self.launch().jdk.release()
     }
 

@@ -208,10 +208,13 @@ impl Vm {
         };
         self.pass(if role == Role::Assumed { Effect::Plain } else { Effect::Ordered })?;
         self.narrate_access(access);
-        self.turn.has_user_write |= access.mode == Mode::Write && top.body.method.class.is_user_code;
+        self.turn.has_user_write |=
+            access.mode == Mode::Write && top.body.method.class.is_user_code;
         if !self.turn.is_alone {
             let role = match role {
-                Role::Switch { .. } => Role::Switch { is_reported: self.reports_races_here(access) },
+                Role::Switch { .. } => {
+                    Role::Switch { is_reported: self.reports_races_here(access) }
+                }
                 other => other,
             };
             let (thread, lock) = (self.current as u16, self.turn.lock);
@@ -268,12 +271,15 @@ impl Vm {
         const RECENT: usize = 8;
         for old in self.turn.footprint.iter_mut().rev().take(RECENT) {
             let (earlier, access) = (&mut old.access, new.access);
-            if (earlier.object, earlier.mode, earlier.location) == (access.object, access.mode, access.location)
-                && (old.site, old.thread, old.lock, old.role) == (new.site, new.thread, new.lock, new.role)
+            if (earlier.object, earlier.mode, earlier.location)
+                == (access.object, access.mode, access.location)
+                && (old.site, old.thread, old.lock, old.role)
+                    == (new.site, new.thread, new.lock, new.role)
                 && access.start <= earlier.end
                 && earlier.start <= access.end
             {
-                (earlier.start, earlier.end) = (earlier.start.min(access.start), earlier.end.max(access.end));
+                (earlier.start, earlier.end) =
+                    (earlier.start.min(access.start), earlier.end.max(access.end));
                 old.is_bulk |= new.is_bulk;
                 return;
             }

@@ -147,7 +147,9 @@ impl Blueprint {
         let Some(file) = &self.file else { return false };
         let inherits = || {
             self.superclass.is_some_and(|parent| parent.needs_initialization)
-                || all_interfaces.iter().any(|it| it.needs_initialization && it.has_default_method())
+                || all_interfaces
+                    .iter()
+                    .any(|it| it.needs_initialization && it.has_default_method())
         };
         file.methods.iter().any(|method| method.name == "<clinit>")
             || self.access & access::INTERFACE == 0 && inherits()

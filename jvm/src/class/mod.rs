@@ -77,16 +77,26 @@ impl LoaderId {
 /// Where a class came from.
 #[derive(Clone, Debug)]
 pub enum Origin {
-    Jdk { module: &'static str },
+    Jdk {
+        module: &'static str,
+    },
     /// One of [`crate::Library::classes`].
     Support,
-    ClassPath { entry: PathBuf },
+    ClassPath {
+        entry: PathBuf,
+    },
     /// Defined by the program, so it exists in some executions only.
     Defined,
     /// Defined by the program as a hidden class. `suffix` tells it from others of its name.
-    Hidden { nest_host: Option<ClassRef>, suffix: u64 },
+    Hidden {
+        nest_host: Option<ClassRef>,
+        suffix: u64,
+    },
     /// Made by [`crate::Vm::generate_class`]. It is a hidden class to the program.
-    Generated { host: ClassRef, suffix: u64 },
+    Generated {
+        host: ClassRef,
+        suffix: u64,
+    },
     Array,
     Primitive,
 }

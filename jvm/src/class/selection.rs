@@ -29,7 +29,8 @@ impl Class {
     pub fn find_method(&'static self, name: &str, descriptor: &str) -> Option<MethodRef> {
         let declared_in = |class: ClassRef| {
             let mut named = class.methods().iter().filter(|method| method.name == name);
-            let found = named.find(|it| it.descriptor == descriptor || it.is_signature_polymorphic())?;
+            let found =
+                named.find(|it| it.descriptor == descriptor || it.is_signature_polymorphic())?;
             let is_public_instance = found.access & access::PUBLIC != 0 && !found.is_static();
             (class == self || !self.is_interface() || is_public_instance).then_some(found)
         };
@@ -67,7 +68,9 @@ impl Class {
     }
 
     pub(crate) fn has_default_method(&self) -> bool {
-        self.methods().iter().any(|it| !it.is_abstract() && !it.is_static() && it.name != "<clinit>")
+        self.methods()
+            .iter()
+            .any(|it| !it.is_abstract() && !it.is_static() && it.name != "<clinit>")
     }
 
     fn maximally_specific(&self, name: &str, descriptor: &str) -> Vec<MethodRef> {

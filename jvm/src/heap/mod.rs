@@ -329,7 +329,8 @@ impl Heap {
     fn save(&mut self, object: Ref) {
         let slot = &mut self.slots[object.index()];
         self.saved.push(Saved { object, flags: slot.flags, start: self.saved_words.len() as u32 });
-        self.saved_words.extend_from_slice(&self.words[slot.start as usize..][..slot.size as usize]);
+        self.saved_words
+            .extend_from_slice(&self.words[slot.start as usize..][..slot.size as usize]);
         slot.flags &= !flags::CLEAN;
     }
 

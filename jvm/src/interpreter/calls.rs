@@ -9,7 +9,7 @@ use crate::heap::header;
 use crate::link::method_reference;
 use crate::thread::frame_flags;
 use crate::trap::Cause;
-use crate::{ClassRef, Linked, MethodRef, Native, Outcome, Ref, Trap, Value, Vm};
+use crate::{ClassRef, Linked, MethodRef, Native, Outcome, Ref, Trap, Vm};
 
 /// The depth at which a call throws `StackOverflowError`. HotSpot's default stack holds 10,000 to
 /// 20,000 interpreted frames.
@@ -105,12 +105,13 @@ impl Vm {
         };
         let flags = flags & !frame_flags::ORIGINAL;
         let caller = self.stack.frames.last().copied();
-        let result = caller.filter(|_| flags & frame_flags::RETRY == 0).map(|caller| {
-            match caller.body.code.ops[caller.pc as usize] {
-                Op::Invoke { dst, .. } => dst,
-                _ => unreachable!("only a native makes a tail call"),
-            }
-        });
+        let result =
+            caller.filter(|_| flags & frame_flags::RETRY == 0).map(|caller| {
+                match caller.body.code.ops[caller.pc as usize] {
+                    Op::Invoke { dst, .. } => dst,
+                    _ => unreachable!("only a native makes a tail call"),
+                }
+            });
         let value = match entry {
             Entry::Code(body) => {
                 if self.stack.frames.len() >= MAX_FRAMES {
@@ -146,7 +147,9 @@ impl Vm {
     pub(super) fn overflow_stack(&self) -> Outcome<()> {
         match self.stack.frames.len() {
             MAX_FRAMES => Err(Trap::raise_plain("java/lang/StackOverflowError")),
-            depth if depth > 2 * MAX_FRAMES => Err(Trap::limit("a stack overflowed while overflowing")),
+            depth if depth > 2 * MAX_FRAMES => {
+                Err(Trap::limit("a stack overflowed while overflowing"))
+            }
             _ => Ok(()),
         }
     }
@@ -159,7 +162,8 @@ impl Vm {
             return Err(Trap::raise("java/lang/IncompatibleClassChangeError", message));
         }
         // A call of a superclass's method starts at the direct superclass (JVMS `invokespecial`).
-        let named = self.resolve_class(caller, method_reference(caller, call.index)?.0.class_index)?;
+        let named =
+            self.resolve_class(caller, method_reference(caller, call.index)?.0.class_index)?;
         let is_super_call = call.kind == CallKind::Special
             && method.name != "<init>"
             && caller.ancestors.contains(&named);
@@ -167,10 +171,18 @@ impl Vm {
         Ok(parent.and_then(|it| it.find_method(method.name, method.descriptor)).unwrap_or(method))
     }
 
-    fn bind_linked(&mut self, call: &Call, linked: Linked, guard: Guard) -> Outcome<&'static Target> {
+    fn bind_linked(
+        &mut self,
+        call: &Call,
+        linked: Linked,
+        guard: Guard,
+    ) -> Outcome<&'static Target> {
         let target = match linked {
             Linked::Method(method) => {
-                debug_assert_eq!(descriptor::parameters(method.descriptor).count(), call.arguments.len());
+                debug_assert_eq!(
+                    descriptor::parameters(method.descriptor).count(),
+                    call.arguments.len()
+                );
                 self.initialize(method.class)?;
                 self.direct_target(method)?
             }
@@ -212,12 +224,14 @@ impl Vm {
         let class = self.class_of(receiver);
         if !class.is_subtype_of(resolved.class) {
             let wanted = resolved.class;
-            let message = format!("Class {class:?} does not implement the requested interface {wanted:?}");
+            let message =
+                format!("Class {class:?} does not implement the requested interface {wanted:?}");
             return Err(Trap::raise("java/lang/IncompatibleClassChangeError", message));
         }
         let entry = self.direct_target(class.select(resolved)?)?.entry;
         let new = Target { guard: Guard::Class(class.id), entry, resolved: Some(resolved) };
-        let target = *self.program.targets.lock().entry(key).or_insert_with(|| Box::leak(new.into()));
+        let target =
+            *self.program.targets.lock().entry(key).or_insert_with(|| Box::leak(new.into()));
         self.recent_targets.insert(key, target);
         Ok(target)
     }

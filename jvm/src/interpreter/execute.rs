@@ -116,7 +116,8 @@ impl Vm {
         macro_rules! leave {
             ($value:expr) => {{
                 let value = $value;
-                let Some(callee) = self.stack.pop().filter(|_| !self.stack.frames.is_empty()) else {
+                let Some(callee) = self.stack.pop().filter(|_| !self.stack.frames.is_empty())
+                else {
                     (self.result, self.instructions) = (value, instructions);
                     return Ok(Suspension::Returned);
                 };
@@ -200,7 +201,8 @@ impl Vm {
                 Op::GetStatic { dst, index, kind, ref cache } => {
                     // SAFETY: this is the only use of the op's cache.
                     let cache = unsafe { StaticCache::new(cache) };
-                    match cache.get().and_then(|field| Some((field, self.statics_of(field.class)?))) {
+                    match cache.get().and_then(|field| Some((field, self.statics_of(field.class)?)))
+                    {
                         Some((field, slot))
                             if field.is_constant || self.reads_freely(slot, || field.location) =>
                         {
@@ -212,7 +214,8 @@ impl Vm {
                 Op::PutStatic { src, index, kind, ref cache } => {
                     // SAFETY: this is the only use of the op's cache.
                     let cache = unsafe { StaticCache::new(cache) };
-                    match cache.get().and_then(|field| Some((field, self.statics_of(field.class)?))) {
+                    match cache.get().and_then(|field| Some((field, self.statics_of(field.class)?)))
+                    {
                         Some((field, slot)) if slot.flags == 0 => {
                             self.write_at(slot, field.word, kind, at.bits(src));
                         }
@@ -228,7 +231,9 @@ impl Vm {
                     let (array, position) = (at.get::<Ref>(array), at.get::<i32>(position));
                     match self.load_unwatched(array, position, element) {
                         Some(bits) => at.set_bits(dst, bits),
-                        None => at.set_bits(dst, slow!(self.load_element(array, position, element))),
+                        None => {
+                            at.set_bits(dst, slow!(self.load_element(array, position, element)))
+                        }
                     }
                 }
                 Op::ArrayStore { src, array, position, element } => {
@@ -254,7 +259,8 @@ impl Vm {
                 }
                 Op::NewMultiArray { dst, index, ref lengths } => {
                     let class = slow!(self.named_class(index));
-                    let lengths: Vec<i32> = lengths.0.iter().map(|&length| at.get(length)).collect();
+                    let lengths: Vec<i32> =
+                        lengths.0.iter().map(|&length| at.get(length)).collect();
                     at.set(dst, slow!(self.new_multi_array(class, &lengths)));
                 }
                 Op::CheckCast { src, index, ref cache } => {
@@ -268,7 +274,9 @@ impl Vm {
                     let (object, cached) = (at.get::<Ref>(src), cache.load(Relaxed));
                     if object.is_null() {
                         at.set(dst, false);
-                    } else if cached | 1 == type_test_entry(self.heap.word(object, header::CLASS), true) {
+                    } else if cached | 1
+                        == type_test_entry(self.heap.word(object, header::CLASS), true)
+                    {
                         at.set(dst, cached & 1 != 0);
                     } else {
                         at.set(dst, slow!(self.test_type(object, index, cache)));
@@ -349,7 +357,8 @@ impl Vm {
     /// Whether the object is not null, and the search need not hear of a read of the location.
     #[inline(always)]
     fn reads_freely(&self, slot: Slot, location: impl Fn() -> LocationId) -> bool {
-        slot.flags & flags::SHARED == 0 || slot.size != 0 && self.knowledge.ignores_reads(location())
+        slot.flags & flags::SHARED == 0
+            || slot.size != 0 && self.knowledge.ignores_reads(location())
     }
 
     /// The slot of a class's mirror, if the class is initialised.
@@ -398,13 +407,21 @@ impl Vm {
 
     /// Says whether it stored the value.
     #[inline(always)]
-    fn store_unwatched(&mut self, array: Ref, position: i32, element: BasicType, bits: u64) -> bool {
+    fn store_unwatched(
+        &mut self,
+        array: Ref,
+        position: i32,
+        element: BasicType,
+        bits: u64,
+    ) -> bool {
         let (slot, position) = (self.heap.slot(array), position as u32 as usize);
         if slot.flags != 0 || position >= self.array_length(array) {
             return false;
         }
         let needs_check = match element {
-            BasicType::Reference => bits != 0 && !self.surely_accepts(array, Ref::from_register(bits)),
+            BasicType::Reference => {
+                bits != 0 && !self.surely_accepts(array, Ref::from_register(bits))
+            }
             BasicType::Byte => bits > 1 && self.element_type(array) == BasicType::Boolean,
             _ => false,
         };

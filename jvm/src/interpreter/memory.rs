@@ -54,7 +54,12 @@ impl Vm {
     }
 
     #[inline(never)]
-    pub(super) fn load_element(&mut self, array: Ref, position: i32, of: BasicType) -> Outcome<u64> {
+    pub(super) fn load_element(
+        &mut self,
+        array: Ref,
+        position: i32,
+        of: BasicType,
+    ) -> Outcome<u64> {
         let offset = self.announce_element(array, position, of, Mode::Read)?;
         Ok(self.read_bytes(array, offset, of))
     }
@@ -83,7 +88,13 @@ impl Vm {
 
     /// Checks an element access, and returns its byte offset.
     #[inline]
-    fn announce_element(&mut self, array: Ref, at: i32, of: BasicType, mode: Mode) -> Outcome<usize> {
+    fn announce_element(
+        &mut self,
+        array: Ref,
+        at: i32,
+        of: BasicType,
+        mode: Mode,
+    ) -> Outcome<usize> {
         let class = self.class_of(array.non_null()?);
         let is_reference = |basic_type| basic_type == BasicType::Reference;
         let fits = |it: BasicType| it.size() == of.size() && is_reference(it) == is_reference(of);
@@ -107,7 +118,8 @@ impl Vm {
     fn instance_field_at(&mut self, index: u16, cache: &AtomicU64) -> Outcome<FieldRef> {
         let cached = cache.load(Relaxed);
         if cached != 0
-            && let Some(&Location::Field(field)) = self.program.locations.get((cached >> 32) as usize)
+            && let Some(&Location::Field(field)) =
+                self.program.locations.get((cached >> 32) as usize)
         {
             return Ok(field);
         }

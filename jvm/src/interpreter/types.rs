@@ -42,7 +42,12 @@ impl Vm {
 
     /// For an object that is not null. The cache holds the last answer, as [`type_test_entry`].
     #[inline(never)]
-    pub(super) fn test_type(&mut self, object: Ref, index: u16, cache: &AtomicU32) -> Outcome<bool> {
+    pub(super) fn test_type(
+        &mut self,
+        object: Ref,
+        index: u16,
+        cache: &AtomicU32,
+    ) -> Outcome<bool> {
         let (class, wanted) = (self.class_of(object), self.named_class(index)?);
         let answer = class.is_subtype_of(wanted);
         if cache.load(Relaxed) != 0 || self.is_settled(self.running_class(), index) {
@@ -57,7 +62,8 @@ impl Vm {
             return Ok(());
         }
         let (from, to) = (self.class_of(object), self.named_class(index)?);
-        let (names, homes) = ([from.java_name(), to.java_name()], [from, to].map(|it| self.home(it)));
+        let (names, homes) =
+            ([from.java_name(), to.java_name()], [from, to].map(|it| self.home(it)));
         let [from, to] = names;
         let homes = match homes {
             [first, second] if first == second => format!("{from} and {to} are in {first}"),

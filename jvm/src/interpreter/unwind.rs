@@ -48,7 +48,9 @@ impl Vm {
         };
         // Unwinding cannot call a class loader. Only a namesake from another loader would need it.
         thrown.lineage().any(|class| class.name == name)
-            && self.resolve_class(owner, handler.catch_index).map_or(true, |it| thrown.is_subtype_of(it))
+            && self
+                .resolve_class(owner, handler.catch_index)
+                .map_or(true, |it| thrown.is_subtype_of(it))
     }
 
     fn raiser(&mut self, class: &'static str, has_message: bool) -> Outcome<MethodRef> {

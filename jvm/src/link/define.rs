@@ -68,7 +68,8 @@ impl Vm {
                     Some(ordinal) => Origin::Hidden { nest_host, suffix: suffix(&file, ordinal) },
                     None => Origin::Defined,
                 };
-                let is_proxy = supertypes.first().is_some_and(|it| it.name == "java/lang/reflect/Proxy");
+                let is_proxy =
+                    supertypes.first().is_some_and(|it| it.name == "java/lang/reflect/Proxy");
                 let is_system = loader.is_null() || file.name.starts_with("jdk/internal/");
                 let mut blueprint = parsed_blueprint(file, id, origin, supertypes)?;
                 blueprint.is_system = is_system;

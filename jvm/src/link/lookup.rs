@@ -10,10 +10,9 @@ const MAX_DIMENSIONS: usize = 255;
 impl Vm {
     /// A class of the JDK or a support class, or an array of one, by its internal name.
     pub fn jdk_class(&self, name: &str) -> Outcome<ClassRef> {
-        let find = |name: &str| Ok(self.program.find_system(name)?);
         let found = match split_array(name) {
             Some((dimensions, Element::Named(element))) => {
-                find(element)?.map(|class| self.array_with(class, dimensions))
+                self.program.find_system(element)?.map(|class| self.array_with(class, dimensions))
             }
             Some((dimensions, Element::Primitive(element))) => {
                 Some(self.array_with(self.basic_class(element), dimensions))
@@ -80,7 +79,8 @@ impl Vm {
         };
         let known = [context, host].into_iter().find(|class| class.name == element);
         // Only the JDK may define these, so no loader needs to be asked.
-        let is_reserved = element.starts_with("java/") || element.starts_with("jdk/internal/heddle/");
+        let is_reserved =
+            element.starts_with("java/") || element.starts_with("jdk/internal/heddle/");
         let known = match known {
             None if is_reserved || context.is_system => self.program.find_system(element)?,
             known => known,

@@ -41,8 +41,12 @@ impl Vm {
         drop(layer);
         self.pinned.push(module);
         if name == "java.base" {
-            let earlier: Vec<Ref> =
-                self.program.classes.iter().filter_map(|(_, it)| it.mirror.get().copied()).collect();
+            let earlier: Vec<Ref> = self
+                .program
+                .classes
+                .iter()
+                .filter_map(|(_, it)| it.mirror.get().copied())
+                .collect();
             self.heap.adopt_constants();
             for mirror in earlier {
                 self.set(mirror, "module", module);

@@ -106,10 +106,12 @@ impl Vm {
         }
         // A loader of the program's may answer otherwise in another execution.
         let is_fixed = class.defined_class().is_none()
-            && (referrer.loader.is_built_in() || name.trim_start_matches(['[', 'L']).starts_with("java/"));
+            && (referrer.loader.is_built_in()
+                || name.trim_start_matches(['[', 'L']).starts_with("java/"));
         if self.is_prefix || is_fixed || class == referrer {
             let size = referrer.file.as_ref().map_or(0, |file| file.pool.size());
-            let ids = referrer.resolved.get_or_init(|| (0..size).map(|_| AtomicU32::new(0)).collect());
+            let ids =
+                referrer.resolved.get_or_init(|| (0..size).map(|_| AtomicU32::new(0)).collect());
             ids[usize::from(index)].store(class.id + 1, Relaxed);
         }
         Ok(class)

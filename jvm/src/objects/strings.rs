@@ -34,7 +34,8 @@ impl Vm {
 
     pub fn text_utf16(&self, string: Ref) -> Vec<u16> {
         let core = self.program.core();
-        let bytes = self.array_bytes(Ref::from_register(self.read_field(string, core.string_value)));
+        let bytes =
+            self.array_bytes(Ref::from_register(self.read_field(string, core.string_value)));
         if self.read_field(string, core.string_coder) == 0 {
             bytes.iter().map(|&byte| u16::from(byte)).collect()
         } else {

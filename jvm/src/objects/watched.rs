@@ -166,7 +166,14 @@ impl Vm {
             return Ok(());
         }
         let start = field.word * 4;
-        self.access(Access { object: holder, start, end: start + 4, location: field.location, mode, order })
+        self.access(Access {
+            object: holder,
+            start,
+            end: start + 4,
+            location: field.location,
+            mode,
+            order,
+        })
     }
 
     pub(crate) fn access_bytes(

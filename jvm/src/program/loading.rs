@@ -114,8 +114,8 @@ impl Program {
 
         let mut blueprint = parsed_blueprint(file, found.loader, found.origin, supertypes)?;
         blueprint.is_system = is_system;
-        blueprint.is_user_code = found.is_user_code
-            || !is_system && (self.launch.is_user_code)(&name.replace('/', "."));
+        blueprint.is_user_code =
+            found.is_user_code || !is_system && (self.launch.is_user_code)(&name.replace('/', "."));
         let mut named = self.named.lock();
         Ok(Some(named.entry(blueprint.name).or_insert_with(|| blueprint.build(self))))
     }
@@ -172,7 +172,9 @@ impl Program {
     pub(super) fn load_core_classes(&self) -> Result<CoreClasses, LoadError> {
         let unusable = |lack: &str| {
             let home = self.launch.jdk.home().display();
-            LoadError::BadInput(format!("the JDK in {home} lacks {lack}; choose another with --jdk"))
+            LoadError::BadInput(format!(
+                "the JDK in {home} lacks {lack}; choose another with --jdk"
+            ))
         };
         let load = |name| self.find_system(name)?.ok_or_else(|| unusable(name));
         let field = |class: ClassRef, name| class.field_named(name).ok_or_else(|| unusable(name));
@@ -228,7 +230,9 @@ pub(crate) fn parsed_blueprint(
     }
     let superclass = file.super_name.map(|_| supertypes.remove(0));
     match superclass {
-        Some(parent) if parent.is_interface() => return incompatible("extends the interface", parent),
+        Some(parent) if parent.is_interface() => {
+            return incompatible("extends the interface", parent);
+        }
         Some(parent) if parent.access & access::FINAL != 0 => {
             return incompatible("cannot inherit from final class", parent);
         }

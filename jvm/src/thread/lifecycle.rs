@@ -33,7 +33,8 @@ impl Vm {
         if scheduled && !self.heap.is_frozen() && !self.is_plain_run() {
             return Err(Trap::stop(Stop::FirstChoice));
         }
-        let number = self.threads.iter().position(|it| !it.is_alive()).unwrap_or(self.threads.len());
+        let number =
+            self.threads.iter().position(|it| !it.is_alive()).unwrap_or(self.threads.len());
         if number >= MAX_THREADS {
             return Err(Trap::limit("the program has more than 60,000 threads at once"));
         }
@@ -132,7 +133,8 @@ impl Vm {
             true => ViolationKind::Assertion,
             false => ViolationKind::Exception,
         };
-        let reports = chain.iter().map(|(throwable, text)| self.describe_throwable(*throwable, text));
+        let reports =
+            chain.iter().map(|(throwable, text)| self.describe_throwable(*throwable, text));
         Err(Trap::stop(Stop::Failed(kind, reports.collect())))
     }
 

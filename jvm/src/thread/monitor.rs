@@ -98,7 +98,9 @@ impl Vm {
         let is_waiting = |wait: MonitorWait| {
             wait.object == object && wait.progress == WaitProgress::InWaitSet //
         };
-        (0..self.threads.len()).filter(|&it| self.threads[it].wait.is_some_and(is_waiting)).collect()
+        (0..self.threads.len())
+            .filter(|&it| self.threads[it].wait.is_some_and(is_waiting))
+            .collect()
     }
 
     pub(super) fn wake(&mut self, waiter: usize) {

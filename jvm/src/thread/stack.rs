@@ -144,7 +144,8 @@ impl Vm {
     /// counts as in [`Vm::frames`]. The method must not assign to that parameter.
     pub fn frame_argument(&self, skip: usize, position: usize) -> Option<Ref> {
         let depth = self.stack.frames.len().checked_sub(skip + 1)?;
-        let is_live = self.stack.live_registers(depth).contains(&(position as Reg, Kind::Reference));
+        let is_live =
+            self.stack.live_registers(depth).contains(&(position as Reg, Kind::Reference));
         let register = self.stack.frames[depth].base as usize + position;
         is_live.then(|| Ref::from_register(self.stack.registers[register]))
     }

@@ -6,14 +6,27 @@ use crate::{ClassRef, Mode, Outcome, Ref, Shortcut, Trap, Vm};
 /// What a thread that cannot move is waiting for.
 #[derive(Clone, Copy, Debug)]
 pub enum Blocker {
-    Monitor { object: Ref, owner: usize },
-    Initialization { class: ClassRef, owner: usize },
-    Notification { object: Ref },
-    Join { thread: Ref },
+    Monitor {
+        object: Ref,
+        owner: usize,
+    },
+    Initialization {
+        class: ClassRef,
+        owner: usize,
+    },
+    Notification {
+        object: Ref,
+    },
+    Join {
+        thread: Ref,
+    },
     Sleep,
     Park,
     /// An operation of a modelled library object, which `LockSupport.getBlocker` would give.
-    Synchronizer { object: Ref, is_interruptible: bool },
+    Synchronizer {
+        object: Ref,
+        is_interruptible: bool,
+    },
 }
 
 /// Why a wait ends without what it was for.

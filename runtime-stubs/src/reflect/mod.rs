@@ -1,0 +1,3 @@
+//! Classes, loaders, modules, reflection and stack traces.
+
+pub fn register(_natives: &mut jvm::Natives) {}

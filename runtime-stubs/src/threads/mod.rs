@@ -1,0 +1,21 @@
+//! Threads, their groups, their waits and the end of the program.
+
+mod ending;
+mod thread;
+mod thread_group;
+mod waits;
+
+use jvm::{Natives, Outcome, Trap, Vm};
+
+pub fn register(natives: &mut Natives) {
+    ending::register(natives);
+    thread::register(natives);
+    thread_group::register(natives);
+    waits::register(natives);
+}
+
+/// Runs the JDK's own code as one step. It is for the bookkeeping of threads, whose inner locks and
+/// counters the program cannot see.
+fn one_step(_: &mut Vm) -> Outcome<()> {
+    Err(Trap::original().as_one_step())
+}

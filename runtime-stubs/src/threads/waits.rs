@@ -1,0 +1,55 @@
+//! The waits of `Object`, `Thread` and `Unsafe`.
+
+use jvm::{Natives, Outcome, Ref, Trap, Vm};
+
+use crate::lang::EPOCH_MILLIS;
+
+const NANOS_PER_MILLI: u64 = 1_000_000;
+
+fn wait(vm: &mut Vm, object: Ref, millis: i64) -> Outcome<()> {
+    let nanos = non_negative(millis)?.saturating_mul(NANOS_PER_MILLI);
+    vm.wait(object, Some(nanos).filter(|&nanos| nanos > 0))
+}
+
+fn sleep_millis(vm: &mut Vm, millis: i64) -> Outcome<()> {
+    vm.sleep(non_negative(millis)?.saturating_mul(NANOS_PER_MILLI))
+}
+
+fn sleep_nanos(vm: &mut Vm, nanos: i64) -> Outcome<()> {
+    vm.sleep(non_negative(nanos)?)
+}
+
+fn park(vm: &mut Vm, _unsafe: Ref, is_absolute: bool, time: i64) -> Outcome<()> {
+    let timeout = match (is_absolute, time) {
+        (false, 0) => None,
+        (false, nanos) => Some(nanos.max(0) as u64),
+        (true, millis) => {
+            let deadline = millis.saturating_sub(EPOCH_MILLIS).max(0) as u64;
+            Some(deadline.saturating_mul(NANOS_PER_MILLI).saturating_sub(vm.peek_clock()))
+        }
+    };
+    vm.park(timeout)
+}
+
+fn non_negative(timeout: i64) -> Outcome<u64> {
+    u64::try_from(timeout)
+        .map_err(|_| Trap::raise("java/lang/IllegalArgumentException", "timeout value is negative"))
+}
+
+pub fn register(natives: &mut Natives) {
+    natives
+        .class("java/lang/Object")
+        .add("wait", "(J)V", wait)
+        .add("notify", "()V", |vm: &mut Vm, object: Ref| vm.notify(object, false))
+        .add("notifyAll", "()V", |vm: &mut Vm, object: Ref| vm.notify(object, true));
+    natives
+        .class("java/lang/Thread")
+        .add("sleep", "(J)V", sleep_millis)
+        .add("sleep0", "(J)V", sleep_nanos)
+        .add("sleepNanos0", "(J)V", sleep_nanos);
+    natives.class("jdk/internal/misc/Unsafe").add("park", "(ZJ)V", park).add(
+        "unpark",
+        "(Ljava/lang/Object;)V",
+        |vm: &mut Vm, _: Ref, thread: Ref| vm.unpark(thread),
+    );
+}
