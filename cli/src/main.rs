@@ -1,1 +1,37 @@
-fn main() {}
+//! The `heddle` command: its options, its reports and its exit codes.
+
+mod commands;
+mod exit;
+mod host;
+mod options;
+mod output;
+mod program;
+mod report;
+mod trace;
+
+use std::panic;
+
+use exit::{Error, Exit};
+use options::Command;
+
+fn main() {
+    panic::set_hook(Box::new(exit::report_panic));
+    std::process::exit(exit::code_of(execute));
+}
+
+fn execute() -> Result<Exit, Error> {
+    match options::parse(std::env::args_os()) {
+        Ok(Command::Check(options)) => commands::check(options),
+        Ok(Command::Replay(options)) => commands::replay(options),
+        Ok(Command::Run(options)) => commands::run(options),
+        Ok(Command::Test { .. }) => Err(Error::bad_input(
+            "`heddle test` is not available in this version; call the test from a `main` method \
+             and use `heddle check`",
+        )),
+        Err(mistake) if mistake.use_stderr() => {
+            output::to_stderr(&mistake.to_string());
+            Ok(Exit::BadInput)
+        }
+        Err(help) => output::to_stdout(&help.to_string()).map(|()| Exit::Success),
+    }
+}

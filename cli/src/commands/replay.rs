@@ -1,0 +1,75 @@
+//! `heddle replay`: one recorded schedule.
+
+use std::path::Path;
+use std::time::Instant;
+
+use classpath::Jdk;
+use jvm::Failure;
+use jvm::report::Replayed;
+
+use crate::exit::{Error, Exit};
+use crate::options::Replay;
+use crate::report::{Destination, Ending, Found, Outcome};
+use crate::trace::{Finding, RecordedJdk, Setting, Trace};
+
+pub fn replay(options: Replay) -> Result<Exit, Error> {
+    let started = Instant::now();
+    let destination = Destination::prepare(options.json)?;
+    let Trace { violation: recorded, setting, schedule, .. } = Trace::read(&options.trace)?;
+    let Setting { jdk: recorded_jdk, working_directory, mut program, options: semantics } = setting;
+    if let Some(class_path) = &options.class_path {
+        program.class_path = classpath::expand(class_path);
+    }
+    let jdk = locate_jdk(options.jdk.as_deref(), &recorded_jdk)?;
+    let (launch, _compiled) = program.launch(jdk)?;
+
+    let mut outcome = Outcome::new(&launch, semantics);
+    if launch.jdk.version() != recorded_jdk.version {
+        let (then, now) = (&recorded_jdk.version, launch.jdk.version());
+        outcome.notes.push(format!("the trace was recorded on JDK {then}, and this is JDK {now}"));
+    }
+    if let Some(directory) = working_directory
+        && let Err(error) = std::env::set_current_dir(&directory)
+    {
+        let directory = directory.display();
+        outcome.notes.push(format!("cannot enter {directory}, where the check ran: {error}"));
+    }
+
+    match jvm::replay(launch, runtime_stubs::library(), semantics, &schedule) {
+        Ok(Replayed::Passed) => {}
+        Ok(Replayed::Violation(violation)) => {
+            if Finding::from(&*violation) != recorded {
+                let Finding { kind, message } = recorded;
+                outcome
+                    .notes
+                    .push(format!("the trace recorded another violation: {kind}: {message}"));
+            }
+            outcome.violations.push(Found { violation: *violation, trace: Some(options.trace) });
+        }
+        Ok(Replayed::Diverged { step, reason }) => {
+            let notes: String =
+                outcome.notes.iter().map(|note| format!("\nnote: {note}")).collect();
+            return Err(Error::bad_input(format!(
+                "{} no longer fits the program: at step {step}, {reason}{notes}\n\
+                 `heddle check` searches the program as it is now.",
+                options.trace.display()
+            )));
+        }
+        Err(Failure::Unsupported(reason)) => outcome.ending = Ending::Unsupported(reason),
+        Err(Failure::Incomplete(reason)) => outcome.ending = Ending::Incomplete(reason),
+        Err(bad_input) => return Err(bad_input.into()),
+    }
+    outcome.seconds = started.elapsed().as_secs_f64();
+    destination.publish(&outcome)
+}
+
+/// A trace may come from another machine, so the default JDK stands in for one that is gone.
+fn locate_jdk(explicit: Option<&Path>, recorded: &RecordedJdk) -> Result<Jdk, Error> {
+    if explicit.is_some() {
+        return Ok(Jdk::locate(explicit)?);
+    }
+    Jdk::locate(Some(&recorded.home)).or_else(|_| Jdk::locate(None)).map_err(|error| {
+        let (version, home) = (&recorded.version, recorded.home.display());
+        Error::bad_input(format!("the trace's JDK {version} is no longer at {home}, and {error}"))
+    })
+}

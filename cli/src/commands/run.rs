@@ -1,0 +1,23 @@
+//! `heddle run`: one schedule, as `java -ea` would run it.
+
+use classpath::Jdk;
+use jvm::report::RunEnd;
+
+use crate::exit::{Error, Exit};
+use crate::options::ProgramOptions;
+use crate::program::Program;
+use crate::{output, report};
+
+pub fn run(options: ProgramOptions) -> Result<Exit, Error> {
+    let jdk = Jdk::locate(options.jdk.as_deref())?;
+    let (launch, _compiled) = Program::new(options)?.launch(jdk)?;
+    match jvm::run(launch, runtime_stubs::library())? {
+        RunEnd::Exited(status) => Ok(Exit::Program(status)),
+        RunEnd::Deadlocked(mut deadlock) => {
+            // The program has printed this already.
+            deadlock.output.clear();
+            output::to_stderr(&report::describe_violation(&deadlock));
+            Ok(Exit::Violation)
+        }
+    }
+}

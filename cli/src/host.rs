@@ -1,0 +1,112 @@
+//! How much memory the machine offers, and how much this process took.
+
+use std::fs;
+use std::path::Path;
+
+/// For a machine that does not say what it has.
+const ASSUMED_MEMORY: u64 = 4 << 30;
+
+/// Small enough that a search ends as `incomplete` before the system kills it.
+pub fn default_memory_budget() -> u64 {
+    let free = proc_bytes("/proc/meminfo", "MemAvailable:").or_else(system::physical_memory);
+    // Address space also goes to the mapped JDK, and to tables that are copied as they grow.
+    let address_space = system::address_space_limit().map(|limit| limit / 2);
+    let limits = [free, cgroup_limit(), address_space];
+    limits.into_iter().flatten().min().unwrap_or(ASSUMED_MEMORY) / 4 * 3
+}
+
+/// The most bytes that this process has had resident.
+pub fn peak_memory() -> Option<u64> {
+    proc_bytes("/proc/self/status", "VmHWM:").or_else(system::peak_memory)
+}
+
+fn proc_bytes(file: &str, key: &str) -> Option<u64> {
+    let text = fs::read_to_string(file).ok()?;
+    let value = text.lines().find_map(|line| line.strip_prefix(key))?;
+    Some(value.strip_suffix("kB")?.trim().parse::<u64>().ok()? << 10)
+}
+
+fn cgroup_limit() -> Option<u64> {
+    let groups = fs::read_to_string("/proc/self/cgroup").ok()?;
+    lowest_cgroup_limit(&groups, Path::new("/sys/fs/cgroup"))
+}
+
+/// A group is bound by its ancestors' limits too.
+fn lowest_cgroup_limit(groups: &str, mount: &Path) -> Option<u64> {
+    let limit_of = |line: &str| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
+        let (root, file) = match controllers {
+            "" => (mount.to_owned(), "memory.max"),
+            "memory" => (mount.join("memory"), "memory.limit_in_bytes"),
+            _ => return None,
+        };
+        let read = |group: &Path| fs::read_to_string(root.join(group).join(file)).ok();
+        let limits = Path::new(group.trim_start_matches('/')).ancestors().filter_map(read);
+        limits.filter_map(|limit| limit.trim().parse::<u64>().ok()).min()
+    };
+    groups.lines().filter_map(limit_of).min()
+}
+
+#[cfg(unix)]
+mod system {
+    pub fn physical_memory() -> Option<u64> {
+        // SAFETY: `sysconf` takes no pointer and has no precondition.
+        let read = |name| u64::try_from(unsafe { libc::sysconf(name) }).ok();
+        read(libc::_SC_PHYS_PAGES)?.checked_mul(read(libc::_SC_PAGESIZE)?)
+    }
+
+    #[allow(clippy::unnecessary_cast, reason = "the width of `rlim_t` depends on the system")]
+    pub fn address_space_limit() -> Option<u64> {
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: the pointer is to a live `rlimit`.
+        let known = unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) } == 0;
+        (known && limit.rlim_cur != libc::RLIM_INFINITY).then_some(limit.rlim_cur as u64)
+    }
+
+    pub fn peak_memory() -> Option<u64> {
+        // SAFETY: `rusage` holds only integers, so all zeros is a value of it.
+        let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+        // SAFETY: the pointer is to a live `rusage`.
+        let known = unsafe { libc::getrusage(libc::RUSAGE_SELF, &mut usage) } == 0;
+        let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+        known.then_some(u64::try_from(usage.ru_maxrss).ok()? * unit)
+    }
+}
+
+#[cfg(not(unix))]
+mod system {
+    pub fn physical_memory() -> Option<u64> {
+        None
+    }
+
+    pub fn address_space_limit() -> Option<u64> {
+        None
+    }
+
+    pub fn peak_memory() -> Option<u64> {
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_lowest_limit_of_a_group_and_its_ancestors_counts() {
+        let mount = tempfile::tempdir().unwrap();
+        let write = |file: &str, text: &str| {
+            let file = mount.path().join(file);
+            fs::create_dir_all(file.parent().unwrap()).unwrap();
+            fs::write(file, text).unwrap();
+        };
+        write("jobs/mine/memory.max", "max\n");
+        assert_eq!(lowest_cgroup_limit("0::/jobs/mine\n", mount.path()), None);
+        write("jobs/memory.max", "2000\n");
+        write("memory.max", "3000\n");
+        assert_eq!(lowest_cgroup_limit("0::/jobs/mine\n", mount.path()), Some(2000));
+        // In a container, the group that the file names is the root of the mount.
+        write("memory/memory.limit_in_bytes", "1000\n");
+        assert_eq!(lowest_cgroup_limit("3:cpu:/x\n4:memory:/x\n", mount.path()), Some(1000));
+    }
+}

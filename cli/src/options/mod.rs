@@ -1,0 +1,235 @@
+//! The command line.
+
+mod strategy;
+mod values;
+
+use std::ffi::OsString;
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand};
+use jvm::{Races, Semantics, Sleeps, Timeouts};
+
+pub use strategy::StrategyName;
+
+pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
+    let mut words: Vec<OsString> = words.into_iter().collect();
+    // `java` spells this long option with one dash, which clap cannot.
+    for word in words.iter_mut().take_while(|word| *word != "--") {
+        if word == "-cp" || word == "-classpath" {
+            *word = "--class-path".into();
+        }
+    }
+    Ok(CommandLine::try_parse_from(words)?.command)
+}
+
+/// A model checker for Java programs: it tries every thread schedule.
+#[derive(Parser)]
+#[command(name = "heddle", version, args_override_self = true, after_help = EXIT_CODES)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_CODES: &str = "Exit codes: 0 verified, 1 violation, 2 bad usage or input, \
+    3 incomplete, 4 unsupported, 70 a bug in Heddle";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Explore every schedule of a program
+    Check(Box<Check>),
+    /// Run one recorded schedule again
+    Replay(Replay),
+    /// Run one schedule, with the output and exit code of `java -ea`
+    Run(ProgramOptions),
+    #[command(hide = true)]
+    Test {
+        #[arg(allow_hyphen_values = true)]
+        words: Vec<OsString>,
+    },
+}
+
+#[derive(Args)]
+pub struct ProgramOptions {
+    /// A class name, a .java file, a .class file or an executable .jar
+    pub target: OsString,
+    /// The program's arguments
+    #[arg(last = true, value_name = "ARGS")]
+    pub arguments: Vec<String>,
+    /// Folders, jars and dir/*, as for java; also -cp and -classpath [default: CLASSPATH, or .]
+    #[arg(long, value_name = "PATH")]
+    pub class_path: Option<String>,
+    /// Set a system property
+    #[arg(short = 'D', value_name = "KEY=VALUE", value_parser = values::property)]
+    pub properties: Vec<(String, String)>,
+    /// The JDK whose class library runs [default: JAVA_HOME, or that of the java on PATH]
+    #[arg(long, value_name = "DIR")]
+    pub jdk: Option<PathBuf>,
+    /// What availableProcessors() returns
+    #[arg(long, value_name = "N", default_value = "2", value_parser = values::processors)]
+    pub processors: NonZeroU32,
+    /// Also count these classes as the user's code, such as 'com.acme.*'
+    #[arg(long, value_name = "GLOB", value_delimiter = ',')]
+    pub user_code: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub program: ProgramOptions,
+    #[command(flatten)]
+    pub search: SearchOptions,
+    #[command(flatten)]
+    pub budgets: Budgets,
+    #[command(flatten)]
+    pub semantics: SemanticsOptions,
+    #[command(flatten)]
+    pub reports: ReportOptions,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub struct SearchOptions {
+    /// The order of the search
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = strategy::Parser)]
+    pub strategy: StrategyName,
+    /// Fixes every random choice [default: a new one, which the JSON names]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The most worker threads to use; this version uses one
+    #[arg(long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Search on after a violation, and report each distinct one
+    #[arg(long)]
+    pub keep_going: bool,
+    /// Also look for fair cycles in which the program never ends
+    #[arg(long)]
+    pub livelocks: bool,
+    /// List every distinct standard output of a complete execution
+    #[arg(long)]
+    pub outcomes: bool,
+    /// Switch threads at every shared access
+    #[arg(long)]
+    pub no_reduction: bool,
+    #[arg(long = "target", hide = true, value_name = "PLACE", value_parser = values::unavailable)]
+    goal: Option<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Budgets (reaching one gives `incomplete`)")]
+pub struct Budgets {
+    /// Such as 30s, 5m or 1h30m
+    #[arg(long, value_name = "TIME", value_parser = values::duration)]
+    pub max_time: Option<Duration>,
+    /// The most states to visit
+    #[arg(long, value_name = "N")]
+    pub max_states: Option<u64>,
+    /// The most transitions in one execution
+    #[arg(long, value_name = "N")]
+    pub max_depth: Option<u32>,
+    /// Such as 512m or 4g [default: three quarters of what the machine has free]
+    #[arg(long, value_name = "SIZE", value_parser = values::size)]
+    pub max_memory: Option<u64>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Semantics")]
+pub struct SemanticsOptions {
+    /// What a data race in the user's code counts as
+    #[arg(long, value_name = "MODE", default_value = "warn", value_parser = values::one_of(
+        &[("warn", Races::Warn), ("error", Races::Error), ("off", Races::Off)]
+    ))]
+    races: Races,
+    /// Whether a timed wait expires only when nothing else can happen, or at any moment
+    #[arg(long, value_name = "MODE", default_value = "last", value_parser = values::one_of(
+        &[("last", Timeouts::Last), ("any", Timeouts::Any)]
+    ))]
+    timeouts: Timeouts,
+    /// Whether a short sleep may end while other threads could run
+    #[arg(long, value_name = "MODE", default_value = "unordered", value_parser = values::one_of(
+        &[("unordered", Sleeps::Unordered), ("ordered", Sleeps::Ordered)]
+    ))]
+    sleeps: Sleeps,
+    /// Let wait, await and park also return for no reason
+    #[arg(long)]
+    spurious_wakeups: bool,
+}
+
+impl From<SemanticsOptions> for Semantics {
+    fn from(options: SemanticsOptions) -> Self {
+        let SemanticsOptions { races, timeouts, sleeps, spurious_wakeups } = options;
+        Self { races, timeouts, sleeps, spurious_wakeups }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reports")]
+pub struct ReportOptions {
+    /// Write the result as JSON; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+    /// Where traces go
+    #[arg(long, value_name = "DIR", default_value = "heddle-out")]
+    pub trace_dir: PathBuf,
+    #[arg(long, hide = true, value_name = "FILE", value_parser = values::unavailable)]
+    html: Option<String>,
+    #[arg(long, hide = true, value_name = "FILE", value_parser = values::unavailable)]
+    junit_xml: Option<String>,
+    #[arg(long, hide = true, value_name = "FILE", value_parser = values::unavailable)]
+    sarif: Option<String>,
+    #[arg(long, hide = true, value_name = "FILE", value_parser = values::unavailable)]
+    lcov: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Replay {
+    /// A trace that `heddle check` wrote
+    pub trace: PathBuf,
+    /// In place of the recorded class path; also -cp and -classpath
+    #[arg(long, value_name = "PATH")]
+    pub class_path: Option<String>,
+    /// In place of the recorded JDK
+    #[arg(long, value_name = "DIR")]
+    pub jdk: Option<PathBuf>,
+    /// Write the result as JSON; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(line: &str) -> Box<Check> {
+        match parse(format!("heddle check {line}").split(' ').map(OsString::from)) {
+            Ok(Command::Check(check)) => check,
+            Ok(_) => panic!("not a check"),
+            Err(error) => panic!("{error}"),
+        }
+    }
+
+    #[test]
+    fn the_class_path_has_the_spellings_of_java() {
+        for option in ["-cp", "-classpath", "--class-path"] {
+            assert_eq!(check(&format!("{option} a:b Main")).program.class_path.unwrap(), "a:b");
+        }
+    }
+
+    #[test]
+    fn the_arguments_of_the_program_stay_as_they_are() {
+        assert_eq!(check("Main -- -cp --seed --").program.arguments, ["-cp", "--seed", "--"]);
+    }
+
+    #[test]
+    fn properties_add_up() {
+        let properties = check("-Da=b=c -Dflag Main").program.properties;
+        assert_eq!(properties, [("a".into(), "b=c".into()), ("flag".into(), String::new())]);
+    }
+
+    #[test]
+    fn the_last_of_a_repeated_option_counts() {
+        let semantics = Semantics::from(check("--races off Main --races error").semantics);
+        assert_eq!(semantics, Semantics { races: Races::Error, ..Semantics::default() });
+    }
+}

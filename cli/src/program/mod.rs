@@ -1,0 +1,92 @@
+//! From what the user named to what the JVM launches.
+
+mod javac;
+mod source;
+mod target;
+
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use classpath::{ClassPath, Jdk};
+use jvm::Launch;
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+use wildmatch::WildMatch;
+
+use crate::exit::Error;
+use crate::options::ProgramOptions;
+use target::Target;
+
+/// A program as the user described it, but with absolute paths. A trace records this.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Program {
+    target: Target,
+    /// Without the entry that the target itself brings.
+    pub class_path: Vec<PathBuf>,
+    arguments: Vec<String>,
+    properties: Vec<(String, String)>,
+    processors: NonZeroU32,
+    user_code: Vec<String>,
+}
+
+/// Holds what was compiled from a source target, and deletes it when dropped.
+pub type Compiled = Option<TempDir>;
+
+impl Program {
+    pub fn new(options: ProgramOptions) -> Result<Self, Error> {
+        let target = Target::named(&options.target)?;
+        let class_path = match (options.class_path, &target) {
+            (Some(explicit), _) => classpath::expand(&explicit),
+            // As for `java -jar`, the environment has no say.
+            (None, Target::Jar(_)) => Vec::new(),
+            (None, _) => classpath::expand(&std::env::var("CLASSPATH").unwrap_or_default()),
+        };
+        let ProgramOptions { arguments, properties, processors, user_code, .. } = options;
+        Ok(Self { target, class_path, arguments, properties, processors, user_code })
+    }
+
+    /// Finds the main class, and compiles it if need be.
+    pub fn launch(&self, jdk: Jdk) -> Result<(Launch, Compiled), Error> {
+        let found = self.target.resolve(&jdk, &self.class_path)?;
+        let entries: Vec<_> = found.entry.iter().chain(&self.class_path).cloned().collect();
+        let class_path = ClassPath::open(&entries, jdk.release())?;
+        require_class(&found.main_class, &class_path, &jdk)?;
+        let globs: Vec<_> =
+            self.user_code.iter().map(|glob| WildMatch::new(&glob.replace('/', "."))).collect();
+        let launch = Launch {
+            jdk,
+            class_path,
+            main_class: found.main_class,
+            arguments: self.arguments.clone(),
+            properties: self.properties.clone(),
+            processors: self.processors.get(),
+            target_jar: found.entry.filter(|_| matches!(self.target, Target::Jar(_))),
+            is_user_code: Box::new(move |class| globs.iter().any(|glob| glob.matches(class))),
+        };
+        Ok((launch, found.compiled))
+    }
+}
+
+pub fn absolute(path: &Path) -> Result<PathBuf, Error> {
+    std::path::absolute(path).map_err(|error| Error::file("locate", path, error))
+}
+
+/// Says where the main class was looked for, if it is not there.
+fn require_class(class: &str, class_path: &ClassPath, jdk: &Jdk) -> Result<(), Error> {
+    let name = class.replace('.', "/");
+    if class_path.find_class(&name)?.is_some() || jdk.find_class(&name)?.is_some() {
+        return Ok(());
+    }
+    let mut message = format!("cannot find the class {class}; the class path is:");
+    for entry in class_path.entries() {
+        let remark = if entry.exists() { "" } else { " (does not exist)" };
+        message += &format!("\n  {}{remark}", entry.display());
+    }
+    let source = format!("{name}.java");
+    if Path::new(&source).is_file() {
+        message += &format!("\nName {source} as the target to have it compiled.");
+    } else {
+        message += "\nGive the name with its package, and its folder or jar with -cp.";
+    }
+    Err(Error::bad_input(message))
+}

@@ -1,0 +1,175 @@
+//! The result as JSON. Scripts depend on these names: add to them, and never rename or drop one.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use jvm::report::{Race, StackFrame, ThrowableReport};
+use serde::Serialize;
+
+use super::{Found, Outcome, kind_name, text};
+use crate::host;
+use crate::options::StrategyName;
+
+const FORMAT: u32 = 1;
+
+pub fn render(outcome: &Outcome) -> String {
+    let document = Document { format: FORMAT, results: [outcome.into()] };
+    serde_json::to_string_pretty(&document).expect("only text and numbers are written") + "\n"
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    format: u32,
+    results: [ResultJson<'a>; 1],
+}
+
+#[derive(Serialize)]
+struct ResultJson<'a> {
+    target: &'a str,
+    verdict: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    /// A replay's `verified` speaks for one schedule only.
+    replay: bool,
+    violations: Vec<ViolationJson<'a>>,
+    races: Vec<RaceJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcomes: Option<&'a BTreeSet<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    memory_model: Option<&'static str>,
+    assumptions: Vec<&'static str>,
+    warnings: Vec<String>,
+    jdk: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    strategy: Option<StrategyName>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
+    stats: StatsJson,
+}
+
+#[derive(Serialize)]
+struct ViolationJson<'a> {
+    kind: &'static str,
+    message: &'a str,
+    trace: Option<Cow<'a, str>>,
+    throwables: Vec<ThrowableJson<'a>>,
+    threads: Vec<ThreadJson<'a>>,
+    output: &'a str,
+}
+
+#[derive(Serialize)]
+struct ThrowableJson<'a> {
+    description: &'a str,
+    stack: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ThreadJson<'a> {
+    name: &'a str,
+    daemon: bool,
+    activity: &'a str,
+    stack: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct RaceJson<'a> {
+    location: &'a str,
+    accesses: [AccessJson<'a>; 2],
+}
+
+#[derive(Serialize)]
+struct AccessJson<'a> {
+    thread: &'a str,
+    write: bool,
+    stack: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct StatsJson {
+    states: u64,
+    transitions: u64,
+    instructions: u64,
+    seconds: f64,
+    search_seconds: f64,
+    last_pass_states: u64,
+    restarts: u32,
+    depth: u32,
+    peak_memory_bytes: Option<u64>,
+}
+
+impl<'a> From<&'a Outcome> for ResultJson<'a> {
+    fn from(outcome: &'a Outcome) -> Self {
+        let Outcome { observations, stats, search, .. } = outcome;
+        let memory_model = match observations.relies_on_sequential_consistency {
+            true => "sequential-consistency",
+            false => "java",
+        };
+        let warnings = (outcome.races_as_warnings().into_iter().map(text::race_warning))
+            .chain(observations.swallowed.iter().map(text::swallowed_warning))
+            .chain(outcome.notes.iter().cloned());
+        Self {
+            target: &outcome.target,
+            verdict: outcome.verdict().0,
+            reason: outcome.reason(),
+            replay: search.is_none(),
+            violations: outcome.violations.iter().map(Into::into).collect(),
+            races: outcome.races().into_iter().map(Into::into).collect(),
+            outcomes: outcome.lists_outcomes().then_some(&observations.outcomes),
+            memory_model: outcome.is_proof().then_some(memory_model),
+            assumptions: outcome.assumptions().map(|(name, _)| name).collect(),
+            warnings: warnings.collect(),
+            jdk: &outcome.jdk.version,
+            strategy: search.as_ref().map(|search| search.strategy),
+            seed: search.as_ref().map(|search| search.seed),
+            stats: StatsJson {
+                states: stats.states,
+                transitions: stats.transitions,
+                instructions: observations.instructions,
+                seconds: outcome.seconds,
+                search_seconds: stats.search_seconds,
+                last_pass_states: stats.last_pass_states,
+                restarts: stats.restarts,
+                depth: stats.depth,
+                peak_memory_bytes: host::peak_memory(),
+            },
+        }
+    }
+}
+
+impl<'a> From<&'a Found> for ViolationJson<'a> {
+    fn from(Found { violation, trace }: &'a Found) -> Self {
+        let throwables =
+            violation.throwables.iter().map(|ThrowableReport { description, stack }| {
+                ThrowableJson { description, stack: frames(stack) }
+            });
+        let threads = violation.threads.iter().map(|thread| ThreadJson {
+            name: &thread.name,
+            daemon: thread.is_daemon,
+            activity: &thread.activity,
+            stack: frames(&thread.stack),
+        });
+        Self {
+            kind: kind_name(violation.kind),
+            message: &violation.message,
+            trace: trace.as_ref().map(|file| file.to_string_lossy()),
+            throwables: throwables.collect(),
+            threads: threads.collect(),
+            output: &violation.output,
+        }
+    }
+}
+
+impl<'a> From<&'a Race> for RaceJson<'a> {
+    fn from(race: &'a Race) -> Self {
+        let accesses = race.accesses.each_ref().map(|access| AccessJson {
+            thread: &access.thread,
+            write: access.is_write,
+            stack: frames(&access.stack),
+        });
+        Self { location: &race.location, accesses }
+    }
+}
+
+fn frames(stack: &[StackFrame]) -> Vec<String> {
+    stack.iter().map(StackFrame::to_string).collect()
+}

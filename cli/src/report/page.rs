@@ -1,0 +1,132 @@
+//! Lays out lines of text, and shortens what is too long to read.
+
+use jvm::report::StackFrame;
+
+const STACK_LINES: usize = 24;
+
+#[derive(Default)]
+pub struct Page(String);
+
+impl Page {
+    /// Stays one line, so that a name with a line feed in it cannot pass for part of the report.
+    pub fn line(&mut self, indent: usize, text: impl AsRef<str>) {
+        let text = text.as_ref().replace('\n', "\\n");
+        self.0 += &format!("{:indent$}{text}\n", "");
+    }
+
+    /// The lines after the first are indented further.
+    pub fn paragraph(&mut self, indent: usize, text: impl AsRef<str>) {
+        for (number, line) in text.as_ref().lines().enumerate() {
+            self.line(if number == 0 { indent } else { indent + 2 }, line);
+        }
+    }
+
+    /// Starts a section with its first paragraph.
+    pub fn section(&mut self, title: impl AsRef<str>) {
+        if !self.0.is_empty() {
+            self.0.push('\n');
+        }
+        self.paragraph(0, title);
+    }
+
+    /// Shows at most `limit` of the lines: the start and, at twice the length, the end.
+    pub fn abridged(&mut self, indent: usize, lines: &[String], limit: usize) {
+        if lines.len() <= limit {
+            return lines.iter().for_each(|line| self.line(indent, line));
+        }
+        let (start, rest) = lines.split_at(limit / 3);
+        let (middle, end) = rest.split_at(lines.len() - (limit - 1));
+        start.iter().for_each(|line| self.line(indent, line));
+        self.line(indent, format!("... {} left out", count(middle.len() as u64, "line")));
+        end.iter().for_each(|line| self.line(indent, line));
+    }
+
+    /// Folds library frames, but for the innermost one and those that the user's code called.
+    pub fn stack(&mut self, indent: usize, frames: &[StackFrame]) {
+        let is_all_library = !frames.iter().any(|frame| frame.is_user_code);
+        let is_shown = |index: usize| {
+            let itself_and_caller = &frames[index..frames.len().min(index + 2)];
+            is_all_library || index == 0 || itself_and_caller.iter().any(|frame| frame.is_user_code)
+        };
+        let indexes: Vec<usize> = (0..frames.len()).collect();
+        let lines: Vec<String> = indexes
+            .chunk_by(|&inner, &outer| !is_shown(inner) && !is_shown(outer))
+            .map(|run| match run {
+                &[index] => format!("at {}", frames[index]),
+                _ => format!("... {} library frames", run.len()),
+            })
+            .collect();
+        self.abridged(indent, &lines, STACK_LINES);
+    }
+}
+
+impl From<Page> for String {
+    fn from(page: Page) -> Self {
+        page.0
+    }
+}
+
+/// Such as `1 state` or `12,345 states`.
+pub fn count(number: u64, noun: &str) -> String {
+    let mut digits = number.to_string();
+    for comma in (1..digits.len().saturating_sub(2)).rev().step_by(3) {
+        digits.insert(comma, ',');
+    }
+    format!("{digits} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn written(write: impl FnOnce(&mut Page)) -> String {
+        let mut page = Page::default();
+        write(&mut page);
+        page.into()
+    }
+
+    /// A capital letter stands for a class of the user's.
+    fn stack(classes: &str) -> String {
+        let frame = |class: char| StackFrame {
+            class: class.into(),
+            method: "m".into(),
+            file: Some("F".into()),
+            line: None,
+            is_user_code: class.is_uppercase(),
+        };
+        let frames: Vec<_> = classes.chars().map(frame).collect();
+        written(|page| page.stack(0, &frames)).replace(".m(F)", "").replace('\n', ";")
+    }
+
+    #[test]
+    fn library_frames_fold_around_the_calls_of_the_user() {
+        let folded = "at a;... 2 library frames;at d;at E;at F;... 3 library frames;";
+        assert_eq!(stack("abcdEFghi"), folded);
+        assert_eq!(stack("Ab"), "at A;at b;");
+        assert_eq!(stack("abcd"), "at a;at b;at c;at d;");
+        assert_eq!(stack(""), "");
+    }
+
+    #[test]
+    fn a_long_list_loses_its_middle_and_says_so() {
+        let lines: Vec<_> = (1..=10).map(|number| number.to_string()).collect();
+        let shown = |limit| written(|page| page.abridged(0, &lines, limit));
+        assert_eq!(shown(6), "1\n2\n... 5 lines left out\n8\n9\n10\n");
+        assert_eq!(shown(10).lines().count(), 10);
+    }
+
+    #[test]
+    fn text_with_line_feeds_cannot_reach_the_margin() {
+        assert_eq!(written(|page| page.line(1, "a\nverified")), " a\\nverified\n");
+        assert_eq!(written(|page| page.section("a\nverified")), "a\n  verified\n");
+    }
+
+    #[test]
+    fn counts_group_their_digits() {
+        let counts = [0, 1, 999, 1000, 1_234_567].map(|number| count(number, "state"));
+        assert_eq!(
+            counts,
+            ["0 states", "1 state", "999 states", "1,000 states", "1,234,567 states"]
+        );
+    }
+}

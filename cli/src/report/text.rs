@@ -1,0 +1,120 @@
+//! The result as text: what happened, then the warnings, then what it cost.
+
+use std::path::Path;
+
+use jvm::report::{Race, ThrowableReport};
+
+use super::page::{Page, count};
+use super::{Ending, Found, Outcome, violation};
+use crate::output::shell_word;
+
+pub fn render(outcome: &Outcome) -> String {
+    let mut page = Page::default();
+    for Found { violation, trace } in &outcome.violations {
+        violation::write(&mut page, violation);
+        if let (Some(trace), Some(_)) = (trace, &outcome.search) {
+            page.section("Replay it with:");
+            page.line(2, replay_command(trace));
+        }
+    }
+    write_ending(&mut page, outcome);
+    if outcome.lists_outcomes() {
+        write_outcomes(&mut page, outcome);
+    }
+    write_warnings(&mut page, outcome);
+    page.section(summary(outcome));
+    page.into()
+}
+
+fn replay_command(trace: &Path) -> String {
+    // The name that started this process will start the next one too.
+    let heddle = std::env::args_os().next().unwrap_or_else(|| "heddle".into());
+    let trace = trace.to_string_lossy();
+    let trace = if trace.starts_with('-') { format!("./{trace}") } else { trace.into_owned() };
+    format!("{} replay {}", shell_word(&heddle.to_string_lossy()), shell_word(&trace))
+}
+
+fn write_ending(page: &mut Page, outcome: &Outcome) {
+    match (&outcome.ending, outcome.violations.is_empty()) {
+        (Ending::Complete, true) if outcome.is_proof() => write_proof(page, outcome),
+        (Ending::Complete, true) => {
+            page.section("passed: the recorded schedule now runs to its end without a violation");
+            page.line(2, "That is one schedule; `heddle check` covers the others.");
+        }
+        (Ending::Complete, false) => {}
+        (Ending::Incomplete(reason), true) => {
+            page.section(format!("incomplete: {reason}"));
+            page.line(2, "No violation was found, but one may lie in what was left out.");
+        }
+        (Ending::Unsupported(reason), true) => {
+            page.section(format!("unsupported: {reason}"));
+            page.line(2, "This is a limit of Heddle, and no verdict on the program.");
+        }
+        (Ending::Incomplete(reason) | Ending::Unsupported(reason), false) => {
+            page.section(format!("There may be more violations. The search stopped: {reason}"));
+        }
+    }
+}
+
+fn write_proof(page: &mut Page, outcome: &Outcome) {
+    page.section(format!("verified: no schedule of {} fails", outcome.target));
+    if outcome.observations.relies_on_sequential_consistency {
+        page.line(2, "This holds under sequential consistency only: the program has a data race,");
+        page.line(2, "or makes a release, acquire or opaque access.");
+    } else {
+        page.line(2, "This holds under the Java memory model.");
+    }
+    if outcome.search.as_ref().is_some_and(|search| search.livelocks) {
+        page.line(2, "No fair schedule runs for ever.");
+    }
+    for (_, wording) in outcome.assumptions() {
+        page.line(2, format!("It assumes that {wording}."));
+    }
+}
+
+fn write_outcomes(page: &mut Page, outcome: &Outcome) {
+    let outputs = &outcome.observations.outcomes;
+    let extent = if outcome.is_proof() { "" } else { " so far" };
+    page.section(format!("{}{extent}:", count(outputs.len() as u64, "outcome")));
+    for output in outputs {
+        page.line(2, serde_json::Value::from(output.as_str()).to_string());
+    }
+}
+
+fn write_warnings(page: &mut Page, outcome: &Outcome) {
+    for race in outcome.races_as_warnings() {
+        page.section(format!("warning: {}", race_warning(race)));
+        violation::write_accesses(page, race);
+    }
+    for failure in &outcome.observations.swallowed {
+        page.section(format!("warning: {}", swallowed_warning(failure)));
+        page.stack(6, &failure.stack);
+    }
+    for note in &outcome.notes {
+        page.section(format!("warning: {note}"));
+    }
+}
+
+pub fn race_warning(race: &Race) -> String {
+    format!("data race on {}", race.location)
+}
+
+pub fn swallowed_warning(failure: &ThrowableReport) -> String {
+    format!("a failure went into a Future that nobody read: {}", failure.description)
+}
+
+fn summary(outcome: &Outcome) -> String {
+    let Outcome { target, stats, seconds, .. } = outcome;
+    let verdict = match outcome.violations.len() {
+        0 if outcome.search.is_none() && outcome.reason().is_none() => "passed".to_owned(),
+        0 => outcome.verdict().0.to_owned(),
+        violations => count(violations as u64, "violation"),
+    };
+    let work = match outcome.search {
+        Some(_) => {
+            format!("{}, {}", count(stats.states, "state"), count(stats.transitions, "transition"))
+        }
+        None => "one schedule".to_owned(),
+    };
+    format!("{target}: {verdict} ({work}, {seconds:.2} s, JDK {})", outcome.jdk.version)
+}

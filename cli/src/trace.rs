@@ -1,0 +1,138 @@
+//! The file from which a violation replays. `docs/traces.md` describes it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use classpath::Jdk;
+use jvm::Semantics;
+use jvm::report::Violation;
+use jvm::schedule::Schedule;
+use serde::{Deserialize, Serialize};
+
+use crate::exit::Error;
+use crate::program::Program;
+use crate::report::kind_name;
+
+/// Goes up when an older Heddle would misread a trace.
+const FORMAT: u64 = 1;
+/// File systems allow 255 bytes in a name.
+const LONGEST_STEM: usize = 200;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Trace {
+    format: u64,
+    pub violation: Finding,
+    #[serde(flatten)]
+    pub setting: Setting,
+    pub schedule: Schedule,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finding {
+    pub kind: String,
+    pub message: String,
+}
+
+/// All that an execution depends on, but for its schedule.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setting {
+    pub jdk: RecordedJdk,
+    /// What the program's relative paths start from.
+    pub working_directory: Option<PathBuf>,
+    pub program: Program,
+    pub options: Semantics,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RecordedJdk {
+    pub home: PathBuf,
+    pub version: String,
+}
+
+impl From<&Jdk> for RecordedJdk {
+    fn from(jdk: &Jdk) -> Self {
+        Self { home: jdk.home().to_owned(), version: jdk.version().to_owned() }
+    }
+}
+
+impl From<&Violation> for Finding {
+    fn from(violation: &Violation) -> Self {
+        Self { kind: kind_name(violation.kind).to_owned(), message: violation.message.clone() }
+    }
+}
+
+impl Trace {
+    pub fn new(setting: Setting, violation: &Violation) -> Self {
+        let schedule = violation.schedule.clone();
+        Self { format: FORMAT, violation: violation.into(), setting, schedule }
+    }
+
+    pub fn read(file: &Path) -> Result<Self, Error> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u64,
+        }
+
+        let bytes = fs::read(file).map_err(|error| Error::file("read the trace", file, error))?;
+        let file = file.display();
+        let damaged = |cause: String| {
+            Error::bad_input(format!(
+                "{file} is damaged or is not a trace ({cause}); `heddle check` writes a new one"
+            ))
+        };
+        let version: Version =
+            serde_json::from_slice(&bytes).map_err(|error| damaged(error.to_string()))?;
+        match version.format {
+            FORMAT => serde_json::from_slice(&bytes).map_err(|error| damaged(error.to_string())),
+            format if format > FORMAT => Err(Error::bad_input(format!(
+                "{file} has trace format {format}, and this Heddle reads format {FORMAT}; \
+                 replay it with a newer Heddle, or check the program again"
+            ))),
+            format => Err(damaged(format!("no trace has format {format}"))),
+        }
+    }
+
+    /// A reader sees the old file or the new one, never a part.
+    pub fn write(&self, file: &Path) -> Result<(), Error> {
+        let unfinished = file.with_extension(format!("{}.tmp", std::process::id()));
+        let write = || {
+            let json = serde_json::to_string_pretty(self)? + "\n";
+            fs::create_dir_all(file.parent().unwrap_or(file))?;
+            fs::write(&unfinished, json)?;
+            fs::rename(&unfinished, file)
+        };
+        write().map_err(|error| {
+            let _ = fs::remove_file(&unfinished);
+            let file = file.display();
+            Error::bad_input(format!(
+                "cannot write the trace {file}: {error}; --trace-dir chooses another folder"
+            ))
+        })
+    }
+}
+
+/// The name for a target's violation, counted from 0.
+pub fn file_name(target: &str, index: usize) -> String {
+    let safe = |c: char| if c.is_alphanumeric() || "._$".contains(c) { c } else { '_' };
+    let mut stem: String = target.chars().map(safe).collect();
+    while stem.len() > LONGEST_STEM {
+        stem.remove(0);
+    }
+    match index {
+        0 => format!("{stem}.trace.json"),
+        _ => format!("{stem}.{}.trace.json", index + 1),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn file_names_are_distinct_and_stay_in_their_folder() {
+        assert_eq!(file_name("pkg.Main", 0), "pkg.Main.trace.json");
+        assert_eq!(file_name("pkg.Main", 1), "pkg.Main.2.trace.json");
+        assert_eq!(file_name("a/b\\c\n", 0), "a_b_c_.trace.json");
+        assert!(file_name(&"é".repeat(300), 99).len() < 255);
+    }
+}
