@@ -83,6 +83,7 @@ impl Blueprint {
             elements: program.locations.count() as u32,
             members: OnceLock::new(),
             mirror: OnceLock::new(),
+            sole_instance: OnceLock::new(),
             array_class: OnceLock::new(),
             resolved: OnceLock::new(),
         }));

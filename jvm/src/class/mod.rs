@@ -51,6 +51,7 @@ pub struct Class {
     pub(crate) elements: LocationId,
     pub(crate) members: OnceLock<(Box<[Field]>, Box<[Method]>)>,
     pub(crate) mirror: OnceLock<Ref>,
+    pub(crate) sole_instance: OnceLock<Ref>,
     pub(crate) array_class: OnceLock<ClassRef>,
     /// For each pool index, one more than the id of the class that it resolves to.
     pub(crate) resolved: OnceLock<Box<[AtomicU32]>>,

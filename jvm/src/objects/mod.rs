@@ -45,6 +45,12 @@ impl Vm {
         self.heap.allocate(class.id, class.layout.instance_words)
     }
 
+    /// The one instance of a class that has no instance fields. Making it changes no state.
+    #[inline]
+    pub fn sole_instance(&mut self, class: ClassRef) -> Ref {
+        self.adopt(self.program.sole_instance(class))
+    }
+
     /// Reads the instance field of this name in the object's topmost class that has one, so that
     /// a subclass of the user's cannot hide it. Panics if there is none.
     pub fn get<T: Value>(&self, object: Ref, name: &str) -> T {

@@ -1,4 +1,5 @@
-//! Objects that behave as if they had always existed: mirrors and string literals.
+//! Objects that behave as if they had always existed: mirrors, string literals and the lambdas that
+//! capture nothing.
 //!
 //! Each gets a fixed address and a first content when some execution first needs it. Heaps copy
 //! that content in, so making one changes no state.
@@ -54,6 +55,14 @@ impl Program {
         *class.mirror.get_or_init(|| {
             let words = self.first_mirror_content(class);
             self.add(&mut self.constants.lock(), words)
+        })
+    }
+
+    /// The one instance of a class that has no instance fields.
+    pub fn sole_instance(&self, class: ClassRef) -> Ref {
+        *class.sole_instance.get_or_init(|| {
+            let hash = text_hash(class.name.bytes().map(u32::from)).rotate_left(13);
+            self.add(&mut self.constants.lock(), blank(class, class.layout.instance_words, hash))
         })
     }
 
