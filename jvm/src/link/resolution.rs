@@ -34,6 +34,13 @@ impl Class {
     }
 }
 
+impl crate::Method {
+    /// Throws `IllegalAccessError` unless code in `referrer` may call it.
+    pub fn check_access_from(&self, referrer: ClassRef) -> Outcome<()> {
+        check_access(referrer, self.class, self.access, self)
+    }
+}
+
 impl Vm {
     /// The class at a pool index of `referrer`.
     #[inline]
