@@ -2,7 +2,7 @@
 
 use classfile::assemble::{ClassBuilder, CodeBuilder};
 use classfile::{Constant, DynamicRef, access};
-use jvm::{ClassRef, MethodRef, Outcome, Trap, Vm};
+use jvm::{ClassRef, FieldRef, MethodRef, Outcome, Trap, Vm};
 
 pub const OBJECT: &str = "java/lang/Object";
 
@@ -23,6 +23,8 @@ pub struct CallSite {
     pub host: ClassRef,
     /// Tells the instruction from the host's others, which may share its pool entry.
     pub number: u32,
+    /// Where its entry is in the pool.
+    pub index: u16,
     pub name: &'static str,
     pub descriptor: &'static str,
     pub bootstrap: Bootstrap,
@@ -38,6 +40,7 @@ impl CallSite {
         Ok(Self {
             host,
             number: u32::from(place.method.slot) << 16 | u32::from(place.bytecode_offset),
+            index,
             name: site.name,
             descriptor: site.descriptor,
             bootstrap: Bootstrap::of(host, site)?,
@@ -100,6 +103,12 @@ pub fn generate_method(
     let mut class = ClassBuilder::new(&name, OBJECT, access::FINAL | access::SYNTHETIC);
     class.method(access::STATIC, "run", descriptor, body);
     Ok(&vm.generate_class(host, &class.finish())?.methods()[0])
+}
+
+/// A field of a JDK class, looked up once for a native that reads it often.
+pub fn jdk_field(vm: &Vm, class: &str, name: &str) -> Outcome<FieldRef> {
+    let lacking = || Trap::unsupported(format!("a JDK without the field {class}.{name}"));
+    vm.jdk_class(class)?.field_named(name).ok_or_else(lacking)
 }
 
 pub fn malformed(host: ClassRef, problem: impl std::fmt::Display) -> Trap {

@@ -8,7 +8,7 @@ use classfile::code::CallKind;
 use classfile::descriptor::{self, BasicType};
 use jvm::{ClassRef, FieldRef, Linked, Outcome, Ref, Trap, Value, Vm};
 
-use super::call_site::CallSite;
+use super::call_site::{CallSite, jdk_field};
 
 /// In a recipe, these stand for the next argument and the next constant.
 const ARGUMENT_TAG: u16 = 1;
@@ -96,10 +96,7 @@ struct Joiner {
 
 impl Joiner {
     fn new(vm: &Vm, parts: Vec<Part>) -> Outcome<Self> {
-        let field = |class, name| {
-            let lacking = || Trap::unsupported(format!("a JDK without the field {class}.{name}"));
-            vm.jdk_class(class)?.field_named(name).ok_or_else(lacking)
-        };
+        let field = |class, name| jdk_field(vm, class, name);
         let value = field("java/lang/String", "value")?;
         Ok(Self {
             parts,

@@ -1,20 +1,31 @@
 //! Call sites, method handles and variable handles.
 //!
 //! What javac emits and what `java.util.concurrent` uses is linked directly, which changes no
-//! state. Everything else runs the JDK's own `java.lang.invoke`.
+//! state. Everything else runs the JDK's own `java.lang.invoke`, through `linker`.
 
+mod access_mode;
 mod call_site;
 mod concatenation;
+mod factories;
 mod lambda;
+mod linker;
+mod member_name;
+mod method_handle;
+mod record;
+mod signature;
+mod switch;
+mod var_handle;
+mod variable;
 
-use jvm::{ClassRef, Linked, MethodRef, Natives, Outcome, Trap, Vm};
+use jvm::{ClassRef, Linked, MethodRef, Natives, Outcome, Vm};
 
 use call_site::CallSite;
+pub use linker::load_constant;
 
 pub fn link_call_site(vm: &mut Vm, caller: MethodRef, index: u16) -> Outcome<Linked> {
     let site = CallSite::running(vm, caller.class, index)?;
     // A direct linker declines what is unusual or wrong, so that the JDK's bootstrap method judges.
-    let linked = match site.bootstrap.target() {
+    let direct = match site.bootstrap.target() {
         Some(("java/lang/invoke/LambdaMetafactory", "metafactory" | "altMetafactory")) => {
             lambda::link(vm, &site)?
         }
@@ -22,16 +33,30 @@ pub fn link_call_site(vm: &mut Vm, caller: MethodRef, index: u16) -> Outcome<Lin
             "java/lang/invoke/StringConcatFactory",
             "makeConcat" | "makeConcatWithConstants",
         )) => concatenation::link(vm, &site)?,
+        Some(("java/lang/runtime/ObjectMethods", "bootstrap")) => record::link(vm, &site)?,
+        Some(("java/lang/runtime/SwitchBootstraps", "typeSwitch" | "enumSwitch")) => {
+            switch::link(vm, &site)?
+        }
         _ => None,
     };
-    linked.ok_or_else(|| Trap::unsupported("invokedynamic"))
+    Ok(direct.unwrap_or_else(|| linker::link_call_site(&site)))
 }
 
-pub fn link_polymorphic(_: &mut Vm, _: ClassRef, _: MethodRef, _: &'static str) -> Outcome<Linked> {
-    Err(Trap::unsupported("handles"))
-}
-pub fn load_constant(_: &mut Vm, _: ClassRef, _: u16) -> Outcome<u64> {
-    Err(Trap::unsupported("handles"))
+pub fn link_polymorphic(
+    vm: &mut Vm,
+    caller: ClassRef,
+    method: MethodRef,
+    descriptor: &'static str,
+) -> Outcome<Linked> {
+    match method.class.name {
+        var_handle::VAR_HANDLE => var_handle::link(vm, caller, method, descriptor),
+        _ => method_handle::link(vm, caller, method, descriptor),
+    }
 }
 
-pub fn register(_natives: &mut Natives) {}
+pub fn register(natives: &mut Natives) {
+    factories::register(natives);
+    linker::register(natives);
+    member_name::register(natives);
+    method_handle::register(natives);
+}

@@ -1,0 +1,198 @@
+//! The natives of `MethodHandleNatives` that resolve a `MemberName`.
+//!
+//! A resolved one holds an `int[]` in its field `method`, which Java code never looks into: the id
+//! of its method, or the offset of its field.
+
+use classfile::access;
+use jvm::{ANY_DESCRIPTOR, ClassRef, FieldRef, MethodRef, Natives, Outcome, Ref, Trap, Vm};
+
+use super::call_site::kind;
+
+// The bits of `MemberName.flags` above the modifiers.
+const IS_METHOD: i32 = 0x1_0000;
+const IS_CONSTRUCTOR: i32 = 0x2_0000;
+const IS_FIELD: i32 = 0x4_0000;
+const CALLER_SENSITIVE: i32 = 0x10_0000;
+const TRUSTED_FINAL: i32 = 0x20_0000;
+const KIND_SHIFT: u32 = 24;
+
+/// The method that a resolved `MemberName` stands for.
+pub fn method(vm: &Vm, member: Ref) -> Outcome<MethodRef> {
+    Ok(vm.method_by_id(target(vm, member)? as u32))
+}
+
+fn target(vm: &Vm, member: Ref) -> Outcome<i32> {
+    match vm.get::<Ref>(member.non_null()?, "method") {
+        Ref::NULL => Err(Trap::raise("java/lang/InternalError", "mname not resolved")),
+        target => Ok(vm.element(target, 0)),
+    }
+}
+
+/// Fills in a member from a `Field`, a `Method` or a `Constructor`.
+fn init(vm: &mut Vm, member: Ref, reflected: Ref) -> Outcome<()> {
+    let class = vm.mirrored_class(vm.get(reflected.non_null()?, "clazz"));
+    let slot = vm.get::<i32>(reflected, "slot") as usize;
+    if vm.class_of(reflected).name == "java/lang/reflect/Field" {
+        set_field(vm, member, &class.fields()[slot], false);
+    } else if !class.methods()[slot].is_signature_polymorphic() {
+        set_method(vm, member, &class.methods()[slot], class, true);
+    }
+    Ok(())
+}
+
+fn resolve(
+    vm: &mut Vm,
+    member: Ref,
+    caller: Ref,
+    _modes: i32,
+    is_speculative: bool,
+) -> Outcome<Ref> {
+    if !vm.get::<Ref>(member.non_null()?, "method").is_null() {
+        return Ok(member);
+    }
+    let [class, name, of] = ["clazz", "name", "type"].map(|field| vm.get::<Ref>(member, field));
+    if [class, name, of].contains(&Ref::NULL) {
+        return Err(Trap::raise("java/lang/IllegalArgumentException", "nothing to resolve"));
+    }
+    let (class, name, descriptor) =
+        (vm.mirrored_class(class), vm.text(name), descriptor_of(vm, of));
+    let kind = (vm.get::<i32>(member, "flags") >> KIND_SHIFT) as u8 & 0xf;
+    let resolved = if kind <= kind::PUT_STATIC {
+        let is_setter = matches!(kind, kind::PUT_FIELD | kind::PUT_STATIC);
+        let field = class.find_field(&name, &descriptor);
+        let field = field.ok_or_else(|| Trap::raise("java/lang/NoSuchFieldError", name));
+        field.map(|field| set_field(vm, member, field, is_setter))
+    } else {
+        let caller = (!caller.is_null()).then(|| vm.mirrored_class(caller));
+        let is_dispatched = matches!(kind, kind::INVOKE_VIRTUAL | kind::INVOKE_INTERFACE);
+        let method = find_method(class, &name, &descriptor, kind, caller);
+        method.map(|method| set_method(vm, member, method, class, is_dispatched))
+    };
+    match resolved {
+        Err(_) if is_speculative => Ok(Ref::NULL),
+        resolved => resolved.map(|()| member),
+    }
+}
+
+fn find_method(
+    class: ClassRef,
+    name: &str,
+    descriptor: &str,
+    kind: u8,
+    caller: Option<ClassRef>,
+) -> Outcome<MethodRef> {
+    let incompatible =
+        |message| Err(Trap::raise("java/lang/IncompatibleClassChangeError", message));
+    match (kind, class.is_interface()) {
+        (kind::INVOKE_VIRTUAL, true) => {
+            return incompatible(format!("Found interface {class:?}, but class was expected"));
+        }
+        (kind::INVOKE_INTERFACE, false) => {
+            return incompatible(format!("Found class {class:?}, but interface was expected"));
+        }
+        _ => {}
+    }
+    let method = class
+        .find_method(name, descriptor)
+        .filter(|method| name != "<clinit>" && (name != "<init>" || method.class == class))
+        .ok_or_else(|| {
+            Trap::raise("java/lang/NoSuchMethodError", format!("{class:?}.{name}{descriptor}"))
+        })?;
+    if let Some(caller) = caller.filter(|_| !class.is_array()) {
+        method.check_access_from(caller)?;
+    }
+    if method.is_static() != (kind == kind::INVOKE_STATIC) {
+        let expected = if method.is_static() { "an instance" } else { "a static" };
+        return incompatible(format!("Expected {expected} method: {method:?}"));
+    }
+    if kind == kind::INVOKE_SPECIAL && method.is_abstract() {
+        return Err(Trap::raise("java/lang/AbstractMethodError", format!("{method:?}")));
+    }
+    Ok(method)
+}
+
+/// `named` is the class in which the method was looked up.
+fn set_method(vm: &mut Vm, member: Ref, method: MethodRef, named: ClassRef, is_dispatched: bool) {
+    let is_final = (method.access | method.class.access) & access::FINAL != 0;
+    let (what, kind, class) = match method.class {
+        class if method.is_static() => (IS_METHOD, kind::INVOKE_STATIC, class),
+        class if method.name == "<init>" => (IS_CONSTRUCTOR, kind::INVOKE_SPECIAL, class),
+        class if !is_dispatched || is_final || method.is_private() => {
+            (IS_METHOD, kind::INVOKE_SPECIAL, class)
+        }
+        class if !class.is_interface() => (IS_METHOD, kind::INVOKE_VIRTUAL, class),
+        class if named.is_interface() => (IS_METHOD, kind::INVOKE_INTERFACE, class),
+        _ => (IS_METHOD, kind::INVOKE_VIRTUAL, named),
+    };
+    let is_sensitive =
+        method.class.is_system && method.has_annotation("Ljdk/internal/reflect/CallerSensitive;");
+    let flags = i32::from(method.access) | what | if is_sensitive { CALLER_SENSITIVE } else { 0 };
+    set_target(vm, member, class, flags, kind, method.id as i32);
+}
+
+fn set_field(vm: &mut Vm, member: Ref, field: FieldRef, is_setter: bool) {
+    let kind = match (field.is_static(), is_setter) {
+        (false, false) => kind::GET_FIELD,
+        (true, false) => kind::GET_STATIC,
+        (false, true) => kind::PUT_FIELD,
+        (true, true) => kind::PUT_STATIC,
+    };
+    let class = field.class;
+    let is_trusted = field.access & access::FINAL != 0
+        && (field.is_static() || class.is_hidden() || class.extends("java/lang/Record"));
+    let flags = i32::from(field.access) | IS_FIELD | if is_trusted { TRUSTED_FINAL } else { 0 };
+    set_target(vm, member, class, flags, kind, field.offset() as i32);
+}
+
+fn set_target(vm: &mut Vm, member: Ref, class: ClassRef, flags: i32, kind: u8, target: i32) {
+    let (class, target) = (vm.mirror(class), vm.new_array_from(&[target]));
+    vm.set(member, "clazz", class);
+    vm.set(member, "flags", flags | i32::from(kind) << KIND_SHIFT);
+    vm.set(member, "method", target);
+}
+
+/// Fills in what a member that knows only its method lacks.
+fn expand(vm: &mut Vm, member: Ref) -> Outcome<()> {
+    if vm.get::<i32>(member.non_null()?, "flags") & IS_FIELD != 0 {
+        return Err(Trap::unsupported("a MemberName for a field without its name or type"));
+    }
+    let method = method(vm, member)?;
+    let parts = [vm.mirror(method.class), vm.literal(method.name), vm.literal(method.descriptor)];
+    for (field, value) in ["clazz", "name", "type"].into_iter().zip(parts) {
+        if vm.get::<Ref>(member, field).is_null() {
+            vm.set(member, field, value);
+        }
+    }
+    Ok(())
+}
+
+/// `of` is a `Class`, a `MethodType` or the descriptor itself.
+fn descriptor_of(vm: &Vm, of: Ref) -> String {
+    let describe = |mirror| vm.mirrored_class(mirror).descriptor();
+    match vm.class_of(of).name {
+        "java/lang/Class" => describe(of),
+        "java/lang/String" => vm.text(of),
+        _ => {
+            let parameters = vm.elements(vm.get(of, "ptypes")).into_iter().map(describe);
+            format!("({}){}", parameters.collect::<String>(), describe(vm.get(of, "rtype")))
+        }
+    }
+}
+
+fn field_offset(vm: &mut Vm, member: Ref) -> Outcome<i64> {
+    target(vm, member).map(i64::from)
+}
+
+pub fn register(natives: &mut Natives) {
+    natives
+        .class("java/lang/invoke/MethodHandleNatives")
+        .ignore("registerNatives", "()V")
+        .add("init", ANY_DESCRIPTOR, init)
+        .add("resolve", ANY_DESCRIPTOR, resolve)
+        .add("expand", ANY_DESCRIPTOR, expand)
+        .add("objectFieldOffset", ANY_DESCRIPTOR, field_offset)
+        .add("staticFieldOffset", ANY_DESCRIPTOR, field_offset)
+        .add("staticFieldBase", ANY_DESCRIPTOR, |vm: &mut Vm, member: Ref| {
+            Ok(vm.get::<Ref>(member.non_null()?, "clazz"))
+        });
+}

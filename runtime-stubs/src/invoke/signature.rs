@@ -1,0 +1,52 @@
+//! The classes in a method descriptor.
+
+use std::borrow::Cow;
+
+use classfile::descriptor;
+use jvm::{ClassRef, Origin, Outcome, Ref, Vm};
+
+/// The parameter types and then the return type of a descriptor, as one class understands it.
+pub struct Signature {
+    pub host: ClassRef,
+    pub descriptor: &'static str,
+    /// The classes, if they are the same in every execution.
+    fixed: Option<Vec<ClassRef>>,
+}
+
+impl Signature {
+    pub fn resolve(vm: &mut Vm, host: ClassRef, descriptor: &'static str) -> Outcome<Self> {
+        let classes = load(vm, host, descriptor)?;
+        let fixed = classes.iter().all(|class| is_fixed(host, class)).then_some(classes);
+        Ok(Self { host, descriptor, fixed })
+    }
+
+    #[inline]
+    pub fn classes(&self, vm: &mut Vm) -> Outcome<Cow<'_, [ClassRef]>> {
+        Ok(match &self.fixed {
+            Some(classes) => Cow::Borrowed(classes),
+            None => Cow::Owned(load(vm, self.host, self.descriptor)?),
+        })
+    }
+}
+
+/// A new `Class[]` of the parameter types and then the return type.
+pub fn mirrors(vm: &mut Vm, host: ClassRef, descriptor: &str) -> Outcome<Ref> {
+    let classes = load(vm, host, descriptor)?;
+    let mirrors: Vec<Ref> = classes.into_iter().map(|class| vm.mirror(class)).collect();
+    Ok(vm.new_reference_array(vm.jdk_class("java/lang/Class")?, &mirrors))
+}
+
+fn load(vm: &mut Vm, host: ClassRef, descriptor: &str) -> Outcome<Vec<ClassRef>> {
+    let types = descriptor::parameters(descriptor).chain([descriptor::return_type(descriptor)]);
+    types.map(|name| vm.load_type(host, name)).collect()
+}
+
+/// A loader of the program's may answer otherwise in another execution.
+fn is_fixed(host: ClassRef, class: ClassRef) -> bool {
+    match (&class.origin, class.component) {
+        (_, Some(component)) => is_fixed(host, component),
+        (Origin::Primitive, _) => true,
+        (Origin::Defined | Origin::Hidden { .. }, _) => class == host,
+        _ => host.loader.is_built_in() || class.name.starts_with("java/"),
+    }
+}
