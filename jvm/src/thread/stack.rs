@@ -1,6 +1,6 @@
 //! Call stacks. Every frame is data, so a thread can be suspended anywhere.
 
-use classfile::code::{Kind, Pc, Reg};
+use classfile::code::{CallKind, Kind, Op, Pc, Reg};
 
 use crate::class::Body;
 use crate::report::StackFrame;
@@ -148,6 +148,19 @@ impl Vm {
             self.stack.live_registers(depth).contains(&(position as Reg, Kind::Reference));
         let register = self.stack.frames[depth].base as usize + position;
         is_live.then(|| Ref::from_register(self.stack.registers[register]))
+    }
+
+    /// Whether a frame whose op is to run again is at a call that a null receiver has not stopped,
+    /// so that what it raises comes from a native. `skip` counts as in [`Vm::frames`].
+    pub fn has_entered_call(&self, skip: usize) -> bool {
+        self.stack.frames.iter().rev().nth(skip).is_some_and(|frame| {
+            let Op::Invoke { call, .. } = &frame.body.code.ops[frame.pc as usize] else {
+                return false;
+            };
+            let registers = &self.stack.registers[frame.base as usize..];
+            matches!(call.kind, CallKind::Static | CallKind::Dynamic)
+                || !Ref::from_register(registers[usize::from(call.arguments[0])]).is_null()
+        })
     }
 
     /// An object that holds these places, for `Throwable.backtrace`.
