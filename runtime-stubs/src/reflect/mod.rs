@@ -1,3 +1,93 @@
 //! Classes, loaders, modules, reflection and stack traces.
 
-pub fn register(_natives: &mut jvm::Natives) {}
+mod array;
+mod boxes;
+mod class;
+mod class_loader;
+mod constant_pool;
+mod field;
+mod invocation;
+mod members;
+mod module;
+mod nesting;
+mod reflection;
+mod stack_trace;
+mod stack_walker;
+
+use classfile::{Attributes, FormatError, Reader};
+use jvm::{ClassRef, Natives, Outcome, Ref, Trap, Value, Vm};
+
+const ILLEGAL_ARGUMENT: &str = "java/lang/IllegalArgumentException";
+
+pub fn register(natives: &mut Natives) {
+    array::register(natives);
+    class::register(natives);
+    class_loader::register(natives);
+    constant_pool::register(natives);
+    field::register(natives);
+    invocation::register(natives);
+    members::register(natives);
+    module::register(natives);
+    nesting::register(natives);
+    reflection::register(natives);
+    stack_trace::register(natives);
+    stack_walker::register(natives);
+}
+
+/// An instance of a class of the JDK or a support class, on which no constructor has run.
+fn new_instance(vm: &mut Vm, class: &str) -> Outcome<Ref> {
+    vm.new_object(vm.jdk_class(class)?)
+}
+
+/// A `Class[]`.
+fn class_array(vm: &mut Vm, classes: &[ClassRef]) -> Outcome<Ref> {
+    let mirrors: Vec<Ref> = classes.iter().map(|class| vm.mirror(class)).collect();
+    object_array(vm, "java/lang/Class", &mirrors)
+}
+
+fn object_array(vm: &mut Vm, component: &str, elements: &[Ref]) -> Outcome<Ref> {
+    Ok(vm.new_reference_array(vm.jdk_class(component)?, elements))
+}
+
+fn optional_mirror(vm: &mut Vm, class: Option<ClassRef>) -> Ref {
+    class.map_or(Ref::NULL, |class| vm.mirror(class))
+}
+
+fn optional_literal(vm: &mut Vm, text: Option<&str>) -> Ref {
+    text.map_or(Ref::NULL, |text| vm.literal(text))
+}
+
+/// The content of an attribute as a `byte[]`, or null.
+fn attribute_bytes(vm: &mut Vm, attributes: &Attributes, name: &str) -> Ref {
+    attributes.get(name).map_or(Ref::NULL, |bytes| vm.new_byte_array(bytes))
+}
+
+/// The generic signature among the attributes of a class or of one of its parts, or null.
+fn signature(vm: &mut Vm, class: ClassRef, attributes: &Attributes) -> Ref {
+    let index = attributes.get("Signature").and_then(|bytes| Reader(bytes).u16().ok());
+    let text = index.zip(class.file.as_ref()).and_then(|(index, file)| file.pool.name(index).ok());
+    optional_literal(vm, text)
+}
+
+/// Attributes are decoded on demand, so this is where their damage shows.
+fn format_error(error: FormatError) -> Trap {
+    Trap::raise("java/lang/ClassFormatError", error.to_string())
+}
+
+/// A call of a method of the support class `Classes`, made by [`Trap::tail_call`] or
+/// [`Trap::call_and_retry`].
+fn call_support(
+    vm: &Vm,
+    call: fn(jvm::MethodRef, &[u64]) -> Trap,
+    name: &str,
+    arguments: &[Ref],
+) -> Trap {
+    let registers: Vec<u64> = arguments.iter().map(|it| it.to_register()).collect();
+    match vm.jdk_class("jdk/internal/heddle/Classes") {
+        Ok(class) => {
+            let method = class.methods().iter().find(|method| method.name == name);
+            call(method.expect("the support class has the method"), &registers)
+        }
+        Err(trap) => trap,
+    }
+}

@@ -1,0 +1,140 @@
+//! `java.lang.reflect.Array`.
+
+use classfile::assemble::wrapper_class;
+use classfile::descriptor::BasicType;
+use jvm::{
+    ANY_DESCRIPTOR, ARRAY_BASE_OFFSET, ClassRef, Natives, Order, Outcome, Ref, Trap, Value, Vm,
+};
+
+use super::{ILLEGAL_ARGUMENT, boxes, new_instance};
+
+/// JVMS 4.3.2.
+const MAX_DIMENSIONS: usize = 255;
+
+fn new_array(vm: &mut Vm, component: Ref, length: i32) -> Outcome<Ref> {
+    let component = vm.mirrored_class(component.non_null()?);
+    if length >= 0 {
+        check_component(component, 1)?;
+    }
+    vm.new_array(component, length)
+}
+
+fn new_multi_array(vm: &mut Vm, element: Ref, lengths: Ref) -> Outcome<Ref> {
+    let element = vm.mirrored_class(element.non_null()?);
+    let dimensions = vm.array_length(lengths.non_null()?);
+    if !(1..=MAX_DIMENSIONS).contains(&dimensions) {
+        return Err(Trap::raise(ILLEGAL_ARGUMENT, "Wrong number of dimensions"));
+    }
+    check_component(element, dimensions)?;
+    vm.access_elements(lengths, 0..dimensions, jvm::Mode::Read)?;
+    let class = (0..dimensions).fold(element, |component, _| vm.array_of(component));
+    vm.new_multi_array(class, &vm.elements(lengths))
+}
+
+fn check_component(component: ClassRef, added_dimensions: usize) -> Outcome<()> {
+    let dimensions = component.name.bytes().take_while(|&byte| byte == b'[').count();
+    if component.basic_type == BasicType::Void || dimensions + added_dimensions > MAX_DIMENSIONS {
+        return Err(Trap::raise_plain(ILLEGAL_ARGUMENT));
+    }
+    Ok(())
+}
+
+fn component_of(vm: &Vm, array: Ref) -> Outcome<ClassRef> {
+    let component = vm.class_of(array.non_null()?).component;
+    component.ok_or_else(|| Trap::raise(ILLEGAL_ARGUMENT, "Argument is not an array"))
+}
+
+fn primitive_component_of(vm: &Vm, array: Ref) -> Outcome<BasicType> {
+    match component_of(vm, array)?.basic_type {
+        BasicType::Reference => {
+            Err(Trap::raise(ILLEGAL_ARGUMENT, "Argument is not an array of primitive type"))
+        }
+        primitive => Ok(primitive),
+    }
+}
+
+fn offset_of(vm: &Vm, array: Ref, index: i32) -> Outcome<i64> {
+    if !(0..vm.array_length(array) as i32).contains(&index) {
+        return Err(Trap::raise_plain("java/lang/ArrayIndexOutOfBoundsException"));
+    }
+    Ok(ARRAY_BASE_OFFSET + i64::from(index) * vm.element_type(array).size() as i64)
+}
+
+fn read(vm: &mut Vm, array: Ref, index: i32) -> Outcome<u64> {
+    vm.load(array, offset_of(vm, array, index)?, vm.element_type(array), Order::Plain)
+}
+
+fn write(vm: &mut Vm, array: Ref, offset: i64, register: u64) -> Outcome<()> {
+    vm.update(array, offset, vm.element_type(array), Order::Plain, |_| Some(register)).map(drop)
+}
+
+fn mismatch() -> Trap {
+    Trap::raise(ILLEGAL_ARGUMENT, "argument type mismatch")
+}
+
+/// As on HotSpot, a box is always a new one.
+fn get(vm: &mut Vm, array: Ref, index: i32) -> Outcome<Ref> {
+    let element = component_of(vm, array)?.basic_type;
+    if element == BasicType::Reference {
+        return read(vm, array, index).map(Ref::from_register);
+    }
+    let object = new_instance(vm, wrapper_class(element))?;
+    let register = read(vm, array, index)?;
+    let value = vm.class_of(object).field_named("value").expect("a box has a value");
+    vm.write_field(object, value, register);
+    Ok(object)
+}
+
+fn get_primitive<T: Value>(vm: &mut Vm, array: Ref, index: i32) -> Outcome<T> {
+    let element = primitive_component_of(vm, array)?;
+    let register = boxes::widen(read(vm, array, index)?, element, T::TYPE);
+    register.map(T::from_register).ok_or_else(mismatch)
+}
+
+fn set(vm: &mut Vm, array: Ref, index: i32, value: Ref) -> Outcome<()> {
+    let component = component_of(vm, array)?;
+    if component.is_primitive() && value.is_null() {
+        return Err(Trap::raise_plain(ILLEGAL_ARGUMENT));
+    }
+    let offset = offset_of(vm, array, index)?;
+    match boxes::convert(vm, value, component) {
+        Some(register) => write(vm, array, offset, register),
+        None if component.is_primitive() => Err(mismatch()),
+        None => Err(Trap::raise(ILLEGAL_ARGUMENT, "array element type mismatch")),
+    }
+}
+
+fn set_primitive<T: Value>(vm: &mut Vm, array: Ref, index: i32, value: T) -> Outcome<()> {
+    let element = primitive_component_of(vm, array)?;
+    let offset = offset_of(vm, array, index)?;
+    let register = boxes::widen(value.to_register(), T::TYPE, element).ok_or_else(mismatch)?;
+    write(vm, array, offset, register)
+}
+
+pub fn register(natives: &mut Natives) {
+    natives
+        .class("java/lang/reflect/Array")
+        .add("newArray", ANY_DESCRIPTOR, new_array)
+        .add("multiNewArray", ANY_DESCRIPTOR, new_multi_array)
+        .add("getLength", ANY_DESCRIPTOR, |vm: &mut Vm, array: Ref| {
+            component_of(vm, array).map(|_| vm.array_length(array) as i32)
+        })
+        .add("get", ANY_DESCRIPTOR, get)
+        .add("getBoolean", ANY_DESCRIPTOR, get_primitive::<bool>)
+        .add("getByte", ANY_DESCRIPTOR, get_primitive::<i8>)
+        .add("getChar", ANY_DESCRIPTOR, get_primitive::<u16>)
+        .add("getShort", ANY_DESCRIPTOR, get_primitive::<i16>)
+        .add("getInt", ANY_DESCRIPTOR, get_primitive::<i32>)
+        .add("getLong", ANY_DESCRIPTOR, get_primitive::<i64>)
+        .add("getFloat", ANY_DESCRIPTOR, get_primitive::<f32>)
+        .add("getDouble", ANY_DESCRIPTOR, get_primitive::<f64>)
+        .add("set", ANY_DESCRIPTOR, set)
+        .add("setBoolean", ANY_DESCRIPTOR, set_primitive::<bool>)
+        .add("setByte", ANY_DESCRIPTOR, set_primitive::<i8>)
+        .add("setChar", ANY_DESCRIPTOR, set_primitive::<u16>)
+        .add("setShort", ANY_DESCRIPTOR, set_primitive::<i16>)
+        .add("setInt", ANY_DESCRIPTOR, set_primitive::<i32>)
+        .add("setLong", ANY_DESCRIPTOR, set_primitive::<i64>)
+        .add("setFloat", ANY_DESCRIPTOR, set_primitive::<f32>)
+        .add("setDouble", ANY_DESCRIPTOR, set_primitive::<f64>);
+}

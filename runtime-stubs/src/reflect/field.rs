@@ -1,0 +1,169 @@
+//! Reads and writes through a `java.lang.reflect.Field`.
+//!
+//! Each use gets a new accessor, of the support class `FieldAccess`, so that none is in a state.
+
+use classfile::access;
+use classfile::descriptor::BasicType;
+use jvm::{ANY_DESCRIPTOR, FieldRef, Mode, Natives, Outcome, Ref, Trap, Value, Vm};
+
+use super::members::reflected_field;
+use super::{ILLEGAL_ARGUMENT, boxes, new_instance};
+
+const ACCESSOR: &str = "jdk/internal/heddle/FieldAccess";
+const ILLEGAL_ACCESS: &str = "java/lang/IllegalAccessException";
+
+fn acquire_accessor(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
+    vm.initialize(reflected_field(vm, this).class)?;
+    let accessor = new_instance(vm, ACCESSOR)?;
+    vm.set(accessor, "field", this);
+    Ok(accessor)
+}
+
+/// A field in one object, or in the mirror of its class.
+struct Place {
+    field: FieldRef,
+    holder: Ref,
+    is_read_only: bool,
+}
+
+impl Place {
+    fn of(vm: &mut Vm, accessor: Ref, object: Ref, mode: Mode) -> Outcome<Self> {
+        let reflected = vm.get(accessor, "field");
+        let field = reflected_field(vm, reflected);
+        // Programs clear the flag in the `Field` in order to change a constant.
+        let is_final = vm.get::<i32>(reflected, "modifiers") & i32::from(access::FINAL) != 0;
+        let is_read_only = is_final
+            && (!vm.get::<bool>(reflected, "override") || vm.get(reflected, "trustedFinal"));
+        let holder = if field.is_static() { vm.mirror(field.class) } else { object.non_null()? };
+        let place = Self { field, holder, is_read_only };
+        if field.is_static() || vm.is_instance(object, field.class) {
+            return Ok(place);
+        }
+        let class = vm.class_of(object).java_name();
+        Err(if mode == Mode::Read && vm.jdk_release() >= 21 {
+            Trap::raise(ILLEGAL_ARGUMENT, format!("Can not get {} on {class}", place.describe()))
+        } else {
+            place.cannot_set(ILLEGAL_ARGUMENT, &class)
+        })
+    }
+
+    fn read(&self, vm: &mut Vm) -> Outcome<u64> {
+        vm.access_field(self.holder, self.field, Mode::Read)?;
+        Ok(vm.read_field(self.holder, self.field))
+    }
+
+    /// `register` is `None` if the value does not suit the field.
+    fn write(
+        &self,
+        vm: &mut Vm,
+        register: Option<u64>,
+        describe_value: impl FnOnce(&Vm) -> String,
+    ) -> Outcome<()> {
+        let problem = match register {
+            _ if self.is_read_only => ILLEGAL_ACCESS,
+            None => ILLEGAL_ARGUMENT,
+            Some(register) => {
+                vm.access_field(self.holder, self.field, Mode::Write)?;
+                vm.write_field(self.holder, self.field, register);
+                return Ok(());
+            }
+        };
+        Err(self.cannot_set(problem, &describe_value(vm)))
+    }
+
+    fn cannot_set(&self, exception: &'static str, value: &str) -> Trap {
+        Trap::raise(exception, format!("Can not set {} to {value}", self.describe()))
+    }
+
+    fn describe(&self) -> String {
+        let field = self.field;
+        let is_static = if field.is_static() { "static " } else { "" };
+        let is_final = if field.access & access::FINAL != 0 { "final " } else { "" };
+        format!("{is_static}{is_final}{} field {field:?}", self.type_name())
+    }
+
+    /// As `Class.getName` gives it.
+    fn type_name(&self) -> String {
+        match self.field.basic_type {
+            BasicType::Reference => {
+                classfile::descriptor::class_name(self.field.descriptor).replace('/', ".")
+            }
+            primitive => primitive.keyword().to_owned(),
+        }
+    }
+}
+
+fn get(vm: &mut Vm, this: Ref, object: Ref) -> Outcome<Ref> {
+    let place = Place::of(vm, this, object, Mode::Read)?;
+    if place.field.basic_type == BasicType::Reference {
+        return place.read(vm).map(Ref::from_register);
+    }
+    let value_of = boxes::value_of(vm, place.field.basic_type)?;
+    Err(Trap::tail_call(value_of, &[place.read(vm)?]))
+}
+
+fn get_primitive<T: Value>(vm: &mut Vm, this: Ref, object: Ref) -> Outcome<T> {
+    let place = Place::of(vm, this, object, Mode::Read)?;
+    let register = boxes::widen(place.read(vm)?, place.field.basic_type, T::TYPE);
+    register.map(T::from_register).ok_or_else(|| {
+        let (own, field, wanted) = (place.type_name(), place.field, T::TYPE.keyword());
+        let message = format!(
+            "Attempt to get {own} field \"{field:?}\" with illegal data type conversion to {wanted}"
+        );
+        Trap::raise(ILLEGAL_ARGUMENT, message)
+    })
+}
+
+fn set(vm: &mut Vm, this: Ref, object: Ref, value: Ref) -> Outcome<()> {
+    let place = Place::of(vm, this, object, Mode::Write)?;
+    let field_type = vm.mirrored_class(vm.get(vm.get(this, "field"), "type"));
+    place.write(vm, boxes::convert(vm, value, field_type), |vm| {
+        if value.is_null() { "null value".to_owned() } else { vm.class_of(value).java_name() }
+    })
+}
+
+fn set_primitive<T: Value>(vm: &mut Vm, this: Ref, object: Ref, value: T) -> Outcome<()> {
+    let mut place = Place::of(vm, this, object, Mode::Write)?;
+    let register = boxes::widen(value.to_register(), T::TYPE, place.field.basic_type);
+    place.is_read_only &= register.is_some();
+    place.write(vm, register, |_| describe_primitive(T::TYPE, value.to_register()))
+}
+
+fn describe_primitive(primitive: BasicType, register: u64) -> String {
+    let value = match primitive {
+        BasicType::Boolean => bool::from_register(register).to_string(),
+        BasicType::Char => String::from_utf16_lossy(&[u16::from_register(register)]),
+        BasicType::Long => i64::from_register(register).to_string(),
+        BasicType::Float => format!("{:?}", f32::from_register(register)),
+        BasicType::Double => format!("{:?}", f64::from_register(register)),
+        _ => i32::from_register(register).to_string(),
+    };
+    format!("({}){value}", primitive.keyword())
+}
+
+pub fn register(natives: &mut Natives) {
+    natives
+        .class("java/lang/reflect/Field")
+        .add("acquireFieldAccessor", ANY_DESCRIPTOR, acquire_accessor)
+        .add("acquireOverrideFieldAccessor", ANY_DESCRIPTOR, acquire_accessor);
+    natives
+        .class(ACCESSOR)
+        .add("get", ANY_DESCRIPTOR, get)
+        .add("getBoolean", ANY_DESCRIPTOR, get_primitive::<bool>)
+        .add("getByte", ANY_DESCRIPTOR, get_primitive::<i8>)
+        .add("getChar", ANY_DESCRIPTOR, get_primitive::<u16>)
+        .add("getShort", ANY_DESCRIPTOR, get_primitive::<i16>)
+        .add("getInt", ANY_DESCRIPTOR, get_primitive::<i32>)
+        .add("getLong", ANY_DESCRIPTOR, get_primitive::<i64>)
+        .add("getFloat", ANY_DESCRIPTOR, get_primitive::<f32>)
+        .add("getDouble", ANY_DESCRIPTOR, get_primitive::<f64>)
+        .add("set", ANY_DESCRIPTOR, set)
+        .add("setBoolean", ANY_DESCRIPTOR, set_primitive::<bool>)
+        .add("setByte", ANY_DESCRIPTOR, set_primitive::<i8>)
+        .add("setChar", ANY_DESCRIPTOR, set_primitive::<u16>)
+        .add("setShort", ANY_DESCRIPTOR, set_primitive::<i16>)
+        .add("setInt", ANY_DESCRIPTOR, set_primitive::<i32>)
+        .add("setLong", ANY_DESCRIPTOR, set_primitive::<i64>)
+        .add("setFloat", ANY_DESCRIPTOR, set_primitive::<f32>)
+        .add("setDouble", ANY_DESCRIPTOR, set_primitive::<f64>);
+}

@@ -1,0 +1,152 @@
+//! `Method.invoke` and `Constructor.newInstance`.
+//!
+//! Each call gets a new accessor, of the support class `Invocation`, so that none is in a state.
+//! The JDK's own accessors would count calls, generate classes or build method handles.
+
+use classfile::access;
+use classfile::descriptor::{self, BasicType};
+use jvm::{ANY_DESCRIPTOR, ClassRef, MethodRef, Mode, Natives, Outcome, Ref, Trap, Value, Vm};
+
+use super::members::{new_executable, reflected_method};
+use super::{ILLEGAL_ARGUMENT, boxes, new_instance};
+
+const ACCESSOR: &str = "jdk/internal/heddle/Invocation";
+const INSTANTIATION: &str = "java/lang/InstantiationException";
+
+/// `class` is the mirror of what a constructor's accessor allocates.
+fn new_accessor(vm: &mut Vm, executable: Ref, class: Ref) -> Outcome<Ref> {
+    let accessor = new_instance(vm, ACCESSOR)?;
+    vm.set(accessor, "executable", executable);
+    vm.set(accessor, "instantiated", class);
+    Ok(accessor)
+}
+
+fn acquire_constructor_accessor(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
+    let class = vm.get(this, "clazz");
+    // JDK 17 has checked this already.
+    if vm.jdk_release() >= 21 && vm.mirrored_class(class).access & access::ENUM != 0 {
+        return Err(Trap::raise(ILLEGAL_ARGUMENT, "Cannot reflectively create enum objects"));
+    }
+    new_accessor(vm, this, class)
+}
+
+/// A constructor that allocates `class`, but runs the constructor of a superclass.
+fn serialization_constructor(vm: &mut Vm, _factory: Ref, class: Ref, run: Ref) -> Outcome<Ref> {
+    let (method, allocated) = (reflected_method(vm, run), vm.mirrored_class(class));
+    if !allocated.is_subtype_of(method.class) {
+        let message = format!("{method:?} not a superclass of {allocated:?}");
+        return Err(Trap::raise("java/lang/UnsupportedOperationException", message));
+    }
+    let constructor = new_executable(vm, method)?;
+    let accessor = new_accessor(vm, constructor, class)?;
+    vm.set(constructor, "constructorAccessor", accessor);
+    vm.set(constructor, "override", true);
+    Ok(constructor)
+}
+
+fn allocate(vm: &mut Vm, class: Ref) -> Outcome<Ref> {
+    match vm.mirrored_class(class) {
+        class if class.access & access::ABSTRACT != 0 => Err(Trap::raise_plain(INSTANTIATION)),
+        class if class.name == "java/lang/Class" => {
+            Err(Trap::raise(INSTANTIATION, "Can not instantiate java.lang.Class"))
+        }
+        class => vm.new_object(class),
+    }
+}
+
+/// Does all that may throw without an `InvocationTargetException`. Returns a copy of the arguments,
+/// which no other thread can change.
+fn prepare(vm: &mut Vm, executable: Ref, receiver: Ref, arguments: Ref) -> Outcome<Ref> {
+    let method = reflected_method(vm, executable);
+    vm.initialize(method.class)?;
+    if !method.is_static() && !vm.is_instance(receiver.non_null()?, method.class) {
+        return Err(wrong_receiver(vm, method, vm.class_of(receiver)));
+    }
+    let expected = descriptor::parameters(method.descriptor).count();
+    let given = if arguments.is_null() { 0 } else { vm.array_length(arguments) };
+    if given != expected {
+        let counts = format!(": {given} expected: {expected}");
+        let counts = if vm.jdk_release() >= 21 { &counts } else { "" };
+        return Err(Trap::raise(ILLEGAL_ARGUMENT, format!("wrong number of arguments{counts}")));
+    }
+    if given == 0 {
+        return Ok(Ref::NULL);
+    }
+    vm.access_elements(arguments, 0..given, Mode::Read)?;
+    convert_arguments(vm, executable, arguments)?;
+    Ok(vm.new_array_from(&vm.elements::<Ref>(arguments)))
+}
+
+fn wrong_receiver(vm: &Vm, method: MethodRef, class: ClassRef) -> Trap {
+    let message = if vm.jdk_release() >= 22 {
+        format!("object of type {} is not an instance of {:?}", class.java_name(), method.class)
+    } else {
+        "object is not an instance of declaring class".to_owned()
+    };
+    Trap::raise(ILLEGAL_ARGUMENT, message)
+}
+
+fn convert_arguments(vm: &Vm, executable: Ref, arguments: Ref) -> Outcome<Vec<u64>> {
+    let types = vm.elements::<Ref>(vm.get(executable, "parameterTypes"));
+    let convert = |(position, &wanted)| {
+        let argument: Ref = vm.element(arguments, position);
+        boxes::convert(vm, argument, vm.mirrored_class(wanted)).ok_or_else(|| {
+            if argument.is_null() {
+                Trap::raise_plain(ILLEGAL_ARGUMENT)
+            } else {
+                Trap::raise(ILLEGAL_ARGUMENT, "argument type mismatch")
+            }
+        })
+    };
+    types.iter().enumerate().map(convert).collect()
+}
+
+/// Calls with prepared arguments. The Java declarations differ in how they take the result.
+fn call(vm: &mut Vm, executable: Ref, receiver: Ref, arguments: Ref) -> Outcome<()> {
+    let mut method = reflected_method(vm, executable);
+    if method.is_signature_polymorphic() {
+        let class = method.class.name.rsplit('/').next().unwrap_or_default();
+        let message = format!("{class}.{} cannot be invoked reflectively", method.name);
+        return Err(Trap::raise("java/lang/UnsupportedOperationException", message));
+    }
+    let mut registers = convert_arguments(vm, executable, arguments)?;
+    if !method.is_static() {
+        registers.insert(0, receiver.to_register());
+        if method.name != "<init>" {
+            method = vm.class_of(receiver).select(method)?;
+        }
+    }
+    Err(Trap::tail_call(method, &registers))
+}
+
+fn box_result(vm: &mut Vm, primitive: Ref, bits: i64) -> Outcome<Ref> {
+    let primitive: BasicType = vm.mirrored_class(primitive).basic_type;
+    let register = jvm::widen(primitive, bits.to_register());
+    Err(Trap::tail_call(boxes::value_of(vm, primitive)?, &[register]))
+}
+
+pub fn register(natives: &mut Natives) {
+    natives.class("java/lang/reflect/Method").add(
+        "acquireMethodAccessor",
+        ANY_DESCRIPTOR,
+        |vm: &mut Vm, this: Ref| new_accessor(vm, this, Ref::NULL),
+    );
+    natives.class("java/lang/reflect/Constructor").add(
+        "acquireConstructorAccessor",
+        ANY_DESCRIPTOR,
+        acquire_constructor_accessor,
+    );
+    natives.class("jdk/internal/reflect/ReflectionFactory").add(
+        "generateConstructor",
+        ANY_DESCRIPTOR,
+        serialization_constructor,
+    );
+    natives
+        .class(ACCESSOR)
+        .add("allocate", ANY_DESCRIPTOR, allocate)
+        .add("prepare", ANY_DESCRIPTOR, prepare)
+        .add("callVoid", ANY_DESCRIPTOR, call)
+        .add("callObject", ANY_DESCRIPTOR, call)
+        .add("callPrimitive", ANY_DESCRIPTOR, call)
+        .add("box", ANY_DESCRIPTOR, box_result);
+}

@@ -1,0 +1,82 @@
+//! `java.lang.Module`. The JDK keeps its own record of reads and exports, which reflection obeys;
+//! the VM does not check them when it links.
+
+use classfile::ClassFile;
+use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Vm};
+
+const BOOT_UNNAMED_KEY: &str = "module unnamed";
+
+fn define_module(
+    vm: &mut Vm,
+    module: Ref,
+    _is_open: bool,
+    _version: Ref,
+    _location: Ref,
+    packages: Ref,
+) -> Outcome<()> {
+    if !vm.is_booted() {
+        vm.define_module(module, &vm.text(vm.get(module, "name")));
+    } else if !packages.is_null() {
+        for package in vm.elements(packages) {
+            let package = vm.text(package).replace('.', "/");
+            let key = package_key(vm, vm.get(module, "loader"), &package);
+            vm.table_put(&key, module);
+        }
+    }
+    Ok(())
+}
+
+/// The module that a class joins when the program defines it in a loader.
+pub(super) fn module_for(vm: &mut Vm, loader: Ref, file: &ClassFile) -> Outcome<Ref> {
+    let package = package_of(file.name);
+    let key = package_key(vm, loader, package);
+    let module = vm.table_get(&key);
+    if !module.is_null() {
+        return Ok(module);
+    }
+    // The packages of the boot layer are not listed. A proxy gets into one by its interface.
+    for &name in file.super_name.iter().chain(&file.interfaces) {
+        if package_of(name) == package
+            && let Some(supertype) = vm.find_loaded_class(loader, name)?
+            && vm.loader_of(supertype) == loader
+        {
+            let mirror = vm.mirror(supertype);
+            return Ok(vm.get(mirror, "module"));
+        }
+    }
+    Ok(if loader.is_null() {
+        vm.table_get(BOOT_UNNAMED_KEY)
+    } else {
+        vm.get(loader, "unnamedModule")
+    })
+}
+
+fn package_of(class: &str) -> &str {
+    class.rsplit_once('/').map_or("", |(package, _)| package)
+}
+
+fn package_key(vm: &mut Vm, loader: Ref, package: &str) -> String {
+    format!("module {} {package}", vm.loader_id(loader).number())
+}
+
+pub fn register(natives: &mut Natives) {
+    natives
+        .class("java/lang/Module")
+        .add("defineModule0", ANY_DESCRIPTOR, define_module)
+        .ignore("addReads0", ANY_DESCRIPTOR)
+        .ignore("addExports0", ANY_DESCRIPTOR)
+        .ignore("addExportsToAll0", ANY_DESCRIPTOR)
+        .ignore("addExportsToAllUnnamed0", ANY_DESCRIPTOR);
+
+    let classes = "jdk/internal/heddle/Classes";
+    let location = "(Ljava/lang/String;)Ljava/lang/String;";
+    let names = "()[Ljava/lang/String;";
+    natives
+        .class("jdk/internal/loader/BootLoader")
+        .add("setBootLoaderUnnamedModule0", ANY_DESCRIPTOR, |vm: &mut Vm, module: Ref| {
+            vm.table_put(BOOT_UNNAMED_KEY, module);
+            Ok(())
+        })
+        .forward("getSystemPackageLocation", location, [classes, "bootPackageLocation", location])
+        .forward("getSystemPackageNames", names, [classes, "bootPackageNames", names]);
+}

@@ -1,0 +1,147 @@
+//! What `java.lang.Class` says of inner classes, nests and sealed hierarchies.
+
+use classfile::{ClassFile, Constant, FormatError, Reader};
+use jvm::{ANY_DESCRIPTOR, ClassRef, Natives, Origin, Outcome, Ref, Trap, Vm};
+
+use super::{class_array, format_error, optional_literal};
+
+/// An entry of `InnerClasses` (JVMS 4.7.6).
+struct InnerClass {
+    name: &'static str,
+    outer: Option<&'static str>,
+    simple_name: Option<&'static str>,
+}
+
+fn inner_classes(class: ClassRef) -> Outcome<Vec<InnerClass>> {
+    let read = |file: &ClassFile| -> Result<Vec<InnerClass>, FormatError> {
+        let Some(bytes) = file.attributes.get("InnerClasses") else { return Ok(Vec::new()) };
+        let entry = |[inner, outer, simple_name, _flags]: [u16; 4]| {
+            Ok(InnerClass {
+                name: file.pool.class(inner)?,
+                outer: (outer != 0).then(|| file.pool.class(outer)).transpose()?,
+                simple_name: (simple_name != 0).then(|| file.pool.name(simple_name)).transpose()?,
+            })
+        };
+        Reader(bytes).table()?.map(entry).collect()
+    };
+    class.file.as_ref().map_or(Ok(Vec::new()), read).map_err(format_error)
+}
+
+fn own_entry(class: ClassRef) -> Outcome<Option<InnerClass>> {
+    Ok(inner_classes(class)?.into_iter().find(|entry| entry.name == class.name))
+}
+
+fn declaring_class(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
+    let class = vm.mirrored_class(this);
+    let Some(name) = own_entry(class)?.and_then(|entry| entry.outer) else { return Ok(Ref::NULL) };
+    let outer = vm.load_class(class, name)?;
+    let is_listed = inner_classes(outer)?.iter().any(|entry| entry.name == class.name);
+    if !is_listed || vm.load_class(outer, class.name)? != class {
+        let message = format!("{outer:?} and {class:?} disagree on InnerClasses attribute");
+        return Err(Trap::raise("java/lang/IncompatibleClassChangeError", message));
+    }
+    Ok(vm.mirror(outer))
+}
+
+fn declared_classes(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
+    let class = vm.mirrored_class(this);
+    let mut members = Vec::new();
+    for entry in inner_classes(class)? {
+        if entry.outer == Some(class.name) && !class.is_hidden() {
+            members.push(vm.load_class(class, entry.name)?);
+        }
+    }
+    class_array(vm, &members)
+}
+
+fn simple_binary_name(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
+    let name = own_entry(vm.mirrored_class(this))?.and_then(|entry| entry.simple_name);
+    Ok(optional_literal(vm, name))
+}
+
+/// The enclosing class, and the name and descriptor of the method if there is one.
+fn enclosing_method(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
+    let class = vm.mirrored_class(this);
+    let Some(file) = &class.file else { return Ok(Ref::NULL) };
+    let Some(bytes) = file.attributes.get("EnclosingMethod") else { return Ok(Ref::NULL) };
+    let mut reader = Reader(bytes);
+    let enclosing = reader.u16().and_then(|index| file.pool.class(index)).map_err(format_error)?;
+    let enclosing = vm.load_class(class, enclosing)?;
+    let mut parts = [vm.mirror(enclosing), Ref::NULL, Ref::NULL];
+    if let Ok(Constant::NameAndType(name, descriptor)) =
+        reader.u16().and_then(|index| file.pool.get(index))
+    {
+        (parts[1], parts[2]) = (vm.literal(name), vm.literal(descriptor));
+    }
+    Ok(vm.new_array_from(&parts))
+}
+
+/// A class whose claim its host does not confirm is its own host (JVMS 5.4.4).
+pub(super) fn nest_host(vm: &mut Vm, class: ClassRef) -> Outcome<ClassRef> {
+    match class.origin {
+        Origin::Hidden { nest_host: Some(host), .. } | Origin::Generated { host, .. } => {
+            return nest_host(vm, host);
+        }
+        Origin::Hidden { nest_host: None, .. } => return Ok(class),
+        _ => {}
+    }
+    let Some(name) = class.file.as_ref().and_then(ClassFile::nest_host) else { return Ok(class) };
+    let confirms = |host: &ClassRef| {
+        let members = host.file.as_ref().map(ClassFile::nest_members).unwrap_or_default();
+        host.is_in_package_of(class) && members.contains(&class.name)
+    };
+    Ok(load_if_present(vm, class, name)?.filter(confirms).unwrap_or(class))
+}
+
+fn nest_members(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
+    let host = nest_host(vm, vm.mirrored_class(this))?;
+    let mut members = vec![host];
+    for name in host.file.as_ref().map(ClassFile::nest_members).unwrap_or_default() {
+        if let Some(member) = load_if_present(vm, host, name)?
+            && nest_host(vm, member)? == host
+        {
+            members.push(member);
+        }
+    }
+    class_array(vm, &members)
+}
+
+fn permitted_subclasses(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
+    let class = vm.mirrored_class(this);
+    let Some(names) = class.file.as_ref().and_then(ClassFile::permitted_subclasses) else {
+        return Ok(Ref::NULL);
+    };
+    let mut subclasses = Vec::new();
+    for name in names {
+        subclasses.extend(load_if_present(vm, class, name)?);
+    }
+    class_array(vm, &subclasses)
+}
+
+/// These lists leave out what cannot be loaded. A loader of the program's that fails is noted in
+/// the state, so that the native gets past it when it runs again.
+fn load_if_present(vm: &mut Vm, context: ClassRef, name: &str) -> Outcome<Option<ClassRef>> {
+    let loader = vm.loader_of(context);
+    let found = vm.find_loaded_class(loader, name)?;
+    let key = format!("absent {} {name}", context.loader.number());
+    if found.is_some() || context.loader.is_built_in() || !vm.table_get(&key).is_null() {
+        return Ok(found);
+    }
+    let arguments = [loader, vm.new_string(&name.replace('/', ".")), vm.new_string(&key)];
+    Err(super::call_support(vm, Trap::call_and_retry, "loadOrNoteAbsence", &arguments))
+}
+
+pub fn register(natives: &mut Natives) {
+    natives
+        .class("java/lang/Class")
+        .add("getDeclaringClass0", ANY_DESCRIPTOR, declaring_class)
+        .add("getDeclaredClasses0", ANY_DESCRIPTOR, declared_classes)
+        .add("getSimpleBinaryName0", ANY_DESCRIPTOR, simple_binary_name)
+        .add("getEnclosingMethod0", ANY_DESCRIPTOR, enclosing_method)
+        .add("getNestHost0", ANY_DESCRIPTOR, |vm: &mut Vm, this: Ref| {
+            let host = nest_host(vm, vm.mirrored_class(this))?;
+            Ok(vm.mirror(host))
+        })
+        .add("getNestMembers0", ANY_DESCRIPTOR, nest_members)
+        .add("getPermittedSubclasses0", ANY_DESCRIPTOR, permitted_subclasses);
+}

@@ -1,0 +1,106 @@
+//! `java.lang.Throwable` and `java.lang.StackTraceElement`.
+
+use jvm::{ANY_DESCRIPTOR, CodePlace, Natives, Origin, Outcome, Ref, Vm};
+
+use super::optional_literal;
+
+/// HotSpot's `MaxJavaStackTraceDepth`.
+const MAX_DEPTH: usize = 1024;
+
+const NULL_POINTER: &str = "java/lang/NullPointerException";
+
+/// The `extendedMessageState` of a `NullPointerException` whose message is final.
+const MESSAGE_IS_SETTLED: i32 = 2;
+
+fn fill_in_stack_trace(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
+    let class = vm.class_of(this);
+    let is_own = |place: &CodePlace, name: &str| {
+        place.method.name == name && class.is_subtype_of(place.method.class)
+    };
+    let filling = vm.frames().take_while(|place| is_own(place, "fillInStackTrace")).count();
+    let own = filling + vm.frames().skip(filling).take_while(|it| is_own(it, "<init>")).count();
+    let shown = vm.frames().skip(own).filter(|place| !place.method.is_hidden());
+    let places: Vec<CodePlace> = shown.take(MAX_DEPTH).collect();
+
+    let backtrace = vm.new_backtrace(&places);
+    vm.set(this, "backtrace", backtrace);
+    vm.set(this, "depth", places.len() as i32);
+    if class.extends(NULL_POINTER) && !is_raised_by_instruction(vm, own) {
+        vm.set(this, "extendedMessageState", MESSAGE_IS_SETTLED);
+    }
+    Ok(this)
+}
+
+/// Whether the frame that makes the throwable is the VM's, on behalf of an instruction that the
+/// stack trace shows. HotSpot explains no other null pointer, such as one that a native throws.
+fn is_raised_by_instruction(vm: &Vm, maker: usize) -> bool {
+    let mut methods = vm.frames().skip(maker).map(|place| place.method);
+    let is_raiser = methods.next().is_some_and(|method| {
+        matches!(method.class.origin, Origin::Generated { host, .. } if host.name == NULL_POINTER)
+    });
+    is_raiser && methods.next().is_some_and(|it| !it.is_hidden()) && !vm.has_entered_call(maker + 1)
+}
+
+fn extended_message(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
+    let places = vm.read_backtrace(vm.get(this, "backtrace"));
+    let message = places.first().and_then(|&CodePlace { method, bytecode_offset }| {
+        classfile::code::describe_null(method.class.file.as_ref()?, method.member, bytecode_offset)
+    });
+    Ok(message.map_or(Ref::NULL, |message| vm.new_string(&message)))
+}
+
+/// JDK 17 passes the throwable, and later ones its backtrace.
+fn init_elements(vm: &mut Vm, elements: Ref, source: Ref) -> Outcome<()> {
+    let is_backtrace = source.is_null() || vm.class_of(source).is_array();
+    let backtrace = if is_backtrace { source } else { vm.get(source, "backtrace") };
+    for (element, place) in vm.elements(elements).into_iter().zip(vm.read_backtrace(backtrace)) {
+        init_element(vm, element, place);
+    }
+    Ok(())
+}
+
+/// Leaves `computeFormat` to be called.
+pub(super) fn init_element(vm: &mut Vm, element: Ref, place: CodePlace) {
+    let class = place.method.class;
+    let mirror = vm.mirror(class);
+    let (loader, module): (Ref, Ref) = (vm.get(mirror, "classLoader"), vm.get(mirror, "module"));
+    let version = follow(vm, module, &["descriptor", "version", "version"]);
+    let raw_version = follow(vm, module, &["descriptor", "rawVersionString"]);
+    let file = class.file.as_ref().and_then(|file| file.source_file());
+    let fields = [
+        ("declaringClassObject", mirror),
+        ("declaringClass", vm.literal(&class.java_name())),
+        ("methodName", vm.literal(place.method.name)),
+        ("fileName", optional_literal(vm, file)),
+        ("classLoaderName", follow(vm, loader, &["name"])),
+        ("moduleName", follow(vm, module, &["name"])),
+        ("moduleVersion", if version.is_null() { raw_version } else { version }),
+    ];
+    for (name, value) in fields {
+        vm.set(element, name, value);
+    }
+    let line = place.method.line_at(place.bytecode_offset);
+    vm.set(element, "lineNumber", line.map_or(-1, i32::from));
+}
+
+/// Reads a chain of fields, and gives null where it breaks off.
+fn follow(vm: &Vm, start: Ref, fields: &[&str]) -> Ref {
+    fields.iter().fold(start, |object, name| match object {
+        Ref::NULL => object,
+        _ => vm.get(object, name),
+    })
+}
+
+pub fn register(natives: &mut Natives) {
+    natives.class("java/lang/Throwable").add(
+        "fillInStackTrace",
+        "(I)Ljava/lang/Throwable;",
+        fill_in_stack_trace,
+    );
+    natives.class(NULL_POINTER).add("getExtendedNPEMessage", ANY_DESCRIPTOR, extended_message);
+    natives.class("java/lang/StackTraceElement").add(
+        "initStackTraceElements",
+        ANY_DESCRIPTOR,
+        init_elements,
+    );
+}
