@@ -7,7 +7,7 @@ use classfile::descriptor::{self, BasicType};
 
 use crate::interpreter::Suspension;
 use crate::program::Program;
-use crate::thread::{Stack, Thread, status};
+use crate::thread::{Stack, Thread, jvmti};
 use crate::trap::{Cause, Stop};
 use crate::vm::Purpose;
 use crate::{
@@ -42,9 +42,10 @@ impl Vm {
 
     fn start_jdk(&mut self) -> Result<(), Failure> {
         let thread = self.allocate(self.program.core().thread);
-        self.threads.push(Thread { object: thread, ..Thread::default() });
+        self.threads.push(Thread::default());
+        self.threads[0].status.object = thread;
         self.call(self.upcall("constructMainThread"), &[thread.to_register()])?;
-        self.set_life_signs(thread, status::RUNNABLE);
+        self.set_life_signs(thread, jvmti::RUNNABLE);
         let loader = Ref::from_register(self.call(self.upcall("startJdk"), &[])?);
         self.define_application_loader(loader);
         Ok(())

@@ -33,7 +33,7 @@ fn take_turns(vm: &mut Vm) -> Result<RunEnd, Failure> {
         let mut thread = 0;
         while thread < vm.threads.len() {
             if vm.threads[thread].is_alive() {
-                let is_due = vm.threads[thread].timer == Timer::Due;
+                let is_due = vm.threads[thread].status.timer == Timer::Due;
                 vm.begin_turn(thread, is_due.then_some(Wakeup::TimedOut));
                 let before = vm.instructions;
                 match vm.resume(thread, TIME_SLICE) {

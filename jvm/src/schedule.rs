@@ -1,7 +1,90 @@
 //! The part of a trace that says who runs when.
+//!
+//! A step names where its thread stops in terms of the bytecode, and not in terms of the search
+//! that found it. So a replay needs no reduction, and a trace outlives changes to the search.
+
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-/// One execution, in terms that outlive the process and the search that found it.
+/// One execution, from the point where the program first has a choice.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Schedule {}
+pub struct Schedule {
+    /// The shortcuts that the execution took, since they decide which code runs.
+    pub(crate) shortcuts: BTreeSet<String>,
+    /// The classes of the JDK that are initialised before the first step.
+    pub(crate) preloaded: Vec<String>,
+    /// The texts, in UTF-16, whose literal is interned before the first step.
+    pub(crate) literals: Vec<Vec<u16>>,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) ending: Ending,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Step {
+    /// The lowest number that was free when the thread started; the main thread has 0.
+    pub thread: u16,
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Start::is_run")]
+    pub start: Start,
+    /// The answers to its data choices, such as whom `notify` wakes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub picks: Vec<u16>,
+    pub until: Until,
+}
+
+/// How a turn begins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Start {
+    #[default]
+    Run,
+    /// The thread's wait ends for no reason.
+    Spurious,
+    /// The clock moves to the thread's deadline, and its wait ends.
+    Expire,
+    /// The same for a short sleep, while other threads could run.
+    Overtake,
+    /// The clock moves because threads spin on it. No thread runs.
+    Spin,
+}
+
+impl Start {
+    fn is_run(&self) -> bool {
+        *self == Self::Run
+    }
+}
+
+/// Where a turn ends.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Until {
+    /// Before the thread does something to shared data at this instruction, for the `arrival`-th
+    /// time in this turn.
+    Before {
+        class: String,
+        method: String,
+        offset: u16,
+        arrival: u64,
+    },
+    /// After this many calls and backward jumps.
+    Ticks(u64),
+    Blocked,
+    /// The thread ends, or the program does.
+    Ended,
+    Failed,
+}
+
+/// What is wrong after the last step.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Ending {
+    /// The last step fails.
+    #[default]
+    Failure,
+    Deadlock,
+    /// The next accesses of these threads race.
+    Race([u16; 2]),
+    /// The state is the same as before the step with this index.
+    Cycle(usize),
+}

@@ -45,8 +45,8 @@ pub(crate) enum Stop {
     Halted(i32),
     /// A throwable has ended a thread.
     Failed(ViolationKind, Vec<ThrowableReport>),
-    /// The program is about to start its second thread.
-    FirstChoice,
+    /// The program is about to start its second thread, to fail or to end.
+    EndOfPrefix,
     /// A shortcut that the search took has proved wrong.
     Revoked,
     Unsupported(String),

@@ -161,9 +161,19 @@ impl Vm {
 
     /// Ends the program.
     pub fn halt(&mut self, status: i32) -> Outcome<()> {
+        self.end_prefix()?;
         self.visible_step()?;
         self.narrate(|_| "ends the program".to_owned());
         Err(Trap::stop(Stop::Halted(status)))
+    }
+
+    /// Before the freeze, hands what the running native is about to do over to the search.
+    pub(crate) fn end_prefix(&self) -> Outcome<()> {
+        if self.heap.is_frozen() || self.is_plain_run() {
+            Ok(())
+        } else {
+            Err(Trap::stop(Stop::EndOfPrefix))
+        }
     }
 
     /// Notes that the result rests on an assumption, if the user's code is what asked for it.
@@ -190,7 +200,7 @@ impl Vm {
     pub(crate) fn roots(&self) -> Vec<Ref> {
         let mut roots = self.pinned.clone();
         for thread in &self.threads {
-            roots.extend(thread.references());
+            roots.extend(thread.status.references());
             for depth in 0..thread.stack.frames.len() {
                 thread.stack.for_each_reference(depth, |object| roots.push(object));
             }

@@ -31,6 +31,8 @@ pub(crate) struct Turn {
     /// The turn has done something that cannot be put off. A thread that blocks without having
     /// done so counts as unable to move.
     pub has_progressed: bool,
+    /// Pause instead, because the turn only serves to see whether the thread can move.
+    pub must_not_progress: bool,
     pub has_read_clock: bool,
     /// The user's code has written to a shared object.
     pub has_user_write: bool,
@@ -62,7 +64,7 @@ enum Effect {
     Release,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Lock {
     Monitor(Ref),
     Initialization(Ref),
@@ -70,7 +72,7 @@ pub(crate) enum Lock {
 }
 
 /// An access to the bytes `start..end` of a shared object.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Access {
     pub object: Ref,
     pub start: u32,
@@ -81,7 +83,7 @@ pub(crate) struct Access {
 }
 
 /// An access, with what the race check needs to know about it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Footstep {
     pub access: Access,
     pub thread: u16,
@@ -92,7 +94,7 @@ pub(crate) struct Footstep {
     pub is_bulk: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Role {
     /// Plain, and assumed not to race.
     Assumed,
@@ -111,7 +113,7 @@ impl Vm {
             last_passed: u64::MAX,
             is_alone: self.threads.iter().filter(|it| it.is_alive()).nth(1).is_none(),
             wakeup,
-            shown_status: std::mem::take(&mut self.threads[thread].shown_status),
+            shown_status: std::mem::take(&mut self.threads[thread].status.shown),
             footprint: std::mem::take(&mut self.turn.footprint),
             ..Turn::default()
         };
@@ -207,6 +209,11 @@ impl Vm {
             Order::Plain => Role::Assumed,
         };
         self.pass(if role == Role::Assumed { Effect::Plain } else { Effect::Ordered })?;
+        if matches!(role, Role::Switch { .. })
+            && self.observer.as_ref().is_some_and(|it| it.stops_before(site))
+        {
+            return Err(Trap(Cause::Pause));
+        }
         self.narrate_access(access);
         self.turn.has_user_write |=
             access.mode == Mode::Write && top.body.method.class.is_user_code;
@@ -243,6 +250,9 @@ impl Vm {
             Effect::Acquire(_) | Effect::Release if self.shows_thread_states() => Effect::Ordered,
             effect => effect,
         };
+        if self.turn.must_not_progress && effect != Effect::Plain {
+            return Err(Trap(Cause::Pause));
+        }
         let turn = &mut self.turn;
         let breaks_shape = match effect {
             Effect::None | Effect::Release => false,
@@ -269,6 +279,7 @@ impl Vm {
     /// Logs an access, merged with a recent one if it repeats or continues that.
     fn leave_footstep(&mut self, new: Footstep) {
         const RECENT: usize = 8;
+        const LONG: usize = 4096;
         for old in self.turn.footprint.iter_mut().rev().take(RECENT) {
             let (earlier, access) = (&mut old.access, new.access);
             if (earlier.object, earlier.mode, earlier.location)
@@ -284,6 +295,11 @@ impl Vm {
                 return;
             }
         }
-        self.turn.footprint.push(new);
+        let footprint = &mut self.turn.footprint;
+        if footprint.len() == footprint.capacity() && footprint.len() >= LONG {
+            super::races::sort_and_deduplicate(footprint);
+            footprint.reserve(footprint.len());
+        }
+        footprint.push(new);
     }
 }

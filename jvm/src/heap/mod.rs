@@ -42,6 +42,9 @@ pub(crate) mod flags {
     pub const SHARED: u32 = 1;
     /// The object must be saved before it is changed.
     pub const CLEAN: u32 = 2;
+    /// Those of an unchanged object of the base.
+    pub const FROZEN: u32 = SHARED | CLEAN | BASE;
+    pub const BASE: u32 = 4;
 }
 
 #[derive(Clone, Copy)]
@@ -73,13 +76,6 @@ impl References {
                 statics.iter().for_each(|&word| visit(word as usize));
             }
             Self::Elements(words) => words.clone().for_each(|word| visit(word as usize)),
-        }
-    }
-
-    pub fn contains(&self, word: u32) -> bool {
-        match self {
-            Self::Fields(instance, statics) => instance.contains(&word) || statics.contains(&word),
-            Self::Elements(words) => words.contains(&word),
         }
     }
 }
@@ -124,6 +120,12 @@ impl Heap {
     #[inline(always)]
     pub fn is_shared(&self, object: Ref) -> bool {
         self.slot(object).flags & flags::SHARED != 0
+    }
+
+    /// True for null too.
+    #[inline(always)]
+    pub fn is_base(&self, object: Ref) -> bool {
+        self.slot(object).flags & flags::BASE != 0
     }
 
     #[inline(always)]
@@ -218,7 +220,7 @@ impl Heap {
     /// Copies in the constants that have been made since the last call.
     pub fn adopt_constants(&mut self) {
         let constants = self.program.constants.lock();
-        let flags = if self.is_frozen() { flags::SHARED | flags::CLEAN } else { 0 };
+        let flags = if self.is_frozen() { flags::FROZEN } else { 0 };
         for (object, content) in &constants.objects[self.constants..] {
             self.make_slot(*object);
             let (start, size) = (self.words.len() as u32, content.len() as u32);
@@ -240,18 +242,13 @@ impl Heap {
     pub fn freeze(&mut self, mut next_hash: impl FnMut() -> u32) {
         for object in std::mem::take(&mut self.allocated) {
             let slot = &mut self.slots[object.index()];
-            slot.flags = flags::SHARED | flags::CLEAN;
+            slot.flags = flags::FROZEN;
             let hash = &mut self.words[(slot.start + header::HASH) as usize];
             if *hash == 0 {
                 *hash = next_hash();
             }
         }
         self.set_mark();
-    }
-
-    /// The objects allocated since the mark.
-    pub fn fresh(&self) -> &[Ref] {
-        &self.allocated
     }
 
     /// The older objects that have been written since the mark, each with its content then.
@@ -312,9 +309,9 @@ impl Heap {
         self.words.len()
     }
 
-    /// The words allocated since the mark.
+    /// The words allocated or saved since the mark.
     pub fn fresh_words(&self) -> usize {
-        self.words.len() - self.mark.map_or(0, |mark| mark.words)
+        self.words.len() - self.mark.map_or(0, |mark| mark.words) + self.saved_words.len()
     }
 
     pub fn memory(&self) -> usize {

@@ -10,7 +10,7 @@ mod unwind;
 pub(crate) use calls::Target;
 
 use crate::Vm;
-use crate::thread::Thread;
+use crate::thread::Status;
 use crate::trap::{Cause, Stop};
 
 /// Why a thread has stopped running.
@@ -39,8 +39,7 @@ impl Vm {
         let suspension = self.interpret(ticks);
         std::mem::swap(&mut self.stack, &mut self.threads[thread].stack);
         if matches!(suspension, Suspension::Returned | Suspension::Threw(_)) {
-            let stack = std::mem::take(&mut self.threads[thread].stack);
-            self.threads[thread] = Thread { stack, ..Thread::default() };
+            self.threads[thread].status = Status::default();
         }
         suspension
     }

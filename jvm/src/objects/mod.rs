@@ -103,8 +103,8 @@ impl Vm {
                 self.visible_step()?;
             }
             let thread = &mut self.threads[self.current];
-            thread.hashes = (thread.hashes + 1) % HASHES_PER_THREAD;
-            identity_hash(!(self.current as u32 * HASHES_PER_THREAD + thread.hashes))
+            thread.status.hashes = (thread.status.hashes + 1) % HASHES_PER_THREAD;
+            identity_hash(!(self.current as u32 * HASHES_PER_THREAD + thread.status.hashes))
         } else {
             self.early_hashes += 1;
             identity_hash(self.early_hashes)

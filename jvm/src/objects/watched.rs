@@ -12,14 +12,14 @@ use crate::{FieldRef, Outcome, Ref, Trap, Vm};
 /// The offset that `Unsafe` uses for the first element of any array.
 pub const ARRAY_BASE_OFFSET: i64 = header::ELEMENTS as i64 * 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mode {
     Read,
     /// A write, or an update that may write.
     Write,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Order {
     /// Can be part of a data race.
     Plain,

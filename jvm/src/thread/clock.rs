@@ -5,6 +5,7 @@ use crate::report::Assumption;
 use crate::{Outcome, Vm};
 
 pub(crate) const MILLISECOND: u64 = 1_000_000;
+pub(crate) const SECOND: u64 = 1000 * MILLISECOND;
 
 /// The clock stops here, after some 146 years, so that it never overflows a `long`.
 const END_OF_TIME: u64 = 1 << 62;
@@ -24,6 +25,8 @@ pub(crate) struct Clock {
 pub(crate) enum Timer {
     #[default]
     None,
+    /// A sleep that may end while other threads could run.
+    ShortSleep(u64),
     Sleep(u64),
     Timeout(u64),
     /// The deadline has come, so the wait may end at any moment.
@@ -31,10 +34,25 @@ pub(crate) enum Timer {
 }
 
 impl Timer {
+    pub fn to_parts(self) -> (u32, u64) {
+        match self {
+            Self::None => (0, 0),
+            Self::Due => (1, 0),
+            Self::ShortSleep(nanos) => (2, nanos),
+            Self::Sleep(nanos) => (3, nanos),
+            Self::Timeout(nanos) => (4, nanos),
+        }
+    }
+
+    pub fn from_parts(kind: u32, nanos: u64) -> Self {
+        [Self::None, Self::Due, Self::ShortSleep(nanos), Self::Sleep(nanos), Self::Timeout(nanos)]
+            [kind as usize]
+    }
+
     pub fn remaining(self) -> Option<u64> {
         match self {
             Self::None => None,
-            Self::Sleep(nanos) | Self::Timeout(nanos) => Some(nanos),
+            Self::ShortSleep(nanos) | Self::Sleep(nanos) | Self::Timeout(nanos) => Some(nanos),
             Self::Due => Some(0),
         }
     }
@@ -58,14 +76,14 @@ impl Vm {
     }
 
     pub fn stop_timer(&mut self) {
-        self.threads[self.current].timer = Timer::None;
+        self.threads[self.current].status.timer = Timer::None;
     }
 
     pub(super) fn start_timer(&mut self, nanos: u64, is_sleep: bool) -> Outcome<()> {
         self.look_at_clock()?;
-        self.threads[self.current].timer = if is_sleep {
+        self.threads[self.current].status.timer = if is_sleep {
             self.narrate(|_| format!("sleeps for {:?}", std::time::Duration::from_nanos(nanos)));
-            Timer::Sleep(nanos)
+            if nanos < SECOND { Timer::ShortSleep(nanos) } else { Timer::Sleep(nanos) }
         } else {
             self.assumptions.insert(Assumption::TimeoutMode);
             Timer::Timeout(nanos)
@@ -79,7 +97,8 @@ impl Vm {
             self.clock.now = self.clock.now.saturating_add(nanos).min(END_OF_TIME);
         }
         for thread in &mut self.threads {
-            thread.timer = match thread.timer {
+            thread.status.timer = match thread.status.timer {
+                Timer::ShortSleep(left) if left > nanos => Timer::ShortSleep(left - nanos),
                 Timer::Sleep(left) if left > nanos => Timer::Sleep(left - nanos),
                 Timer::Timeout(left) if left > nanos || !expires => {
                     Timer::Timeout(left.saturating_sub(nanos))
@@ -92,7 +111,7 @@ impl Vm {
 
     /// The time to the earliest deadline.
     pub(crate) fn next_deadline(&self) -> Option<u64> {
-        self.threads.iter().filter_map(|thread| thread.timer.remaining()).min()
+        self.threads.iter().filter_map(|thread| thread.status.timer.remaining()).min()
     }
 
     /// Moves the clock for threads that spin on it. The steps grow, so that a long wait takes few.

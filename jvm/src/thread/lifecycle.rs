@@ -1,6 +1,6 @@
 //! The start and the end of threads.
 
-use super::{Blocker, Thread, status};
+use super::{Blocker, Status, Thread, jvmti};
 use crate::report::{ThrowableReport, ViolationKind};
 use crate::trap::Stop;
 use crate::{CodePlace, FieldRef, Mode, Outcome, Ref, Shortcut, Trap, Value, Vm};
@@ -11,12 +11,16 @@ const MAX_THREADS: usize = 60_000;
 impl Vm {
     #[inline]
     pub fn current_thread(&self) -> Ref {
-        self.threads[self.current].object
+        self.threads[self.current].status.object
     }
 
     /// The threads that are alive and can be scheduled.
     pub fn live_threads(&self) -> Vec<Ref> {
-        self.threads.iter().map(|it| it.object).filter(|&it| self.is_thread_alive(it)).collect()
+        self.threads
+            .iter()
+            .map(|it| it.status.object)
+            .filter(|&it| self.is_thread_alive(it))
+            .collect()
     }
 
     /// The frames of another thread, the innermost first; none if it is not alive.
@@ -30,8 +34,8 @@ impl Vm {
 
     /// Starts a thread. One that is not `scheduled` counts as alive but never runs.
     pub fn start_thread(&mut self, thread: Ref, scheduled: bool) -> Outcome<()> {
-        if scheduled && !self.heap.is_frozen() && !self.is_plain_run() {
-            return Err(Trap::stop(Stop::FirstChoice));
+        if scheduled {
+            self.end_prefix()?;
         }
         let number =
             self.threads.iter().position(|it| !it.is_alive()).unwrap_or(self.threads.len());
@@ -41,7 +45,7 @@ impl Vm {
         self.visible_step()?;
         let (holder, field) = self.thread_field(thread, "threadStatus");
         self.access_field(holder, field, Mode::Write)?;
-        self.set_life_signs(thread, status::RUNNABLE);
+        self.set_life_signs(thread, jvmti::RUNNABLE);
         if scheduled {
             self.heap.share(thread);
             let (holder, daemon) = self.thread_field(thread, "daemon");
@@ -49,7 +53,7 @@ impl Vm {
             if number == self.threads.len() {
                 self.threads.push(Thread::default());
             }
-            self.threads[number] = Thread { object: thread, is_daemon, ..Thread::default() };
+            self.threads[number].status = Status { object: thread, is_daemon, ..Status::default() };
             let body = self.upcall("runThread").body().expect("the support classes are valid");
             self.threads[number].stack.push(body, 0, 0)[0] = thread.to_register();
             self.turn.is_alone = false;
@@ -69,10 +73,11 @@ impl Vm {
             self.visible_step()?;
         }
         self.narrate(|_| "ends".to_owned());
-        self.set_life_signs(thread, status::TERMINATED);
+        self.set_life_signs(thread, jvmti::TERMINATED);
         self.waiters(thread).into_iter().for_each(|waiter| self.wake(waiter));
-        let mut keeping_alive = self.threads.iter().filter(|it| it.is_alive() && !it.is_daemon);
-        let is_last = keeping_alive.next().is_some_and(|it| it.object == thread)
+        let mut keeping_alive =
+            self.threads.iter().filter(|it| it.is_alive() && !it.status.is_daemon);
+        let is_last = keeping_alive.next().is_some_and(|it| it.status.object == thread)
             && keeping_alive.next().is_none();
         if is_last {
             self.write_field(thread, self.program.core().thread_interrupted, 0);
@@ -91,7 +96,7 @@ impl Vm {
             return Err(self.block_on(Blocker::Join { thread }));
         }
         self.ordered_if(!self.has_started(thread) || self.may_be_interrupted())?;
-        self.narrate(|vm| format!("joins {}", vm.text(vm.get(thread, "name"))));
+        self.narrate(|vm| format!("joins {}", vm.name_of_thread(thread)));
         Ok(())
     }
 
@@ -107,7 +112,7 @@ impl Vm {
 
     /// What `threadStatus` would be on HotSpot. The search does not see this look.
     pub fn thread_status(&self, thread: Ref) -> i32 {
-        match self.thread_number(thread).map(|number| self.threads[number].shown_status) {
+        match self.thread_number(thread).map(|number| self.threads[number].status.shown) {
             Some(shown) if shown != 0 => shown as i32,
             _ => {
                 let (holder, field) = self.thread_field(thread, "threadStatus");
@@ -118,16 +123,17 @@ impl Vm {
     }
 
     pub fn scoped_value_cache(&self) -> Ref {
-        self.threads[self.current].scoped_values
+        self.threads[self.current].status.scoped_values
     }
 
     pub fn set_scoped_value_cache(&mut self, cache: Ref) {
-        self.threads[self.current].scoped_values = cache;
+        self.threads[self.current].status.scoped_values = cache;
     }
 
     /// Reports that a throwable has ended the running thread. `chain` holds it and its causes,
     /// each with its description.
     pub fn fail(&mut self, chain: &[(Ref, String)]) -> Outcome<()> {
+        self.end_prefix()?;
         self.visible_step()?;
         let kind = match self.class_of(chain[0].0).extends("java/lang/AssertionError") {
             true => ViolationKind::Assertion,
@@ -147,11 +153,14 @@ impl Vm {
     }
 
     pub(crate) fn thread_number(&self, thread: Ref) -> Option<usize> {
-        self.threads.iter().position(|it| it.object == thread).filter(|_| !thread.is_null())
+        self.threads.iter().position(|it| it.status.object == thread).filter(|_| !thread.is_null())
     }
 
     pub(crate) fn thread_name(&self, number: usize) -> String {
-        let thread = self.threads[number].object;
+        self.name_of_thread(self.threads[number].status.object)
+    }
+
+    pub(crate) fn name_of_thread(&self, thread: Ref) -> String {
         match self.text(self.get(thread, "name")) {
             name if name.is_empty() => format!("#{}", self.get::<i64>(thread, "tid")),
             name => name,
@@ -159,7 +168,7 @@ impl Vm {
     }
 
     pub(crate) fn set_life_signs(&mut self, thread: Ref, thread_status: u32) {
-        self.set(thread, "eetop", i64::from(thread_status != status::TERMINATED));
+        self.set(thread, "eetop", i64::from(thread_status != jvmti::TERMINATED));
         let (holder, field) = self.thread_field(thread, "threadStatus");
         self.write_field(holder, field, thread_status.into());
     }

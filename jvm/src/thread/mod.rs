@@ -9,7 +9,7 @@ mod monitor;
 mod stack;
 mod waiting;
 
-pub(crate) use clock::{Clock, MILLISECOND, Timer};
+pub(crate) use clock::{Clock, MILLISECOND, SECOND, Timer};
 pub use stack::CodePlace;
 pub(crate) use stack::{Frame, Stack, frame_flags};
 pub use waiting::{Blocker, Wakeup};
@@ -18,23 +18,29 @@ use crate::Ref;
 
 #[derive(Clone, Default)]
 pub(crate) struct Thread {
+    pub status: Status,
+    pub stack: Stack,
+}
+
+/// All of a thread but its stack.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Status {
     /// Its `java.lang.Thread`, or null if the number is unused.
     pub object: Ref,
-    pub stack: Stack,
     pub is_daemon: bool,
     /// The permit of `park` and `unpark`.
     pub has_permit: bool,
     /// How many identity hashes it has handed out.
     pub hashes: u32,
     /// What `getState` shows while it waits, as a `threadStatus`; otherwise zero.
-    pub shown_status: u32,
+    pub shown: u32,
     pub wait: Option<MonitorWait>,
     pub timer: Timer,
     pub scoped_values: Ref,
 }
 
 /// A call of `Object.wait` that is under way.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct MonitorWait {
     pub object: Ref,
     /// How often the thread had entered the monitor.
@@ -52,9 +58,15 @@ pub(crate) enum WaitProgress {
 
 impl Thread {
     pub fn is_alive(&self) -> bool {
-        !self.object.is_null()
+        !self.status.object.is_null()
     }
+}
 
+impl WaitProgress {
+    pub const ALL: [Self; 3] = [Self::InWaitSet, Self::Woken, Self::Interrupted];
+}
+
+impl Status {
     /// The objects that it holds outside its stack.
     pub fn references(&self) -> [Ref; 3] {
         [self.object, self.wait.map_or(Ref::NULL, |wait| wait.object), self.scoped_values]
@@ -62,7 +74,7 @@ impl Thread {
 }
 
 /// Values of `Thread.threadStatus`, which are JVMTI thread states.
-pub(crate) mod status {
+pub(crate) mod jvmti {
     pub const TERMINATED: u32 = 0x2;
     pub const RUNNABLE: u32 = 0x5;
     pub const WAITING: u32 = 0x91;

@@ -1,6 +1,6 @@
 //! Monitors, `wait` and `notify` (JLS 17.1, 17.2).
 
-use super::{Blocker, MonitorWait, Timer, WaitProgress, status};
+use super::{Blocker, MonitorWait, Timer, WaitProgress, jvmti};
 use crate::check::Lock;
 use crate::heap::header;
 use crate::{Outcome, Ref, Shortcut, Trap, Vm};
@@ -44,7 +44,7 @@ impl Vm {
 
     /// `Object.wait`, with a timeout in nanoseconds.
     pub fn wait(&mut self, object: Ref, timeout: Option<u64>) -> Outcome<()> {
-        let mut wait = match self.threads[self.current].wait {
+        let mut wait = match self.threads[self.current].status.wait {
             Some(wait) => wait,
             None => self.begin_wait(object, timeout)?,
         };
@@ -57,17 +57,17 @@ impl Vm {
                 WaitProgress::Woken
             };
             self.stop_timer();
-            self.threads[self.current].wait = Some(wait);
+            self.threads[self.current].status.wait = Some(wait);
             // Others may get the monitor between the leaving of the wait set and the return.
             self.next_action();
         }
         self.take_monitor(object, wait.entries)?;
         if wait.progress == WaitProgress::Interrupted {
             self.take_interrupt()?;
-            self.threads[self.current].wait = None;
+            self.threads[self.current].status.wait = None;
             return Err(Trap::raise_plain("java/lang/InterruptedException"));
         }
-        self.threads[self.current].wait = None;
+        self.threads[self.current].status.wait = None;
         Ok(())
     }
 
@@ -78,7 +78,7 @@ impl Vm {
         // Under the monitor, only a waiter that leaves by itself can race with this.
         let may_leave = self.semantics.spurious_wakeups
             || self.may_be_interrupted()
-            || waiters.iter().any(|&waiter| self.threads[waiter].timer != Timer::None);
+            || waiters.iter().any(|&waiter| self.threads[waiter].status.timer != Timer::None);
         self.ordered_if(!waiters.is_empty() && may_leave)?;
         let woken = match waiters.len() {
             count if count > 1 && !all => &[waiters[self.choose(count)]],
@@ -99,18 +99,18 @@ impl Vm {
             wait.object == object && wait.progress == WaitProgress::InWaitSet //
         };
         (0..self.threads.len())
-            .filter(|&it| self.threads[it].wait.is_some_and(is_waiting))
+            .filter(|&it| self.threads[it].status.wait.is_some_and(is_waiting))
             .collect()
     }
 
     pub(super) fn wake(&mut self, waiter: usize) {
         let thread = &mut self.threads[waiter];
-        if let Some(wait) = &mut thread.wait {
+        if let Some(wait) = &mut thread.status.wait {
             wait.progress = WaitProgress::Woken;
         }
-        thread.timer = Timer::None;
-        if thread.shown_status != 0 {
-            thread.shown_status = status::BLOCKED;
+        thread.status.timer = Timer::None;
+        if thread.status.shown != 0 {
+            thread.status.shown = jvmti::BLOCKED;
         }
     }
 
@@ -126,7 +126,7 @@ impl Vm {
         self.release()?;
         self.narrate_on(object, "waits on");
         let wait = MonitorWait { object, entries, progress: WaitProgress::InWaitSet };
-        self.threads[self.current].wait = Some(wait);
+        self.threads[self.current].status.wait = Some(wait);
         self.set_monitor(object, 0);
         Ok(wait)
     }

@@ -1,6 +1,6 @@
 //! Blocking in general, and sleeps, parking and interrupts.
 
-use super::{Timer, status};
+use super::{Timer, jvmti};
 use crate::{ClassRef, Mode, Outcome, Ref, Shortcut, Trap, Vm};
 
 /// What a thread that cannot move is waiting for.
@@ -54,7 +54,7 @@ impl Vm {
             return Err(Trap::raise("java/lang/InterruptedException", "sleep interrupted"));
         }
         if nanos > 0 {
-            if self.threads[self.current].timer == Timer::None {
+            if self.threads[self.current].status.timer == Timer::None {
                 self.start_timer(nanos, true)?;
             }
             self.await_wakeup(Blocker::Sleep, None)?;
@@ -64,9 +64,12 @@ impl Vm {
 
     /// `Unsafe.park`, with a timeout in nanoseconds.
     pub fn park(&mut self, timeout: Option<u64>) -> Outcome<()> {
-        if self.threads[self.current].has_permit || self.is_interrupted() || timeout == Some(0) {
+        if self.threads[self.current].status.has_permit
+            || self.is_interrupted()
+            || timeout == Some(0)
+        {
             self.visible_step()?;
-            self.threads[self.current].has_permit = false;
+            self.threads[self.current].status.has_permit = false;
             self.stop_timer();
         } else {
             self.await_wakeup(Blocker::Park, timeout)?;
@@ -80,7 +83,7 @@ impl Vm {
     pub fn unpark(&mut self, thread: Ref) -> Outcome<()> {
         self.visible_step()?;
         if let Some(number) = self.thread_number(thread) {
-            self.threads[number].has_permit = true;
+            self.threads[number].status.has_permit = true;
             self.narrate(|vm| format!("unparks {}", vm.thread_name(number)));
         }
         Ok(())
@@ -101,7 +104,7 @@ impl Vm {
             });
             return Ok(wakeup);
         }
-        if let (Some(nanos), Timer::None) = (timeout, self.threads[self.current].timer) {
+        if let (Some(nanos), Timer::None) = (timeout, self.threads[self.current].status.timer) {
             self.start_timer(nanos, false)?;
         }
         Err(self.block_on(blocker))
@@ -139,18 +142,18 @@ impl Vm {
     /// The trap for an instruction that cannot go on.
     pub fn block_on(&mut self, blocker: Blocker) -> Trap {
         if self.shows_thread_states() {
-            let shown = match (blocker, self.threads[self.current].timer) {
+            let shown = match (blocker, self.threads[self.current].status.timer) {
                 (Blocker::Initialization { .. }, _) => 0,
-                (Blocker::Monitor { .. }, _) => status::BLOCKED,
-                (_, Timer::None) => status::WAITING,
-                _ => status::TIMED_WAITING,
+                (Blocker::Monitor { .. }, _) => jvmti::BLOCKED,
+                (_, Timer::None) => jvmti::WAITING,
+                _ => jvmti::TIMED_WAITING,
             };
             // Coming to rest is a step of its own, since `getState` can tell.
             let is_resting = !self.turn.has_progressed && shown == self.turn.shown_status;
-            if !is_resting && let Err(pause) = self.visible_step() {
+            if let Err(pause) = self.ordered_if(!is_resting) {
                 return pause;
             }
-            self.threads[self.current].shown_status = shown;
+            self.threads[self.current].status.shown = shown;
         }
         Trap::blocked(&mut self.blocker, blocker)
     }

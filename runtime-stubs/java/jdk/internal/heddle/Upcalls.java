@@ -36,6 +36,10 @@ final class Upcalls {
         Threads.end();
     }
 
+    static void preload(Class<?> type) {
+        ensureInitialized(type);
+    }
+
     /** Steps 7 to 12 of JVMS 5.5, for a class that this thread has claimed. */
     static void initialize(Class<?> type) throws Throwable {
         try {

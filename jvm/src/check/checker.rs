@@ -1,0 +1,196 @@
+//! The passes of a check.
+
+use mc_core::{Expansion, Halt, Model, StateId};
+use rustc_hash::FxHashSet;
+
+use super::expansion::{Fault, Findings};
+use super::time::TimeAnalysis;
+use super::transition::Move;
+use crate::report::{Observations, Violation};
+use crate::state::Store;
+use crate::vm::Purpose;
+use crate::{CheckOptions, ClassRef, Failure, Launch, Library, Shortcut, Vm};
+
+/// A program as a transition system.
+pub struct Checker {
+    options: CheckOptions,
+    /// The VM before or at the end of its prefix. No search has run on it.
+    prefix: Vm,
+    /// The classes that are initialised after the prefix, and those that cannot be.
+    preloaded: Vec<ClassRef>,
+    not_preloadable: FxHashSet<u32>,
+    pass: Option<Pass>,
+    /// Those of the VMs that have been dropped.
+    earlier_instructions: u64,
+}
+
+/// One search, under one set of assumptions.
+pub(super) struct Pass {
+    pub vm: Vm,
+    pub store: Store,
+    pub initial: StateId,
+    pub preloaded: Vec<String>,
+    pub findings: Findings,
+    pub time: TimeAnalysis,
+    /// The move to each successor of the last expansion.
+    pub moves: Vec<Move>,
+    /// The instruction count at the start, and that at which lessons are put in force.
+    began_at: u64,
+    restart_at: Option<u64>,
+}
+
+/// A pass that has learnt something goes on for at least this many instructions, since what it
+/// learns meanwhile needs no restart of its own.
+const MIN_LEARNING_INSTRUCTIONS: u64 = 20_000;
+
+impl Checker {
+    /// Boots the JDK. The program itself starts with the search.
+    pub fn new(launch: Launch, library: Library, options: CheckOptions) -> Result<Self, Failure> {
+        let purpose = Purpose::Check { keeps_output: options.outcomes };
+        Ok(Self {
+            options,
+            prefix: Vm::boot(launch, library, options.semantics, purpose)?,
+            preloaded: Vec::new(),
+            not_preloadable: FxHashSet::default(),
+            pass: None,
+            earlier_instructions: 0,
+        })
+    }
+
+    pub fn observations(&self) -> Observations {
+        let vm = self.pass.as_ref().map_or(&self.prefix, |pass| &pass.vm);
+        let mut observations =
+            self.pass.as_ref().map(|it| it.findings.observations.clone()).unwrap_or_default();
+        observations.assumptions = vm.assumptions.clone();
+        observations.relies_on_sequential_consistency |= vm.has_relaxed_access;
+        observations.instructions = self.earlier_instructions + vm.instructions;
+        observations
+    }
+
+    fn pass(&mut self) -> &mut Pass {
+        self.pass.as_mut().expect("the search has started")
+    }
+
+    /// A pass over a new base, which takes over what the last one has learnt and found.
+    fn rebase(&mut self, last: Option<Pass>) -> Pass {
+        let mut vm = self.preloaded_vm();
+        let mut findings = Findings::default();
+        if let Some(last) = last {
+            self.earlier_instructions += last.vm.instructions - self.prefix.instructions;
+            (vm.knowledge, findings) = (last.vm.knowledge, last.findings);
+            vm.knowledge.forget_locations();
+            vm.assumptions.extend(last.vm.assumptions);
+            vm.has_relaxed_access |= last.vm.has_relaxed_access;
+        }
+        vm.knowledge.is_reducing = self.options.reduction;
+        vm.knowledge.watches_all_reads = !self.options.reduction;
+        let mut store = vm.freeze();
+        Pass {
+            initial: store.save(&vm),
+            preloaded: self.preloaded.iter().map(|class| class.name.to_owned()).collect(),
+            began_at: vm.instructions,
+            restart_at: None,
+            vm,
+            store,
+            findings,
+            time: TimeAnalysis::default(),
+            moves: Vec::new(),
+        }
+    }
+
+    /// A copy of the prefix with the late classes initialised, those that allow it.
+    fn preloaded_vm(&mut self) -> Vm {
+        loop {
+            let mut vm = self.prefix.clone();
+            match self.preloaded.iter().position(|class| !vm.preload(class)) {
+                Some(failed) => self.not_preloadable.insert(self.preloaded.remove(failed).id),
+                None => return vm,
+            };
+        }
+    }
+}
+
+impl Pass {
+    /// Whether the pass has learnt that its assumptions are wrong.
+    fn is_stale(&mut self, not_preloadable: &FxHashSet<u32>) -> bool {
+        use super::knowledge::Lesson::LateClass;
+        let lessons = &mut self.vm.knowledge.lessons;
+        lessons.retain(|it| !matches!(it, LateClass(class) if not_preloadable.contains(&class.id)));
+        !lessons.is_empty()
+    }
+}
+
+impl Model for Checker {
+    type Fault = Fault;
+    type Counterexample = Violation;
+
+    fn start(&mut self, out_of_budget: &dyn Fn(usize) -> Option<String>) -> Result<StateId, Halt> {
+        let pass = match self.pass.take() {
+            None => {
+                self.prefix.run_prefix(out_of_budget)?;
+                self.rebase(None)
+            }
+            Some(mut pass) => {
+                let before = self.preloaded.clone();
+                let late = pass.vm.knowledge.apply_lessons();
+                self.preloaded
+                    .extend(late.iter().filter(|it| !self.not_preloadable.contains(&it.id)));
+                if !pass.vm.knowledge.takes(Shortcut::FIXED_SETTINGS) {
+                    self.preloaded.clear();
+                }
+                if self.preloaded == before {
+                    (pass.began_at, pass.restart_at) = (pass.vm.instructions, None);
+                    pass.time = TimeAnalysis::default();
+                    pass
+                } else {
+                    self.rebase(Some(pass))
+                }
+            }
+        };
+        Ok(self.pass.insert(pass).initial)
+    }
+
+    fn expand(&mut self, state: StateId, expansion: &mut Expansion<Fault>) -> Result<(), Halt> {
+        let pass = self.pass.as_mut().expect("the search has started");
+        pass.expand(state, expansion)?;
+        if pass.vm.knowledge.lessons.is_empty() || !pass.is_stale(&self.not_preloadable) {
+            return Ok(());
+        }
+        let now = pass.vm.instructions;
+        let grace = MIN_LEARNING_INSTRUCTIONS.max((now - pass.began_at) / 2);
+        if now >= *pass.restart_at.get_or_insert(now + grace) { Err(Halt::Restart) } else { Ok(()) }
+    }
+
+    fn finish(&mut self) -> Result<(), Halt> {
+        let pass = self.pass.as_mut().expect("the search has started");
+        if pass.is_stale(&self.not_preloadable) {
+            return Err(Halt::Restart);
+        }
+        pass.time.doubt().map_or(Ok(()), |reason| Err(Halt::Incomplete(reason)))
+    }
+
+    fn explain(&mut self, path: &[StateId], fault: Fault) -> Violation {
+        self.pass().explain(path, &fault)
+    }
+
+    fn explain_cycle(&mut self, stem: &[StateId], cycle: &[usize]) -> Violation {
+        self.pass().explain_cycle(stem, cycle)
+    }
+
+    fn memory(&self) -> usize {
+        let pass = self.pass.as_ref();
+        self.prefix.heap.memory()
+            + pass
+                .map_or(0, |pass| pass.vm.heap.memory() + pass.store.memory() + pass.time.memory())
+    }
+}
+
+impl From<Failure> for Halt {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::BadInput(message) => Self::BadInput(message),
+            Failure::Unsupported(message) => Self::Unsupported(message),
+            Failure::Incomplete(message) => Self::Incomplete(message),
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Finds all that can happen in one state.
+
+use mc_core::{Expansion, Halt, StateId, Successor};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::checker::Pass;
+use super::deadlock::{Stuck, find_deadlock};
+use super::knowledge::Site;
+use super::transition::{Move, run_turn};
+use crate::interpreter::Suspension;
+use crate::program::LocationId;
+use crate::report::{Observations, StackFrame, ThrowableReport};
+use crate::schedule::Start;
+use crate::trap::Stop;
+use crate::vm::Purpose;
+
+/// Who moves when the clock does so on its own.
+const CLOCK: mc_core::Actor = u16::MAX;
+
+/// Something wrong in a state.
+pub enum Fault {
+    /// This move ends in a throwable that nothing catches.
+    Failure(Move),
+    Deadlock,
+    /// These threads reach conflicting accesses at these sites.
+    Race([(u16, Site); 2]),
+}
+
+/// What the passes so far have found.
+#[derive(Default)]
+pub(super) struct Findings {
+    pub observations: Observations,
+    pub racy_locations: FxHashSet<LocationId>,
+    /// Tells the failures and the deadlocks apart, each by its text and places.
+    faults: FxHashSet<(String, Vec<StackFrame>)>,
+    /// Set while a path is being retraced, which must find nothing anew.
+    pub is_paused: bool,
+}
+
+/// Where a move leads.
+pub(super) enum Arrival {
+    State(StateId),
+    /// The thread cannot move.
+    Stuck(Stuck),
+    /// The program has ended.
+    End,
+    Failure(Vec<ThrowableReport>),
+}
+
+impl Pass {
+    pub fn expand(&mut self, state: StateId, out: &mut Expansion<Fault>) -> Result<(), Halt> {
+        self.moves.clear();
+        self.vm.turn.footprint.clear();
+        self.store.restore(&mut self.vm, state);
+        let alive = (0..self.vm.threads.len()).filter(|&it| self.vm.threads[it].is_alive());
+        let mut stuck = SmallVec::<[Stuck; 8]>::new();
+        let mut reads_clock = false;
+        for thread in alive.collect::<SmallVec<[usize; 16]>>() {
+            match self.add_moves(state, Move::new(thread, Start::Run), out)? {
+                Some(waiting) => stuck.push(waiting),
+                None => reads_clock |= self.vm.turn.has_read_clock,
+            }
+        }
+        out.blocked = stuck.len() as u32;
+        self.check_races(state, out);
+
+        if reads_clock || stuck.iter().any(Stuck::has_deadline) {
+            for chosen in self.clock_moves(state, &stuck, &out.enabled, reads_clock)? {
+                self.add_moves(state, chosen, out)?;
+            }
+        }
+        if let Some(threads) = find_deadlock(&stuck, !out.enabled.is_empty()) {
+            self.found_deadlock(state, &threads, out)?;
+        }
+        if self.vm.semantics.spurious_wakeups {
+            for waiting in stuck.iter().filter(|it| it.blocker.allows_spurious_wakeup()) {
+                self.add_moves(state, Move::new(waiting.thread, Start::Spurious), out)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a move, and leaves the VM where it ends.
+    pub fn make_move(&mut self, state: StateId, chosen: &Move) -> Result<Arrival, Halt> {
+        let suspension = self.run_move(state, chosen);
+        if self.vm.has_interned_a_literal() {
+            return Err(Halt::Restart);
+        }
+        match suspension {
+            Suspension::Blocked if !self.vm.turn.has_progressed => {
+                Ok(Arrival::Stuck(self.vm.stuck(usize::from(chosen.thread))))
+            }
+            Suspension::Stopped(stop) => match *stop {
+                Stop::Halted(_) => Ok(Arrival::End),
+                Stop::Failed(_, throwables) => Ok(Arrival::Failure(throwables)),
+                Stop::Revoked => Err(Halt::Restart),
+                other => Err(other.into_failure().into()),
+            },
+            Suspension::Threw(throwable) => Err(Halt::Unsupported(format!(
+                "Heddle does not model a throwable in the VM's own handling of a thread: {}",
+                self.vm.sketch_throwable(throwable)
+            ))),
+            _ => Ok(Arrival::State(self.store.save(&self.vm))),
+        }
+    }
+
+    pub fn run_move(&mut self, state: StateId, chosen: &Move) -> Suspension {
+        self.store.restore(&mut self.vm, state);
+        if !self.vm.begin_move(chosen) {
+            return Suspension::Pause;
+        }
+        run_turn(&mut self.vm, &mut self.store, usize::from(chosen.thread))
+    }
+
+    /// Adds a move with every answer to its data choices, unless its thread is stuck.
+    fn add_moves(
+        &mut self,
+        state: StateId,
+        mut chosen: Move,
+        out: &mut Expansion<Fault>,
+    ) -> Result<Option<Stuck>, Halt> {
+        let actor = if chosen.start == Start::Spin { CLOCK } else { chosen.thread };
+        loop {
+            match self.make_move(state, &chosen)? {
+                Arrival::Stuck(stuck) => return Ok(Some(stuck)),
+                Arrival::State(state) => {
+                    out.successors.push(Successor { actor, state });
+                    self.moves.push(chosen.clone());
+                }
+                Arrival::End => self.found_end(),
+                Arrival::Failure(mut throwables) => {
+                    let ThrowableReport { description, stack } = throwables.swap_remove(0);
+                    if self.findings.is_new(description, stack) {
+                        out.faults.push(Fault::Failure(chosen.clone()));
+                    }
+                }
+            }
+            out.transitions += 1;
+            if !chosen.advance_picks(&self.vm) {
+                break;
+            }
+        }
+        // A wake-up that need never come does not make a thread able to move.
+        if chosen.start != Start::Spurious {
+            out.enabled.push(actor);
+        }
+        Ok(None)
+    }
+
+    fn found_end(&mut self) {
+        if self.vm.purpose == (Purpose::Check { keeps_output: true }) {
+            let output = String::from_utf8_lossy(&self.vm.output);
+            if !self.findings.observations.outcomes.contains(&*output) {
+                self.findings.observations.outcomes.insert(output.into_owned());
+            }
+        }
+    }
+
+    fn found_deadlock(
+        &mut self,
+        state: StateId,
+        threads: &[usize],
+        out: &mut Expansion<Fault>,
+    ) -> Result<(), Halt> {
+        let mut places = Vec::new();
+        for &thread in threads {
+            self.make_move(state, &Move::new(thread, Start::Run))?;
+            let mut stack = self.vm.threads[thread].stack.places();
+            places.extend(stack.find(|it| it.method.class.is_user_code).map(|it| it.describe()));
+        }
+        places.sort_by_cached_key(StackFrame::to_string);
+        if self.findings.is_new("deadlock".to_owned(), places) {
+            out.faults.push(Fault::Deadlock);
+        }
+        Ok(())
+    }
+}
+
+impl Findings {
+    fn is_new(&mut self, text: String, places: Vec<StackFrame>) -> bool {
+        !self.is_paused && self.faults.insert((text, places))
+    }
+}

@@ -1,0 +1,213 @@
+//! Finds data races, and so checks the reduction.
+//!
+//! If two plain accesses can race at all, some state has both threads about to make them, each in
+//! its next turn. So it is enough to compare the footprints of the turns out of each state, a test
+//! that depends on the state alone and loses nothing to state matching. Two accesses that can run
+//! one right after the other are ordered by nothing, so every race found this way is real.
+
+use mc_core::{Expansion, StateId};
+
+use super::Access;
+use super::checker::Pass;
+use super::expansion::Fault;
+use super::knowledge::Lesson;
+use super::observer::{Course, Observer};
+use super::transition::Move;
+use super::turn::{Footstep, Role};
+use crate::program::{Location, LocationId};
+use crate::report::{Race, RacingAccess};
+use crate::schedule::Start;
+use crate::{Class, Mode, Races, Shortcut, Vm};
+
+impl Pass {
+    /// Compares the footprints of the turns that have just been run out of a state.
+    pub fn check_races(&mut self, state: StateId, out: &mut Expansion<Fault>) {
+        let mut racing = Vec::new();
+        let mut is_sure = true;
+        let vm = &mut self.vm;
+        for_each_conflict(&mut vm.turn.footprint, |pair| {
+            for step in pair.iter().filter(|step| step.role != Role::InStep) {
+                if step.is_bulk && vm.knowledge.takes(Shortcut::ATOMIC_COPIES) {
+                    vm.knowledge.learn(Lesson::Revoked(Shortcut::ATOMIC_COPIES));
+                }
+                if step.role == Role::Assumed {
+                    // What the turns did after this conflict need not be possible together.
+                    is_sure = false;
+                    let location = step.access.location;
+                    vm.knowledge.learn(match vm.program.locations[location as usize] {
+                        Location::Field(_) => Lesson::RacyField(location),
+                        Location::Elements(_) => Lesson::RacyElement(location, step.site),
+                    });
+                }
+            }
+            if is_reported(pair) && !self.findings.racy_locations.contains(&pair[0].access.location)
+            {
+                racing.push(pair);
+            }
+        });
+        if is_sure && !self.findings.is_paused {
+            racing.into_iter().for_each(|pair| self.found_race(state, pair, out));
+        }
+    }
+
+    fn found_race(&mut self, state: StateId, pair: [Footstep; 2], out: &mut Expansion<Fault>) {
+        let location = pair[0].access.location;
+        if !self.findings.racy_locations.insert(location) {
+            return;
+        }
+        self.findings.observations.relies_on_sequential_consistency = true;
+        if self.vm.semantics.races == Races::Off {
+            return;
+        }
+        let accesses = pair.map(|step| {
+            let mut observer = Observer::default();
+            observer.begin_turn(Course::UpTo(step.site));
+            self.vm.observer = Some(Box::new(observer));
+            self.run_move(state, &Move::new(step.thread.into(), Start::Run));
+            self.vm.observer = None;
+            self.vm.racing_access(&step)
+        });
+        let race = Race { location: self.vm.name_location(location), accesses };
+        self.findings.observations.races.push(race);
+        if self.vm.semantics.races == Races::Error {
+            out.faults.push(Fault::Race(pair.map(|step| (step.thread, step.site))));
+        }
+    }
+}
+
+/// Whether a conflict is a race to tell the user of.
+pub(super) fn is_reported(pair: [Footstep; 2]) -> bool {
+    pair.iter().all(|it| matches!(it.role, Role::Switch { .. } | Role::Synchronizing))
+        && pair.iter().any(|it| it.role == Role::Switch { is_reported: true })
+}
+
+/// Visits the pairs of accesses by different threads that overlap, of which one writes and one is
+/// plain, and which are not both under the lock that both turns begin by taking.
+pub(super) fn for_each_conflict(
+    footprint: &mut Vec<Footstep>,
+    mut visit: impl FnMut([Footstep; 2]),
+) {
+    let is_plain = |step: &Footstep| matches!(step.role, Role::Assumed | Role::Switch { .. });
+    if !footprint.iter().any(is_plain) || footprint.iter().all(|it| it.access.mode == Mode::Read) {
+        return;
+    }
+    sort_and_deduplicate(footprint);
+    for (position, first) in footprint.iter().enumerate() {
+        let overlaps = |it: &&Footstep| {
+            it.access.object == first.access.object && it.access.start < first.access.end
+        };
+        for second in footprint[position + 1..].iter().take_while(overlaps) {
+            if first.thread != second.thread
+                && (first.access.mode == Mode::Write || second.access.mode == Mode::Write)
+                && (is_plain(first) || is_plain(second))
+                && (first.lock.is_none() || first.lock != second.lock)
+            {
+                visit(if first.thread < second.thread {
+                    [*first, *second]
+                } else {
+                    [*second, *first]
+                });
+            }
+        }
+    }
+}
+
+/// By object, then by offset.
+pub(super) fn sort_and_deduplicate(footprint: &mut Vec<Footstep>) {
+    footprint.sort_unstable();
+    footprint.dedup();
+}
+
+impl Vm {
+    /// For a thread that is paused before the access.
+    pub(super) fn racing_access(&self, step: &Footstep) -> RacingAccess {
+        let thread = usize::from(step.thread);
+        RacingAccess {
+            thread: self.thread_name(thread),
+            is_write: step.access.mode == Mode::Write,
+            stack: self.threads[thread].stack.describe(),
+        }
+    }
+
+    pub(super) fn name_location(&self, location: LocationId) -> String {
+        match self.program.locations[location as usize] {
+            Location::Field(field) => format!("{field:?}"),
+            Location::Elements(class) => class.type_name(),
+        }
+    }
+
+    /// Whether a race on the access that the running thread is making would be the user's: it is
+    /// in the user's code, or in classes that the user's code called and that promise no safety.
+    pub(super) fn reports_races_here(&self, access: Access) -> bool {
+        // These views are made lazily, and it does no harm if two threads each make one.
+        const VIEWS: [&str; 6] =
+            ["keySet", "values", "entrySet", "navigableKeySet", "descendingMap", "keySetView"];
+        if let Location::Field(field) = self.program.locations[access.location as usize]
+            && field.class.is_system
+            && VIEWS.contains(&field.name)
+        {
+            return false;
+        }
+        let classes = self.frames().map(|place| place.method.class);
+        let mut classes = classes.filter(|class| !is_plumbing(class)).peekable();
+        let is_users_field = matches!(
+            self.program.locations[access.location as usize],
+            Location::Field(field) if field.class.is_user_code
+        );
+        if is_users_field || classes.peek().is_some_and(|class| class.is_user_code) {
+            return true;
+        }
+        // A method reference such as `list::add` has no frame but the generated one.
+        let mut library = classes.take_while(|class| !is_users(class));
+        library.all(is_not_thread_safe) && self.frames().any(|place| is_users(place.method.class))
+    }
+}
+
+fn is_users(class: &Class) -> bool {
+    class.is_user_code
+        || matches!(class.origin, crate::Origin::Generated { host, .. } if host.is_user_code)
+}
+
+/// Code that only carries out an access for its caller.
+fn is_plumbing(class: &Class) -> bool {
+    matches!(class.origin, crate::Origin::Support)
+        || class.is_hidden() && !is_users(class)
+        || matches!(class.package(), "java/lang/invoke" | "java/lang/reflect" | "sun/misc")
+        || class.package().starts_with("jdk/internal/")
+}
+
+/// Classes of the JDK that are documented as unsafe for threads, or that only help such classes.
+/// Any other library class may race on purpose.
+fn is_not_thread_safe(class: &Class) -> bool {
+    const PACKAGES: [&str; 4] = ["java/util", "java/util/regex", "java/text", "java/nio"];
+    const HELPERS: [&str; 8] = [
+        "java/lang/AbstractStringBuilder",
+        "java/lang/StringBuilder",
+        "java/lang/String",
+        "java/lang/StringLatin1",
+        "java/lang/StringUTF16",
+        "java/lang/Integer",
+        "java/lang/Long",
+        "java/lang/Iterable",
+    ];
+    // These are safe for threads, and cache values without a lock.
+    const SAFE: [&str; 13] = [
+        "java/util/Locale",
+        "java/util/TimeZone",
+        "java/util/Currency",
+        "java/util/ResourceBundle",
+        "java/util/Properties",
+        "java/util/Random",
+        "java/util/Timer",
+        "java/util/UUID",
+        "java/util/ImmutableCollections",
+        "java/util/Formatter",
+        "java/util/regex/Pattern",
+        "java/text/DecimalFormatSymbols",
+        "java/text/DateFormatSymbols",
+    ];
+    let outer = class.name.split('$').next().unwrap_or(class.name);
+    class.is_system
+        && (HELPERS.contains(&outer) || PACKAGES.contains(&class.package()))
+        && !SAFE.iter().any(|safe| outer.starts_with(safe))
+}

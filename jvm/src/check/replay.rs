@@ -1,0 +1,288 @@
+//! Runs a recorded schedule, and reports what is wrong at its end.
+
+use super::deadlock::{Stuck, find_deadlock};
+use super::knowledge::{Knowledge, Shortcuts};
+use super::observer::{Course, Observer};
+use super::races::{for_each_conflict, is_reported};
+use super::transition::{MAX_TURN_TICKS, Move};
+use crate::interpreter::Suspension;
+use crate::report::{Race, Replayed, ThreadReport, ThrowableReport, Violation, ViolationKind};
+use crate::schedule::{Ending, Schedule, Start, Step, Until};
+use crate::state::Store;
+use crate::trap::Stop;
+use crate::vm::Purpose;
+use crate::{Failure, Launch, Library, Semantics, Vm};
+
+/// Runs one recorded schedule again.
+pub fn replay(
+    launch: Launch,
+    library: Library,
+    semantics: Semantics,
+    schedule: &Schedule,
+) -> Result<Replayed, Failure> {
+    let mut vm = Vm::boot(launch, library, semantics, Purpose::Check { keeps_output: false })?;
+    vm.run_prefix(&|_| None)?;
+    for name in &schedule.preloaded {
+        if !vm.jdk_class(name).is_ok_and(|class| vm.preload(class)) {
+            let reason = format!("this JDK cannot initialise {name} before the first step");
+            return Ok(Replayed::Diverged { step: 1, reason });
+        }
+    }
+    let mut store = vm.freeze();
+    vm.follow(schedule, &mut store)
+}
+
+/// What is wrong, before the threads and the steps are added.
+struct Finding {
+    kind: ViolationKind,
+    message: String,
+    throwables: Vec<ThrowableReport>,
+    race: Option<Race>,
+}
+
+impl Finding {
+    fn new(kind: ViolationKind, message: String) -> Self {
+        Self { kind, message, throwables: Vec::new(), race: None }
+    }
+}
+
+/// How a replayed step has gone.
+enum Stepped {
+    AsRecorded,
+    Failed(Finding),
+    /// The reason follows the thread's name.
+    Otherwise(String),
+}
+
+/// What each thread that is alive is doing.
+pub(super) struct Survey {
+    threads: Vec<(usize, ThreadReport)>,
+    stuck: Vec<Stuck>,
+}
+
+impl Vm {
+    /// Replays from the first state. It replaces what the VM knows, and its observer.
+    pub(super) fn follow(
+        &mut self,
+        schedule: &Schedule,
+        store: &mut Store,
+    ) -> Result<Replayed, Failure> {
+        self.knowledge = Knowledge::default();
+        (self.knowledge.is_reducing, self.knowledge.watches_all_reads) = (true, true);
+        self.knowledge.shortcuts = Shortcuts::Only(schedule.shortcuts.clone());
+        self.knowledge.early_literals.clone_from(&schedule.literals);
+        let mut observer = Observer::default();
+        observer.narration = Some(Default::default());
+        self.observer = Some(Box::new(observer));
+
+        let mut loop_entry = None;
+        for (position, step) in schedule.steps.iter().enumerate() {
+            if schedule.ending == Ending::Cycle(position) {
+                loop_entry = Some(store.encode(self));
+            }
+            match self.take_step(step)? {
+                Stepped::AsRecorded => {}
+                Stepped::Failed(finding) => return Ok(self.conclude(Some(finding), schedule)),
+                Stepped::Otherwise(_) if step.until == Until::Failed => {
+                    return Ok(Replayed::Passed);
+                }
+                Stepped::Otherwise(reason) => {
+                    let reason = format!("{} {reason}", step.name);
+                    return Ok(Replayed::Diverged { step: position + 1, reason });
+                }
+            }
+        }
+        let finding = match schedule.ending {
+            Ending::Race(threads) => self.race_between(threads),
+            Ending::Cycle(entry) if loop_entry == Some(store.encode(self)) => {
+                Some(livelock(&schedule.steps[entry..]))
+            }
+            _ => None,
+        };
+        Ok(self.conclude(finding, schedule))
+    }
+
+    /// The report for a plain run in which no thread can move.
+    pub(crate) fn describe_standstill(&mut self) -> Violation {
+        self.observer = Some(Box::default());
+        match self.conclude(None, &Schedule::default()) {
+            Replayed::Violation(violation) => *violation,
+            other => unreachable!("a standstill is a deadlock, not {other:?}"),
+        }
+    }
+
+    pub(super) fn begin_observed_turn(&mut self, course: Course) {
+        if let Some(observer) = &mut self.observer {
+            observer.begin_turn(course);
+        }
+    }
+
+    /// Tries each thread, as far as it gets without doing anything that others could notice.
+    pub(super) fn survey(&mut self) -> Survey {
+        let mut survey = Survey { threads: Vec::new(), stuck: Vec::new() };
+        for thread in 0..self.threads.len() {
+            if !self.threads[thread].is_alive() {
+                continue;
+            }
+            let status = self.threads[thread].status;
+            let mut report = ThreadReport {
+                name: self.thread_name(thread),
+                is_daemon: status.is_daemon,
+                activity: "can run".to_owned(),
+                stack: self.threads[thread].stack.describe(),
+            };
+            let has_ended = !self.is_thread_alive(status.object);
+            self.begin_turn(thread, None);
+            self.begin_observed_turn(Course::Free);
+            self.turn.must_not_progress = true;
+            if matches!(self.resume(thread, MAX_TURN_TICKS), Suspension::Blocked) {
+                let stuck = self.stuck(thread);
+                report.activity = self.describe_wait(&stuck);
+                report.stack = self.threads[thread].stack.describe();
+                survey.stuck.push(stuck);
+            } else if has_ended {
+                report.activity = "has ended, and the program is about to".to_owned();
+            }
+            survey.threads.push((thread, report));
+        }
+        survey
+    }
+
+    fn take_step(&mut self, step: &Step) -> Result<Stepped, Failure> {
+        let thread = usize::from(step.thread);
+        if let Some(narration) = self.narration() {
+            narration.begin_step(
+                if step.start == Start::Spin { usize::MAX } else { thread },
+                &step.name,
+            );
+        }
+        let is_there = self.threads.get(thread).is_some_and(|it| it.is_alive());
+        if step.start != Start::Spin && !(is_there && self.thread_name(thread) == step.name) {
+            return Ok(Stepped::Otherwise("is not there".to_owned()));
+        }
+        self.turn.footprint.clear();
+        let picks = step.picks.as_slice().into();
+        if !self.begin_move(&Move { thread: step.thread, start: step.start, picks }) {
+            self.narrate(|_| "moves on".to_owned());
+            return Ok(Stepped::AsRecorded);
+        }
+        self.begin_observed_turn(Course::Steered(step.until.clone()));
+        let ticks = if let Until::Ticks(ticks) = step.until { ticks } else { u64::MAX };
+        let end = self.ticks + ticks.min(4 * MAX_TURN_TICKS);
+        let suspension = loop {
+            match self.resume(thread, end - self.ticks) {
+                Suspension::Tick if self.ticks < end => {}
+                other => break other,
+            }
+        };
+        let otherwise = match (suspension, &step.until) {
+            (Suspension::Stopped(stop), _) => match *stop {
+                Stop::Failed(kind, throwables) => {
+                    let message = throwables[0].description.clone();
+                    return Ok(Stepped::Failed(Finding {
+                        throwables,
+                        ..Finding::new(kind, message)
+                    }));
+                }
+                Stop::Halted(_) => "ends the program",
+                Stop::Revoked => "does something that the recorded execution did not",
+                other => return Err(other.into_failure()),
+            },
+            (Suspension::Pause, _)
+            | (Suspension::Tick, Until::Ticks(_))
+            | (Suspension::Blocked, Until::Blocked)
+            | (Suspension::Returned, Until::Ended) => return Ok(Stepped::AsRecorded),
+            (Suspension::Tick, _) => "runs on",
+            (Suspension::Blocked, _) => "blocks",
+            (Suspension::Returned | Suspension::Threw(_), _) => "ends",
+        };
+        Ok(Stepped::Otherwise(match &step.until {
+            Until::Before { class, method, .. } => {
+                let name = method.split('(').next().unwrap_or(method);
+                format!(
+                    "{otherwise}, and does not reach its stop in {}.{name}",
+                    class.replace('/', ".")
+                )
+            }
+            _ => format!("{otherwise}, which it did not do in the trace"),
+        }))
+    }
+
+    /// The race between the next accesses of two threads, if they make one.
+    fn race_between(&mut self, threads: [u16; 2]) -> Option<Finding> {
+        let mut footprint = Vec::new();
+        for thread in threads.map(usize::from) {
+            self.threads.get(thread).filter(|it| it.is_alive())?;
+            let mut copy = self.clone();
+            (copy.observer, copy.knowledge.is_reducing) = (None, false);
+            copy.turn.footprint.clear();
+            copy.begin_turn(thread, None);
+            copy.resume(thread, MAX_TURN_TICKS);
+            footprint.append(&mut copy.turn.footprint);
+        }
+        let mut racing = None;
+        for_each_conflict(&mut footprint, |pair| {
+            racing = racing.or(is_reported(pair).then_some(pair))
+        });
+        let pair = racing?;
+        let location = self.name_location(pair[0].access.location);
+        let accesses = pair.map(|step| self.racing_access(&step));
+        let message =
+            format!("{} and {} race on {location}", accesses[0].thread, accesses[1].thread);
+        Some(Finding {
+            race: Some(Race { location, accesses }),
+            ..Finding::new(ViolationKind::Race, message)
+        })
+    }
+
+    /// Completes a finding. Without one, it looks for a deadlock.
+    fn conclude(&mut self, finding: Option<Finding>, schedule: &Schedule) -> Replayed {
+        let failed = finding.as_ref().filter(|it| !it.throwables.is_empty()).map(|_| self.current);
+        let narration = self.observer.as_mut().and_then(|observer| observer.narration.take());
+        let output = String::from_utf8_lossy(&self.output).into_owned();
+        let mut survey = self.survey();
+        let Some(finding) = finding.or_else(|| survey.deadlock()) else { return Replayed::Passed };
+        if let Some((_, report)) = survey.threads.iter_mut().find(|it| Some(it.0) == failed) {
+            report.activity = "ends with the throwable".to_owned();
+            report.stack.clear();
+        }
+        let cycle = if let Ending::Cycle(entry) = schedule.ending { Some(entry) } else { None };
+        let cycle = cycle.filter(|_| finding.kind == ViolationKind::Livelock);
+        let (steps, loop_start) = narration.unwrap_or_default().finish(cycle);
+        Replayed::Violation(Box::new(Violation {
+            kind: finding.kind,
+            message: finding.message,
+            throwables: finding.throwables,
+            race: finding.race,
+            threads: survey.threads.into_iter().map(|thread| thread.1).collect(),
+            steps,
+            loop_start,
+            output,
+            schedule: schedule.clone(),
+        }))
+    }
+}
+
+impl Survey {
+    fn deadlock(&self) -> Option<Finding> {
+        const NAMED_THREADS: usize = 8;
+        let threads = find_deadlock(&self.stuck, self.stuck.len() < self.threads.len())?;
+        let reports =
+            threads.iter().filter_map(|&number| self.threads.iter().find(|it| it.0 == number));
+        let mut waits: Vec<_> =
+            reports.map(|(_, it)| format!("{} {}", it.name, it.activity)).collect();
+        if waits.len() > NAMED_THREADS {
+            let others = waits.split_off(NAMED_THREADS).len();
+            waits.push(format!("{others} more threads wait"));
+        }
+        Some(Finding::new(ViolationKind::Deadlock, waits.join("; ")))
+    }
+}
+
+fn livelock(cycle: &[Step]) -> Finding {
+    let names: std::collections::BTreeSet<&str> = cycle.iter().map(|step| &step.name[..]).collect();
+    let names = Vec::from_iter(names).join(", ");
+    let message =
+        format!("the program never ends on a fair schedule that repeats steps of {names}");
+    Finding::new(ViolationKind::Livelock, message)
+}

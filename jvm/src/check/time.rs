@@ -1,0 +1,188 @@
+//! Decides when the clock may move, by the rules of `docs/semantics.md`.
+
+use mc_core::{Actor, Edge, Halt, StateId, Trapped, Traps};
+use rustc_hash::FxHashMap;
+
+use super::checker::Pass;
+use super::deadlock::Stuck;
+use super::expansion::Arrival;
+use super::knowledge::Lesson;
+use super::transition::Move;
+use crate::schedule::Start;
+use crate::thread::{SECOND, Timer};
+use crate::{Sleeps, Timeouts};
+
+/// What side searches have found out in this pass.
+#[derive(Default)]
+pub(super) struct TimeAnalysis {
+    traps: Traps,
+    /// Some state could not be decided, and was taken not to cycle for ever.
+    has_doubt: bool,
+    /// The answers of [`Pass::imminent_timeout`].
+    imminent: FxHashMap<(StateId, Actor), Option<u64>>,
+}
+
+/// How many states the search for an endless cycle may walk: at first, and once it has failed.
+const CYCLE_LIMITS: [usize; 2] = [500_000, 200];
+
+/// How many turns ahead a thread's next timed wait counts as imminent.
+const IMMINENT_TURNS: usize = 200;
+
+impl TimeAnalysis {
+    pub fn doubt(&self) -> Option<String> {
+        self.has_doubt.then(|| {
+            "could not decide whether the running threads cycle for ever, so that a deadline passes"
+                .to_owned()
+        })
+    }
+
+    pub fn memory(&self) -> usize {
+        self.traps.memory() + self.imminent.capacity() * 25
+    }
+}
+
+impl Pass {
+    /// The moves out of a state that end a wait by its deadline, or otherwise move the clock.
+    pub fn clock_moves(
+        &mut self,
+        state: StateId,
+        stuck: &[Stuck],
+        running: &[Actor],
+        reads_clock: bool,
+    ) -> Result<Vec<Move>, Halt> {
+        let is_busy = !running.is_empty() || stuck.iter().any(|it| it.timer == Timer::Due);
+        let trapped = if is_busy { self.cycles_for_ever(state)? } else { Some(false) };
+        let earliest = stuck.iter().filter_map(|it| it.timer.remaining()).min();
+        let mut moves = Vec::new();
+        if reads_clock && trapped == Some(true) {
+            // The spinning threads may be waiting for a time before the earliest deadline.
+            moves.push(Move::new(0, Start::Spin));
+        }
+        let is_still = trapped == Some(false);
+        for waiting in stuck {
+            let (start, is_early) = match waiting.timer {
+                Timer::None => continue,
+                Timer::Due => (Start::Expire, false),
+                timer if is_still && timer.remaining() == earliest => (Start::Expire, false),
+                Timer::Timeout(_) if self.vm.semantics.timeouts == Timeouts::Any => {
+                    (Start::Expire, true)
+                }
+                Timer::ShortSleep(nanos)
+                    if is_busy && self.may_overtake(state, nanos, stuck, running)? =>
+                {
+                    (Start::Overtake, true)
+                }
+                _ => continue,
+            };
+            if is_early && !self.vm.knowledge.is_clock_raced {
+                self.vm.knowledge.learn(Lesson::ClockRaced);
+            }
+            moves.push(Move::new(waiting.thread, start));
+        }
+        Ok(moves)
+    }
+
+    /// `Some` if the threads that can move only go round in circles unless the clock moves. It
+    /// holds whether they read the clock on the way.
+    fn cycles_for_ever(&mut self, state: StateId) -> Result<Option<bool>, Halt> {
+        let mut traps = std::mem::take(&mut self.time.traps);
+        let limit = CYCLE_LIMITS[usize::from(self.time.has_doubt)];
+        // For each state, the edges found so far and the next thread to try.
+        let mut known = FxHashMap::<StateId, (Vec<Edge>, usize)>::default();
+        let trapped = traps.component(state, limit, &mut |from, position| {
+            let (edges, thread) = known.entry(from).or_default();
+            while edges.len() <= position && self.add_timeless_edges(from, *thread, edges)? {
+                *thread += 1;
+            }
+            Ok::<_, Halt>(edges.get(position).copied())
+        });
+        self.time.traps = traps;
+        self.time.has_doubt |= trapped == Ok(Trapped::Undecided);
+        Ok(match trapped? {
+            Trapped::Yes { marked } => Some(marked),
+            Trapped::No | Trapped::Undecided => None,
+        })
+    }
+
+    /// Adds a thread's moves that leave the clock alone. Says whether there is such a thread number.
+    fn add_timeless_edges(
+        &mut self,
+        from: StateId,
+        thread: usize,
+        edges: &mut Vec<Edge>,
+    ) -> Result<bool, Halt> {
+        self.vm.turn.footprint.clear();
+        self.store.restore(&mut self.vm, from);
+        let Some(status) = self.vm.threads.get(thread).map(|it| it.status) else {
+            return Ok(false);
+        };
+        let mut chosen = Move::new(thread, Start::Run);
+        while !status.object.is_null() {
+            match self.make_move(from, &chosen)? {
+                Arrival::Stuck(_) if status.timer == Timer::Due && chosen.start == Start::Run => {
+                    chosen.start = Start::Expire;
+                    continue;
+                }
+                Arrival::Stuck(_) => break,
+                Arrival::State(state) => {
+                    edges.push(Edge::To { state, marked: self.vm.turn.has_read_clock })
+                }
+                Arrival::End | Arrival::Failure(_) => edges.push(Edge::Exit),
+            }
+            if !chosen.advance_picks(&self.vm) {
+                break;
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether a short sleep with this much left may end although other threads could run.
+    fn may_overtake(
+        &mut self,
+        state: StateId,
+        nanos: u64,
+        stuck: &[Stuck],
+        running: &[Actor],
+    ) -> Result<bool, Halt> {
+        self.store.restore(&mut self.vm, state);
+        if self.vm.semantics.sleeps == Sleeps::Ordered
+            || self.vm.clock.overtaken + nanos >= SECOND
+            || stuck.iter().any(|it| matches!(it.timer, Timer::Timeout(left) if left < nanos))
+        {
+            return Ok(false);
+        }
+        for &thread in running {
+            if self.imminent_timeout(state, thread)?.is_some_and(|timeout| timeout < nanos) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The timeout of the wait that a thread, run alone, begins before the user's code writes
+    /// anything shared. Such a wait counts as begun: `future.get(100, MILLISECONDS)` must time out
+    /// on a task that sleeps for longer, though the task may fall asleep before `get` is called.
+    fn imminent_timeout(&mut self, mut state: StateId, thread: Actor) -> Result<Option<u64>, Halt> {
+        let mut path = Vec::new();
+        let timeout = loop {
+            if let Some(&known) = self.time.imminent.get(&(state, thread)) {
+                break known;
+            }
+            if path.len() == IMMINENT_TURNS || path.contains(&state) {
+                break None;
+            }
+            path.push(state);
+            self.vm.turn.footprint.clear();
+            let arrival = self.make_move(state, &Move::new(thread.into(), Start::Run))?;
+            let status = self.vm.threads[usize::from(thread)].status;
+            match arrival {
+                _ if self.vm.turn.has_user_write || status.object.is_null() => break None,
+                Arrival::State(next) => state = next,
+                Arrival::Stuck(Stuck { timer: Timer::Timeout(nanos), .. }) => break Some(nanos),
+                _ => break None,
+            }
+        };
+        self.time.imminent.extend(path.into_iter().map(|state| ((state, thread), timeout)));
+        Ok(timeout)
+    }
+}

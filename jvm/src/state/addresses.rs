@@ -1,0 +1,119 @@
+//! Canonical addresses: one for each path from a root (Musuvathi and Dill).
+//!
+//! A small change to the heap leaves most paths, and so most addresses, as they were.
+
+use rustc_hash::FxHashMap;
+
+use super::NONE;
+use crate::Ref;
+use crate::program::Program;
+
+/// The last link of a path: an object's canonical address and one of its words, or a root.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Link(u32, u32);
+
+impl Link {
+    const NONE: Self = Self(0, 0);
+
+    pub fn word(holder: Ref, word: usize) -> Self {
+        Self(holder.0, word as u32)
+    }
+
+    pub fn thread_object(thread: usize) -> Self {
+        Self(0, thread as u32 + 1)
+    }
+
+    /// The n-th object that a thread's stack is the first to reach.
+    pub fn stack(thread: usize, ordinal: u32) -> Self {
+        Self(u32::MAX - thread as u32, ordinal)
+    }
+}
+
+/// What the store knows about one address.
+#[derive(Clone, Copy)]
+pub(super) struct Address {
+    /// For a canonical address, the link that it stands for.
+    link: Link,
+    /// Its path does not start on a stack, so it holds whatever the stacks do.
+    pub is_anchored: bool,
+    /// The content in the loaded state; `NONE` if it is absent, or a base object as it was frozen.
+    pub record: u32,
+    /// For a base object that has been overwritten, the content it was frozen with.
+    pub frozen_record: u32,
+    /// For a young object, its room in the arena and its place in the list of loaded ones.
+    pub capacity: u32,
+    pub position: u32,
+    /// The encoding that last found the object here changed.
+    pub changed_in: u64,
+    /// The encoding whose walk last reached the object here, and the address that it gave it.
+    pub reached_in: u64,
+    pub destination: Ref,
+    /// The encoding whose walk last gave this address to an object.
+    pub given_in: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Addresses {
+    all: Vec<Address>,
+    by_link: FxHashMap<Link, Ref>,
+}
+
+impl Addresses {
+    /// The canonical address for the end of a link. `current` is where that object is now.
+    #[inline]
+    pub fn for_link(
+        &mut self,
+        link: Link,
+        is_anchored: bool,
+        current: Ref,
+        program: &Program,
+    ) -> Ref {
+        if self[current].link == link {
+            return current;
+        }
+        let address =
+            *self.by_link.entry(link).or_insert_with(|| Ref(program.reserve_addresses(1)));
+        self.cover(address.index() + 1);
+        (self[address].link, self[address].is_anchored) = (link, is_anchored);
+        address
+    }
+
+    #[inline]
+    pub fn cover(&mut self, limit: usize) {
+        const UNUSED: Address = Address {
+            link: Link::NONE,
+            is_anchored: false,
+            record: NONE,
+            frozen_record: NONE,
+            capacity: 0,
+            position: 0,
+            changed_in: 0,
+            reached_in: 0,
+            destination: Ref::NULL,
+            given_in: 0,
+        };
+        if self.all.len() < limit {
+            self.all.resize(limit, UNUSED);
+        }
+    }
+
+    pub fn memory(&self) -> usize {
+        self.all.len() * size_of::<Address>() + self.by_link.capacity() * size_of::<(Link, Ref)>()
+    }
+}
+
+impl std::ops::Index<Ref> for Addresses {
+    type Output = Address;
+
+    #[inline]
+    fn index(&self, address: Ref) -> &Address {
+        &self.all[address.index()]
+    }
+}
+
+impl std::ops::IndexMut<Ref> for Addresses {
+    #[inline]
+    fn index_mut(&mut self, address: Ref) -> &mut Address {
+        &mut self.all[address.index()]
+    }
+}
