@@ -193,7 +193,6 @@ impl Program {
             class,
             string,
             thread,
-            print_stream: load("java/io/PrintStream")?,
             upcalls: load("jdk/internal/heddle/Upcalls")?,
             string_value: field(string, "value")?,
             string_coder: field(string, "coder")?,

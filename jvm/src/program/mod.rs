@@ -74,7 +74,6 @@ pub(crate) struct CoreClasses {
     pub class: ClassRef,
     pub string: ClassRef,
     pub thread: ClassRef,
-    pub print_stream: ClassRef,
     pub upcalls: ClassRef,
     pub string_value: FieldRef,
     pub string_coder: FieldRef,
