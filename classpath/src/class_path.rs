@@ -77,6 +77,24 @@ impl ClassPath {
         }))
     }
 
+    /// The first folder or jar with a class of a package, whose name is in internal form.
+    pub fn find_package(&self, package: &str) -> Option<&Path> {
+        if !package.is_empty() && !is_class_name(package) {
+            return None;
+        }
+        let found = self.sources.iter().find(|source| match &source.jar {
+            Some(jar) => jar.has_package(package),
+            None => folder::has_classes(&source.path.join(package)),
+        });
+        found.map(|source| source.path.as_path())
+    }
+
+    /// The manifest of an entry. It is empty for a folder, and for a jar that has none.
+    pub fn manifest(&self, entry: &Path) -> &[u8] {
+        let source = self.sources.iter().find(|source| source.path == entry);
+        source.and_then(|source| source.jar.as_ref()).map_or(&[], Jar::manifest_bytes)
+    }
+
     fn load(&self, name: &str) -> Result<Option<Found>, Error> {
         if !is_class_name(name) {
             return Ok(None);

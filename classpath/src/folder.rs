@@ -18,6 +18,12 @@ pub(crate) fn read(folder: &Path, file: &str) -> Result<Option<Vec<u8>>, Error> 
     }
 }
 
+/// Whether a class file lies directly in a folder.
+pub(crate) fn has_classes(folder: &Path) -> bool {
+    let mut listing = fs::read_dir(folder).into_iter().flatten().flatten();
+    listing.any(|entry| entry.path().extension().is_some_and(|it| it == "class"))
+}
+
 fn has_exact_case(folder: &Path, file: &str) -> bool {
     // The file is `*.class`, so finding no `*.CLASS` proves that case counts here.
     if !folder.join(file.to_ascii_uppercase()).exists() {

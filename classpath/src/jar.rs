@@ -23,6 +23,7 @@ pub(crate) struct Jar {
     path: PathBuf,
     archive: Mutex<ZipArchive<BufReader<File>>>,
     manifest: Manifest,
+    manifest_bytes: Vec<u8>,
     /// The releases whose own entries come before the plain ones, newest first.
     releases: Vec<u16>,
 }
@@ -51,9 +52,11 @@ impl Jar {
             path: path.to_owned(),
             archive: Mutex::new(archive),
             manifest: Manifest::default(),
+            manifest_bytes: Vec::new(),
             releases: Vec::new(),
         };
-        jar.manifest = Manifest::parse(&jar.read_entry(&manifest_name)?.unwrap_or_default());
+        jar.manifest_bytes = jar.read_entry(&manifest_name)?.unwrap_or_default();
+        jar.manifest = Manifest::parse(&jar.manifest_bytes);
         if jar.manifest.get("Multi-Release").is_some_and(|it| it.eq_ignore_ascii_case("true")) {
             jar.releases.extend((BASE_RELEASE..=release).rev());
         }
@@ -62,6 +65,17 @@ impl Jar {
 
     pub fn manifest(&self) -> &Manifest {
         &self.manifest
+    }
+
+    pub fn manifest_bytes(&self) -> &[u8] {
+        &self.manifest_bytes
+    }
+
+    pub fn has_package(&self, package: &str) -> bool {
+        let archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
+        archive.file_names().flatten().any(|name| {
+            name.ends_with(".class") && name.rsplit_once('/').map_or("", |it| it.0) == package
+        })
     }
 
     pub fn read(&self, file: &str) -> Result<Option<Vec<u8>>, Error> {
