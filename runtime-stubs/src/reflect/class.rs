@@ -91,7 +91,7 @@ fn protection_domain(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
         return Ok(known);
     }
     let arguments = [vm.new_string(&key), vm.new_string(&location), vm.loader_of(class)];
-    Err(call_support(vm, Trap::call_and_retry, factory, &arguments).unobserved())
+    Err(call_support(vm, Trap::call_and_retry, factory, &arguments).as_one_step())
 }
 
 /// Since JDK 25 no native answers, but a field that the VM does not fill.

@@ -10,6 +10,7 @@ mod invocation;
 mod members;
 mod module;
 mod nesting;
+mod package;
 mod reflection;
 mod stack_trace;
 mod stack_walker;
@@ -29,6 +30,7 @@ pub fn register(natives: &mut Natives) {
     members::register(natives);
     module::register(natives);
     nesting::register(natives);
+    package::register(natives);
     reflection::register(natives);
     stack_trace::register(natives);
     stack_walker::register(natives);

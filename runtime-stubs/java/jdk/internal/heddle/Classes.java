@@ -1,5 +1,6 @@
 package jdk.internal.heddle;
 
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -11,6 +12,7 @@ import java.security.Permissions;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.jar.Manifest;
 
 /** The parts of the natives of classes and loaders that have to call Java code. */
 final class Classes {
@@ -47,7 +49,7 @@ final class Classes {
     }
 
     static void defineFileDomain(String key, String path, ClassLoader loader) throws IOException {
-        defineDomain(key, new File(path).getCanonicalFile().toURI().toURL(), loader);
+        defineDomain(key, locate(path), loader);
     }
 
     static void defineModuleDomain(String key, String module, ClassLoader loader) throws IOException {
@@ -57,6 +59,25 @@ final class Classes {
     private static void defineDomain(String key, URL location, ClassLoader loader) {
         CodeSource source = new CodeSource(location, (CodeSigner[]) null);
         remember(key, new ProtectionDomain(source, new Permissions(), loader, null));
+    }
+
+    /** Defines a package as the loader would with its first class. {@code manifest} may be empty. */
+    static void defineClassPathPackage(String key, ClassLoader loader, String name, String path, byte[] manifest)
+            throws IOException {
+        try {
+            if (manifest.length == 0) {
+                definePackage(loader, name, null, null);
+            } else {
+                definePackage(loader, name, new Manifest(new ByteArrayInputStream(manifest)), locate(path));
+            }
+        } catch (IllegalArgumentException definedAlready) {
+            // A class that the program defined has brought the package with it.
+        }
+        remember(key, name);
+    }
+
+    private static URL locate(String path) throws IOException {
+        return new File(path).getCanonicalFile().toURI().toURL();
     }
 
     static String bootPackageLocation(String internalName) {
@@ -83,6 +104,8 @@ final class Classes {
 
     private static native Class<?> define(
             ClassLoader loader, String name, byte[] bytes, int offset, int length, ProtectionDomain domain);
+
+    private static native Package definePackage(ClassLoader loader, String name, Manifest manifest, URL location);
 
     private static native void record(ClassLoader loader, Class<?> type);
 
