@@ -1,3 +1,15 @@
 //! Files, streams and the rest of the world outside the program.
 
-pub fn register(_natives: &mut jvm::Natives) {}
+mod environment;
+mod file_system;
+mod streams;
+
+use jvm::Natives;
+
+pub use environment::{locale_name, user_name_and_home};
+
+pub fn register(natives: &mut Natives) {
+    environment::register(natives);
+    file_system::register(natives);
+    streams::register(natives);
+}

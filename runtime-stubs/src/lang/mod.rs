@@ -1,6 +1,36 @@
 //! The core of `java.lang` and `jdk.internal.misc`.
 
-pub fn register(_natives: &mut jvm::Natives) {}
+mod array_copy;
+mod clock;
+pub mod handles;
+mod libraries;
+mod math;
+pub mod memory;
+mod object;
+mod properties;
+mod reference;
+mod runtime;
+mod string;
+mod system;
+mod unsafe_access;
+mod unsafe_layout;
 
-/// What `currentTimeMillis` shows when the program starts: the first moment of 2025, UTC.
-pub const EPOCH_MILLIS: i64 = 1_735_689_600_000;
+use jvm::Natives;
+
+pub use clock::EPOCH_MILLIS;
+
+pub fn register(natives: &mut Natives) {
+    array_copy::register(natives);
+    clock::register(natives);
+    libraries::register(natives);
+    math::register(natives);
+    memory::register(natives);
+    object::register(natives);
+    properties::register(natives);
+    reference::register(natives);
+    runtime::register(natives);
+    string::register(natives);
+    system::register(natives);
+    unsafe_access::register(natives);
+    unsafe_layout::register(natives);
+}

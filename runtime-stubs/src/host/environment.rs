@@ -1,0 +1,91 @@
+//! The process's surroundings: its variables, user, locale and time zone.
+
+use std::ffi::CString;
+use std::os::unix::ffi::OsStrExt;
+use std::{env, fs, ptr};
+
+use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Vm};
+
+/// The name and home folder of the user, or `?` as `java` has it.
+pub fn user_name_and_home() -> (String, String) {
+    let (users, id) =
+        (fs::read_to_string("/etc/passwd").unwrap_or_default(), user_id().to_string());
+    let mut entries = users.lines().map(|line| line.split(':').collect::<Vec<_>>());
+    match entries.find(|entry| entry.len() > 5 && entry[2] == id) {
+        Some(entry) => (entry[0].to_owned(), entry[5].to_owned()),
+        None => ["USER", "HOME"].map(|name| env::var(name).unwrap_or_else(|_| "?".into())).into(),
+    }
+}
+
+/// The locale for a category such as `LC_CTYPE`. It is `C` if the one asked for is not installed.
+pub fn locale_name(category: &str) -> String {
+    let mut settings = ["LC_ALL", category, "LANG"].into_iter().filter_map(|it| env::var(it).ok());
+    let name = settings.find(|name| !name.is_empty()).filter(|name| is_locale_installed(name));
+    name.unwrap_or_else(|| "C".to_owned())
+}
+
+fn is_locale_installed(name: &str) -> bool {
+    let Ok(name) = CString::new(name) else { return false };
+    // SAFETY: the name is a C string, and the new locale is freed once and not used.
+    unsafe {
+        let locale = libc::newlocale(libc::LC_CTYPE_MASK, name.as_ptr(), ptr::null_mut());
+        if !locale.is_null() {
+            libc::freelocale(locale);
+        }
+        !locale.is_null()
+    }
+}
+
+fn user_id() -> u32 {
+    // SAFETY: it takes no arguments and cannot fail.
+    unsafe { libc::getuid() }
+}
+
+fn group_id() -> u32 {
+    // SAFETY: it takes no arguments and cannot fail.
+    unsafe { libc::getgid() }
+}
+
+/// Names and values in turn, sorted, so that the shell's order leaves no mark.
+fn variables(vm: &mut Vm) -> Outcome<Ref> {
+    let mut variables: Vec<_> = env::vars_os().collect();
+    variables.sort();
+    let texts = variables.iter().flat_map(|(name, value)| [name, value]);
+    let arrays: Vec<Ref> = texts.map(|text| vm.new_byte_array(text.as_bytes())).collect();
+    Ok(vm.new_reference_array(vm.jdk_class("[B")?, &arrays))
+}
+
+fn time_zone(vm: &mut Vm) -> Outcome<Ref> {
+    let linked = || {
+        let target = fs::read_link("/etc/localtime").ok()?;
+        Some(target.to_str()?.split_once("zoneinfo/")?.1.to_owned())
+    };
+    let zone = (env::var("TZ").ok().filter(|zone| !zone.is_empty()))
+        .or_else(linked)
+        .or_else(|| fs::read_to_string("/etc/timezone").ok())
+        .unwrap_or_else(|| "GMT".to_owned());
+    Ok(vm.new_string(zone.trim().trim_start_matches(':').trim_start_matches("posix/")))
+}
+
+pub fn register(natives: &mut Natives) {
+    natives.class("java/lang/ProcessEnvironment").add("environ", "()[[B", variables);
+    natives
+        .class("java/util/TimeZone")
+        .add("getSystemTimeZoneID", ANY_DESCRIPTOR, time_zone)
+        // For a zone that the JDK does not know. It then takes GMT.
+        .ignore("getSystemGMTOffsetID", ANY_DESCRIPTOR);
+    let ids: [(_, fn() -> u32); 4] =
+        [("getuid", user_id), ("geteuid", user_id), ("getgid", group_id), ("getegid", group_id)];
+    for (name, id) in ids {
+        natives
+            .class("jdk/internal/misc/VM")
+            .add(name, "()J", move |_: &mut Vm| Ok(i64::from(id())));
+    }
+    // The program has no terminal, and no container to measure.
+    natives
+        .class("java/io/Console")
+        .ignore("istty", "()Z")
+        .ignore("ttyStatus", "()I")
+        .ignore("encoding", ANY_DESCRIPTOR);
+    natives.class("jdk/internal/platform/CgroupMetrics").ignore("isUseContainerSupport", "()Z");
+}

@@ -1,0 +1,91 @@
+//! `System.arraycopy`.
+
+use jvm::{ClassRef, Mode, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm};
+
+const SIGNATURE: &str = "(Ljava/lang/Object;ILjava/lang/Object;II)V";
+
+fn array_copy(vm: &mut Vm, from: Ref, start: i32, to: Ref, at: i32, count: i32) -> Outcome<()> {
+    let (source, destination) = components(vm, from.non_null()?, to.non_null()?)?;
+    check_bounds(vm, [("source", from, start), ("destination", to, at)], count)?;
+    if count > 1 && (is_copied_by_element(vm, from) || is_copied_by_element(vm, to)) {
+        let by_element = vm.jdk_method("jdk/internal/heddle/Copies", "copyElements", SIGNATURE)?;
+        let [from, to] = [from, to].map(Value::to_register);
+        let [start, at, count] = [start, at, count].map(Value::to_register);
+        return Err(Trap::tail_call(by_element, &[from, start, to, at, count]));
+    }
+    let [start, at, count] = [start, at, count].map(|value| value as usize);
+    vm.access_elements(from, start..start + count, Mode::Read)?;
+    let fits = |element: Ref| element.is_null() || vm.is_instance(element, destination);
+    let fitting = match source.is_subtype_of(destination) {
+        true => count,
+        false => (start..start + count).take_while(|&it| fits(vm.element(from, it))).count(),
+    };
+    vm.access_elements(to, at..at + fitting, Mode::Write)?;
+    if fitting > 0 {
+        vm.copy_elements((from, start), (to, at), fitting);
+    }
+    if fitting < count { Err(element_mismatch(source, destination)) } else { Ok(()) }
+}
+
+/// Whether other threads may run between the elements of a copy to or from this array.
+pub fn is_copied_by_element(vm: &mut Vm, array: Ref) -> bool {
+    vm.is_searching() && vm.is_shared(array) && !vm.assumes(Shortcut::ATOMIC_COPIES)
+}
+
+fn components(vm: &Vm, from: Ref, to: Ref) -> Outcome<(ClassRef, ClassRef)> {
+    let component = |role: &str, array: Ref| {
+        let class = vm.class_of(array);
+        class.component.ok_or_else(|| refusal(format!("{role} type {class:?} is not an array")))
+    };
+    let (source, destination) = (component("source", from)?, component("destination", to)?);
+    if source.basic_type != destination.basic_type {
+        let (from, to) = (kind(source), kind(destination));
+        return Err(refusal(format!("type mismatch: can not copy {from}[] into {to}[]")));
+    }
+    Ok((source, destination))
+}
+
+fn check_bounds(vm: &Vm, ends: [(&str, Ref, i32); 2], count: i32) -> Outcome<()> {
+    let describe = |array: Ref| {
+        let component = vm.class_of(array).component.expect("it was checked to be an array");
+        format!("{}[{}]", kind(component), vm.array_length(array))
+    };
+    let end = |start: i32| start as usize + count as usize;
+    let problem = if let Some(&(role, array, start)) = ends.iter().find(|it| it.2 < 0) {
+        format!("{role} index {start} out of bounds for {}", describe(array))
+    } else if count < 0 {
+        format!("length {count} is negative")
+    } else if let Some(&(role, array, start)) =
+        ends.iter().find(|it| end(it.2) > vm.array_length(it.1))
+    {
+        format!("last {role} index {} out of bounds for {}", end(start), describe(array))
+    } else {
+        return Ok(());
+    };
+    Err(Trap::raise("java/lang/ArrayIndexOutOfBoundsException", format!("arraycopy: {problem}")))
+}
+
+fn element_mismatch(source: ClassRef, destination: ClassRef) -> Trap {
+    let (from, to) = (source.java_name(), destination.java_name());
+    refusal(if destination.is_subtype_of(source) {
+        format!(
+            "element type mismatch: can not cast one of the elements of {from}[] \
+             to the type of the destination array, {to}"
+        )
+    } else {
+        format!("type mismatch: can not copy {from}[] into {to}[]")
+    })
+}
+
+/// How HotSpot's messages name an array's elements.
+fn kind(component: ClassRef) -> &'static str {
+    if component.is_primitive() { component.name } else { "object array" }
+}
+
+fn refusal(problem: String) -> Trap {
+    Trap::raise("java/lang/ArrayStoreException", format!("arraycopy: {problem}"))
+}
+
+pub fn register(natives: &mut Natives) {
+    natives.class("java/lang/System").add("arraycopy", SIGNATURE, array_copy);
+}

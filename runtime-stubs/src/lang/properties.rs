@@ -1,0 +1,118 @@
+//! The system properties that the JDK starts with.
+
+use std::env;
+use std::path::Path;
+
+use jvm::{Natives, Outcome, Ref, Vm};
+
+const RAW: &str = "jdk/internal/util/SystemProps$Raw";
+
+/// Keys and values in turn. Of two with one key, the later counts.
+fn vm_properties(vm: &mut Vm) -> Outcome<Ref> {
+    let launch = vm.launch();
+    let class_path: Vec<String> = launch.class_path.entries().iter().map(|it| text(it)).collect();
+    let command = [std::slice::from_ref(&launch.main_class), &launch.arguments].concat();
+    let own = [
+        ("java.home", &*text(launch.jdk.home())),
+        ("java.class.path", &class_path.join(":")),
+        ("java.library.path", "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"),
+        ("sun.boot.library.path", &text(&launch.jdk.home().join("lib"))),
+        ("sun.java.command", &command.join(" ")),
+        ("sun.java.launcher", "SUN_STANDARD"),
+        ("java.vm.specification.name", "Java Virtual Machine Specification"),
+        ("java.vm.specification.vendor", "Oracle Corporation"),
+        ("java.vm.specification.version", &launch.jdk.release().to_string()),
+        ("java.vm.name", "Heddle 64-Bit VM"),
+        ("java.vm.vendor", "Heddle"),
+        ("java.vm.version", launch.jdk.version()),
+        ("java.vm.info", "interpreted mode"),
+        ("jdk.debug", "release"),
+    ];
+    let given = launch.properties.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+    let all = own.into_iter().chain(jdk_settings(vm.jdk_release()).iter().copied()).chain(given);
+    let strings: Vec<Ref> = all.flat_map(<[&str; 2]>::from).map(|it| vm.new_string(it)).collect();
+    Ok(vm.new_reference_array(vm.jdk_class("java/lang/String")?, &strings))
+}
+
+/// These make reflection call its natives and generate no classes, and streams lock themselves.
+fn jdk_settings(release: u16) -> &'static [(&'static str, &'static str)] {
+    const NO_INFLATION: (&str, &str) = ("sun.reflect.inflationThreshold", "2147483647");
+    const MONITORS: (&str, &str) = ("jdk.io.useMonitors", "true");
+    match release {
+        ..=17 => &[NO_INFLATION],
+        18..=21 => &[NO_INFLATION, ("jdk.reflect.useDirectMethodHandle", "false"), MONITORS],
+        _ => &[("jdk.reflect.useNativeAccessorOnly", "true"), MONITORS],
+    }
+}
+
+/// Each release has its own positions, which the class holds in constants.
+fn platform_properties(vm: &mut Vm) -> Outcome<Ref> {
+    let (display, format) = (Locale::of("LC_MESSAGES"), Locale::of("LC_CTYPE"));
+    let directory = env::current_dir().map_or_else(|_| "/".to_owned(), |it| text(&it));
+    let (user, home) = crate::host::user_name_and_home();
+    let version = std::fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default();
+    let values = [
+        ("display_language", &*display.language),
+        ("display_country", &display.country),
+        ("format_language", &format.language),
+        ("format_country", &format.country),
+        ("file_encoding", "UTF-8"),
+        ("native_encoding", "UTF-8"),
+        ("sun_jnu_encoding", "UTF-8"),
+        ("file_separator", "/"),
+        ("path_separator", ":"),
+        ("line_separator", "\n"),
+        ("java_io_tmpdir", "/tmp"),
+        ("os_name", "Linux"),
+        ("os_arch", if cfg!(target_arch = "x86_64") { "amd64" } else { env::consts::ARCH }),
+        ("os_version", version.trim()),
+        ("sun_arch_data_model", "64"),
+        ("sun_cpu_endian", "little"),
+        ("sun_io_unicode_encoding", "UnicodeLittle"),
+        ("user_dir", &directory),
+        ("user_home", &home),
+        ("user_name", &user),
+    ];
+    let raw = vm.jdk_class(RAW)?;
+    let length = vm.get_static(raw, "FIXED_LENGTH");
+    let array = vm.new_array(vm.jdk_class("java/lang/String")?, length)?;
+    for (name, value) in values {
+        let constant = format!("_{name}_NDX");
+        if raw.field_named(&constant).is_some() && (!value.is_empty() || name == "os_version") {
+            let (position, value) = (vm.get_static::<i32>(raw, &constant), vm.new_string(value));
+            vm.set_element(array, position as usize, value);
+        }
+    }
+    Ok(array)
+}
+
+struct Locale {
+    language: String,
+    country: String,
+}
+
+impl Locale {
+    /// As `java` derives it from the environment, for a category of `setlocale`.
+    fn of(category: &str) -> Self {
+        let name = crate::host::locale_name(category);
+        let name = match name.as_str() {
+            "C" | "POSIX" => "en_US",
+            name => name.split(['.', '@']).next().unwrap_or(name),
+        };
+        let (language, country) = name.split_once('_').unwrap_or((name, ""));
+        let language = if language == "C" { "en" } else { language };
+        Self { language: language.to_owned(), country: country.to_owned() }
+    }
+}
+
+fn text(path: &Path) -> String {
+    path.to_string_lossy().into_owned()
+}
+
+pub fn register(natives: &mut Natives) {
+    natives.class(RAW).add("vmProperties", "()[Ljava/lang/String;", vm_properties).add(
+        "platformProperties",
+        "()[Ljava/lang/String;",
+        platform_properties,
+    );
+}

@@ -1,0 +1,95 @@
+//! What the JDK asks about the VM that it runs on: `Runtime`, `VM`, `CDS`, `Signal` and the like.
+
+use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Value, Vm};
+
+const TOTAL_MEMORY: i64 = 256 << 20;
+const FREE_MEMORY: i64 = 192 << 20;
+
+/// It decides the order of `Set.of` and `Map.of`. With zero, the JDK would ask the clock.
+const COLLECTION_SEED: i64 = 0x4865_6464_6c65;
+
+/// Linux's numbers, from 1.
+const SIGNALS: [&str; 31] = [
+    "HUP", "INT", "QUIT", "ILL", "TRAP", "ABRT", "BUS", "FPE", "KILL", "USR1", "SEGV", "USR2",
+    "PIPE", "ALRM", "TERM", "STKFLT", "CHLD", "CONT", "STOP", "TSTP", "TTIN", "TTOU", "URG",
+    "XCPU", "XFSZ", "VTALRM", "PROF", "WINCH", "IO", "PWR", "SYS",
+];
+
+fn find_signal(vm: &mut Vm, name: Ref) -> Outcome<i32> {
+    let name = vm.text(name.non_null()?);
+    Ok(SIGNALS.iter().position(|&signal| signal == name).map_or(-1, |index| index as i32 + 1))
+}
+
+fn runtime_arguments(vm: &mut Vm) -> Outcome<Ref> {
+    let properties = vm.launch().properties.iter().map(|(key, value)| format!("-D{key}={value}"));
+    let arguments = ["-ea".to_owned()].into_iter().chain(properties);
+    let arguments: Vec<Ref> = arguments.map(|argument| vm.new_string(&argument)).collect();
+    Ok(vm.new_reference_array(vm.jdk_class("java/lang/String")?, &arguments))
+}
+
+/// The loader of the innermost frame that is not the JDK's.
+fn latest_user_defined_loader(vm: &mut Vm) -> Outcome<Ref> {
+    let class = vm.frames().map(|place| place.method.class).find(|class| !class.is_system);
+    Ok(class.map_or(Ref::NULL, |class| vm.loader_of(class)))
+}
+
+/// Nobody outside can read a counter, so a buffer in the heap will do.
+fn create_counter(vm: &mut Vm) -> Outcome<Ref> {
+    let allocate = vm.jdk_method("java/nio/ByteBuffer", "allocate", "(I)Ljava/nio/ByteBuffer;")?;
+    vm.initialize(allocate.class)?;
+    Err(Trap::tail_call(allocate, &[8.to_register()]))
+}
+
+/// Without a security manager, no stack has a context of its own.
+fn stack_access_control_context(vm: &mut Vm) -> Outcome<Ref> {
+    match vm.get_static(vm.jdk_class("java/lang/System")?, "security") {
+        Ref::NULL => Ok(Ref::NULL),
+        _ => Err(Trap::unsupported("the permissions of a stack under a security manager")),
+    }
+}
+
+pub fn register(natives: &mut Natives) {
+    natives
+        .class("java/lang/Runtime")
+        .add("availableProcessors", "()I", |vm: &mut Vm| Ok(vm.launch().processors as i32))
+        .add("maxMemory", "()J", |_: &mut Vm| Ok(Vm::MAX_HEAP_BYTES as i64))
+        .add("totalMemory", "()J", |_: &mut Vm| Ok(TOTAL_MEMORY))
+        .add("freeMemory", "()J", |_: &mut Vm| Ok(FREE_MEMORY));
+    natives
+        .class("jdk/internal/misc/VM")
+        .ignore("initialize", "()V")
+        .add("getRuntimeArguments", "()[Ljava/lang/String;", runtime_arguments)
+        .add("latestUserDefinedLoader0", "()Ljava/lang/ClassLoader;", latest_user_defined_loader);
+    let mut sharing = natives.class("jdk/internal/misc/CDS");
+    sharing.add("getRandomSeedForDumping", "()J", |_: &mut Vm| Ok(COLLECTION_SEED));
+    for name in [
+        "isDumpingClassList0",
+        "isDumpingArchive0",
+        "isSharingEnabled0",
+        "getCDSConfigStatus",
+        "initializeFromArchive",
+        "needsClassInitBarrier0",
+    ] {
+        sharing.ignore(name, ANY_DESCRIPTOR);
+    }
+    // No signal ever arrives, so a handler needs no installing.
+    natives
+        .class("jdk/internal/misc/Signal")
+        .add("findSignal0", "(Ljava/lang/String;)I", find_signal)
+        .ignore("handle0", "(IJ)J");
+    natives.class("jdk/internal/misc/PreviewFeatures").ignore("isPreviewEnabled", "()Z");
+    natives.class("jdk/internal/vm/ForeignLinkerSupport").ignore("isSupported0", "()Z");
+    natives.class("jdk/internal/perf/Perf").ignore("registerNatives", "()V").add(
+        "createLong",
+        ANY_DESCRIPTOR,
+        create_counter,
+    );
+    // Counting would split states.
+    natives.class("jdk/internal/perf/PerfCounter").ignore("add", "(J)V").ignore("set", "(J)V");
+    natives
+        .class("java/security/AccessController")
+        .add("getStackAccessControlContext", ANY_DESCRIPTOR, stack_access_control_context)
+        .ignore("getInheritedAccessControlContext", ANY_DESCRIPTOR)
+        .ignore("getProtectionDomain", ANY_DESCRIPTOR)
+        .ignore("ensureMaterializedForStackWalk", ANY_DESCRIPTOR);
+}
