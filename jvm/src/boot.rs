@@ -73,15 +73,20 @@ impl Vm {
 
     /// Describes a throwable and its causes without running Java code.
     pub(crate) fn sketch_throwable(&self, throwable: Ref) -> String {
-        let message: Ref = self.get(throwable, "detailMessage");
-        let message = if message.is_null() { String::new() } else { self.text(message) };
-        let mut text = format!("{:?}: {message}", self.class_of(throwable));
+        let mut text = self.summarize_throwable(throwable);
         for frame in self.describe_throwable(throwable, "").stack {
             text.push_str(&format!("\n    at {frame}"));
         }
         match self.get::<Ref>(throwable, "cause") {
             cause if cause.is_null() || cause == throwable => text,
             cause => format!("{text}\ncaused by {}", self.sketch_throwable(cause)),
+        }
+    }
+
+    pub(crate) fn summarize_throwable(&self, throwable: Ref) -> String {
+        match (self.class_of(throwable), self.get(throwable, "detailMessage")) {
+            (class, Ref::NULL) => class.java_name(),
+            (class, message) => format!("{class:?}: {}", self.text(message)),
         }
     }
 

@@ -1,5 +1,6 @@
 //! One execution of a program.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
@@ -9,10 +10,10 @@ use crate::check::{Knowledge, Observer, Turn};
 use crate::heap::Heap;
 use crate::interpreter::Target;
 use crate::program::Program;
-use crate::report::Assumption;
+use crate::report::{Assumption, ThrowableReport};
 use crate::thread::{Blocker, Clock, Stack, Thread};
 use crate::trap::Stop;
-use crate::{Launch, Outcome, Ref, Semantics, Shortcut, Trap};
+use crate::{FieldRef, Launch, Outcome, Ref, Semantics, Shortcut, Trap};
 
 /// A virtual machine in some state.
 #[derive(Clone)]
@@ -50,6 +51,8 @@ pub struct Vm {
 
     /// The entries of `Program::targets` that this VM has used, which it reads without a lock.
     pub(crate) recent_targets: FxHashMap<(u32, u32), &'static Target>,
+    /// The fields that natives have lately named, each with the id of the class asked.
+    pub(crate) recent_fields: Vec<Cell<Option<(u32, FieldRef)>>>,
 
     pub(crate) is_booted: bool,
     /// Every execution goes through what happens now, so shared tables may depend on it.
@@ -60,6 +63,7 @@ pub struct Vm {
     pub(crate) observer: Option<Box<Observer>>,
     pub(crate) assumptions: BTreeSet<Assumption>,
     pub(crate) has_relaxed_access: bool,
+    pub(crate) swallowed: Vec<ThrowableReport>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,6 +105,7 @@ impl Vm {
             ticks: 0,
             tick_limit: u64::MAX,
             recent_targets: FxHashMap::default(),
+            recent_fields: vec![Cell::new(None); 512],
             is_booted: false,
             is_prefix: true,
             purpose,
@@ -109,6 +114,7 @@ impl Vm {
             observer: None,
             assumptions: BTreeSet::new(),
             has_relaxed_access: false,
+            swallowed: Vec::new(),
         };
         vm.table = vm.new_table();
         vm.pinned.push(vm.table);
@@ -159,12 +165,24 @@ impl Vm {
         Ok(())
     }
 
-    /// Ends the program.
-    pub fn halt(&mut self, status: i32) -> Outcome<()> {
+    /// The trap that ends the program, once other threads have had their chance to go first.
+    pub fn halt(&mut self, status: i32) -> Outcome<Trap> {
         self.end_prefix()?;
         self.visible_step()?;
         self.narrate(|_| "ends the program".to_owned());
-        Err(Trap::stop(Stop::Halted(status)))
+        Ok(Trap::stop(Stop::Halted(status)))
+    }
+
+    /// Notes an assertion error that the program has ended without looking at.
+    pub fn warn_of_swallowed(&mut self, throwable: Ref) {
+        let report = self.describe_throwable(throwable, &self.summarize_throwable(throwable));
+        if !self.swallowed.iter().any(|known| known.stack == report.stack) {
+            self.swallowed.push(report);
+        }
+    }
+
+    pub fn has_spurious_wakeups(&self) -> bool {
+        self.semantics.spurious_wakeups
     }
 
     /// Before the freeze, hands what the running native is about to do over to the search.

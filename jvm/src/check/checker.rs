@@ -61,6 +61,7 @@ impl Checker {
         let vm = self.pass.as_ref().map_or(&self.prefix, |pass| &pass.vm);
         let mut observations =
             self.pass.as_ref().map(|it| it.findings.observations.clone()).unwrap_or_default();
+        observations.swallowed = vm.swallowed.clone();
         observations.assumptions = vm.assumptions.clone();
         observations.relies_on_sequential_consistency |= vm.has_relaxed_access;
         observations.instructions = self.earlier_instructions + vm.instructions;
@@ -77,7 +78,8 @@ impl Checker {
         let mut findings = Findings::default();
         if let Some(last) = last {
             self.earlier_instructions += last.vm.instructions - self.prefix.instructions;
-            (vm.knowledge, findings) = (last.vm.knowledge, last.findings);
+            (vm.knowledge, vm.swallowed) = (last.vm.knowledge, last.vm.swallowed);
+            findings = last.findings;
             vm.knowledge.forget_locations();
             vm.assumptions.extend(last.vm.assumptions);
             vm.has_relaxed_access |= last.vm.has_relaxed_access;

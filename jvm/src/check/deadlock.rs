@@ -39,7 +39,7 @@ impl Vm {
         let (blocker, timer) = (self.blocker, self.threads[thread].status.timer);
         let holder = match blocker {
             Blocker::Monitor { owner, .. } | Blocker::Initialization { owner, .. } => Some(owner),
-            Blocker::Synchronizer { object, is_interruptible } => {
+            Blocker::Synchronizer { object, is_interruptible, .. } => {
                 self.lock_owner(object).filter(|_| !is_interruptible)
             }
             Blocker::Park => {

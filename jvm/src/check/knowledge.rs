@@ -23,6 +23,8 @@ pub struct Shortcut {
 impl Shortcut {
     /// Nothing but `join` can tell when a thread ends, so its end needs no switch before it.
     pub const UNOBSERVED_THREAD_ENDS: Self = Self::reduction("unobserved-thread-ends");
+    /// No thread is interrupted.
+    pub const NO_INTERRUPTS: Self = Self::reduction("no-interrupts");
     /// Nobody asks a thread for its state, so coming to rest is not a step.
     pub const UNOBSERVED_THREAD_STATES: Self = Self::always("unobserved-thread-states");
     /// No bulk copy races, so each can be one access.
@@ -200,9 +202,8 @@ impl Vm {
     }
 
     /// Whether the search has to reckon with interrupts.
-    pub fn may_be_interrupted(&self) -> bool {
-        let location = self.program.core().thread_interrupted.location;
-        !self.knowledge.is_reducing || self.knowledge.is_written(location)
+    pub fn may_be_interrupted(&mut self) -> bool {
+        !self.assumes(Shortcut::NO_INTERRUPTS)
     }
 
     /// Whether the program's own string may become the interned one for this text.

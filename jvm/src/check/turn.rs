@@ -135,6 +135,11 @@ impl Vm {
         self.acquire(Lock::Library(lock))
     }
 
+    /// The counterpart of [`Vm::acquire_library_lock`].
+    pub fn release_library_lock(&mut self, _lock: Ref) -> Outcome<()> {
+        self.release()
+    }
+
     /// Announces an operation that can only let other threads go on, and that none can test for.
     pub fn release(&mut self) -> Outcome<()> {
         self.pass(Effect::Release)

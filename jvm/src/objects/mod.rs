@@ -128,12 +128,20 @@ impl Vm {
         }
     }
 
+    #[inline]
     fn instance_field<T: Value>(&self, object: Ref, name: &str) -> FieldRef {
+        let class_id = self.heap.word(object, header::CLASS);
+        let hash = (class_id as usize).wrapping_mul(31) ^ name.as_ptr().addr();
+        let recent = &self.recent_fields[hash % self.recent_fields.len()];
+        if let Some((_, field)) = recent.get().filter(|it| it.0 == class_id && it.1.name == name) {
+            return field;
+        }
         let class = self.class_of(object);
         let field = (class.ancestors.iter().chain([&class]))
             .find_map(|class| class.fields().iter().find(|it| it.name == name && !it.is_static()))
             .unwrap_or_else(|| panic!("{class:?} has no field {name}"));
         debug_assert_eq!(field.basic_type, T::TYPE, "the type of {field:?}");
+        recent.set(Some((class_id, field)));
         field
     }
 }

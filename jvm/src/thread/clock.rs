@@ -75,6 +75,11 @@ impl Vm {
         self.clock.now
     }
 
+    /// The nanoseconds to the running thread's deadline, if it has one.
+    pub fn time_left(&self) -> Option<u64> {
+        self.threads[self.current].status.timer.remaining()
+    }
+
     pub fn stop_timer(&mut self) {
         self.threads[self.current].status.timer = Timer::None;
     }

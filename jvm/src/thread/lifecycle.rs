@@ -95,7 +95,8 @@ impl Vm {
         if self.is_thread_alive(thread) {
             return Err(self.block_on(Blocker::Join { thread }));
         }
-        self.ordered_if(!self.has_started(thread) || self.may_be_interrupted())?;
+        let is_ordered = !self.has_started(thread) || self.may_be_interrupted();
+        self.ordered_if(is_ordered)?;
         self.narrate(|vm| format!("joins {}", vm.name_of_thread(thread)));
         Ok(())
     }

@@ -26,6 +26,7 @@ pub enum Blocker {
     Synchronizer {
         object: Ref,
         is_interruptible: bool,
+        wakes_spuriously: bool,
     },
 }
 
@@ -38,7 +39,12 @@ pub enum Wakeup {
 
 impl Blocker {
     pub(crate) fn allows_spurious_wakeup(self) -> bool {
-        matches!(self, Self::Notification { .. } | Self::Park)
+        matches!(
+            self,
+            Self::Notification { .. }
+                | Self::Park
+                | Self::Synchronizer { wakes_spuriously: true, .. }
+        )
     }
 }
 

@@ -51,7 +51,13 @@ fn stack_access_control_context(vm: &mut Vm) -> Outcome<Ref> {
 pub fn register(natives: &mut Natives) {
     natives
         .class("java/lang/Runtime")
-        .add("availableProcessors", "()I", |vm: &mut Vm| Ok(vm.launch().processors as i32))
+        .add("availableProcessors", "()I", |vm: &mut Vm| {
+            Ok(if crate::concurrent::asks_for_spinning(vm) {
+                1
+            } else {
+                vm.launch().processors as i32
+            })
+        })
         .add("maxMemory", "()J", |_: &mut Vm| Ok(Vm::MAX_HEAP_BYTES as i64))
         .add("totalMemory", "()J", |_: &mut Vm| Ok(TOTAL_MEMORY))
         .add("freeMemory", "()J", |_: &mut Vm| Ok(FREE_MEMORY));

@@ -24,6 +24,12 @@ fn run_shutdown_hooks(vm: &mut Vm) -> Outcome<()> {
     if vm.is_initialized(shutdown.class) { Err(Trap::tail_call(shutdown, &[])) } else { Ok(()) }
 }
 
+fn halt(vm: &mut Vm, status: i32) -> Outcome<()> {
+    let halted = vm.halt(status)?;
+    crate::concurrent::swallowed::warn(vm);
+    Err(halted)
+}
+
 fn report(vm: &mut Vm, chain: Ref, descriptions: Ref) -> Outcome<()> {
     let chain = vm.elements::<Ref>(chain).into_iter().zip(vm.elements::<Ref>(descriptions));
     let chain = chain.take_while(|link| !link.0.is_null()).map(|link| (link.0, vm.text(link.1)));
@@ -38,11 +44,11 @@ pub fn register(natives: &mut Natives) {
         .add("exit", ANY_DESCRIPTOR, exit)
         .add("die", "()Z", Vm::end_thread)
         .add("runShutdownHooks", "()V", run_shutdown_hooks)
-        .add("halt", "(I)V", Vm::halt)
+        .add("halt", "(I)V", halt)
         .add("report", ANY_DESCRIPTOR, report);
     natives
         .class("java/lang/Shutdown")
-        .add("halt0", "(I)V", Vm::halt)
+        .add("halt0", "(I)V", halt)
         .ignore("beforeHalt", "()V")
         // Since JDK 21 this starts the logging framework, for a message that is off by default.
         .ignore("logRuntimeExit", "(I)V");

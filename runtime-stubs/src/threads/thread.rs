@@ -17,6 +17,19 @@ fn start(vm: &mut Vm, thread: Ref) -> Outcome<()> {
     vm.start_thread(thread, !is_cleaner && !IDLE_THREADS.contains(&vm.class_of(thread).name))
 }
 
+fn interrupt(vm: &mut Vm) -> Outcome<()> {
+    vm.revoke(Shortcut::NO_INTERRUPTS)?;
+    one_step(vm)
+}
+
+/// Inside a step, a counted spin runs to its end, and an endless one is seen to loop.
+fn spin(vm: &mut Vm) -> Outcome<()> {
+    if !vm.is_in_step() {
+        vm.give_way();
+    }
+    Ok(())
+}
+
 fn join(vm: &mut Vm, thread: Ref, millis: i64) -> Outcome<()> {
     if millis == 0 && vm.assumes(Shortcut::UNOBSERVED_THREAD_ENDS) {
         return vm.join(thread);
@@ -108,7 +121,7 @@ pub fn register(natives: &mut Natives) {
         .add("currentCarrierThread", "()Ljava/lang/Thread;", current)
         .add("<init>", ANY_DESCRIPTOR, one_step)
         .add("start", ANY_DESCRIPTOR, one_step)
-        .add("interrupt", "()V", one_step)
+        .add("interrupt", "()V", interrupt)
         .add("start0", "()V", start)
         .add("join", "(J)V", join)
         .add("isAlive", "()Z", is_alive)
@@ -124,7 +137,7 @@ pub fn register(natives: &mut Natives) {
             Ok(vm.holds_lock(object.non_null()?))
         })
         .add("yield", "()V", give_way)
-        .add("onSpinWait", "()V", give_way)
+        .add("onSpinWait", "()V", spin)
         .add("scopedValueCache", ANY_DESCRIPTOR, |vm: &mut Vm| Ok(vm.scoped_value_cache()))
         .add("setScopedValueCache", ANY_DESCRIPTOR, |vm: &mut Vm, cache: Ref| {
             vm.set_scoped_value_cache(cache);

@@ -1,0 +1,89 @@
+//! Keeps track of assertion errors that tasks throw into futures, to warn of those never read.
+
+use jvm::{ANY_DESCRIPTOR, Native, Natives, Outcome, Ref, Trap, Value, Vm};
+
+/// The state's list of those that nobody has read yet.
+const UNREAD: &str = "unread failures";
+
+/// A task that fails in a loop must not make every state new.
+const MAX_UNREAD: usize = 4;
+
+/// Warns of each unread failure. To be called as the program ends.
+pub fn warn(vm: &mut Vm) {
+    for failure in unread(vm) {
+        vm.warn_of_swallowed(failure);
+    }
+}
+
+fn unread(vm: &Vm) -> Vec<Ref> {
+    let list = vm.table_get(UNREAD);
+    if list.is_null() { Vec::new() } else { vm.elements(list) }
+}
+
+fn store(vm: &mut Vm, failures: &[Ref]) {
+    let list = if failures.is_empty() { Ref::NULL } else { vm.new_array_from(failures) };
+    vm.table_put(UNREAD, list);
+}
+
+/// The assertion error that a throwable or a `CompletableFuture`'s result is, or wraps.
+fn assertion_in(vm: &Vm, object: Ref) -> Option<Ref> {
+    let class = (!object.is_null()).then(|| vm.class_of(object))?;
+    match class.name.strip_prefix("java/util/concurrent/") {
+        Some("CompletableFuture$AltResult" | "ForkJoinTask$Aux") => {
+            assertion_in(vm, vm.get(object, "ex"))
+        }
+        Some("CompletionException") => Some(vm.get::<Ref>(object, "cause"))
+            .filter(|&it| it != object)
+            .and_then(|it| assertion_in(vm, it)),
+        _ => class.extends("java/lang/AssertionError").then_some(object),
+    }
+}
+
+/// A native that notes a failure as stored or as read, then runs the method's real code.
+fn noting(is_read: bool, find: impl Fn(&Vm, &[u64]) -> Ref + Send + Sync + 'static) -> Native {
+    Box::new(move |vm, arguments| -> Outcome<u64> {
+        if !vm.is_plain_run()
+            && let Some(failure) = assertion_in(vm, find(vm, arguments))
+        {
+            let mut failures = unread(vm);
+            if is_read && failures.contains(&failure) {
+                failures.retain(|&other| other != failure);
+                store(vm, &failures);
+            } else if !is_read && !failures.contains(&failure) && failures.len() < MAX_UNREAD {
+                failures.push(failure);
+                store(vm, &failures);
+            }
+        }
+        Err(Trap::original())
+    })
+}
+
+fn argument(position: usize) -> impl Fn(&Vm, &[u64]) -> Ref {
+    move |_, arguments| Ref::from_register(arguments[position])
+}
+
+fn field(name: &'static str) -> impl Fn(&Vm, &[u64]) -> Ref {
+    move |vm, arguments| vm.get(super::receiver(arguments), name)
+}
+
+pub fn register(natives: &mut Natives) {
+    natives
+        .class("java/util/concurrent/FutureTask")
+        .add_raw("setException", ANY_DESCRIPTOR, noting(false, argument(1)))
+        .add_raw("report", ANY_DESCRIPTOR, noting(true, field("outcome")))
+        .add_raw("exceptionNow", ANY_DESCRIPTOR, noting(true, field("outcome")));
+    natives
+        .class("java/util/concurrent/ForkJoinTask")
+        .add_raw("trySetThrown", ANY_DESCRIPTOR, noting(false, argument(1)))
+        .add_raw("getThrowableException", ANY_DESCRIPTOR, noting(true, field("aux")))
+        .add_raw("getException", ANY_DESCRIPTOR, noting(true, field("aux")));
+    let mut completable = natives.class("java/util/concurrent/CompletableFuture");
+    completable
+        .add_raw("completeThrowable", "(Ljava/lang/Throwable;)Z", noting(false, argument(1)))
+        .add_raw("reportGet", ANY_DESCRIPTOR, noting(true, argument(0)))
+        .add_raw("reportJoin", ANY_DESCRIPTOR, noting(true, argument(0)))
+        .add_raw("exceptionNow", ANY_DESCRIPTOR, noting(true, field("result")));
+    for handler in ["uniHandle", "uniExceptionally", "uniWhenComplete"] {
+        completable.add_raw(handler, ANY_DESCRIPTOR, noting(true, argument(1)));
+    }
+}
