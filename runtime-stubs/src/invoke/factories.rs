@@ -25,9 +25,10 @@ const FACTORIES: [(&str, &str); 6] = [
         "arrayConstructor arrayLength arrayElementGetter arrayElementSetter arrayElementVarHandle \
          byteArrayViewVarHandle byteBufferViewVarHandle spreadInvoker exactInvoker invoker \
          varHandleExactInvoker varHandleInvoker explicitCastArguments permuteArguments constant \
-         identity zero empty insertArguments dropReturn filterArguments collectArguments \
-         filterReturnValue foldArguments guardWithTest catchException throwException loop \
-         whileLoop doWhileLoop countedLoop iteratedLoop tryFinally tableSwitch",
+         identity zero empty insertArguments dropArguments dropArgumentsToMatch dropReturn \
+         filterArguments collectArguments filterReturnValue foldArguments guardWithTest \
+         catchException throwException loop whileLoop doWhileLoop countedLoop iteratedLoop \
+         tryFinally tableSwitch",
     ),
 ];
 

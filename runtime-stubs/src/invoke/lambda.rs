@@ -7,13 +7,23 @@ use classfile::{Constant, access};
 use jvm::{ClassRef, Linked, MethodRef, Outcome, Value, Vm};
 
 use super::call_site::{CallSite, OBJECT, kind};
+use super::signature::is_fixed;
 
 const SERIALIZABLE: &str = "java/io/Serializable";
 
 pub fn link(vm: &mut Vm, site: &CallSite) -> Outcome<Option<Linked>> {
     let Some(lambda) = Lambda::read(vm, site)? else { return Ok(None) };
-    let class = vm.generate_class(site.host, &lambda.assemble())?;
+    let (host, bytes) = (site.host, lambda.assemble());
+    let first = vm.generate_class(host, &bytes)?;
+    let varying: Vec<ClassRef> =
+        first.interfaces.iter().copied().filter(|interface| !is_fixed(host, interface)).collect();
     Ok(Some(Linked::Native(Box::new(move |vm, captured| {
+        let mut class = first;
+        for &interface in &varying {
+            if vm.load_class(host, interface.name)? != interface {
+                class = vm.generate_class(host, &bytes)?;
+            }
+        }
         vm.initialize(class)?;
         if captured.is_empty() {
             return Ok(vm.sole_instance(class).to_register());
@@ -99,6 +109,8 @@ impl<'a> Lambda<'a> {
         for (position, captured) in self.captured.iter().enumerate() {
             class.field(access::PRIVATE | access::FINAL, &field_name(position), captured);
         }
+        let constructor = format!("({})V", self.captured.concat());
+        class.method(access::PRIVATE, "<init>", &constructor, |code| self.construct(code));
         for descriptor in distinct(self.erased, &self.extras.bridges) {
             let name = self.site.name;
             class.method(access::PUBLIC, name, descriptor, |code| self.forward(code, descriptor));
@@ -108,6 +120,15 @@ impl<'a> Lambda<'a> {
             class.method(flags, "writeReplace", "()Ljava/lang/Object;", |it| self.serialize(it));
         }
         class.finish()
+    }
+
+    /// Only reflection calls the constructor; the call site fills in the fields itself.
+    fn construct(&self, code: &mut CodeBuilder) {
+        for (position, captured) in self.captured.iter().enumerate() {
+            code.load_argument(0).load_argument(position + 1);
+            code.put_field(&self.name, &field_name(position), captured);
+        }
+        code.return_value(BasicType::Void);
     }
 
     fn forward(&self, code: &mut CodeBuilder, descriptor: &str) {

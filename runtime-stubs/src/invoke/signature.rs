@@ -41,8 +41,9 @@ fn load(vm: &mut Vm, host: ClassRef, descriptor: &str) -> Outcome<Vec<ClassRef>>
     types.map(|name| vm.load_type(host, name)).collect()
 }
 
-/// A loader of the program's may answer otherwise in another execution.
-fn is_fixed(host: ClassRef, class: ClassRef) -> bool {
+/// Whether `host` means this class by its name in every execution. A loader of the program's may
+/// answer otherwise in another.
+pub fn is_fixed(host: ClassRef, class: ClassRef) -> bool {
     match (&class.origin, class.component) {
         (_, Some(component)) => is_fixed(host, component),
         (Origin::Primitive, _) => true,
