@@ -53,7 +53,6 @@ pub fn register(natives: &mut Natives) {
         })
         .add("recordLoadedClass", ANY_DESCRIPTOR, record_loaded_class);
 
-    let named_group = "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V";
     natives
         .class("jdk/internal/heddle/Boot")
         .add("allocate", ANY_DESCRIPTOR, |vm: &mut Vm, class: Ref| {
@@ -61,7 +60,6 @@ pub fn register(natives: &mut Natives) {
         })
         .add("setUnsafeConstants", "()V", set_unsafe_constants)
         .forward("constructSystemGroup", ANY_DESCRIPTOR, [GROUP, "<init>", "()V"])
-        .forward("constructGroup", ANY_DESCRIPTOR, [GROUP, "<init>", named_group])
         .add("constructThread", ANY_DESCRIPTOR, construct_thread)
         .forward("initPhase1", "()V", [SYSTEM, "initPhase1", "()V"])
         .forward("initPhase2", "(ZZ)I", [SYSTEM, "initPhase2", "(ZZ)I"])

@@ -11,8 +11,7 @@ final class Boot {
         setUnsafeConstants();
         ThreadGroup system = (ThreadGroup) allocate(ThreadGroup.class);
         constructSystemGroup(system);
-        ThreadGroup group = (ThreadGroup) allocate(ThreadGroup.class);
-        constructGroup(group, null, system, "main");
+        ThreadGroup group = new ThreadGroup(system, "main");
         Upcalls.ensureInitialized(Thread.class);
         constructThread(main, group, "main");
     }
@@ -21,6 +20,8 @@ final class Boot {
         Upcalls.ensureInitialized(Module.class);
         // Its initialiser gives the rest of the JDK access to reflection's internals.
         Upcalls.ensureInitialized(java.lang.reflect.Method.class);
+        // The first phase starts the threads that serve references.
+        Upcalls.ensureInitialized(java.lang.ref.Reference.class);
         initPhase1();
         if (initPhase2(true, true) != 0) {
             throw new InternalError("the module system did not start");
@@ -34,8 +35,6 @@ final class Boot {
     private static native void setUnsafeConstants();
 
     private static native void constructSystemGroup(ThreadGroup group);
-
-    private static native void constructGroup(ThreadGroup group, Void unused, ThreadGroup parent, String name);
 
     private static native void constructThread(Thread thread, ThreadGroup group, String name);
 
