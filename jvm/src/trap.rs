@@ -98,6 +98,11 @@ impl Trap {
         self.with_frame_flags(crate::thread::frame_flags::STEP)
     }
 
+    /// Takes a call or [`Trap::original`] out of the step that its caller is in.
+    pub fn apart_from_step(self) -> Self {
+        self.with_frame_flags(crate::thread::frame_flags::APART)
+    }
+
     /// Hides a call or [`Trap::original`] from the search altogether. That is sound only for code
     /// whose effects no other thread can tell apart by their order.
     pub fn unobserved(self) -> Self {

@@ -76,7 +76,7 @@ impl Pass {
         let steps = steps.collect();
         // The replay will try each thread at the end, and must take the same shortcuts there.
         self.store.restore(&mut self.vm, last);
-        self.vm.survey();
+        self.vm.survey(&ending);
         let observer: Box<Observer> = self.vm.observer.take().unwrap_or_default();
         self.vm.knowledge.watches_all_reads = watched;
         let schedule = Schedule {

@@ -118,7 +118,9 @@ impl Vm {
     }
 
     /// Tries each thread, as far as it gets without doing anything that others could notice.
-    pub(super) fn survey(&mut self) -> Survey {
+    pub(super) fn survey(&mut self, ending: &Ending) -> Survey {
+        // Unless it decides the verdict, a thread that spins is not worth watching for long.
+        let ticks = if *ending == Ending::Deadlock { MAX_TURN_TICKS } else { 1 << 12 };
         let mut survey = Survey { threads: Vec::new(), stuck: Vec::new() };
         for thread in 0..self.threads.len() {
             if !self.threads[thread].is_alive() {
@@ -135,7 +137,7 @@ impl Vm {
             self.begin_turn(thread, None);
             self.begin_observed_turn(Course::Free);
             self.turn.must_not_progress = true;
-            if matches!(self.resume(thread, MAX_TURN_TICKS), Suspension::Blocked) {
+            if matches!(self.resume(thread, ticks), Suspension::Blocked) {
                 let stuck = self.stuck(thread);
                 report.activity = self.describe_wait(&stuck);
                 report.stack = self.threads[thread].stack.describe();
@@ -240,7 +242,7 @@ impl Vm {
         let failed = finding.as_ref().filter(|it| !it.throwables.is_empty()).map(|_| self.current);
         let narration = self.observer.as_mut().and_then(|observer| observer.narration.take());
         let output = String::from_utf8_lossy(&self.output).into_owned();
-        let mut survey = self.survey();
+        let mut survey = self.survey(&schedule.ending);
         let Some(finding) = finding.or_else(|| survey.deadlock()) else { return Replayed::Passed };
         if let Some((_, report)) = survey.threads.iter_mut().find(|it| Some(it.0) == failed) {
             report.activity = "ends with the throwable".to_owned();

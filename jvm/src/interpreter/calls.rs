@@ -117,10 +117,12 @@ impl Vm {
                 if self.stack.frames.len() >= MAX_FRAMES {
                     self.overflow_stack()?;
                 }
-                let inherited = caller.map_or(0, |caller| caller.flags & body.inherited_flags);
-                if flags & !inherited & frame_flags::STEP != 0 {
+                let parent = caller.filter(|_| flags & frame_flags::APART == 0);
+                let inherited = parent.map_or(0, |parent| parent.flags & body.inherited_flags);
+                if flags & !inherited & (frame_flags::STEP | frame_flags::APART) != 0 {
                     self.end_step();
                 }
+                let flags = flags & !frame_flags::APART;
                 let registers = self.stack.push(body, result.unwrap_or(0), flags | inherited);
                 registers[..arguments.len()].copy_from_slice(arguments);
                 return Ok(());

@@ -36,6 +36,8 @@ pub(crate) mod frame_flags {
     pub const QUIET: u8 = 4;
     /// In a call only: run the bytecode, not the native in front of it.
     pub const ORIGINAL: u8 = 8;
+    /// In a call only: the callee is no part of its caller's step.
+    pub const APART: u8 = 16;
 }
 
 /// A place in the bytecode.

@@ -7,6 +7,8 @@ use jvm::{ANY_DESCRIPTOR, Native, Natives, Shortcut, Trap, Vm};
 /// inspects in a way that `reentrant_lock` does not model.
 pub(super) const QUEUED_LOCKS: Shortcut = Shortcut::reduction("queued-locks");
 
+const FORK_JOIN: Shortcut = Shortcut::reduction("fork-join-pool");
+
 /// They see a thread between its steps into and out of a queue, or between two writes.
 pub(super) const LOCK_OBSERVERS: [&str; 9] = [
     "getOwner",
@@ -28,7 +30,7 @@ struct Model {
     observers: &'static [&'static str],
 }
 
-const MODELS: [Model; 7] = [
+const MODELS: [Model; 8] = [
     Model {
         shortcut: QUEUED_LOCKS,
         classes: &[
@@ -79,21 +81,40 @@ const MODELS: [Model; 7] = [
         observers: &["sumCount", "clear", "putAll"],
     },
     Model {
-        // The pool's bookkeeping. Taking and running a task is left as it is.
-        shortcut: Shortcut::reduction("fork-join-pool"),
-        classes: &["java/util/concurrent/ForkJoinPool"],
+        shortcut: Shortcut::reduction("exchanger"),
+        classes: &["java/util/concurrent/Exchanger"],
+        steps: &["exchange"],
+        observers: &[],
+    },
+    Model {
+        // All that the pool does between two tasks: queueing, stealing, helping and resting.
+        shortcut: FORK_JOIN,
+        classes: &["java/util/concurrent/ForkJoinPool", "java/util/concurrent/ForkJoinTask"],
         steps: &[
-            "awaitWork",
-            "deactivate",
+            "awaitDone",
+            "compensatedBlock",
             "deregisterWorker",
+            "externalPush",
+            "externalSubmit",
+            "fork",
+            "helpAsyncBlocker",
+            "helpComplete",
+            "helpQuiescePool",
+            "poolSubmit",
             "registerWorker",
-            "signalWork",
-            "submissionQueue",
-            "externalSubmissionQueue",
-            "tryCompensate",
+            "runWorker",
             "tryTerminate",
         ],
-        observers: &[],
+        observers: &[
+            "getActiveThreadCount",
+            "getPoolSize",
+            "getQueuedSubmissionCount",
+            "getQueuedTaskCount",
+            "getRunningThreadCount",
+            "getStealCount",
+            "hasQueuedSubmissions",
+            "isQuiescent",
+        ],
     },
 ];
 
@@ -129,6 +150,8 @@ pub fn register(natives: &mut Natives) {
             }
         }
     }
+    let task: Native = Box::new(|_, _| Err(Trap::original().apart_from_step()));
+    natives.class("java/util/concurrent/ForkJoinTask").add_raw("doExec", ANY_DESCRIPTOR, task);
     // Every iterator and bulk operation of a ConcurrentHashMap makes one of these.
     natives.class("java/util/concurrent/ConcurrentHashMap$Traverser").add_raw(
         "<init>",
