@@ -1,6 +1,6 @@
 //! `java.lang.Class`, apart from its members and its nesting.
 
-use classfile::descriptor::BasicType;
+use classfile::descriptor::{self, BasicType};
 use classfile::{ClassFile, access};
 use jvm::{ANY_DESCRIPTOR, ClassRef, LoaderId, Mode, Natives, Origin, Outcome, Ref, Trap, Vm};
 
@@ -10,8 +10,11 @@ fn for_name(vm: &mut Vm, name: Ref, initialize: bool, loader: Ref) -> Outcome<Re
     let name = vm.text(name.non_null()?);
     let missing = |name: &str| Trap::raise("java/lang/ClassNotFoundException", name);
     let internal = name.replace('.', "/");
-    if name.contains('/') || classfile::descriptor::check_class(&internal).is_err() {
+    if name.contains('/') {
         return Err(missing(&name));
+    }
+    if descriptor::check_class(&internal).is_err() || internal.split('/').any(str::is_empty) {
+        return Err(missing(&internal));
     }
     if let Some(class) = vm.find_loaded_class(loader, &internal)? {
         if initialize {
@@ -19,10 +22,10 @@ fn for_name(vm: &mut Vm, name: Ref, initialize: bool, loader: Ref) -> Outcome<Re
         }
         return Ok(vm.mirror(class));
     }
-    let element = classfile::descriptor::class_name(name.trim_start_matches('['));
+    let element = descriptor::class_name(name.trim_start_matches('['));
     Err(match vm.loader_id(loader) {
         LoaderId::BOOT => missing(&internal),
-        id if id.is_built_in() || internal.split('/').any(str::is_empty) => missing(element),
+        id if id.is_built_in() => missing(element),
         _ => {
             let element = vm.new_string(element);
             call_support(vm, Trap::call_and_retry, "load", &[loader, element])

@@ -16,10 +16,9 @@ fn snapshot(vm: &mut Vm, walker: Ref, shows_reflection: bool, shows_hidden: bool
         _ if shows_hidden => true,
         _ => !method.is_hidden() && (shows_reflection || !is_reflection(method)),
     };
-    let places: Vec<CodePlace> = vm.frames().filter(|place| is_shown(place.method)).collect();
     let frame_class = vm.jdk_class(FRAME)?;
     let mut frames = Vec::new();
-    for place in places {
+    for place in program_frames(vm).into_iter().filter(|place| is_shown(place.method)) {
         let frame = vm.new_object(frame_class)?;
         let fields = [
             ("walker", walker),
@@ -33,6 +32,13 @@ fn snapshot(vm: &mut Vm, walker: Ref, shows_reflection: bool, shows_hidden: bool
         frames.push(frame);
     }
     object_array(vm, FRAME, &frames)
+}
+
+/// The frames of the running thread, without those through which the VM has started it.
+fn program_frames(vm: &Vm) -> Vec<CodePlace> {
+    let mut places: Vec<CodePlace> = vm.frames().collect();
+    places.truncate(places.iter().rposition(|it| !it.method.is_hidden()).map_or(0, |at| at + 1));
+    places
 }
 
 fn is_reflection(method: MethodRef) -> bool {
@@ -63,9 +69,12 @@ fn caller_class(vm: &mut Vm, walker: Ref) -> Outcome<Ref> {
 }
 
 fn class_context(vm: &mut Vm) -> Outcome<Ref> {
-    let methods = vm.frames().map(|place| place.method).filter(|method| !passes_calls_on(method));
-    let classes = methods.map(|method| method.class);
-    let shown: Vec<_> = classes.filter(|it| !it.name.ends_with("$$Launcher")).collect();
+    // Since then the method is not native, but uses a walker.
+    if vm.jdk_release() >= 24 {
+        return Err(Trap::original());
+    }
+    let methods = program_frames(vm).into_iter().map(|place| place.method);
+    let shown: Vec<_> = methods.filter(|it| !passes_calls_on(it)).map(|it| it.class).collect();
     class_array(vm, &shown)
 }
 
