@@ -85,6 +85,11 @@ pub(crate) enum Ending {
     Deadlock,
     /// The next accesses of these threads race.
     Race([u16; 2]),
+    /// Two accesses to this location on the way are not ordered by happens-before.
+    Unordered(String),
+    /// Nothing that is known: the execution is only to be looked at.
+    #[serde(skip)]
+    Sample,
     /// The state is the same as before the step with this index.
     Cycle(usize),
 }

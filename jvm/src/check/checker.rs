@@ -168,6 +168,7 @@ impl Model for Checker {
         if pass.is_stale(&self.not_preloadable) {
             return Err(Halt::Restart);
         }
+        pass.sample_hidden_races(pass.vm.instructions - pass.began_at)?;
         pass.time.doubt().map_or(Ok(()), |reason| Err(Halt::Incomplete(reason)))
     }
 

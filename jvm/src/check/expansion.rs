@@ -10,7 +10,7 @@ use super::knowledge::Site;
 use super::transition::{Move, run_turn};
 use crate::interpreter::Suspension;
 use crate::program::LocationId;
-use crate::report::{Observations, StackFrame, ThrowableReport};
+use crate::report::{Observations, StackFrame, ThrowableReport, Violation};
 use crate::schedule::Start;
 use crate::trap::Stop;
 use crate::vm::Purpose;
@@ -25,6 +25,8 @@ pub enum Fault {
     Deadlock,
     /// These threads reach conflicting accesses at these sites.
     Race([(u16, Site); 2]),
+    /// It was found apart from the search, with an execution of its own.
+    Told(Box<Violation>),
 }
 
 /// What the passes so far have found.
@@ -36,6 +38,9 @@ pub(super) struct Findings {
     faults: FxHashSet<(String, Vec<StackFrame>)>,
     /// Set while a path is being retraced, which must find nothing anew.
     pub is_paused: bool,
+    pub has_sampled: bool,
+    /// For the next expansion to hand to the search.
+    pub untold: Vec<Violation>,
 }
 
 /// Where a move leads.
@@ -51,6 +56,9 @@ pub(super) enum Arrival {
 impl Pass {
     pub fn expand(&mut self, state: StateId, out: &mut Expansion<Fault>) -> Result<(), Halt> {
         self.moves.clear();
+        if !self.findings.untold.is_empty() && !self.findings.is_paused {
+            out.faults.extend(self.findings.untold.drain(..).map(Box::new).map(Fault::Told));
+        }
         self.vm.turn.footprint.clear();
         self.store.restore(&mut self.vm, state);
         let alive = (0..self.vm.threads.len()).filter(|&it| self.vm.threads[it].is_alive());

@@ -112,6 +112,10 @@ impl Knowledge {
         self.flags(location) & RACY != 0 && site().is_none_or(|it| self.racy_sites.contains(&it))
     }
 
+    pub fn has_races(&self) -> bool {
+        !self.is_reducing || self.locations.iter().any(|flags| flags & RACY != 0)
+    }
+
     pub fn learn(&mut self, lesson: Lesson) {
         if !self.lessons.contains(&lesson) {
             self.lessons.push(lesson);

@@ -3,7 +3,9 @@
 mod base;
 mod checker;
 mod deadlock;
+mod events;
 mod expansion;
+mod happens_before;
 mod knowledge;
 mod naming;
 mod narration;
@@ -16,6 +18,7 @@ mod transition;
 mod turn;
 
 pub use checker::Checker;
+pub(crate) use events::EventKind;
 pub(crate) use knowledge::Knowledge;
 pub use knowledge::Shortcut;
 pub(crate) use observer::Observer;

@@ -20,6 +20,7 @@ pub(crate) struct Observer {
     pub(super) shortcuts: BTreeSet<&'static str>,
     pub(super) names: Vec<(Ref, String)>,
     pub(super) narration: Option<Narration>,
+    pub(super) events: Option<Vec<super::events::Event>>,
     /// In this turn, by method id and bytecode offset.
     arrivals: FxHashMap<(u32, u16), u64>,
     last_instruction: u64,

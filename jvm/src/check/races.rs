@@ -9,7 +9,7 @@ use mc_core::{Expansion, StateId};
 
 use super::Access;
 use super::checker::Pass;
-use super::expansion::Fault;
+use super::expansion::{Fault, Findings};
 use super::knowledge::Lesson;
 use super::observer::{Course, Observer};
 use super::transition::Move;
@@ -52,11 +52,7 @@ impl Pass {
 
     fn found_race(&mut self, state: StateId, pair: [Footstep; 2], out: &mut Expansion<Fault>) {
         let location = pair[0].access.location;
-        if !self.findings.racy_locations.insert(location) {
-            return;
-        }
-        self.findings.observations.relies_on_sequential_consistency = true;
-        if self.vm.semantics.races == Races::Off {
+        if self.findings.racy_locations.contains(&location) {
             return;
         }
         let accesses = pair.map(|step| {
@@ -68,10 +64,22 @@ impl Pass {
             self.vm.racing_access(&step)
         });
         let race = Race { location: self.vm.name_location(location), accesses };
-        self.findings.observations.races.push(race);
+        self.findings.note_race(location, self.vm.semantics.races, race);
         if self.vm.semantics.races == Races::Error {
             out.faults.push(Fault::Race(pair.map(|step| (step.thread, step.site))));
         }
+    }
+}
+
+impl Findings {
+    /// Says whether the location is new.
+    pub(super) fn note_race(&mut self, location: LocationId, races: Races, race: Race) -> bool {
+        let is_new = self.racy_locations.insert(location);
+        self.observations.relies_on_sequential_consistency = true;
+        if is_new && races != Races::Off {
+            self.observations.races.push(race);
+        }
+        is_new
     }
 }
 

@@ -1,99 +1,114 @@
 //! Turns a path of states into a schedule, and explains it by replaying that.
 
-use mc_core::{Expansion, StateId};
+use mc_core::{Expansion, StateId, Successor};
 
 use super::checker::Pass;
 use super::expansion::Fault;
 use super::observer::{Course, Observer};
 use super::transition::Move;
+use crate::Failure;
 use crate::interpreter::Suspension;
 use crate::report::{Replayed, Violation};
 use crate::schedule::{Ending, Schedule, Start, Step, Until};
 use crate::trap::Stop;
 
+/// A move, the state that it leaves, and how far it is to go.
+type Hop = (StateId, Move, Course);
+
 impl Pass {
     pub fn explain(&mut self, path: &[StateId], fault: &Fault) -> Violation {
         let last = *path.last().expect("a path has a state");
-        let mut moves = self.retrace(path);
-        let ending = match fault {
+        let (ending, final_hops) = match fault {
+            Fault::Told(violation) => return (**violation).clone(),
             Fault::Failure(failing) => {
-                moves.push((last, failing.clone(), Course::Free));
-                Ending::Failure
+                (Ending::Failure, vec![(last, failing.clone(), Course::Free)])
             }
-            Fault::Deadlock => Ending::Deadlock,
+            Fault::Deadlock => (Ending::Deadlock, Vec::new()),
             Fault::Race(sides) => {
                 let approach = |(thread, site): (u16, _)| {
                     (last, Move::new(thread.into(), Start::Run), Course::UpTo(site))
                 };
-                moves.extend(sides.map(approach));
-                Ending::Race(sides.map(|side| side.0))
+                (Ending::Race(sides.map(|side| side.0)), sides.map(approach).into())
             }
         };
-        self.tell(moves, last, ending)
+        let mut hops = self.retrace(path);
+        hops.extend(final_hops);
+        let schedule = self.schedule_of(hops, last, ending);
+        self.violation_of(&schedule)
     }
 
     pub fn explain_cycle(&mut self, stem: &[StateId], cycle: &[usize]) -> Violation {
         let mut state = *stem.last().expect("a stem has a state");
-        let mut moves = self.retrace(stem);
-        let ending = Ending::Cycle(moves.len());
+        let mut hops = self.retrace(stem);
+        let ending = Ending::Cycle(hops.len());
         for &position in cycle {
-            let next = self.successors(state)[position];
-            moves.push((state, self.moves[position].clone(), Course::Free));
+            let next = self.successors(state)[position].state;
+            hops.push((state, self.moves[position].clone(), Course::Free));
             state = next;
         }
-        self.tell(moves, state, ending)
+        let schedule = self.schedule_of(hops, state, ending);
+        self.violation_of(&schedule)
     }
 
-    /// The moves along a path, each with the state that it leaves.
-    fn retrace(&mut self, path: &[StateId]) -> Vec<(StateId, Move, Course)> {
+    pub fn schedule_along(&mut self, path: &[StateId], ending: Ending) -> Schedule {
+        let hops = self.retrace(path);
+        self.schedule_of(hops, path[path.len() - 1], ending)
+    }
+
+    /// Replays a schedule of this pass, and leaves the replay's observer in the VM.
+    pub fn rehearse(&mut self, schedule: &Schedule) -> Result<Replayed, Failure> {
+        self.store.restore(&mut self.vm, self.initial);
+        let knowledge = self.vm.knowledge.clone();
+        let replayed = self.vm.follow(schedule, &mut self.store);
+        self.vm.knowledge = knowledge;
+        replayed
+    }
+
+    pub fn violation_of(&mut self, schedule: &Schedule) -> Violation {
+        let replayed = self.rehearse(schedule);
+        self.vm.observer = None;
+        match replayed {
+            Ok(Replayed::Violation(violation)) => *violation,
+            other => panic!("a schedule that the search found does not replay: {other:?}"),
+        }
+    }
+
+    /// Expands a state again, which finds nothing anew.
+    pub fn successors(&mut self, state: StateId) -> Vec<Successor> {
+        let mut expansion = Expansion::default();
+        self.findings.is_paused = true;
+        // A halt came after the successors that a path can hold, or the search would have none.
+        let _ = self.expand(state, &mut expansion);
+        self.findings.is_paused = false;
+        expansion.successors
+    }
+
+    fn retrace(&mut self, path: &[StateId]) -> Vec<Hop> {
         let hops = path.windows(2).map(|hop| {
-            let position = self.successors(hop[0]).iter().position(|&state| state == hop[1]);
+            let position = self.successors(hop[0]).iter().position(|it| it.state == hop[1]);
             (hop[0], self.moves[position.expect("an expansion repeats")].clone(), Course::Free)
         });
         hops.collect()
     }
 
-    fn successors(&mut self, state: StateId) -> Vec<StateId> {
-        let mut expansion = Expansion::default();
-        self.findings.is_paused = true;
-        let expanded = self.expand(state, &mut expansion);
-        self.findings.is_paused = false;
-        assert!(matches!(expanded, Ok(()) | Err(mc_core::Halt::Restart)), "an expansion repeats");
-        expansion.successors.iter().map(|successor| successor.state).collect()
-    }
-
-    /// Records the moves, which end in or leave the state `last`, and replays them.
-    fn tell(
-        &mut self,
-        moves: Vec<(StateId, Move, Course)>,
-        last: StateId,
-        ending: Ending,
-    ) -> Violation {
+    /// Records the hops, which end in or leave the state `last`.
+    fn schedule_of(&mut self, hops: Vec<Hop>, last: StateId, ending: Ending) -> Schedule {
         let watched = std::mem::replace(&mut self.vm.knowledge.watches_all_reads, true);
         self.vm.observer = Some(Box::default());
         let steps =
-            moves.into_iter().map(|(from, chosen, course)| self.record(from, &chosen, course));
+            hops.into_iter().map(|(from, chosen, course)| self.record(from, &chosen, course));
         let steps = steps.collect();
         // The replay will try each thread at the end, and must take the same shortcuts there.
         self.store.restore(&mut self.vm, last);
         self.vm.survey(&ending);
         let observer: Box<Observer> = self.vm.observer.take().unwrap_or_default();
         self.vm.knowledge.watches_all_reads = watched;
-        let schedule = Schedule {
+        Schedule {
             shortcuts: observer.shortcuts.iter().map(|&name| name.to_owned()).collect(),
             preloaded: self.preloaded.clone(),
             literals: self.vm.knowledge.early_literals.clone(),
             steps,
             ending,
-        };
-
-        self.store.restore(&mut self.vm, self.initial);
-        let knowledge = self.vm.knowledge.clone();
-        let replayed = self.vm.follow(&schedule, &mut self.store);
-        (self.vm.knowledge, self.vm.observer) = (knowledge, None);
-        match replayed {
-            Ok(Replayed::Violation(violation)) => *violation,
-            other => panic!("a schedule that the search found does not replay: {other:?}"),
         }
     }
 

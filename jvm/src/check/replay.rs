@@ -44,6 +44,12 @@ impl Finding {
     fn new(kind: ViolationKind, message: String) -> Self {
         Self { kind, message, throwables: Vec::new(), race: None }
     }
+
+    fn of_race(race: Race) -> Self {
+        let [first, second] = [0, 1].map(|side| &race.accesses[side].thread);
+        let message = format!("{first} and {second} race on {}", race.location);
+        Self { race: Some(race), ..Self::new(ViolationKind::Race, message) }
+    }
 }
 
 /// How a replayed step has gone.
@@ -72,7 +78,9 @@ impl Vm {
         self.knowledge.shortcuts = Shortcuts::Only(schedule.shortcuts.clone());
         self.knowledge.early_literals.clone_from(&schedule.literals);
         let mut observer = Observer::default();
-        observer.narration = Some(Default::default());
+        observer.narration = (schedule.ending != Ending::Sample).then(Default::default);
+        observer.events =
+            matches!(schedule.ending, Ending::Sample | Ending::Unordered(_)).then(Vec::new);
         self.observer = Some(Box::new(observer));
 
         let mut loop_entry = None;
@@ -93,7 +101,12 @@ impl Vm {
             }
         }
         let finding = match schedule.ending {
-            Ending::Race(threads) => self.race_between(threads),
+            Ending::Sample => return Ok(Replayed::Passed),
+            Ending::Race(threads) => self.race_between(threads).map(Finding::of_race),
+            Ending::Unordered(ref location) => {
+                let mut races = self.take_unordered_accesses().into_iter().map(|found| found.1);
+                races.find(|race| race.location == *location).map(Finding::of_race)
+            }
             Ending::Cycle(entry) if loop_entry == Some(store.encode(self)) => {
                 Some(livelock(&schedule.steps[entry..]))
             }
@@ -211,7 +224,7 @@ impl Vm {
     }
 
     /// The race between the next accesses of two threads, if they make one.
-    fn race_between(&mut self, threads: [u16; 2]) -> Option<Finding> {
+    fn race_between(&mut self, threads: [u16; 2]) -> Option<Race> {
         let mut footprint = Vec::new();
         for thread in threads.map(usize::from) {
             self.threads.get(thread).filter(|it| it.is_alive())?;
@@ -229,12 +242,7 @@ impl Vm {
         let pair = racing?;
         let location = self.name_location(pair[0].access.location);
         let accesses = pair.map(|step| self.racing_access(&step));
-        let message =
-            format!("{} and {} race on {location}", accesses[0].thread, accesses[1].thread);
-        Some(Finding {
-            race: Some(Race { location, accesses }),
-            ..Finding::new(ViolationKind::Race, message)
-        })
+        Some(Race { location, accesses })
     }
 
     /// Completes a finding. Without one, it looks for a deadlock.

@@ -15,6 +15,8 @@ use crate::{Sleeps, Timeouts};
 /// What side searches have found out in this pass.
 #[derive(Default)]
 pub(super) struct TimeAnalysis {
+    /// The clock has moved in some state.
+    pub has_passed: bool,
     traps: Traps,
     /// Some state could not be decided, and was taken not to cycle for ever.
     has_doubt: bool,
@@ -79,6 +81,7 @@ impl Pass {
             }
             moves.push(Move::new(waiting.thread, start));
         }
+        self.time.has_passed |= !moves.is_empty();
         Ok(moves)
     }
 

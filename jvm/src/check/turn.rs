@@ -11,6 +11,7 @@
 
 use smallvec::SmallVec;
 
+use super::EventKind;
 use super::knowledge::{Lesson, Site};
 use crate::program::{Location, LocationId};
 use crate::thread::frame_flags::{QUIET, STEP};
@@ -64,7 +65,7 @@ enum Effect {
     Release,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Lock {
     Monitor(Ref),
     Initialization(Ref),
@@ -121,12 +122,19 @@ impl Vm {
 
     /// Announces an operation whose order among threads matters. Other threads may run first.
     pub fn visible_step(&mut self) -> Outcome<()> {
-        self.pass(Effect::Ordered)
+        self.ordered_if(true)
     }
 
     /// [`Vm::visible_step`], if `is_ordered`. Use this where that depends on what the search has
     /// learnt, so that a replay, which has learnt nothing, still counts the same places.
     pub fn ordered_if(&mut self, is_ordered: bool) -> Outcome<()> {
+        self.ordered_in_time(is_ordered)?;
+        self.emit(|_| EventKind::Synchronize);
+        Ok(())
+    }
+
+    /// [`Vm::ordered_if`], for an operation that makes nothing happen before anything else.
+    pub(crate) fn ordered_in_time(&mut self, is_ordered: bool) -> Outcome<()> {
         self.pass(if is_ordered { Effect::Ordered } else { Effect::None })
     }
 
@@ -136,17 +144,27 @@ impl Vm {
     }
 
     /// The counterpart of [`Vm::acquire_library_lock`].
-    pub fn release_library_lock(&mut self, _lock: Ref) -> Outcome<()> {
-        self.release()
+    pub fn release_library_lock(&mut self, lock: Ref) -> Outcome<()> {
+        self.unlock(Lock::Library(lock))
     }
 
     /// Announces an operation that can only let other threads go on, and that none can test for.
     pub fn release(&mut self) -> Outcome<()> {
-        self.pass(Effect::Release)
+        self.pass(Effect::Release)?;
+        self.emit(|_| EventKind::Synchronize);
+        Ok(())
+    }
+
+    pub(crate) fn unlock(&mut self, lock: Lock) -> Outcome<()> {
+        self.pass(Effect::Release)?;
+        self.emit(|_| EventKind::Release(lock));
+        Ok(())
     }
 
     pub(crate) fn acquire(&mut self, lock: Lock) -> Outcome<()> {
-        self.pass(Effect::Acquire(lock))
+        self.pass(Effect::Acquire(lock))?;
+        self.emit(|_| EventKind::Acquire(lock));
+        Ok(())
     }
 
     /// One of `count` alternatives. The search tries each.
@@ -193,7 +211,7 @@ impl Vm {
         if self.knowledge.is_reducing && !self.knowledge.is_written(access.location) {
             if access.mode == Mode::Read {
                 self.pass(Effect::None)?;
-                self.narrate_access(access);
+                self.observe_access(access);
                 return Ok(());
             }
             self.knowledge.learn(Lesson::Written(access.location));
@@ -209,7 +227,7 @@ impl Vm {
         let is_bulk = width > 1 && element_size().is_some_and(|size| width > size);
         let role = match access.order {
             _ if top.flags & STEP != 0 => Role::InStep,
-            Order::Relaxed | Order::Volatile => Role::Synchronizing,
+            Order::Opaque | Order::Relaxed | Order::Volatile => Role::Synchronizing,
             Order::Plain if is_switch => Role::Switch { is_reported: false },
             Order::Plain => Role::Assumed,
         };
@@ -219,7 +237,7 @@ impl Vm {
         {
             return Err(Trap(Cause::Pause));
         }
-        self.narrate_access(access);
+        self.observe_access(access);
         self.turn.has_user_write |=
             access.mode == Mode::Write && top.body.method.class.is_user_code;
         if !self.turn.is_alone {
@@ -279,6 +297,15 @@ impl Vm {
         }
         turn.has_progressed = true;
         Ok(())
+    }
+
+    #[inline]
+    fn observe_access(&mut self, access: Access) {
+        self.narrate_access(access);
+        self.emit(|vm| {
+            let is_users = !vm.is_in_step() && vm.reports_races_here(access);
+            EventKind::Access { access, is_users }
+        });
     }
 
     /// Logs an access, merged with a recent one if it repeats or continues that.

@@ -66,8 +66,8 @@ impl Vm {
     /// Ends this thread's initialisation of a class. `failure` is null, or the cause that later
     /// attempts are told of.
     pub fn end_initialization(&mut self, class: ClassRef, failure: Ref) -> Outcome<()> {
-        self.release()?;
         let mirror = self.mirror(class);
+        self.unlock(Lock::Initialization(mirror))?;
         if failure.is_null() {
             self.set_initialization(mirror, Initialization::Done);
         } else {

@@ -23,7 +23,9 @@ pub enum Mode {
 pub enum Order {
     /// Can be part of a data race.
     Plain,
-    /// Opaque, acquire or release. It runs as a volatile access, but promises less.
+    /// Runs as a volatile access, but orders nothing else.
+    Opaque,
+    /// Acquire or release. It runs as a volatile access, but promises less.
     Relaxed,
     Volatile,
 }
@@ -97,7 +99,7 @@ impl Vm {
         (mode, order): (Mode, Order),
         change: impl FnOnce(u64) -> Option<u64>,
     ) -> Outcome<u64> {
-        if order == Order::Relaxed && self.is_booted {
+        if matches!(order, Order::Opaque | Order::Relaxed) && self.is_booted {
             self.note_relaxed_access();
         }
         let class = self.class_of(object);

@@ -128,7 +128,7 @@ impl Vm {
     }
 
     fn look_at_clock(&mut self) -> Outcome<()> {
-        self.ordered_if(self.knowledge.is_clock_raced)?;
+        self.ordered_in_time(self.knowledge.is_clock_raced)?;
         // The clock may move once the thread is blocked, so this cannot be put off until then.
         self.turn.has_progressed = true;
         Ok(())

@@ -1,6 +1,7 @@
 //! The start and the end of threads.
 
 use super::{Blocker, Status, Thread, jvmti};
+use crate::check::EventKind;
 use crate::report::{ThrowableReport, ViolationKind};
 use crate::trap::Stop;
 use crate::{CodePlace, FieldRef, Mode, Outcome, Ref, Shortcut, Trap, Value, Vm};
@@ -57,6 +58,7 @@ impl Vm {
             let body = self.upcall("runThread").body().expect("the support classes are valid");
             self.threads[number].stack.push(body, 0, 0)[0] = thread.to_register();
             self.turn.is_alone = false;
+            self.emit(|vm| EventKind::Start(number, vm.thread_name(number)));
             self.narrate(|vm| format!("starts {}", vm.thread_name(number)));
         }
         Ok(())

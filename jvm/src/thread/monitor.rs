@@ -21,7 +21,7 @@ impl Vm {
     pub(crate) fn exit_monitor(&mut self, object: Ref) -> Outcome<()> {
         let entries = self.own_entries(object.non_null()?)?;
         if entries == 1 && self.heap.is_shared(object) {
-            self.release()?;
+            self.unlock(Lock::Monitor(object))?;
             self.narrate_on(object, "unlocks");
         }
         self.set_monitor(object, entries - 1);
@@ -79,7 +79,7 @@ impl Vm {
         let may_leave = self.semantics.spurious_wakeups
             || self.may_be_interrupted()
             || waiters.iter().any(|&waiter| self.threads[waiter].status.timer != Timer::None);
-        self.ordered_if(!waiters.is_empty() && may_leave)?;
+        self.ordered_in_time(!waiters.is_empty() && may_leave)?;
         let woken = match waiters.len() {
             count if count > 1 && !all => &[waiters[self.choose(count)]],
             _ => &waiters[..],
@@ -123,7 +123,7 @@ impl Vm {
         if let Some(nanos) = timeout {
             self.start_timer(nanos, false)?;
         }
-        self.release()?;
+        self.unlock(Lock::Monitor(object))?;
         self.narrate_on(object, "waits on");
         let wait = MonitorWait { object, entries, progress: WaitProgress::InWaitSet };
         self.threads[self.current].status.wait = Some(wait);

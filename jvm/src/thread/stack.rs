@@ -112,8 +112,12 @@ impl Stack {
 
     /// As a stack trace shows it.
     pub fn describe(&self) -> Vec<StackFrame> {
-        self.places().filter(|place| !place.method.is_hidden()).map(CodePlace::describe).collect()
+        describe(self.places())
     }
+}
+
+pub(crate) fn describe(places: impl Iterator<Item = CodePlace>) -> Vec<StackFrame> {
+    places.filter(|place| !place.method.is_hidden()).map(CodePlace::describe).collect()
 }
 
 impl Frame {

@@ -100,7 +100,7 @@ impl Vm {
     /// [`Vm::stop_timer`] instead.
     pub fn await_wakeup(&mut self, blocker: Blocker, timeout: Option<u64>) -> Outcome<Wakeup> {
         if let Some(wakeup) = self.turn.wakeup {
-            self.visible_step()?;
+            self.ordered_in_time(true)?;
             self.turn.wakeup = None;
             self.stop_timer();
             self.narrate(|_| match (wakeup, blocker) {
@@ -156,7 +156,7 @@ impl Vm {
             };
             // Coming to rest is a step of its own, since `getState` can tell.
             let is_resting = !self.turn.has_progressed && shown == self.turn.shown_status;
-            if let Err(pause) = self.ordered_if(!is_resting) {
+            if let Err(pause) = self.ordered_in_time(!is_resting) {
                 return pause;
             }
             self.threads[self.current].status.shown = shown;
