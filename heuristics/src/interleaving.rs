@@ -47,7 +47,7 @@ impl Heuristic for Interleaving {
         if !successors.is_empty() {
             self.weigh_history(parent.node.state);
         }
-        for &Successor { actor, state } in successors {
+        for &Successor { actor, state, .. } in successors {
             *slot(&mut self.arrivals, state.0 as usize) = Some((parent.node.state, actor));
         }
         successors.iter().map(|successor| *slot(&mut self.penalties, successor.actor.into()))

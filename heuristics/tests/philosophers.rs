@@ -50,7 +50,7 @@ impl Model for Philosophers {
             let mut next = held.clone();
             next[seat] = (next[seat] + 1) % 3;
             let actor = seat as Actor;
-            expansion.successors.push(Successor { actor, state: self.states.intern(&next) });
+            expansion.successors.push(Successor::new(actor, self.states.intern(&next)));
             expansion.enabled.push(actor);
             expansion.transitions += 1;
         }

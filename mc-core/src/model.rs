@@ -7,6 +7,10 @@ pub struct StateId(pub u32);
 /// A transition system.
 ///
 /// Between two restarts, expanding a state always gives the same successors in the same order.
+///
+/// The methods with a default serve particular strategies. Several strategies may take turns on
+/// one model, so those that set a mode are called often, between any two expansions. They must be
+/// cheap, change no state's identity, and last through restarts.
 pub trait Model {
     /// Something wrong in a state or on a transition out of it, before it is explained.
     type Fault;
@@ -32,6 +36,7 @@ pub trait Model {
     fn finish(&mut self) -> Result<(), Halt>;
 
     /// Explains a fault of the last state of `path`, which leads there from the first state.
+    /// The path may pass a state more than once.
     fn explain(&mut self, path: &[StateId], fault: Self::Fault) -> Self::Counterexample;
 
     /// Explains a fair cycle. `stem` leads from the first state to the one where `cycle` starts
@@ -40,7 +45,94 @@ pub trait Model {
 
     /// The bytes that the model holds, its store included.
     fn memory(&self) -> usize;
+
+    /// All the work done so far. It only grows, is the same on every run, and is roughly in
+    /// proportion to time, with 1,000 for a short transition.
+    fn work(&self) -> u64 {
+        0
+    }
+
+    /// Says how to fill [`Successor::estimate`] and [`Successor::cost`] from now on.
+    fn guide_by(&mut self, _guide: Guide) {}
+
+    /// Says whether [`Successor::touches`] is wanted from now on. At first it is not.
+    fn note_touches(&mut self, _is_wanted: bool) {}
+
+    /// Appends the actors that are alive in `state`, without running any. A model that appends
+    /// none is never asked to [`Model::step`].
+    fn actors(&mut self, _state: StateId, _actors: &mut Vec<Actor>) {}
+
+    /// Fills the cleared `expansion` with the moves of one living actor, and returns `true`.
+    ///
+    /// They must be among those that `expand` gives. `enabled` holds the actor if it can move, and
+    /// stays empty if it is blocked. Faults of the moves themselves are given, but those that take
+    /// a look at all actors, such as a deadlock, are not. Returns `false` if only `expand` can
+    /// tell what the actor may do, as when it waits for a deadline.
+    fn step(
+        &mut self,
+        _state: StateId,
+        _actor: Actor,
+        _expansion: &mut Expansion<Self::Fault>,
+    ) -> Result<bool, Halt> {
+        Ok(false)
+    }
+
+    /// Drops every stored state and frees its memory, but keeps what was learnt and found.
+    ///
+    /// Returns the new id of the first state, and all other ids lose their meaning. Successors
+    /// still come in the same order. A model that cannot forget returns `None`.
+    fn forget(&mut self) -> Option<StateId> {
+        None
+    }
+
+    /// A hash of the content of `state`, which is the same after [`Model::forget`].
+    fn fingerprint(&mut self, _state: StateId) -> Option<u64> {
+        None
+    }
+
+    /// Runs one execution from the first state, scheduled by `seed` and cut off if it is long, and
+    /// looks for signs of trouble in it. Ids keep their meaning.
+    ///
+    /// Returns the windows for all the signs seen so far, narrowest first, and none if there is no
+    /// sign. A fault that it meets is given by the next expansion, or left for a search to find.
+    fn watch(&mut self, _seed: u64) -> Result<Vec<Window>, Halt> {
+        Ok(Vec::new())
+    }
+
+    /// From now on `expand` may leave out the moves of actors outside the window, and with `None`
+    /// it leaves out nothing again. Every fault must still be one of the whole system: actors that
+    /// are merely held back make no deadlock. Explanations must work under any window.
+    fn confine(&mut self, _window: Option<Window>) {}
 }
+
+/// What a model measures for a heuristic search. A lower estimate is more promising.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Guide {
+    /// Nothing.
+    #[default]
+    None,
+    /// The estimate falls with the number of blocked actors in the successor.
+    Blocked,
+    /// The estimate is 0 for a move that takes a branch for the first time, and otherwise grows
+    /// with how often its rarest branch has been taken.
+    Coverage,
+    /// The cost weighs the move's reads, writes and communications, and the search prefers paths
+    /// with a low sum. The estimate is 0.
+    Structural,
+    /// The estimate says how far the values are from making a target's condition fail.
+    Goal,
+    /// The estimate is the distance to a target in the control flow graph. It never exceeds the sum
+    /// of the costs on a path there, and is [`Successor::HOPELESS`] if there is no such path.
+    Distance,
+    /// The same, with each call returning to its own caller.
+    ContextDistance,
+    /// The estimate is what the system itself says.
+    User,
+}
+
+/// The model's name for a set of actors to search alone. The same set keeps its name for ever.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Window(pub u32);
 
 /// All that can happen in one state. With no successors, every execution ends here.
 #[derive(Debug)]
@@ -86,6 +178,40 @@ pub type Actor = u16;
 pub struct Successor {
     pub actor: Actor,
     pub state: StateId,
+    /// How unpromising the state is, by the [`Guide`]. It orders states and never drops one.
+    pub estimate: u64,
+    /// The cost of this move. Under the two distances it has the estimate's unit.
+    pub cost: u32,
+    pub touches: Touches,
+}
+
+impl Successor {
+    /// The estimate of a state that leads to no target.
+    pub const HOPELESS: u64 = u64::MAX;
+
+    /// A move about which nothing more is known.
+    pub fn new(actor: Actor, state: StateId) -> Self {
+        Self { actor, state, estimate: 0, cost: 1, touches: Touches::EVERYTHING }
+    }
+}
+
+/// The shared objects that a move uses, each hashed to one bit.
+///
+/// An object should get the same bit in neighbouring states. Taking a lock, waking an actor and
+/// the like are writes. No proof rests on these masks, so they may err either way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Touches {
+    pub reads: u64,
+    pub writes: u64,
+}
+
+impl Touches {
+    pub const EVERYTHING: Self = Self { reads: u64::MAX, writes: u64::MAX };
+
+    /// Whether the order of two moves may matter.
+    pub fn conflicts_with(self, other: Self) -> bool {
+        self.writes & (other.reads | other.writes) != 0 || self.reads & other.writes != 0
+    }
 }
 
 /// Why a pass cannot go on.

@@ -133,7 +133,7 @@ impl Pass {
             match self.make_move(state, &chosen)? {
                 Arrival::Stuck(stuck) => return Ok(Some(stuck)),
                 Arrival::State(state) => {
-                    out.successors.push(Successor { actor, state });
+                    out.successors.push(Successor::new(actor, state));
                     self.moves.push(chosen.clone());
                 }
                 Arrival::End => self.found_end(),

@@ -8,12 +8,19 @@ use crate::{Actor, StateId, Successor};
 pub(super) struct Graph {
     /// By state. One that is not expanded has no edges, and so lies on no cycle.
     rows: Vec<Row>,
-    edges: Vec<Successor>,
+    edges: Vec<Link>,
     /// States are many, and their sets of enabled actors are few.
     enabled_sets: Vec<Box<[Actor]>>,
     enabled_ids: FxHashMap<Box<[Actor]>, u32>,
     enabled_bytes: usize,
     expanded: usize,
+}
+
+/// What a cycle needs of a [`Successor`].
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub actor: Actor,
+    pub state: StateId,
 }
 
 #[derive(Clone, Copy)]
@@ -35,7 +42,7 @@ impl Graph {
         self.rows.resize(self.rows.len().max(highest.0 as usize + 1), NOT_EXPANDED);
         let (first_edge, edges) = (self.edges.len(), successors.len() as u32);
         self.rows[state.0 as usize] = Row { first_edge, edges, enabled: self.intern(enabled) };
-        self.edges.extend_from_slice(successors);
+        self.edges.extend(successors.iter().map(|it| Link { actor: it.actor, state: it.state }));
         self.expanded += 1;
     }
 
@@ -55,7 +62,7 @@ impl Graph {
     }
 
     /// In the order of the state's expansion.
-    pub fn edges(&self, state: StateId) -> &[Successor] {
+    pub fn edges(&self, state: StateId) -> &[Link] {
         let row = self.row(state);
         &self.edges[row.first_edge..][..row.edges as usize]
     }

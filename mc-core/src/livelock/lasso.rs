@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 
 use super::components::Components;
-use super::graph::Graph;
-use crate::{StateId, Successor};
+use super::graph::{Graph, Link};
+use crate::StateId;
 
 /// The arguments of `Model::explain_cycle`.
 pub(crate) struct Lasso {
@@ -22,7 +22,7 @@ struct Hop {
 }
 
 impl Hop {
-    fn successor(self, graph: &Graph) -> Successor {
+    fn successor(self, graph: &Graph) -> Link {
         graph.edges(self.from)[self.edge as usize]
     }
 }
@@ -46,11 +46,11 @@ fn fair_cycle(graph: &Graph, home: StateId, is_inside: impl Fn(StateId) -> bool)
     let mut moved = FxHashSet::default();
     let (mut cycle, mut current) = (Vec::new(), home);
     while cycle.is_empty() || current != home || !owed.is_empty() {
-        let is_goal = |edge: Successor| {
+        let is_goal = |edge: Link| {
             if owed.is_empty() { edge.state == home } else { owed.contains(&edge.actor) }
         };
         for hop in shortest_path(graph, current, &is_inside, is_goal) {
-            let Successor { actor, state } = hop.successor(graph);
+            let Link { actor, state } = hop.successor(graph);
             moved.insert(actor);
             owed.remove(&actor);
             owed.extend(graph.enabled(state).iter().filter(|&actor| !moved.contains(actor)));
@@ -66,7 +66,7 @@ fn shortest_path(
     graph: &Graph,
     start: StateId,
     is_inside: impl Fn(StateId) -> bool,
-    is_goal: impl Fn(Successor) -> bool,
+    is_goal: impl Fn(Link) -> bool,
 ) -> Vec<Hop> {
     let mut arrivals: Vec<Option<Hop>> = vec![None; graph.id_limit()];
     let mut queue = VecDeque::from([start]);

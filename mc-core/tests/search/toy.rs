@@ -54,7 +54,7 @@ impl Toy {
         let mut states = vec![State::default()];
         for (from, actor, to) in edges {
             states.resize(states.len().max(from.max(to) as usize + 1), State::default());
-            states[from as usize].edges.push(Successor { actor, state: StateId(to) });
+            states[from as usize].edges.push(Successor::new(actor, StateId(to)));
         }
         Self { states, ..Self::default() }
     }
