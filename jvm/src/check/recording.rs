@@ -3,7 +3,7 @@
 use mc_core::{Expansion, StateId, Successor};
 
 use super::checker::Pass;
-use super::expansion::Fault;
+use super::expansion::{Arrival, Fault};
 use super::observer::{Course, Observer};
 use super::transition::Move;
 use crate::Failure;
@@ -50,9 +50,18 @@ impl Pass {
         self.violation_of(&schedule)
     }
 
+    /// The schedule along a path, and on to the end of the program if that is one move away.
     pub fn schedule_along(&mut self, path: &[StateId], ending: Ending) -> Schedule {
-        let hops = self.retrace(path);
-        self.schedule_of(hops, path[path.len() - 1], ending)
+        let (mut hops, last) = (self.retrace(path), path[path.len() - 1]);
+        let Expansion { enabled, successors, .. } = self.expand_again(last);
+        if let Some(&thread) = enabled.iter().find(|&&actor| successors.iter().all(|it| it.actor != actor)) {
+            let mut chosen = Move::new(thread.into(), Start::Run);
+            if matches!(self.make_move(last, &chosen), Ok(Arrival::Stuck(_))) {
+                chosen.start = Start::Expire;
+            }
+            hops.push((last, chosen, Course::Free));
+        }
+        self.schedule_of(hops, last, ending)
     }
 
     /// Replays a schedule of this pass, and leaves the replay's observer in the VM.
@@ -73,14 +82,18 @@ impl Pass {
         }
     }
 
-    /// Expands a state again, which finds nothing anew.
     pub fn successors(&mut self, state: StateId) -> Vec<Successor> {
+self.expand_again(state).successors
+}
+
+/// This finds nothing anew.
+fn expand_again(&mut self, state: StateId) -> Expansion<Fault> {
         let mut expansion = Expansion::default();
         self.findings.is_paused = true;
         // A halt came after the successors that a path can hold, or the search would have none.
         let _ = self.expand(state, &mut expansion);
         self.findings.is_paused = false;
-        expansion.successors
+        expansion
     }
 
     fn retrace(&mut self, path: &[StateId]) -> Vec<Hop> {

@@ -79,8 +79,8 @@ impl Vm {
         self.knowledge.early_literals.clone_from(&schedule.literals);
         let mut observer = Observer::default();
         observer.narration = (schedule.ending != Ending::Sample).then(Default::default);
-        observer.events =
-            matches!(schedule.ending, Ending::Sample | Ending::Unordered(_)).then(Vec::new);
+        let is_logged = matches!(schedule.ending, Ending::Sample | Ending::Unordered(_));
+observer.events = is_logged.then(Vec::new);
         self.observer = Some(Box::new(observer));
 
         let mut loop_entry = None;
@@ -90,6 +90,8 @@ impl Vm {
             }
             match self.take_step(step)? {
                 Stepped::AsRecorded => {}
+// The log of events tells, whether or not the program lives through the last step.
+_ if is_logged && position + 1 == schedule.steps.len() => {}
                 Stepped::Failed(finding) => return Ok(self.conclude(Some(finding), schedule)),
                 Stepped::Otherwise(_) if step.until == Until::Failed => {
                     return Ok(Replayed::Passed);

@@ -111,7 +111,7 @@ fn register_type(natives: &mut ClassNatives, name: &str, of: BasicType) {
     for (suffix, order) in [
         ("", Order::Plain),
         ("Volatile", Order::Volatile),
-        ("Opaque", Order::Relaxed),
+        ("Opaque", Order::Opaque),
         ("Unaligned", Order::Plain),
     ] {
         add("get", suffix, Operation::Get, order);
@@ -120,7 +120,7 @@ fn register_type(natives: &mut ClassNatives, name: &str, of: BasicType) {
     add("get", "Acquire", Operation::Get, Order::Relaxed);
     add("put", "Release", Operation::Put, Order::Relaxed);
     add("compareAndSet", "", Operation::CompareAndSet, Order::Volatile);
-    add("weakCompareAndSet", "Plain", Operation::WeakCompareAndSet, Order::Relaxed);
+    add("weakCompareAndSet", "Plain", Operation::WeakCompareAndSet, Order::Opaque);
     for (suffix, order) in UPDATE_ORDERS {
         add("weakCompareAndSet", suffix, Operation::WeakCompareAndSet, order);
         add("compareAndExchange", suffix, Operation::CompareAndExchange, order);
