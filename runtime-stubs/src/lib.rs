@@ -3,6 +3,7 @@
 //! Each module serves one Java class, and ends in the table of its natives. What reads better in
 //! Java is in the support classes under `java/`.
 
+mod caches;
 mod concurrent;
 mod host;
 mod invoke;
@@ -18,6 +19,7 @@ pub fn library() -> Library {
     let mut natives = Natives::default();
     upcalls::register(&mut natives);
     threads::register(&mut natives);
+    caches::register(&mut natives);
     concurrent::register(&mut natives);
     lang::register(&mut natives);
     reflect::register(&mut natives);

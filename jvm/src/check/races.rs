@@ -182,6 +182,7 @@ fn is_plumbing(class: &Class) -> bool {
         || class.is_hidden() && !is_users(class)
         || matches!(class.package(), "java/lang/invoke" | "java/lang/reflect" | "sun/misc")
         || class.package().starts_with("jdk/internal/")
+        || class.name.starts_with("java/util/concurrent/atomic/Atomic")
 }
 
 /// Classes of the JDK that are documented as unsafe for threads, or that only help such classes.

@@ -54,7 +54,9 @@ impl Pass {
     pub fn schedule_along(&mut self, path: &[StateId], ending: Ending) -> Schedule {
         let (mut hops, last) = (self.retrace(path), path[path.len() - 1]);
         let Expansion { enabled, successors, .. } = self.expand_again(last);
-        if let Some(&thread) = enabled.iter().find(|&&actor| successors.iter().all(|it| it.actor != actor)) {
+        if let Some(&thread) =
+            enabled.iter().find(|&&actor| successors.iter().all(|it| it.actor != actor))
+        {
             let mut chosen = Move::new(thread.into(), Start::Run);
             if matches!(self.make_move(last, &chosen), Ok(Arrival::Stuck(_))) {
                 chosen.start = Start::Expire;
@@ -83,11 +85,11 @@ impl Pass {
     }
 
     pub fn successors(&mut self, state: StateId) -> Vec<Successor> {
-self.expand_again(state).successors
-}
+        self.expand_again(state).successors
+    }
 
-/// This finds nothing anew.
-fn expand_again(&mut self, state: StateId) -> Expansion<Fault> {
+    /// This finds nothing anew.
+    fn expand_again(&mut self, state: StateId) -> Expansion<Fault> {
         let mut expansion = Expansion::default();
         self.findings.is_paused = true;
         // A halt came after the successors that a path can hold, or the search would have none.

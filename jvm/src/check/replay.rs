@@ -80,7 +80,7 @@ impl Vm {
         let mut observer = Observer::default();
         observer.narration = (schedule.ending != Ending::Sample).then(Default::default);
         let is_logged = matches!(schedule.ending, Ending::Sample | Ending::Unordered(_));
-observer.events = is_logged.then(Vec::new);
+        observer.events = is_logged.then(Vec::new);
         self.observer = Some(Box::new(observer));
 
         let mut loop_entry = None;
@@ -90,8 +90,8 @@ observer.events = is_logged.then(Vec::new);
             }
             match self.take_step(step)? {
                 Stepped::AsRecorded => {}
-// The log of events tells, whether or not the program lives through the last step.
-_ if is_logged && position + 1 == schedule.steps.len() => {}
+                // The log of events tells, whether or not the program lives through the last step.
+                _ if is_logged && position + 1 == schedule.steps.len() => {}
                 Stepped::Failed(finding) => return Ok(self.conclude(Some(finding), schedule)),
                 Stepped::Otherwise(_) if step.until == Until::Failed => {
                     return Ok(Replayed::Passed);

@@ -208,12 +208,28 @@ impl Heap {
         }
         let mut pending = smallvec::SmallVec::<[Ref; 16]>::from_slice(&[object]);
         while let Some(object) = pending.pop() {
-            if !self.is_shared(object) {
+            if !self.is_shared(object) && !self.is_base(object) {
                 self.content_mut(object)[header::HASH as usize] |= header::SHARED_BIT;
                 self.slots[object.index()].flags |= flags::SHARED;
-                let content = self.content(object);
-                self.references(object).for_each(|word| pending.push(Ref(content[word])));
+                if self.text_of(object).is_none() {
+                    let content = self.content(object);
+                    self.references(object).for_each(|word| pending.push(Ref(content[word])));
+                }
             }
+        }
+    }
+
+    /// The bytes of a string. They never change, so they never count as shared: reading them would
+    /// otherwise be watched whenever any other byte array is written.
+    fn text_of(&self, object: Ref) -> Option<Ref> {
+        let core = self.program.core();
+        let is_string = self.word(object, header::CLASS) == core.string.id;
+        is_string.then(|| Ref(self.word(object, core.string_value.word))).filter(|it| !it.is_null())
+    }
+
+    fn unshare_text(&mut self, object: Ref) {
+        if let Some(text) = self.text_of(object) {
+            self.slots[text.index()].flags &= !flags::SHARED;
         }
     }
 
@@ -226,7 +242,9 @@ impl Heap {
             let (start, size) = (self.words.len() as u32, content.len() as u32);
             self.slots[object.index()] = Slot { start, size, flags };
             self.words.extend_from_slice(content);
-            if self.mark.is_none() {
+            if self.is_frozen() {
+                self.unshare_text(*object);
+            } else {
                 self.allocated.push(*object);
             }
         }
@@ -240,7 +258,8 @@ impl Heap {
     /// Makes every object part of the base. Each gets its identity hash now, in order of
     /// allocation, so that hashing it later changes no state.
     pub fn freeze(&mut self, mut next_hash: impl FnMut() -> u32) {
-        for object in std::mem::take(&mut self.allocated) {
+        let objects = std::mem::take(&mut self.allocated);
+        for &object in &objects {
             let slot = &mut self.slots[object.index()];
             slot.flags = flags::FROZEN;
             let hash = &mut self.words[(slot.start + header::HASH) as usize];
@@ -248,6 +267,7 @@ impl Heap {
                 *hash = next_hash();
             }
         }
+        objects.into_iter().for_each(|object| self.unshare_text(object));
         self.set_mark();
     }
 

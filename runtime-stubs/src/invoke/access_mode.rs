@@ -28,8 +28,10 @@ impl AccessMode {
     pub fn named(name: &str) -> Option<Self> {
         let relaxed = ["Opaque", "Acquire", "Release", "Plain"];
         let (stem, order) = match relaxed.into_iter().find_map(|it| name.strip_suffix(it)) {
-            Some(stem) if name.ends_with("Opaque") || name.ends_with("Plain") => (stem, Order::Opaque),
-Some(stem) => (stem, Order::Relaxed),
+            Some(stem) if name.ends_with("Opaque") || name.ends_with("Plain") => {
+                (stem, Order::Opaque)
+            }
+            Some(stem) => (stem, Order::Relaxed),
             None if matches!(name, "get" | "set") => (name, Order::Plain),
             None => (name.trim_end_matches("Volatile"), Order::Volatile),
         };

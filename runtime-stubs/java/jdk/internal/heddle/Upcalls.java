@@ -38,6 +38,7 @@ final class Upcalls {
 
     static void preload(Class<?> type) {
         ensureInitialized(type);
+        WarmUps.after(type);
     }
 
     /** Steps 7 to 12 of JVMS 5.5, for a class that this thread has claimed. */
