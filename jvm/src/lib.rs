@@ -6,6 +6,7 @@
 mod boot;
 mod check;
 mod class;
+mod guide;
 mod heap;
 mod interpreter;
 mod launch;

@@ -1,11 +1,12 @@
 //! The passes of a check.
 
-use mc_core::{Expansion, Halt, Model, StateId};
+use mc_core::{Actor, Expansion, Guide, Halt, Model, StateId};
 use rustc_hash::FxHashSet;
 
 use super::expansion::{Fault, Findings};
 use super::time::TimeAnalysis;
 use super::transition::Move;
+use crate::guide::Guidance;
 use crate::report::{Observations, Violation};
 use crate::state::Store;
 use crate::vm::Purpose;
@@ -22,6 +23,9 @@ pub struct Checker {
     pass: Option<Pass>,
     /// Those of the VMs that have been dropped.
     earlier_instructions: u64,
+    /// That of the passes that have been dropped, without their instructions.
+    earlier_work: u64,
+    guidance: Guidance,
 }
 
 /// One search, under one set of assumptions.
@@ -34,6 +38,7 @@ pub(super) struct Pass {
     pub time: TimeAnalysis,
     /// The move to each successor of the last expansion.
     pub moves: Vec<Move>,
+    pub moves_made: u64,
     /// The instruction count at the start, and that at which lessons are put in force.
     began_at: u64,
     restart_at: Option<u64>,
@@ -42,6 +47,10 @@ pub(super) struct Pass {
 /// A pass that has learnt something goes on for at least this many instructions, since what it
 /// learns meanwhile needs no restart of its own.
 const MIN_LEARNING_INSTRUCTIONS: u64 = 20_000;
+
+/// The time that a move and the encoding of an object take, in instructions.
+const WORK_OF_MOVE: u64 = 700;
+const WORK_OF_OBJECT: u64 = 15;
 
 impl Checker {
     /// Boots the JDK. The program itself starts with the search.
@@ -54,11 +63,13 @@ impl Checker {
             not_preloadable: FxHashSet::default(),
             pass: None,
             earlier_instructions: 0,
+            earlier_work: 0,
+            guidance: Guidance::default(),
         })
     }
 
     pub fn observations(&self) -> Observations {
-        let vm = self.pass.as_ref().map_or(&self.prefix, |pass| &pass.vm);
+        let vm = self.vm();
         let mut observations =
             self.pass.as_ref().map(|it| it.findings.observations.clone()).unwrap_or_default();
         observations.swallowed = vm.swallowed.clone();
@@ -66,6 +77,21 @@ impl Checker {
         observations.relies_on_sequential_consistency |= vm.has_relaxed_access;
         observations.instructions = self.earlier_instructions + vm.instructions;
         observations
+    }
+
+    fn vm(&self) -> &Vm {
+        self.pass.as_ref().map_or(&self.prefix, |pass| &pass.vm)
+    }
+
+    /// Asks for a restart once a pass has gone on for a while with assumptions that are wrong.
+    fn heed_lessons(&mut self) -> Result<(), Halt> {
+        let pass = self.pass.as_mut().expect("the search has started");
+        if pass.vm.knowledge.lessons.is_empty() || !pass.is_stale(&self.not_preloadable) {
+            return Ok(());
+        }
+        let now = pass.vm.instructions;
+        let grace = MIN_LEARNING_INSTRUCTIONS.max((now - pass.began_at) / 2);
+        if now >= *pass.restart_at.get_or_insert(now + grace) { Err(Halt::Restart) } else { Ok(()) }
     }
 
     fn pass(&mut self) -> &mut Pass {
@@ -77,6 +103,7 @@ impl Checker {
         let mut vm = self.preloaded_vm();
         let mut findings = Findings::default();
         if let Some(last) = last {
+            self.earlier_work += last.work();
             self.earlier_instructions += last.vm.instructions - self.prefix.instructions;
             (vm.knowledge, vm.swallowed) = (last.vm.knowledge, last.vm.swallowed);
             findings = last.findings;
@@ -97,6 +124,7 @@ impl Checker {
             findings,
             time: TimeAnalysis::default(),
             moves: Vec::new(),
+            moves_made: 0,
         }
     }
 
@@ -113,6 +141,10 @@ impl Checker {
 }
 
 impl Pass {
+    fn work(&self) -> u64 {
+        self.moves_made * WORK_OF_MOVE + self.store.work * WORK_OF_OBJECT
+    }
+
     /// Whether the pass has learnt that its assumptions are wrong.
     fn is_stale(&mut self, not_preloadable: &FxHashSet<u32>) -> bool {
         use super::knowledge::Lesson::LateClass;
@@ -154,13 +186,8 @@ impl Model for Checker {
 
     fn expand(&mut self, state: StateId, expansion: &mut Expansion<Fault>) -> Result<(), Halt> {
         let pass = self.pass.as_mut().expect("the search has started");
-        pass.expand(state, expansion)?;
-        if pass.vm.knowledge.lessons.is_empty() || !pass.is_stale(&self.not_preloadable) {
-            return Ok(());
-        }
-        let now = pass.vm.instructions;
-        let grace = MIN_LEARNING_INSTRUCTIONS.max((now - pass.began_at) / 2);
-        if now >= *pass.restart_at.get_or_insert(now + grace) { Err(Halt::Restart) } else { Ok(()) }
+        pass.expand_for(state, expansion, &mut self.guidance)?;
+        self.heed_lessons()
     }
 
     fn finish(&mut self) -> Result<(), Halt> {
@@ -185,6 +212,52 @@ impl Model for Checker {
         self.prefix.heap.memory()
             + pass
                 .map_or(0, |pass| pass.vm.heap.memory() + pass.store.memory() + pass.time.memory())
+    }
+
+    fn work(&self) -> u64 {
+        let instructions = self.earlier_instructions + self.vm().instructions;
+        instructions + self.earlier_work + self.pass.as_ref().map_or(0, Pass::work)
+    }
+
+    fn guide_by(&mut self, guide: Guide) {
+        self.guidance.guide = guide;
+    }
+
+    fn note_touches(&mut self, is_wanted: bool) {
+        self.guidance.notes_touches = is_wanted;
+    }
+
+    fn actors(&mut self, state: StateId, actors: &mut Vec<Actor>) {
+        let Pass { vm, store, .. } = self.pass();
+        store.restore(vm, state);
+        let alive = vm.threads.iter().enumerate().filter(|(_, thread)| thread.is_alive());
+        actors.extend(alive.map(|(number, _)| number as Actor));
+    }
+
+    fn step(
+        &mut self,
+        state: StateId,
+        actor: Actor,
+        expansion: &mut Expansion<Fault>,
+    ) -> Result<bool, Halt> {
+        let pass = self.pass.as_mut().expect("the search has started");
+        let is_known = pass.step(state, actor.into(), expansion, &mut self.guidance)?;
+        if !is_known {
+            expansion.clear();
+        }
+        self.heed_lessons().map(|()| is_known)
+    }
+
+    fn forget(&mut self) -> Option<StateId> {
+        let pass = self.pass();
+        pass.initial = pass.store.forget(&mut pass.vm, pass.initial);
+        pass.time.forget_states();
+        Some(pass.initial)
+    }
+
+    fn fingerprint(&mut self, state: StateId) -> Option<u64> {
+        let Pass { vm, store, .. } = self.pass();
+        Some(store.fingerprint(vm, state))
     }
 }
 

@@ -1,17 +1,20 @@
 //! Finds all that can happen in one state.
 
-use mc_core::{Expansion, Halt, StateId, Successor};
+use mc_core::{Expansion, Guide, Halt, StateId, Successor};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::checker::Pass;
 use super::deadlock::{Stuck, find_deadlock};
 use super::knowledge::Site;
+use super::measures::Departure;
 use super::transition::{Move, run_turn};
+use crate::guide::Guidance;
 use crate::interpreter::Suspension;
 use crate::program::LocationId;
 use crate::report::{Observations, StackFrame, ThrowableReport, Violation};
 use crate::schedule::Start;
+use crate::thread::Timer;
 use crate::trap::Stop;
 use crate::vm::Purpose;
 
@@ -55,17 +58,21 @@ pub(super) enum Arrival {
 
 impl Pass {
     pub fn expand(&mut self, state: StateId, out: &mut Expansion<Fault>) -> Result<(), Halt> {
-        self.moves.clear();
-        if !self.findings.untold.is_empty() && !self.findings.is_paused {
-            out.faults.extend(self.findings.untold.drain(..).map(Box::new).map(Fault::Told));
-        }
-        self.vm.turn.footprint.clear();
-        self.store.restore(&mut self.vm, state);
+        self.expand_for(state, out, &mut Guidance::default())
+    }
+
+    pub fn expand_for(
+        &mut self,
+        state: StateId,
+        out: &mut Expansion<Fault>,
+        guidance: &mut Guidance,
+    ) -> Result<(), Halt> {
+        self.begin_expansion(state, out);
         let alive = (0..self.vm.threads.len()).filter(|&it| self.vm.threads[it].is_alive());
         let mut stuck = SmallVec::<[Stuck; 8]>::new();
         let mut reads_clock = false;
         for thread in alive.collect::<SmallVec<[usize; 16]>>() {
-            match self.add_moves(state, Move::new(thread, Start::Run), out)? {
+            match self.add_moves(state, Move::new(thread, Start::Run), out, guidance)? {
                 Some(waiting) => stuck.push(waiting),
                 None => reads_clock |= self.vm.turn.has_read_clock,
             }
@@ -75,7 +82,7 @@ impl Pass {
 
         if reads_clock || stuck.iter().any(Stuck::has_deadline) {
             for chosen in self.clock_moves(state, &stuck, &out.enabled, reads_clock)? {
-                self.add_moves(state, chosen, out)?;
+                self.add_moves(state, chosen, out, guidance)?;
             }
         }
         if let Some(threads) = find_deadlock(&stuck, !out.enabled.is_empty()) {
@@ -83,10 +90,42 @@ impl Pass {
         }
         if self.vm.semantics.spurious_wakeups {
             for waiting in stuck.iter().filter(|it| it.blocker.allows_spurious_wakeup()) {
-                self.add_moves(state, Move::new(waiting.thread, Start::Spurious), out)?;
+                self.add_moves(state, Move::new(waiting.thread, Start::Spurious), out, guidance)?;
             }
         }
+        if guidance.guide == Guide::Blocked {
+            self.count_blocked(&mut out.successors);
+        }
         Ok(())
+    }
+
+    /// Adds the moves of one thread. Says `false` if those depend on the others or on the clock.
+    pub fn step(
+        &mut self,
+        state: StateId,
+        thread: usize,
+        out: &mut Expansion<Fault>,
+        guidance: &mut Guidance,
+    ) -> Result<bool, Halt> {
+        self.begin_expansion(state, out);
+        let needs_all = match self.add_moves(state, Move::new(thread, Start::Run), out, guidance)? {
+            Some(stuck) => {
+                stuck.timer != Timer::None
+                    || self.vm.semantics.spurious_wakeups && stuck.blocker.allows_spurious_wakeup()
+            }
+            None => self.vm.turn.has_read_clock,
+        };
+        // A fault is given only once, so it must not be lost.
+        Ok(!needs_all || !out.faults.is_empty())
+    }
+
+    fn begin_expansion(&mut self, state: StateId, out: &mut Expansion<Fault>) {
+        self.moves.clear();
+        if !self.findings.untold.is_empty() && !self.findings.is_paused {
+            out.faults.extend(self.findings.untold.drain(..).map(Box::new).map(Fault::Told));
+        }
+        self.vm.turn.footprint.clear();
+        self.store.restore(&mut self.vm, state);
     }
 
     /// Makes a move, and leaves the VM where it ends.
@@ -114,6 +153,7 @@ impl Pass {
     }
 
     pub fn run_move(&mut self, state: StateId, chosen: &Move) -> Suspension {
+        self.moves_made += 1;
         self.store.restore(&mut self.vm, state);
         if !self.vm.begin_move(chosen) {
             return Suspension::Pause;
@@ -127,13 +167,18 @@ impl Pass {
         state: StateId,
         mut chosen: Move,
         out: &mut Expansion<Fault>,
+        guidance: &mut Guidance,
     ) -> Result<Option<Stuck>, Halt> {
         let actor = if chosen.start == Start::Spin { CLOCK } else { chosen.thread };
         loop {
+            let footsteps = self.vm.turn.footprint.len();
+            let from = Departure { state, footsteps, instructions: self.vm.instructions };
             match self.make_move(state, &chosen)? {
                 Arrival::Stuck(stuck) => return Ok(Some(stuck)),
                 Arrival::State(state) => {
-                    out.successors.push(Successor::new(actor, state));
+                    let mut successor = Successor::new(actor, state);
+                    self.measure(from, &mut successor, guidance);
+                    out.successors.push(successor);
                     self.moves.push(chosen.clone());
                 }
                 Arrival::End => self.found_end(),

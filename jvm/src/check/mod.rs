@@ -7,6 +7,7 @@ mod events;
 mod expansion;
 mod happens_before;
 mod knowledge;
+mod measures;
 mod naming;
 mod narration;
 mod observer;

@@ -38,6 +38,10 @@ impl TimeAnalysis {
         })
     }
 
+    pub fn forget_states(&mut self) {
+        (self.traps, self.imminent) = Default::default();
+    }
+
     pub fn memory(&self) -> usize {
         self.traps.memory() + self.imminent.capacity() * 25
     }

@@ -22,7 +22,7 @@ use crate::{Mode, Order, Outcome, Ref, Trap, Vm, Wakeup};
 pub(crate) struct Turn {
     phase: Phase,
     /// The lock acquired in this turn.
-    lock: Option<Lock>,
+    pub lock: Option<Lock>,
     /// A library operation that counts as one step has begun, and may go on.
     is_step_open: bool,
     /// The instruction that last got past here. It may not pause again.

@@ -9,6 +9,7 @@
 //! from the difference to that state, and encoding leaves the VM as it is.
 
 mod addresses;
+mod forgetting;
 mod globals;
 mod objects;
 mod threads;

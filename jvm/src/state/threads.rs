@@ -154,7 +154,14 @@ impl Store {
         vm.threads[number] = crate::thread::Thread { status: loaded.status, stack };
     }
 
-    fn push_frame(&self, vm: &Vm, stack: &Stack, depth: usize, caller: u32, words: &mut Vec<u32>) {
+    pub(super) fn push_frame(
+        &self,
+        vm: &Vm,
+        stack: &Stack,
+        depth: usize,
+        caller: u32,
+        words: &mut Vec<u32>,
+    ) {
         let frame = &stack.frames[depth];
         let resumes =
             stack.frames.get(depth + 1).is_none_or(|it| it.flags & frame_flags::RETRY != 0);
@@ -172,7 +179,7 @@ impl Store {
         }
     }
 
-    fn push_status(&self, vm: &Vm, status: &Status, top: usize, words: &mut Vec<u32>) {
+    pub(super) fn push_status(&self, vm: &Vm, status: &Status, top: usize, words: &mut Vec<u32>) {
         let is_long = status.wait.is_some()
             || status.timer != Timer::None
             || status.shown != 0
