@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Vm};
+use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Vm};
 
 const EXISTS: i32 = 1;
 const REGULAR: i32 = 2;
@@ -109,13 +109,5 @@ pub fn register(natives: &mut Natives) {
         .add("getLastModifiedTime", ANY_DESCRIPTOR, last_modified)
         .add("getLength", ANY_DESCRIPTOR, length)
         .add("list", ANY_DESCRIPTOR, list);
-    for (names, change) in CHANGES {
-        for name in names {
-            natives.add_raw(
-                name,
-                ANY_DESCRIPTOR,
-                Box::new(move |_, _| Err(Trap::unsupported(change))),
-            );
-        }
-    }
+    super::refuse(&mut natives, &CHANGES);
 }

@@ -1,15 +1,38 @@
-//! Files, streams and the rest of the world outside the program.
+//! Files, streams and the rest of the world outside the program, which it can read but not change.
 
+mod channels;
 mod environment;
 mod file_system;
+mod open_file;
+mod outside;
+mod print_stream;
 mod streams;
+mod unix_dispatcher;
 
-use jvm::Natives;
+use jvm::{ANY_DESCRIPTOR, ClassNatives, Natives, Trap};
 
 pub use environment::{locale_name, user_name_and_home};
+pub use print_stream::adopt_standard_streams;
 
 pub fn register(natives: &mut Natives) {
+    channels::register(natives);
     environment::register(natives);
     file_system::register(natives);
+    outside::register(natives);
+    print_stream::register(natives);
     streams::register(natives);
+    unix_dispatcher::register(natives);
+}
+
+/// Makes groups of natives `unsupported`, each in words that say more than the native's name.
+fn refuse(natives: &mut ClassNatives, groups: &[(&[&'static str], &'static str)]) {
+    for &(names, what) in groups {
+        for name in names {
+            natives.add_raw(
+                name,
+                ANY_DESCRIPTOR,
+                Box::new(move |_, _| Err(Trap::unsupported(what))),
+            );
+        }
+    }
 }

@@ -13,12 +13,13 @@ const NANOS_PER_MILLI: i64 = 1_000_000;
 const NANOS_PER_SECOND: i64 = 1_000_000_000;
 
 /// These take the time only to seed a generator.
-const SEEDERS: [&str; 6] = [
+const SEEDERS: [&str; 7] = [
     "java/util/Random",
     "java/util/SplittableRandom",
     "java/util/concurrent/ThreadLocalRandom",
     "java/util/ImmutableCollections",
     "jdk/internal/util/random/RandomSupport",
+    "sun/security/provider/NativePRNG$RandomIO",
     "sun/security/provider/SeedGenerator",
 ];
 

@@ -23,7 +23,7 @@ const FIRST_BLOCK: i64 = 2;
 #[derive(Clone, Copy)]
 pub enum Span {
     Array { array: Ref, start: usize, length: usize },
-    Image(&'static [u8]),
+    ReadOnly(&'static [u8]),
 }
 
 impl Span {
@@ -51,7 +51,7 @@ impl Span {
     pub fn length(self) -> usize {
         match self {
             Self::Array { length, .. } => length,
-            Self::Image(bytes) => bytes.len(),
+            Self::ReadOnly(bytes) => bytes.len(),
         }
     }
 
@@ -60,7 +60,7 @@ impl Span {
         let length = self.length().min(limit);
         match self {
             Self::Array { array, start, .. } => Self::Array { array, start, length },
-            Self::Image(bytes) => Self::Image(&bytes[..length]),
+            Self::ReadOnly(bytes) => Self::ReadOnly(&bytes[..length]),
         }
     }
 
@@ -70,7 +70,7 @@ impl Span {
                 let size = vm.element_type(array).size();
                 vm.access_elements(array, start / size..(start + length).div_ceil(size), mode)
             }
-            Self::Image(_) if mode == Mode::Write => {
+            Self::ReadOnly(_) if mode == Mode::Write => {
                 Err(Trap::unsupported("a write to the JDK's module image"))
             }
             _ => Ok(()),
@@ -81,7 +81,7 @@ impl Span {
     pub fn bytes(self, vm: &Vm) -> &[u8] {
         match self {
             Self::Array { array, start, length } => &vm.array_bytes(array)[start..][..length],
-            Self::Image(bytes) => bytes,
+            Self::ReadOnly(bytes) => bytes,
         }
     }
 
@@ -91,7 +91,7 @@ impl Span {
             Self::Array { array, start, length } => {
                 &mut vm.array_bytes_mut(array)[start..][..length]
             }
-            Self::Image(_) => unreachable!("announcing a write to the image fails"),
+            Self::ReadOnly(_) => unreachable!("announcing a write to the image fails"),
         }
     }
 
@@ -121,7 +121,7 @@ impl Span {
         let (array, start) = match base {
             Ref::NULL if is_in_image(offset) => {
                 let image = vm.launch().jdk.image_bytes();
-                return Some(Self::Image(&image[range(offset - IMAGE_ADDRESS, image.len())?]));
+                return Some(Self::ReadOnly(&image[range(offset - IMAGE_ADDRESS, image.len())?]));
             }
             Ref::NULL => block_at(vm, offset)?,
             _ => (base, offset.checked_sub(ARRAY_BASE_OFFSET)?),

@@ -8,16 +8,20 @@ mod math;
 pub mod memory;
 mod object;
 mod properties;
+mod random;
 mod reference;
 mod runtime;
+mod strict_math;
 mod string;
 mod system;
 mod unsafe_access;
 mod unsafe_layout;
+mod zip;
 
 use jvm::Natives;
 
 pub use clock::EPOCH_MILLIS;
+pub use random::random_bytes;
 
 pub fn register(natives: &mut Natives) {
     array_copy::register(natives);
@@ -27,10 +31,13 @@ pub fn register(natives: &mut Natives) {
     memory::register(natives);
     object::register(natives);
     properties::register(natives);
+    random::register(natives);
     reference::register(natives);
     runtime::register(natives);
+    strict_math::register(natives);
     string::register(natives);
     system::register(natives);
     unsafe_access::register(natives);
     unsafe_layout::register(natives);
+    zip::register(natives);
 }

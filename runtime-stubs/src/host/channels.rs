@@ -1,0 +1,147 @@
+//! The natives of `sun.nio.ch` that file channels need, and the JDK's module image.
+
+use std::path::Path;
+
+use jvm::{ANY_DESCRIPTOR, ClassNatives, Natives, Outcome, Ref, Trap, Value, Vm};
+
+use super::open_file::{OpenFile, close_descriptor, descriptor_number};
+use crate::lang::memory::{self, IMAGE_ADDRESS, Span};
+
+const DIRECT_BUFFER: &str = "java/nio/DirectByteBuffer";
+
+// From `IOStatus`.
+const END: i32 = -1;
+const UNSUPPORTED: i64 = -4;
+
+const PAGE_SIZE: i64 = 4096;
+
+/// Linux's limits.
+const MAX_VECTORS: i32 = 1024;
+const MAX_DESCRIPTORS: i32 = 1 << 20;
+
+fn read(vm: &mut Vm, descriptor: Ref, address: i64, length: i32) -> Outcome<i32> {
+    let into = Span::at_address(vm, address, length)?;
+    OpenFile::described_by(vm, descriptor)?.read(vm, into).map(status)
+}
+
+fn read_at(vm: &mut Vm, descriptor: Ref, address: i64, length: i32, at: i64) -> Outcome<i32> {
+    let into = Span::at_address(vm, address, length)?;
+    OpenFile::described_by(vm, descriptor)?.read_at(vm, into, at as u64).map(status)
+}
+
+fn write(vm: &mut Vm, descriptor: Ref, address: i64, length: i32) -> Outcome<i32> {
+    let file = OpenFile::described_by(vm, descriptor)?;
+    let bytes = Span::at_address(vm, address, length)?.read(vm)?;
+    file.write(vm, &bytes).map(|()| length)
+}
+
+/// A negative target asks for the position.
+fn seek(vm: &mut Vm, descriptor: Ref, target: i64) -> Outcome<i64> {
+    let position = OpenFile::described_by(vm, descriptor)?.position()?;
+    let old = position.get(vm)? as i64;
+    if target >= 0 {
+        position.set(vm, target as u64);
+    }
+    Ok(if target < 0 { old } else { target })
+}
+
+/// A copy will do, as the program cannot change the file.
+fn map(vm: &mut Vm, descriptor: Ref, _protection: i32, start: i64, length: i64) -> Outcome<i64> {
+    let file = OpenFile::described_by(vm, descriptor)?;
+    let address = memory::allocate(vm, length)?;
+    let block = Span::at(vm, Ref::NULL, address, length)?;
+    file.read_at(vm, block, start as u64).map(|_| address)
+}
+
+fn unmap(vm: &mut Vm, address: i64) -> Outcome<i32> {
+    memory::free(vm, address).map(|()| 0)
+}
+
+fn status(count: usize) -> i32 {
+    if count == 0 { END } else { count as i32 }
+}
+
+/// A direct buffer over the running JDK's `lib/modules`, or null for any other image.
+fn map_image(vm: &mut Vm, path: Ref) -> Outcome<Ref> {
+    let jdk = &vm.launch().jdk;
+    if Path::new(&vm.text(path.non_null()?)) != jdk.home().join("lib/modules") {
+        return Ok(Ref::NULL);
+    }
+    let wrap = vm.jdk_method("jdk/internal/heddle/Buffers", "wrap", "(JI)Ljava/nio/ByteBuffer;")?;
+    let length = jdk.image_bytes().len() as i32;
+    Err(Trap::tail_call(wrap, &[IMAGE_ADDRESS.to_register(), length.to_register()]))
+}
+
+fn construct_buffer(vm: &mut Vm, buffer: Ref, address: i64, length: i64) -> Outcome<()> {
+    let descriptor = if vm.jdk_release() < 21 { "(JI)V" } else { "(JJ)V" };
+    let constructor = vm.jdk_method(DIRECT_BUFFER, "<init>", descriptor)?;
+    Err(Trap::tail_call(constructor, &[buffer.to_register(), address as u64, length as u64]))
+}
+
+fn register_dispatcher(natives: &mut ClassNatives) {
+    natives
+        .ignore("init", "()V")
+        .ignore("init0", "()V")
+        .add("read0", ANY_DESCRIPTOR, read)
+        .add("pread0", ANY_DESCRIPTOR, read_at)
+        .add("write0", ANY_DESCRIPTOR, write)
+        .add("seek0", ANY_DESCRIPTOR, seek)
+        .add("size0", ANY_DESCRIPTOR, |vm: &mut Vm, descriptor: Ref| {
+            OpenFile::described_by(vm, descriptor)?.length()
+        })
+        .add("available0", ANY_DESCRIPTOR, |vm: &mut Vm, descriptor: Ref| {
+            OpenFile::described_by(vm, descriptor)?.available(vm)
+        })
+        .add("isOther0", ANY_DESCRIPTOR, |vm: &mut Vm, descriptor: Ref| {
+            let file = OpenFile::described_by(vm, descriptor)?;
+            Ok(!matches!(file, OpenFile::Named { path, .. } if path.is_file() || path.is_dir()))
+        })
+        .add("close0", ANY_DESCRIPTOR, close_descriptor)
+        .ignore("force0", ANY_DESCRIPTOR)
+        .ignore("canTransferToFromOverlappedMap0", "()Z")
+        .add("allocationGranularity0", "()J", |_: &mut Vm| Ok(PAGE_SIZE))
+        .add("map0", ANY_DESCRIPTOR, map)
+        .add("unmap0", "(JJ)I", unmap)
+        // The JDK then copies by reading and writing.
+        .add("transferTo0", ANY_DESCRIPTOR, |_: &mut Vm| Ok(UNSUPPORTED))
+        .add("transferFrom0", ANY_DESCRIPTOR, |_: &mut Vm| Ok(UNSUPPORTED));
+}
+
+pub fn register(natives: &mut Natives) {
+    register_dispatcher(&mut natives.class("sun/nio/ch/FileDispatcherImpl"));
+    register_dispatcher(&mut natives.class("sun/nio/ch/UnixFileDispatcherImpl"));
+    // Since JDK 21 these are the dispatcher's.
+    natives
+        .class("sun/nio/ch/FileChannelImpl")
+        .add("initIDs", "()J", |_: &mut Vm| Ok(PAGE_SIZE))
+        .add("maxDirectTransferSize0", "()I", |_: &mut Vm| Ok(i32::MAX))
+        .add("transferTo0", ANY_DESCRIPTOR, |_: &mut Vm| Ok(UNSUPPORTED))
+        .add("map0", "(IJJZ)J", |vm: &mut Vm, channel: Ref, mode: i32, start: i64, length: i64| {
+            map(vm, vm.get(channel, "fd"), mode, start, length)
+        })
+        .add("unmap0", "(JJ)I", unmap);
+    natives
+        .class("sun/nio/ch/IOUtil")
+        .ignore("initIDs", "()V")
+        .add("iovMax", "()I", |_: &mut Vm| Ok(MAX_VECTORS))
+        .add("writevMax", "()J", |_: &mut Vm| Ok(i64::from(i32::MAX)))
+        .add("fdLimit", "()I", |_: &mut Vm| Ok(MAX_DESCRIPTORS))
+        .add("fdVal", ANY_DESCRIPTOR, descriptor_number);
+    // No read blocks, so no thread has to be signalled out of one.
+    natives
+        .class("sun/nio/ch/NativeThread")
+        .ignore("init", "()V")
+        .ignore("supportPendingSignals0", "()Z")
+        .add("current", "()J", |_: &mut Vm| Ok(1_i64))
+        .add("current0", "()J", |_: &mut Vm| Ok(1_i64))
+        .ignore("signal", "(J)V");
+    natives
+        .class("jdk/internal/heddle/Buffers")
+        .add("allocate", ANY_DESCRIPTOR, |vm: &mut Vm| vm.new_object(vm.jdk_class(DIRECT_BUFFER)?))
+        .add("construct", ANY_DESCRIPTOR, construct_buffer);
+    natives.class("jdk/internal/jimage/NativeImageBuffer").add(
+        "getNativeMap",
+        ANY_DESCRIPTOR,
+        map_image,
+    );
+}

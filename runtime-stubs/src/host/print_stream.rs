@@ -1,0 +1,139 @@
+//! `java.io.PrintStream`, for the standard output and error that the JDK starts with.
+//!
+//! Printing leaves no mark in the heap and, until the program locks one of the streams itself,
+//! takes no lock. The JDK's code runs for every other stream, and for the rare cases.
+
+use jvm::{Mode, Natives, Outcome, Ref, Shortcut, Stream, Trap, Value, Vm};
+
+use crate::lang::memory::Span;
+
+/// Nobody locks the streams, so each print is atomic without their lock.
+const UNLOCKED: Shortcut = Shortcut::reduction("unlocked-streams");
+
+const KEY: &str = "standard streams";
+const SUPPORT: &str = "jdk/internal/heddle/Printing";
+const FORMAT: &str = "(Ljava/lang/String;[Ljava/lang/Object;)Ljava/io/PrintStream;";
+const FORMAT_IN: &str =
+    "(Ljava/util/Locale;Ljava/lang/String;[Ljava/lang/Object;)Ljava/io/PrintStream;";
+
+/// Remembers the streams that the boot has made.
+pub fn adopt_standard_streams(vm: &mut Vm) -> Outcome<()> {
+    let system = vm.jdk_class("java/lang/System")?;
+    let streams: [Ref; 2] = ["out", "err"].map(|name| vm.get_static(system, name));
+    for stream in streams {
+        vm.revoke_on_lock(stream, UNLOCKED);
+    }
+    let streams = vm.new_array_from(&streams);
+    vm.table_put(KEY, streams);
+    Ok(())
+}
+
+/// Where a standard stream writes to, if it is open and holds nothing back. Any other stream runs
+/// the JDK's code.
+fn destination(vm: &Vm, stream: Ref) -> Outcome<Stream> {
+    let destination = match vm.table_get(KEY) {
+        Ref::NULL => return Err(Trap::original()),
+        streams if vm.element::<Ref>(streams, 0) == stream => Stream::Output,
+        streams if vm.element::<Ref>(streams, 1) == stream => Stream::Error,
+        _ => return Err(Trap::original()),
+    };
+    // Only `write(int)` leaves bytes in the buffer.
+    let buffer: Ref = vm.get(stream, "out");
+    let is_direct = !buffer.is_null() && vm.get::<i32>(buffer, "count") == 0;
+    if is_direct { Ok(destination) } else { Err(Trap::original()) }
+}
+
+fn print(vm: &mut Vm, stream: Ref, mut text: Vec<u16>, ends_line: bool) -> Outcome<()> {
+    let destination = destination(vm, stream)?;
+    if ends_line {
+        let separator = vm.get_static(vm.jdk_class("java/lang/System")?, "lineSeparator");
+        text.extend(vm.text_utf16(separator));
+    }
+    // The JDK's encoder keeps the first half of a surrogate pair until the next print.
+    let encoder: Ref = vm.get(vm.get(stream, "charOut"), "se");
+    if text.last().is_some_and(|unit| (0xd800..0xdc00).contains(unit))
+        || vm.get(encoder, "haveLeftoverChar")
+        || vm.class_of(vm.get(encoder, "cs")).name != "sun/nio/cs/UTF_8"
+    {
+        return Err(Trap::original());
+    }
+    if needs_lock(vm, stream) {
+        let text = vm.new_string_utf16(&text);
+        return Err(call_support(vm, "printLocked", &[stream, text]));
+    }
+    let text: String = char::decode_utf16(text).map(|it| it.unwrap_or('?')).collect();
+    vm.await_free_monitor(stream)?;
+    vm.write_output(destination, text.as_bytes())
+}
+
+fn print_string(vm: &mut Vm, stream: Ref, string: Ref, ends_line: bool) -> Outcome<()> {
+    destination(vm, stream)?;
+    print(vm, stream, vm.text_utf16(string.non_null()?), ends_line)
+}
+
+fn print_chars(vm: &mut Vm, stream: Ref, chars: Ref, ends_line: bool) -> Outcome<()> {
+    destination(vm, stream)?;
+    vm.access_elements(chars, 0..vm.array_length(chars.non_null()?), Mode::Read)?;
+    print(vm, stream, vm.elements(chars), ends_line)
+}
+
+fn write(vm: &mut Vm, stream: Ref, array: Ref, start: i32, length: i32) -> Outcome<()> {
+    let destination = destination(vm, stream)?;
+    let span = Span::in_bytes(vm, array, start, length).map_err(|_| Trap::original())?;
+    let bytes = span.read(vm)?;
+    if needs_lock(vm, stream) {
+        let bytes = vm.new_byte_array(&bytes);
+        return Err(call_support(vm, "writeLocked", &[stream, bytes]));
+    }
+    vm.await_free_monitor(stream)?;
+    vm.write_output(destination, &bytes)
+}
+
+fn flush(vm: &mut Vm, stream: Ref) -> Outcome<()> {
+    destination(vm, stream)?;
+    if needs_lock(vm, stream) { Err(Trap::original()) } else { vm.await_free_monitor(stream) }
+}
+
+fn format(vm: &mut Vm, stream: Ref, format: Ref, values: Ref) -> Outcome<Ref> {
+    destination(vm, stream)?;
+    Err(call_support(vm, "format", &[stream, format, values]))
+}
+
+fn format_in(vm: &mut Vm, stream: Ref, locale: Ref, format: Ref, values: Ref) -> Outcome<Ref> {
+    destination(vm, stream)?;
+    Err(call_support(vm, "formatIn", &[stream, locale, format, values]))
+}
+
+fn needs_lock(vm: &mut Vm, stream: Ref) -> bool {
+    vm.is_searching() && !vm.holds_lock(stream) && !vm.assumes(UNLOCKED)
+}
+
+fn call_support(vm: &Vm, name: &str, arguments: &[Ref]) -> Trap {
+    let arguments: Vec<u64> = arguments.iter().map(|argument| argument.to_register()).collect();
+    match vm.jdk_class(SUPPORT) {
+        Ok(class) => {
+            let method = class.methods().iter().find(|method| method.name == name);
+            Trap::tail_call(method.expect("the support class has it"), &arguments)
+        }
+        Err(trap) => trap,
+    }
+}
+
+pub fn register(natives: &mut Natives) {
+    let mut natives = natives.class("java/io/PrintStream");
+    for (name, ends_line) in [("write", false), ("writeln", true)] {
+        natives
+            .add(name, "(Ljava/lang/String;)V", move |vm: &mut Vm, stream: Ref, string: Ref| {
+                print_string(vm, stream, string, ends_line)
+            })
+            .add(name, "([C)V", move |vm: &mut Vm, stream: Ref, chars: Ref| {
+                print_chars(vm, stream, chars, ends_line)
+            });
+    }
+    natives
+        .add("newLine", "()V", |vm: &mut Vm, stream: Ref| print(vm, stream, Vec::new(), true))
+        .add("write", "([BII)V", write)
+        .add("flush", "()V", flush)
+        .add("format", FORMAT, format)
+        .add("format", FORMAT_IN, format_in);
+}

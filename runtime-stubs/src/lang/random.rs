@@ -1,0 +1,51 @@
+//! The sources of unseeded random numbers, which are the same on every run.
+
+use jvm::report::Assumption;
+use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Trap, Vm};
+use xxhash_rust::xxh3::xxh3_64;
+
+/// Where the program asks for such numbers. The seed itself is often made in a class initialiser.
+const UNSEEDED: [[&str; 3]; 7] = [
+    ["java/lang/Math", "random", "()D"],
+    ["java/util/Random", "<init>", "()V"],
+    ["java/util/SplittableRandom", "<init>", "()V"],
+    ["java/util/Collections", "shuffle", "(Ljava/util/List;)V"],
+    ["java/util/concurrent/ThreadLocalRandom", "current", ANY_DESCRIPTOR],
+    ["java/security/SecureRandom", "nextBytes", "([B)V"],
+    ["java/security/SecureRandom", "generateSeed", "(I)[B"],
+];
+
+/// The length of a SHA-1 digest, which is what the JDK makes of the host's entropy.
+const SYSTEM_ENTROPY_BYTES: usize = 20;
+
+/// The next bytes of the one stream that stands for the host's entropy.
+pub fn random_bytes(vm: &mut Vm, count: usize) -> Outcome<Vec<u8>> {
+    const KEY: &str = "random bytes drawn";
+    vm.visible_step()?;
+    vm.note(Assumption::RandomSeeds);
+    let counter = vm.table_get(KEY);
+    let first = if counter.is_null() { 0 } else { vm.element::<i64>(counter, 0) };
+    let end = first + count as i64;
+    let counter = vm.new_array_from(&[end]);
+    vm.table_put(KEY, counter);
+    Ok((first..end).map(|position| xxh3_64(&position.to_le_bytes()) as u8).collect())
+}
+
+pub fn register(natives: &mut Natives) {
+    for [class, name, descriptor] in UNSEEDED {
+        let note = |vm: &mut Vm, _: &[u64]| {
+            vm.note(Assumption::RandomSeeds);
+            Err(Trap::original())
+        };
+        natives.class(class).add_raw(name, descriptor, Box::new(note));
+    }
+    // The JDK's own looks at the network adapters and at the temporary files.
+    natives.class("sun/security/provider/SeedGenerator").add(
+        "getSystemEntropy",
+        "()[B",
+        |vm: &mut Vm| {
+            let bytes = random_bytes(vm, SYSTEM_ENTROPY_BYTES)?;
+            Ok(vm.new_byte_array(&bytes))
+        },
+    );
+}

@@ -1,0 +1,44 @@
+//! `CRC32` and `Adler32`.
+
+use jvm::{Natives, Ref, Vm};
+
+use crate::lang::memory::Span;
+
+fn crc32(sum: i32, bytes: &[u8]) -> i32 {
+    let mut hasher = crc32fast::Hasher::new_with_initial(sum as u32);
+    hasher.update(bytes);
+    hasher.finalize() as i32
+}
+
+fn adler32(sum: i32, bytes: &[u8]) -> i32 {
+    let mut hasher = adler2::Adler32::from_checksum(sum as u32);
+    hasher.write_slice(bytes);
+    hasher.checksum() as i32
+}
+
+fn register_checksum(
+    natives: &mut Natives,
+    [class, of_array, of_buffer]: [&'static str; 3],
+    update: fn(i32, &[u8]) -> i32,
+) {
+    natives
+        .class(class)
+        .add("update", "(II)I", move |_: &mut Vm, sum: i32, byte: i32| {
+            Ok(update(sum, &[byte as u8]))
+        })
+        .add(of_array, "(I[BII)I", move |vm: &mut Vm, sum: i32, array: Ref, at: i32, count: i32| {
+            Ok(update(sum, &Span::in_bytes(vm, array, at, count)?.read(vm)?))
+        })
+        .add(of_buffer, "(IJII)I", move |vm: &mut Vm, sum: i32, base: i64, at: i32, count: i32| {
+            Ok(update(sum, &Span::at_address(vm, base + i64::from(at), count)?.read(vm)?))
+        });
+}
+
+pub fn register(natives: &mut Natives) {
+    register_checksum(natives, ["java/util/zip/CRC32", "updateBytes0", "updateByteBuffer0"], crc32);
+    register_checksum(
+        natives,
+        ["java/util/zip/Adler32", "updateBytes", "updateByteBuffer"],
+        adler32,
+    );
+}
