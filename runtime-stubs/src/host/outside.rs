@@ -7,9 +7,19 @@ use super::refuse;
 /// The same on every run.
 const PROCESS_ID: i64 = 4242;
 
+/// The natives that the JDK calls first on its way to a socket.
+const SOCKETS: [(&str, &[&str]); 3] = [
+    ("sun/nio/ch/Net", &["initIDs"]),
+    ("sun/nio/ch/UnixDispatcher", &["init"]),
+    ("jdk/net/LinuxSocketOptions", &["quickAckSupported0"]),
+];
+
 pub fn register(natives: &mut Natives) {
-    refuse(&mut natives.class("java/lang/ProcessImpl"), &[(&["init"], "starting a process")]);
-    refuse(&mut natives.class("sun/nio/ch/Net"), &[(&["initIDs"], "sockets")]);
+    let mut process = natives.class("java/lang/ProcessImpl");
+    refuse(process.ignore("init", "()V"), &[(&["forkAndExec"], "starting a process")]);
+    for (class, first_natives) in SOCKETS {
+        refuse(&mut natives.class(class), &[(first_natives, "sockets")]);
+    }
     natives
         .class("java/lang/ProcessHandleImpl")
         .ignore("initNative", "()V")

@@ -3,7 +3,7 @@
 //! Printing leaves no mark in the heap and, until the program locks one of the streams itself,
 //! takes no lock. The JDK's code runs for every other stream, and for the rare cases.
 
-use jvm::{Mode, Natives, Outcome, Ref, Shortcut, Stream, Trap, Value, Vm};
+use jvm::{ANY_DESCRIPTOR, Mode, Natives, Outcome, Ref, Shortcut, Stream, Trap, Value, Vm};
 
 use crate::lang::memory::Span;
 
@@ -120,6 +120,13 @@ fn call_support(vm: &Vm, name: &str, arguments: &[Ref]) -> Trap {
 }
 
 pub fn register(natives: &mut Natives) {
+    // JDK 21's streams then lock themselves, as those of the other releases do.
+    natives.class("jdk/internal/misc/InternalLock").ignore("newLockOrNull", ANY_DESCRIPTOR).add(
+        "newLockOr",
+        ANY_DESCRIPTOR,
+        |_: &mut Vm, stream: Ref| Ok(stream),
+    );
+
     let mut natives = natives.class("java/io/PrintStream");
     for (name, ends_line) in [("write", false), ("writeln", true)] {
         natives

@@ -22,7 +22,12 @@ const FIRST_BLOCK: i64 = 2;
 /// Some bytes of a primitive array or of a block.
 #[derive(Clone, Copy)]
 pub enum Span {
-    Array { array: Ref, start: usize, length: usize },
+    Array {
+        array: Ref,
+        start: usize,
+        length: usize,
+    },
+    /// Of the module image, or none at all.
     ReadOnly(&'static [u8]),
 }
 

@@ -34,14 +34,13 @@ fn vm_properties(vm: &mut Vm) -> Outcome<Ref> {
     Ok(vm.new_reference_array(vm.jdk_class("java/lang/String")?, &strings))
 }
 
-/// These make reflection call its natives and generate no classes, and streams lock themselves.
+/// These make reflection call its natives and generate no classes.
 fn jdk_settings(release: u16) -> &'static [(&'static str, &'static str)] {
     const NO_INFLATION: (&str, &str) = ("sun.reflect.inflationThreshold", "2147483647");
-    const MONITORS: (&str, &str) = ("jdk.io.useMonitors", "true");
     match release {
         ..=17 => &[NO_INFLATION],
-        18..=21 => &[NO_INFLATION, ("jdk.reflect.useDirectMethodHandle", "false"), MONITORS],
-        _ => &[("jdk.reflect.useNativeAccessorOnly", "true"), MONITORS],
+        18..=21 => &[NO_INFLATION, ("jdk.reflect.useDirectMethodHandle", "false")],
+        _ => &[("jdk.reflect.useNativeAccessorOnly", "true")],
     }
 }
 

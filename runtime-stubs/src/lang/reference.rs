@@ -1,23 +1,27 @@
 //! `java.lang.ref`. The collector never clears a reference, and never runs a finalizer.
 
 use jvm::report::Assumption;
-use jvm::{ANY_DESCRIPTOR, FieldRef, Mode, Natives, Order, Outcome, Ref, Value, Vm};
+use jvm::{ANY_DESCRIPTOR, FieldRef, Mode, Natives, Order, Outcome, Ref, Trap, Value, Vm};
+
+const REFERENCE: &str = "java/lang/ref/Reference";
+const GET: &str = "()Ljava/lang/Object;";
 
 /// A subclass may have a field of the same name.
 fn referent(vm: &Vm, reference: Ref) -> FieldRef {
-    let base = vm.class_of(reference).lineage().find(|it| it.name == "java/lang/ref/Reference");
+    let base = vm.class_of(reference).lineage().find(|it| it.name == REFERENCE);
     base.and_then(|class| class.field_named("referent")).expect("every JDK has it")
 }
 
-fn get(vm: &mut Vm, reference: Ref) -> Outcome<Ref> {
+fn get(vm: &mut Vm) -> Outcome<Ref> {
     vm.note(Assumption::WeakReferences);
-    let field = referent(vm, reference);
-    vm.access_field(reference, field, Mode::Read)?;
-    Ok(Ref::from_register(vm.read_field(reference, field)))
+    Err(Trap::original())
 }
 
 fn refers_to(vm: &mut Vm, reference: Ref, object: Ref) -> Outcome<bool> {
-    Ok(get(vm, reference)? == object)
+    vm.note(Assumption::WeakReferences);
+    let field = referent(vm, reference);
+    vm.access_field(reference, field, Mode::Read)?;
+    Ok(Ref::from_register(vm.read_field(reference, field)) == object)
 }
 
 fn clear(vm: &mut Vm, reference: Ref) -> Outcome<()> {
@@ -26,19 +30,19 @@ fn clear(vm: &mut Vm, reference: Ref) -> Outcome<()> {
 }
 
 pub fn register(natives: &mut Natives) {
-    for class in ["java/lang/ref/Reference", "java/lang/ref/PhantomReference"] {
+    for class in [REFERENCE, "java/lang/ref/PhantomReference"] {
         natives
             .class(class)
             .add("refersTo0", "(Ljava/lang/Object;)Z", refers_to)
             .add("clear0", "()V", clear);
     }
     natives
-        .class("java/lang/ref/Reference")
-        .add("get", "()Ljava/lang/Object;", get)
+        .class(REFERENCE)
+        .add("get", GET, get)
         .ignore("hasReferencePendingList", "()Z")
         .ignore("getAndClearReferencePendingList", ANY_DESCRIPTOR);
     // The JDK's own stamps the reference with the time.
-    natives.class("java/lang/ref/SoftReference").add("get", "()Ljava/lang/Object;", get);
+    natives.class("java/lang/ref/SoftReference").forward("get", GET, [REFERENCE, "get", GET]);
     natives.class("java/lang/ref/Finalizer").ignore("isFinalizationEnabled", "()Z");
     let collect = |vm: &mut Vm| {
         vm.note(Assumption::WeakReferences);
