@@ -1,5 +1,6 @@
 // expect: verified
 // release: 8
+// options: --outcomes
 // outcome: 1-cab
 // outcome: a1-cb
 // outcome: ab1-c

@@ -1,5 +1,6 @@
 // expect: verified
 // release: 8
+// options: --outcomes
 // outcome: held
 // outcome: null
 // races: none
