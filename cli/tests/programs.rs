@@ -22,6 +22,12 @@ const FOLDERS: &[(&str, &[Variant])] = &[
     ("monitors", &[Plain, NoReduction, Bfs]),
     ("outcomes", &[Plain, NoReduction, Bfs]),
     ("races", &[Plain, NoReduction, Bfs]),
+    ("reduction", &[Plain]),
+    ("states", &[Plain]),
+    ("concurrent", &[Plain]),
+    ("time", &[Plain, Bfs]),
+    ("livelock", &[Plain, Bfs]),
+    ("bench", &[Plain]),
 ];
 
 #[derive(Clone, Copy, PartialEq)]

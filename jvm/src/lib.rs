@@ -23,6 +23,8 @@ mod trap;
 mod value;
 mod vm;
 
+#[doc(hidden)]
+pub use check::{Audit, audit};
 pub use check::{Checker, Shortcut, replay};
 pub use class::{Class, ClassRef, Field, FieldRef, LoaderId, Method, MethodRef, Origin};
 pub use launch::*;

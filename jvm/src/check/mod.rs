@@ -1,5 +1,6 @@
 //! Explores the executions of a program: the VM as a model for `mc_core`.
 
+mod audit;
 mod base;
 mod checker;
 mod deadlock;
@@ -18,6 +19,7 @@ mod time;
 mod transition;
 mod turn;
 
+pub use audit::{Audit, audit};
 pub use checker::Checker;
 pub(crate) use events::EventKind;
 pub(crate) use knowledge::Knowledge;

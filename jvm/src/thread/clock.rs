@@ -11,7 +11,7 @@ pub(crate) const SECOND: u64 = 1000 * MILLISECOND;
 const END_OF_TIME: u64 = 1 << 62;
 
 /// All in nanoseconds.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Clock {
     pub now: u64,
     pub has_been_read: bool,
