@@ -35,6 +35,9 @@ pub(crate) struct Turn {
     /// Pause instead, because the turn only serves to see whether the thread can move.
     pub must_not_progress: bool,
     pub has_read_clock: bool,
+    pub clock_reads: u32,
+    /// Where in the arena the objects of this turn begin.
+    first_fresh_word: usize,
     /// The user's code has written to a shared object.
     pub has_user_write: bool,
     /// How the thread's wait is to end in this turn.
@@ -112,6 +115,7 @@ impl Vm {
     pub(crate) fn begin_turn(&mut self, thread: usize, wakeup: Option<Wakeup>) {
         self.turn = Turn {
             last_passed: u64::MAX,
+            first_fresh_word: self.heap.used_words(),
             is_alone: self.threads.iter().filter(|it| it.is_alive()).nth(1).is_none(),
             wakeup,
             shown_status: std::mem::take(&mut self.threads[thread].status.shown),
@@ -170,6 +174,8 @@ impl Vm {
     /// One of `count` alternatives. The search tries each.
     pub fn choose(&mut self, count: usize) -> usize {
         let turn = &mut self.turn;
+        // A turn must pause between two choices, or a loop would make endlessly many.
+        turn.is_alone = false;
         if turn.picks_made == turn.picks.len() {
             turn.picks.push((0, 0));
         }
@@ -240,7 +246,12 @@ impl Vm {
         self.observe_access(access);
         self.turn.has_user_write |=
             access.mode == Mode::Write && top.body.method.class.is_user_code;
-        if !self.turn.is_alone {
+        // Until it is known not to race, another thread may be waiting for this write.
+        self.turn.has_progressed |= access.mode == Mode::Write;
+        // No other turn out of this state can reach an object made in this one, but may use its address.
+        let is_fresh = !self.heap.is_base(access.object)
+            && self.heap.slot(access.object).start as usize >= self.turn.first_fresh_word;
+        if !self.turn.is_alone && !is_fresh {
             let role = match role {
                 Role::Switch { .. } => {
                     Role::Switch { is_reported: self.reports_races_here(access) }

@@ -4,11 +4,16 @@
 use crate::report::Assumption;
 use crate::{Outcome, Vm};
 
-pub(crate) const MILLISECOND: u64 = 1_000_000;
+const MICROSECOND: u64 = 1000;
+pub(crate) const MILLISECOND: u64 = 1000 * MICROSECOND;
 pub(crate) const SECOND: u64 = 1000 * MILLISECOND;
 
 /// The clock stops here, after some 146 years, so that it never overflows a `long`.
 const END_OF_TIME: u64 = 1 << 62;
+
+/// A lone thread that works until a deadline repeats no state, so it is never seen to spin. After
+/// this many reads of the clock in one turn, each takes a microsecond.
+const FREE_READS: u32 = 1000;
 
 /// All in nanoseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,6 +71,10 @@ impl Vm {
             self.note(Assumption::Clock);
             self.clock.has_been_read = true;
             self.turn.has_read_clock = true;
+            self.turn.clock_reads = self.turn.clock_reads.saturating_add(1);
+            if self.turn.is_alone && self.turn.clock_reads > FREE_READS {
+                self.advance_clock(MICROSECOND, true);
+            }
         }
         Ok(self.clock.now)
     }
