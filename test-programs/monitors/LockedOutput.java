@@ -1,16 +1,15 @@
 // expect: deadlock
 // release: 8
-// Printing takes the stream's monitor, so it can be part of a lock cycle.
+// printf calls toString under the stream's lock, so printing can be part of a lock cycle.
 public class LockedOutput {
-    public static void main(String[] args) throws Exception {
-        Object ledger = new Object();
-        new Thread(() -> {
-            synchronized (System.out) {
-                synchronized (ledger) {
-                    System.out.println("audit");
-                }
-            }
-        }).start();
+    @Override
+    public synchronized String toString() {
+        return "ledger";
+    }
+
+    public static void main(String[] args) {
+        LockedOutput ledger = new LockedOutput();
+        new Thread(() -> System.out.printf("%s%n", ledger)).start();
         synchronized (ledger) {
             System.out.println("entry");
         }

@@ -1,5 +1,6 @@
 // expect: verified
 // release: 11
+// options: --outcomes
 // outcome: 1 2
 // outcome: 2 2
 // Two threads first use a method handle and a variable handle at once; only the latter adds atomically.

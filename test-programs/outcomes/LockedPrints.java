@@ -1,18 +1,12 @@
 // expect: verified
 // release: 8
 // options: --outcomes
-// outcome: cab
 // outcome: abc
-// races: none
-// A thread that holds the lock of System.out keeps the prints of other threads out.
+// outcome: cab
+// printf holds the stream's lock while it formats, so no other print comes between its parts.
 public class LockedPrints {
-    public static void main(String[] args) throws InterruptedException {
-        Thread other = new Thread(() -> System.out.print("c"));
-        other.start();
-        synchronized (System.out) {
-            System.out.print("a");
-            System.out.print("b");
-        }
-        other.join();
+    public static void main(String[] args) {
+        new Thread(() -> System.out.print("c")).start();
+        System.out.printf("%s%s", new StringBuilder("a"), new StringBuilder("b"));
     }
 }

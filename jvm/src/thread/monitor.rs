@@ -6,7 +6,7 @@ use crate::heap::header;
 use crate::{Outcome, Ref, Shortcut, Trap, Vm};
 
 impl Vm {
-    pub(crate) fn enter_monitor(&mut self, object: Ref) -> Outcome<()> {
+    pub fn enter_monitor(&mut self, object: Ref) -> Outcome<()> {
         let (owner, entries) = self.monitor(object.non_null()?);
         if owner != Some(self.current) {
             self.take_monitor(object, 1)
@@ -18,7 +18,7 @@ impl Vm {
         }
     }
 
-    pub(crate) fn exit_monitor(&mut self, object: Ref) -> Outcome<()> {
+    pub fn exit_monitor(&mut self, object: Ref) -> Outcome<()> {
         let entries = self.own_entries(object.non_null()?)?;
         if entries == 1 && self.heap.is_shared(object) {
             self.unlock(Lock::Monitor(object))?;

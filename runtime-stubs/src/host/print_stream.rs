@@ -21,7 +21,7 @@ pub fn adopt_standard_streams(vm: &mut Vm) -> Outcome<()> {
     let system = vm.jdk_class("java/lang/System")?;
     let streams: [Ref; 2] = ["out", "err"].map(|name| vm.get_static(system, name));
     for stream in streams {
-        vm.revoke_on_lock(stream, UNLOCKED);
+        vm.revoke_on_lock(lock_of(vm, stream), UNLOCKED);
     }
     let streams = vm.new_array_from(&streams);
     vm.table_put(KEY, streams);
@@ -62,7 +62,7 @@ fn print(vm: &mut Vm, stream: Ref, mut text: Vec<u16>, ends_line: bool) -> Outco
         return Err(call_support(vm, "printLocked", &[stream, text]));
     }
     let text: String = char::decode_utf16(text).map(|it| it.unwrap_or('?')).collect();
-    vm.await_free_monitor(stream)?;
+    vm.await_free_monitor(lock_of(vm, stream))?;
     vm.write_output(destination, text.as_bytes())
 }
 
@@ -85,13 +85,17 @@ fn write(vm: &mut Vm, stream: Ref, array: Ref, start: i32, length: i32) -> Outco
         let bytes = vm.new_byte_array(&bytes);
         return Err(call_support(vm, "writeLocked", &[stream, bytes]));
     }
-    vm.await_free_monitor(stream)?;
+    vm.await_free_monitor(lock_of(vm, stream))?;
     vm.write_output(destination, &bytes)
 }
 
 fn flush(vm: &mut Vm, stream: Ref) -> Outcome<()> {
     destination(vm, stream)?;
-    if needs_lock(vm, stream) { Err(Trap::original()) } else { vm.await_free_monitor(stream) }
+    if needs_lock(vm, stream) {
+        Err(Trap::original())
+    } else {
+        vm.await_free_monitor(lock_of(vm, stream))
+    }
 }
 
 fn format(vm: &mut Vm, stream: Ref, format: Ref, values: Ref) -> Outcome<Ref> {
@@ -105,7 +109,16 @@ fn format_in(vm: &mut Vm, stream: Ref, locale: Ref, format: Ref, values: Ref) ->
 }
 
 fn needs_lock(vm: &mut Vm, stream: Ref) -> bool {
-    vm.is_searching() && !vm.holds_lock(stream) && !vm.assumes(UNLOCKED)
+    // `getState` can show a thread that waits for the lock.
+    let is_unseen = vm.assumes(UNLOCKED) && vm.assumes(Shortcut::UNOBSERVED_THREAD_STATES);
+    vm.is_searching() && !vm.holds_lock(lock_of(vm, stream)) && !is_unseen
+}
+
+/// The object whose monitor makes a print atomic. On JDK 21 that is not the stream itself.
+fn lock_of(vm: &Vm, stream: Ref) -> Ref {
+    let has_own_lock = vm.class_of(stream).field_named("lock").is_some();
+    let lock = if has_own_lock { vm.get(stream, "lock") } else { Ref::NULL };
+    if lock.is_null() { stream } else { lock }
 }
 
 fn call_support(vm: &Vm, name: &str, arguments: &[Ref]) -> Trap {
@@ -120,12 +133,18 @@ fn call_support(vm: &Vm, name: &str, arguments: &[Ref]) -> Trap {
 }
 
 pub fn register(natives: &mut Natives) {
-    // JDK 21's streams then lock themselves, as those of the other releases do.
-    natives.class("jdk/internal/misc/InternalLock").ignore("newLockOrNull", ANY_DESCRIPTOR).add(
-        "newLockOr",
-        ANY_DESCRIPTOR,
-        |_: &mut Vm, stream: Ref| Ok(stream),
-    );
+    // On JDK 21 streams have one of these. Its own monitor serves as well as its ReentrantLock.
+    natives
+        .class("jdk/internal/misc/InternalLock")
+        .add("lock", "()V", Vm::enter_monitor)
+        .add("unlock", "()V", Vm::exit_monitor)
+        .add("isHeldByCurrentThread", "()Z", |vm: &mut Vm, lock: Ref| Ok(vm.holds_lock(lock)))
+        .add("tryLock", "()Z", |_: &mut Vm| {
+            Err::<bool, _>(Trap::unsupported("a test of a stream's lock"))
+        });
+    natives
+        .class(SUPPORT)
+        .add("lockOf", ANY_DESCRIPTOR, |vm: &mut Vm, stream: Ref| Ok(lock_of(vm, stream)));
 
     let mut natives = natives.class("java/io/PrintStream");
     for (name, ends_line) in [("write", false), ("writeln", true)] {

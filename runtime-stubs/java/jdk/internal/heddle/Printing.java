@@ -9,13 +9,13 @@ final class Printing {
     private Printing() {}
 
     static void printLocked(PrintStream stream, String text) {
-        synchronized (stream) {
+        synchronized (lockOf(stream)) {
             stream.print(text);
         }
     }
 
     static void writeLocked(PrintStream stream, byte[] bytes) {
-        synchronized (stream) {
+        synchronized (lockOf(stream)) {
             stream.write(bytes, 0, bytes.length);
         }
     }
@@ -34,12 +34,14 @@ final class Printing {
                 stream.print(text.toString());
             }
         } else {
-            synchronized (stream) {
+            synchronized (lockOf(stream)) {
                 new Formatter(stream, locale).format(format, values);
             }
         }
         return stream;
     }
+
+    private static native Object lockOf(PrintStream stream);
 
     private static boolean areImmutable(Object[] values) {
         for (int i = 0; values != null && i < values.length; i++) {
