@@ -1,6 +1,7 @@
-//! How much memory the machine offers, and how much this process took.
+//! What the machine offers, and how much memory this process took.
 
 use std::fs;
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 /// For a machine that does not say what it has.
@@ -13,6 +14,13 @@ pub fn default_memory_budget() -> u64 {
     let address_space = system::address_space_limit().map(|limit| limit / 2);
     let limits = [free, cgroup_limit(), address_space];
     limits.into_iter().flatten().min().unwrap_or(ASSUMED_MEMORY) / 4 * 3
+}
+
+/// As many as were asked for, or one for each core.
+pub fn workers(jobs: Option<NonZeroUsize>) -> usize {
+    // Each boots a JVM of its own, so a mistyped number must not fill the machine.
+    const MOST: usize = 256;
+    jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, Into::into).min(MOST)
 }
 
 /// The most bytes that this process has had resident.

@@ -5,9 +5,11 @@ mod exit;
 mod host;
 mod options;
 mod output;
+mod plan;
 mod program;
 mod report;
 mod trace;
+mod workers;
 
 use std::panic;
 

@@ -10,7 +10,7 @@ pub struct Interleaving {
     /// By state: the move that first reached it. `None` for the first state.
     arrivals: Vec<Option<(StateId, Actor)>>,
     /// By actor: the cost of a move from the state at hand.
-    penalties: Vec<u32>,
+    penalties: Vec<u64>,
 }
 
 impl Interleaving {
@@ -26,7 +26,7 @@ impl Interleaving {
         self.penalties.fill(0);
         for weight in (1..=self.history).rev() {
             let Some(&Some((parent, actor))) = self.arrivals.get(state.0 as usize) else { break };
-            *slot(&mut self.penalties, actor.into()) += u32::from(weight);
+            *slot(&mut self.penalties, actor.into()) += u64::from(weight);
             state = parent;
         }
     }
@@ -43,7 +43,7 @@ impl Heuristic for Interleaving {
         self.arrivals = Vec::new();
     }
 
-    fn costs(&mut self, parent: &Facts<'_>, successors: &[Successor]) -> impl Iterator<Item = u32> {
+    fn costs(&mut self, parent: &Facts<'_>, successors: &[Successor]) -> impl Iterator<Item = u64> {
         if !successors.is_empty() {
             self.weigh_history(parent.node.state);
         }

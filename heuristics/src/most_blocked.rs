@@ -6,7 +6,7 @@ use mc_core::strategy::{Facts, Heuristic};
 pub struct MostBlocked;
 
 impl Heuristic for MostBlocked {
-    fn costs(&mut self, parent: &Facts<'_>, successors: &[Successor]) -> impl Iterator<Item = u32> {
-        std::iter::repeat_n(u32::MAX - parent.blocked, successors.len())
+    fn costs(&mut self, parent: &Facts<'_>, successors: &[Successor]) -> impl Iterator<Item = u64> {
+        std::iter::repeat_n(u64::from(u32::MAX - parent.blocked), successors.len())
     }
 }

@@ -2,10 +2,10 @@
 
 use heuristics::{Interleaving, MostBlocked};
 use mc_core::store::States;
-use mc_core::strategy::{BestFirst, Bfs, Dfs, RandomDfs};
+use mc_core::strategy::{BestFirst, Bfs, Dfs, Frontier, RandomDfs, Sweep};
 use mc_core::{
-    Actor, Budget, Conclusion, Expansion, Halt, Model, Options, Report, StateId, Strategy,
-    Successor, search,
+    Actor, Budget, Conclusion, Expansion, Halt, Model, Options, Report, StateId, Successor, Team,
+    search,
 };
 
 /// A state says how many forks each philosopher holds: 0, 1 or 2.
@@ -77,13 +77,13 @@ impl Model for Philosophers {
     }
 }
 
-fn dine(seats: usize, ordered: bool, strategy: &mut dyn Strategy) -> Report<usize> {
+fn dine(seats: usize, ordered: bool, strategy: Box<dyn Frontier>) -> Report<usize> {
     let mut model = Philosophers { seats, ordered, states: States::default() };
     let budget = Budget { max_states: Some(30_000), ..Budget::default() };
-    search(&mut model, strategy, &Options { budget, ..Options::default() })
+    search(&mut model, Team::of(Sweep::new(strategy)), &Options { budget, ..Options::default() })
 }
 
-fn strategies() -> [Box<dyn Strategy>; 5] {
+fn strategies() -> [Box<dyn Frontier>; 5] {
     [
         Box::new(Dfs::default()),
         Box::new(Bfs::default()),
@@ -95,11 +95,12 @@ fn strategies() -> [Box<dyn Strategy>; 5] {
 
 #[test]
 fn every_order_gives_the_same_verdicts() {
-    for mut strategy in strategies() {
-        assert_eq!(dine(5, false, &mut *strategy).conclusion, Conclusion::Counterexample);
+    for index in 0..strategies().len() {
+        let strategy = || strategies().into_iter().nth(index).unwrap();
+        assert_eq!(dine(5, false, strategy()).conclusion, Conclusion::Counterexample);
         // The counts are the Pell numbers.
         for (seats, states) in [(3, 12), (5, 70), (8, 985)] {
-            let proof = dine(seats, true, &mut *strategy);
+            let proof = dine(seats, true, strategy());
             assert_eq!((proof.conclusion, proof.stats.states), (Conclusion::Exhausted, states));
         }
     }
@@ -107,19 +108,19 @@ fn every_order_gives_the_same_verdicts() {
 
 #[test]
 fn the_heuristics_find_a_deadlock_that_blind_search_does_not_reach() {
-    let [mut dfs, mut bfs, _, mut most_blocked, mut interleaving] = strategies();
-    for blind in [&mut dfs, &mut bfs] {
-        assert!(matches!(dine(20, false, &mut **blind).conclusion, Conclusion::Incomplete(_)));
+    let [dfs, bfs, _, most_blocked, interleaving] = strategies();
+    for blind in [dfs, bfs] {
+        assert!(matches!(dine(20, false, blind).conclusion, Conclusion::Incomplete(_)));
     }
-    for (guided, states) in [(&mut most_blocked, 1541), (&mut interleaving, 230)] {
-        let report = dine(20, false, &mut **guided);
+    for (guided, states) in [(most_blocked, 1541), (interleaving, 230)] {
+        let report = dine(20, false, guided);
         assert_eq!((report.conclusion, report.stats.states), (Conclusion::Counterexample, states));
     }
 }
 
 #[test]
 fn a_seed_fixes_a_random_search() {
-    let run = |seed| dine(8, false, &mut RandomDfs::new(seed)).stats.transitions;
+    let run = |seed| dine(8, false, Box::new(RandomDfs::new(seed))).stats.transitions;
     assert_eq!(run(1), run(1));
     assert_ne!(run(1), run(2));
 }

@@ -8,6 +8,9 @@ pub mod strategy;
 mod traps;
 
 pub use model::*;
-pub use search::{Budget, Conclusion, Options, Report, Stats, search};
+pub use search::{
+    Budget, Conclusion, Explorer, Helper, Member, Options, Report, Stats, Stop, Team, search,
+    search_in_parallel,
+};
 pub use strategy::Strategy;
 pub use traps::{Edge, Trapped, Traps};

@@ -46,6 +46,12 @@ pub trait Model {
     /// The bytes that the model holds, its store included.
     fn memory(&self) -> usize;
 
+    /// Whether nothing that this pass has seen calls for a restart. A strategy asks before it
+    /// draws a conclusion from a part of the states.
+    fn assumptions_hold(&mut self) -> bool {
+        true
+    }
+
     /// All the work done so far. It only grows, is the same on every run, and is roughly in
     /// proportion to time, with 1,000 for a short transition.
     fn work(&self) -> u64 {
@@ -207,6 +213,10 @@ pub struct Touches {
 
 impl Touches {
     pub const EVERYTHING: Self = Self { reads: u64::MAX, writes: u64::MAX };
+
+    pub fn union(self, other: Self) -> Self {
+        Self { reads: self.reads | other.reads, writes: self.writes | other.writes }
+    }
 
     /// Whether the order of two moves may matter.
     pub fn conflicts_with(self, other: Self) -> bool {

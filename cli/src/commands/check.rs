@@ -1,25 +1,29 @@
 //! `heddle check`: every schedule.
 
 use std::hash::{BuildHasher, RandomState};
-use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::time::Instant;
 
 use classpath::Jdk;
 use jvm::report::Violation;
-use jvm::{CheckOptions, Checker, Failure, Launch};
+use jvm::{CheckOptions, Failure};
 use mc_core::{Budget, Conclusion};
 
 use crate::exit::{Error, Exit};
 use crate::host;
 use crate::options::{Budgets, Check};
+use crate::plan::Plan;
 use crate::program::Program;
 use crate::report::{Destination, Ending, Found, Outcome, Search};
 use crate::trace::{self, Setting, Trace};
+use crate::workers::{self, Explored};
 
 pub fn check(options: Box<Check>) -> Result<Exit, Error> {
     let started = Instant::now();
-    let Check { program, search, budgets, semantics, reports } = *options;
+    let Check { program, search, budgets, figures, semantics, reports } = *options;
+    // Short enough to retype, and to survive a JSON reader that has only doubles.
+    let seed = search.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
+    let plan = Plan::new(search.strategy, figures, seed, host::workers(search.jobs), &budgets)?;
     let destination = Destination::prepare(reports.json)?;
     let jdk = Jdk::locate(program.jdk.as_deref())?;
     let setting = Setting {
@@ -28,16 +32,9 @@ pub fn check(options: Box<Check>) -> Result<Exit, Error> {
         program: Program::new(program)?,
         options: semantics.into(),
     };
-    let (launch, _compiled) = setting.program.launch(jdk)?;
+    let (launch, launcher) = setting.program.launch(jdk)?;
 
     let mut outcome = Outcome::new(&launch, setting.options);
-    let search_report = Search {
-        strategy: search.strategy,
-        // Short enough to retype, and to survive a JSON reader that has only doubles.
-        seed: search.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32),
-        lists_outcomes: search.outcomes,
-        livelocks: search.livelocks,
-    };
     let check_options = CheckOptions {
         semantics: setting.options,
         reduction: !search.no_reduction,
@@ -48,15 +45,34 @@ pub fn check(options: Box<Check>) -> Result<Exit, Error> {
         keep_going: search.keep_going,
         livelocks: search.livelocks,
     };
-    let (violations, failure) =
-        explore(launch, check_options, &search_report, &search_options, &mut outcome);
-    outcome.search = Some(search_report);
-    outcome.ending = match failure {
-        None => Ending::Complete,
-        Some(Failure::Unsupported(reason)) => Ending::Unsupported(reason),
-        Some(Failure::Incomplete(reason)) => Ending::Incomplete(reason),
-        Some(Failure::BadInput(reason)) if !violations.is_empty() => Ending::Incomplete(reason),
-        Some(bad_input) => return Err(bad_input.into()),
+    let explored = workers::explore(launch, &launcher, &check_options, &plan, &search_options);
+    let mut told = Search {
+        strategy: search.strategy,
+        seed,
+        lists_outcomes: search.outcomes,
+        livelocks: search.livelocks,
+        exhausted_by: None,
+        preemption_bound: None,
+    };
+    let (violations, conclusion) = match explored {
+        Ok(Explored { report, observations }) => {
+            (outcome.stats, outcome.observations) = (report.stats, observations);
+            (told.exhausted_by, told.preemption_bound) =
+                (report.exhausted_by, report.preemption_bound);
+            (report.counterexamples.into_iter().zip(report.found_by).collect(), report.conclusion)
+        }
+        Err(Failure::Incomplete(reason)) => (Vec::new(), Conclusion::Incomplete(reason)),
+        Err(Failure::Unsupported(reason)) => (Vec::new(), Conclusion::Unsupported(reason)),
+        Err(bad_input) => return Err(bad_input.into()),
+    };
+    outcome.search = Some(told);
+    outcome.ending = match conclusion {
+        Conclusion::Exhausted | Conclusion::Counterexample => Ending::Complete,
+        Conclusion::Unsupported(reason) => Ending::Unsupported(reason),
+        Conclusion::BadInput(reason) if violations.is_empty() => {
+            return Err(Error::bad_input(reason));
+        }
+        Conclusion::Incomplete(reason) | Conclusion::BadInput(reason) => Ending::Incomplete(reason),
     };
 
     // A trace that cannot be written must not cost the user the report.
@@ -64,32 +80,6 @@ pub fn check(options: Box<Check>) -> Result<Exit, Error> {
     outcome.seconds = started.elapsed().as_secs_f64();
     let published = destination.publish(&outcome);
     traces_written.and(published)
-}
-
-/// Returns the violations, and what stopped the search if that was neither its end nor a violation.
-fn explore(
-    launch: Launch,
-    check_options: CheckOptions,
-    search: &Search,
-    search_options: &mc_core::Options,
-    outcome: &mut Outcome,
-) -> (Vec<Violation>, Option<Failure>) {
-    let mut checker = match Checker::new(launch, runtime_stubs::library(), check_options) {
-        // Freeing millions of states takes time, and the process is about to end.
-        Ok(checker) => ManuallyDrop::new(checker),
-        Err(failure) => return (Vec::new(), Some(failure)),
-    };
-    let mut strategy = search.strategy.build(search.seed);
-    let report = mc_core::search(&mut *checker, &mut *strategy, search_options);
-    outcome.stats = report.stats;
-    outcome.observations = checker.observations();
-    let failure = match report.conclusion {
-        Conclusion::Exhausted | Conclusion::Counterexample => None,
-        Conclusion::Incomplete(reason) => Some(Failure::Incomplete(reason)),
-        Conclusion::Unsupported(reason) => Some(Failure::Unsupported(reason)),
-        Conclusion::BadInput(reason) => Some(Failure::BadInput(reason)),
-    };
-    (report.counterexamples, failure)
 }
 
 fn budget(budgets: &Budgets) -> Budget {
@@ -100,16 +90,17 @@ fn budget(budgets: &Budgets) -> Budget {
 
 /// Adds the violations to the outcome, also those whose trace cannot be written.
 fn write_traces(
-    violations: Vec<Violation>,
+    violations: Vec<(Violation, String)>,
     setting: &Setting,
     folder: &Path,
     outcome: &mut Outcome,
 ) -> Result<(), Error> {
     let mut all_written = Ok(());
-    for (index, violation) in violations.into_iter().enumerate() {
+    for (index, (violation, strategy)) in violations.into_iter().enumerate() {
         let file = folder.join(trace::file_name(&outcome.target, index));
         let written = Trace::new(setting.clone(), &violation).write(&file);
-        outcome.violations.push(Found { violation, trace: written.is_ok().then_some(file) });
+        let trace = written.is_ok().then_some(file);
+        outcome.violations.push(Found { violation, strategy: Some(strategy), trace });
         all_written = all_written.and(written);
     }
     all_written

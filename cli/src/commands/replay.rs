@@ -21,7 +21,7 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
         program.class_path = classpath::expand(class_path);
     }
     let jdk = locate_jdk(options.jdk.as_deref(), &recorded_jdk)?;
-    let (launch, _compiled) = program.launch(jdk)?;
+    let (launch, _launcher) = program.launch(jdk)?;
 
     let mut outcome = Outcome::new(&launch, semantics);
     if launch.jdk.version() != recorded_jdk.version {
@@ -44,7 +44,8 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
                     .notes
                     .push(format!("the trace recorded another violation: {kind}: {message}"));
             }
-            outcome.violations.push(Found { violation: *violation, trace: Some(options.trace) });
+            let trace = Some(options.trace);
+            outcome.violations.push(Found { violation: *violation, strategy: None, trace });
         }
         Ok(Replayed::Diverged { step, reason }) => {
             let notes: String =

@@ -10,7 +10,8 @@ use crate::{output, report};
 
 pub fn run(options: ProgramOptions) -> Result<Exit, Error> {
     let jdk = Jdk::locate(options.jdk.as_deref())?;
-    let (launch, _compiled) = Program::new(options)?.launch(jdk)?;
+    let program = Program::new(options)?;
+    let (launch, _launcher) = program.launch(jdk)?;
     match jvm::run(launch, runtime_stubs::library())? {
         RunEnd::Exited(status) => Ok(Exit::Program(status)),
         RunEnd::Deadlocked(mut deadlock) => {

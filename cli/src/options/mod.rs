@@ -11,7 +11,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand};
 use jvm::{Races, Semantics, Sleeps, Timeouts};
 
-pub use strategy::StrategyName;
+pub use strategy::{Figures, StrategyName};
 
 pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
     let mut words: Vec<OsString> = words.into_iter().collect();
@@ -83,6 +83,8 @@ pub struct Check {
     #[command(flatten)]
     pub budgets: Budgets,
     #[command(flatten)]
+    pub figures: Figures,
+    #[command(flatten)]
     pub semantics: SemanticsOptions,
     #[command(flatten)]
     pub reports: ReportOptions,
@@ -91,13 +93,13 @@ pub struct Check {
 #[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub struct SearchOptions {
-    /// The order of the search
-    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = strategy::Parser)]
+    /// The order of the search; auto runs dfs and several others together
+    #[arg(long, value_name = "NAME", default_value = "auto")]
     pub strategy: StrategyName,
     /// Fixes every random choice [default: a new one, which the JSON names]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// The most worker threads to use; this version uses one
+    /// The most worker threads for auto to use [default: one for each core]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
     /// Search on after a violation, and report each distinct one

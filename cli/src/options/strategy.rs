@@ -1,85 +1,90 @@
-//! The strategies that `--strategy` names.
+//! The strategies that `--strategy` names, and their figures.
 
-use std::ffi::OsStr;
+use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 
-use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser};
-use clap::error::ErrorKind;
-use clap::{Arg, Command, ValueEnum};
-use heuristics::{Interleaving, MostBlocked};
-use mc_core::Strategy;
-use mc_core::strategy::{BestFirst, Bfs, Dfs, RandomDfs};
-use serde::Serialize;
+use clap::{Args, ValueEnum, value_parser};
+use heuristics::Interleaving;
 
-#[derive(Clone, Copy, Debug, ValueEnum, Serialize)]
-#[serde(rename_all = "kebab-case")]
+use super::values;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum StrategyName {
     Auto,
     Dfs,
     Bfs,
     RandomDfs,
+    RandomWalk,
+    EnhancedWalk,
+    Bitstate,
+    Pct,
+    Pos,
+    PreemptionBound,
+    Upor,
     MostBlocked,
     Interleaving,
+    Coverage,
+    Structural,
+    Goal,
+    Fsm,
+    Efsm,
+    RaceGuided,
+    User,
 }
 
 impl StrategyName {
-    pub fn build(self, seed: u64) -> Box<dyn Strategy> {
-        match self {
-            Self::Auto | Self::Dfs => Box::new(Dfs::default()),
-            Self::Bfs => Box::new(Bfs::default()),
-            Self::RandomDfs => Box::new(RandomDfs::new(seed)),
-            Self::MostBlocked => Box::new(BestFirst::new(MostBlocked)),
-            Self::Interleaving => Box::new(BestFirst::new(Interleaving::default())),
-        }
+    /// As the command line spells it.
+    pub fn text(self) -> String {
+        self.to_possible_value().expect("no strategy is hidden").get_name().to_owned()
     }
 }
 
-/// Names that are kept for strategies to come.
-const RESERVED: &[&str] = &[
-    "random-walk",
-    "enhanced-walk",
-    "bitstate",
-    "pct",
-    "pos",
-    "preemption-bound",
-    "upor",
-    "coverage",
-    "structural",
-    "goal",
-    "fsm",
-    "efsm",
-    "race-guided",
-    "user",
-];
-
-/// Tells a reserved name from a misspelt one.
-#[derive(Clone)]
-pub struct Parser;
-
-impl TypedValueParser for Parser {
-    type Value = StrategyName;
-
-    fn parse_ref(
-        &self,
-        command: &Command,
-        arg: Option<&Arg>,
-        name: &OsStr,
-    ) -> Result<StrategyName, clap::Error> {
-        let Some(reserved) = RESERVED.iter().find(|reserved| name == **reserved) else {
-            return EnumValueParser::new().parse_ref(command, arg, name);
-        };
-        let names: Vec<_> = available().map(|value| value.get_name().to_owned()).collect();
-        let message = format!(
-            "the strategy '{reserved}' is not available in this version; choose from {}\n",
-            names.join(", ")
-        );
-        Err(clap::Error::raw(ErrorKind::InvalidValue, message))
-    }
-
-    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(available()))
-    }
-}
-
-fn available() -> impl Iterator<Item = PossibleValue> {
-    StrategyName::value_variants().iter().filter_map(ValueEnum::to_possible_value)
+#[derive(Args)]
+#[command(next_help_heading = "Strategies")]
+pub struct Figures {
+    /// For a heuristic: add the cost of the path so far to each estimate
+    #[arg(long)]
+    pub a_star: bool,
+    /// For a heuristic: expand only the best N states of each depth
+    #[arg(long, value_name = "N")]
+    pub beam: Option<NonZeroUsize>,
+    /// For a heuristic: drop the worst states when more than N wait
+    #[arg(long, value_name = "N")]
+    pub queue_limit: Option<NonZeroUsize>,
+    /// For a heuristic: let the seed order equally good successors
+    #[arg(long)]
+    pub random_ties: bool,
+    /// interleaving: how many moves it looks back
+    #[arg(long, value_name = "N", default_value_t = Interleaving::DEFAULT_HISTORY)]
+    pub history: u16,
+    /// The walks after which a walking strategy ends [default: 10000, or no limit with
+    /// --max-time or --max-states]
+    #[arg(long, value_name = "N")]
+    pub walks: Option<NonZeroU64>,
+    /// The steps after which a walk starts over, unless executions are longer
+    #[arg(long, value_name = "N", default_value = "500")]
+    pub walk_steps: NonZeroU32,
+    /// enhanced-walk: the probability of a local search after each step
+    #[arg(long, value_name = "P", default_value = "0.004", value_parser = values::probability)]
+    pub local_probability: f64,
+    /// enhanced-walk: the states of each local search
+    #[arg(long, value_name = "N", default_value = "5000")]
+    pub local_states: NonZeroUsize,
+    /// bitstate: the size of the first table
+    #[arg(long, value_name = "N", default_value = "8000")]
+    pub table_bits: NonZeroU64,
+    /// bitstate: how many times larger each further table is
+    #[arg(long, value_name = "N", default_value = "4", value_parser = value_parser!(u64).range(2..))]
+    pub table_growth: u64,
+    /// pct: how many orderings a bug may need
+    #[arg(long, value_name = "N", default_value = "3", value_parser = value_parser!(u16).range(1..))]
+    pub pct_depth: u16,
+    /// preemption-bound: the last bound [default: none]
+    #[arg(long, value_name = "N")]
+    pub max_preemptions: Option<u32>,
+    /// race-guided: the executions that it watches in each round
+    #[arg(long, value_name = "N", default_value = "4")]
+    pub watched_executions: NonZeroU32,
+    /// race-guided: the states for each window in the first round
+    #[arg(long, value_name = "N", default_value = "2000")]
+    pub window_states: NonZeroU64,
 }

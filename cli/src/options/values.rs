@@ -34,6 +34,11 @@ pub fn processors(text: &str) -> Result<NonZeroU32, &'static str> {
     count.ok_or("expected a number from 1 to 2147483647")
 }
 
+pub fn probability(text: &str) -> Result<f64, &'static str> {
+    let number = text.parse().ok().filter(|number| (0.0..=1.0).contains(number));
+    number.ok_or("expected a number from 0 to 1")
+}
+
 pub fn one_of<T>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T>
 where
     T: Copy + Send + Sync + 'static,

@@ -15,7 +15,7 @@ use wildmatch::WildMatch;
 
 use crate::exit::Error;
 use crate::options::ProgramOptions;
-use target::Target;
+use target::{Resolved, Target};
 
 /// A program as the user described it, but with absolute paths. A trace records this.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,25 +45,43 @@ impl Program {
         Ok(Self { target, class_path, arguments, properties, processors, user_code })
     }
 
-    /// Finds the main class, and compiles it if need be.
-    pub fn launch(&self, jdk: Jdk) -> Result<(Launch, Compiled), Error> {
+    /// Finds the main class, and compiles it if need be. The launcher must outlive the launch.
+    pub fn launch(&self, jdk: Jdk) -> Result<(Launch, Launcher<'_>), Error> {
         let found = self.target.resolve(&jdk, &self.class_path)?;
-        let entries: Vec<_> = found.entry.iter().chain(&self.class_path).cloned().collect();
+        let launcher = Launcher { program: self, found, jdk: jdk.home().to_owned() };
+        Ok((launcher.launch(jdk)?, launcher))
+    }
+}
+
+/// A program that is ready to launch. Dropping it deletes what was compiled.
+pub struct Launcher<'a> {
+    program: &'a Program,
+    found: Resolved,
+    jdk: PathBuf,
+}
+
+impl Launcher<'_> {
+    pub fn launch_again(&self) -> Result<Launch, Error> {
+        self.launch(Jdk::locate(Some(&self.jdk))?)
+    }
+
+    fn launch(&self, jdk: Jdk) -> Result<Launch, Error> {
+        let Self { program, found, .. } = self;
+        let entries: Vec<_> = found.entry.iter().chain(&program.class_path).cloned().collect();
         let class_path = ClassPath::open(&entries, jdk.release())?;
         require_class(&found.main_class, &class_path, &jdk)?;
         let globs: Vec<_> =
-            self.user_code.iter().map(|glob| WildMatch::new(&glob.replace('/', "."))).collect();
-        let launch = Launch {
+            program.user_code.iter().map(|glob| WildMatch::new(&glob.replace('/', "."))).collect();
+        Ok(Launch {
             jdk,
             class_path,
-            main_class: found.main_class,
-            arguments: self.arguments.clone(),
-            properties: self.properties.clone(),
-            processors: self.processors.get(),
-            target_jar: found.entry.filter(|_| matches!(self.target, Target::Jar(_))),
+            main_class: found.main_class.clone(),
+            arguments: program.arguments.clone(),
+            properties: program.properties.clone(),
+            processors: program.processors.get(),
+            target_jar: found.entry.clone().filter(|_| matches!(program.target, Target::Jar(_))),
             is_user_code: Box::new(move |class| globs.iter().any(|glob| glob.matches(class))),
-        };
-        Ok((launch, found.compiled))
+        })
     }
 }
 

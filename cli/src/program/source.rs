@@ -24,7 +24,7 @@ pub fn compile(file: &Path, jdk: &Jdk, class_path: &[PathBuf]) -> Result<Resolve
     })?;
     let classes = javac(jdk, file, &root, class_path, scratch.path())?;
     let main_class = main_class(file, &words, &classes.join(package))?;
-    Ok(Resolved { main_class, entry: Some(classes), compiled: Some(scratch) })
+    Ok(Resolved { main_class, entry: Some(classes), _compiled: Some(scratch) })
 }
 
 /// The class that is named like the file, unless only another top-level class has a `main`.

@@ -26,7 +26,7 @@ pub struct Resolved {
     pub main_class: String,
     /// The folder or jar that goes before the class path.
     pub entry: Option<PathBuf>,
-    pub compiled: Compiled,
+    pub _compiled: Compiled,
 }
 
 impl Target {
@@ -50,13 +50,15 @@ impl Target {
 
     pub fn resolve(&self, jdk: &Jdk, class_path: &[PathBuf]) -> Result<Resolved, Error> {
         Ok(match self {
-            Self::Class(name) => Resolved { main_class: name.clone(), entry: None, compiled: None },
+            Self::Class(name) => {
+                Resolved { main_class: name.clone(), entry: None, _compiled: None }
+            }
             Self::Source(file) => source::compile(file, jdk, class_path)?,
             Self::ClassFile(file) => resolve_class_file(file)?,
             Self::Jar(file) => Resolved {
                 main_class: classpath::main_class_of_jar(file)?,
                 entry: Some(file.clone()),
-                compiled: None,
+                _compiled: None,
             },
         })
     }
@@ -73,7 +75,7 @@ fn resolve_class_file(file: &Path) -> Result<Resolved, Error> {
             file.display()
         ))
     })?;
-    Ok(Resolved { main_class, entry: Some(root), compiled: None })
+    Ok(Resolved { main_class, entry: Some(root), _compiled: None })
 }
 
 pub fn read_class(file: &Path) -> Result<ClassFile, Error> {

@@ -8,7 +8,6 @@ use serde::Serialize;
 
 use super::{Found, Outcome, kind_name, text};
 use crate::host;
-use crate::options::StrategyName;
 
 const FORMAT: u32 = 1;
 
@@ -41,7 +40,11 @@ struct ResultJson<'a> {
     warnings: Vec<String>,
     jdk: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    strategy: Option<StrategyName>,
+    strategy: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    decided_by: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    preemption_bound: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<u64>,
     stats: StatsJson,
@@ -52,6 +55,10 @@ struct ViolationJson<'a> {
     kind: &'static str,
     message: &'a str,
     trace: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    found_by: Option<&'a str>,
+    /// The stretches that a thread runs without a switch.
+    steps: usize,
     throwables: Vec<ThrowableJson<'a>>,
     threads: Vec<ThreadJson<'a>>,
     output: &'a str,
@@ -119,7 +126,9 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
             assumptions: outcome.assumptions().map(|(name, _)| name).collect(),
             warnings: warnings.collect(),
             jdk: &outcome.jdk.version,
-            strategy: search.as_ref().map(|search| search.strategy),
+            strategy: search.as_ref().map(|search| search.strategy.text()),
+            decided_by: outcome.decided_by(),
+            preemption_bound: outcome.preemption_bound(),
             seed: search.as_ref().map(|search| search.seed),
             stats: StatsJson {
                 states: stats.states,
@@ -137,7 +146,7 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
 }
 
 impl<'a> From<&'a Found> for ViolationJson<'a> {
-    fn from(Found { violation, trace }: &'a Found) -> Self {
+    fn from(Found { violation, strategy, trace }: &'a Found) -> Self {
         let throwables =
             violation.throwables.iter().map(|ThrowableReport { description, stack }| {
                 ThrowableJson { description, stack: frames(stack) }
@@ -152,6 +161,8 @@ impl<'a> From<&'a Found> for ViolationJson<'a> {
             kind: kind_name(violation.kind),
             message: &violation.message,
             trace: trace.as_ref().map(|file| file.to_string_lossy()),
+            found_by: strategy.as_deref(),
+            steps: violation.steps.len(),
             throwables: throwables.collect(),
             threads: threads.collect(),
             output: &violation.output,

@@ -35,16 +35,22 @@ pub struct Outcome {
     pub seconds: f64,
 }
 
-/// What was asked of a search.
+/// What was asked of a search, and how far it got.
 pub struct Search {
     pub strategy: StrategyName,
     pub seed: u64,
     pub lists_outcomes: bool,
     pub livelocks: bool,
+    /// The strategy that expanded every state.
+    pub exhausted_by: Option<String>,
+    /// The highest that was completed.
+    pub preemption_bound: Option<u32>,
 }
 
 pub struct Found {
     pub violation: Violation,
+    /// The one that found it. `None` in a replay.
+    pub strategy: Option<String>,
     /// `None` if it could not be written.
     pub trace: Option<PathBuf>,
 }
@@ -91,6 +97,19 @@ impl Outcome {
             Ending::Complete => None,
             Ending::Incomplete(reason) | Ending::Unsupported(reason) => Some(reason),
         }
+    }
+
+    /// The strategy that found the first violation, or gave the proof.
+    fn decided_by(&self) -> Option<&str> {
+        match self.violations.first() {
+            Some(found) => found.strategy.as_deref(),
+            None => self.search.as_ref()?.exhausted_by.as_deref(),
+        }
+    }
+
+    /// The completed bound of a search that ran out of budget.
+    fn preemption_bound(&self) -> Option<u32> {
+        self.search.as_ref()?.preemption_bound.filter(|_| self.verdict().1 == Exit::Incomplete)
     }
 
     fn lists_outcomes(&self) -> bool {

@@ -10,7 +10,7 @@ use crate::output::shell_word;
 
 pub fn render(outcome: &Outcome) -> String {
     let mut page = Page::default();
-    for Found { violation, trace } in &outcome.violations {
+    for Found { violation, trace, .. } in &outcome.violations {
         violation::write(&mut page, violation);
         if let (Some(trace), Some(_)) = (trace, &outcome.search) {
             page.section("Replay it with:");
@@ -45,6 +45,10 @@ fn write_ending(page: &mut Page, outcome: &Outcome) {
         (Ending::Incomplete(reason), true) => {
             page.section(format!("incomplete: {reason}"));
             page.line(2, "No violation was found, but one may lie in what was left out.");
+            if let Some(bound) = outcome.preemption_bound() {
+                let preemptions = count(bound.into(), "preemption");
+                page.line(2, format!("Every schedule with at most {preemptions} was covered."));
+            }
         }
         (Ending::Unsupported(reason), true) => {
             page.section(format!("unsupported: {reason}"));
@@ -116,5 +120,6 @@ fn summary(outcome: &Outcome) -> String {
         }
         None => "one schedule".to_owned(),
     };
-    format!("{target}: {verdict} ({work}, {seconds:.2} s, JDK {})", outcome.jdk.version)
+    let strategy = outcome.decided_by().map(|name| format!(", by {name}")).unwrap_or_default();
+    format!("{target}: {verdict} ({work}{strategy}, {seconds:.2} s, JDK {})", outcome.jdk.version)
 }

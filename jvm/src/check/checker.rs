@@ -214,6 +214,10 @@ impl Model for Checker {
                 .map_or(0, |pass| pass.vm.heap.memory() + pass.store.memory() + pass.time.memory())
     }
 
+    fn assumptions_hold(&mut self) -> bool {
+        self.pass.as_mut().is_none_or(|pass| !pass.is_stale(&self.not_preloadable))
+    }
+
     fn work(&self) -> u64 {
         let instructions = self.earlier_instructions + self.vm().instructions;
         instructions + self.earlier_work + self.pass.as_ref().map_or(0, Pass::work)

@@ -7,7 +7,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::graph::{Graph, Link};
+use super::graph::Graph;
 use crate::{Actor, StateId};
 
 /// At worst: a label, a mark, a place on two lists and a `Visit`.

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Budget {
     pub max_time: Option<Duration>,
-    /// Counted over all passes.
+    /// Counted over all passes, strategies and workers.
     pub max_states: Option<u64>,
     /// States that lie more transitions than this from the first one are not expanded.
     pub max_depth: Option<u32>,
-    /// In bytes, for the model and the search together.
+    /// In bytes, for all models and strategies together.
     pub max_memory: Option<usize>,
 }
 
@@ -26,11 +26,11 @@ impl Budget {
         Some(format!("reached the limit of {limit} states (--max-states)"))
     }
 
-    pub(super) fn allows_depth(&self, depth: u32) -> bool {
+    pub(crate) fn allows_depth(&self, depth: u32) -> bool {
         self.max_depth.is_none_or(|limit| depth <= limit)
     }
 
-    pub(super) fn check_cut_off(&self, states_beyond: usize) -> Option<String> {
+    pub(crate) fn check_cut_off(&self, states_beyond: usize) -> Option<String> {
         let limit = self.max_depth.filter(|_| states_beyond > 0)?;
         Some(format!("some executions go beyond the depth limit of {limit} (--max-depth)"))
     }

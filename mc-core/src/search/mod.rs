@@ -1,21 +1,30 @@
-//! The one search loop. A strategy orders its frontier, and a budget ends it.
+//! The one search loop. It gives turns to strategies, and starts over when the model asks.
 
 mod budget;
-mod marks;
+mod crew;
+mod explorer;
 mod report;
-
-use std::time::{Duration, Instant};
+mod team;
 
 pub use budget::Budget;
-use marks::{Marks, Status};
+pub use crew::{Helper, search_in_parallel};
+pub(crate) use explorer::Mode;
+pub use explorer::{Explorer, Stop};
 pub use report::{Conclusion, Report, Stats};
+pub use team::{Member, Team};
 
-use crate::livelock::Livelocks;
-use crate::strategy::{Bfs, Discipline, Facts, Node, Strategy};
-use crate::{Expansion, Halt, Model, StateId};
+use crate::Model;
+use crate::strategy::Progress;
+use crew::{Crew, Seat};
 
-/// Asking a model for its size is not free, so it is done once in so many expansions.
+/// The work of one turn: some hundred transitions.
+const TURN: u64 = 250_000;
+
+/// Asking a model for its size is not free, so it is done once in so many advances.
 const MEMORY_CHECK_PERIOD: u64 = 16;
+
+/// Other workers take time to set up, so they are called only after this much search.
+const WORK_BEFORE_HIRING: u64 = 20_000_000;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -26,219 +35,109 @@ pub struct Options {
     pub livelocks: bool,
 }
 
-/// Explores `model` in the order of `strategy`, starting over as often as the model asks.
+/// Explores `model` on this thread. Unless time runs out, the same team gives the same report.
 pub fn search<M: Model>(
     model: &mut M,
-    strategy: &mut dyn Strategy,
+    team: Team<M>,
     options: &Options,
 ) -> Report<M::Counterexample> {
-    let mut search = Search {
-        model,
-        options,
-        started: Instant::now(),
-        time_in_start: Duration::ZERO,
-        marks: Marks::default(),
-        earlier_marks: Marks::default(),
-        livelocks: options.livelocks.then(Livelocks::default),
-        counterexamples: Vec::new(),
-        stats: Stats::default(),
-    };
+    run(model, team, options, Seat::leader(&Crew::new(0)), None)
+}
+
+/// `hire` starts the other workers, and says whether they take over the team's scouts.
+fn run<'a, M: Model>(
+    model: &'a mut M,
+    team: Team<M>,
+    options: &'a Options,
+    seat: Seat<'a>,
+    hire: Option<&'a mut dyn FnMut() -> bool>,
+) -> Report<M::Counterexample> {
+    let explorer = Explorer::new(model, options, seat);
+    let mut search = Search { explorer, team, hire, advances: 0 };
     let conclusion = loop {
-        match search.pass(strategy) {
+        match search.pass() {
             Ok(()) => break Conclusion::Exhausted,
-            Err(Stop::Restart) => search.stats.restarts += 1,
+            Err(Stop::Restart) => search.explorer.stats.restarts += 1,
             Err(Stop::OutOfBudget(reason)) => break Conclusion::Incomplete(reason),
             Err(Stop::Conclude(conclusion)) => break conclusion,
         }
     };
-    let Search { counterexamples, mut stats, started, time_in_start, .. } = search;
-    let elapsed = started.elapsed();
-    stats.seconds = elapsed.as_secs_f64();
-    stats.search_seconds = elapsed.saturating_sub(time_in_start).as_secs_f64();
-    Report { counterexamples, conclusion, stats }
+    search.explorer.into_report(conclusion)
 }
 
 struct Search<'a, M: Model> {
-    model: &'a mut M,
-    options: &'a Options,
-    started: Instant,
-    time_in_start: Duration,
-    marks: Marks,
-    /// Those of this pass's first sweep while it makes a second, so that no state counts twice.
-    earlier_marks: Marks,
-    /// `None` unless a livelock is still looked for. One is enough to report.
-    livelocks: Option<Livelocks>,
-    counterexamples: Vec<M::Counterexample>,
-    stats: Stats,
-}
-
-/// Why a pass ends without a proof.
-enum Stop {
-    Restart,
-    OutOfBudget(String),
-    Conclude(Conclusion),
+    explorer: Explorer<'a, M>,
+    team: Team<M>,
+    hire: Option<&'a mut dyn FnMut() -> bool>,
+    advances: u64,
 }
 
 impl<M: Model> Search<'_, M> {
-    fn pass(&mut self, strategy: &mut dyn Strategy) -> Result<(), Stop> {
-        self.marks = Marks::default();
-        self.earlier_marks = Marks::default();
-        if let Some(livelocks) = &mut self.livelocks {
-            *livelocks = Livelocks::default();
+    /// Succeeds if a strategy has expanded every state, under assumptions that held.
+    fn pass(&mut self) -> Result<(), Stop> {
+        self.explorer.start()?;
+        self.team.begin();
+        let outcome = self.take_turns();
+        if matches!(outcome, Ok(_) | Err(Stop::OutOfBudget(_))) {
+            self.explorer.look_for_livelock()?;
         }
-        self.stats.last_pass_states = 0;
-        let root = self.start()?;
-        let outcome = self.explore(root, strategy);
-        if matches!(outcome, Ok(()) | Err(Stop::OutOfBudget(_))) {
-            self.look_for_livelock(root)?;
-        }
-        outcome?;
-        self.model.finish()?;
-        stop_for(self.options.budget.check_cut_off(self.marks.cut_off()))
+        let left_out = outcome?;
+        self.explorer.model.finish()?;
+        left_out.map_or(Ok(()), |reason| Err(Stop::OutOfBudget(reason)))
     }
 
-    /// Expands every state within the depth limit.
-    fn explore(&mut self, root: StateId, strategy: &mut dyn Strategy) -> Result<(), Stop> {
-        self.sweep(root, strategy)?;
-        if self.marks.cut_off() > 0 && strategy.discipline() != Discipline::ShortestPath {
-            // A long path may have cut off states that a short one reaches within the limit. One
-            // more sweep finds them all; expanding again at each shorter path could take thousands.
-            self.earlier_marks = std::mem::take(&mut self.marks);
-            self.sweep(root, &mut Bfs::default())?;
-        }
-        Ok(())
-    }
-
-    fn start(&mut self) -> Result<StateId, Stop> {
-        let (budget, started) = (self.options.budget, self.started);
-        stop_for(budget.check_time(started))?;
-        let before = Instant::now();
-        let out_of_budget =
-            |bytes| budget.check_time(started).or_else(|| budget.check_memory(bytes));
-        let root = self.model.start(&out_of_budget);
-        self.time_in_start += before.elapsed();
-        Ok(root?)
-    }
-
-    /// Expands states until the frontier is empty.
-    fn sweep(&mut self, root: StateId, strategy: &mut dyn Strategy) -> Result<(), Stop> {
-        self.count(root)?;
-        self.marks.set_waiting(root, root);
-        strategy.begin(Node { state: root, depth: 0 });
-        let mut expansion = Expansion::default();
-        let mut expanded = 0;
-        while let Some(node) = strategy.take() {
-            if self.marks.status(node.state) == Status::Expanded {
-                continue;
+    /// Goes on until the team has ended, and returns why states were left out, if any were.
+    fn take_turns(&mut self) -> Result<Option<String>, Stop> {
+        loop {
+            if self.team.work() >= WORK_BEFORE_HIRING && self.hire.take().is_some_and(|it| it()) {
+                self.team.dismiss_scouts();
             }
-            stop_for(self.options.budget.check_time(self.started))?;
-            if self.options.budget.max_memory.is_some() && expanded % MEMORY_CHECK_PERIOD == 0 {
-                stop_for(self.options.budget.check_memory(self.memory() + strategy.memory()))?;
-            }
-            self.expand(node, &mut expansion)?;
-            if let Some(livelocks) = &mut self.livelocks {
-                livelocks.record(node.state, &expansion);
-                if livelocks.is_look_due() {
-                    self.look_for_livelock(root)?;
-                }
-            }
-            self.add_successors(node, &mut expansion, strategy)?;
-            expanded += 1;
-        }
-        Ok(())
-    }
-
-    fn expand(&mut self, node: Node, expansion: &mut Expansion<M::Fault>) -> Result<(), Stop> {
-        expansion.clear();
-        let outcome = self.model.expand(node.state, expansion);
-        self.marks.set_expanded(node.state);
-        self.stats.transitions += u64::from(expansion.transitions);
-        self.stats.depth = self.stats.depth.max(node.depth);
-        // The model gives each fault once, so even a halt must not lose one.
-        for fault in expansion.faults.drain(..) {
-            let counterexample = self.model.explain(&self.marks.path_to(node.state), fault);
-            self.record(counterexample)?;
-        }
-        Ok(outcome?)
-    }
-
-    fn add_successors(
-        &mut self,
-        node: Node,
-        expansion: &mut Expansion<M::Fault>,
-        strategy: &mut dyn Strategy,
-    ) -> Result<(), Stop> {
-        let within_depth = self.options.budget.allows_depth(node.depth + 1);
-        let adds_again = strategy.discipline() == Discipline::LastPath;
-        let successors = &mut expansion.successors;
-        let mut kept = 0;
-        for index in 0..successors.len() {
-            let state = successors[index].state;
-            let status = self.marks.status(state);
-            match status {
-                Status::Expanded => continue,
-                Status::Waiting if !adds_again => continue,
-                Status::Unseen => self.count(state)?,
-                Status::Waiting | Status::CutOff => {}
-            }
-            if within_depth {
-                self.marks.set_waiting(state, node.state);
-                successors.swap(kept, index);
-                kept += 1;
-            } else if status == Status::Unseen {
-                self.marks.set_cut_off(state);
+            let Some(index) = self.team.next() else {
+                return Ok(Some("every strategy has ended".to_owned()));
+            };
+            let before = self.work();
+            let progress = self.turn(index, before + TURN);
+            self.team.charge(index, self.work() - before);
+            match progress? {
+                Progress::Going => self.make_room()?,
+                Progress::Exhausted => return Ok(None),
+                Progress::Ended(reason) if self.team.is_led_by(index) => return Ok(Some(reason)),
+                Progress::Ended(_) => self.team.rest(index),
             }
         }
-        let facts = Facts { node, enabled: &expansion.enabled, blocked: expansion.blocked };
-        strategy.add(&facts, &mut successors[..kept]);
-        Ok(())
     }
 
-    /// Counts a state that this sweep meets for the first time, if the budget has room for it.
-    fn count(&mut self, state: StateId) -> Result<(), Stop> {
-        if self.earlier_marks.status(state) == Status::Unseen {
-            stop_for(self.options.budget.check_states(self.stats.states + 1))?;
-            self.stats.states += 1;
-            self.stats.last_pass_states += 1;
+    fn turn(&mut self, index: usize, until: u64) -> Result<Progress, Stop> {
+        self.explorer.begin_turn(self.team.name(index), self.team.is_single());
+        loop {
+            self.explorer.check_time()?;
+            if self.advances.is_multiple_of(MEMORY_CHECK_PERIOD) {
+                self.explorer.check_memory(self.team.memory())?;
+            }
+            self.advances += 1;
+            let progress = self.team.strategy(index).advance(&mut self.explorer)?;
+            if progress != Progress::Going || self.work() >= until {
+                return Ok(progress);
+            }
         }
-        Ok(())
     }
 
-    fn look_for_livelock(&mut self, root: StateId) -> Result<(), Stop> {
-        let Some(lasso) = self.livelocks.as_mut().and_then(|livelocks| livelocks.look(root)) else {
+    /// A helper that has used up its share of memory goes on with the strategies that need none.
+    fn make_room(&mut self) -> Result<(), Stop> {
+        if !self.explorer.is_over_its_share(self.team.memory()) {
             return Ok(());
-        };
-        self.livelocks = None;
-        let counterexample = self.model.explain_cycle(&lasso.stem, &lasso.cycle);
-        self.record(counterexample)
-    }
-
-    fn record(&mut self, counterexample: M::Counterexample) -> Result<(), Stop> {
-        self.counterexamples.push(counterexample);
-        if self.options.keep_going {
-            Ok(())
-        } else {
-            Err(Stop::Conclude(Conclusion::Counterexample))
         }
-    }
-
-    fn memory(&self) -> usize {
-        let livelocks = self.livelocks.as_ref().map_or(0, Livelocks::memory);
-        self.model.memory() + self.marks.memory() + self.earlier_marks.memory() + livelocks
-    }
-}
-
-fn stop_for(reason: Option<String>) -> Result<(), Stop> {
-    reason.map_or(Ok(()), |reason| Err(Stop::OutOfBudget(reason)))
-}
-
-impl From<Halt> for Stop {
-    fn from(halt: Halt) -> Self {
-        match halt {
-            Halt::Restart => Self::Restart,
-            Halt::Unsupported(text) => Self::Conclude(Conclusion::Unsupported(text)),
-            Halt::Incomplete(text) => Self::Conclude(Conclusion::Incomplete(text)),
-            Halt::BadInput(text) => Self::Conclude(Conclusion::BadInput(text)),
+        self.team.dismiss_those_that_store();
+        self.team.begin();
+        if self.explorer.forget()? && !self.explorer.is_over_its_share(self.team.memory()) {
+            return Ok(());
         }
+        Err(Stop::OutOfBudget("a worker has used up its share of memory".to_owned()))
+    }
+
+    /// Grows with each advance, whatever the model counts.
+    fn work(&self) -> u64 {
+        let work = self.explorer.model.work();
+        self.advances + if work > 0 { work } else { self.explorer.stats.transitions * 1000 }
     }
 }

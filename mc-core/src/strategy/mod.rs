@@ -1,66 +1,48 @@
-//! The orders in which a search can expand states. A strategy only orders: it leaves nothing out.
+//! The ways to explore a model.
+//!
+//! Most are a [`Sweep`] in the order of some [`Frontier`], or a [`Walk`] under some [`Scheduler`].
 
-mod best_first;
-mod bfs;
-mod dfs;
-mod random_dfs;
+mod bitstate;
+mod frontier;
+mod marks;
+mod preemption_bound;
+mod race_guided;
+mod sweep;
+mod upor;
+mod walk;
 
-pub use best_first::{BestFirst, Heuristic};
-pub use bfs::Bfs;
-pub use dfs::Dfs;
-pub use random_dfs::RandomDfs;
+pub use bitstate::Bitstate;
+pub use frontier::*;
+pub use preemption_bound::PreemptionBound;
+pub use race_guided::{RaceGuided, Watching};
+pub use sweep::Sweep;
+pub use upor::Upor;
+pub use walk::{LocalSearch, Pct, Pos, Scheduler, Uniform, Walk, WalkLimits};
 
-use crate::{Actor, StateId, Successor};
+use crate::{Explorer, Model, Stop};
 
-/// Holds the frontier: the states that were met and wait to be expanded.
-pub trait Strategy {
-    /// Forgets every state, and holds only `root`. State ids may have changed their meaning.
-    fn begin(&mut self, root: Node);
+/// A search that can be paused, so that several can take turns on one model.
+pub trait Strategy<M: Model> {
+    /// Forgets every state, since ids may have changed their meaning. Comes before any `advance`.
+    fn begin(&mut self);
 
-    /// Adds the new successors of a state, which come in the model's order and may be reordered.
-    fn add(&mut self, parent: &Facts<'_>, successors: &mut [Successor]);
+    /// Does a little work, about that of one expansion.
+    fn advance(&mut self, explorer: &mut Explorer<'_, M>) -> Result<Progress, Stop>;
 
-    /// Removes the state to expand next.
-    fn take(&mut self) -> Option<Node>;
-
-    /// What to do with a state that is met again while it waits.
-    fn discipline(&self) -> Discipline;
-
-    /// The bytes that the frontier holds.
+    /// The bytes that it holds.
     fn memory(&self) -> usize;
-}
 
-/// By which of the paths that reach a waiting state it will be expanded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Discipline {
-    /// The first, which is also a shortest one.
-    ShortestPath,
-    /// The first.
-    FirstPath,
-    /// The last: the state is added again, and its newest copy must be taken first.
-    LastPath,
-}
-
-/// A state in the frontier.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Node {
-    pub state: StateId,
-    /// The number of transitions on the path by which it was met.
-    pub depth: u32,
-}
-
-/// What expanding a state has shown about it.
-#[derive(Clone, Copy, Debug)]
-pub struct Facts<'a> {
-    pub node: Node,
-    /// The actors that can move.
-    pub enabled: &'a [Actor],
-    /// How many actors are alive but cannot move.
-    pub blocked: u32,
-}
-
-impl Node {
-    pub fn child(self, successor: &Successor) -> Self {
-        Self { state: successor.state, depth: self.depth + 1 }
+    /// Whether `begin` costs it all that it has achieved.
+    fn stores_states(&self) -> bool {
+        true
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Progress {
+    Going,
+    /// It has expanded every reachable state since `begin`. Only this leads to a proof.
+    Exhausted,
+    /// It will do no more, and may have left states out, for this reason.
+    Ended(String),
 }

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use mc_core::strategy::Dfs;
 use mc_core::{Budget, Conclusion};
 
-use crate::toy::{BYTES_PER_EXPANSION, Toy, strategies};
+use crate::toy::{BYTES_PER_EXPANSION, Toy, frontiers};
 
 fn is_stopped_by(conclusion: &Conclusion, option: &str) -> bool {
     matches!(conclusion, Conclusion::Incomplete(reason) if reason.contains(option))
@@ -21,10 +21,10 @@ fn a_depth_limit_leaves_out_exactly_the_states_beyond_it() {
             let states = (0..).zip(&distances);
             states.filter(|(_, d)| d.is_some_and(|d| d <= limit)).map(|(state, _)| state).collect()
         };
-        for mut strategy in strategies(seed) {
+        for frontier in frontiers(seed) {
             let mut toy = toy.clone();
             let budget = Budget { max_depth: Some(limit), ..Budget::default() };
-            let report = toy.check(&mut *strategy, budget);
+            let report = toy.check(frontier, budget);
             assert_eq!(BTreeSet::from_iter(toy.expanded), within(limit), "{seed}");
             assert_eq!(report.stats.states, within(limit + 1).len() as u64, "{seed}");
             if within(limit) == within(u32::MAX) {
@@ -40,7 +40,7 @@ fn a_depth_limit_leaves_out_exactly_the_states_beyond_it() {
 fn a_state_limit_is_exact() {
     let check = |limit| {
         let budget = Budget { max_states: Some(limit), ..Budget::default() };
-        Toy::chain(10).check(&mut Dfs::default(), budget)
+        Toy::chain(10).check(Box::new(Dfs::default()), budget)
     };
     assert_eq!(check(10).conclusion, Conclusion::Exhausted);
     for limit in [0, 9] {
@@ -54,7 +54,10 @@ fn a_memory_limit_holds_while_starting_and_while_searching() {
     for room in [0, 500] {
         let mut toy = Toy::chain(1000);
         let budget = Budget { max_memory: Some(room * BYTES_PER_EXPANSION), ..Budget::default() };
-        assert!(is_stopped_by(&toy.check(&mut Dfs::default(), budget).conclusion, "--max-memory"));
+        assert!(is_stopped_by(
+            &toy.check(Box::new(Dfs::default()), budget).conclusion,
+            "--max-memory"
+        ));
         assert!(toy.expanded.len().abs_diff(room) <= 16);
     }
 }
@@ -63,7 +66,7 @@ fn a_memory_limit_holds_while_starting_and_while_searching() {
 fn no_time_gives_no_proof() {
     let budget = Budget { max_time: Some(Duration::ZERO), ..Budget::default() };
     assert!(is_stopped_by(
-        &Toy::chain(1).check(&mut Dfs::default(), budget).conclusion,
+        &Toy::chain(1).check(Box::new(Dfs::default()), budget).conclusion,
         "--max-time"
     ));
 }

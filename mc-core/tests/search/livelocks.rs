@@ -2,7 +2,7 @@ use fastrand::Rng;
 use mc_core::strategy::{Bfs, Dfs};
 use mc_core::{Actor, Budget, Conclusion, Halt, Options, search};
 
-use crate::toy::{Found, Toy, strategies};
+use crate::toy::{Found, Toy, frontiers, sweep};
 
 fn options(budget: Budget) -> Options {
     Options { budget, livelocks: true, keep_going: false }
@@ -41,8 +41,8 @@ fn finds_the_nearest_fair_cycle_exactly_when_there_is_one() {
         }
         let expected = nearest_fair_cycle(&toy);
         livelocks += u32::from(expected.is_some());
-        for mut strategy in strategies(seed) {
-            let report = search(&mut toy, &mut *strategy, &options(Budget::default()));
+        for frontier in frontiers(seed) {
+            let report = search(&mut toy, sweep(frontier), &options(Budget::default()));
             let found = match &report.counterexamples[..] {
                 [] => None,
                 [Found::Lasso { stem, .. }] => Some(stem.len() as u32 - 1),
@@ -59,7 +59,7 @@ fn finds_the_nearest_fair_cycle_exactly_when_there_is_one() {
 fn a_spin_that_starves_an_actor_is_no_livelock() {
     // Actor 1 is enabled only at every other step, which weak fairness would let pass.
     let mut toy = Toy::new([(0, 0, 1), (1, 0, 0), (1, 1, 2)]);
-    let report = search(&mut toy, &mut Dfs::default(), &options(Budget::default()));
+    let report = search(&mut toy, sweep(Box::new(Dfs::default())), &options(Budget::default()));
     assert_eq!(report.conclusion, Conclusion::Exhausted);
 }
 
@@ -74,7 +74,8 @@ fn a_livelock_is_found_in_an_unfinished_space() {
     let few_states = Budget { max_states: Some(20), ..Budget::default() };
     let shallow = Budget { max_depth: Some(5), ..Budget::default() };
     for budget in [Budget::default(), few_states, shallow] {
-        let report = search(&mut cycle_beside_a_chain(), &mut Dfs::default(), &options(budget));
+        let report =
+            search(&mut cycle_beside_a_chain(), sweep(Box::new(Dfs::default())), &options(budget));
         assert_eq!(report.counterexamples, [Found::Lasso { stem: vec![0, 1], cycle: vec![2, 1] }]);
         assert_eq!(report.conclusion, Conclusion::Counterexample);
         assert!(report.stats.states < 1000);
@@ -85,14 +86,14 @@ fn a_livelock_is_found_in_an_unfinished_space() {
 fn a_search_that_keeps_going_reports_one_livelock() {
     let mut toy = Toy { final_halt: Some(Halt::Restart), ..cycle_beside_a_chain() };
     let options = Options { keep_going: true, ..options(Budget::default()) };
-    let report = search(&mut toy, &mut Bfs::default(), &options);
+    let report = search(&mut toy, sweep(Box::new(Bfs::default())), &options);
     assert_eq!((report.counterexamples.len(), report.conclusion), (1, Conclusion::Exhausted));
 }
 
 #[test]
 fn a_long_cycle_does_not_recurse() {
     let mut toy = Toy::new((0..200_000).map(|state| (state, 0, (state + 1) % 200_000)));
-    let report = search(&mut toy, &mut Dfs::default(), &options(Budget::default()));
+    let report = search(&mut toy, sweep(Box::new(Dfs::default())), &options(Budget::default()));
     assert!(
         matches!(&report.counterexamples[..], [Found::Lasso { cycle, .. }] if cycle.len() == 200_000)
     );

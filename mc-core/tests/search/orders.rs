@@ -2,7 +2,7 @@ use fastrand::Rng;
 use mc_core::strategy::{Bfs, Dfs};
 use mc_core::{Budget, Conclusion, Options, search};
 
-use crate::toy::{Found, Toy};
+use crate::toy::{Found, Toy, sweep};
 
 #[test]
 fn dfs_takes_the_order_of_a_recursive_search() {
@@ -17,7 +17,7 @@ fn dfs_takes_the_order_of_a_recursive_search() {
     for seed in 0..500 {
         let (mut toy, mut order) = (Toy::random(&mut Rng::with_seed(seed), 30), Vec::new());
         visit(&toy, 0, &mut order);
-        let report = toy.check(&mut Dfs::default(), Budget::default());
+        let report = toy.check(Box::new(Dfs::default()), Budget::default());
         assert_eq!(toy.expanded, order);
         assert_eq!(report.conclusion, Conclusion::Exhausted);
         assert_eq!(report.stats.states, order.len() as u64);
@@ -31,7 +31,7 @@ fn bfs_gives_shortest_paths() {
         toy.states.iter_mut().for_each(|state| state.is_faulty = true);
         let distances = toy.distances();
         let options = Options { keep_going: true, ..Options::default() };
-        let report = search(&mut toy, &mut Bfs::default(), &options);
+        let report = search(&mut toy, sweep(Box::new(Bfs::default())), &options);
         assert_eq!(report.counterexamples.len(), distances.iter().flatten().count());
         for found in report.counterexamples {
             let Found::Path(path) = found else { panic!("{found:?}") };
@@ -44,7 +44,7 @@ fn bfs_gives_shortest_paths() {
 fn a_deep_search_does_not_recurse() {
     let mut toy = Toy::chain(300_000);
     toy.states[299_999].is_faulty = true;
-    let report = toy.check(&mut Dfs::default(), Budget::default());
+    let report = toy.check(Box::new(Dfs::default()), Budget::default());
     assert_eq!(report.conclusion, Conclusion::Counterexample);
     assert!(report.counterexamples == [Found::Path((0..300_000).collect())]);
     assert_eq!(report.stats.depth, 299_999);

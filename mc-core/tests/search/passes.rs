@@ -1,18 +1,18 @@
 use mc_core::strategy::Dfs;
 use mc_core::{Budget, Conclusion, Halt, Options, search};
 
-use crate::toy::{Found, Toy, strategies};
+use crate::toy::{Found, Toy, frontiers, sweep};
 
 #[test]
 fn restarts_keep_counterexamples_and_add_up() {
-    for mut strategy in strategies(0) {
+    for frontier in frontiers(0) {
         let mut toy = Toy::chain(5);
         toy.states[1].is_faulty = true;
         toy.states[2].is_faulty = true;
         toy.states[2].halt = Some(Halt::Restart);
         toy.final_halt = Some(Halt::Restart);
         let options = Options { keep_going: true, ..Options::default() };
-        let report = search(&mut toy, &mut *strategy, &options);
+        let report = search(&mut toy, sweep(frontier), &options);
         assert_eq!(report.conclusion, Conclusion::Exhausted);
         assert_eq!(report.counterexamples, [Found::Path(vec![0, 1]), Found::Path(vec![0, 1, 2])]);
         let stats = report.stats;
@@ -25,7 +25,7 @@ fn restarts_keep_counterexamples_and_add_up() {
 fn the_first_counterexample_ends_a_search() {
     let mut toy = Toy::chain(5);
     toy.states.iter_mut().skip(1).for_each(|state| state.is_faulty = true);
-    let report = toy.check(&mut Dfs::default(), Budget::default());
+    let report = toy.check(Box::new(Dfs::default()), Budget::default());
     assert_eq!(report.counterexamples, [Found::Path(vec![0, 1])]);
     assert_eq!(report.conclusion, Conclusion::Counterexample);
 }
@@ -42,7 +42,10 @@ fn a_halt_is_never_a_proof() {
         early.states[1].halt = Some(halt.clone());
         late.final_halt = Some(halt);
         for mut toy in [early, late] {
-            assert_eq!(toy.check(&mut Dfs::default(), Budget::default()).conclusion, conclusion);
+            assert_eq!(
+                toy.check(Box::new(Dfs::default()), Budget::default()).conclusion,
+                conclusion
+            );
         }
     }
 }

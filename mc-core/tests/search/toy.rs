@@ -1,9 +1,9 @@
 //! A model that is a list of states, and checks what the search hands it.
 
 use fastrand::Rng;
-use mc_core::strategy::{Bfs, Dfs, RandomDfs};
+use mc_core::strategy::{Bfs, Dfs, Frontier, RandomDfs, Sweep};
 use mc_core::{
-    Actor, Budget, Expansion, Halt, Model, Options, Report, StateId, Strategy, Successor, search,
+    Actor, Budget, Expansion, Halt, Model, Options, Report, StateId, Successor, Team, search,
 };
 
 pub const BYTES_PER_EXPANSION: usize = 1000;
@@ -68,8 +68,8 @@ impl Toy {
         Self::new((0..edges).map(|_| (rng.u32(..size), rng.u16(..3), rng.u32(..size))))
     }
 
-    pub fn check(&mut self, strategy: &mut dyn Strategy, budget: Budget) -> Report<Found> {
-        search(self, strategy, &Options { budget, ..Options::default() })
+    pub fn check(&mut self, frontier: Box<dyn Frontier>, budget: Budget) -> Report<Found> {
+        search(self, sweep(frontier), &Options { budget, ..Options::default() })
     }
 
     /// By state: the length of a shortest path to it.
@@ -149,6 +149,10 @@ impl Model for Toy {
     }
 }
 
-pub fn strategies(seed: u64) -> [Box<dyn Strategy>; 3] {
+pub fn sweep(frontier: Box<dyn Frontier>) -> Team<Toy> {
+    Team::of(Sweep::new(frontier))
+}
+
+pub fn frontiers(seed: u64) -> [Box<dyn Frontier>; 3] {
     [Box::new(Dfs::default()), Box::new(Bfs::default()), Box::new(RandomDfs::new(seed))]
 }

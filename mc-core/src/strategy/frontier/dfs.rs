@@ -1,4 +1,4 @@
-use super::{Discipline, Facts, Node, Strategy};
+use super::{Discipline, Facts, Frontier, Node};
 use crate::Successor;
 
 /// Depth first, taking successors in the model's order.
@@ -7,7 +7,7 @@ pub struct Dfs {
     stack: Vec<Node>,
 }
 
-impl Strategy for Dfs {
+impl Frontier for Dfs {
     fn begin(&mut self, root: Node) {
         self.stack = vec![root];
     }

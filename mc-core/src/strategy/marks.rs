@@ -1,15 +1,18 @@
-//! What one pass remembers of each state: four bytes and a bit.
+//! What one sweep remembers of each state: four bytes and a bit.
 
 use crate::StateId;
 
 const UNSEEN: u32 = u32::MAX;
 const CUT_OFF: u32 = u32::MAX - 1;
+const PAGE: usize = 1024;
 
 /// The visited set, and a tree of paths from the first state.
 #[derive(Default)]
 pub(super) struct Marks {
     /// By state: its parent (the root is its own), `UNSEEN` or `CUT_OFF`.
-    parents: Vec<u32>,
+    /// In pages, since a sweep that shares its model meets only some runs of the ids.
+    parents: Vec<Option<Box<[u32; PAGE]>>>,
+    pages: usize,
     expanded: Vec<u64>,
     cut_off: usize,
 }
@@ -31,10 +34,18 @@ impl Marks {
         if self.expanded.get(index / 64).is_some_and(|bits| bits >> (index % 64) & 1 == 1) {
             return Status::Expanded;
         }
-        match self.parents.get(index) {
-            None | Some(&UNSEEN) => Status::Unseen,
-            Some(&CUT_OFF) => Status::CutOff,
-            Some(_) => Status::Waiting,
+        match self.parent(state) {
+            UNSEEN => Status::Unseen,
+            CUT_OFF => Status::CutOff,
+            _ => Status::Waiting,
+        }
+    }
+
+    fn parent(&self, state: StateId) -> u32 {
+        let index = state.0 as usize;
+        match self.parents.get(index / PAGE) {
+            Some(Some(page)) => page[index % PAGE],
+            _ => UNSEEN,
         }
     }
 
@@ -53,11 +64,15 @@ impl Marks {
 
     fn set_parent(&mut self, state: StateId, parent: u32) {
         let index = state.0 as usize;
-        if index >= self.parents.len() {
-            self.expanded.resize(index / 64 + 1, 0);
-            self.parents.resize(self.expanded.len() * 64, UNSEEN);
+        if index / PAGE >= self.parents.len() {
+            self.parents.resize(index / PAGE + 1, None);
+            self.expanded.resize(self.parents.len() * PAGE / 64, 0);
         }
-        let old = std::mem::replace(&mut self.parents[index], parent);
+        let page = self.parents[index / PAGE].get_or_insert_with(|| {
+            self.pages += 1;
+            Box::new([UNSEEN; PAGE])
+        });
+        let old = std::mem::replace(&mut page[index % PAGE], parent);
         self.cut_off += usize::from(parent == CUT_OFF);
         self.cut_off -= usize::from(old == CUT_OFF);
     }
@@ -69,15 +84,16 @@ impl Marks {
 
     /// The states from the root to `state`, which must be waiting or expanded.
     pub fn path_to(&self, state: StateId) -> Vec<StateId> {
-        let parent_of = |state: &StateId| {
-            Some(StateId(self.parents[state.0 as usize])).filter(|parent| parent != state)
-        };
+        let parent_of =
+            |state: &StateId| Some(StateId(self.parent(*state))).filter(|parent| parent != state);
         let mut path: Vec<_> = std::iter::successors(Some(state), parent_of).collect();
         path.reverse();
         path
     }
 
     pub fn memory(&self) -> usize {
-        size_of_val(self.parents.as_slice()) + size_of_val(self.expanded.as_slice())
+        self.pages * size_of::<[u32; PAGE]>()
+            + size_of_val(self.parents.as_slice())
+            + size_of_val(self.expanded.as_slice())
     }
 }

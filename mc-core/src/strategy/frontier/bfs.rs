@@ -1,6 +1,6 @@
 use std::collections::VecDeque;
 
-use super::{Discipline, Facts, Node, Strategy};
+use super::{Discipline, Facts, Frontier, Node};
 use crate::Successor;
 
 /// Breadth first, which gives the shortest counterexamples.
@@ -9,7 +9,7 @@ pub struct Bfs {
     queue: VecDeque<Node>,
 }
 
-impl Strategy for Bfs {
+impl Frontier for Bfs {
     fn begin(&mut self, root: Node) {
         self.queue = VecDeque::from([root]);
     }

@@ -1,6 +1,6 @@
 use fastrand::Rng;
 
-use super::{Dfs, Discipline, Facts, Node, Strategy};
+use super::{Dfs, Discipline, Facts, Frontier, Node};
 use crate::Successor;
 
 /// Depth first, taking successors in an order that the seed decides.
@@ -15,7 +15,7 @@ impl RandomDfs {
     }
 }
 
-impl Strategy for RandomDfs {
+impl Frontier for RandomDfs {
     fn begin(&mut self, root: Node) {
         self.dfs.begin(root);
     }

@@ -1,0 +1,162 @@
+//! From the name of a strategy to the teams that search.
+
+use heuristics::Interleaving;
+use jvm::Checker;
+use mc_core::strategy::{
+    BestFirst, Bfs, Bitstate, Dfs, Estimates, Heuristic, LocalSearch, Pct, Pos, PreemptionBound,
+    RaceGuided, RandomDfs, Ranking, Sweep, Uniform, Upor, Walk, WalkLimits, Watching,
+};
+use mc_core::{Guide, Member, Strategy, Team};
+
+use crate::exit::Error;
+use crate::options::{Budgets, Figures, StrategyName as Name};
+
+/// What `auto` runs beside its depth-first search. `docs/strategies.md` has the evidence.
+const SCOUTS: [Name; 10] = [
+    Name::RandomWalk,
+    Name::Pct,
+    Name::Interleaving,
+    Name::MostBlocked,
+    Name::Efsm,
+    Name::Coverage,
+    Name::Goal,
+    Name::RaceGuided,
+    Name::Pos,
+    Name::PreemptionBound,
+];
+
+/// For the workers that are left when each scout has one. Another seed makes these a new search.
+const SPARE_SCOUTS: [Name; 6] =
+    [Name::Pct, Name::RandomDfs, Name::RandomWalk, Name::Bitstate, Name::Pos, Name::EnhancedWalk];
+
+/// Walks never know that they have seen everything, so without a budget they end here.
+const DEFAULT_WALKS: u64 = 10_000;
+
+pub struct Plan {
+    strategy: Name,
+    figures: Figures,
+    seed: u64,
+    /// The workers beside the first.
+    pub helpers: usize,
+}
+
+impl Plan {
+    pub fn new(
+        strategy: Name,
+        mut figures: Figures,
+        seed: u64,
+        jobs: usize,
+        budgets: &Budgets,
+    ) -> Result<Self, Error> {
+        let ranks =
+            figures.a_star || figures.random_ties || figures.beam.or(figures.queue_limit).is_some();
+        if ranks
+            && guide_of(strategy).is_none()
+            && !matches!(strategy, Name::Auto | Name::Interleaving)
+        {
+            return Err(Error::bad_input(format!(
+                "--a-star, --beam, --queue-limit and --random-ties are for a heuristic such as \
+                 most-blocked or efsm, and {} is none",
+                strategy.text()
+            )));
+        }
+        let is_auto = strategy == Name::Auto;
+        if !is_auto && budgets.max_time.is_none() && budgets.max_states.is_none() {
+            figures.walks = figures.walks.or(DEFAULT_WALKS.try_into().ok());
+        }
+        Ok(Self { strategy, figures, seed, helpers: if is_auto { jobs - 1 } else { 0 } })
+    }
+
+    /// That of the first worker.
+    pub fn team(&self) -> Team<Checker> {
+        let scouts = if self.strategy == Name::Auto { &SCOUTS[..] } else { &[] };
+        let scouts = scouts.iter().enumerate().map(|(index, &name)| self.member(name, index + 1));
+        let leader = if self.strategy == Name::Auto { Name::Dfs } else { self.strategy };
+        Team::new(Some(self.member(leader, 0)), scouts.collect())
+    }
+
+    /// The scouts are dealt out to the helpers.
+    pub fn team_of_helper(&self, number: usize) -> Team<Checker> {
+        let all =
+            SCOUTS.iter().chain(SPARE_SCOUTS.iter().cycle()).take(SCOUTS.len().max(self.helpers));
+        let own = all.enumerate().skip(number).step_by(self.helpers);
+        Team::new(None, own.map(|(index, &name)| self.member(name, index + 1)).collect())
+    }
+
+    fn member(&self, name: Name, place: usize) -> Member<Checker> {
+        // Far apart, so that no member repeats another of a neighbouring seed.
+        let seed = self.seed.wrapping_add((place as u64) << 48);
+        Member::new(&name.text(), self.build(name, seed))
+    }
+
+    fn build(&self, name: Name, seed: u64) -> Box<dyn Strategy<Checker>> {
+        let figures = &self.figures;
+        let limits =
+            WalkLimits { steps: figures.walk_steps.get(), walks: figures.walks.map(Into::into) };
+        match name {
+            Name::Auto | Name::Dfs => Box::new(Sweep::new(Box::new(Dfs::default()))),
+            Name::Bfs => Box::new(Sweep::new(Box::new(Bfs::default()))),
+            Name::RandomDfs => Box::new(Sweep::new(Box::new(RandomDfs::new(seed)))),
+            Name::RandomWalk => Box::new(Walk::new(Uniform, limits, seed)),
+            Name::EnhancedWalk => {
+                let (probability, states) = (figures.local_probability, figures.local_states.get());
+                Box::new(
+                    Walk::new(Uniform, limits, seed)
+                        .with_local_search(LocalSearch { probability, states }),
+                )
+            }
+            Name::Pct => Box::new(Walk::new(Pct::new(figures.pct_depth), limits, seed)),
+            Name::Pos => Box::new(Walk::new(Pos::default(), limits, seed)),
+            Name::Bitstate => {
+                Box::new(Bitstate::new(figures.table_bits.get(), figures.table_growth, seed))
+            }
+            Name::PreemptionBound => Box::new(PreemptionBound::new(figures.max_preemptions)),
+            Name::Upor => Box::new(Upor::default()),
+            Name::RaceGuided => {
+                let watching = Watching {
+                    executions: figures.watched_executions.get(),
+                    window_states: figures.window_states.get(),
+                    widens_to_all: self.strategy != Name::Auto,
+                };
+                Box::new(RaceGuided::new(watching, seed))
+            }
+            Name::Interleaving => self.best_first(Interleaving::new(figures.history), seed),
+            Name::MostBlocked
+            | Name::Coverage
+            | Name::Structural
+            | Name::Goal
+            | Name::Fsm
+            | Name::Efsm
+            | Name::User => self.best_first(Estimates(guide_of(name).unwrap_or_default()), seed),
+        }
+    }
+
+    fn best_first(
+        &self,
+        heuristic: impl Heuristic + 'static,
+        seed: u64,
+    ) -> Box<dyn Strategy<Checker>> {
+        let Figures { a_star, beam, queue_limit, random_ties, .. } = self.figures;
+        let ranking = Ranking {
+            adds_path_cost: a_star,
+            beam,
+            queue_limit,
+            shuffle: random_ties.then_some(seed),
+        };
+        Box::new(Sweep::new(Box::new(BestFirst::with_ranking(heuristic, ranking))))
+    }
+}
+
+/// For the heuristics whose estimates come from the JVM.
+fn guide_of(name: Name) -> Option<Guide> {
+    Some(match name {
+        Name::MostBlocked => Guide::Blocked,
+        Name::Coverage => Guide::Coverage,
+        Name::Structural => Guide::Structural,
+        Name::Goal => Guide::Goal,
+        Name::Fsm => Guide::Distance,
+        Name::Efsm => Guide::ContextDistance,
+        Name::User => Guide::User,
+        _ => return None,
+    })
+}

@@ -1,0 +1,97 @@
+//! Runs a plan, with a checker for each worker, and puts their findings together.
+
+use std::collections::HashSet;
+use std::mem::ManuallyDrop;
+
+use jvm::report::{Observations, Violation, ViolationKind};
+use jvm::{CheckOptions, Checker, Failure, Launch};
+use mc_core::{Helper, Options, Report, search_in_parallel};
+
+use crate::plan::Plan;
+use crate::program::Launcher;
+
+pub struct Explored {
+    pub report: Report<Violation>,
+    pub observations: Observations,
+}
+
+pub fn explore(
+    launch: Launch,
+    launcher: &Launcher<'_>,
+    check: &CheckOptions,
+    plan: &Plan,
+    options: &Options,
+) -> Result<Explored, Failure> {
+    let boot = |launch| Checker::new(launch, runtime_stubs::library(), check.clone());
+    // Freeing millions of states takes time, and the process is about to end.
+    let mut checker = ManuallyDrop::new(boot(launch)?);
+    let help = |helper: Helper<'_>| {
+        // The first worker has done the same with success, and can do without this one.
+        let mut checker = boot(launcher.launch_again().ok()?).ok()?;
+        let report = helper.search(&mut checker, plan.team_of_helper(helper.number));
+        let observations = checker.observations();
+        if helper.is_search_over() {
+            std::mem::forget(checker);
+        }
+        Some((report, observations))
+    };
+    let (mut report, others) =
+        search_in_parallel(&mut *checker, plan.team(), options, plan.helpers, help);
+    let mut observations = checker.observations();
+    if !others.is_empty() {
+        drop_repeats(&mut report);
+    }
+    others.into_iter().for_each(|other| merge(&mut observations, other));
+    Ok(Explored { report, observations })
+}
+
+fn merge(all: &mut Observations, other: Observations) {
+    let Observations {
+        races,
+        outcomes,
+        assumptions,
+        swallowed,
+        relies_on_sequential_consistency,
+        instructions,
+    } = other;
+    add_new(&mut all.races, races, |a, b| a.location == b.location);
+    add_new(&mut all.swallowed, swallowed, |a, b| {
+        a.description == b.description && a.stack == b.stack
+    });
+    all.outcomes.extend(outcomes);
+    all.assumptions.extend(assumptions);
+    all.relies_on_sequential_consistency |= relies_on_sequential_consistency;
+    all.instructions += instructions;
+}
+
+fn add_new<T>(all: &mut Vec<T>, more: Vec<T>, is_same: impl Fn(&T, &T) -> bool) {
+    for item in more {
+        if !all.iter().any(|known| is_same(known, &item)) {
+            all.push(item);
+        }
+    }
+}
+
+/// Keeps one of the violations that several workers have found.
+fn drop_repeats(report: &mut Report<Violation>) {
+    let mut seen = HashSet::new();
+    let found = report.counterexamples.drain(..).zip(report.found_by.drain(..));
+    let distinct: Vec<_> = found.filter(|(it, _)| seen.insert((it.kind, identity(it)))).collect();
+    (report.counterexamples, report.found_by) = distinct.into_iter().unzip();
+}
+
+/// What tells violations of one kind apart, whichever threads play the parts.
+fn identity(violation: &Violation) -> Vec<String> {
+    if let Some(race) = &violation.race {
+        return vec![race.location.clone()];
+    }
+    if let Some(throwable) = violation.throwables.first() {
+        let frames = throwable.stack.iter().map(ToString::to_string);
+        return frames.chain([throwable.description.clone()]).collect();
+    }
+    let threads = violation.threads.iter().filter(|_| violation.kind == ViolationKind::Deadlock);
+    let places = threads.filter_map(|thread| thread.stack.iter().find(|it| it.is_user_code));
+    let mut places: Vec<_> = places.map(ToString::to_string).collect();
+    places.sort();
+    places
+}

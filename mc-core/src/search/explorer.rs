@@ -1,0 +1,272 @@
+//! What strategies do to a model, with the books kept: budgets, statistics, faults and livelocks.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use super::crew::Seat;
+use super::{Budget, Conclusion, Options, Report, Stats};
+use crate::livelock::Livelocks;
+use crate::strategy::Node;
+use crate::{Actor, Expansion, Guide, Halt, Model, StateId, Window};
+
+/// A strategy that needs no old states has them dropped when they take this much.
+const FORGETTABLE_BYTES: usize = 16 << 20;
+
+/// The model, as the strategies of one worker share it.
+pub struct Explorer<'a, M: Model> {
+    pub(crate) model: &'a mut M,
+    /// The result of the last `expand` or `step`, without its faults.
+    pub(crate) expansion: Expansion<M::Fault>,
+    pub(crate) root: StateId,
+    /// The highest that this pass has completed.
+    pub(crate) preemption_bound: Option<u32>,
+    pub(super) stats: Stats,
+    options: &'a Options,
+    seat: Seat<'a>,
+    mode: Mode,
+    /// The strategy whose turn it is, and whether it has the model to itself.
+    strategy: Rc<str>,
+    is_alone: bool,
+    /// What the model held when its states were all needed.
+    needed_bytes: usize,
+    /// `None` unless a livelock is still looked for. One is enough to report.
+    livelocks: Option<Livelocks>,
+    counterexamples: Vec<M::Counterexample>,
+    found_by: Vec<String>,
+    time_in_start: Duration,
+}
+
+/// How a strategy wants the model to expand states.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Mode {
+    pub guide: Guide,
+    pub notes_touches: bool,
+    pub window: Option<Window>,
+}
+
+/// Why a pass ends without a proof.
+#[derive(Debug)]
+pub enum Stop {
+    Restart,
+    OutOfBudget(String),
+    Conclude(Conclusion),
+}
+
+/// For strategies.
+impl<M: Model> Explorer<'_, M> {
+    /// Expands a state. `path` leads there from the root, and is asked for only to explain a fault.
+    pub(crate) fn expand(
+        &mut self,
+        node: Node,
+        mode: Mode,
+        path: impl Fn() -> Vec<StateId>,
+    ) -> Result<(), Stop> {
+        self.set_mode(mode);
+        self.expansion.clear();
+        let outcome = self.model.expand(node.state, &mut self.expansion);
+        self.account(node, path)?;
+        outcome?;
+        if let Some(livelocks) = self.livelocks.as_mut().filter(|_| mode.window.is_none()) {
+            livelocks.record(node.state, &self.expansion);
+            if livelocks.is_look_due() {
+                self.look_for_livelock()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs the moves of one actor, or returns `false` if the state must be expanded.
+    pub(crate) fn step(
+        &mut self,
+        node: Node,
+        actor: Actor,
+        path: impl Fn() -> Vec<StateId>,
+    ) -> Result<bool, Stop> {
+        // Whether a cycle is fair depends on all the actors.
+        if self.livelocks.is_some() {
+            return Ok(false);
+        }
+        self.set_mode(Mode::default());
+        self.expansion.clear();
+        let outcome = self.model.step(node.state, actor, &mut self.expansion);
+        self.account(node, path)?;
+        Ok(outcome?)
+    }
+
+    pub(crate) fn watch(&mut self, seed: u64) -> Result<Vec<Window>, Stop> {
+        self.set_mode(Mode::default());
+        Ok(self.model.watch(seed)?)
+    }
+
+    /// Counts a state that a strategy meets, if the budget has room for it.
+    pub(crate) fn count_state(&mut self) -> Result<(), Stop> {
+        stop_for(self.seat.check_new_state(&self.options.budget))?;
+        self.stats.states += 1;
+        self.stats.last_pass_states += 1;
+        Ok(())
+    }
+
+    pub(crate) fn budget(&self) -> &Budget {
+        &self.options.budget
+    }
+
+    /// Starts over if the model has learnt that what was seen so far proves nothing.
+    pub(crate) fn check_assumptions(&mut self) -> Result<(), Stop> {
+        if self.model.assumptions_hold() { Ok(()) } else { Err(Stop::Restart) }
+    }
+
+    /// Drops all states if they are many and no other strategy holds any. Says whether it did.
+    pub(crate) fn forget_if_due(&mut self) -> Result<bool, Stop> {
+        let room = self.budget().max_memory.unwrap_or(usize::MAX).saturating_sub(self.needed_bytes);
+        let slack = FORGETTABLE_BYTES.max(self.needed_bytes).min(room / 4);
+        Ok(self.is_alone && self.model.memory() > self.needed_bytes + slack && self.forget()?)
+    }
+
+    /// Says that all the states stored now are in use, so that dropping them gains nothing.
+    pub(crate) fn keep_states(&mut self) {
+        self.needed_bytes = self.model.memory();
+    }
+
+    fn set_mode(&mut self, mode: Mode) {
+        if mode != self.mode {
+            self.mode = mode;
+            self.model.guide_by(mode.guide);
+            self.model.note_touches(mode.notes_touches);
+            self.model.confine(mode.window);
+        }
+    }
+
+    fn account(&mut self, node: Node, path: impl Fn() -> Vec<StateId>) -> Result<(), Stop> {
+        self.stats.transitions += u64::from(self.expansion.transitions);
+        self.stats.depth = self.stats.depth.max(node.depth);
+        // The model gives each fault once, so even a halt must not lose one.
+        while !self.expansion.faults.is_empty() {
+            let counterexample = self.model.explain(&path(), self.expansion.faults.remove(0));
+            self.record(counterexample)?;
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, counterexample: M::Counterexample) -> Result<(), Stop> {
+        self.counterexamples.push(counterexample);
+        self.found_by.push(self.strategy.to_string());
+        if self.options.keep_going {
+            Ok(())
+        } else {
+            Err(Stop::Conclude(Conclusion::Counterexample))
+        }
+    }
+}
+
+/// For the search loop.
+impl<'a, M: Model> Explorer<'a, M> {
+    pub(super) fn new(model: &'a mut M, options: &'a Options, seat: Seat<'a>) -> Self {
+        Self {
+            model,
+            expansion: Expansion::default(),
+            root: StateId(0),
+            preemption_bound: None,
+            stats: Stats::default(),
+            options,
+            seat,
+            mode: Mode::default(),
+            strategy: Rc::default(),
+            is_alone: false,
+            needed_bytes: 0,
+            livelocks: options.livelocks.then(Livelocks::default),
+            counterexamples: Vec::new(),
+            found_by: Vec::new(),
+            time_in_start: Duration::ZERO,
+        }
+    }
+
+    pub(super) fn start(&mut self) -> Result<(), Stop> {
+        self.preemption_bound = None;
+        self.stats.last_pass_states = 0;
+        self.check_time()?;
+        let (before, budget) = (Instant::now(), &self.options.budget);
+        let seat = RefCell::new(&mut self.seat);
+        let root = self.model.start(&|bytes| {
+            let mut seat = seat.borrow_mut();
+            seat.check_time(budget).or_else(|| seat.check_memory(budget, bytes))
+        });
+        self.time_in_start += before.elapsed();
+        self.set_root(root?);
+        Ok(())
+    }
+
+    /// Drops all states, if the model can.
+    pub(super) fn forget(&mut self) -> Result<bool, Stop> {
+        self.look_for_livelock()?;
+        Ok(self.model.forget().map(|root| self.set_root(root)).is_some())
+    }
+
+    fn set_root(&mut self, root: StateId) {
+        self.root = root;
+        self.keep_states();
+        if let Some(livelocks) = &mut self.livelocks {
+            *livelocks = Livelocks::default();
+        }
+    }
+
+    pub(super) fn begin_turn(&mut self, strategy: Rc<str>, is_alone: bool) {
+        (self.strategy, self.is_alone) = (strategy, is_alone);
+    }
+
+    pub(super) fn check_time(&self) -> Result<(), Stop> {
+        stop_for(self.seat.check_time(self.budget()))
+    }
+
+    pub(super) fn check_memory(&mut self, strategies: usize) -> Result<(), Stop> {
+        let bytes = self.memory() + strategies;
+        stop_for(self.seat.check_memory(&self.options.budget, bytes))
+    }
+
+    pub(super) fn is_over_its_share(&self, strategies: usize) -> bool {
+        self.seat.is_over_its_share(self.budget(), || self.memory() + strategies)
+    }
+
+    fn memory(&self) -> usize {
+        self.model.memory() + self.livelocks.as_ref().map_or(0, Livelocks::memory)
+    }
+
+    pub(super) fn look_for_livelock(&mut self) -> Result<(), Stop> {
+        let Some(lasso) = self.livelocks.as_mut().and_then(|it| it.look(self.root)) else {
+            return Ok(());
+        };
+        self.livelocks = None;
+        self.set_mode(Mode::default());
+        let counterexample = self.model.explain_cycle(&lasso.stem, &lasso.cycle);
+        self.record(counterexample)
+    }
+
+    pub(super) fn into_report(self, conclusion: Conclusion) -> Report<M::Counterexample> {
+        let (elapsed, mut stats) = (self.seat.crew.started.elapsed(), self.stats);
+        stats.seconds = elapsed.as_secs_f64();
+        stats.search_seconds = elapsed.saturating_sub(self.time_in_start).as_secs_f64();
+        Report {
+            counterexamples: self.counterexamples,
+            found_by: self.found_by,
+            exhausted_by: (conclusion == Conclusion::Exhausted).then(|| self.strategy.to_string()),
+            conclusion,
+            preemption_bound: self.preemption_bound.filter(|_| self.model.assumptions_hold()),
+            stats,
+        }
+    }
+}
+
+fn stop_for(reason: Option<String>) -> Result<(), Stop> {
+    reason.map_or(Ok(()), |reason| Err(Stop::OutOfBudget(reason)))
+}
+
+impl From<Halt> for Stop {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Restart => Self::Restart,
+            Halt::Unsupported(text) => Self::Conclude(Conclusion::Unsupported(text)),
+            Halt::Incomplete(text) => Self::Conclude(Conclusion::Incomplete(text)),
+            Halt::BadInput(text) => Self::Conclude(Conclusion::BadInput(text)),
+        }
+    }
+}

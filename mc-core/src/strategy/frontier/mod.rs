@@ -1,0 +1,83 @@
+//! The orders in which a sweep can expand states.
+
+mod best_first;
+mod bfs;
+mod dfs;
+mod random_dfs;
+
+pub use best_first::{BestFirst, Estimates, Heuristic, Ranking};
+pub use bfs::Bfs;
+pub use dfs::Dfs;
+pub use random_dfs::RandomDfs;
+
+use crate::{Actor, Guide, StateId, Successor};
+
+/// Holds the frontier: the states that were met and wait to be expanded.
+pub trait Frontier {
+    /// Forgets every state, and holds only `root`. State ids may have changed their meaning.
+    fn begin(&mut self, root: Node);
+
+    /// Adds the new successors of a state, which come in the model's order and may be reordered.
+    fn add(&mut self, parent: &Facts<'_>, successors: &mut [Successor]);
+
+    /// Removes the state to expand next.
+    fn take(&mut self) -> Option<Node>;
+
+    /// What to do with a state that is met again while it waits.
+    fn discipline(&self) -> Discipline;
+
+    /// The bytes that the frontier holds.
+    fn memory(&self) -> usize;
+
+    /// What the model must measure for this order.
+    fn guide(&self) -> Guide {
+        Guide::None
+    }
+
+    /// Under [`Discipline::BestPath`], the parent of the node that was taken last.
+    fn parent_of_taken(&self) -> Option<StateId> {
+        None
+    }
+
+    /// Says why, if states were dropped since `begin`.
+    fn left_out(&self) -> Option<String> {
+        None
+    }
+}
+
+/// By which of the paths that reach a waiting state it will be expanded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Discipline {
+    /// The first, which is also a shortest one.
+    ShortestPath,
+    /// The first.
+    FirstPath,
+    /// The last: the state is added again, and its newest copy must be taken first.
+    LastPath,
+    /// The best: the state is added again, and the copy that is taken first names its parent.
+    BestPath,
+}
+
+/// A state in the frontier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Node {
+    pub state: StateId,
+    /// The number of transitions on the path by which it was met.
+    pub depth: u32,
+}
+
+/// What expanding a state has shown about it.
+#[derive(Clone, Copy, Debug)]
+pub struct Facts<'a> {
+    pub node: Node,
+    /// The actors that can move.
+    pub enabled: &'a [Actor],
+    /// How many actors are alive but cannot move.
+    pub blocked: u32,
+}
+
+impl Node {
+    pub fn child(self, successor: &Successor) -> Self {
+        Self { state: successor.state, depth: self.depth + 1 }
+    }
+}
