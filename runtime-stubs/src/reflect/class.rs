@@ -4,6 +4,7 @@ use classfile::descriptor::{self, BasicType};
 use classfile::{ClassFile, access};
 use jvm::{ANY_DESCRIPTOR, ClassRef, LoaderId, Mode, Natives, Origin, Outcome, Ref, Trap, Vm};
 
+use super::class_loader::delegates_down;
 use super::{attribute_bytes, call_support, class_array, new_instance, optional_mirror, signature};
 
 fn for_name(vm: &mut Vm, name: Ref, initialize: bool, loader: Ref) -> Outcome<Ref> {
@@ -25,7 +26,9 @@ fn for_name(vm: &mut Vm, name: Ref, initialize: bool, loader: Ref) -> Outcome<Re
     let element = descriptor::class_name(name.trim_start_matches('['));
     Err(match vm.loader_id(loader) {
         LoaderId::BOOT => missing(&internal),
-        id if id.is_built_in() => missing(element),
+        id if id.is_built_in() && !delegates_down(vm, id, &element.replace('.', "/")) => {
+            missing(element)
+        }
         _ => {
             let element = vm.new_string(element);
             call_support(vm, Trap::call_and_retry, "load", &[loader, element])

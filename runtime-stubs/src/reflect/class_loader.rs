@@ -131,6 +131,18 @@ fn find_loaded(vm: &mut Vm, loader: Ref, name: Ref) -> Outcome<Ref> {
     Ok(optional_mirror(vm, class))
 }
 
+/// The VM does all loading for the built-in loaders, so their locks and caches stay as they are.
+fn load_built_in(vm: &mut Vm, this: Ref, name: Ref) -> Outcome<Ref> {
+    let class = find_loaded(vm, this, name.non_null()?)?;
+    let (id, name) = (vm.loader_id(this), vm.text(name).replace('.', "/"));
+    if class.is_null() && delegates_down(vm, id, &name) { Err(Trap::original()) } else { Ok(class) }
+}
+
+/// The platform loader also finds the JDK's classes that the application loader defines.
+pub(super) fn delegates_down(vm: &Vm, loader: LoaderId, name: &str) -> bool {
+    loader == LoaderId::PLATFORM && matches!(vm.launch().jdk.find_class(name), Ok(Some(_)))
+}
+
 /// As under `java -ea`.
 fn assertion_directives(vm: &mut Vm) -> Outcome<Ref> {
     let directives = new_instance(vm, "java/lang/AssertionStatusDirectives")?;
@@ -168,11 +180,10 @@ pub fn register(natives: &mut Natives) {
             find_loaded(vm, Ref::NULL, name)
         })
         .add("retrieveDirectives", ANY_DESCRIPTOR, assertion_directives);
-    // The VM does all loading for these loaders, so their locks and caches stay as they are.
     natives.class("jdk/internal/loader/BuiltinClassLoader").add(
         "loadClassOrNull",
         "(Ljava/lang/String;Z)Ljava/lang/Class;",
-        |vm: &mut Vm, this: Ref, name: Ref| find_loaded(vm, this, name.non_null()?),
+        load_built_in,
     );
     natives.class("jdk/internal/misc/Unsafe").add_raw(
         "defineClass0",
