@@ -22,7 +22,7 @@ pub struct Schedule {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Step {
-    /// The lowest number that was free when the thread started; the main thread has 0.
+    /// Threads are numbered as they start, the main thread 0. Numbers of ended ones come back.
     pub thread: u16,
     pub name: String,
     #[serde(default, skip_serializing_if = "Start::is_run")]

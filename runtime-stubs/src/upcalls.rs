@@ -32,6 +32,9 @@ fn construct_thread(vm: &mut Vm, thread: Ref, group: Ref, name: Ref) -> Outcome<
     // On JDK 17 the thread is its own parent, and inherits its priority.
     if vm.class_of(thread).field_named("priority").is_some() {
         vm.set(thread, "priority", NORM_PRIORITY);
+        // There the group lists its threads too. If the list grew, its size would split states.
+        let members = vm.new_array(vm.class_of(thread), 16)?;
+        vm.set(group, "threads", members);
     }
     let descriptor = "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V";
     let constructor = vm.jdk_method("java/lang/Thread", "<init>", descriptor)?;

@@ -9,6 +9,13 @@ use crate::{CodePlace, FieldRef, Mode, Outcome, Ref, Shortcut, Trap, Value, Vm};
 /// A thread's number must fit the half word that names a monitor's owner.
 const MAX_THREADS: usize = 60_000;
 
+/// This many threads get a number of their own before numbers are used again. If each took the
+/// lowest that is free, states would differ by who had ended when it started.
+const FRESH_NUMBERS: usize = 24;
+
+/// The key of how many threads have started, modulo [`FRESH_NUMBERS`].
+const STARTED: &str = "threads started";
+
 impl Vm {
     #[inline]
     pub fn current_thread(&self) -> Ref {
@@ -38,8 +45,10 @@ impl Vm {
         if scheduled {
             self.end_prefix()?;
         }
-        let number =
-            self.threads.iter().position(|it| !it.is_alive()).unwrap_or(self.threads.len());
+        let started = self.table_get(STARTED);
+        let count = if started.is_null() { 0 } else { self.element::<i32>(started, 0) as usize };
+        let is_free = |number: &usize| self.threads.get(*number).is_none_or(|it| !it.is_alive());
+        let number = (1 + count..).find(is_free).expect("numbers beyond the last are free");
         if number >= MAX_THREADS {
             return Err(Trap::limit("the program has more than 60,000 threads at once"));
         }
@@ -51,9 +60,9 @@ impl Vm {
             self.heap.share(thread);
             let (holder, daemon) = self.thread_field(thread, "daemon");
             let is_daemon = self.read_field(holder, daemon) != 0;
-            if number == self.threads.len() {
-                self.threads.push(Thread::default());
-            }
+            let count = self.new_array_from(&[((count + 1) % FRESH_NUMBERS) as i32]);
+            self.table_put(STARTED, count);
+            self.threads.resize_with(self.threads.len().max(number + 1), Thread::default);
             self.threads[number].status = Status { object: thread, is_daemon, ..Status::default() };
             let body = self.upcall("runThread").body().expect("the support classes are valid");
             self.threads[number].stack.push(body, 0, 0)[0] = thread.to_register();
