@@ -6,6 +6,7 @@
 mod boot;
 mod check;
 mod class;
+mod coverage;
 mod guide;
 mod heap;
 mod interpreter;

@@ -1,7 +1,11 @@
 //! Findings, as data. Text that comes from the program is not escaped here.
 
+mod coverage;
+
 use std::collections::BTreeSet;
 use std::fmt;
+
+pub use coverage::*;
 
 use crate::schedule::Schedule;
 

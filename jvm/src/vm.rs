@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use rustc_hash::FxHashMap;
 
 use crate::check::{Knowledge, Observer, Turn};
+use crate::coverage::Branches;
 use crate::heap::Heap;
 use crate::interpreter::Target;
 use crate::program::Program;
@@ -59,6 +60,7 @@ pub struct Vm {
     pub(crate) is_prefix: bool,
     pub(crate) purpose: Purpose,
     pub(crate) turn: Turn,
+    pub(crate) branches: Branches,
     pub(crate) knowledge: Knowledge,
     pub(crate) observer: Option<Box<Observer>>,
     pub(crate) assumptions: BTreeSet<Assumption>,
@@ -110,6 +112,7 @@ impl Vm {
             is_prefix: true,
             purpose,
             turn: Turn::default(),
+            branches: Branches::default(),
             knowledge: Knowledge::default(),
             observer: None,
             assumptions: BTreeSet::new(),

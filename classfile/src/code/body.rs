@@ -38,6 +38,16 @@ impl Body {
         class.pool.name(found?).ok()
     }
 
+    /// The source line of each of some bytecode offsets.
+    pub fn lines(&self, class: &ClassFile, offsets: &[u16]) -> Vec<Option<u16>> {
+        let mut rows = Vec::<[u16; 2]>::new();
+        // A damaged table only costs the lines.
+        let _ = self.debug_rows(class, "LineNumberTable", |row| rows.push(row));
+        rows.sort_by_key(|row| row[0]);
+        let line = |&offset: &u16| rows[..rows.partition_point(|row| row[0] <= offset)].last();
+        offsets.iter().map(line).map(|row| Some(row?[1])).collect()
+    }
+
     /// Visits the rows of a debugging table, which may be spread over several attributes.
     fn debug_rows<const N: usize>(
         &self,

@@ -44,6 +44,7 @@ macro_rules! destination {
             | CheckCast { .. }
             | MonitorEnter { .. }
             | MonitorExit { .. }
+            | Probe { .. }
             | ReturnVoid => None,
         }
     };
@@ -59,6 +60,7 @@ impl Op {
             | ReturnVoid
             | GetStatic { .. }
             | New { .. }
+            | Probe { .. }
             | LoadOwnClass { .. } => {}
             Move { src, kind, .. } | Return { src, kind } | PutStatic { src, kind, .. } => {
                 read(src, kind)
@@ -144,6 +146,7 @@ impl Op {
             | Goto { .. }
             | Switch { .. }
             | Return { .. }
+            | Probe { .. }
             | ReturnVoid => false,
             _ => true,
         }

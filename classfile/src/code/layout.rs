@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::blocks::Blocks;
-use super::{Code, Handler, Op, Pc, Reg};
+use super::{Code, Handler, Op, Pc, Reg, Watch};
 
 /// A translated block.
 #[derive(Clone)]
@@ -75,14 +75,15 @@ impl Layout {
     ) -> Option<usize> {
         let fragment = fragments[header].as_ref().filter(|fragment| fragment.ops.len() == 1)?;
         let body = blocks.positions(fragment.next?).start as u32;
-        let pc = self.starts[header] as usize;
+        let (pc, watch) = (self.starts[header] as usize, Watch::default());
         let (opposite, exit) = match self.ops[pc] {
-            Op::If { condition, kind, a, b, target } => {
-                (Op::If { condition: condition.negated(), kind, a, b, target: body }, target)
+            Op::If { condition, kind, a, b, target, .. } => {
+                (Op::If { condition: condition.negated(), kind, a, b, target: body, watch }, target)
             }
-            Op::IfConst { condition, kind, a, b, target } => {
-                (Op::IfConst { condition: condition.negated(), kind, a, b, target: body }, target)
-            }
+            Op::IfConst { condition, kind, a, b, target, .. } => (
+                Op::IfConst { condition: condition.negated(), kind, a, b, target: body, watch },
+                target,
+            ),
             _ => return None,
         };
         self.push(opposite, self.offsets[pc]);
@@ -92,15 +93,7 @@ impl Layout {
     /// Turns the positions of instructions into those of ops.
     fn resolve_targets(&mut self, blocks: &Blocks) {
         let resolve = |target: &mut u32| *target = self.starts[blocks.at(*target)];
-        for op in &mut self.ops {
-            match op {
-                Op::If { target, .. } | Op::IfConst { target, .. } | Op::Goto { target } => {
-                    resolve(target)
-                }
-                Op::Switch { table, .. } => table.targets_mut().for_each(resolve),
-                _ => {}
-            }
-        }
+        self.ops.iter_mut().for_each(|op| op.for_each_target(resolve));
     }
 
     /// Adds a synchronized method's last handler, for all that runs while it holds `lock`.

@@ -6,6 +6,7 @@ mod arithmetic;
 mod blocks;
 mod body;
 mod bytecode;
+mod decisions;
 mod effects;
 mod layout;
 mod liveness;
@@ -14,15 +15,20 @@ mod null_message;
 mod op;
 mod operands;
 mod origins;
+mod outline;
+mod probes;
 mod select;
 mod subroutines;
 mod translate;
 
 pub use arithmetic::{BinaryOp, UnaryOp};
 pub use body::line_number;
+pub use decisions::{Decision, Next, Test, Way};
 pub use liveness::Liveness;
 pub use null_message::describe_null;
 pub use op::*;
+pub use outline::{ASSERTIONS_DISABLED, Outline, Statement};
+pub use probes::Watch;
 
 use crate::{ClassFile, FormatError, Member};
 

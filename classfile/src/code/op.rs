@@ -1,9 +1,9 @@
 //! The instructions of register code.
 
 use std::fmt;
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
-use super::{BinaryOp, UnaryOp};
+use super::{BinaryOp, UnaryOp, Watch};
 use crate::descriptor::BasicType;
 
 /// A register of a frame. It holds 64 bits; narrower values are zero-extended.
@@ -138,6 +138,7 @@ pub enum Op {
         a: Reg,
         b: Reg,
         target: Pc,
+        watch: Watch,
     },
     IfConst {
         condition: Condition,
@@ -145,6 +146,7 @@ pub enum Op {
         a: Reg,
         b: i32,
         target: Pc,
+        watch: Watch,
     },
     Goto {
         target: Pc,
@@ -152,6 +154,7 @@ pub enum Op {
     Switch {
         key: Reg,
         table: Box<SwitchTable>,
+        watch: Watch,
     },
     Return {
         src: Reg,
@@ -257,6 +260,11 @@ pub enum Op {
     Invoke {
         dst: Reg,
         call: Box<Call>,
+    },
+
+    /// Only notes that control has come here. See [`super::Code::with_probes`].
+    Probe {
+        is_hit: AtomicBool,
     },
 }
 

@@ -7,7 +7,7 @@ use super::arithmetic::{float_bits, int_bits};
 use super::bytecode::Instruction;
 use super::operands::{Operands, Source};
 use super::translate::argument_kinds;
-use super::{BinaryOp, Call, CallKind, Condition, Kind, Lengths, Op, Reg, UnaryOp};
+use super::{BinaryOp, Call, CallKind, Condition, Kind, Lengths, Op, Reg, UnaryOp, Watch};
 use crate::descriptor::{self, BasicType};
 use crate::error::unverifiable;
 use crate::{Constant, ConstantPool, FormatError};
@@ -51,7 +51,7 @@ impl Selector<'_> {
             }
             Instruction::Switch(ref table) => {
                 let [key] = operands.pop([Narrow])?;
-                operands.emit(Op::Switch { key, table: table.clone() });
+                operands.emit(Op::Switch { key, table: table.clone(), watch: Watch::default() });
             }
             Instruction::Return(kind) => self.leave(kind)?,
             Instruction::Throw => self.consume_reference(|src| Op::Throw { src })?,
@@ -235,10 +235,10 @@ impl Selector<'_> {
             operands.stack.swap(depth, depth + 1);
             condition = condition.mirrored();
         }
-        let a = operands.register_at(depth);
+        let (a, watch) = (operands.register_at(depth), Watch::default());
         operands.emit(match operands.stack[depth + 1].source {
-            Source::Register(b) => Op::If { condition, kind, a, b, target },
-            Source::Constant(b) => Op::IfConst { condition, kind, a, b: b as i32, target },
+            Source::Register(b) => Op::If { condition, kind, a, b, target, watch },
+            Source::Constant(b) => Op::IfConst { condition, kind, a, b: b as i32, target, watch },
         });
         operands.stack.truncate(depth);
         Ok(())

@@ -6,8 +6,9 @@ use rustc_hash::FxHashSet;
 use super::expansion::{Fault, Findings};
 use super::time::TimeAnalysis;
 use super::transition::Move;
+use crate::coverage::PathsByState;
 use crate::guide::Guidance;
-use crate::report::{Observations, Violation};
+use crate::report::{Coverage, Observations, Violation};
 use crate::state::Store;
 use crate::vm::Purpose;
 use crate::{CheckOptions, ClassRef, Failure, Launch, Library, Shortcut, Vm};
@@ -36,6 +37,7 @@ pub(super) struct Pass {
     pub preloaded: Vec<String>,
     pub findings: Findings,
     pub time: TimeAnalysis,
+    pub paths: PathsByState,
     /// The move to each successor of the last expansion.
     pub moves: Vec<Move>,
     pub moves_made: u64,
@@ -77,6 +79,11 @@ impl Checker {
         observations.relies_on_sequential_consistency |= vm.has_relaxed_access;
         observations.instructions = self.earlier_instructions + vm.instructions;
         observations
+    }
+
+    /// What has run of the user's code, in all executions so far. This reads the class path.
+    pub fn coverage(&self) -> Coverage {
+        self.prefix.program.coverage()
     }
 
     fn vm(&self) -> &Vm {
@@ -123,6 +130,7 @@ impl Checker {
             store,
             findings,
             time: TimeAnalysis::default(),
+            paths: PathsByState::default(),
             moves: Vec::new(),
             moves_made: 0,
         }
@@ -210,8 +218,12 @@ impl Model for Checker {
     fn memory(&self) -> usize {
         let pass = self.pass.as_ref();
         self.prefix.heap.memory()
-            + pass
-                .map_or(0, |pass| pass.vm.heap.memory() + pass.store.memory() + pass.time.memory())
+            + pass.map_or(0, |pass| {
+                pass.vm.heap.memory()
+                    + pass.store.memory()
+                    + pass.time.memory()
+                    + pass.paths.memory()
+            })
     }
 
     fn assumptions_hold(&mut self) -> bool {
@@ -256,6 +268,7 @@ impl Model for Checker {
         let pass = self.pass();
         pass.initial = pass.store.forget(&mut pass.vm, pass.initial);
         pass.time.forget_states();
+        pass.paths = PathsByState::default();
         Some(pass.initial)
     }
 

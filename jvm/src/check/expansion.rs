@@ -148,17 +148,24 @@ impl Pass {
                 "Heddle does not model a throwable in the VM's own handling of a thread: {}",
                 self.vm.sketch_throwable(throwable)
             ))),
-            _ => Ok(Arrival::State(self.store.save(&self.vm))),
+            _ => {
+                let state = self.store.save(&self.vm);
+                self.paths.arrive(&self.vm, state);
+                Ok(Arrival::State(state))
+            }
         }
     }
 
     pub fn run_move(&mut self, state: StateId, chosen: &Move) -> Suspension {
         self.moves_made += 1;
         self.store.restore(&mut self.vm, state);
-        if !self.vm.begin_move(chosen) {
-            return Suspension::Pause;
-        }
-        run_turn(&mut self.vm, &mut self.store, usize::from(chosen.thread))
+        self.paths.begin_move(&mut self.vm, state);
+        let suspension = match self.vm.begin_move(chosen) {
+            true => run_turn(&mut self.vm, &mut self.store, usize::from(chosen.thread)),
+            false => Suspension::Pause,
+        };
+        self.paths.end_move(&mut self.vm);
+        suspension
     }
 
     /// Adds a move with every answer to its data choices, unless its thread is stuck.

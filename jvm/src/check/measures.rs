@@ -59,6 +59,7 @@ impl Vm {
             return false;
         }
         self.turn.footprint.clear();
+        self.branches.open_paths.clear();
         self.begin_turn(thread, None);
         self.turn.must_not_progress = true;
         matches!(self.resume(thread, BLOCKING_TICKS), Suspension::Blocked)

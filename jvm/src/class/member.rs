@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use classfile::code::{Code, Liveness, Op, Pc};
+use classfile::code::{Code, Liveness, Op, Outline, Pc};
 use classfile::descriptor::BasicType;
 use classfile::{FormatError, Member, access};
 
 use super::{ClassRef, Origin};
+use crate::coverage::Tally;
 use crate::interpreter::Target;
 use crate::program::LocationId;
 
@@ -65,6 +66,8 @@ pub(crate) struct Body {
     pub code: Code,
     /// The frame flags that a call of it takes over from its caller.
     pub inherited_flags: u8,
+    /// What has run of it, if it is the user's.
+    pub tally: Option<Box<Tally>>,
     liveness: OnceLock<Liveness>,
 }
 
@@ -117,14 +120,35 @@ impl Method {
         use crate::thread::frame_flags::{QUIET, STEP};
         let translate = || {
             let file = self.class.file.as_ref().expect("a class with methods has a file");
+            let (mut code, mut tally) = (Code::translate(file, self.member)?, None);
+            if self.class.is_user_code {
+                code = code.with_probes();
+                tally = Some(Box::new(Tally::new(Outline::of(file, self.member, &code), &code)));
+            }
             Ok(Box::new(Body {
                 method: self,
-                code: Code::translate(file, self.member)?,
+                code,
+                tally,
                 inherited_flags: if self.class.is_system { STEP | QUIET } else { 0 },
                 liveness: OnceLock::new(),
             }))
         };
         self.body.get_or_init(translate).as_deref()
+    }
+
+    /// [`Method::body`], for any method that has a valid one.
+    pub(crate) fn code(&'static self) -> Option<&'static Body> {
+        if self.is_abstract() || self.is_native() { None } else { self.body().ok() }
+    }
+
+    /// [`Method::body`], if it has been asked for before.
+    pub(crate) fn translated(&self) -> Option<&Body> {
+        self.body.get()?.as_deref().ok()
+    }
+
+    /// Whether any execution has called it. The answer must not reach the program's behaviour.
+    pub(crate) fn has_been_called(&self) -> bool {
+        self.target.get().is_some()
     }
 }
 

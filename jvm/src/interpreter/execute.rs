@@ -113,6 +113,18 @@ impl Vm {
                 continue;
             }};
         }
+        macro_rules! branch {
+            ($jumps:expr, $target:expr, $watch:expr) => {{
+                if $jumps {
+                    if $watch.is_armed(true) {
+                        self.note_branch(at.pc(), $target, true);
+                    }
+                    jump!($target);
+                } else if $watch.is_armed(false) {
+                    self.note_branch(at.pc(), at.pc() + 1, false);
+                }
+            }};
+        }
         macro_rules! leave {
             ($value:expr) => {{
                 let value = $value;
@@ -161,18 +173,21 @@ impl Vm {
                     None => slow!(divide_by_zero()),
                 },
 
-                Op::If { condition, a, b, target, .. } => {
-                    if condition.holds(at.get(a), at.get(b)) {
-                        jump!(target);
-                    }
+                Op::If { condition, a, b, target, ref watch, .. } => {
+                    branch!(condition.holds(at.get(a), at.get(b)), target, watch);
                 }
-                Op::IfConst { condition, a, b, target, .. } => {
-                    if condition.holds(at.get(a), b) {
-                        jump!(target);
-                    }
+                Op::IfConst { condition, a, b, target, ref watch, .. } => {
+                    branch!(condition.holds(at.get(a), b), target, watch);
                 }
                 Op::Goto { target } => jump!(target),
-                Op::Switch { key, ref table } => jump!(table.target(at.get(key))),
+                Op::Switch { key, ref table, ref watch } => {
+                    let target = table.target(at.get(key));
+                    branch!(true, target, watch);
+                }
+                Op::Probe { ref is_hit } => {
+                    is_hit.store(true, Relaxed);
+                    instructions -= 1;
+                }
                 Op::Return { src, .. } => leave!(at.bits(src)),
                 Op::ReturnVoid => leave!(0),
                 Op::Throw { src } => {

@@ -37,6 +37,7 @@ impl Vm {
         self.current = thread;
         std::mem::swap(&mut self.stack, &mut self.threads[thread].stack);
         let suspension = self.interpret(ticks);
+        self.note_suspension();
         std::mem::swap(&mut self.stack, &mut self.threads[thread].stack);
         if matches!(suspension, Suspension::Returned | Suspension::Threw(_)) {
             self.threads[thread].status = Status::default();

@@ -12,10 +12,12 @@ impl Vm {
     pub(super) fn unwind(&mut self, throwable: Ref) -> bool {
         let class = self.class_of(throwable);
         while let Some(&frame) = self.stack.frames.last() {
+            frame.note_place();
             let mut handlers = frame.body.code.handlers.iter();
             if let Some(handler) = handlers.find(|handler| self.catches(&frame, handler, class)) {
                 let depth = self.stack.frames.len() - 1;
                 self.stack.frames[depth].pc = handler.target;
+                self.stack.frames[depth].note_place();
                 let register = frame.base as usize + usize::from(handler.dst);
                 self.stack.registers[register] = throwable.to_register();
                 return true;

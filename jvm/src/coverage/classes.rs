@@ -1,0 +1,77 @@
+//! Lists the user's classes, also those that no execution has loaded.
+
+use std::fs;
+use std::path::Path;
+
+use classfile::Constant;
+use rustc_hash::FxHashSet;
+
+use crate::program::Program;
+use crate::{ClassRef, LoaderId};
+
+/// The default class path is the working folder, which may be anything.
+const MAX_FOLDER_ENTRIES: usize = 20_000;
+
+/// The user's classes that are `roots`, or that those name, directly or not.
+pub(crate) fn referenced_classes(
+    program: &Program,
+    roots: impl IntoIterator<Item = ClassRef>,
+) -> Vec<ClassRef> {
+    let mut seen = FxHashSet::default();
+    let mut classes: Vec<ClassRef> = roots.into_iter().filter(|it| seen.insert(it.name)).collect();
+    let mut position = 0;
+    while let Some(&class) = classes.get(position) {
+        position += 1;
+        let Some(file) = &class.file else { continue };
+        for index in 1..file.pool.size() {
+            if let Ok(Constant::Class(name)) = file.pool.get(index as u16)
+                && seen.insert(name)
+            {
+                classes.extend(program.user_class(name));
+            }
+        }
+    }
+    classes
+}
+
+/// The classes in the folders of the class path.
+pub(super) fn listed_classes(program: &Program) -> Vec<ClassRef> {
+    let mut names = Vec::new();
+    let mut allowance = MAX_FOLDER_ENTRIES;
+    for folder in program.launch.class_path.entries() {
+        list(folder, "", &mut names, &mut allowance);
+    }
+    names.iter().filter_map(|name| program.user_class(name)).collect()
+}
+
+fn list(folder: &Path, package: &str, names: &mut Vec<String>, allowance: &mut usize) {
+    let mut entries: Vec<_> =
+        fs::read_dir(folder).into_iter().flatten().flatten().take(*allowance).collect();
+    *allowance -= entries.len();
+    entries.sort_by_key(fs::DirEntry::file_name);
+    for entry in entries {
+        let Ok(name) = entry.file_name().into_string() else { continue };
+        if let Some(class) = name.strip_suffix(".class") {
+            names.push(format!("{package}{class}"));
+        } else if !name.contains(['.', '-']) && entry.file_type().is_ok_and(|it| it.is_dir()) {
+            list(&entry.path(), &format!("{package}{name}/"), names, allowance);
+        }
+    }
+}
+
+impl Program {
+    /// The class of this internal name, if it is the user's and can be linked.
+    pub(crate) fn user_class(&self, name: &str) -> Option<ClassRef> {
+        // Asking the class path first spares the loading of the JDK's classes.
+        self.launch.class_path.find_class(name).ok()??;
+        self.find(LoaderId::APPLICATION, name).ok()?.filter(|class| class.is_user_code)
+    }
+
+    /// The user's classes of which some method has run, and the main class.
+    pub(crate) fn used_classes(&self) -> Vec<ClassRef> {
+        let has_run = |class: &ClassRef| class.methods().iter().any(|it| it.has_been_called());
+        let classes = self.classes.iter().map(|(_, &class)| class);
+        let used = classes.filter(|class| class.is_user_code && has_run(class));
+        self.user_class(&self.launch.main_class.replace('.', "/")).into_iter().chain(used).collect()
+    }
+}
