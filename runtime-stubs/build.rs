@@ -1,18 +1,33 @@
-//! Compiles the support classes in `java/`, and embeds them.
+//! Compiles the support classes in `java/` and the Java API, and embeds them.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
+const API: &str = "../java/src/main/java";
+
+/// The support classes join java.base of any JDK from 17 on, and run before invokedynamic works.
+const SUPPORT_OPTIONS: &[&str] = &[
+    "--patch-module",
+    "java.base=java",
+    "-source",
+    "17",
+    "-target",
+    "17",
+    "-XDstringConcat=inline",
+];
+
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=java");
+    println!("cargo::rerun-if-changed={API}");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let classes = out.join("classes");
     if classes.exists() {
         fs::remove_dir_all(&classes)?;
     }
-    compile(&files(Path::new("java"), "java")?, &classes);
+    compile(&files(Path::new("java"), "java")?, SUPPORT_OPTIONS, &classes);
+    compile(&files(Path::new(API), "java")?, &["--release", "8"], &classes);
 
     let mut table = String::from("&[\n");
     for path in files(&classes, "class")? {
@@ -23,16 +38,15 @@ fn main() -> io::Result<()> {
     fs::write(out.join("support_classes.rs"), table + "]")
 }
 
-fn compile(sources: &[PathBuf], classes: &Path) {
+fn compile(sources: &[PathBuf], options: &[&str], classes: &Path) {
     let javac = match env::var_os("JAVA_HOME").filter(|home| !home.is_empty()) {
         Some(home) => Path::new(&home).join("bin/javac"),
         None => PathBuf::from("javac"),
     };
     let compiled = Command::new(&javac)
         .args(["-J-XX:TieredStopAtLevel=1", "-Xlint:all,-options", "-Werror", "-encoding", "UTF-8"])
-        // The classes join java.base of any JDK from 17 on, and run before invokedynamic works.
-        .args(["--patch-module", "java.base=java", "-source", "17", "-target", "17"])
-        .args(["-XDstringConcat=inline", "-d"])
+        .args(options)
+        .arg("-d")
         .arg(classes)
         .args(sources)
         .output()

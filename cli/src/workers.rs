@@ -53,11 +53,13 @@ fn merge(all: &mut Observations, other: Observations) {
         swallowed,
         relies_on_sequential_consistency,
         instructions,
+        warnings,
     } = other;
     add_new(&mut all.races, races, |a, b| a.location == b.location);
     add_new(&mut all.swallowed, swallowed, |a, b| {
         a.description == b.description && a.stack == b.stack
     });
+    add_new(&mut all.warnings, warnings, |a, b| a.message == b.message);
     all.outcomes.extend(outcomes);
     all.assumptions.extend(assumptions);
     all.relies_on_sequential_consistency |= relies_on_sequential_consistency;

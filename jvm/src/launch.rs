@@ -1,6 +1,8 @@
 //! What to run, and under which rules.
 
+use std::fmt;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use classpath::{ClassPath, Jdk};
 use serde::{Deserialize, Serialize};
@@ -61,13 +63,58 @@ pub enum Sleeps {
 }
 
 /// How a check explores, beyond what the search decides.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct CheckOptions {
     pub semantics: Semantics,
     /// Off, threads switch at every shared access.
     pub reduction: bool,
     /// Makes standard output part of the state, and collects that of each complete execution.
     pub outcomes: bool,
+    /// Where guided searches steer. If empty: every `assert`, `throw` and test assertion.
+    pub targets: Vec<SourceLine>,
+    /// How many call sites a node carries in the graph of `Guide::ContextDistance`.
+    pub context_depth: usize,
+}
+
+impl CheckOptions {
+    pub const DEFAULT_CONTEXT_DEPTH: usize = 2;
+}
+
+impl Default for CheckOptions {
+    fn default() -> Self {
+        Self {
+            semantics: Semantics::default(),
+            reduction: true,
+            outcomes: false,
+            targets: Vec::new(),
+            context_depth: Self::DEFAULT_CONTEXT_DEPTH,
+        }
+    }
+}
+
+/// A line of a class or of those nested in it, written `pkg.Main:12`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceLine {
+    /// A binary name.
+    pub class: String,
+    pub line: u16,
+}
+
+impl FromStr for SourceLine {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parts = text.rsplit_once(':').filter(|(class, _)| !class.is_empty());
+        let parsed = parts.and_then(|(class, line)| Some((class.to_owned(), line.parse().ok()?)));
+        let (class, line) = parsed.ok_or("expected a class and a line, such as pkg.Main:12")?;
+        Ok(Self { class, line })
+    }
+}
+
+impl fmt::Display for SourceLine {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}:{}", self.class, self.line)
+    }
 }
 
 /// Why an execution could not be carried to a result.

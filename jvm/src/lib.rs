@@ -1,7 +1,7 @@
 //! A Java virtual machine whose states can be stored, compared and restored.
 //!
-//! [`run`], [`Checker`] and [`replay`] are the entry points. The rest of the interface serves the
-//! natives of a [`Library`], which act through a [`Vm`].
+//! [`run`], [`Checker`], [`replay`] and [`analyze`] are the entry points. The rest of the interface
+//! serves the natives of a [`Library`], which act through a [`Vm`].
 
 mod boot;
 mod check;
@@ -26,7 +26,7 @@ mod vm;
 
 #[doc(hidden)]
 pub use check::{Audit, audit};
-pub use check::{Checker, Shortcut, replay};
+pub use check::{Checker, Shortcut, analyze, replay};
 pub use class::{Class, ClassRef, Field, FieldRef, LoaderId, Method, MethodRef, Origin};
 pub use launch::*;
 pub use library::{ANY_DESCRIPTOR, ClassNatives, Library, Linked, Native, Natives, TypedNative};

@@ -119,6 +119,43 @@ pub struct Observations {
     /// A proof then holds for sequentially consistent executions only.
     pub relies_on_sequential_consistency: bool,
     pub instructions: u64,
+    /// Those of `race-guided` that no schedule has confirmed.
+    pub warnings: Vec<Warning>,
+}
+
+/// A sign, in one execution, that another may have a race or a deadlock. It may be a false alarm.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    pub kind: WarningKind,
+    /// One line.
+    pub message: String,
+    /// The two accesses, or each link of the cycle.
+    pub sites: Vec<WarningSite>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WarningKind {
+    /// No one lock protects a location that threads share and write.
+    UnprotectedAccess,
+    /// Threads nest locks in a cycle, and no other lock keeps them apart.
+    LockCycle,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WarningSite {
+    pub thread: String,
+    /// A phrase that follows the thread's name, such as `writes Account.balance`.
+    pub action: String,
+    /// The innermost frame first.
+    pub stack: Vec<StackFrame>,
+}
+
+/// What [`crate::analyze`] has seen.
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    pub warnings: Vec<Warning>,
+    /// If not, the execution was long, and only its beginning was watched.
+    pub is_complete: bool,
 }
 
 /// Something that Heddle fixes and a real JVM does not, and that the user's code touched.

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::check::{Knowledge, Observer, Turn};
 use crate::coverage::Branches;
+use crate::guide::Hints;
 use crate::heap::Heap;
 use crate::interpreter::Target;
 use crate::program::Program;
@@ -61,6 +62,7 @@ pub struct Vm {
     pub(crate) purpose: Purpose,
     pub(crate) turn: Turn,
     pub(crate) branches: Branches,
+    pub(crate) hints: Hints,
     pub(crate) knowledge: Knowledge,
     pub(crate) observer: Option<Box<Observer>>,
     pub(crate) assumptions: BTreeSet<Assumption>,
@@ -113,6 +115,7 @@ impl Vm {
             purpose,
             turn: Turn::default(),
             branches: Branches::default(),
+            hints: Hints::default(),
             knowledge: Knowledge::default(),
             observer: None,
             assumptions: BTreeSet::new(),

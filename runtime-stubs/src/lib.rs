@@ -11,8 +11,18 @@ mod lang;
 mod reflect;
 mod threads;
 mod upcalls;
+mod verify;
 
 use jvm::{Library, Natives};
+
+static CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/support_classes.rs"));
+
+/// The class files of the Java API, such as `heddle/Verify`, by internal name.
+///
+/// Only javac needs them on its class path. The VM has them built in, ahead of any other copy.
+pub fn api_classes() -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    CLASSES.iter().copied().filter(|(name, _)| name.starts_with("heddle/"))
+}
 
 /// What completes a JDK for the VM.
 pub fn library() -> Library {
@@ -25,9 +35,10 @@ pub fn library() -> Library {
     reflect::register(&mut natives);
     invoke::register(&mut natives);
     host::register(&mut natives);
+    verify::register(&mut natives);
     Library {
         natives,
-        classes: include!(concat!(env!("OUT_DIR"), "/support_classes.rs")),
+        classes: CLASSES,
         link_call_site: invoke::link_call_site,
         link_polymorphic: invoke::link_polymorphic,
         load_constant: invoke::load_constant,

@@ -52,6 +52,9 @@ fn javac(jdk: &Jdk, cases: &[Case], release: Option<u16>, classes: &Path) -> Res
     if let Some(release) = release {
         javac.arg("--release").arg(release.to_string());
     }
+    // Heddle has the classes of its Java API built in.
+    let api = concat!(env!("CARGO_MANIFEST_DIR"), "/../java/src/main/java");
+    javac.args(["-sourcepath", api, "-implicit:none"]);
     javac.arg("-cp").arg(classes).arg("-d").arg(classes);
     javac.args(cases.iter().map(|case| &case.source));
     let output = javac.output().map_err(|error| format!("cannot start javac: {error}"))?;

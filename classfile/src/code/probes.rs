@@ -83,7 +83,9 @@ impl Code {
         ops.iter_mut().for_each(|op| op.for_each_target(follow));
         let mut handlers = self.handlers;
         for handler in &mut handlers {
-            [&mut handler.start, &mut handler.end, &mut handler.target].into_iter().for_each(follow);
+            [&mut handler.start, &mut handler.end, &mut handler.target]
+                .into_iter()
+                .for_each(follow);
         }
         Self { ops: ops.into(), handlers, bytecode_offsets: offsets.into(), ..self }
     }

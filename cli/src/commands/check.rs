@@ -39,6 +39,7 @@ pub fn check(options: Box<Check>) -> Result<Exit, Error> {
         semantics: setting.options,
         reduction: !search.no_reduction,
         outcomes: search.outcomes,
+        ..CheckOptions::default()
     };
     let search_options = mc_core::Options {
         budget: budget(&budgets),

@@ -1,9 +1,10 @@
 //! The passes of a check.
 
-use mc_core::{Actor, Expansion, Guide, Halt, Model, StateId};
+use mc_core::{Actor, Expansion, Guide, Halt, Model, StateId, Window};
 use rustc_hash::FxHashSet;
 
 use super::expansion::{Fault, Findings};
+use super::suspicions::Suspicions;
 use super::time::TimeAnalysis;
 use super::transition::Move;
 use crate::coverage::PathsByState;
@@ -21,12 +22,13 @@ pub struct Checker {
     /// The classes that are initialised after the prefix, and those that cannot be.
     preloaded: Vec<ClassRef>,
     not_preloadable: FxHashSet<u32>,
-    pass: Option<Pass>,
+    pub(super) pass: Option<Pass>,
     /// Those of the VMs that have been dropped.
     earlier_instructions: u64,
     /// That of the passes that have been dropped, without their instructions.
     earlier_work: u64,
     guidance: Guidance,
+    pub(super) suspicions: Suspicions,
 }
 
 /// One search, under one set of assumptions.
@@ -58,15 +60,17 @@ impl Checker {
     /// Boots the JDK. The program itself starts with the search.
     pub fn new(launch: Launch, library: Library, options: CheckOptions) -> Result<Self, Failure> {
         let purpose = Purpose::Check { keeps_output: options.outcomes };
+        let prefix = Vm::boot(launch, library, options.semantics, purpose)?;
         Ok(Self {
-            options,
-            prefix: Vm::boot(launch, library, options.semantics, purpose)?,
             preloaded: Vec::new(),
             not_preloadable: FxHashSet::default(),
             pass: None,
             earlier_instructions: 0,
             earlier_work: 0,
-            guidance: Guidance::default(),
+            guidance: Guidance::new(prefix.program, &options)?,
+            suspicions: Suspicions::default(),
+            options,
+            prefix,
         })
     }
 
@@ -74,6 +78,9 @@ impl Checker {
         let vm = self.vm();
         let mut observations =
             self.pass.as_ref().map(|it| it.findings.observations.clone()).unwrap_or_default();
+        if let Some(pass) = &self.pass {
+            observations.warnings = self.suspicions.unconfirmed(&pass.findings, vm.semantics.races);
+        }
         observations.swallowed = vm.swallowed.clone();
         observations.assumptions = vm.assumptions.clone();
         observations.relies_on_sequential_consistency |= vm.has_relaxed_access;
@@ -189,6 +196,7 @@ impl Model for Checker {
                 }
             }
         };
+        self.guidance.forget_states();
         Ok(self.pass.insert(pass).initial)
     }
 
@@ -218,6 +226,7 @@ impl Model for Checker {
     fn memory(&self) -> usize {
         let pass = self.pass.as_ref();
         self.prefix.heap.memory()
+            + self.guidance.memory()
             + pass.map_or(0, |pass| {
                 pass.vm.heap.memory()
                     + pass.store.memory()
@@ -265,11 +274,21 @@ impl Model for Checker {
     }
 
     fn forget(&mut self) -> Option<StateId> {
+        self.guidance.forget_states();
         let pass = self.pass();
         pass.initial = pass.store.forget(&mut pass.vm, pass.initial);
         pass.time.forget_states();
         pass.paths = PathsByState::default();
         Some(pass.initial)
+    }
+
+    fn watch(&mut self, seed: u64) -> Result<Vec<Window>, Halt> {
+        self.watch_briefly(seed)?;
+        Ok(self.suspicions.windows())
+    }
+
+    fn confine(&mut self, window: Option<Window>) {
+        self.guidance.window = window.map(|window| self.suspicions.threads_of(window));
     }
 
     fn fingerprint(&mut self, state: StateId) -> Option<u64> {

@@ -24,12 +24,14 @@ pub(crate) enum EventKind {
     Release(Lock),
     /// The new thread's number and name.
     Start(usize, String),
+    /// The name of a thread that has been waited for. A `Synchronize` comes with it.
+    Join(String),
     /// Any other operation of a native that may order threads, such as `join` or `unpark`.
     Synchronize,
 }
 
 /// A longer log is cut off.
-const MAX_EVENTS: usize = 200_000;
+pub(super) const MAX_EVENTS: usize = 200_000;
 
 impl Vm {
     /// Adds to the observer's log, if it keeps one.

@@ -21,6 +21,8 @@ use crate::vm::Purpose;
 /// Who moves when the clock does so on its own.
 const CLOCK: mc_core::Actor = u16::MAX;
 
+const DEADLOCK: &str = "deadlock";
+
 /// Something wrong in a state.
 pub enum Fault {
     /// This move ends in a throwable that nothing catches.
@@ -68,10 +70,18 @@ impl Pass {
         guidance: &mut Guidance,
     ) -> Result<(), Halt> {
         self.begin_expansion(state, out);
-        let alive = (0..self.vm.threads.len()).filter(|&it| self.vm.threads[it].is_alive());
+        let (threads, inside_window) = self.threads_in_order(guidance);
         let mut stuck = SmallVec::<[Stuck; 8]>::new();
         let mut reads_clock = false;
-        for thread in alive.collect::<SmallVec<[usize; 16]>>() {
+        for (position, thread) in threads.into_iter().enumerate() {
+            // A thread outside the window moves only if no other can, or if time is at stake.
+            if position >= inside_window
+                && !out.enabled.is_empty()
+                && !reads_clock
+                && !stuck.iter().any(Stuck::has_deadline)
+            {
+                break;
+            }
             match self.add_moves(state, Move::new(thread, Start::Run), out, guidance)? {
                 Some(waiting) => stuck.push(waiting),
                 None => reads_clock |= self.vm.turn.has_read_clock,
@@ -117,6 +127,17 @@ impl Pass {
         };
         // A fault is given only once, so it must not be lost.
         Ok(!needs_all || !out.faults.is_empty())
+    }
+
+    /// The living threads, those of the window first, and how many those are.
+    fn threads_in_order(&self, guidance: &Guidance) -> (SmallVec<[usize; 16]>, usize) {
+        let alive = (0..self.vm.threads.len()).filter(|&it| self.vm.threads[it].is_alive());
+        let Some(window) = &guidance.window else { return (alive.collect(), usize::MAX) };
+        let (mut threads, outside): (SmallVec<_>, _) =
+            alive.partition(|&thread| window.contains(&self.vm.thread_name(thread)));
+        let inside = threads.len();
+        threads.extend(outside);
+        (threads, inside)
     }
 
     fn begin_expansion(&mut self, state: StateId, out: &mut Expansion<Fault>) {
@@ -178,6 +199,7 @@ impl Pass {
     ) -> Result<Option<Stuck>, Halt> {
         let actor = if chosen.start == Start::Spin { CLOCK } else { chosen.thread };
         loop {
+            guidance.begin_move(&mut self.vm);
             let footsteps = self.vm.turn.footprint.len();
             let from = Departure { state, footsteps, instructions: self.vm.instructions };
             match self.make_move(state, &chosen)? {
@@ -230,7 +252,7 @@ impl Pass {
             places.extend(stack.find(|it| it.method.class.is_user_code).map(|it| it.describe()));
         }
         places.sort_by_cached_key(StackFrame::to_string);
-        if self.findings.is_new("deadlock".to_owned(), places) {
+        if self.findings.is_new(DEADLOCK.to_owned(), places) {
             out.faults.push(Fault::Deadlock);
         }
         Ok(())
@@ -238,6 +260,12 @@ impl Pass {
 }
 
 impl Findings {
+    /// Whether a deadlock has been found in which threads wait at all of these places.
+    pub fn has_deadlock_at(&self, places: &FxHashSet<StackFrame>) -> bool {
+        let mut deadlocks = self.faults.iter().filter(|fault| fault.0 == DEADLOCK);
+        deadlocks.any(|(_, waits)| places.iter().all(|place| waits.contains(place)))
+    }
+
     fn is_new(&mut self, text: String, places: Vec<StackFrame>) -> bool {
         !self.is_paused && self.faults.insert((text, places))
     }

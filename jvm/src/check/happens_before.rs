@@ -173,6 +173,7 @@ impl<'a> Clocks<'a> {
                 self.send(Channel::Library, &clock);
             }
             EventKind::Start(thread, _) => self.threads.entry(thread).or_default().join(&clock),
+            EventKind::Join(_) => {}
             EventKind::Synchronize => {
                 self.receive(Channel::Library, &mut clock);
                 self.send(Channel::Library, &clock);

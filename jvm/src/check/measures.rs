@@ -36,7 +36,7 @@ impl Pass {
             Guide::Structural => to.cost = self.vm.weight(from.footsteps),
             _ => {
                 let instructions = self.vm.instructions - from.instructions;
-                guidance.assess(&mut self.vm, from.state, instructions, to);
+                guidance.assess(&self.vm, from.state, instructions, to);
             }
         }
     }
@@ -94,12 +94,15 @@ impl Vm {
 
     /// Of the turn whose footsteps start at `first`.
     fn weight(&self, first: usize) -> u32 {
-        let accesses = self.turn.footprint.iter().skip(first).map(|step| match step.access.mode {
-            Mode::Read => 1,
-            Mode::Write => WRITE_WEIGHT,
+        let accesses = self.turn.footprint.iter().skip(first).map(|step| {
+            // One footstep stands for a whole run of array elements.
+            let words = (step.access.end - step.access.start).div_ceil(4);
+            if step.access.mode == Mode::Write { words.saturating_mul(WRITE_WEIGHT) } else { words }
         });
         let is_communication = self.turn.lock.is_some()
             || self.turn.has_progressed && self.turn.footprint.len() <= first;
-        (accesses.sum::<u32>() + u32::from(is_communication) * COMMUNICATION_WEIGHT).max(1)
+        accesses
+            .fold(u32::from(is_communication) * COMMUNICATION_WEIGHT, u32::saturating_add)
+            .max(1)
     }
 }

@@ -15,9 +15,11 @@ mod observer;
 mod races;
 mod recording;
 mod replay;
+mod suspicions;
 mod time;
 mod transition;
 mod turn;
+mod watching;
 
 pub use audit::{Audit, audit};
 pub use checker::Checker;
@@ -27,3 +29,4 @@ pub use knowledge::Shortcut;
 pub(crate) use observer::Observer;
 pub use replay::replay;
 pub(crate) use turn::{Access, Lock, Turn};
+pub use watching::analyze;

@@ -108,6 +108,7 @@ impl Vm {
         }
         let is_ordered = !self.has_started(thread) || self.may_be_interrupted();
         self.ordered_if(is_ordered)?;
+        self.emit(|vm| EventKind::Join(vm.name_of_thread(thread)));
         self.narrate(|vm| format!("joins {}", vm.name_of_thread(thread)));
         Ok(())
     }
