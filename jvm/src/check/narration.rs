@@ -92,7 +92,12 @@ impl Vm {
     /// Tells what the running thread does to an object, unless that is a library's own business.
     #[inline]
     pub fn narrate_on(&mut self, object: Ref, verb: &str) {
-        if self.is_narrating() && !self.is_in_step() {
+        let is_internal = |vm: &Vm| {
+            let class = vm.accessing_code().map_or("", |method| method.class.name);
+            let is_wrapper = class.contains("CountDownLatch");
+            vm.is_in_step() || class.starts_with("java/util/concurrent/") && !is_wrapper
+        };
+        if self.is_narrating() && !is_internal(self) {
             self.narrate(|vm| format!("{verb} {}", vm.name_object(object)));
         }
     }
