@@ -19,6 +19,8 @@ pub enum Figure {
     LargeHeap,
     /// States with ReentrantLocks against those with monitors
     Locks,
+    /// Time to `verified` of auto against dfs, on the program where auto does worst
+    Auto,
 }
 
 const PROOF_PROGRAMS: [&str; 5] =
@@ -38,6 +40,7 @@ impl Figure {
             Self::Memory => memory(session, states),
             Self::LargeHeap => large_heap(session),
             Self::Locks => locks(session),
+            Self::Auto => auto(session),
         };
         let name = self.to_possible_value().expect("no figure is hidden");
         let line = line.unwrap_or_else(|cause| format!("not measured: {cause}"));
@@ -87,7 +90,7 @@ fn memory(session: &mut Session, states: u64) -> Result<String, String> {
 
 fn large_heap(session: &mut Session) -> Result<String, String> {
     let mut search = |threads: u32, entries: u32| {
-        measure(session, Tool::Check, &format!("LargeHeap {threads} {entries}")).map(search_of)
+        measure(session, Tool::Dfs, &format!("LargeHeap {threads} {entries}")).map(search_of)
     };
     let mut threads = 3;
     while search(threads, 100)?.seconds < STEADY_SEARCH_SECONDS && threads < MOST_SHOPPERS {
@@ -101,12 +104,24 @@ fn large_heap(session: &mut Session) -> Result<String, String> {
 }
 
 fn locks(session: &mut Session) -> Result<String, String> {
-    let mut states = |name| measure(session, Tool::Check, name).map(|run| search_of(run).states);
+    let mut states = |name| measure(session, Tool::Dfs, name).map(|run| search_of(run).states);
     let (locks, monitors) = (states("LockedLedger")?, states("SynchronizedLedger")?);
     let ratio = locks as f64 / monitors as f64;
     Ok(format!(
         "{ratio:.2}x the states with ReentrantLocks ({locks}) as with monitors ({monitors})"
     ))
+}
+
+fn auto(session: &mut Session) -> Result<String, String> {
+    let mut ratios = Vec::new();
+    for name in session.program_names() {
+        let dfs = measure(session, Tool::Dfs, &name)?.seconds;
+        ratios.push((measure(session, Tool::Check, &name)?.seconds / dfs, name));
+    }
+    let mean = geometric_mean(&Vec::from_iter(ratios.iter().map(|it| it.0)));
+    let (worst, name) = ratios.iter().max_by(|a, b| a.0.total_cmp(&b.0)).ok_or("no programs")?;
+    let goal = at_most(*worst, 2.0);
+    Ok(format!("{worst:.2}x the time of dfs on {name} {goal}; {mean:.2}x as a geometric mean"))
 }
 
 fn measure(session: &mut Session, tool: Tool, words: &str) -> Result<Measurement, String> {

@@ -1,5 +1,6 @@
 //! Measures Heddle on `test-programs/bench`, beside Java PathFinder and HotSpot's interpreter.
 
+mod compare;
 mod figures;
 mod process;
 mod session;
@@ -9,7 +10,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 
-use clap::{Parser, ValueEnum};
+use clap::{Parser, Subcommand, ValueEnum};
 use classpath::Jdk;
 use serde_json::Value;
 
@@ -22,7 +23,10 @@ use tools::{Jpf, Tool, Tools};
 /// JPF runs beside it when JPF_HOME names a built jpf-core and JPF_JAVA_HOME a JDK 11.
 /// With neither --program nor --figure, everything is measured.
 #[derive(Parser)]
+#[command(args_conflicts_with_subcommands = true)]
 struct Options {
+    #[command(subcommand)]
+    task: Option<Task>,
     /// Measure this program of test-programs/bench; 'FilterLock 4' also sets its arguments
     #[arg(long = "program", value_name = "NAME", value_delimiter = ',')]
     programs: Vec<String>,
@@ -46,8 +50,19 @@ struct Options {
     states: u64,
 }
 
+#[derive(Subcommand)]
+enum Task {
+    /// Compare strategies on programs with a bug
+    Compare(compare::Options),
+}
+
 fn main() -> ExitCode {
-    match benchmark(Options::parse()) {
+    let mut options = Options::parse();
+    let succeeded = match options.task.take() {
+        Some(Task::Compare(options)) => compare::compare(&options).map(|()| true),
+        None => benchmark(options),
+    };
+    match succeeded {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(message) => {
@@ -68,10 +83,7 @@ fn benchmark(mut options: Options) -> Result<bool, String> {
     let scratch = tempfile::tempdir().map_err(|error| format!("no temporary folder: {error}"))?;
     let tools = Tools {
         jpf: if options.no_jpf { None } else { Jpf::from_environment()? },
-        heddle: match &options.heddle {
-            Some(file) => file.canonicalize().map_err(|e| format!("{}: {e}", file.display()))?,
-            None => build_heddle()?,
-        },
+        heddle: find_heddle(options.heddle.as_deref())?,
         java: jdk.tool("java").map_err(|error| error.0)?,
         jdk: jdk.home().to_owned(),
         // Every tool gets the same class files, and JPF reads none newer than Java 11's.
@@ -101,6 +113,13 @@ fn benchmark(mut options: Options) -> Result<bool, String> {
         println!("\n{}", lines.join("\n"));
     }
     Ok(!session.heddle_failed())
+}
+
+fn find_heddle(given: Option<&Path>) -> Result<PathBuf, String> {
+    match given {
+        Some(file) => file.canonicalize().map_err(|error| format!("{}: {error}", file.display())),
+        None => build_heddle(),
+    }
 }
 
 fn build_heddle() -> Result<PathBuf, String> {

@@ -34,6 +34,10 @@ impl Session {
         Ok(program)
     }
 
+    pub fn program_names(&self) -> Vec<String> {
+        self.cases.iter().map(|case| case.name.clone()).collect()
+    }
+
     pub fn has_jpf(&self) -> bool {
         self.tools.jpf.is_some()
     }

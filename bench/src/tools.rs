@@ -13,6 +13,8 @@ use crate::process::{self, Finished};
 pub enum Tool {
     /// `heddle check`, to the verdict `verified`.
     Check,
+    /// The same with `--strategy dfs`.
+    Dfs,
     /// `heddle check`, breadth first and without reduction, up to so many states.
     Store(u64),
     Run,
@@ -25,6 +27,7 @@ impl fmt::Display for Tool {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.pad(match self {
             Self::Check => "heddle",
+            Self::Dfs => "heddle dfs",
             Self::Store(_) => "heddle bfs",
             Self::Run => "heddle run",
             Self::Jpf => "JPF",
@@ -108,7 +111,7 @@ impl Tools {
             return Err(format!("{status}: {}", output.lines().next().unwrap_or_default()));
         }
         let search = match tool {
-            Tool::Check | Tool::Store(_) => {
+            Tool::Check | Tool::Dfs | Tool::Store(_) => {
                 let json = fs::read(self.scratch.join(REPORT)).unwrap_or_default();
                 Some(read_heddle(&json).ok_or("its JSON has no statistics")?)
             }
@@ -128,6 +131,7 @@ impl Tools {
         let check = format!("check --jobs 1 --seed 1 --json {REPORT}");
         Ok(match tool {
             Tool::Check => heddle(&check),
+            Tool::Dfs => heddle(&format!("{check} --strategy dfs")),
             Tool::Store(states) => {
                 heddle(&format!("{check} --strategy bfs --no-reduction --max-states {states}"))
             }

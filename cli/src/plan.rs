@@ -3,8 +3,9 @@
 use heuristics::Interleaving;
 use jvm::Checker;
 use mc_core::strategy::{
-    BestFirst, Bfs, Bitstate, Dfs, Estimates, Heuristic, LocalSearch, Pct, Pos, PreemptionBound,
-    RaceGuided, RandomDfs, Ranking, Sweep, Uniform, Upor, Walk, WalkLimits, Watching,
+    BestFirst, Bfs, Bitstate, Dfs, Estimates, Heuristic, Key, LocalSearch, Pct, Pos,
+    PreemptionBound, RaceGuided, RandomDfs, Ranking, Sweep, Uniform, Upor, Walk, WalkLimits,
+    Watching,
 };
 use mc_core::{Guide, Member, Strategy, Team};
 
@@ -48,15 +49,17 @@ impl Plan {
         jobs: usize,
         budgets: &Budgets,
     ) -> Result<Self, Error> {
-        let ranks =
-            figures.a_star || figures.random_ties || figures.beam.or(figures.queue_limit).is_some();
+        let ranks = figures.a_star
+            || figures.discrepancies
+            || figures.random_ties
+            || figures.beam.or(figures.queue_limit).is_some();
         if ranks
             && guide_of(strategy).is_none()
             && !matches!(strategy, Name::Auto | Name::Interleaving)
         {
             return Err(Error::bad_input(format!(
-                "--a-star, --beam, --queue-limit and --random-ties are for a heuristic such as \
-                 most-blocked or efsm, and {} is none",
+                "--a-star, --discrepancies, --beam, --queue-limit and --random-ties are for a \
+                 heuristic such as most-blocked or efsm, and {} is none",
                 strategy.text()
             )));
         }
@@ -136,13 +139,13 @@ impl Plan {
         heuristic: impl Heuristic + 'static,
         seed: u64,
     ) -> Box<dyn Strategy<Checker>> {
-        let Figures { a_star, beam, queue_limit, random_ties, .. } = self.figures;
-        let ranking = Ranking {
-            adds_path_cost: a_star,
-            beam,
-            queue_limit,
-            shuffle: random_ties.then_some(seed),
+        let Figures { a_star, discrepancies, beam, queue_limit, random_ties, .. } = self.figures;
+        let key = match (a_star, discrepancies) {
+            (true, _) => Key::AStar,
+            (_, true) => Key::Discrepancies,
+            _ => Key::Estimate,
         };
+        let ranking = Ranking { key, beam, queue_limit, shuffle: random_ties.then_some(seed) };
         Box::new(Sweep::new(Box::new(BestFirst::with_ranking(heuristic, ranking))))
     }
 }

@@ -22,7 +22,7 @@ pub struct Case {
 }
 
 impl Case {
-    pub(crate) fn read(source: PathBuf) -> Result<Self, String> {
+    pub fn read(source: PathBuf) -> Result<Self, String> {
         let case = fs::read_to_string(&source)
             .map_err(|error| error.to_string())
             .and_then(Self::parse)

@@ -11,8 +11,12 @@ pub use compile::compile;
 
 /// The cases of a folder beside this crate, in the order of their names.
 pub fn cases(folder: &str) -> Result<Vec<Case>, String> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
-    let mut sources: Vec<PathBuf> = fs::read_dir(&folder)
+    cases_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder))
+}
+
+/// The same for a folder anywhere.
+pub fn cases_in(folder: &Path) -> Result<Vec<Case>, String> {
+    let mut sources: Vec<PathBuf> = fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
         .map_err(|error| format!("cannot list {}: {error}", folder.display()))?;
     sources.retain(|path| path.extension().is_some_and(|extension| extension == "java"));

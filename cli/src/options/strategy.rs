@@ -44,6 +44,9 @@ pub struct Figures {
     /// For a heuristic: add the cost of the path so far to each estimate
     #[arg(long)]
     pub a_star: bool,
+    /// For a heuristic: first try the paths that go against it least often
+    #[arg(long, conflicts_with = "a_star")]
+    pub discrepancies: bool,
     /// For a heuristic: expand only the best N states of each depth
     #[arg(long, value_name = "N")]
     pub beam: Option<NonZeroUsize>,

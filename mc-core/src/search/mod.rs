@@ -58,6 +58,12 @@ fn run<'a, M: Model>(
         match search.pass() {
             Ok(()) => break Conclusion::Exhausted,
             Err(Stop::Restart) => search.explorer.stats.restarts += 1,
+            // What the model has just learnt may uncover a fault on the way here.
+            Err(Stop::Conclude(Conclusion::Unsupported(_)))
+                if !search.explorer.model.assumptions_hold() =>
+            {
+                search.explorer.stats.restarts += 1;
+            }
             Err(Stop::OutOfBudget(reason)) => break Conclusion::Incomplete(reason),
             Err(Stop::Conclude(conclusion)) => break conclusion,
         }

@@ -4,4 +4,6 @@ mod budgets;
 mod livelocks;
 mod orders;
 mod passes;
+mod strategies;
+mod teams;
 mod toy;

@@ -3,7 +3,8 @@
 use fastrand::Rng;
 use mc_core::strategy::{Bfs, Dfs, Frontier, RandomDfs, Sweep};
 use mc_core::{
-    Actor, Budget, Expansion, Halt, Model, Options, Report, StateId, Successor, Team, search,
+    Actor, Budget, Expansion, Halt, Model, Options, Report, StateId, Successor, Team, Window,
+    search,
 };
 
 pub const BYTES_PER_EXPANSION: usize = 1000;
@@ -16,6 +17,12 @@ pub struct Toy {
     pub final_halt: Option<Halt>,
     /// Every state expanded so far, in order.
     pub expanded: Vec<u32>,
+    /// What `watch` gives, each as its actors.
+    pub windows: Vec<Vec<Actor>>,
+    pub window: Option<Window>,
+    pub can_forget: bool,
+    /// How many expansions take no memory any more.
+    pub forgotten: usize,
 }
 
 #[derive(Clone, Default)]
@@ -61,6 +68,12 @@ impl Toy {
 
     pub fn chain(states: u32) -> Self {
         Self::new((1..states).map(|state| (state - 1, 0, state)))
+    }
+
+    /// Actor 0 moves along a row, and actor 1 along a column.
+    pub fn grid(side: u32) -> Self {
+        let across = (0..side * side).filter(|at| at % side + 1 < side).map(|at| (at, 0, at + 1));
+        Self::new(across.chain((side..side * side).map(|to| (to - side, 1, to))))
     }
 
     pub fn random(rng: &mut Rng, size: u32) -> Self {
@@ -113,6 +126,9 @@ impl Model for Toy {
         self.expanded.push(id.0);
         let state = &mut self.states[id.0 as usize];
         expansion.successors.extend(&state.edges);
+        if let Some(Window(window)) = self.window {
+            expansion.successors.retain(|it| self.windows[window as usize].contains(&it.actor));
+        }
         expansion.enabled.extend(state.enabled());
         expansion.transitions += state.edges.len() as u32;
         expansion.faults.extend(std::mem::take(&mut state.is_faulty).then_some(id));
@@ -145,7 +161,23 @@ impl Model for Toy {
     }
 
     fn memory(&self) -> usize {
-        self.expanded.len() * BYTES_PER_EXPANSION
+        (self.expanded.len() - self.forgotten) * BYTES_PER_EXPANSION
+    }
+
+    fn forget(&mut self) -> Option<StateId> {
+        self.can_forget.then(|| self.forgotten = self.expanded.len()).map(|()| StateId(0))
+    }
+
+    fn fingerprint(&mut self, state: StateId) -> Option<u64> {
+        Some(state.0.into())
+    }
+
+    fn watch(&mut self, _: u64) -> Result<Vec<Window>, Halt> {
+        Ok((0..self.windows.len() as u32).map(Window).collect())
+    }
+
+    fn confine(&mut self, window: Option<Window>) {
+        self.window = window;
     }
 }
 

@@ -43,14 +43,25 @@ impl Heuristic for Estimates {
 /// How a heuristic is used. The default is best first, and leaves nothing out.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ranking {
-    /// A*: the cost of the path so far counts too.
-    pub adds_path_cost: bool,
+    pub key: Key,
     /// Go depth by depth, and expand only so many states of each.
     pub beam: Option<NonZeroUsize>,
     /// Drop the worst states when more than so many wait.
     pub queue_limit: Option<NonZeroUsize>,
     /// A seed for the order of equally good successors, which is otherwise the model's.
     pub shuffle: Option<u64>,
+}
+
+/// What the waiting states are ordered by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Key {
+    #[default]
+    Estimate,
+    /// A*: the estimate, and the cost of the path so far.
+    AStar,
+    /// How often the path has passed over the best successor. A heuristic that misleads at a few
+    /// early steps then cannot trap the search below them.
+    Discrepancies,
 }
 
 /// Expands the state of least cost. Among equals it goes depth first.
@@ -82,7 +93,9 @@ impl<H: Heuristic> BestFirst<H> {
     }
 
     pub fn with_ranking(heuristic: H, mut ranking: Ranking) -> Self {
-        ranking.adds_path_cost |= heuristic.guide() == Guide::Structural;
+        if heuristic.guide() == Guide::Structural && ranking.key == Key::Estimate {
+            ranking.key = Key::AStar;
+        }
         Self {
             heuristic,
             ranking,
@@ -133,11 +146,16 @@ impl<H: Heuristic> Frontier for BestFirst<H> {
         self.costs.extend(self.heuristic.costs(parent, successors));
         assert_eq!(self.costs.len(), successors.len(), "a heuristic must leave no state out");
         let so_far = self.taken.map_or(0, |entry| entry.path_cost);
-        for (successor, &cost) in successors.iter().zip(&self.costs).rev() {
-            let node = parent.node.child(successor);
-            let path_cost = so_far + u64::from(successor.cost);
+        let best = (0..successors.len()).min_by_key(|&it| (self.costs[it], successors[it].cost));
+        for (index, successor) in successors.iter().enumerate().rev() {
+            let (estimate, step) = match self.ranking.key {
+                Key::Estimate => (self.costs[index], 0),
+                Key::AStar => (self.costs[index], u64::from(successor.cost)),
+                Key::Discrepancies => (0, u64::from(Some(index) != best)),
+            };
+            let (node, path_cost) = (parent.node.child(successor), so_far + step);
             let layer = if self.ranking.beam.is_some() { node.depth } else { 0 };
-            let cost = cost.saturating_add(if self.ranking.adds_path_cost { path_cost } else { 0 });
+            let cost = estimate.saturating_add(path_cost);
             let entry = Entry { node, parent: parent.node.state, path_cost };
             self.stacks.entry((layer, cost)).or_default().push_back(entry);
         }
@@ -163,7 +181,7 @@ impl<H: Heuristic> Frontier for BestFirst<H> {
 
     fn discipline(&self) -> Discipline {
         // In a beam, the copies of a state would take the places of other states.
-        if self.ranking.adds_path_cost && self.ranking.beam.is_none() {
+        if self.ranking.key != Key::Estimate && self.ranking.beam.is_none() {
             Discipline::BestPath
         } else {
             Discipline::FirstPath

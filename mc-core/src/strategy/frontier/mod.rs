@@ -5,7 +5,7 @@ mod bfs;
 mod dfs;
 mod random_dfs;
 
-pub use best_first::{BestFirst, Estimates, Heuristic, Ranking};
+pub use best_first::{BestFirst, Estimates, Heuristic, Key, Ranking};
 pub use bfs::Bfs;
 pub use dfs::Dfs;
 pub use random_dfs::RandomDfs;

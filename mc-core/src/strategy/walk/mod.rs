@@ -140,7 +140,8 @@ impl<S: Scheduler> Walk<S> {
             let known = self.ranks.iter().find(|rank| rank.0 == moves[0].actor);
             known.map_or_else(|| self.scheduler.priority(moves[0].actor, &mut self.rng), |it| it.1)
         })?;
-        self.rng.choice(moves).copied()
+        let own = || successors.iter().filter(|it| it.actor == moves[0].actor);
+        own().nth(self.rng.usize(..own().count())).copied()
     }
 
     /// Says whether the walk goes on.

@@ -1,0 +1,87 @@
+//! Compares strategies on programs with a bug, and prints tables in Markdown.
+
+mod programs;
+mod table;
+mod trial;
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum, value_parser};
+use classpath::Jdk;
+
+pub use programs::{Subject, subjects};
+use table::Table;
+pub use trial::{Medians, Trials};
+
+#[derive(Args)]
+pub struct Options {
+    /// Java files with a header as in test-programs, or folders, of which those with a bug count
+    #[arg(required = true, value_name = "PROGRAM")]
+    programs: Vec<PathBuf>,
+    /// A strategy with any options, such as 'efsm --beam 50' [default: every strategy]
+    #[arg(long = "strategy", value_name = "NAME", value_delimiter = ',')]
+    strategies: Vec<String>,
+    /// What to print a table of
+    #[arg(
+        long = "measure",
+        value_name = "NAME",
+        value_delimiter = ',',
+        default_value = "states,trace,coverage"
+    )]
+    measures: Vec<Measure>,
+    /// How many seeds to try; the median counts
+    #[arg(long, value_name = "N", default_value_t = 21, value_parser = value_parser!(u16).range(1..))]
+    seeds: u16,
+    /// The states after which a run has failed
+    #[arg(long, value_name = "N", default_value_t = 100_000)]
+    states: u64,
+    /// The time after which a run has failed
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    limit: u32,
+    /// The binary to measure [default: a release build of this workspace]
+    #[arg(long, value_name = "FILE")]
+    heddle: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Measure {
+    /// States to the first error
+    States,
+    /// Transitions to the first error, which is nearer to the time
+    Transitions,
+    /// The steps of the trace
+    Trace,
+    /// The branches not covered when the search ends
+    Coverage,
+}
+
+const STRATEGIES: &str = "auto dfs bfs random-dfs random-walk enhanced-walk bitstate pct pos \
+    preemption-bound upor most-blocked interleaving coverage structural goal fsm efsm race-guided user";
+
+pub fn compare(options: &Options) -> Result<(), String> {
+    let strategies: Vec<&str> = match &options.strategies[..] {
+        [] => STRATEGIES.split(' ').collect(),
+        chosen => chosen.iter().map(String::as_str).collect(),
+    };
+    let jdk = Jdk::locate(None).map_err(|error| error.0)?;
+    let heddle = crate::find_heddle(options.heddle.as_deref())?;
+    let scratch = tempfile::tempdir().map_err(|error| format!("no temporary folder: {error}"))?;
+    let trials = Trials {
+        heddle: &heddle,
+        jdk: jdk.home(),
+        scratch: scratch.path(),
+        seeds: options.seeds,
+        states: options.states,
+        seconds: options.limit,
+    };
+    let mut rows = Vec::new();
+    for subject in subjects(&options.programs, &jdk, scratch.path())? {
+        eprintln!("{}", subject.case.name);
+        let cells = strategies.iter().map(|strategy| trials.medians(&subject, strategy));
+        rows.push((subject.case.name.clone(), cells.collect::<Result<Vec<Medians>, _>>()?));
+    }
+    let table = Table { strategies: &strategies, rows: &rows };
+    println!("{}", table.summary(&options.measures));
+    options.measures.iter().for_each(|&measure| println!("{}", table.of(measure)));
+    Ok(())
+}
