@@ -21,6 +21,8 @@ pub enum Figure {
     Locks,
     /// Time to `verified` of auto against dfs, on the program where auto does worst
     Auto,
+    /// States to a bug with each heuristic against dfs and bfs
+    Heuristics,
 }
 
 const PROOF_PROGRAMS: [&str; 5] =
@@ -41,6 +43,7 @@ impl Figure {
             Self::LargeHeap => large_heap(session),
             Self::Locks => locks(session),
             Self::Auto => auto(session),
+            Self::Heuristics => crate::heuristics::figure(&session.tools),
         };
         let name = self.to_possible_value().expect("no figure is hidden");
         let line = line.unwrap_or_else(|cause| format!("not measured: {cause}"));

@@ -2,6 +2,7 @@
 
 mod compare;
 mod figures;
+mod heuristics;
 mod process;
 mod session;
 mod tools;

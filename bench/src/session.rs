@@ -10,7 +10,7 @@ use crate::tools::{Measurement, Program, Tool, Tools};
 const SHORT_RUN_SECONDS: f64 = 3.0;
 
 pub struct Session {
-    tools: Tools,
+    pub tools: Tools,
     cases: Vec<Case>,
     runs: usize,
     taken: HashMap<(Tool, Program), Result<Measurement, String>>,

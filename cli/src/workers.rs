@@ -3,46 +3,71 @@
 use std::collections::HashSet;
 use std::mem::ManuallyDrop;
 
-use jvm::report::{Observations, Violation, ViolationKind};
+use jvm::report::{Coverage, Observations, Violation, ViolationKind};
 use jvm::{CheckOptions, Checker, Failure, Launch};
-use mc_core::{Helper, Options, Report, search_in_parallel};
+use mc_core::{Conclusion, Helper, Options, Report, search_in_parallel};
 
 use crate::plan::Plan;
 use crate::program::Launcher;
 
+pub struct Job<'a> {
+    pub launcher: &'a Launcher<'a>,
+    pub plan: Plan,
+    pub check_options: CheckOptions,
+    pub search_options: Options,
+    /// Otherwise only an incomplete search collects it, since that reads the whole class path.
+    pub wants_coverage: bool,
+}
+
 pub struct Explored {
     pub report: Report<Violation>,
     pub observations: Observations,
+    pub coverage: Option<Coverage>,
 }
 
-pub fn explore(
-    launch: Launch,
-    launcher: &Launcher<'_>,
-    check: &CheckOptions,
-    plan: &Plan,
-    options: &Options,
-) -> Result<Explored, Failure> {
-    let boot = |launch| Checker::new(launch, runtime_stubs::library(), check.clone());
-    // Freeing millions of states takes time, and the process is about to end.
-    let mut checker = ManuallyDrop::new(boot(launch)?);
-    let help = |helper: Helper<'_>| {
+/// What a helper knows besides its report.
+type Learnt = (Observations, Option<Coverage>);
+
+impl Job<'_> {
+    pub fn explore(&self, launch: Launch) -> Result<Explored, Failure> {
+        // Freeing millions of states takes time, and the process is about to end.
+        let mut checker = ManuallyDrop::new(self.boot(launch)?);
+        let (team, helpers) = (self.plan.team(), self.plan.helpers);
+        let (mut report, others) =
+            search_in_parallel(&mut *checker, team, &self.search_options, helpers, |it| {
+                self.help(&it)
+            });
+        if !others.is_empty() {
+            drop_repeats(&mut report);
+        }
+        let is_incomplete = matches!(report.conclusion, Conclusion::Incomplete(_));
+        let mut coverage = (self.wants_coverage || is_incomplete).then(|| checker.coverage());
+        let mut observations = checker.observations();
+        for (observed, covered) in others {
+            merge(&mut observations, observed);
+            if let Some((all, covered)) = coverage.as_mut().zip(covered) {
+                all.merge(covered);
+            }
+        }
+        Ok(Explored { report, observations, coverage })
+    }
+
+    fn help(&self, helper: &Helper<'_>) -> Option<(Report<Violation>, Learnt)> {
         // The first worker has done the same with success, and can do without this one.
-        let mut checker = boot(launcher.launch_again().ok()?).ok()?;
-        let report = helper.search(&mut checker, plan.team_of_helper(helper.number));
+        let mut checker = self.boot(self.launcher.launch_again().ok()?).ok()?;
+        let report = helper.search(&mut checker, self.plan.team_of_helper(helper.number));
+        let coverage =
+            (self.wants_coverage || !helper.is_search_decided()).then(|| checker.coverage());
         let observations = checker.observations();
         if helper.is_search_over() {
             std::mem::forget(checker);
         }
-        Some((report, observations))
-    };
-    let (mut report, others) =
-        search_in_parallel(&mut *checker, plan.team(), options, plan.helpers, help);
-    let mut observations = checker.observations();
-    if !others.is_empty() {
-        drop_repeats(&mut report);
+        Some((report, (observations, coverage)))
     }
-    others.into_iter().for_each(|other| merge(&mut observations, other));
-    Ok(Explored { report, observations })
+
+    fn boot(&self, launch: Launch) -> Result<Checker, Failure> {
+        Checker::new(launch, runtime_stubs::library(), self.check_options.clone())
+    }
 }
 
 fn merge(all: &mut Observations, other: Observations) {
@@ -59,7 +84,13 @@ fn merge(all: &mut Observations, other: Observations) {
     add_new(&mut all.swallowed, swallowed, |a, b| {
         a.description == b.description && a.stack == b.stack
     });
-    add_new(&mut all.warnings, warnings, |a, b| a.message == b.message);
+    add_new(&mut all.warnings, warnings, |a, b| {
+        a.kind == b.kind
+            && a.sites
+                .iter()
+                .map(|it| it.stack.first())
+                .eq(b.sites.iter().map(|it| it.stack.first()))
+    });
     all.outcomes.extend(outcomes);
     all.assumptions.extend(assumptions);
     all.relies_on_sequential_consistency |= relies_on_sequential_consistency;

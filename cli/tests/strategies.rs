@@ -45,7 +45,12 @@ impl Folder {
     fn assert_finds(&self, name: &str, options: &str) -> Value {
         let (check, result) = self.check(name, options);
         let violation = &result["violations"][0];
-        assert_eq!(violation["kind"], self.case(name).expect, "{name} {options}:\n{}", check.stdout);
+        assert_eq!(
+            violation["kind"],
+            self.case(name).expect,
+            "{name} {options}:\n{}",
+            check.stdout
+        );
         self.sandbox.assert_replays(&result, violation);
         result
     }
@@ -70,7 +75,9 @@ fn every_strategy_finds_the_classic_bugs() {
 fn a_heuristic_works_with_each_ranking() {
     let monitors = Folder::new("monitors");
     for heuristic in ["most-blocked", "interleaving", "efsm"] {
-        for ranking in ["--a-star", "--discrepancies", "--beam 200", "--queue-limit 200", "--random-ties"] {
+        for ranking in
+            ["--a-star", "--discrepancies", "--beam 200", "--queue-limit 200", "--random-ties"]
+        {
             monitors.assert_finds("Philosophers", &format!("--strategy {heuristic} {ranking}"));
         }
     }
@@ -79,7 +86,9 @@ fn a_heuristic_works_with_each_ranking() {
 #[test]
 fn only_a_strategy_that_leaves_nothing_out_verifies() {
     let monitors = Folder::new("monitors");
-    let code = |options: &str| monitors.check("Dekker", &format!("--walks 50 --strategy {options}")).0.code;
+    let code = |options: &str| {
+        monitors.check("Dekker", &format!("--walks 50 --strategy {options}")).0.code
+    };
     for strategy in COMPLETE.split(' ') {
         assert_eq!(code(strategy), Some(0), "{strategy}");
     }
@@ -94,7 +103,8 @@ fn auto_finds_the_bugs_of_programs_too_large_to_exhaust() {
     let hunt = Folder::new("hunt");
     for case in &hunt.cases {
         for jobs in [1, 3] {
-            let result = hunt.assert_finds(&case.name, &format!("--jobs {jobs} --max-states 5000000"));
+            let result =
+                hunt.assert_finds(&case.name, &format!("--jobs {jobs} --max-states 5000000"));
             assert!(all_strategies().any(|name| result["decided_by"] == name), "{result}");
         }
     }
@@ -106,7 +116,8 @@ fn auto_repeats_exactly_with_one_job() {
     let run = || {
         let result = hunt.assert_finds("DeepCallChain", "--seed 7");
         let trace = hunt.sandbox.path(result["violations"][0]["trace"].as_str().unwrap());
-        let counts = ["states", "transitions", "instructions"].map(|key| result["stats"][key].clone());
+        let counts =
+            ["states", "transitions", "instructions"].map(|key| result["stats"][key].clone());
         (counts, result["violations"].clone(), fs::read(trace).unwrap())
     };
     assert!(run() == run());
@@ -131,7 +142,9 @@ fn an_incomplete_search_says_how_far_it_got() {
     let options = "--strategy preemption-bound --max-preemptions 0 --lcov out/lcov.info";
     let (check, result) = monitors.check("Dekker", options);
     assert_eq!(result["preemption_bound"], 0);
-    for part in ["at most 0 preemptions", "multiple conditions", "Lines never reached:\n  Dekker.java: "] {
+    for part in
+        ["at most 0 preemptions", "multiple conditions", "Lines never reached:\n  Dekker.java: "]
+    {
         assert!(check.stdout.contains(part), "{}", check.stdout);
     }
     let coverage = &result["coverage"];
@@ -181,7 +194,8 @@ fn figures_that_make_no_sense_are_bad_usage() {
         ("--json - --lcov -", "the same file"),
     ] {
         let mut command = monitors.sandbox.heddle("check");
-        let check = finish(command.args(["-cp", &monitors.classes, "Dekker"]).args(options.split(' ')));
+        let check =
+            finish(command.args(["-cp", &monitors.classes, "Dekker"]).args(options.split(' ')));
         assert!(check.code == Some(2) && check.stderr.contains(complaint), "{options}: {check:#?}");
     }
 }

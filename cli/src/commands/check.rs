@@ -16,15 +16,16 @@ use crate::plan::Plan;
 use crate::program::Program;
 use crate::report::{Destination, Ending, Found, Outcome, Search};
 use crate::trace::{self, Setting, Trace};
-use crate::workers::{self, Explored};
+use crate::workers::{Explored, Job};
 
 pub fn check(options: Box<Check>) -> Result<Exit, Error> {
     let started = Instant::now();
     let Check { program, search, budgets, figures, semantics, reports } = *options;
     // Short enough to retype, and to survive a JSON reader that has only doubles.
     let seed = search.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
+    let context_depth = figures.context_depth.into();
     let plan = Plan::new(search.strategy, figures, seed, host::workers(search.jobs), &budgets)?;
-    let destination = Destination::prepare(reports.json)?;
+    let destination = Destination::prepare(reports.json, reports.lcov)?;
     let jdk = Jdk::locate(program.jdk.as_deref())?;
     let setting = Setting {
         jdk: (&jdk).into(),
@@ -39,14 +40,22 @@ pub fn check(options: Box<Check>) -> Result<Exit, Error> {
         semantics: setting.options,
         reduction: !search.no_reduction,
         outcomes: search.outcomes,
-        ..CheckOptions::default()
+        targets: search.targets,
+        context_depth,
     };
     let search_options = mc_core::Options {
         budget: budget(&budgets),
         keep_going: search.keep_going,
         livelocks: search.livelocks,
     };
-    let explored = workers::explore(launch, &launcher, &check_options, &plan, &search_options);
+    let job = Job {
+        launcher: &launcher,
+        plan,
+        check_options,
+        search_options,
+        wants_coverage: destination.wants_coverage(),
+    };
+    let explored = job.explore(launch);
     let mut told = Search {
         strategy: search.strategy,
         seed,
@@ -56,7 +65,8 @@ pub fn check(options: Box<Check>) -> Result<Exit, Error> {
         preemption_bound: None,
     };
     let (violations, conclusion) = match explored {
-        Ok(Explored { report, observations }) => {
+        Ok(Explored { report, observations, coverage }) => {
+            outcome.coverage = coverage;
             (outcome.stats, outcome.observations) = (report.stats, observations);
             (told.exhausted_by, told.preemption_bound) =
                 (report.exhausted_by, report.preemption_bound);

@@ -14,7 +14,7 @@ use crate::trace::{Finding, RecordedJdk, Setting, Trace};
 
 pub fn replay(options: Replay) -> Result<Exit, Error> {
     let started = Instant::now();
-    let destination = Destination::prepare(options.json)?;
+    let destination = Destination::prepare(options.json, None)?;
     let Trace { violation: recorded, setting, schedule, .. } = Trace::read(&options.trace)?;
     let Setting { jdk: recorded_jdk, working_directory, mut program, options: semantics } = setting;
     if let Some(class_path) = &options.class_path {

@@ -4,14 +4,19 @@ use classpath::Jdk;
 use jvm::report::RunEnd;
 
 use crate::exit::{Error, Exit};
-use crate::options::ProgramOptions;
+use crate::options::Run;
 use crate::program::Program;
 use crate::{output, report};
 
-pub fn run(options: ProgramOptions) -> Result<Exit, Error> {
+pub fn run(Run { program: options, analyze }: Run) -> Result<Exit, Error> {
     let jdk = Jdk::locate(options.jdk.as_deref())?;
     let program = Program::new(options)?;
-    let (launch, _launcher) = program.launch(jdk)?;
+    let (launch, launcher) = program.launch(jdk)?;
+    // It comes first, since the program may never end.
+    if analyze {
+        let analysis = jvm::analyze(launcher.launch_again()?, runtime_stubs::library())?;
+        output::to_stderr(&report::describe_analysis(&analysis));
+    }
     match jvm::run(launch, runtime_stubs::library())? {
         RunEnd::Exited(status) => Ok(Exit::Program(status)),
         RunEnd::Deadlocked(mut deadlock) => {

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
-use jvm::{Races, Semantics, Sleeps, Timeouts};
+use jvm::{Races, Semantics, Sleeps, SourceLine, Timeouts};
 
 pub use strategy::{Figures, StrategyName};
 
@@ -42,7 +42,7 @@ pub enum Command {
     /// Run one recorded schedule again
     Replay(Replay),
     /// Run one schedule, with the output and exit code of `java -ea`
-    Run(ProgramOptions),
+    Run(Run),
     #[command(hide = true)]
     Test {
         #[arg(allow_hyphen_values = true)]
@@ -72,6 +72,15 @@ pub struct ProgramOptions {
     /// Also count these classes as the user's code, such as 'com.acme.*'
     #[arg(long, value_name = "GLOB", value_delimiter = ',')]
     pub user_code: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub program: ProgramOptions,
+    /// First watch an execution, and warn of unprotected fields and of cycles in the lock order
+    #[arg(long)]
+    pub analyze: bool,
 }
 
 #[derive(Args)]
@@ -114,8 +123,10 @@ pub struct SearchOptions {
     /// Switch threads at every shared access
     #[arg(long)]
     pub no_reduction: bool,
-    #[arg(long = "target", hide = true, value_name = "PLACE", value_parser = values::unavailable)]
-    goal: Option<String>,
+    /// The place that goal, fsm and efsm steer toward [default: every assert, throw and test
+    /// assertion in the user's code]
+    #[arg(long = "target", value_name = "CLASS:LINE", value_delimiter = ',')]
+    pub targets: Vec<SourceLine>,
 }
 
 #[derive(Args)]
@@ -171,6 +182,9 @@ pub struct ReportOptions {
     /// Write the result as JSON; - is standard output
     #[arg(long, value_name = "FILE")]
     pub json: Option<PathBuf>,
+    /// Write the coverage of the user's code as an LCOV tracefile; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub lcov: Option<PathBuf>,
     /// Where traces go
     #[arg(long, value_name = "DIR", default_value = "heddle-out")]
     pub trace_dir: PathBuf,
@@ -180,8 +194,6 @@ pub struct ReportOptions {
     junit_xml: Option<String>,
     #[arg(long, hide = true, value_name = "FILE", value_parser = values::unavailable)]
     sarif: Option<String>,
-    #[arg(long, hide = true, value_name = "FILE", value_parser = values::unavailable)]
-    lcov: Option<String>,
 }
 
 #[derive(Args)]

@@ -4,6 +4,7 @@ use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 
 use clap::{Args, ValueEnum, value_parser};
 use heuristics::Interleaving;
+use jvm::CheckOptions;
 
 use super::values;
 
@@ -59,6 +60,9 @@ pub struct Figures {
     /// interleaving: how many moves it looks back
     #[arg(long, value_name = "N", default_value_t = Interleaving::DEFAULT_HISTORY)]
     pub history: u16,
+    /// efsm: the call sites that each node of its graph carries
+    #[arg(long, value_name = "K", default_value_t = CheckOptions::DEFAULT_CONTEXT_DEPTH as u8)]
+    pub context_depth: u8,
     /// The walks after which a walking strategy ends [default: 10000, or no limit with
     /// --max-time or --max-states]
     #[arg(long, value_name = "N")]

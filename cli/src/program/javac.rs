@@ -32,7 +32,8 @@ pub fn javac(
     // A class file that lies beside its source may be stale.
     javac.arg("-Xprefer:source");
     javac.arg("-sourcepath").arg(join_paths([&overlay.folder, root]).map_err(unusable)?);
-    javac.arg("-cp").arg(join_paths(class_path).map_err(unusable)?);
+    let api = write_api(scratch)?;
+    javac.arg("-cp").arg(join_paths([&api].into_iter().chain(class_path)).map_err(unusable)?);
     javac.arg("-d").arg(&classes).arg(copy.as_deref().unwrap_or(file)).stdin(Stdio::null());
     loop {
         let output = javac.output().map_err(|error| Error::file("start", &program, error))?;
@@ -49,6 +50,18 @@ pub fn javac(
             )));
         }
     }
+}
+
+/// Returns a folder with `heddle.Verify`, which the JVM has built in and javac has not.
+fn write_api(scratch: &Path) -> Result<PathBuf, Error> {
+    let folder = scratch.join("api");
+    for (name, bytes) in runtime_stubs::api_classes() {
+        let file = folder.join(format!("{name}.class"));
+        fs::create_dir_all(file.parent().unwrap_or(&folder))
+            .and_then(|()| fs::write(&file, bytes))
+            .map_err(|error| Error::file("write", &file, error))?;
+    }
+    Ok(folder)
 }
 
 /// Copies of the sources that start with a byte order mark, which some editors write and javac

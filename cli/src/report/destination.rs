@@ -37,7 +37,8 @@ impl Destination {
     /// Writes every report, even after one has failed.
     pub fn publish(&self, outcome: &Outcome) -> Result<Exit, Error> {
         let json = self.json.write(|| json::render(outcome));
-        let lcov = self.lcov.write(|| outcome.coverage.as_ref().map(lcov::render).unwrap_or_default());
+        let lcov =
+            self.lcov.write(|| outcome.coverage.as_ref().map(lcov::render).unwrap_or_default());
         let text = text::render(outcome);
         let shown = if self.json == Place::Stdout || self.lcov == Place::Stdout {
             output::to_stderr(&text);
@@ -69,7 +70,9 @@ impl Place {
         match self {
             Self::Nowhere => Ok(()),
             Self::Stdout => output::to_stdout(&render()),
-            Self::File(file) => fs::write(file, render()).map_err(|it| Error::file("write", file, it)),
+            Self::File(file) => {
+                fs::write(file, render()).map_err(|it| Error::file("write", file, it))
+            }
         }
     }
 }

@@ -1,9 +1,9 @@
 //! The result as JSON. Scripts depend on these names: add to them, and never rename or drop one.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use jvm::report::{Race, StackFrame, ThrowableReport};
+use jvm::report::{Coverage, Race, Ratio, StackFrame, ThrowableReport, Warning, WarningKind};
 use serde::Serialize;
 
 use super::{Found, Outcome, kind_name, text};
@@ -38,6 +38,9 @@ struct ResultJson<'a> {
     memory_model: Option<&'static str>,
     assumptions: Vec<&'static str>,
     warnings: Vec<String>,
+    unconfirmed: Vec<WarningJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coverage: Option<CoverageJson>,
     jdk: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     strategy: Option<String>,
@@ -92,6 +95,35 @@ struct AccessJson<'a> {
 }
 
 #[derive(Serialize)]
+struct WarningJson<'a> {
+    kind: &'static str,
+    message: &'a str,
+    sites: Vec<SiteJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct SiteJson<'a> {
+    thread: &'a str,
+    action: &'a str,
+    stack: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct CoverageJson {
+    statements: RatioJson,
+    branches: RatioJson,
+    conditions: RatioJson,
+    multiple_conditions: RatioJson,
+    unreached_lines: BTreeMap<String, Vec<u16>>,
+}
+
+#[derive(Serialize)]
+struct RatioJson {
+    covered: usize,
+    total: usize,
+}
+
+#[derive(Serialize)]
 struct StatsJson {
     states: u64,
     transitions: u64,
@@ -113,6 +145,7 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
         };
         let warnings = (outcome.races_as_warnings().into_iter().map(text::race_warning))
             .chain(observations.swallowed.iter().map(text::swallowed_warning))
+            .chain(outcome.unconfirmed().iter().map(text::unconfirmed_warning))
             .chain(outcome.notes.iter().cloned());
         Self {
             target: &outcome.target,
@@ -125,6 +158,8 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
             memory_model: outcome.is_proof().then_some(memory_model),
             assumptions: outcome.assumptions().map(|(name, _)| name).collect(),
             warnings: warnings.collect(),
+            unconfirmed: outcome.unconfirmed().iter().map(Into::into).collect(),
+            coverage: outcome.coverage_of_program().map(Into::into),
             jdk: &outcome.jdk.version,
             strategy: search.as_ref().map(|search| search.strategy.text()),
             decided_by: outcome.decided_by(),
@@ -178,6 +213,35 @@ impl<'a> From<&'a Race> for RaceJson<'a> {
             stack: frames(&access.stack),
         });
         Self { location: &race.location, accesses }
+    }
+}
+
+impl<'a> From<&'a Warning> for WarningJson<'a> {
+    fn from(Warning { kind, message, sites }: &'a Warning) -> Self {
+        let kind = match kind {
+            WarningKind::UnprotectedAccess => "unprotected-access",
+            WarningKind::LockCycle => "lock-cycle",
+        };
+        let sites = sites.iter().map(|site| SiteJson {
+            thread: &site.thread,
+            action: &site.action,
+            stack: frames(&site.stack),
+        });
+        Self { kind, message, sites: sites.collect() }
+    }
+}
+
+impl From<Coverage> for CoverageJson {
+    fn from(coverage: Coverage) -> Self {
+        let ratio = |Ratio { covered, total }| RatioJson { covered, total };
+        let unreached = coverage.unreached_lines().into_iter();
+        Self {
+            statements: ratio(coverage.statements()),
+            branches: ratio(coverage.branches()),
+            conditions: ratio(coverage.conditions()),
+            multiple_conditions: ratio(coverage.multiple_conditions()),
+            unreached_lines: unreached.map(|(file, lines)| (file.to_owned(), lines)).collect(),
+        }
     }
 }
 

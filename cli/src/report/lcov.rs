@@ -8,7 +8,8 @@ use jvm::report::{Coverage, DecisionCoverage, MethodCoverage, Ratio};
 pub fn render(coverage: &Coverage) -> String {
     let mut methods = BTreeMap::<&str, Vec<(String, &MethodCoverage)>>::new();
     for (name, class) in &coverage.classes {
-        let named = class.methods.iter().map(|it| (format!("{name}.{}{}", it.name, it.descriptor), it));
+        let named =
+            class.methods.iter().map(|it| (format!("{name}.{}{}", it.name, it.descriptor), it));
         methods.entry(&class.source).or_default().extend(named);
     }
     let mut records = Vec::new();
@@ -37,7 +38,10 @@ fn add_functions(records: &mut Vec<String>, methods: &[(String, &MethodCoverage)
     add_totals(records, "FN", hits);
 }
 
-fn add_branches<'a>(records: &mut Vec<String>, decisions: impl Iterator<Item = &'a DecisionCoverage>) {
+fn add_branches<'a>(
+    records: &mut Vec<String>,
+    decisions: impl Iterator<Item = &'a DecisionCoverage>,
+) {
     let mut hits = Vec::new();
     for (block, decision) in decisions.enumerate() {
         let Some(line) = decision.line else { continue };

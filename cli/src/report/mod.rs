@@ -1,21 +1,26 @@
 //! What a check or a replay found, and the forms in which it is told.
 
+mod coverage;
+mod destination;
 mod json;
+mod lcov;
 mod page;
 mod text;
 mod violation;
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use jvm::report::{Assumption, Observations, Race, Violation, ViolationKind};
+use jvm::report::{
+    Analysis, Assumption, Coverage, Observations, Race, Violation, ViolationKind, Warning,
+};
 use jvm::{Launch, Races, Semantics, Timeouts};
 use mc_core::Stats;
 
-use crate::exit::{Error, Exit};
+pub use destination::Destination;
+
+use crate::exit::Exit;
 use crate::options::StrategyName;
 use crate::trace::RecordedJdk;
-use crate::{output, program};
 
 /// All that is known about one target.
 pub struct Outcome {
@@ -28,6 +33,8 @@ pub struct Outcome {
     pub violations: Vec<Found>,
     pub ending: Ending,
     pub observations: Observations,
+    /// Only if the search was incomplete, or a report needs it.
+    pub coverage: Option<Coverage>,
     /// Warnings about the run itself.
     pub notes: Vec<String>,
     pub stats: Stats,
@@ -72,6 +79,7 @@ impl Outcome {
             violations: Vec::new(),
             ending: Ending::Complete,
             observations: Observations::default(),
+            coverage: None,
             notes: Vec::new(),
             stats: Stats::default(),
             seconds: 0.0,
@@ -110,6 +118,22 @@ impl Outcome {
     /// The completed bound of a search that ran out of budget.
     fn preemption_bound(&self) -> Option<u32> {
         self.search.as_ref()?.preemption_bound.filter(|_| self.verdict().1 == Exit::Incomplete)
+    }
+
+    /// Under `auto`, a verdict settles the matter, and who has watched what is chance.
+    fn unconfirmed(&self) -> &[Warning] {
+        let is_asked_for =
+            self.search.as_ref().is_some_and(|it| it.strategy == StrategyName::RaceGuided);
+        if is_asked_for || self.verdict().1 == Exit::Incomplete {
+            &self.observations.warnings
+        } else {
+            &[]
+        }
+    }
+
+    /// Other programs in the same folder would only water it down.
+    fn coverage_of_program(&self) -> Option<Coverage> {
+        self.coverage.as_ref().map(Coverage::of_referenced_classes)
     }
 
     fn lists_outcomes(&self) -> bool {
@@ -179,45 +203,18 @@ pub fn describe_violation(violation: &Violation) -> String {
     page.into()
 }
 
-/// Where the JSON goes. The text goes to standard output, unless the JSON does.
-pub enum Destination {
-    Nowhere,
-    Stdout,
-    File(PathBuf),
-}
-
-impl Destination {
-    /// Fails now, not after a long search, if the file has no place to go.
-    pub fn prepare(json: Option<PathBuf>) -> Result<Self, Error> {
-        let file = match json {
-            None => return Ok(Self::Nowhere),
-            Some(file) if file == Path::new("-") => return Ok(Self::Stdout),
-            Some(file) => program::absolute(&file)?,
-        };
-        if file.is_dir() {
-            let file = file.display();
-            return Err(Error::bad_input(format!("{file} is a folder, and --json names a file")));
-        }
-        fs::create_dir_all(file.parent().unwrap_or(&file))
-            .map_err(|error| Error::file("make the folder of", &file, error))?;
-        Ok(Self::File(file))
+pub fn describe_analysis(analysis: &Analysis) -> String {
+    let mut page = page::Page::default();
+    analysis.warnings.iter().for_each(|warning| text::write_unconfirmed(&mut page, warning));
+    let extent =
+        if analysis.is_complete { "one execution" } else { "the beginning of one execution" };
+    let warnings = page::count(analysis.warnings.len() as u64, "warning");
+    page.section(format!("analysis: {warnings} from {extent}"));
+    if !analysis.warnings.is_empty() {
+        page.line(
+            2,
+            "`heddle check --strategy race-guided` looks for schedules that confirm them.",
+        );
     }
-
-    /// Writes every report, even after one has failed.
-    pub fn publish(&self, outcome: &Outcome) -> Result<Exit, Error> {
-        let text = text::render(outcome);
-        let written = match self {
-            Self::Nowhere => output::to_stdout(&text),
-            Self::Stdout => {
-                output::to_stderr(&text);
-                output::to_stdout(&json::render(outcome))
-            }
-            Self::File(file) => {
-                let saved = fs::write(file, json::render(outcome));
-                let shown = output::to_stdout(&text);
-                saved.map_err(|error| Error::file("write", file, error)).and(shown)
-            }
-        };
-        written.map(|()| outcome.verdict().1)
-    }
+    page.into()
 }

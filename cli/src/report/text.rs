@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use jvm::report::{Race, ThrowableReport};
+use jvm::report::{Race, ThrowableReport, Warning};
 
 use super::page::{Page, count};
-use super::{Ending, Found, Outcome, violation};
+use super::{Ending, Found, Outcome, coverage, violation};
 use crate::output::shell_word;
 
 pub fn render(outcome: &Outcome) -> String {
@@ -48,6 +48,9 @@ fn write_ending(page: &mut Page, outcome: &Outcome) {
             if let Some(bound) = outcome.preemption_bound() {
                 let preemptions = count(bound.into(), "preemption");
                 page.line(2, format!("Every schedule with at most {preemptions} was covered."));
+            }
+            if let Some(covered) = outcome.coverage_of_program() {
+                coverage::write(page, &covered);
             }
         }
         (Ending::Unsupported(reason), true) => {
@@ -94,9 +97,22 @@ fn write_warnings(page: &mut Page, outcome: &Outcome) {
         page.section(format!("warning: {}", swallowed_warning(failure)));
         page.stack(6, &failure.stack);
     }
+    outcome.unconfirmed().iter().for_each(|warning| write_unconfirmed(page, warning));
     for note in &outcome.notes {
         page.section(format!("warning: {note}"));
     }
+}
+
+pub fn write_unconfirmed(page: &mut Page, warning: &Warning) {
+    page.section(format!("warning: {}", unconfirmed_warning(warning)));
+    for site in &warning.sites {
+        page.line(2, format!("{} {}", site.thread, site.action));
+        page.stack(6, &site.stack);
+    }
+}
+
+pub fn unconfirmed_warning(warning: &Warning) -> String {
+    format!("unconfirmed: {}", warning.message)
 }
 
 pub fn race_warning(race: &Race) -> String {

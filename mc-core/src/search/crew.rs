@@ -40,7 +40,7 @@ pub fn search_in_parallel<M: Model<Counterexample: Send>, Extra: Send>(
         };
         let _alarm = EndOnPanic(crew);
         let mut report = run(model, team, options, Seat::leader(crew), Some(&mut hire));
-        crew.end();
+        crew.end(&report.conclusion);
         let mut extras = Vec::new();
         for thread in threads {
             let result = thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
@@ -67,9 +67,14 @@ impl Helper<'_> {
         let seat = Seat { crew: self.crew, is_leader: false, bytes: 0 };
         let report = run(model, team, self.options, seat, None);
         if !matches!(report.conclusion, Conclusion::Incomplete(_)) {
-            self.crew.end();
+            self.crew.end(&report.conclusion);
         }
         report
+    }
+
+    /// Whether some worker has come to a conclusion other than `Incomplete`.
+    pub fn is_search_decided(&self) -> bool {
+        self.crew.is_decided.load(Relaxed)
     }
 
     /// If not, the others go on and count on this helper to free its model.
@@ -84,17 +89,19 @@ pub(super) struct Crew {
     pub started: Instant,
     helpers: usize,
     is_over: AtomicBool,
+    is_decided: AtomicBool,
     states: AtomicU64,
     bytes: AtomicUsize,
 }
 
 impl Crew {
     pub fn new(helpers: usize) -> Self {
-        let (is_over, states, bytes) = Default::default();
-        Self { started: Instant::now(), helpers, is_over, states, bytes }
+        let (is_over, is_decided, states, bytes) = Default::default();
+        Self { started: Instant::now(), helpers, is_over, is_decided, states, bytes }
     }
 
-    fn end(&self) {
+    fn end(&self, conclusion: &Conclusion) {
+        self.is_decided.fetch_or(!matches!(conclusion, Conclusion::Incomplete(_)), Relaxed);
         self.is_over.store(true, Relaxed);
     }
 }
@@ -104,7 +111,7 @@ struct EndOnPanic<'a>(&'a Crew);
 impl Drop for EndOnPanic<'_> {
     fn drop(&mut self) {
         if thread::panicking() {
-            self.0.end();
+            self.0.is_over.store(true, Relaxed);
         }
     }
 }
