@@ -12,7 +12,7 @@ public class RetryLimit {
     static final AtomicInteger version = new AtomicInteger();
 
     static void write() {
-        for (int update = 0; update < 16; update++) {
+        for (int update = 0; update < 100; update++) {
             version.incrementAndGet();
         }
     }
@@ -27,6 +27,12 @@ public class RetryLimit {
         throw new IllegalStateException("gave up");
     }
 
+    static void poll() {
+        for (int lookup = 0; lookup < 10; lookup++) {
+            read();
+        }
+    }
+
     static void work(AtomicInteger progress) {
         for (int item = 0; item < 4; item++) {
             progress.incrementAndGet();
@@ -39,6 +45,6 @@ public class RetryLimit {
             AtomicInteger progress = new AtomicInteger();
             new Thread(() -> work(progress)).start();
         }
-        new Thread(RetryLimit::read).start();
+        new Thread(RetryLimit::poll).start();
     }
 }

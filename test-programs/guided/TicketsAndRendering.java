@@ -20,7 +20,7 @@ public class TicketsAndRendering {
     }
 
     static class Renderer extends Thread {
-        final int[] pixels = new int[256];
+        final int[] pixels = new int[64];
         volatile int frames;
 
         @Override

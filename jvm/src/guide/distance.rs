@@ -1,6 +1,6 @@
 //! How many instructions the nearest thread needs at least to reach a target.
 
-use heuristics::flow::{self, Node, UNREACHABLE};
+use heuristics::flow::{self, Distance, FlowGraph, Node, UNREACHABLE};
 use mc_core::Successor;
 use rustc_hash::FxHashMap;
 
@@ -13,40 +13,68 @@ use crate::{Ref, Vm};
 
 pub(super) struct Distances {
     nodes: Nodes,
-    plain: flow::Distances,
-    in_context: flow::ContextDistances,
+    to_target: Tables,
+    to_start: Tables,
     /// By class id: where a task of that class enters the user's code.
     task_entries: FxHashMap<u32, Option<Node>>,
     /// A buffer, kept for its capacity.
     stack: Vec<Node>,
 }
 
+/// Both kinds of distance to one set of nodes.
+struct Tables {
+    plain: flow::Distances,
+    in_context: flow::ContextDistances,
+}
+
+impl Tables {
+    fn new(mut graph: FlowGraph, ends: impl IntoIterator<Item = Node>, depth: usize) -> Self {
+        ends.into_iter().for_each(|node| graph.add_target(node));
+        Self {
+            plain: flow::Distances::new(&graph),
+            in_context: flow::ContextDistances::new(&graph, depth),
+        }
+    }
+
+    fn distance(&mut self, stack: &[Node], heeds_context: bool) -> Distance {
+        if heeds_context { self.in_context.from(stack) } else { self.plain.from(stack[0]) }
+    }
+}
+
 impl Distances {
     pub fn new(program: &'static Program, targets: &Targets, context_depth: usize) -> Self {
-        let (graph, nodes) = build(program, targets);
+        let classes = targets.classes(program);
+        let (graph, nodes) = build(program, &classes);
+        let places = targets.places(&classes).into_iter();
+        let ends = places.filter_map(|place| nodes.of(place.body.method, place.pc));
         Self {
+            to_target: Tables::new(graph.clone(), ends, context_depth),
+            to_start: Tables::new(graph, [nodes.new_thread], context_depth),
             nodes,
-            plain: flow::Distances::new(&graph),
-            in_context: flow::ContextDistances::new(&graph, context_depth),
             task_entries: FxHashMap::default(),
             stack: Vec::new(),
         }
     }
 
     pub fn of(&mut self, vm: &Vm, heeds_context: bool) -> u64 {
+        let of_new_thread = self.to_target.distance(&[self.nodes.new_thread], heeds_context);
         let mut least = UNREACHABLE;
         for thread in vm.threads.iter().filter(|thread| thread.is_alive()) {
             self.read_stack(vm, thread);
-            least = least.min(match heeds_context {
-                true => self.in_context.from(&self.stack),
-                false => self.plain.from(self.stack[0]),
-            });
+            least = least.min(self.to_target.distance(&self.stack, heeds_context));
+            // The way to a start counts as nothing. Otherwise the distance would rise after each
+            // start of a series, and the search would try all else before it made the next.
+            if of_new_thread < least
+                && self.to_start.distance(&self.stack, heeds_context) != UNREACHABLE
+            {
+                least = of_new_thread;
+            }
         }
         if least == UNREACHABLE { Successor::HOPELESS } else { least.into() }
     }
 
     pub fn memory(&self) -> usize {
-        self.in_context.memory()
+        self.to_target.in_context.memory() + self.to_start.in_context.memory()
     }
 
     /// Lists the thread's node, then where each of its calls returns to. There is at least one.

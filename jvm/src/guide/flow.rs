@@ -7,10 +7,10 @@ use heuristics::flow::{Distance, Edge, FlowGraph, Node};
 use rustc_hash::FxHashMap;
 
 use super::calls::{Callee, Hierarchy};
-use super::targets::{Targets, bodies, member};
-use crate::MethodRef;
+use super::targets::{bodies, member};
 use crate::class::Body;
 use crate::program::Program;
+use crate::{ClassRef, MethodRef};
 
 /// The way into a handler from an op that is no `throw`. Nearly any op can throw, so with a short
 /// way, a `throw` in a `catch` block would seem near to everything.
@@ -22,6 +22,8 @@ pub(super) struct Nodes {
     entries: FxHashMap<u32, Node>,
     /// Stands for a thread in a library, which may go on to run any task of the user's.
     pub idle: Node,
+    /// Where `Thread.start` leads.
+    pub new_thread: Node,
 }
 
 impl Nodes {
@@ -30,30 +32,23 @@ impl Nodes {
     }
 }
 
-pub(super) fn build(program: &'static Program, targets: &Targets) -> (FlowGraph, Nodes) {
-    let classes = targets.classes(program);
+/// The graph has no targets yet.
+pub(super) fn build(program: &'static Program, classes: &[ClassRef]) -> (FlowGraph, Nodes) {
     let mut graph = FlowGraph::default();
-    let entries = bodies(&classes).map(|it| (it.method.id, graph.add_procedure(it.code.ops.len())));
-    let nodes = Nodes { entries: entries.collect(), idle: graph.add_procedure(1) };
-    let new_thread = graph.add_procedure(1);
-    for target in targets.places(&classes) {
-        nodes.of(target.body.method, target.pc).inspect(|&node| graph.add_target(node));
-    }
-
-    let mut builder =
-        Builder { graph, nodes, new_thread, hierarchy: Hierarchy::new(program, &classes) };
-    builder.add_tasks(new_thread, "java/lang/Runnable");
+    let entries = bodies(classes).map(|it| (it.method.id, graph.add_procedure(it.code.ops.len())));
+    let entries = entries.collect();
+    let nodes = Nodes { entries, idle: graph.add_procedure(1), new_thread: graph.add_procedure(1) };
+    let mut builder = Builder { graph, nodes, hierarchy: Hierarchy::new(program, classes) };
+    builder.add_tasks(builder.nodes.new_thread, "java/lang/Runnable");
     builder.add_tasks(builder.nodes.idle, "java/lang/Runnable");
     builder.add_tasks(builder.nodes.idle, "java/util/concurrent/Callable");
-    bodies(&classes).for_each(|body| builder.add_body(body));
+    bodies(classes).for_each(|body| builder.add_body(body));
     (builder.graph, builder.nodes)
 }
 
 struct Builder {
     graph: FlowGraph,
     nodes: Nodes,
-    /// Where `Thread.start` leads.
-    new_thread: Node,
     hierarchy: Hierarchy,
 }
 
@@ -103,7 +98,7 @@ impl Builder {
         let callbacks = callbacks.into_iter().flatten().map(|callee| (callee, from));
         for (callee, resume) in callees.into_iter().map(|it| (it, from + 1)).chain(callbacks) {
             if callee == Callee::ThreadStart {
-                self.graph.add_edge(from, Edge::Spawn { entry: self.new_thread });
+                self.graph.add_edge(from, Edge::Spawn { entry: self.nodes.new_thread });
             } else if let Some(entry) = self.entry(callee) {
                 self.graph.add_edge(from, Edge::Call { entry, resume });
             }

@@ -12,7 +12,7 @@ use super::peek::{Peek, Peeked, Resolutions};
 use super::targets::{Place, Targets};
 use crate::program::Program;
 use crate::thread::Stack;
-use crate::{ClassRef, Vm};
+use crate::{ClassRef, Ref, Value, Vm};
 
 /// What a comparison adds if its operands cannot be read from the state.
 const UNKNOWN: u64 = 1 << 16;
@@ -94,18 +94,25 @@ impl Goal {
         for stack in peek.vm.threads.iter().map(|thread| &thread.stack) {
             let mut frames = stack.frames.iter();
             if let Some(depth) = frames.rposition(|it| std::ptr::eq(it.body, self.target.body)) {
-                let (pc, registers) = self.start_from_frame(stack, depth);
+                let (pc, mut registers) = self.start_from_frame(stack, depth);
+                if pc == self.first {
+                    self.guess_parameters(peek.vm, &mut registers);
+                }
                 least = Some(self.evaluate(peek, pc, registers).min(least.unwrap_or(u64::MAX)));
             }
         }
-        least.unwrap_or_else(|| self.evaluate(peek, self.first, self.guess_registers(peek.vm)))
+        least.unwrap_or_else(|| {
+            let mut registers = self.unknown_registers();
+            self.guess_parameters(peek.vm, &mut registers);
+            self.evaluate(peek, self.first, registers)
+        })
     }
 
     /// A frame that is on the approach goes on from where it is. Any other starts it afresh.
     fn start_from_frame(&self, stack: &Stack, depth: usize) -> (Pc, Registers) {
         let (frame, body) = (&stack.frames[depth], self.target.body);
         let pc = if self.leads_there(frame.pc) { frame.pc } else { self.first };
-        let mut registers = Registers::from_elem(Peeked::Unknown, body.code.registers.into());
+        let mut registers = self.unknown_registers();
         for live @ &(register, _) in stack.live_registers(depth) {
             if body.liveness().before(pc).contains(live) {
                 let register = usize::from(register);
@@ -115,17 +122,20 @@ impl Goal {
         (pc, registers)
     }
 
-    /// Takes each parameter to be the first object of its class that a thread holds.
-    fn guess_registers(&self, vm: &Vm) -> Registers {
-        let body = self.target.body;
-        let mut registers = Registers::from_elem(Peeked::Unknown, body.code.registers.into());
-        for &(register, kind) in body.liveness().before(self.first) {
+    fn unknown_registers(&self) -> Registers {
+        Registers::from_elem(Peeked::Unknown, self.target.body.code.registers.into())
+    }
+
+    /// Takes each unknown parameter to be the first object of its class that a thread holds.
+    fn guess_parameters(&self, vm: &Vm, registers: &mut [Peeked]) {
+        for &(register, kind) in self.target.body.liveness().before(self.first) {
             let register = usize::from(register);
-            if let (Some(&Some(class)), Kind::Reference) = (self.parameters.get(register), kind) {
+            if let (Some(&Some(class)), Kind::Reference, Peeked::Unknown) =
+                (self.parameters.get(register), kind, registers[register])
+            {
                 registers[register] = held_instance(vm, class);
             }
         }
-        registers
     }
 
     /// The least sum of branch distances on a path from `pc` to the target.
@@ -247,18 +257,38 @@ fn failure_of(target: Place) -> Option<(Condition, u16, Option<u16>)> {
     }
 }
 
+/// Looks near the threads: in their frames, their tasks, and what those hold of the user's.
 fn held_instance(vm: &Vm, class: ClassRef) -> Peeked {
-    let mut found = None;
-    for stack in vm.threads.iter().map(|thread| &thread.stack) {
-        for depth in (0..stack.frames.len()).rev() {
-            stack.for_each_reference(depth, |object| {
-                if found.is_none() && !object.is_null() && vm.is_instance(object, class) {
-                    found = Some(object);
-                }
-            });
-            if let Some(object) = found {
-                return Peeked::Bits(object.0.into());
+    const MAX_OBJECTS: usize = 32;
+    let is_near = |object: Ref| {
+        let class = vm.class_of(object);
+        class.is_user_code
+            || class.is_hidden()
+            || class.name.starts_with("java/lang/Thread") && class.name != "java/lang/ThreadGroup"
+    };
+    for thread in vm.threads.iter().filter(|thread| thread.is_alive()) {
+        let mut objects = SmallVec::<[Ref; MAX_OBJECTS]>::new();
+        let add = |objects: &mut SmallVec<_>, object: Ref| {
+            if !object.is_null()
+                && objects.len() < MAX_OBJECTS
+                && is_near(object)
+                && !objects.contains(&object)
+            {
+                objects.push(object);
             }
+        };
+        for depth in (0..thread.stack.frames.len()).rev() {
+            thread.stack.for_each_reference(depth, |object| add(&mut objects, object));
+        }
+        add(&mut objects, thread.status.object);
+        let mut position = 0;
+        while let Some(&object) = objects.get(position) {
+            if vm.is_instance(object, class) {
+                return Peeked::Bits(object.to_register());
+            }
+            let content = vm.heap.content(object);
+            vm.heap.references(object).for_each(|word| add(&mut objects, Ref(content[word])));
+            position += 1;
         }
     }
     Peeked::Unknown
