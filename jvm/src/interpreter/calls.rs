@@ -15,6 +15,11 @@ use crate::{ClassRef, Linked, MethodRef, Native, Outcome, Ref, Trap, Vm};
 /// 20,000 interpreted frames.
 pub(super) const MAX_FRAMES: usize = 16_384;
 
+/// A thread that asks for a larger stack gets a frame for each so many bytes, up to HotSpot's
+/// largest `-Xss`.
+const FRAME_BYTES: usize = 64;
+const MAX_STACK_BYTES: i64 = 1 << 30;
+
 /// What a call site runs, for as long as its guard holds.
 pub(crate) struct Target {
     pub(super) guard: Guard,
@@ -147,9 +152,12 @@ impl Vm {
     /// Throws, unless the frames beyond the limit are those that are making the error.
     #[cold]
     pub(super) fn overflow_stack(&self) -> Outcome<()> {
+        let (holder, stack_size) = self.thread_field(self.current_thread(), "stackSize");
+        let asked = (self.read_field(holder, stack_size) as i64).clamp(0, MAX_STACK_BYTES);
+        let limit = MAX_FRAMES.max(asked as usize / FRAME_BYTES);
         match self.stack.frames.len() {
-            MAX_FRAMES => Err(Trap::raise_plain("java/lang/StackOverflowError")),
-            depth if depth > 2 * MAX_FRAMES => {
+            depth if depth == limit => Err(Trap::raise_plain("java/lang/StackOverflowError")),
+            depth if depth > limit + MAX_FRAMES => {
                 Err(Trap::limit("a stack overflowed while overflowing"))
             }
             _ => Ok(()),

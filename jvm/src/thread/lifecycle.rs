@@ -187,12 +187,15 @@ impl Vm {
     }
 
     /// A field that is in `Thread` on JDK 17, and in its `FieldHolder` since.
-    fn thread_field(&self, thread: Ref, name: &str) -> (Ref, FieldRef) {
+    pub(crate) fn thread_field(&self, thread: Ref, name: &str) -> (Ref, FieldRef) {
         if let Some(field) = self.program.core().thread.field_named(name) {
             return (thread, field);
         }
         let holder_class = self.jdk_class("java/lang/Thread$FieldHolder").ok();
         let field = holder_class.and_then(|class| class.field_named(name));
-        (self.get(thread, "holder"), field.expect("a thread has a status and a daemon flag"))
+        (
+            self.get(thread, "holder"),
+            field.expect("a thread has a status, a stack size and a daemon flag"),
+        )
     }
 }
