@@ -4,7 +4,8 @@ use mc_core::{Actor, StateId, Successor};
 /// Prefers actors that have not moved lately, so that executions with many switches come first.
 ///
 /// A move costs the sum over its actor's moves in the history: 1 for the oldest that the history
-/// can hold, and one more for each step nearer.
+/// can hold, and one more for each step nearer. Only the excess over the cheapest move out of the
+/// same state counts, or short histories would always win and the search would go breadth first.
 pub struct Interleaving {
     history: u16,
     /// By state: the move that first reached it. `None` for the first state.
@@ -50,7 +51,9 @@ impl Heuristic for Interleaving {
         for &Successor { actor, state, .. } in successors {
             *slot(&mut self.arrivals, state.0 as usize) = Some((parent.node.state, actor));
         }
-        successors.iter().map(|successor| *slot(&mut self.penalties, successor.actor.into()))
+        let mut penalty = |it: &Successor| *slot(&mut self.penalties, it.actor.into());
+        let least = successors.iter().map(&mut penalty).min().unwrap_or(0);
+        successors.iter().map(move |successor| penalty(successor) - least)
     }
 
     fn memory(&self) -> usize {
