@@ -13,22 +13,23 @@ use crate::exit::Error;
 use crate::options::{Budgets, Figures, StrategyName as Name};
 
 /// What `auto` runs beside its depth-first search. `docs/strategies.md` has the evidence.
-const SCOUTS: [Name; 10] = [
-    Name::RandomWalk,
-    Name::Pct,
-    Name::Interleaving,
-    Name::MostBlocked,
-    Name::Efsm,
-    Name::Coverage,
-    Name::Goal,
-    Name::RaceGuided,
-    Name::Pos,
-    Name::PreemptionBound,
+const SCOUTS: [(Name, Key); 11] = [
+    (Name::RandomWalk, Key::Estimate),
+    (Name::Coverage, Key::Estimate),
+    (Name::Pct, Key::Estimate),
+    (Name::Goal, Key::Estimate),
+    (Name::MostBlocked, Key::Estimate),
+    (Name::Interleaving, Key::Discrepancies),
+    (Name::RaceGuided, Key::Estimate),
+    (Name::Efsm, Key::Estimate),
+    (Name::Coverage, Key::Discrepancies),
+    (Name::Bfs, Key::Estimate),
+    (Name::PreemptionBound, Key::Estimate),
 ];
 
 /// For the workers that are left when each scout has one. Another seed makes these a new search.
 const SPARE_SCOUTS: [Name; 6] =
-    [Name::Pct, Name::RandomDfs, Name::RandomWalk, Name::Bitstate, Name::Pos, Name::EnhancedWalk];
+    [Name::Pos, Name::Pct, Name::Bitstate, Name::RandomDfs, Name::EnhancedWalk, Name::RandomWalk];
 
 /// Walks never know that they have seen everything, so without a budget they end here.
 const DEFAULT_WALKS: u64 = 10_000;
@@ -72,27 +73,40 @@ impl Plan {
 
     /// That of the first worker.
     pub fn team(&self) -> Team<Checker> {
-        let scouts = if self.strategy == Name::Auto { &SCOUTS[..] } else { &[] };
-        let scouts = scouts.iter().enumerate().map(|(index, &name)| self.member(name, index + 1));
-        let leader = if self.strategy == Name::Auto { Name::Dfs } else { self.strategy };
-        Team::new(Some(self.member(leader, 0)), scouts.collect())
+        if self.strategy != Name::Auto {
+            return Team::new(Some(self.member(self.strategy, Key::Estimate, 0)), Vec::new());
+        }
+        let scouts = (0..SCOUTS.len()).map(|index| self.scout(index));
+        Team::new(Some(self.member(Name::Dfs, Key::Estimate, 0)), scouts.collect())
     }
 
     /// The scouts are dealt out to the helpers.
     pub fn team_of_helper(&self, number: usize) -> Team<Checker> {
-        let all =
-            SCOUTS.iter().chain(SPARE_SCOUTS.iter().cycle()).take(SCOUTS.len().max(self.helpers));
-        let own = all.enumerate().skip(number).step_by(self.helpers);
-        Team::new(None, own.map(|(index, &name)| self.member(name, index + 1)).collect())
+        let own = (number..SCOUTS.len().max(self.helpers)).step_by(self.helpers);
+        Team::new(None, own.map(|index| self.scout(index)).collect())
     }
 
-    fn member(&self, name: Name, place: usize) -> Member<Checker> {
+    fn scout(&self, index: usize) -> Member<Checker> {
+        let spare = || (SPARE_SCOUTS[(index - SCOUTS.len()) % SPARE_SCOUTS.len()], Key::Estimate);
+        let (name, key) = SCOUTS.get(index).copied().unwrap_or_else(spare);
+        self.member(name, key, index + 1)
+    }
+
+    /// `key` is for a heuristic, unless the options name another.
+    fn member(&self, name: Name, key: Key, place: usize) -> Member<Checker> {
         // Far apart, so that no member repeats another of a neighbouring seed.
         let seed = self.seed.wrapping_add((place as u64) << 48);
-        Member::new(&name.text(), self.build(name, seed))
+        let Figures { a_star, discrepancies, beam, queue_limit, random_ties, .. } = self.figures;
+        let key = match (a_star, discrepancies) {
+            (true, _) => Key::AStar,
+            (_, true) => Key::Discrepancies,
+            _ => key,
+        };
+        let ranking = Ranking { key, beam, queue_limit, shuffle: random_ties.then_some(seed) };
+        Member::new(&name.text(), self.build(name, ranking, seed))
     }
 
-    fn build(&self, name: Name, seed: u64) -> Box<dyn Strategy<Checker>> {
+    fn build(&self, name: Name, ranking: Ranking, seed: u64) -> Box<dyn Strategy<Checker>> {
         let figures = &self.figures;
         let limits =
             WalkLimits { steps: figures.walk_steps.get(), walks: figures.walks.map(Into::into) };
@@ -123,31 +137,20 @@ impl Plan {
                 };
                 Box::new(RaceGuided::new(watching, seed))
             }
-            Name::Interleaving => self.best_first(Interleaving::new(figures.history), seed),
+            Name::Interleaving => best_first(Interleaving::new(figures.history), ranking),
             Name::MostBlocked
             | Name::Coverage
             | Name::Structural
             | Name::Goal
             | Name::Fsm
             | Name::Efsm
-            | Name::User => self.best_first(Estimates(guide_of(name).unwrap_or_default()), seed),
+            | Name::User => best_first(Estimates(guide_of(name).unwrap_or_default()), ranking),
         }
     }
+}
 
-    fn best_first(
-        &self,
-        heuristic: impl Heuristic + 'static,
-        seed: u64,
-    ) -> Box<dyn Strategy<Checker>> {
-        let Figures { a_star, discrepancies, beam, queue_limit, random_ties, .. } = self.figures;
-        let key = match (a_star, discrepancies) {
-            (true, _) => Key::AStar,
-            (_, true) => Key::Discrepancies,
-            _ => Key::Estimate,
-        };
-        let ranking = Ranking { key, beam, queue_limit, shuffle: random_ties.then_some(seed) };
-        Box::new(Sweep::new(Box::new(BestFirst::with_ranking(heuristic, ranking))))
-    }
+fn best_first(heuristic: impl Heuristic + 'static, ranking: Ranking) -> Box<dyn Strategy<Checker>> {
+    Box::new(Sweep::new(Box::new(BestFirst::with_ranking(heuristic, ranking))))
 }
 
 /// For the heuristics whose estimates come from the JVM.

@@ -6,7 +6,7 @@ use crate::{Model, Strategy};
 
 /// The scouts together get this much work for each 100 of the leader, which is what they add to
 /// the cost of a proof.
-const SCOUTS_PERCENT: u64 = 55;
+const SCOUTS_PERCENT: u64 = 50;
 
 /// The leader's work before any scout begins. Most small programs end within it.
 const HEAD_START: u64 = 2_000_000;
