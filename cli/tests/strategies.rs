@@ -160,9 +160,9 @@ fn an_incomplete_search_says_how_far_it_got() {
 const FALSE_ALARM: &str = "public class Main {
     static final Object A = new Object(), B = new Object();
     static volatile boolean done;
-    public static void main(String[] args) {
+    public static void main(String[] args) throws Exception {
         new Thread(() -> { synchronized (A) { synchronized (B) {} } done = true; }).start();
-        while (!done) { Thread.yield(); }
+        while (!done) { Thread.sleep(1); }
         synchronized (B) { synchronized (A) { heddle.Verify.interesting(true); } }
         System.out.println(\"ended\");
     }

@@ -5,6 +5,8 @@ mod table;
 mod trial;
 
 use std::path::PathBuf;
+use std::sync::{Mutex, OnceLock};
+use std::thread;
 
 use clap::{Args, ValueEnum, value_parser};
 use classpath::Jdk;
@@ -18,7 +20,7 @@ pub struct Options {
     /// Java files with a header as in test-programs, or folders, of which those with a bug count
     #[arg(required = true, value_name = "PROGRAM")]
     programs: Vec<PathBuf>,
-    /// A strategy with any options, such as 'efsm --beam 50' [default: every strategy]
+    /// A strategy with any options, such as 'efsm --beam 50' [default: all but auto]
     #[arg(long = "strategy", value_name = "NAME", value_delimiter = ',')]
     strategies: Vec<String>,
     /// What to print a table of
@@ -38,6 +40,9 @@ pub struct Options {
     /// The time after which a run has failed
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     limit: u32,
+    /// How many programs to work on at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
+    jobs: u16,
     /// The binary to measure [default: a release build of this workspace]
     #[arg(long, value_name = "FILE")]
     heddle: Option<PathBuf>,
@@ -55,12 +60,14 @@ pub enum Measure {
     Coverage,
 }
 
-const STRATEGIES: &str = "auto dfs bfs random-dfs random-walk enhanced-walk bitstate pct pos \
-    preemption-bound upor most-blocked interleaving coverage structural goal fsm efsm race-guided user";
+/// Every strategy on its own, and the two variants that `auto` runs.
+const STRATEGIES: &str = "dfs,bfs,random-dfs,random-walk,enhanced-walk,bitstate,pct,pos,\
+    preemption-bound,upor,most-blocked,interleaving,interleaving --discrepancies,coverage,\
+    coverage --discrepancies,structural,goal,fsm,efsm,race-guided,user";
 
 pub fn compare(options: &Options) -> Result<(), String> {
     let strategies: Vec<&str> = match &options.strategies[..] {
-        [] => STRATEGIES.split(' ').collect(),
+        [] => STRATEGIES.split(',').collect(),
         chosen => chosen.iter().map(String::as_str).collect(),
     };
     let jdk = Jdk::locate(None).map_err(|error| error.0)?;
@@ -74,14 +81,35 @@ pub fn compare(options: &Options) -> Result<(), String> {
         states: options.states,
         seconds: options.limit,
     };
-    let mut rows = Vec::new();
-    for subject in subjects(&options.programs, &jdk, scratch.path())? {
+    let subjects = subjects(&options.programs, &jdk, scratch.path())?;
+    let rows = map_in_parallel(&subjects, options.jobs, |subject| {
         eprintln!("{}", subject.case.name);
-        let cells = strategies.iter().map(|strategy| trials.medians(&subject, strategy));
-        rows.push((subject.case.name.clone(), cells.collect::<Result<Vec<Medians>, _>>()?));
-    }
+        let cells = strategies.iter().map(|strategy| trials.medians(subject, strategy));
+        Ok((subject.case.name.clone(), cells.collect::<Result<_, String>>()?))
+    });
+    let rows = rows.into_iter().collect::<Result<Vec<_>, String>>()?;
     let table = Table { strategies: &strategies, rows: &rows };
     println!("{}", table.summary(&options.measures));
     options.measures.iter().for_each(|&measure| println!("{}", table.of(measure)));
     Ok(())
+}
+
+fn map_in_parallel<T: Sync, U: Send + Sync>(
+    items: &[T],
+    jobs: u16,
+    map: impl Fn(&T) -> U + Sync,
+) -> Vec<U> {
+    let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
+    let queue = Mutex::new(items.iter().zip(&results));
+    let next = || queue.lock().ok()?.next();
+    thread::scope(|scope| {
+        for _ in 0..jobs {
+            scope.spawn(|| {
+                while let Some((item, result)) = next() {
+                    result.get_or_init(|| map(item));
+                }
+            });
+        }
+    });
+    results.into_iter().filter_map(OnceLock::into_inner).collect()
 }
