@@ -3,15 +3,22 @@ use mc_core::{Actor, StateId, Successor};
 
 /// Prefers actors that have not moved lately, so that executions with many switches come first.
 ///
-/// A move costs the sum over its actor's moves in the history: 1 for the oldest that the history
-/// can hold, and one more for each step nearer. Only the excess over the cheapest move out of the
-/// same state counts, or short histories would always win and the search would go breadth first.
+/// A move costs one for each other move out of its state whose actor has waited longer, and the
+/// costs add up along a path. So the search first lets the actors take strict turns, then departs
+/// from that once at any point, then twice, and does not get lost near the end of one execution.
 pub struct Interleaving {
     history: u16,
-    /// By state: the move that first reached it. `None` for the first state.
-    arrivals: Vec<Option<(StateId, Actor)>>,
-    /// By actor: the cost of a move from the state at hand.
-    penalties: Vec<u64>,
+    /// By state. `None` for the first.
+    arrivals: Vec<Option<Arrival>>,
+}
+
+/// The move that first reached a state.
+#[derive(Clone, Copy)]
+struct Arrival {
+    from: StateId,
+    actor: Actor,
+    /// Of the whole path.
+    cost: u32,
 }
 
 impl Interleaving {
@@ -20,16 +27,30 @@ impl Interleaving {
 
     /// Looks back over `history` moves.
     pub fn new(history: u16) -> Self {
-        Self { history, arrivals: Vec::new(), penalties: Vec::new() }
+        Self { history, arrivals: Vec::new() }
     }
 
-    fn weigh_history(&mut self, mut state: StateId) {
-        self.penalties.fill(0);
-        for weight in (1..=self.history).rev() {
-            let Some(&Some((parent, actor))) = self.arrivals.get(state.0 as usize) else { break };
-            *slot(&mut self.penalties, actor.into()) += u64::from(weight);
-            state = parent;
+    fn arrival(&self, state: StateId) -> Option<Arrival> {
+        *self.arrivals.get(state.0 as usize)?
+    }
+
+    /// The indices of the successors, from the one whose actor has waited longest.
+    fn by_waiting_time(&self, state: StateId, successors: &[Successor]) -> Vec<usize> {
+        let mut order = Vec::from_iter(0..successors.len());
+        let mut unseen = order.len();
+        let history = std::iter::successors(self.arrival(state), |last| self.arrival(last.from));
+        for Arrival { actor, .. } in history.take(self.history.into()) {
+            if unseen <= 1 {
+                break;
+            }
+            while let Some(at) =
+                order[..unseen].iter().rposition(|&it| successors[it].actor == actor)
+            {
+                order[at..unseen].rotate_left(1);
+                unseen -= 1;
+            }
         }
+        order
     }
 }
 
@@ -45,25 +66,21 @@ impl Heuristic for Interleaving {
     }
 
     fn costs(&mut self, parent: &Facts<'_>, successors: &[Successor]) -> impl Iterator<Item = u64> {
-        if !successors.is_empty() {
-            self.weigh_history(parent.node.state);
+        let from = parent.node.state;
+        let so_far = self.arrival(from).map_or(0, |arrival| arrival.cost);
+        let mut costs = vec![0; successors.len()];
+        for (cost, index) in (so_far..).zip(self.by_waiting_time(from, successors)) {
+            let Successor { actor, state, .. } = successors[index];
+            if self.arrivals.len() <= state.0 as usize {
+                self.arrivals.resize(state.0 as usize + 1, None);
+            }
+            self.arrivals[state.0 as usize] = Some(Arrival { from, actor, cost });
+            costs[index] = cost.into();
         }
-        for &Successor { actor, state, .. } in successors {
-            *slot(&mut self.arrivals, state.0 as usize) = Some((parent.node.state, actor));
-        }
-        let mut penalty = |it: &Successor| *slot(&mut self.penalties, it.actor.into());
-        let least = successors.iter().map(&mut penalty).min().unwrap_or(0);
-        successors.iter().map(move |successor| penalty(successor) - least)
+        costs.into_iter()
     }
 
     fn memory(&self) -> usize {
         size_of_val(self.arrivals.as_slice())
     }
-}
-
-fn slot<T: Clone + Default>(values: &mut Vec<T>, index: usize) -> &mut T {
-    if index >= values.len() {
-        values.resize(index + 1, T::default());
-    }
-    &mut values[index]
 }

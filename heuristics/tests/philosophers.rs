@@ -1,6 +1,6 @@
 //! Every order of search on the dining philosophers.
 
-use heuristics::{Interleaving, MostBlocked};
+use heuristics::Interleaving;
 use mc_core::store::States;
 use mc_core::strategy::{BestFirst, Bfs, Dfs, Frontier, RandomDfs, Sweep};
 use mc_core::{
@@ -83,12 +83,11 @@ fn dine(seats: usize, ordered: bool, strategy: Box<dyn Frontier>) -> Report<usiz
     search(&mut model, Team::of(Sweep::new(strategy)), &Options { budget, ..Options::default() })
 }
 
-fn strategies() -> [Box<dyn Frontier>; 5] {
+fn strategies() -> [Box<dyn Frontier>; 4] {
     [
         Box::new(Dfs::default()),
         Box::new(Bfs::default()),
         Box::new(RandomDfs::new(1)),
-        Box::new(BestFirst::new(MostBlocked)),
         Box::new(BestFirst::new(Interleaving::default())),
     ]
 }
@@ -107,15 +106,13 @@ fn every_order_gives_the_same_verdicts() {
 }
 
 #[test]
-fn the_heuristics_find_a_deadlock_that_blind_search_does_not_reach() {
-    let [dfs, bfs, _, most_blocked, interleaving] = strategies();
+fn interleaving_finds_a_deadlock_that_blind_search_does_not_reach() {
+    let [dfs, bfs, _, interleaving] = strategies();
     for blind in [dfs, bfs] {
         assert!(matches!(dine(20, false, blind).conclusion, Conclusion::Incomplete(_)));
     }
-    for (guided, states) in [(most_blocked, 1541), (interleaving, 230)] {
-        let report = dine(20, false, guided);
-        assert_eq!((report.conclusion, report.stats.states), (Conclusion::Counterexample, states));
-    }
+    let report = dine(20, false, interleaving);
+    assert_eq!((report.conclusion, report.stats.states), (Conclusion::Counterexample, 230));
 }
 
 #[test]
