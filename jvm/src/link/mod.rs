@@ -4,6 +4,7 @@ mod define;
 mod initialization;
 mod lookup;
 mod mirror;
+mod native_frames;
 mod resolution;
 
 pub use define::Hidden;

@@ -64,6 +64,9 @@ impl Vm {
         let (Some(component), [length, inner @ ..]) = (class.component, lengths) else {
             return Err(Trap::raise_plain("java/lang/IllegalArgumentException"));
         };
+        if !inner.is_empty() && innermost_bytes(class, lengths) > MAX_HEAP_BYTES {
+            return Err(Trap::raise("java/lang/OutOfMemoryError", "Java heap space"));
+        }
         let array = self.new_array(component, *length)?;
         if !inner.is_empty() {
             for position in 0..*length as usize {
@@ -168,6 +171,16 @@ impl Vm {
         assert_ne!(element, BasicType::Reference);
         self.array_length(array) * element.size()
     }
+}
+
+/// The size of all elements at the last level of nested arrays that has any.
+fn innermost_bytes(class: ClassRef, lengths: &[i32]) -> usize {
+    let components = std::iter::successors(class.component, |class| class.component);
+    let levels = lengths.iter().take_while(|&&length| length > 0).zip(components);
+    let (count, size) = levels.fold((1_usize, 0), |(count, _), (&length, component)| {
+        (count.saturating_mul(length as usize), component.basic_type.size())
+    });
+    count.saturating_mul(size)
 }
 
 #[inline]

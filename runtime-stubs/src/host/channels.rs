@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use jvm::{ANY_DESCRIPTOR, ClassNatives, Natives, Outcome, Ref, Trap, Value, Vm};
+use jvm::{ANY_DESCRIPTOR, ClassNatives, Mode, Natives, Outcome, Ref, Trap, Value, Vm};
 
 use super::open_file::{OpenFile, close_descriptor, descriptor_number};
 use crate::lang::memory::{self, IMAGE_ADDRESS, Span};
@@ -14,6 +14,9 @@ const END: i32 = -1;
 const UNSUPPORTED: i64 = -4;
 
 const PAGE_SIZE: i64 = 4096;
+
+/// An address and a length.
+const VECTOR_BYTES: i32 = 16;
 
 /// Linux's limits.
 const MAX_VECTORS: i32 = 1024;
@@ -33,6 +36,42 @@ fn write(vm: &mut Vm, descriptor: Ref, address: i64, length: i32) -> Outcome<i32
     let file = OpenFile::described_by(vm, descriptor)?;
     let bytes = Span::at_address(vm, address, length)?.read(vm)?;
     file.write(vm, &bytes).map(|()| length)
+}
+
+/// The buffers of an array of `struct iovec`.
+fn vectors(vm: &mut Vm, address: i64, count: i32) -> Outcome<Vec<Span>> {
+    let table = Span::at_address(vm, address, count * VECTOR_BYTES)?.read(vm)?;
+    let words: Vec<i64> = table.chunks_exact(8).map(|word| {
+        i64::from_le_bytes(word.try_into().expect("a chunk has eight bytes"))
+    }).collect();
+    words.chunks_exact(2).map(|vector| Span::at(vm, Ref::NULL, vector[0], vector[1])).collect()
+}
+
+fn read_scattered(vm: &mut Vm, descriptor: Ref, address: i64, count: i32) -> Outcome<i64> {
+    let spans = vectors(vm, address, count)?;
+    spans.iter().try_for_each(|span| span.announce(vm, Mode::Write))?;
+    let length = spans.iter().map(|span| span.length()).sum();
+    let array = vm.new_byte_array(&vec![0; length]);
+    let whole = Span::Array { array, start: 0, length };
+    let count = OpenFile::described_by(vm, descriptor)?.read(vm, whole)?;
+    let bytes = whole.first(count).bytes(vm).to_vec();
+    let mut rest = bytes.as_slice();
+    for span in spans {
+        let span = span.first(rest.len());
+        let (part, after) = rest.split_at(span.length());
+        span.bytes_mut(vm).copy_from_slice(part);
+        rest = after;
+    }
+    Ok(status(count).into())
+}
+
+fn write_gathered(vm: &mut Vm, descriptor: Ref, address: i64, count: i32) -> Outcome<i64> {
+    let file = OpenFile::described_by(vm, descriptor)?;
+    let mut bytes = Vec::new();
+    for span in vectors(vm, address, count)? {
+        bytes.extend(span.read(vm)?);
+    }
+    file.write(vm, &bytes).map(|()| bytes.len() as i64)
 }
 
 /// A negative target asks for the position.
@@ -85,6 +124,8 @@ fn register_dispatcher(natives: &mut ClassNatives) {
         .add("read0", ANY_DESCRIPTOR, read)
         .add("pread0", ANY_DESCRIPTOR, read_at)
         .add("write0", ANY_DESCRIPTOR, write)
+        .add("readv0", ANY_DESCRIPTOR, read_scattered)
+        .add("writev0", ANY_DESCRIPTOR, write_gathered)
         .add("seek0", ANY_DESCRIPTOR, seek)
         .add("size0", ANY_DESCRIPTOR, |vm: &mut Vm, descriptor: Ref| {
             OpenFile::described_by(vm, descriptor)?.length()
@@ -127,6 +168,14 @@ pub fn register(natives: &mut Natives) {
         .add("writevMax", "()J", |_: &mut Vm| Ok(i64::from(i32::MAX)))
         .add("fdLimit", "()I", |_: &mut Vm| Ok(MAX_DESCRIPTORS))
         .add("fdVal", ANY_DESCRIPTOR, descriptor_number);
+    // A mapping is a copy in memory.
+    natives
+        .class("java/nio/MappedMemoryUtils")
+        .ignore("registerNatives", "()V")
+        .add("isLoaded0", "(JJJ)Z", |_: &mut Vm| Ok(true))
+        .ignore("load0", "(JJ)V")
+        .ignore("unload0", "(JJ)V")
+        .ignore("force0", ANY_DESCRIPTOR);
     // No read blocks, so no thread has to be signalled out of one.
     natives
         .class("sun/nio/ch/NativeThread")

@@ -6,13 +6,20 @@ use std::{env, fs, ptr};
 
 use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Vm};
 
+pub const USERS: &str = "/etc/passwd";
+pub const GROUPS: &str = "/etc/group";
+
+/// The columns of the entry for a number in [`USERS`] or [`GROUPS`]. The name comes first.
+pub fn account(list: &str, id: u32) -> Option<Vec<String>> {
+    let (text, id) = (fs::read_to_string(list).ok()?, id.to_string());
+    let line = text.lines().find(|line| line.split(':').nth(2) == Some(&id))?;
+    Some(line.split(':').map(str::to_owned).collect())
+}
+
 /// The name and home folder of the user, or `?` as `java` has it.
 pub fn user_name_and_home() -> (String, String) {
-    let (users, id) =
-        (fs::read_to_string("/etc/passwd").unwrap_or_default(), user_id().to_string());
-    let mut entries = users.lines().map(|line| line.split(':').collect::<Vec<_>>());
-    match entries.find(|entry| entry.len() > 5 && entry[2] == id) {
-        Some(entry) => (entry[0].to_owned(), entry[5].to_owned()),
+    match account(USERS, user_id()).filter(|entry| entry.len() > 5) {
+        Some(entry) => (entry[0].clone(), entry[5].clone()),
         None => ["USER", "HOME"].map(|name| env::var(name).unwrap_or_else(|_| "?".into())).into(),
     }
 }

@@ -110,4 +110,5 @@ pub fn register(natives: &mut Natives) {
         .add("getLength", ANY_DESCRIPTOR, length)
         .add("list", ANY_DESCRIPTOR, list);
     super::refuse(&mut natives, &CHANGES);
+    super::refuse(&mut natives, &[(&["getSpace"], "the free space of a disk")]);
 }

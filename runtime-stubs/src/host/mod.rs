@@ -1,8 +1,11 @@
 //! Files, streams and the rest of the world outside the program, which it can read but not change.
 
 mod channels;
+mod desktop;
 mod environment;
+mod file_steps;
 mod file_system;
+mod management;
 mod open_file;
 mod outside;
 mod print_stream;
@@ -16,8 +19,11 @@ pub use print_stream::adopt_standard_streams;
 
 pub fn register(natives: &mut Natives) {
     channels::register(natives);
+    desktop::register(natives);
     environment::register(natives);
+    file_steps::register(natives);
     file_system::register(natives);
+    management::register(natives);
     outside::register(natives);
     print_stream::register(natives);
     streams::register(natives);

@@ -1,11 +1,15 @@
 //! Other processes and the network, which the program cannot reach.
 
-use jvm::{ANY_DESCRIPTOR, Natives, Vm};
+use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Vm};
 
 use super::refuse;
 
 /// The same on every run.
-const PROCESS_ID: i64 = 4242;
+pub const PROCESS_ID: i64 = 4242;
+
+/// The program's host has this name and address, and knows no other.
+const HOST_NAME: &str = "localhost";
+const HOST_ADDRESS: [u8; 4] = [127, 0, 0, 1];
 
 /// The natives that the JDK calls first on its way to a socket.
 const SOCKETS: [(&str, &[&str]); 3] = [
@@ -13,6 +17,22 @@ const SOCKETS: [(&str, &[&str]); 3] = [
     ("sun/nio/ch/UnixDispatcher", &["init"]),
     ("jdk/net/LinuxSocketOptions", &["quickAckSupported0"]),
 ];
+
+fn addresses_of(vm: &mut Vm, _resolver: Ref, name: Ref) -> Outcome<Ref> {
+    let name = vm.text(name.non_null()?);
+    if name != HOST_NAME {
+        return Err(Trap::unsupported(format!("looking up the host {name}")));
+    }
+    let own = vm.jdk_method("jdk/internal/heddle/Addresses", "ofLocalHost", "()[Ljava/net/InetAddress;")?;
+    Err(Trap::tail_call(own, &[]))
+}
+
+fn name_of(vm: &mut Vm, _resolver: Ref, address: Ref) -> Outcome<Ref> {
+    if vm.array_bytes(address.non_null()?) != HOST_ADDRESS {
+        return Err(Trap::unsupported("looking up the name of a host"));
+    }
+    Ok(vm.new_string(HOST_NAME))
+}
 
 pub fn register(natives: &mut Natives) {
     let mut process = natives.class("java/lang/ProcessImpl");
@@ -36,6 +56,11 @@ pub fn register(natives: &mut Natives) {
         .add("isIPv4Available", "()Z", |_: &mut Vm| Ok(true))
         .ignore("isIPv6Supported", "()Z");
     natives.class("java/net/InetAddressImplFactory").ignore("isIPv6Supported", ANY_DESCRIPTOR);
-    let lookups = ["getLocalHostName", "lookupAllHostAddr", "getHostByAddr", "isReachable0"];
-    refuse(&mut natives.class("java/net/Inet4AddressImpl"), &[(&lookups, "looking up a host")]);
+    let mut resolver = natives.class("java/net/Inet4AddressImpl");
+    resolver
+        .add("getLocalHostName", ANY_DESCRIPTOR, |vm: &mut Vm| Ok(vm.new_string(HOST_NAME)))
+        .add("lookupAllHostAddr", "(Ljava/lang/String;)[Ljava/net/InetAddress;", addresses_of)
+        .add("getHostByAddr", ANY_DESCRIPTOR, name_of);
+    refuse(&mut resolver, &[(&["isReachable0"], "probing a host")]);
+    refuse(&mut natives.class("java/net/NetworkInterface"), &[(&["init"], "network interfaces")]);
 }

@@ -9,6 +9,7 @@ use std::{env, io};
 
 use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Vm};
 
+use super::environment::{GROUPS, USERS, account};
 use super::file_system::{check_access, sorted_names};
 use super::open_file::{OpenFile, Position, error_text};
 use super::refuse;
@@ -120,6 +121,13 @@ fn close_folder(vm: &mut Vm, handle: i64) -> Outcome<()> {
     Ok(())
 }
 
+/// The name of a user or group. For one that is not listed, the JDK takes the number.
+fn account_name(vm: &mut Vm, list: &str, id: i32) -> Outcome<Ref> {
+    let entry = account(list, id as u32).ok_or(io::Error::from_raw_os_error(libc::ENOENT));
+    let entry = or_throw(vm, entry)?;
+    Ok(vm.new_byte_array(entry[0].as_bytes()))
+}
+
 fn path_at(vm: &Vm, address: i64) -> Outcome<PathBuf> {
     Ok(OsString::from_vec(c_string(vm, address)?).into())
 }
@@ -176,8 +184,11 @@ pub fn register(natives: &mut Natives) {
         .add("opendir0", "(J)J", open_folder)
         .add("readdir", "(J)[B", read_folder)
         .add("closedir", "(J)V", close_folder)
+        .add("getpwuid", "(I)[B", |vm: &mut Vm, id: i32| account_name(vm, USERS, id))
+        .add("getgrgid", "(I)[B", |vm: &mut Vm, id: i32| account_name(vm, GROUPS, id))
         .add("strerror", "(I)[B", |vm: &mut Vm, errno: i32| {
             Ok(vm.new_byte_array(error_text(&io::Error::from_raw_os_error(errno)).as_bytes()))
         });
     refuse(&mut natives, &CHANGES);
+    refuse(&mut natives, &[(&["statvfs0"], "the free space of a disk")]);
 }

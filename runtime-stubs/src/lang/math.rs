@@ -1,6 +1,25 @@
 //! `Float`, `Double`, `Math` and `StrictMath`.
 
-use jvm::{Natives, Vm};
+use jvm::{Natives, Outcome, Trap, Vm};
+
+type Unary = fn(f64) -> f64;
+
+/// HotSpot has its own code for these, which nearly always rounds correctly. The JDK's bytecode
+/// often does not: it makes `pow(10, -5)` 9.999999999999999E-6.
+const CORRECTLY_ROUNDED: [(&str, Unary); 6] = [
+    ("sin", pxfm::f_sin),
+    ("cos", pxfm::f_cos),
+    ("tan", pxfm::f_tan),
+    ("exp", pxfm::f_exp),
+    ("log", pxfm::f_log),
+    ("log10", pxfm::f_log10),
+];
+
+/// Leaves zeros, infinities and NaNs to the JDK, since Java's rules for them are not C's.
+fn if_ordinary(result: f64, arguments: &[f64]) -> Outcome<f64> {
+    let is_ordinary = result.is_normal() && arguments.iter().all(|it| it.is_normal());
+    if is_ordinary { Ok(result) } else { Err(Trap::original()) }
+}
 
 pub fn register(natives: &mut Natives) {
     natives
@@ -11,6 +30,13 @@ pub fn register(natives: &mut Natives) {
         .class("java/lang/Double")
         .add("doubleToRawLongBits", "(D)J", |_: &mut Vm, value: f64| Ok(value.to_bits() as i64))
         .add("longBitsToDouble", "(J)D", |_: &mut Vm, bits: i64| Ok(f64::from_bits(bits as u64)));
+    let mut math = natives.class("java/lang/Math");
+    for (name, function) in CORRECTLY_ROUNDED {
+        math.add(name, "(D)D", move |_: &mut Vm, value: f64| if_ordinary(function(value), &[value]));
+    }
+    math.add("pow", "(DD)D", |_: &mut Vm, base: f64, exponent: f64| {
+        if_ordinary(pxfm::f_pow(base, exponent), &[base, exponent])
+    });
     for class in ["java/lang/Math", "java/lang/StrictMath"] {
         natives.class(class).add("sqrt", "(D)D", |_: &mut Vm, value: f64| Ok(value.sqrt()));
     }

@@ -22,6 +22,7 @@ use jvm::Natives;
 
 pub use clock::EPOCH_MILLIS;
 pub use random::random_bytes;
+pub use runtime::{FREE_MEMORY, TOTAL_MEMORY};
 
 pub fn register(natives: &mut Natives) {
     array_copy::register(natives);

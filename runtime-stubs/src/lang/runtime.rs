@@ -2,8 +2,8 @@
 
 use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Value, Vm};
 
-const TOTAL_MEMORY: i64 = 256 << 20;
-const FREE_MEMORY: i64 = 192 << 20;
+pub const TOTAL_MEMORY: i64 = 256 << 20;
+pub const FREE_MEMORY: i64 = 192 << 20;
 
 /// It decides the order of `Set.of` and `Map.of`. With zero, the JDK would ask the clock.
 const COLLECTION_SEED: i64 = 0x4865_6464_6c65;

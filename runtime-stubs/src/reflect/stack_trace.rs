@@ -7,6 +7,9 @@ use super::optional_literal;
 /// HotSpot's `MaxJavaStackTraceDepth`.
 const MAX_DEPTH: usize = 1024;
 
+/// The line number that marks a native method.
+const NATIVE_LINE: i32 = -2;
+
 const NULL_POINTER: &str = "java/lang/NullPointerException";
 
 /// The `extendedMessageState` of a `NullPointerException` whose message is final.
@@ -19,8 +22,7 @@ fn fill_in_stack_trace(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
     };
     let filling = vm.frames().take_while(|place| is_own(place, "fillInStackTrace")).count();
     let own = filling + vm.frames().skip(filling).take_while(|it| is_own(it, "<init>")).count();
-    let shown = vm.frames().skip(own).filter(|place| !place.method.is_hidden());
-    let places: Vec<CodePlace> = shown.take(MAX_DEPTH).collect();
+    let places = shown_places(vm, own);
 
     let backtrace = vm.new_backtrace(&places);
     vm.set(this, "backtrace", backtrace);
@@ -29,6 +31,20 @@ fn fill_in_stack_trace(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
         vm.set(this, "extendedMessageState", MESSAGE_IS_SETTLED);
     }
     Ok(this)
+}
+
+/// The frames from `skip` on that a stack trace shows, with those of native methods.
+fn shown_places(vm: &mut Vm, skip: usize) -> Vec<CodePlace> {
+    let frames = vm.frames().enumerate().skip(skip).filter(|(_, it)| !it.method.is_hidden());
+    let frames: Vec<(usize, CodePlace)> = frames.take(MAX_DEPTH).collect();
+    let mut places = Vec::with_capacity(frames.len() + 1);
+    for (position, place) in frames {
+        let native = vm.native_called_by(position).filter(|method| !method.is_hidden());
+        places.extend(native.map(|method| CodePlace { method, bytecode_offset: 0 }));
+        places.push(place);
+    }
+    places.truncate(MAX_DEPTH);
+    places
 }
 
 /// Whether the frame that makes the throwable is the VM's, on behalf of an instruction that the
@@ -80,7 +96,8 @@ pub(super) fn init_element(vm: &mut Vm, element: Ref, place: CodePlace) {
         vm.set(element, name, value);
     }
     let line = place.method.line_at(place.bytecode_offset);
-    vm.set(element, "lineNumber", line.map_or(-1, i32::from));
+    let unknown = if place.method.is_native() { NATIVE_LINE } else { -1 };
+    vm.set(element, "lineNumber", line.map_or(unknown, i32::from));
 }
 
 /// Reads a chain of fields, and gives null where it breaks off.
