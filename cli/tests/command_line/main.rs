@@ -4,6 +4,7 @@ mod bad_input;
 mod budgets;
 #[path = "../common/mod.rs"]
 mod common;
+mod old_classes;
 mod replay;
 mod reports;
 mod targets;

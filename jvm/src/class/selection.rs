@@ -3,6 +3,7 @@
 use classfile::access;
 
 use super::{Class, ClassRef, FieldRef, MethodRef};
+use crate::link::method_declaration;
 use crate::{Outcome, Trap};
 
 impl Class {
@@ -56,13 +57,13 @@ impl Class {
         candidates.retain(|method| !method.is_abstract());
         match candidates[..] {
             [method] => Ok(method),
-            [] => Err(Trap::raise(
-                "java/lang/AbstractMethodError",
-                format!("Receiver class {self:?} does not define or inherit {resolved:?}"),
-            )),
+            [] => Err(unimplemented_method(self, resolved)),
             [first, second, ..] => Err(Trap::raise(
                 "java/lang/IncompatibleClassChangeError",
-                format!("Conflicting default methods: {first:?} {second:?}"),
+                format!(
+                    "Conflicting default methods: {:?}.{name} {:?}.{name}",
+                    first.class, second.class
+                ),
             )),
         }
     }
@@ -83,6 +84,23 @@ impl Class {
         };
         all.iter().copied().filter(|method| !is_overridden(method)).collect()
     }
+}
+
+#[cold]
+fn unimplemented_method(receiver: ClassRef, resolved: MethodRef) -> Trap {
+    let owner = resolved.class;
+    let kind = match owner.access & (access::INTERFACE | access::ABSTRACT) {
+        0 => "class",
+        access::ABSTRACT => "abstract class",
+        _ => "interface",
+    };
+    let modifier = if resolved.is_abstract() { "abstract " } else { "" };
+    let method = method_declaration(resolved.name, resolved.descriptor);
+    let message = format!(
+        "Receiver class {receiver:?} does not define or inherit an implementation of the resolved \
+         method '{modifier}{method}' of {kind} {owner:?}."
+    );
+    Trap::raise("java/lang/AbstractMethodError", message)
 }
 
 /// JVMS 5.4.5, for two methods of the same name and descriptor.

@@ -6,7 +6,9 @@ mod lookup;
 mod mirror;
 mod native_frames;
 mod resolution;
+mod wording;
 
 pub use define::Hidden;
 pub(crate) use initialization::Initialization;
 pub(crate) use resolution::method_reference;
+pub(crate) use wording::method_declaration;

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use classfile::{Constant, MemberRef, access};
 
+use super::wording::{method_declaration, source_type};
 use crate::{Class, ClassRef, FieldRef, MethodRef, Origin, Outcome, Trap, Vm};
 
 impl Class {
@@ -37,7 +38,10 @@ impl Class {
 impl crate::Method {
     /// Throws `IllegalAccessError` unless code in `referrer` may call it.
     pub fn check_access_from(&self, referrer: ClassRef) -> Outcome<()> {
-        check_access(referrer, self.class, self.access, self)
+        check_access(referrer, self.class, self.access, || {
+            let name = format!("{:?}.{}", self.class, self.name);
+            format!("method '{}'", method_declaration(&name, self.descriptor))
+        })
     }
 }
 
@@ -60,8 +64,8 @@ impl Vm {
         let class = self.resolve_class(referrer, wanted.class_index)?;
         let field = class
             .find_field(wanted.name, wanted.descriptor)
-            .ok_or_else(|| Trap::raise("java/lang/NoSuchFieldError", wanted.name))?;
-        check_access(referrer, field.class, field.access, field)?;
+            .ok_or_else(|| self.missing_field(class, &wanted))?;
+        check_access(referrer, field.class, field.access, || format!("field {field:?}"))?;
         Ok(field)
     }
 
@@ -78,11 +82,12 @@ impl Vm {
             .find_method(wanted.name, wanted.descriptor)
             .filter(|method| method.name != "<init>" || method.class == class)
             .ok_or_else(|| {
-                let message = format!("{class:?}.{}{}", wanted.name, wanted.descriptor);
+                let name = format!("{class:?}.{}", wanted.name);
+                let message = format!("'{}'", method_declaration(&name, wanted.descriptor));
                 Trap::raise("java/lang/NoSuchMethodError", message)
             })?;
         if !class.is_array() {
-            check_access(referrer, method.class, method.access, method)?;
+            method.check_access_from(referrer)?;
         }
         Ok(method)
     }
@@ -98,6 +103,18 @@ impl Vm {
         };
         let known = referrer.resolved.get().and_then(|ids| ids.get(usize::from(class_index)));
         known.is_some_and(|id| id.load(Relaxed) != 0)
+    }
+
+    #[cold]
+    fn missing_field(&self, class: ClassRef, wanted: &MemberRef) -> Trap {
+        let name = wanted.name;
+        let message = if self.jdk_release() < 21 {
+            name.to_owned()
+        } else {
+            let kind = source_type(wanted.descriptor);
+            format!("Class {class:?} does not have member field '{kind} {name}'")
+        };
+        Trap::raise("java/lang/NoSuchFieldError", message)
     }
 
     #[cold]
@@ -138,7 +155,7 @@ fn check_access(
     referrer: ClassRef,
     owner: ClassRef,
     flags: u16,
-    member: &dyn std::fmt::Debug,
+    describe: impl FnOnce() -> String,
 ) -> Outcome<()> {
     let is_allowed = if flags & access::PUBLIC != 0 || referrer == owner || referrer.is_trusted() {
         true
@@ -151,6 +168,11 @@ fn check_access(
     if is_allowed {
         return Ok(());
     }
-    let message = format!("class {referrer:?} tried to access {member:?}");
+    let level = match flags & (access::PRIVATE | access::PROTECTED) {
+        access::PRIVATE => "private ",
+        access::PROTECTED => "protected ",
+        _ => "",
+    };
+    let message = format!("class {referrer:?} tried to access {level}{}", describe());
     Err(Trap::raise("java/lang/IllegalAccessError", message))
 }

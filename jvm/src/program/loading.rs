@@ -216,29 +216,31 @@ pub(crate) fn parsed_blueprint(
     origin: Origin,
     mut supertypes: Vec<ClassRef>,
 ) -> Result<Blueprint, LoadError> {
-    let incompatible = |problem: &str, supertype: ClassRef| {
-        let message = format!("class {} {problem} {supertype:?}", file.name.replace('/', "."));
+    let incompatible = |problem: String| {
+        let message = format!("class {} {problem}", file.name.replace('/', "."));
         Err(LoadError::Linkage("java/lang/IncompatibleClassChangeError", message))
     };
     let is_generated = matches!(origin, Origin::Generated { .. });
     for &supertype in &supertypes {
         let permitted = supertype.file.as_ref().and_then(ClassFile::permitted_subclasses);
         if !is_generated && permitted.is_some_and(|names| !names.contains(&file.name)) {
-            return incompatible("cannot inherit from the sealed", supertype);
+            return incompatible(format!("cannot inherit from sealed class {supertype:?}"));
         }
     }
     let superclass = file.super_name.map(|_| supertypes.remove(0));
     match superclass {
         Some(parent) if parent.is_interface() => {
-            return incompatible("extends the interface", parent);
+            return incompatible(format!("has interface {parent:?} as super class"));
         }
         Some(parent) if parent.access & access::FINAL != 0 => {
-            return incompatible("cannot inherit from final class", parent);
+            return incompatible(format!("cannot inherit from final class {parent:?}"));
         }
         _ => {}
     }
     if let Some(&class) = supertypes.iter().find(|supertype| !supertype.is_interface()) {
-        return incompatible("implements the class", class);
+        return incompatible(format!(
+            "can not implement {class:?}, because it is not an interface"
+        ));
     }
     Ok(Blueprint {
         name: file.name,

@@ -41,9 +41,10 @@ fn write(vm: &mut Vm, descriptor: Ref, address: i64, length: i32) -> Outcome<i32
 /// The buffers of an array of `struct iovec`.
 fn vectors(vm: &mut Vm, address: i64, count: i32) -> Outcome<Vec<Span>> {
     let table = Span::at_address(vm, address, count * VECTOR_BYTES)?.read(vm)?;
-    let words: Vec<i64> = table.chunks_exact(8).map(|word| {
-        i64::from_le_bytes(word.try_into().expect("a chunk has eight bytes"))
-    }).collect();
+    let words: Vec<i64> = table
+        .chunks_exact(8)
+        .map(|word| i64::from_le_bytes(word.try_into().expect("a chunk has eight bytes")))
+        .collect();
     words.chunks_exact(2).map(|vector| Span::at(vm, Ref::NULL, vector[0], vector[1])).collect()
 }
 

@@ -23,7 +23,8 @@ fn addresses_of(vm: &mut Vm, _resolver: Ref, name: Ref) -> Outcome<Ref> {
     if name != HOST_NAME {
         return Err(Trap::unsupported(format!("looking up the host {name}")));
     }
-    let own = vm.jdk_method("jdk/internal/heddle/Addresses", "ofLocalHost", "()[Ljava/net/InetAddress;")?;
+    let own =
+        vm.jdk_method("jdk/internal/heddle/Addresses", "ofLocalHost", "()[Ljava/net/InetAddress;")?;
     Err(Trap::tail_call(own, &[]))
 }
 

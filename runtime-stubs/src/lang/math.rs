@@ -32,7 +32,9 @@ pub fn register(natives: &mut Natives) {
         .add("longBitsToDouble", "(J)D", |_: &mut Vm, bits: i64| Ok(f64::from_bits(bits as u64)));
     let mut math = natives.class("java/lang/Math");
     for (name, function) in CORRECTLY_ROUNDED {
-        math.add(name, "(D)D", move |_: &mut Vm, value: f64| if_ordinary(function(value), &[value]));
+        math.add(name, "(D)D", move |_: &mut Vm, value: f64| {
+            if_ordinary(function(value), &[value])
+        });
     }
     math.add("pow", "(DD)D", |_: &mut Vm, base: f64, exponent: f64| {
         if_ordinary(pxfm::f_pow(base, exponent), &[base, exponent])

@@ -45,7 +45,16 @@ fn primitive_class(vm: &mut Vm, name: Ref) -> Outcome<Ref> {
 }
 
 fn init_name(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
-    let name = vm.literal(&vm.mirrored_class(this).java_name());
+    let class = vm.mirrored_class(this);
+    let mut name = class.java_name();
+    // Since JDK 21 only the suffix tells the lambdas of a class apart.
+    if matches!(class.origin, jvm::Origin::Generated { .. })
+        && vm.jdk_release() >= 21
+        && let (Some(marker), Some(suffix)) = (name.rfind("$$Lambda$"), name.rfind('/'))
+    {
+        name.replace_range(marker + "$$Lambda".len()..suffix, "");
+    }
+    let name = vm.literal(&name);
     if !vm.is_searching() {
         vm.set(this, "name", name);
     }

@@ -1,0 +1,49 @@
+//! Class files that no current compiler writes.
+
+use classfile::access::{PUBLIC, STATIC};
+use classfile::assemble::{ClassBuilder, CodeBuilder};
+use classfile::code::CallKind;
+use classfile::descriptor::BasicType;
+use classfile::opcode::{ARRAYLENGTH, IDIV, JSR, POP, RET, RETURN};
+
+use crate::Sandbox;
+
+/// Minor version 3 and major version 45, which follow the magic number.
+const JAVA_1_1: [u8; 4] = [0, 3, 0, 45];
+
+fn print<'a>(code: &'a mut CodeBuilder, line: &str) -> &'a mut CodeBuilder {
+    code.get_static("java/lang/System", "out", "Ljava/io/PrintStream;").push_string(line);
+    code.invoke(CallKind::Virtual, "java/io/PrintStream", "println", "(Ljava/lang/String;)V")
+}
+
+/// `try { 1 / args.length } finally { ... }`, as Java 1.1 compiled it.
+fn class_with_subroutine() -> Vec<u8> {
+    let mut class = ClassBuilder::new("Old", "java/lang/Object", PUBLIC);
+    class.method(PUBLIC | STATIC, "main", "([Ljava/lang/String;)V", |code| {
+        let (finally, start) = (code.new_label(), code.here());
+        let [thrown, address] = [(); 2].map(|()| code.new_local(BasicType::Reference));
+        code.push_int(1).load_argument(0).op(ARRAYLENGTH).op(IDIV).op(POP);
+        let end = code.here();
+        print(code.branch(JSR, finally), "after").op(RETURN);
+        let handler = code.here();
+        code.store(thrown).branch(JSR, finally).load(thrown).throw();
+        print(code.bind(finally).store(address), "finally").raw(&[RET, address.slot as u8]);
+        code.handler(start, end, handler, None);
+    });
+    let mut bytes = class.finish();
+    bytes[4..8].copy_from_slice(&JAVA_1_1);
+    bytes
+}
+
+#[test]
+fn a_subroutine_returns_to_both_of_its_callers() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Old.class", class_with_subroutine());
+    assert_eq!(sandbox.call("run -cp . Old -- word").exits(0).stdout, "finally\nafter\n");
+    assert_eq!(sandbox.call("run -cp . Old").exits(1).complains("by zero").stdout, "finally\n");
+
+    sandbox.call("check -cp . Old -- word").exits(0);
+    let (_, result) = sandbox.result("check", &["-cp", ".", "Old"]);
+    assert_eq!(result["violations"][0]["kind"], "exception");
+    sandbox.assert_replays(&result, &result["violations"][0]);
+}
