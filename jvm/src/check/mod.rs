@@ -12,6 +12,7 @@ mod measures;
 mod naming;
 mod narration;
 mod observer;
+mod overlap;
 mod races;
 mod recording;
 mod replay;

@@ -4,10 +4,10 @@
 //! which they were signalled, as in the JDK. Each is a `ConditionNode` in a chain by `nextWaiter`:
 //! first the condition's, then that of the lock's `head`.
 
-use jvm::{ANY_DESCRIPTOR, Blocker, Natives, Outcome, Ref, Trap, Value, Vm, Wakeup};
+use jvm::{ANY_DESCRIPTOR, Blocker, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm, Wakeup};
 
 use super::reentrant_lock::{self, is_modelled};
-use super::{receiver, single_steps, to_locks};
+use super::{receiver, single_steps, steps, synchronizer, thread_pool, to_locks};
 
 // The `status` of a waiter.
 const LEFT: i32 = 0;
@@ -18,6 +18,12 @@ const SIGNALLED: i32 = 3;
 // Results of `await_signal`, as in `Locks.java`.
 const TIMED_OUT: i64 = -1;
 const INTERRUPTED: i64 = -2;
+
+const FORK_JOIN_WORKER: &str = "java/util/concurrent/ForkJoinWorkerThread";
+
+/// After `awaitNanos`, the program's threads never have to wait for the lock. So the time that is
+/// left when the signal comes is the result, and nobody has to read the clock.
+const PROMPT_RETURN: Shortcut = Shortcut::reduction("prompt-await-nanos");
 
 /// The field that a chain of waiters starts at.
 type Chain = (Ref, &'static str);
@@ -36,6 +42,10 @@ fn holds(vm: &mut Vm, condition: Ref) -> Outcome<i32> {
 fn enqueue(vm: &mut Vm, condition: Ref, nanos: i64) -> Outcome<Ref> {
     let node =
         vm.jdk_class("java/util/concurrent/locks/AbstractQueuedSynchronizer$ConditionNode")?;
+    if nanos < 0 && vm.class_of(vm.current_thread()).extends(FORK_JOIN_WORKER) {
+        // The real code tells the worker's pool, which may start a spare thread.
+        vm.revoke(reentrant_lock::MODEL)?;
+    }
     reentrant_lock::release(vm, sync_of(vm, condition))?;
     vm.narrate_on(condition, "waits on");
     let waiter = vm.allocate(node);
@@ -52,7 +62,7 @@ fn await_signal(
     is_interruptible: bool,
     nanos: i64,
 ) -> Outcome<i64> {
-    let timeout = u64::try_from(nanos).ok();
+    let timeout = u64::try_from(nanos).ok().filter(|_| !thread_pool::is_closing(vm));
     let left = vm.time_left().or(timeout).unwrap_or(0) as i64;
     if vm.get::<i32>(waiter, "status") == SIGNALLED {
         // Stopping a timer changes when the clock may move.
@@ -75,7 +85,10 @@ fn await_signal(
     vm.stop_timer();
     vm.set(waiter, "status", LEFT);
     relink(vm, (condition, "firstWaiter"), waiter, vm.get(waiter, "nextWaiter"));
-    vm.end_step();
+    // The JDK's own classes look at their state again, so a signal that comes now is no different.
+    if !is_called_by_jdk(vm) {
+        vm.end_step();
+    }
     Ok(result)
 }
 
@@ -83,6 +96,9 @@ fn relock(vm: &mut Vm, condition: Ref, waiter: Ref, holds: i32) -> Outcome<()> {
     let sync = sync_of(vm, condition);
     let is_signalled = vm.get::<i32>(waiter, "status") == SIGNALLED;
     if !reentrant_lock::is_free(vm, sync) || is_signalled && vm.get::<Ref>(sync, "head") != waiter {
+        if vm.frames().take(3).any(|it| it.method.name == "awaitNanos") && !is_called_by_jdk(vm) {
+            vm.revoke(PROMPT_RETURN)?;
+        }
         return Err(reentrant_lock::block(vm, sync, false));
     }
     reentrant_lock::acquire(vm, sync, holds)?;
@@ -127,11 +143,8 @@ fn is_called_by_jdk(vm: &Vm) -> bool {
 
 /// The real code of a condition that is not modelled. It is one step if its lock's operations are.
 fn original(vm: &mut Vm, condition: Ref) -> Trap {
-    if vm.class_of(sync_of(vm, condition)).is_system {
-        single_steps::original(vm, single_steps::QUEUED_LOCKS)
-    } else {
-        Trap::original()
-    }
+    let is_jdks = vm.class_of(sync_of(vm, condition)).is_system;
+    steps::original(vm, if is_jdks { single_steps::QUEUED_LOCKS } else { synchronizer::MODEL })
 }
 
 fn waiting(name: &'static str, parameters: &'static str) -> jvm::Native {
@@ -187,6 +200,9 @@ pub fn register(natives: &mut Natives) {
     }
     natives
         .class("jdk/internal/heddle/Locks")
+        .add("returnsPromptly", "()Z", |vm: &mut Vm| {
+            Ok(is_called_by_jdk(vm) || vm.assumes(PROMPT_RETURN))
+        })
         .add("holds", ANY_DESCRIPTOR, holds)
         .add("enqueue", ANY_DESCRIPTOR, enqueue)
         .add("awaitSignal", ANY_DESCRIPTOR, await_signal)

@@ -3,22 +3,56 @@
 //! A model works on the real object's fields, and rests on a [`jvm::Shortcut`]. When the program
 //! does something that the model does not allow for, the search starts over on the real code.
 
+mod completable;
 mod condition;
+mod counters;
 mod future_task;
 mod latch;
 mod reentrant_lock;
 mod single_steps;
+mod steps;
 pub mod swallowed;
+mod synchronizer;
+mod thread_pool;
 
-use jvm::{Blocker, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm, Wakeup};
+use jvm::{ANY_DESCRIPTOR, Blocker, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm, Wakeup};
 
 pub fn register(natives: &mut Natives) {
+    completable::register(natives);
     condition::register(natives);
+    counters::register(natives);
     future_task::register(natives);
     latch::register(natives);
     reentrant_lock::register(natives);
     single_steps::register(natives);
+    steps::register(natives);
     swallowed::register(natives);
+    synchronizer::register(natives);
+    thread_pool::register(natives);
+    natives
+        .class(LOCK_SUPPORT)
+        .add_raw("getBlocker", ANY_DESCRIPTOR, steps::revoking(&WITHOUT_PARKING))
+        .add("unpark", ANY_DESCRIPTOR, unpark);
+    let random = "java/util/concurrent/ThreadLocalRandom";
+    natives.class(random).add("nextSecondarySeed", "()I", next_secondary_seed);
+}
+
+const LOCK_SUPPORT: &str = "java/util/concurrent/locks/LockSupport";
+
+/// The models whose waits never park.
+const WITHOUT_PARKING: [Shortcut; 3] = [reentrant_lock::MODEL, latch::MODEL, future_task::MODEL];
+
+/// A real wait uses up a permit that the program meant for a later `park` of its own.
+fn unpark(vm: &mut Vm) -> Outcome<()> {
+    if vm.frames().next().is_some_and(|caller| !caller.method.class.is_system) {
+        WITHOUT_PARKING.iter().try_for_each(|&model| vm.revoke(model))?;
+    }
+    Err(Trap::original())
+}
+
+/// A spinner draws a number only to decide whether to ask for the number of processors again.
+fn next_secondary_seed(vm: &mut Vm) -> Outcome<i32> {
+    if asks_for_spinning(vm) { Ok(1) } else { Err(Trap::original()) }
 }
 
 /// Whether the caller asks for the number of processors only to decide how long to spin. It is
@@ -45,12 +79,13 @@ fn await_lasting(
         vm.revoke(model)?;
     }
     if is_reached || timeout == Some(0) {
-        let is_ordered = !is_reached || vm.may_be_interrupted();
+        let is_ordered = !is_reached || vm.time_left().is_some() || vm.may_be_interrupted();
         vm.ordered_if(is_ordered)?;
         vm.stop_timer();
         return Ok(is_reached);
     }
     let blocker = Blocker::Synchronizer { object, is_interruptible: true, wakes_spuriously: false };
+    let timeout = timeout.filter(|_| !thread_pool::is_closing(vm));
     Ok(vm.await_wakeup(blocker, timeout)? != Wakeup::TimedOut)
 }
 

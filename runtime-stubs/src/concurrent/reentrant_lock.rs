@@ -3,7 +3,7 @@
 
 use jvm::{ANY_DESCRIPTOR, Blocker, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm, Wakeup};
 
-use super::{receiver, single_steps, to_locks};
+use super::{receiver, single_steps, steps, to_locks};
 
 /// Nobody looks at the queue of a lock.
 pub(super) const MODEL: Shortcut = Shortcut::reduction("reentrant-lock");
@@ -169,7 +169,7 @@ fn modelled(operation: fn(&mut Vm, Ref, &[u64]) -> Outcome<u64>) -> jvm::Native 
         if is_modelled(vm, sync) {
             operation(vm, sync, arguments)
         } else {
-            Err(single_steps::original(vm, single_steps::QUEUED_LOCKS))
+            Err(steps::original(vm, single_steps::QUEUED_LOCKS))
         }
     })
 }
@@ -209,14 +209,9 @@ pub fn register(natives: &mut Natives) {
         class.add_raw(
             observer,
             ANY_DESCRIPTOR,
-            single_steps::revoking(&[MODEL, single_steps::QUEUED_LOCKS]),
+            steps::revoking(&[MODEL, single_steps::QUEUED_LOCKS]),
         );
     }
-    natives.class("java/util/concurrent/locks/LockSupport").add_raw(
-        "getBlocker",
-        ANY_DESCRIPTOR,
-        single_steps::revoking(&[MODEL, super::latch::MODEL, super::future_task::MODEL]),
-    );
     natives
         .class("jdk/internal/heddle/Locks")
         .add("takeInterrupt", "()Z", Vm::take_interrupt)

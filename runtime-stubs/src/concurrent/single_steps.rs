@@ -1,13 +1,15 @@
 //! Linearizable operations, which run their real code as one step, up to where they block or call
 //! code that is not the JDK's.
 
-use jvm::{ANY_DESCRIPTOR, Native, Natives, Shortcut, Trap, Vm};
+use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Shortcut, Trap, Vm};
+
+use super::steps::{self, add_all};
 
 /// The JDK's locks that keep their queue: fair ones, read-write ones, and those that the program
 /// inspects in a way that `reentrant_lock` does not model.
 pub(super) const QUEUED_LOCKS: Shortcut = Shortcut::reduction("queued-locks");
 
-const FORK_JOIN: Shortcut = Shortcut::reduction("fork-join-pool");
+const PHASER: Shortcut = Shortcut::reduction("phaser");
 
 /// They see a thread between its steps into and out of a queue, or between two writes.
 pub(super) const LOCK_OBSERVERS: [&str; 9] = [
@@ -30,7 +32,7 @@ struct Model {
     observers: &'static [&'static str],
 }
 
-const MODELS: [Model; 8] = [
+const MODELS: &[Model] = &[
     Model {
         shortcut: QUEUED_LOCKS,
         classes: &[
@@ -78,7 +80,64 @@ const MODELS: [Model; 8] = [
             "computeIfPresent",
             "merge",
         ],
-        observers: &["sumCount", "clear", "putAll"],
+        // A traversal sees one write of each step. For the size, see `counters`.
+        observers: &[],
+    },
+    Model {
+        shortcut: Shortcut::reduction("skip-list"),
+        classes: &["java/util/concurrent/ConcurrentSkipListMap"],
+        // Polling is left out: it may remove an entry that is no longer the first or the last.
+        steps: &[
+            "doGet",
+            "doPut",
+            "doRemove",
+            "findNode",
+            "findPredecessor",
+            "tryReduceLevel",
+            "unlinkNode",
+        ],
+        observers: &[],
+    },
+    Model {
+        shortcut: Shortcut::reduction("concurrent-linked-deque"),
+        classes: &["java/util/concurrent/ConcurrentLinkedDeque"],
+        // Peeking and polling are left out, for the same reason.
+        steps: &["linkFirst", "linkLast", "unlink", "first", "last"],
+        observers: &[],
+    },
+    Model {
+        shortcut: Shortcut::reduction("synchronous-queue"),
+        classes: &["java/util/concurrent/SynchronousQueue"],
+        steps: &["put", "offer", "take", "poll"],
+        observers: &[],
+    },
+    Model {
+        shortcut: Shortcut::reduction("linked-transfer-queue"),
+        classes: &["java/util/concurrent/LinkedTransferQueue"],
+        steps: &["xfer"],
+        observers: &[],
+    },
+    Model {
+        // The first attempt is left out: a reader whose compare-and-set fails queues behind writers.
+        shortcut: Shortcut::reduction("stamped-lock"),
+        classes: &["java/util/concurrent/locks/StampedLock"],
+        steps: &[
+            "acquireRead",
+            "acquireWrite",
+            "releaseWrite",
+            "signalNext",
+            "tryConvertToWriteLock",
+            "unlock",
+            "unlockRead",
+            "unlockWrite",
+        ],
+        observers: &[],
+    },
+    Model {
+        shortcut: PHASER,
+        classes: &["java/util/concurrent/Phaser"],
+        steps: &["internalAwaitAdvance", "releaseWaiters"],
+        observers: &[],
     },
     Model {
         shortcut: Shortcut::reduction("exchanger"),
@@ -88,7 +147,7 @@ const MODELS: [Model; 8] = [
     },
     Model {
         // All that the pool does between two tasks: queueing, stealing, helping and resting.
-        shortcut: FORK_JOIN,
+        shortcut: Shortcut::reduction("fork-join-pool"),
         classes: &["java/util/concurrent/ForkJoinPool", "java/util/concurrent/ForkJoinTask"],
         steps: &[
             "awaitDone",
@@ -103,6 +162,7 @@ const MODELS: [Model; 8] = [
             "poolSubmit",
             "registerWorker",
             "runWorker",
+            "setDone",
             "tryTerminate",
         ],
         observers: &[
@@ -118,44 +178,24 @@ const MODELS: [Model; 8] = [
     },
 ];
 
-/// Runs the method's real code, as one step if the shortcut is taken.
-pub(super) fn original(vm: &mut Vm, shortcut: Shortcut) -> Trap {
-    if vm.assumes(shortcut) { Trap::original().as_one_step() } else { Trap::original() }
-}
-
-/// A native that revokes shortcuts, unless a step calls it, and runs the method's real code.
-pub(super) fn revoking(shortcuts: &[Shortcut]) -> Native {
-    let shortcuts = shortcuts.to_vec();
-    Box::new(move |vm, _| {
-        if !vm.is_in_step() {
-            shortcuts.iter().try_for_each(|&shortcut| vm.revoke(shortcut))?;
-        }
-        Err(Trap::original())
-    })
-}
-
 pub fn register(natives: &mut Natives) {
-    for Model { shortcut, classes, steps, observers } in MODELS {
+    for &Model { shortcut, classes, steps, observers } in MODELS {
         for class in classes {
-            let mut class = natives.class(class);
-            for name in steps {
-                class.add_raw(
-                    name,
-                    ANY_DESCRIPTOR,
-                    Box::new(move |vm, _| Err(original(vm, shortcut))),
-                );
-            }
-            for name in observers {
-                class.add_raw(name, ANY_DESCRIPTOR, revoking(&[shortcut]));
-            }
+            add_all(natives, class, steps, || steps::step(shortcut));
+            add_all(natives, class, observers, || steps::revoking(&[shortcut]));
         }
     }
-    let task: Native = Box::new(|_, _| Err(Trap::original().apart_from_step()));
-    natives.class("java/util/concurrent/ForkJoinTask").add_raw("doExec", ANY_DESCRIPTOR, task);
-    // Every iterator and bulk operation of a ConcurrentHashMap makes one of these.
-    natives.class("java/util/concurrent/ConcurrentHashMap$Traverser").add_raw(
-        "<init>",
-        ANY_DESCRIPTOR,
-        revoking(&[Shortcut::reduction("concurrent-hash-map")]),
-    );
+    add_all(natives, "java/util/concurrent/ForkJoinTask", &["doExec"], steps::no_step);
+    natives
+        .class("java/util/concurrent/Phaser")
+        .add("doArrive", ANY_DESCRIPTOR, arrive)
+        .add("arriveAndAwaitAdvance", ANY_DESCRIPTOR, arrive)
+        .add_raw("onAdvance", ANY_DESCRIPTOR, steps::after_switch());
+}
+
+/// Others can see that all parties have arrived before the phase advances. The step ends between
+/// the two at `onAdvance`, which a subclass may not call and a phaser with a parent never does.
+fn arrive(vm: &mut Vm, phaser: Ref) -> Outcome<i32> {
+    let is_plain = vm.class_of(phaser).is_system && vm.get::<Ref>(phaser, "parent").is_null();
+    Err(if is_plain { steps::original(vm, PHASER) } else { Trap::original() })
 }

@@ -39,23 +39,41 @@ fn assertion_in(vm: &Vm, object: Ref) -> Option<Ref> {
     }
 }
 
-/// A native that notes a failure as stored or as read, then runs the method's real code.
-fn noting(is_read: bool, find: impl Fn(&Vm, &[u64]) -> Ref + Send + Sync + 'static) -> Native {
+/// Notes that a throwable is about to be stored in a future.
+pub(super) fn note_stored(vm: &mut Vm, throwable: Ref) {
+    let Some(failure) = assertion_in(vm, throwable).filter(|_| !vm.is_plain_run()) else { return };
+    let mut failures = unread(vm);
+    if !failures.contains(&failure) && failures.len() < MAX_UNREAD {
+        failures.push(failure);
+        store(vm, &failures);
+    }
+}
+
+fn note_read(vm: &mut Vm, outcome: Ref) {
+    let Some(failure) = assertion_in(vm, outcome) else { return };
+    let mut failures = unread(vm);
+    if failures.contains(&failure) {
+        failures.retain(|&other| other != failure);
+        store(vm, &failures);
+    }
+}
+
+/// A native that hands what `find` finds to `note`, then runs the method's real code.
+fn noting(
+    note: fn(&mut Vm, Ref),
+    find: impl Fn(&Vm, &[u64]) -> Ref + Send + Sync + 'static,
+) -> Native {
     Box::new(move |vm, arguments| -> Outcome<u64> {
-        if !vm.is_plain_run()
-            && let Some(failure) = assertion_in(vm, find(vm, arguments))
-        {
-            let mut failures = unread(vm);
-            if is_read && failures.contains(&failure) {
-                failures.retain(|&other| other != failure);
-                store(vm, &failures);
-            } else if !is_read && !failures.contains(&failure) && failures.len() < MAX_UNREAD {
-                failures.push(failure);
-                store(vm, &failures);
-            }
-        }
+        note(vm, find(vm, arguments));
         Err(Trap::original())
     })
+}
+
+/// What `encodeThrowable` stores, unless it only passes on the failure of an earlier stage.
+fn new_failure(vm: &Vm, arguments: &[u64]) -> Ref {
+    let throwable = Ref::from_register(arguments[0]);
+    let earlier = arguments.get(1).and_then(|&it| assertion_in(vm, Ref::from_register(it)));
+    if earlier == assertion_in(vm, throwable) { Ref::NULL } else { throwable }
 }
 
 fn argument(position: usize) -> impl Fn(&Vm, &[u64]) -> Ref {
@@ -69,21 +87,20 @@ fn field(name: &'static str) -> impl Fn(&Vm, &[u64]) -> Ref {
 pub fn register(natives: &mut Natives) {
     natives
         .class("java/util/concurrent/FutureTask")
-        .add_raw("setException", ANY_DESCRIPTOR, noting(false, argument(1)))
-        .add_raw("report", ANY_DESCRIPTOR, noting(true, field("outcome")))
-        .add_raw("exceptionNow", ANY_DESCRIPTOR, noting(true, field("outcome")));
+        .add_raw("report", ANY_DESCRIPTOR, noting(note_read, field("outcome")))
+        .add_raw("exceptionNow", ANY_DESCRIPTOR, noting(note_read, field("outcome")));
     natives
         .class("java/util/concurrent/ForkJoinTask")
-        .add_raw("trySetThrown", ANY_DESCRIPTOR, noting(false, argument(1)))
-        .add_raw("getThrowableException", ANY_DESCRIPTOR, noting(true, field("aux")))
-        .add_raw("getException", ANY_DESCRIPTOR, noting(true, field("aux")));
+        .add_raw("trySetThrown", ANY_DESCRIPTOR, noting(note_stored, argument(1)))
+        .add_raw("getThrowableException", ANY_DESCRIPTOR, noting(note_read, field("aux")))
+        .add_raw("getException", ANY_DESCRIPTOR, noting(note_read, field("aux")));
     let mut completable = natives.class("java/util/concurrent/CompletableFuture");
     completable
-        .add_raw("completeThrowable", "(Ljava/lang/Throwable;)Z", noting(false, argument(1)))
-        .add_raw("reportGet", ANY_DESCRIPTOR, noting(true, argument(0)))
-        .add_raw("reportJoin", ANY_DESCRIPTOR, noting(true, argument(0)))
-        .add_raw("exceptionNow", ANY_DESCRIPTOR, noting(true, field("result")));
+        .add_raw("encodeThrowable", ANY_DESCRIPTOR, noting(note_stored, new_failure))
+        .add_raw("reportGet", ANY_DESCRIPTOR, noting(note_read, argument(0)))
+        .add_raw("reportJoin", ANY_DESCRIPTOR, noting(note_read, argument(0)))
+        .add_raw("exceptionNow", ANY_DESCRIPTOR, noting(note_read, field("result")));
     for handler in ["uniHandle", "uniExceptionally", "uniWhenComplete"] {
-        completable.add_raw(handler, ANY_DESCRIPTOR, noting(true, argument(1)));
+        completable.add_raw(handler, ANY_DESCRIPTOR, noting(note_read, argument(1)));
     }
 }

@@ -45,7 +45,16 @@ final class Locks {
     }
 
     static long awaitNanos(Condition condition, long nanos) throws InterruptedException {
-        return Math.max(awaitInterruptibly(condition, Math.max(nanos, 0)), 0) + Math.min(nanos, 0);
+        if (nanos < 0) {
+            awaitInterruptibly(condition, 0);
+            return Long.MIN_VALUE;
+        }
+        if (returnsPromptly()) {
+            return Math.max(awaitInterruptibly(condition, nanos), 0);
+        }
+        long start = System.nanoTime();
+        awaitInterruptibly(condition, nanos);
+        return nanos - (System.nanoTime() - start);
     }
 
     static boolean await(Condition condition, long time, TimeUnit unit) throws InterruptedException {
@@ -86,6 +95,8 @@ final class Locks {
     private static native boolean lockIfFree(ReentrantLock lock);
 
     private static native boolean awaitLock(ReentrantLock lock, long nanos) throws InterruptedException;
+
+    private static native boolean returnsPromptly();
 
     private static native int holds(Condition condition);
 

@@ -1,0 +1,39 @@
+//! The program's own subclasses of `AbstractQueuedSynchronizer`. Their `tryAcquire` and
+//! `tryRelease` are interleaved like any code of the program's; the queueing between is in steps.
+
+use jvm::{Native, Natives, Shortcut, Trap};
+
+use super::receiver;
+use super::steps::{self, add_all};
+
+/// Nobody counts or lists the threads in a queue.
+pub(super) const MODEL: Shortcut = Shortcut::reduction("own-synchronizers");
+
+/// The JDK's own subclasses have their own models.
+fn queueing() -> Native {
+    Box::new(|vm, arguments| match vm.class_of(receiver(arguments)).is_system {
+        true => Err(Trap::original()),
+        false => Err(steps::original(vm, MODEL)),
+    })
+}
+
+pub fn register(natives: &mut Natives) {
+    for class in [
+        "java/util/concurrent/locks/AbstractQueuedSynchronizer",
+        "java/util/concurrent/locks/AbstractQueuedLongSynchronizer",
+    ] {
+        let operations = ["acquire", "release", "releaseShared", "hasQueuedPredecessors"];
+        add_all(natives, class, &operations, queueing);
+        // A waiter that has given up still holds back the threads behind it, in any synchronizer.
+        add_all(natives, class, &["cancelAcquire"], steps::after_switch);
+        let observers = [
+            "getExclusiveQueuedThreads",
+            "getQueueLength",
+            "getQueuedThreads",
+            "getSharedQueuedThreads",
+            "hasQueuedThreads",
+            "isQueued",
+        ];
+        add_all(natives, class, &observers, || steps::revoking(&[MODEL]));
+    }
+}
