@@ -1,18 +1,25 @@
 //! Finds deadlocks among the threads that cannot move, and puts their waits into words.
 
-use super::naming::synchronizer_kind;
+use smallvec::{SmallVec, smallvec};
+
+use super::naming::{library_wait, synchronizer_kind};
 use crate::thread::Timer;
 use crate::{Blocker, Ref, Vm};
 
+const OWNABLE: &str = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
+
 /// A thread that cannot move.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Stuck {
     pub thread: usize,
     pub blocker: Blocker,
     pub timer: Timer,
-    /// The thread that holds the lock it waits for, if no timeout or interrupt can end the wait.
-    holder: Option<usize>,
+    /// The threads that hold the lock it waits for, if no timeout or interrupt can end the wait.
+    holders: Holders,
 }
+
+/// Only readers can be several.
+type Holders = SmallVec<[usize; 2]>;
 
 impl Stuck {
     pub fn has_deadline(&self) -> bool {
@@ -22,37 +29,57 @@ impl Stuck {
 
 /// The threads of a lock cycle, or all of them if none can ever move.
 pub(super) fn find_deadlock(stuck: &[Stuck], can_any_move: bool) -> Option<Vec<usize>> {
-    let holder = |thread| stuck.iter().find(|it| it.thread == thread)?.holder;
-    for first in stuck.iter().filter(|it| it.holder.is_some()).map(|it| it.thread) {
-        let chain = || std::iter::successors(Some(first), |&thread| holder(thread));
-        if let Some(length) = chain().skip(1).take(stuck.len()).position(|it| it == first) {
-            return Some(chain().take(length + 1).collect());
+    for first in stuck.iter().filter(|it| !it.holders.is_empty()) {
+        let mut chain = vec![first.thread];
+        if close_cycle(stuck, &mut chain, &mut Vec::new()) {
+            return Some(chain);
         }
     }
     let is_standstill = !can_any_move && !stuck.iter().any(Stuck::has_deadline);
     is_standstill.then(|| stuck.iter().map(|it| it.thread).collect())
 }
 
+/// Extends a chain of threads, each waiting for the next, until it leads back to its first.
+fn close_cycle(stuck: &[Stuck], chain: &mut Vec<usize>, tried: &mut Vec<usize>) -> bool {
+    let Some(last) = stuck.iter().find(|it| Some(&it.thread) == chain.last()) else { return false };
+    for &holder in &last.holders {
+        if holder == chain[0] {
+            return true;
+        }
+        if !tried.contains(&holder) {
+            tried.push(holder);
+            chain.push(holder);
+            if close_cycle(stuck, chain, tried) {
+                return true;
+            }
+            chain.pop();
+        }
+    }
+    false
+}
+
 impl Vm {
     /// For a thread that has just blocked.
     pub(super) fn stuck(&self, thread: usize) -> Stuck {
         let (blocker, timer) = (self.blocker, self.threads[thread].status.timer);
-        let holder = match blocker {
-            Blocker::Monitor { owner, .. } | Blocker::Initialization { owner, .. } => Some(owner),
-            Blocker::Synchronizer { object, is_interruptible, .. } => {
-                self.lock_owner(object).filter(|_| !is_interruptible)
-            }
-            Blocker::Park => {
-                let is_interruptible = || {
-                    let mut callers = self.threads[thread].stack.places().take(4);
-                    callers.any(|place| place.method.name.ends_with("Interruptibly"))
-                };
-                self.lock_owner(self.park_blocker(thread)).filter(|_| !is_interruptible())
-            }
-            _ => None,
+        let is_interruptible = || {
+            let mut callers = self.threads[thread].stack.places().take(4);
+            callers.any(|place| place.method.name.ends_with("Interruptibly"))
         };
-
-        Stuck { thread, blocker, timer, holder: holder.filter(|_| timer == Timer::None) }
+        let holders = match blocker {
+            _ if timer != Timer::None => Holders::new(),
+            Blocker::Monitor { owner, .. } | Blocker::Initialization { owner, .. } => {
+                smallvec![owner]
+            }
+            Blocker::Synchronizer { object, is_interruptible: false, .. } => {
+                self.lock_holders(thread, object)
+            }
+            Blocker::Park if !is_interruptible() => {
+                self.lock_holders(thread, self.park_blocker(thread))
+            }
+            _ => Holders::new(),
+        };
+        Stuck { thread, blocker, timer, holders }
     }
 
     /// What a stuck thread does, as a phrase that follows its name.
@@ -71,6 +98,11 @@ impl Vm {
             Blocker::Notification { object } if self.thread_number(object).is_some() => {
                 format!("waits for {} to end", self.name_object(object))
             }
+            Blocker::Notification { object }
+                if self.class_of(object).name == "java/util/TaskQueue" =>
+            {
+                "is the idle thread of a Timer that has not been cancelled".to_owned()
+            }
             Blocker::Notification { object } => {
                 format!("waits to be notified on {}", self.name_object(object))
             }
@@ -86,39 +118,71 @@ impl Vm {
         if stuck.has_deadline() { format!("{wait}, with a timeout") } else { wait }
     }
 
-    fn describe_synchronizer(&mut self, thread: usize, synchronizer: Ref) -> String {
+    fn describe_synchronizer(&mut self, thread: usize, mut synchronizer: Ref) -> String {
         let frames: Vec<_> = self.threads[thread].stack.places().map(|it| it.method).collect();
-        if let Some(phrase) = super::naming::library_wait(&frames) {
-            return phrase.to_owned();
+        if let Some((kind, wait)) = library_wait(&frames) {
+            return wait.replace("{}", &self.name_as(kind, synchronizer, true));
         }
         if synchronizer.is_null() {
             return "is parked".to_owned();
         }
-        let name = self.name_object(synchronizer);
-        match (self.exclusive_owner(synchronizer), synchronizer_kind(self.class_of(synchronizer))) {
-            (Ref::NULL, Some((_, wait))) => wait.replace("{}", &name),
-            (Ref::NULL, None) => format!("waits for {name}"),
-            (owner, _) => {
-                let ended = if self.is_thread_alive(owner) { "" } else { ", which has ended" };
-                format!("waits for {name}, held by {}{ended}", self.name_object(owner))
-            }
+        if self.class_of(synchronizer).name == "java/util/concurrent/Phaser$QNode" {
+            synchronizer = self.get(synchronizer, "phaser");
         }
+        let (name, class) = (self.name_object(synchronizer), self.class_of(synchronizer));
+        if class.extends(OWNABLE) && !self.exclusive_owner(synchronizer).is_null() {
+            let owner = self.exclusive_owner(synchronizer);
+            let ended = if self.is_thread_alive(owner) { "" } else { ", which has ended" };
+            return format!("waits for {name}, held by {}{ended}", self.name_object(owner));
+        }
+        let readers = self.lock_holders(thread, synchronizer);
+        if !readers.is_empty() {
+            let readers: Vec<_> = readers.iter().map(|&it| self.thread_name(it)).collect();
+            return format!("waits for {name}, held for reading by {}", readers.join(" and "));
+        }
+        synchronizer_kind(class).map_or("waits for {}", |kind| kind.1).replace("{}", &name)
     }
 
     fn park_blocker(&self, thread: usize) -> Ref {
         self.get(self.threads[thread].status.object, "parkBlocker")
     }
 
-    /// The live thread that alone can release a lock of the JDK.
-    fn lock_owner(&self, synchronizer: Ref) -> Option<usize> {
-        self.thread_number(self.exclusive_owner(synchronizer))
+    /// The live threads that must each release a lock of the JDK before `waiter` can get it.
+    fn lock_holders(&self, waiter: usize, synchronizer: Ref) -> Holders {
+        let name = if synchronizer.is_null() { "" } else { self.class_of(synchronizer).name };
+        let Some(kind) = name.strip_prefix("java/util/concurrent/locks/Reentrant") else {
+            return Holders::new();
+        };
+        let owner = self.exclusive_owner(synchronizer);
+        let mut callers = self.threads[waiter].stack.places().take(6);
+        if owner.is_null()
+            && kind.starts_with("ReadWriteLock")
+            && callers.any(|place| place.method.class.name.ends_with("$WriteLock"))
+        {
+            return (0..self.threads.len()).filter(|&it| self.reads(it, synchronizer)).collect();
+        }
+        self.thread_number(owner).into_iter().collect()
+    }
+
+    /// Whether a thread holds a read lock. All readers but the first count in a thread local.
+    fn reads(&self, thread: usize, synchronizer: Ref) -> bool {
+        let thread = self.threads[thread].status.object;
+        if thread.is_null() {
+            return false;
+        }
+        let (locals, key) =
+            (self.get::<Ref>(thread, "threadLocals"), self.get(synchronizer, "readHolds"));
+        let counts_holds = |entry: Ref| {
+            !entry.is_null()
+                && self.get::<Ref>(entry, "referent") == key
+                && self.get::<i32>(self.get(entry, "value"), "count") > 0
+        };
+        self.get::<Ref>(synchronizer, "firstReader") == thread
+            || !locals.is_null()
+                && self.elements(self.get(locals, "table")).into_iter().any(counts_holds)
     }
 
     fn exclusive_owner(&self, synchronizer: Ref) -> Ref {
-        const LOCKS: &str = "java/util/concurrent/locks/Reentrant";
-        if synchronizer.is_null() || !self.class_of(synchronizer).name.starts_with(LOCKS) {
-            return Ref::NULL;
-        }
         self.get(synchronizer, "exclusiveOwnerThread")
     }
 }

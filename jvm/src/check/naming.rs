@@ -18,24 +18,38 @@ const SYNCHRONIZERS: [(&str, &str, &str); 12] = [
     ),
     ("CountDownLatch$", "CountDownLatch", "waits for {} to reach zero"),
     ("Semaphore$", "Semaphore", "waits for a permit of {}"),
-    ("Phaser$", "Phaser", "waits for the other parties of {}"),
+    ("Phaser", "Phaser", "waits for the other parties of {}"),
     ("Exchanger", "Exchanger", "waits for a partner at {}"),
     ("FutureTask", "Future", "waits for {} that no thread will complete"),
     ("CompletableFuture$", "CompletableFuture", "waits for {} that no thread will complete"),
     ("ForkJoinPool", "ForkJoinPool", "waits for work in {}"),
 ];
 
-/// Waits that a method on the stack explains better than the object parked on. The outermost wins.
-const OPERATIONS: [(&str, &str, &str); 9] = [
-    ("ThreadPoolExecutor", "getTask", "is an idle worker of a pool that has not been shut down"),
-    ("ThreadPoolExecutor", "awaitTermination", "waits for a pool to terminate"),
-    ("CyclicBarrier", "await", "waits for the other parties of a CyclicBarrier"),
-    ("ForkJoinTask", "awaitDone", "waits for a ForkJoinTask that no thread will complete"),
-    ("Queue", "take", "waits to take from an empty queue"),
-    ("Queue", "put", "waits to put into a full queue"),
-    ("Queue", "transfer", "waits for a thread to take from a queue"),
-    ("Deque", "takeFirst", "waits to take from an empty deque"),
-    ("Deque", "takeLast", "waits to take from an empty deque"),
+/// A wait that a method on the stack explains better than the object parked on: the end of the
+/// class's name, the start of the method's, what the user knows the object as, and the wait.
+type Operation = (&'static str, &'static str, &'static str, &'static str);
+
+/// The outermost on the stack wins.
+const OPERATIONS: [Operation; 14] = [
+    (
+        "ThreadPoolExecutor",
+        "getTask",
+        "pool",
+        "is an idle worker of {} that has not been shut down",
+    ),
+    ("Executor", "awaitTermination", "pool", "waits for {} to terminate"),
+    ("ForkJoinPool", "awaitTermination", "pool", "waits for {} to terminate"),
+    ("ForkJoinPool", "close", "pool", "waits for {} to terminate"),
+    ("CyclicBarrier", "await", "CyclicBarrier", "waits for the other parties of {}"),
+    ("ForkJoinTask", "awaitDone", "ForkJoinTask", "waits for {} that no thread will complete"),
+    ("CompletionService", "take", "Future", "waits for {} that no thread will complete"),
+    ("SynchronousQueue", "put", "queue", "waits for a thread to take from {}"),
+    ("Queue", "transfer", "queue", "waits for a thread to take from {}"),
+    ("Queue", "take", "empty queue", "waits to take from {}"),
+    ("Queue", "put", "full queue", "waits to put into {}"),
+    ("Deque", "take", "empty deque", "waits to take from {}"),
+    ("Deque", "put", "full deque", "waits to put into {}"),
+    ("SubmissionPublisher", "submit", "publisher", "waits for a subscriber of {} to make room"),
 ];
 
 const CONCURRENT: &str = "java/util/concurrent/";
@@ -48,25 +62,24 @@ pub(super) fn synchronizer_kind(class: ClassRef) -> Option<(&'static str, &'stat
     })
 }
 
-/// What a parked thread waits for, if its frames (the innermost first) tell.
-pub(super) fn library_wait(frames: &[MethodRef]) -> Option<&'static str> {
+/// The name of what a parked thread waits for and the wait, if its frames (the innermost first) tell.
+pub(super) fn library_wait(frames: &[MethodRef]) -> Option<(&'static str, &'static str)> {
     let library = frames.iter().take_while(|method| method.class.is_system);
-    let phrases = library.filter(|it| it.class.name.starts_with(CONCURRENT)).filter_map(|method| {
+    let waits = library.filter(|it| it.class.name.starts_with(CONCURRENT)).filter_map(|method| {
         let is_it =
-            |it: &&(&str, &str, _)| method.class.name.ends_with(it.0) && method.name == it.1;
-        OPERATIONS.iter().find(is_it).map(|operation| operation.2)
+            |it: &&Operation| method.class.name.ends_with(it.0) && method.name.starts_with(it.1);
+        OPERATIONS.iter().find(is_it).map(|operation| (operation.2, operation.3))
     });
-    phrases.last()
+    waits.last()
 }
 
 /// A class's name without its package and its outer classes.
 pub(super) fn simple_name(class: ClassRef) -> String {
     let name = class.type_name();
     let unqualified = name.rsplit('.').next().unwrap_or(&name);
-    match unqualified.rsplit_once('$') {
-        Some((_, inner)) if inner.starts_with(char::is_alphabetic) => inner.to_owned(),
-        _ => unqualified.to_owned(),
-    }
+    // A local class has a number before its name, and an anonymous one has only that.
+    let inner = unqualified.rsplit_once('$').map(|it| it.1.trim_start_matches(char::is_numeric));
+    inner.filter(|it| it.starts_with(char::is_alphabetic)).unwrap_or(unqualified).to_owned()
 }
 
 impl Vm {
@@ -86,11 +99,7 @@ impl Vm {
         let wrapped = synchronizer_kind(class).map(|kind| kind.0.to_owned());
         let is_wrapped = wrapped.is_some();
         let kind = wrapped.unwrap_or_else(|| simple_name(class));
-        let plain = match self.field_holding(object, is_wrapped) {
-            Some(field) => format!("the {kind} in `{field}`"),
-            None if kind.starts_with(['A', 'E', 'I', 'O', 'U', 'i']) => format!("an {kind}"),
-            None => format!("a {kind}"),
-        };
+        let plain = self.name_as(&kind, object, is_wrapped);
         let Some(observer) = &mut self.observer else { return plain };
         let namesakes = observer.names.iter().filter(|it| it.1.starts_with(&plain)).count();
         let name = if namesakes == 0 { plain } else { format!("{plain} (#{})", namesakes + 1) };
@@ -98,16 +107,31 @@ impl Vm {
         name
     }
 
+    /// "The `kind` in" the field that holds the object, or else "a `kind`".
+    pub(super) fn name_as(&self, kind: &str, object: Ref, is_wrapped: bool) -> String {
+        match self.field_holding(object, is_wrapped).filter(|_| !object.is_null()) {
+            Some(field) => format!("the {kind} in `{field}`"),
+            None if kind.starts_with(['A', 'E', 'I', 'O', 'U', 'e', 'i']) => format!("an {kind}"),
+            None => format!("a {kind}"),
+        }
+    }
+
+    /// Whether `part` is what threads park on for an object of `java.util.concurrent`.
+    fn wraps(&self, whole: Ref, part: Ref) -> bool {
+        let library = self.class_of(whole).lineage().filter(|it| it.name.starts_with(CONCURRENT));
+        let mut fields = library.flat_map(|class| class.fields());
+        fields.any(|field| {
+            !field.is_static()
+                && field.basic_type == BasicType::Reference
+                && field.access & classfile::access::SYNTHETIC == 0
+                && self.read_field(whole, field) == part.to_register()
+        })
+    }
+
     /// The first field of the user's that holds the object, or a library object that wraps it.
     fn field_holding(&self, object: Ref, is_wrapped: bool) -> Option<String> {
         let holds = |value: Ref| {
-            let wraps = || {
-                let class = self.class_of(value);
-                let sync =
-                    class.field_named("sync").filter(|it| class.is_system && !it.is_static());
-                sync.is_some_and(|sync| self.read_field(value, sync) == object.to_register())
-            };
-            value == object || is_wrapped && !value.is_null() && wraps()
+            value == object || is_wrapped && !value.is_null() && self.wraps(value, object)
         };
         let is_live = self.heap.reach(self.all_roots());
         let live = (1..is_live.len()).filter(|&address| is_live[address]);
