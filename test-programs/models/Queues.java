@@ -1,0 +1,102 @@
+// expect: verified
+// The queues and deques.
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.LinkedTransferQueue;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.TransferQueue;
+
+class Queues extends Scenarios {
+    static Object handOver(BlockingQueue<Integer> queue) throws Exception {
+        Party consumer = call(() -> queue.poll(1, SECONDS));
+        return all(queue.offer(1), queue.size(), consumer.result());
+    }
+
+    static Object interrupt(BlockingQueue<Integer> queue) throws Exception {
+        Party consumer = call(() -> flagged(queue.take()));
+        consumer.interrupt();
+        return all(queue.offer(1, 1, SECONDS), consumer.result(), queue.poll());
+    }
+
+    // scenario: 50 states
+    // scenario: 100 states, any timeout
+    static Object linked() throws Exception {
+        return handOver(new LinkedBlockingQueue<>(1));
+    }
+
+    // scenario: 50 states
+    // scenario: 100 states, any timeout
+    static Object linkedFull() throws Exception {
+        BlockingQueue<Integer> queue = new LinkedBlockingQueue<>(1);
+        queue.add(1);
+        Party producer = call(() -> queue.offer(2, 1, SECONDS));
+        return all(queue.poll(), queue.size(), producer.result());
+    }
+
+    // scenario: 100 states
+    static Object linkedInterrupted() throws Exception {
+        return interrupt(new LinkedBlockingQueue<>(1));
+    }
+
+    // scenario: 100 states
+    // scenario: 150 states, any timeout
+    // scenario: 450 states, fair
+    static Object array() throws Exception {
+        return handOver(new ArrayBlockingQueue<>(1, fair));
+    }
+
+    // scenario: 100 states
+    // scenario: 400 states, fair
+    static Object arrayInterrupted() throws Exception {
+        return interrupt(new ArrayBlockingQueue<>(1, fair));
+    }
+
+    // scenario: 50 states
+    // scenario: 100 states, any timeout
+    // scenario: 50 states, fair
+    static Object synchronous() throws Exception {
+        return handOver(new SynchronousQueue<>(fair));
+    }
+
+    // scenario: 200 states
+    // scenario: 200 states, fair
+    static Object synchronousInterrupted() throws Exception {
+        return interrupt(new SynchronousQueue<>(fair));
+    }
+
+    // scenario: 300 states
+    // scenario: 450 states, any timeout
+    static Object transfer() throws Exception {
+        TransferQueue<Integer> queue = new LinkedTransferQueue<>();
+        Party consumer = call(() -> queue.poll(1, SECONDS));
+        return all(queue.hasWaitingConsumer(), queue.tryTransfer(1), queue.tryTransfer(2, 2, SECONDS), consumer.result());
+    }
+
+    // scenario: 150 states
+    static Object transferInterrupted() throws Exception {
+        return interrupt(new LinkedTransferQueue<>());
+    }
+
+    // scenario: 200 states
+    static Object lockFree() throws Exception {
+        Queue<Integer> queue = new ConcurrentLinkedQueue<>(Collections.singleton(1));
+        Party other = call(() -> all(queue.poll(), queue.offer(2)));
+        return all(queue.size(), queue.poll(), queue.isEmpty(), other.result());
+    }
+
+    // scenario: 150 states
+    static Object lockFreeDeque() throws Exception {
+        Deque<Integer> deque = new ConcurrentLinkedDeque<>(Collections.singleton(1));
+        Party other = call(() -> all(deque.offerFirst(2), deque.peekLast()));
+        return all(deque.pollFirst(), other.result(), deque);
+    }
+}

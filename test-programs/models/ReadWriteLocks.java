@@ -1,0 +1,73 @@
+// expect: verified
+// ReentrantReadWriteLock and StampedLock.
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.concurrent.locks.StampedLock;
+
+class ReadWriteLocks extends Scenarios {
+    static final ReentrantReadWriteLock lock = new ReentrantReadWriteLock(fair);
+    static final StampedLock stamped = new StampedLock();
+    static volatile int value;
+
+    static Object use(Lock lock, boolean isTaken) {
+        if (!isTaken) {
+            return "refused";
+        }
+        int seen = value++;
+        lock.unlock();
+        return flagged(seen);
+    }
+
+    // scenario: 100 states
+    // scenario: 350 states, fair, any timeout
+    static Object readerBehindWriter() throws Exception {
+        lock.readLock().lock();
+        Party writer = call(() -> use(lock.writeLock(), lock.writeLock().tryLock(5, SECONDS)));
+        Thread.sleep(1000);
+        Party reader = call(() -> use(lock.readLock(), lock.readLock().tryLock(0, SECONDS)));
+        Object read = reader.result();
+        lock.readLock().unlock();
+        return all(read, writer.result());
+    }
+
+    // scenario: 300 states
+    // scenario: 300 states, fair
+    static Object interrupted() throws Exception {
+        lock.writeLock().lock();
+        Party reader = call(() -> {
+            lock.readLock().lockInterruptibly();
+            return use(lock.readLock(), true);
+        });
+        reader.interrupt();
+        lock.writeLock().unlock();
+        return all(lock.getReadLockCount(), reader.result());
+    }
+
+    // scenario: 450 states
+    static Object optimistic() throws Exception {
+        Party writer = run(() -> {
+            long stamp = stamped.writeLock();
+            value = 1;
+            stamped.unlockWrite(stamp);
+        });
+        long stamp = stamped.tryOptimisticRead();
+        Object guess = all(value, stamped.validate(stamp));
+        stamp = stamped.readLock();
+        int seen = value;
+        stamped.unlockRead(stamp);
+        return all(guess, seen, writer.result());
+    }
+
+    // scenario: 150 states
+    // scenario: 250 states, any timeout
+    static Object stampedWait() throws Exception {
+        long stamp = stamped.readLock();
+        Party writer = call(() -> flagged(stamped.tryWriteLock(1, SECONDS) != 0));
+        writer.interrupt();
+        stamped.unlock(stamp);
+        return writer.result();
+    }
+}
