@@ -24,6 +24,7 @@ public class OtherModules {
         System.out.println(Color.RED.darker());
         System.out.println(ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-ea"));
         System.out.println(ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getMax() > 0);
+        System.out.println(ManagementFactory.getPlatformMBeanServer().getDefaultDomain());
         System.out.println(InetAddress.getByName("localhost").isLoopbackAddress());
 
         Cipher cipher = Cipher.getInstance("AES");

@@ -2,9 +2,9 @@
 
 mod bad_input;
 mod budgets;
+mod class_versions;
 #[path = "../common/mod.rs"]
 mod common;
-mod old_classes;
 mod replay;
 mod reports;
 mod targets;

@@ -31,6 +31,11 @@ fn memory_usage(vm: &mut Vm, _bean: Ref, is_heap: bool) -> Outcome<Ref> {
     Ok(usage)
 }
 
+/// A native that returns an empty array.
+fn none_of(class: &'static str) -> impl Fn(&mut Vm) -> Outcome<Ref> {
+    move |vm| vm.new_array(vm.jdk_class(class)?, 0)
+}
+
 pub fn register(natives: &mut Natives) {
     let arguments = ["jdk/internal/misc/VM", "getRuntimeArguments", "()[Ljava/lang/String;"];
     natives
@@ -47,6 +52,24 @@ pub fn register(natives: &mut Natives) {
         .add("getStartupTime", "()J", |_: &mut Vm| Ok(EPOCH_MILLIS))
         .add("getUptime0", "()J", |vm: &mut Vm| Ok(vm.read_clock()? as i64 / 1_000_000))
         .add("getAvailableProcessors", "()I", |vm: &mut Vm| Ok(vm.launch().processors as i32));
-    natives.class("sun/management/MemoryImpl").add("getMemoryUsage0", ANY_DESCRIPTOR, memory_usage);
+    natives
+        .class("sun/management/MemoryImpl")
+        .add("getMemoryUsage0", ANY_DESCRIPTOR, memory_usage)
+        .add("getMemoryPools0", ANY_DESCRIPTOR, none_of("java/lang/management/MemoryPoolMXBean"))
+        .add(
+            "getMemoryManagers0",
+            ANY_DESCRIPTOR,
+            none_of("java/lang/management/MemoryManagerMXBean"),
+        );
+    // The platform's MBean server asks these what to register.
+    natives
+        .class("com/sun/management/internal/DiagnosticCommandImpl")
+        .add("getDiagnosticCommands", ANY_DESCRIPTOR, none_of("java/lang/String"))
+        .add(
+            "getDiagnosticCommandInfo",
+            ANY_DESCRIPTOR,
+            none_of("com/sun/management/internal/DiagnosticCommandInfo"),
+        );
+    natives.class("jdk/jfr/FlightRecorder").ignore("isAvailable", "()Z");
     natives.class("com/sun/management/internal/OperatingSystemImpl").ignore("initialize0", "()V");
 }

@@ -151,7 +151,12 @@ fn or_throw<T>(vm: &mut Vm, result: io::Result<T>) -> Outcome<T> {
 }
 
 pub fn register(natives: &mut Natives) {
-    natives.class("sun/nio/fs/LinuxNativeDispatcher").ignore("init", "()V");
+    let mut linux = natives.class("sun/nio/fs/LinuxNativeDispatcher");
+    refuse(linux.ignore("init", "()V"), &[(&["setmntent0"], "the list of mounted disks")]);
+    refuse(
+        &mut natives.class("sun/nio/fs/LinuxWatchService"),
+        &[(&["eventSize"], "watching files")],
+    );
     let mut natives = natives.class("sun/nio/fs/UnixNativeDispatcher");
     natives
         // With no optional capability, the JDK needs none of the calls relative to a folder.

@@ -4,15 +4,17 @@ use jvm::{Natives, Outcome, Trap, Vm};
 
 type Unary = fn(f64) -> f64;
 
-/// HotSpot has its own code for these, which nearly always rounds correctly. The JDK's bytecode
-/// often does not: it makes `pow(10, -5)` 9.999999999999999E-6.
-const CORRECTLY_ROUNDED: [(&str, Unary); 6] = [
-    ("sin", pxfm::f_sin),
-    ("cos", pxfm::f_cos),
-    ("tan", pxfm::f_tan),
-    ("exp", pxfm::f_exp),
-    ("log", pxfm::f_log),
-    ("log10", pxfm::f_log10),
+/// From these releases on HotSpot has its own code, which nearly always rounds correctly. The JDK's
+/// bytecode often does not: it makes `pow(10, -5)` 9.999999999999999E-6.
+const CORRECTLY_ROUNDED: [(&str, u16, Unary); 8] = [
+    ("sin", 17, pxfm::f_sin),
+    ("cos", 17, pxfm::f_cos),
+    ("tan", 17, pxfm::f_tan),
+    ("exp", 17, pxfm::f_exp),
+    ("log", 17, pxfm::f_log),
+    ("log10", 17, pxfm::f_log10),
+    ("tanh", 24, pxfm::f_tanh),
+    ("cbrt", 25, pxfm::f_cbrt),
 ];
 
 /// Leaves zeros, infinities and NaNs to the JDK, since Java's rules for them are not C's.
@@ -31,9 +33,13 @@ pub fn register(natives: &mut Natives) {
         .add("doubleToRawLongBits", "(D)J", |_: &mut Vm, value: f64| Ok(value.to_bits() as i64))
         .add("longBitsToDouble", "(J)D", |_: &mut Vm, bits: i64| Ok(f64::from_bits(bits as u64)));
     let mut math = natives.class("java/lang/Math");
-    for (name, function) in CORRECTLY_ROUNDED {
-        math.add(name, "(D)D", move |_: &mut Vm, value: f64| {
-            if_ordinary(function(value), &[value])
+    for (name, since, function) in CORRECTLY_ROUNDED {
+        math.add(name, "(D)D", move |vm: &mut Vm, value: f64| {
+            if vm.jdk_release() < since {
+                Err(Trap::original())
+            } else {
+                if_ordinary(function(value), &[value])
+            }
         });
     }
     math.add("pow", "(DD)D", |_: &mut Vm, base: f64, exponent: f64| {

@@ -83,7 +83,12 @@ pub fn register(natives: &mut Natives) {
         .class("jdk/internal/misc/Signal")
         .add("findSignal0", "(Ljava/lang/String;)I", find_signal)
         .ignore("handle0", "(IJ)J");
-    natives.class("jdk/internal/misc/PreviewFeatures").ignore("isPreviewEnabled", "()Z");
+    // Switches over primitive patterns link only with this. On JDK 21 it would rename classes.
+    natives.class("jdk/internal/misc/PreviewFeatures").add(
+        "isPreviewEnabled",
+        "()Z",
+        |vm: &mut Vm| Ok(vm.jdk_release() > 21),
+    );
     natives.class("jdk/internal/vm/ForeignLinkerSupport").ignore("isSupported0", "()Z");
     natives.class("jdk/internal/perf/Perf").ignore("registerNatives", "()V").add(
         "createLong",

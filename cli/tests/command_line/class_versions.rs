@@ -1,4 +1,4 @@
-//! Class files that no current compiler writes.
+//! Class files that the compiler does not write by default: very old ones, and previews.
 
 use classfile::access::{PUBLIC, STATIC};
 use classfile::assemble::{ClassBuilder, CodeBuilder};
@@ -6,7 +6,7 @@ use classfile::code::CallKind;
 use classfile::descriptor::BasicType;
 use classfile::opcode::{ARRAYLENGTH, IDIV, JSR, POP, RET, RETURN};
 
-use crate::Sandbox;
+use crate::{JDK, Sandbox, main_class};
 
 /// Minor version 3 and major version 45, which follow the magic number.
 const JAVA_1_1: [u8; 4] = [0, 3, 0, 45];
@@ -46,4 +46,18 @@ fn a_subroutine_returns_to_both_of_its_callers() {
     let (_, result) = sandbox.result("check", &["-cp", ".", "Old"]);
     assert_eq!(result["violations"][0]["kind"], "exception");
     sandbox.assert_replays(&result, &result["violations"][0]);
+}
+
+#[test]
+fn a_class_that_uses_preview_features_runs() {
+    // Primitive patterns are a preview since JDK 23, and type patterns in a switch were one in 17.
+    let release = JDK.release();
+    let body = match release {
+        23.. => "switch (1L << 40) { case int i -> {} case long l -> System.out.print(l); }",
+        _ => "switch ((Object) (1L << 40)) { case Long l -> System.out.print(l); default -> {} }",
+    };
+    let sandbox = Sandbox::new();
+    sandbox.write("Preview.java", main_class("Preview", body));
+    sandbox.jdk_tool("javac", &format!("--enable-preview --release {release} Preview.java"));
+    assert_eq!(sandbox.call("run -cp . Preview").exits(0).stdout, "1099511627776");
 }
