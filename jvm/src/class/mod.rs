@@ -22,6 +22,8 @@ use crate::program::LocationId;
 
 pub type ClassRef = &'static Class;
 
+type Members = (Box<[Field]>, Box<[Method]>);
+
 pub struct Class {
     /// Good within this process only, so it must not reach the program's behaviour.
     pub id: u32,
@@ -49,7 +51,7 @@ pub struct Class {
     pub(crate) needs_initialization: bool,
     /// What the elements of this array class count as for the reduction.
     pub(crate) elements: LocationId,
-    pub(crate) members: OnceLock<(Box<[Field]>, Box<[Method]>)>,
+    pub(crate) members: OnceLock<Members>,
     pub(crate) mirror: OnceLock<Ref>,
     pub(crate) sole_instance: OnceLock<Ref>,
     pub(crate) array_class: OnceLock<ClassRef>,
