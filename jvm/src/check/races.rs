@@ -17,7 +17,7 @@ use super::turn::{Footstep, Role};
 use crate::program::{Location, LocationId};
 use crate::report::{Race, RacingAccess};
 use crate::schedule::Start;
-use crate::{Class, Mode, Races, Shortcut, Vm};
+use crate::{Class, FieldRef, Mode, Races, Shortcut, Vm};
 
 impl Pass {
     /// Compares the footprints of the turns that have just been run out of a state.
@@ -147,12 +147,8 @@ impl Vm {
     /// Whether a race on the access that the running thread is making would be the user's: it is
     /// in the user's code, or in classes that the user's code called and that promise no safety.
     pub(super) fn reports_races_here(&self, access: Access) -> bool {
-        // These views are made lazily, and it does no harm if two threads each make one.
-        const VIEWS: [&str; 6] =
-            ["keySet", "values", "entrySet", "navigableKeySet", "descendingMap", "keySetView"];
         if let Location::Field(field) = self.program.locations[access.location as usize]
-            && field.class.is_system
-            && VIEWS.contains(&field.name)
+            && is_harmless(field, self.class_of(access.object))
         {
             return false;
         }
@@ -169,6 +165,22 @@ impl Vm {
         let mut library = classes.take_while(|class| !is_users(class));
         library.all(is_not_thread_safe) && self.frames().any(|place| is_users(place.method.class))
     }
+}
+
+/// Whether the JDK writes this field without a lock even where the program shares or changes nothing.
+fn is_harmless(field: FieldRef, holder: &Class) -> bool {
+    // These views are made lazily, and it does no harm if two threads each make one.
+    const VIEWS: [&str; 5] = ["keySet", "values", "entrySet", "navigableKeySet", "descendingMap"];
+    // Two cache their size, and the third takes the positions that no caller has asked for.
+    const HOLDERS: [&str; 3] = [
+        "java/util/TreeMap$AscendingSubMap$AscendingEntrySetView",
+        "java/util/TreeMap$DescendingSubMap$DescendingEntrySetView",
+        "java/text/DontCareFieldPosition",
+    ];
+    field.class.is_system
+        && (field.is_static()
+            || VIEWS.contains(&field.name.trim_end_matches("View"))
+            || HOLDERS.contains(&holder.name))
 }
 
 fn is_users(class: &Class) -> bool {
@@ -189,7 +201,9 @@ fn is_plumbing(class: &Class) -> bool {
 /// Any other library class may race on purpose.
 fn is_not_thread_safe(class: &Class) -> bool {
     const PACKAGES: [&str; 4] = ["java/util", "java/util/regex", "java/text", "java/nio"];
-    const HELPERS: [&str; 8] = [
+    const HELPERS: [&str; 10] = [
+        "java/util/zip/Adler32",
+        "java/util/zip/CRC32",
         "java/lang/AbstractStringBuilder",
         "java/lang/StringBuilder",
         "java/lang/String",
@@ -199,8 +213,10 @@ fn is_not_thread_safe(class: &Class) -> bool {
         "java/lang/Long",
         "java/lang/Iterable",
     ];
-    // These are safe for threads, and cache values without a lock.
-    const SAFE: [&str; 13] = [
+    // These are safe for threads, and cache or read values without a lock.
+    const SAFE: [&str; 15] = [
+        "java/util/Hashtable",
+        "java/util/Vector",
         "java/util/Locale",
         "java/util/TimeZone",
         "java/util/Currency",
