@@ -52,7 +52,7 @@ impl Vm {
         if number >= MAX_THREADS {
             return Err(Trap::limit("the program has more than 60,000 threads at once"));
         }
-        self.visible_step()?;
+        self.ordered_in_time(true)?;
         let (holder, field) = self.thread_field(thread, "threadStatus");
         self.access_field(holder, field, Mode::Write)?;
         self.set_life_signs(thread, jvmti::RUNNABLE);
@@ -107,7 +107,7 @@ impl Vm {
             return Err(self.block_on(Blocker::Join { thread }));
         }
         let is_ordered = !self.has_started(thread) || self.may_be_interrupted();
-        self.ordered_if(is_ordered)?;
+        self.ordered_in_time(is_ordered)?;
         self.emit(|vm| EventKind::Join(vm.name_of_thread(thread)));
         self.narrate(|vm| format!("joins {}", vm.name_of_thread(thread)));
         Ok(())

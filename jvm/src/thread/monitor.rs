@@ -1,7 +1,7 @@
 //! Monitors, `wait` and `notify` (JLS 17.1, 17.2).
 
 use super::{Blocker, MonitorWait, Timer, WaitProgress, jvmti};
-use crate::check::Lock;
+use crate::check::{EventKind, Lock};
 use crate::heap::header;
 use crate::{Outcome, Ref, Shortcut, Trap, Vm};
 
@@ -32,8 +32,17 @@ impl Vm {
         self.monitor(object).0 == Some(self.current)
     }
 
-    /// Blocks while another thread holds the monitor, and does not take it.
+    /// Stands for taking a monitor and giving it back at once, where nobody can tell the two apart.
     pub fn await_free_monitor(&mut self, object: Ref) -> Outcome<()> {
+        self.block_while_held(object)?;
+        if !self.holds_lock(object) {
+            self.emit(|_| EventKind::Acquire(Lock::Monitor(object)));
+            self.emit(|_| EventKind::Release(Lock::Monitor(object)));
+        }
+        Ok(())
+    }
+
+    fn block_while_held(&mut self, object: Ref) -> Outcome<()> {
         match self.monitor(object).0 {
             Some(owner) if owner != self.current => {
                 Err(self.block_on(Blocker::Monitor { object, owner }))
@@ -134,11 +143,11 @@ impl Vm {
     fn take_monitor(&mut self, object: Ref, entries: u16) -> Outcome<()> {
         if self.heap.is_shared(object) {
             self.trip_wires(object)?;
-            self.await_free_monitor(object)?;
+            self.block_while_held(object)?;
             self.acquire(Lock::Monitor(object))?;
             self.narrate_on(object, "locks");
         } else {
-            self.await_free_monitor(object)?;
+            self.block_while_held(object)?;
         }
         self.set_monitor(object, entries);
         Ok(())
