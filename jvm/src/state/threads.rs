@@ -182,6 +182,7 @@ impl Store {
     pub(super) fn push_status(&self, vm: &Vm, status: &Status, top: usize, words: &mut Vec<u32>) {
         let is_long = status.wait.is_some()
             || status.timer != Timer::None
+            || status.stopwatch != 0
             || status.shown != 0
             || !status.scoped_values.is_null();
         let bits =
@@ -198,6 +199,7 @@ impl Store {
             let (kind, nanos) = status.timer.to_parts();
             words.extend([waited, wait, scoped, status.shown, kind]);
             push_wide(words, nanos);
+            push_wide(words, status.stopwatch);
         }
     }
 }
@@ -222,7 +224,8 @@ fn read_status(words: &[u32]) -> (Status, usize, &[u32]) {
     });
     (status.scoped_values, status.shown) = (Ref(rest[2]), rest[3]);
     status.timer = Timer::from_parts(rest[4], wide(&rest[5..]));
-    (status, top, &rest[7..])
+    status.stopwatch = wide(&rest[7..]);
+    (status, top, &rest[9..])
 }
 
 fn load_frame(vm: &Vm, stack: &mut Stack, words: &[u32]) {

@@ -1,8 +1,10 @@
 //! Virtual time. Deadlines are relative, and the clock stands still until somebody has read it,
 //! so that a program which sleeps in a loop has finitely many states.
 
+use super::frame_flags::TIMING;
+use super::{Stack, Thread};
 use crate::report::Assumption;
-use crate::{Outcome, Vm};
+use crate::{MethodRef, Outcome, Trap, Vm};
 
 const MICROSECOND: u64 = 1000;
 pub(crate) const MILLISECOND: u64 = 1000 * MICROSECOND;
@@ -66,17 +68,35 @@ impl Timer {
 impl Vm {
     /// Reads the clock: nanoseconds since the program started.
     pub fn read_clock(&mut self) -> Outcome<u64> {
-        if self.is_booted {
-            self.look_at_clock()?;
-            self.note(Assumption::Clock);
-            self.clock.has_been_read = true;
-            self.turn.has_read_clock = true;
-            self.turn.clock_reads = self.turn.clock_reads.saturating_add(1);
-            if self.turn.is_alone && self.turn.clock_reads > FREE_READS {
-                self.advance_clock(MICROSECOND, true);
-            }
+        if !self.is_booted {
+            return Ok(self.clock.now);
         }
+        self.look_at_clock()?;
+        self.turn.has_read_clock = true;
+        self.turn.clock_reads = self.turn.clock_reads.saturating_add(1);
+        if self.turn.is_alone && self.turn.clock_reads > FREE_READS {
+            self.advance_clock(MICROSECOND, true);
+        }
+        if only_times_itself(self.stack.top().body.method) {
+            return self.read_stopwatch();
+        }
+        self.note(Assumption::Clock);
+        self.clock.has_been_read = true;
         Ok(self.clock.now)
+    }
+
+    /// Stands in for the clock where only differences matter, so that a loop of timed waits comes
+    /// back to the same state. It starts below zero, to leave room for the longest timeout.
+    fn read_stopwatch(&mut self) -> Outcome<u64> {
+        let stopwatch = &mut self.threads[self.current].status.stopwatch;
+        if !self.stack.is_timing() {
+            *stopwatch = 0;
+        }
+        if *stopwatch > i64::MAX as u64 {
+            return Err(Trap::unsupported("the end of a wait of more than 292 years"));
+        }
+        self.stack.frames.last_mut().expect("a running thread has a frame").flags |= TIMING;
+        Ok(stopwatch.wrapping_sub(END_OF_TIME))
     }
 
     /// The clock, for turning a deadline that the program has computed from it into a timeout.
@@ -110,8 +130,12 @@ impl Vm {
         if self.clock.has_been_read {
             self.clock.now = self.clock.now.saturating_add(nanos).min(END_OF_TIME);
         }
-        for thread in &mut self.threads {
-            thread.status.timer = match thread.status.timer {
+        for Thread { status, stack } in &mut self.threads {
+            // The running thread's stack is with the interpreter.
+            let is_timing = if stack.frames.is_empty() { &self.stack } else { stack }.is_timing();
+            let is_timing = is_timing && !status.object.is_null();
+            status.stopwatch = if is_timing { status.stopwatch.saturating_add(nanos) } else { 0 };
+            status.timer = match status.timer {
                 Timer::ShortSleep(left) if left > nanos => Timer::ShortSleep(left - nanos),
                 Timer::Sleep(left) if left > nanos => Timer::Sleep(left - nanos),
                 Timer::Timeout(left) if left > nanos || !expires => {
@@ -141,5 +165,32 @@ impl Vm {
         // The clock may move once the thread is blocked, so this cannot be put off until then.
         self.turn.has_progressed = true;
         Ok(())
+    }
+}
+
+impl Stack {
+    fn is_timing(&self) -> bool {
+        self.frames.iter().any(|frame| frame.flags & TIMING != 0)
+    }
+}
+
+/// Whether a method compares what it reads of the clock only with what its own thread reads during
+/// the same wait.
+fn only_times_itself(method: MethodRef) -> bool {
+    const WAITERS: [&str; 9] = [
+        "AbstractExecutorService",
+        "CompletableFuture",
+        "Exchanger",
+        "FutureTask",
+        "LinkedTransferQueue",
+        "SynchronousQueue",
+        "locks/AbstractQueuedLongSynchronizer",
+        "locks/AbstractQueuedSynchronizer",
+        "locks/StampedLock",
+    ];
+    let class = method.class.name;
+    match class.strip_prefix("java/util/concurrent/").and_then(|name| name.split('$').next()) {
+        Some(outer) => WAITERS.contains(&outer) && method.name != "awaitUntil",
+        None => class == "java/lang/Thread" && method.name == "join",
     }
 }

@@ -36,6 +36,8 @@ pub(crate) struct Status {
     pub shown: u32,
     pub wait: Option<MonitorWait>,
     pub timer: Timer,
+    /// The nanoseconds since it began one of the JDK's timed waits, which see no other clock.
+    pub stopwatch: u64,
     pub scoped_values: Ref,
 }
 

@@ -38,6 +38,8 @@ pub(crate) mod frame_flags {
     pub const ORIGINAL: u8 = 8;
     /// In a call only: the callee is no part of its caller's step.
     pub const APART: u8 = 16;
+    /// It has read its thread's stopwatch, which runs until the last such frame is gone.
+    pub const TIMING: u8 = 32;
 }
 
 /// A place in the bytecode.
