@@ -27,6 +27,9 @@ pub(super) struct TimeAnalysis {
 /// How many states the search for an endless cycle may walk: at first, and once it has failed.
 const CYCLE_LIMITS: [usize; 2] = [500_000, 200];
 
+/// The same in instructions, since each turn of a thread that counts for ever is a long one.
+const CYCLE_INSTRUCTIONS: [u64; 2] = [300_000_000, 100_000];
+
 /// How many turns ahead a thread's next timed wait counts as imminent.
 const IMMINENT_TURNS: usize = 200;
 
@@ -94,9 +97,14 @@ impl Pass {
     fn cycles_for_ever(&mut self, state: StateId) -> Result<Option<bool>, Halt> {
         let mut traps = std::mem::take(&mut self.time.traps);
         let limit = CYCLE_LIMITS[usize::from(self.time.has_doubt)];
+        let end = self.vm.instructions + CYCLE_INSTRUCTIONS[usize::from(self.time.has_doubt)];
         // For each state, the edges found so far and the next thread to try.
         let mut known = FxHashMap::<StateId, (Vec<Edge>, usize)>::default();
         let trapped = traps.component(state, limit, &mut |from, position| {
+            if self.vm.instructions > end {
+                self.time.has_doubt = true;
+                return Ok(Some(Edge::Exit));
+            }
             let (edges, thread) = known.entry(from).or_default();
             while edges.len() <= position && self.add_timeless_edges(from, *thread, edges)? {
                 *thread += 1;

@@ -13,7 +13,7 @@ pub(crate) const SECOND: u64 = 1000 * MILLISECOND;
 /// The clock stops here, after some 146 years, so that it never overflows a `long`.
 const END_OF_TIME: u64 = 1 << 62;
 
-/// A lone thread that works until a deadline repeats no state, so it is never seen to spin. After
+/// A thread that works until a deadline repeats no state, so it is never seen to spin. After
 /// this many reads of the clock in one turn, each takes a microsecond.
 const FREE_READS: u32 = 1000;
 
@@ -74,7 +74,10 @@ impl Vm {
         self.look_at_clock()?;
         self.turn.has_read_clock = true;
         self.turn.clock_reads = self.turn.clock_reads.saturating_add(1);
-        if self.turn.is_alone && self.turn.clock_reads > FREE_READS {
+        // Only the search may let another thread's deadline pass.
+        if self.turn.clock_reads > FREE_READS
+            && self.next_deadline().is_none_or(|left| left > MICROSECOND)
+        {
             self.advance_clock(MICROSECOND, true);
         }
         if only_times_itself(self.stack.top().body.method) {
