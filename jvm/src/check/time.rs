@@ -28,7 +28,7 @@ pub(super) struct TimeAnalysis {
 const CYCLE_LIMITS: [usize; 2] = [500_000, 200];
 
 /// The same in instructions, since each turn of a thread that counts for ever is a long one.
-const CYCLE_INSTRUCTIONS: [u64; 2] = [300_000_000, 100_000];
+const CYCLE_INSTRUCTIONS: [u64; 2] = [1_000_000_000, 100_000];
 
 /// How many turns ahead a thread's next timed wait counts as imminent.
 const IMMINENT_TURNS: usize = 200;

@@ -10,7 +10,8 @@ const MICROSECOND: u64 = 1000;
 pub(crate) const MILLISECOND: u64 = 1000 * MICROSECOND;
 pub(crate) const SECOND: u64 = 1000 * MILLISECOND;
 
-/// The clock stops here, after some 146 years, so that it never overflows a `long`.
+/// The clock stops here, after some 146 years, so that it never overflows a `long`. A further wait
+/// takes it one past, where a read would mislead: a loop could wait for its deadline for ever.
 const END_OF_TIME: u64 = 1 << 62;
 
 /// A thread that works until a deadline repeats no state, so it is never seen to spin. After
@@ -83,6 +84,9 @@ impl Vm {
         if only_times_itself(self.stack.top().body.method) {
             return self.read_stopwatch();
         }
+        if self.clock.now > END_OF_TIME {
+            return Err(Trap::unsupported("a wait for a clock that has run for 146 years"));
+        }
         self.note(Assumption::Clock);
         self.clock.has_been_read = true;
         Ok(self.clock.now)
@@ -131,7 +135,8 @@ impl Vm {
     /// Moves the clock. A timeout whose deadline is reached exactly comes due only if `expires`.
     pub(crate) fn advance_clock(&mut self, nanos: u64, expires: bool) {
         if self.clock.has_been_read {
-            self.clock.now = self.clock.now.saturating_add(nanos).min(END_OF_TIME);
+            let limit = END_OF_TIME + u64::from(self.clock.now >= END_OF_TIME);
+            self.clock.now = self.clock.now.saturating_add(nanos).min(limit);
         }
         for Thread { status, stack } in &mut self.threads {
             // The running thread's stack is with the interpreter.
