@@ -149,10 +149,13 @@ impl<'a> Seat<'a> {
         budget.check_memory(if self.is_leader { total } else { total + total / 4 })
     }
 
-    /// The helpers together may hold half of the memory.
-    pub fn is_over_its_share(&self, budget: &Budget, bytes: impl FnOnce() -> usize) -> bool {
-        !self.is_leader
-            && budget.max_memory.is_some_and(|all| bytes() > all / 2 / self.crew.helpers)
+    /// Whether this worker's scouts should give up memory. The helpers together may hold half of
+    /// it, and only while enough is left for the leader.
+    pub fn is_crowded(&self, budget: &Budget, bytes: usize) -> bool {
+        let total = self.crew.bytes.load(Relaxed) - self.bytes + bytes;
+        budget.max_memory.is_some_and(|all| {
+            total > all / 4 * 3 || !self.is_leader && bytes > all / 2 / self.crew.helpers
+        })
     }
 }
 

@@ -223,8 +223,8 @@ impl<'a, M: Model> Explorer<'a, M> {
         stop_for(self.seat.check_memory(&self.options.budget, bytes))
     }
 
-    pub(super) fn is_over_its_share(&self, strategies: usize) -> bool {
-        self.seat.is_over_its_share(self.budget(), || self.memory() + strategies)
+    pub(super) fn is_crowded(&self, strategies: usize) -> bool {
+        self.seat.is_crowded(self.budget(), self.memory() + strategies)
     }
 
     fn memory(&self) -> usize {

@@ -128,14 +128,18 @@ impl<M: Model> Search<'_, M> {
         }
     }
 
-    /// A helper that has used up its share of memory goes on with the strategies that need none.
+    /// When memory runs short, only the scouts that store no states go on. Beside a leader the
+    /// model's states stay, since a proof needs them all anyway.
     fn make_room(&mut self) -> Result<(), Stop> {
-        if !self.explorer.is_over_its_share(self.team.memory()) {
+        if !self.explorer.is_crowded(self.team.memory()) {
             return Ok(());
         }
-        self.team.dismiss_those_that_store();
+        self.team.dismiss_scouts_that_store();
+        if self.team.has_leader() {
+            return Ok(());
+        }
         self.team.begin();
-        if self.explorer.forget()? && !self.explorer.is_over_its_share(self.team.memory()) {
+        if self.explorer.forget()? && !self.explorer.is_crowded(self.team.memory()) {
             return Ok(());
         }
         Err(Stop::OutOfBudget("a worker has used up its share of memory".to_owned()))

@@ -16,6 +16,8 @@ pub struct Team<M: Model> {
     /// The leader comes first, if there is one.
     members: Vec<Member<M>>,
     has_leader: bool,
+    /// That of all members, past and present.
+    work: u64,
 }
 
 pub struct Member<M: Model> {
@@ -36,7 +38,11 @@ impl<M: Model> Member<M> {
 impl<M: Model> Team<M> {
     /// Scouts get equal shares of work, and among equals the earlier goes first.
     pub fn new(leader: Option<Member<M>>, scouts: Vec<Member<M>>) -> Self {
-        Self { has_leader: leader.is_some(), members: leader.into_iter().chain(scouts).collect() }
+        Self {
+            has_leader: leader.is_some(),
+            members: leader.into_iter().chain(scouts).collect(),
+            work: 0,
+        }
     }
 
     /// One strategy on its own.
@@ -61,11 +67,12 @@ impl<M: Model> Team<M> {
         }
         let leader = self.members[0].work;
         let allowance = leader.saturating_sub(HEAD_START) / 100 * SCOUTS_PERCENT;
-        scout.filter(|_| self.work() - leader < allowance).or(Some(0))
+        scout.filter(|_| self.work - leader < allowance).or(Some(0))
     }
 
     pub(super) fn charge(&mut self, index: usize, work: u64) {
         self.members[index].work += work;
+        self.work += work;
     }
 
     pub(super) fn rest(&mut self, index: usize) {
@@ -76,10 +83,13 @@ impl<M: Model> Team<M> {
         self.members.truncate(self.has_leader.into());
     }
 
-    /// For a team of scouts.
-    pub(super) fn dismiss_those_that_store(&mut self) {
-        debug_assert!(!self.has_leader);
-        self.members.retain(|member| !member.strategy.stores_states());
+    pub(super) fn dismiss_scouts_that_store(&mut self) {
+        let scouts = usize::from(self.has_leader)..;
+        self.members.extract_if(scouts, |scout| scout.strategy.stores_states()).for_each(drop);
+    }
+
+    pub(super) fn has_leader(&self) -> bool {
+        self.has_leader
     }
 
     pub(super) fn is_led_by(&self, index: usize) -> bool {
@@ -99,7 +109,7 @@ impl<M: Model> Team<M> {
     }
 
     pub(super) fn work(&self) -> u64 {
-        self.members.iter().map(|member| member.work).sum()
+        self.work
     }
 
     pub(super) fn memory(&self) -> usize {
