@@ -159,7 +159,7 @@ impl Op {
                 visit(pc + 1);
                 visit(target);
             }
-            Goto { target } => visit(target),
+            Goto { target, .. } => visit(target),
             Switch { ref table, .. } => table.targets().for_each(visit),
             Return { .. } | ReturnVoid | Throw { .. } => {}
             _ => visit(pc + 1),

@@ -51,7 +51,10 @@ impl Layout {
             }
             if next <= block || fragments[block + 1..next].iter().any(Option::is_some) {
                 layout.push(
-                    Op::Goto { target: blocks.positions(next).start as u32 },
+                    Op::Goto {
+                        target: blocks.positions(next).start as u32,
+                        watch: Watch::default(),
+                    },
                     fragment.offset,
                 );
             }

@@ -150,6 +150,7 @@ pub enum Op {
     },
     Goto {
         target: Pc,
+        watch: Watch,
     },
     Switch {
         key: Reg,

@@ -14,7 +14,7 @@ use super::{Code, Op, Pc};
 pub struct Watch(AtomicU8);
 
 impl Watch {
-    /// A switch always counts as jumping.
+    /// A `Goto` or a `Switch` always counts as jumping.
     #[inline(always)]
     pub fn is_armed(&self, jumps: bool) -> bool {
         self.0.load(Relaxed) & (1 << u8::from(jumps)) != 0
@@ -30,19 +30,20 @@ impl Watch {
 }
 
 impl Op {
-    /// That of a conditional jump or a switch.
+    /// That of a jump of any kind.
     pub fn watch(&self) -> Option<&Watch> {
         match self {
-            Self::If { watch, .. } | Self::IfConst { watch, .. } | Self::Switch { watch, .. } => {
-                Some(watch)
-            }
+            Self::If { watch, .. }
+            | Self::IfConst { watch, .. }
+            | Self::Goto { watch, .. }
+            | Self::Switch { watch, .. } => Some(watch),
             _ => None,
         }
     }
 
     pub(super) fn for_each_target(&mut self, mut visit: impl FnMut(&mut Pc)) {
         match self {
-            Self::If { target, .. } | Self::IfConst { target, .. } | Self::Goto { target } => {
+            Self::If { target, .. } | Self::IfConst { target, .. } | Self::Goto { target, .. } => {
                 visit(target)
             }
             Self::Switch { table, .. } => table.targets_mut().for_each(visit),
@@ -118,7 +119,7 @@ impl Code {
         self.handlers.iter().for_each(|handler| is_joined[handler.target as usize] = true);
         for op in &self.ops {
             match *op {
-                Op::If { target, .. } | Op::IfConst { target, .. } | Op::Goto { target } => {
+                Op::If { target, .. } | Op::IfConst { target, .. } | Op::Goto { target, .. } => {
                     is_joined[target as usize] = true;
                 }
                 Op::Switch { ref table, .. } => {

@@ -58,7 +58,7 @@ pub fn evaluate(code: &Code, arguments: &[u64]) -> Option<u64> {
             Op::Unary { op, src, .. } => Some(op.apply(value(src))),
             Op::If { condition, a, b, target, .. } => jump(condition.holds(int(a), int(b)), target),
             Op::IfConst { condition, a, b, target, .. } => jump(condition.holds(int(a), b), target),
-            Op::Goto { target } => jump(true, target),
+            Op::Goto { target, .. } => jump(true, target),
             Op::Switch { key, ref table, .. } => jump(true, table.target(int(key))),
             Op::Return { src, .. } => return Some(value(src)),
             Op::Throw { .. } => None,

@@ -82,7 +82,10 @@ impl Goal {
 
     fn has_condition(&self) -> bool {
         let approach = &self.target.body.code.ops[self.first as usize..self.target.pc as usize];
-        self.failure.is_some() || approach.iter().any(|op| op.watch().is_some())
+        self.failure.is_some()
+            || approach
+                .iter()
+                .any(|op| matches!(op, Op::If { .. } | Op::IfConst { .. } | Op::Switch { .. }))
     }
 
     fn leads_there(&self, pc: Pc) -> bool {

@@ -167,7 +167,7 @@ impl Peek<'_> {
                 (_, Some((condition, difference, target))) => {
                     if condition.holds(difference?.signum() as i32, 0) { target } else { pc + 1 }
                 }
-                (&Op::Goto { target }, _) => target,
+                (&Op::Goto { target, .. }, _) => target,
                 (Op::Switch { key, table, .. }, _) => {
                     table.target(registers[usize::from(*key)].bits()? as i32)
                 }

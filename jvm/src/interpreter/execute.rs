@@ -179,7 +179,7 @@ impl Vm {
                 Op::IfConst { condition, a, b, target, ref watch, .. } => {
                     branch!(condition.holds(at.get(a), b), target, watch);
                 }
-                Op::Goto { target } => jump!(target),
+                Op::Goto { target, ref watch } => branch!(true, target, watch),
                 Op::Switch { key, ref table, ref watch } => {
                     let target = table.target(at.get(key));
                     branch!(true, target, watch);
