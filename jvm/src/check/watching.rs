@@ -5,7 +5,7 @@
 use mc_core::{Halt, Model};
 
 use super::checker::{Checker, Pass};
-use super::events::Event;
+use super::events::{Event, MAX_EVENTS};
 use super::observer::{Course, Observer};
 use super::transition::Move;
 use crate::heap::identity_hash;
@@ -16,14 +16,22 @@ use crate::thread::Timer;
 use crate::trap::Stop;
 use crate::{CheckOptions, Failure, Launch, Library, Vm};
 
-/// An execution is cut off after this many instructions, or words allocated.
-const SEARCH_INSTRUCTIONS: u64 = 2_000_000;
-const ANALYSIS_INSTRUCTIONS: u64 = 500_000_000;
+/// Where an execution is cut off.
+#[derive(Clone, Copy)]
+struct Limits {
+    instructions: u64,
+    events: usize,
+}
+
+/// A search watches many executions, also of programs that never end.
+const IN_SEARCH: Limits = Limits { instructions: 1_000_000, events: 4_000 };
+const IN_ANALYSIS: Limits = Limits { instructions: 500_000_000, events: MAX_EVENTS };
+/// Nothing collects garbage meanwhile.
 const MAX_WORDS: usize = 1 << 26;
 
-const TURN_TICKS: u64 = 1 << 12;
+const TURN_TICKS: u64 = 1 << 8;
 /// A thread gives way after this many turns in a row, in case it waits by spinning.
-const MAX_BURST: u32 = 200;
+const MAX_BURST: u32 = 50;
 
 /// Watches one execution for signs of races and deadlocks. Its output is not shown, and its
 /// standard input is empty.
@@ -31,7 +39,7 @@ pub fn analyze(launch: Launch, library: Library) -> Result<Analysis, Failure> {
     let mut checker = Checker::new(launch, library, CheckOptions::default())?;
     loop {
         let watched = checker.start(&|_| None).and_then(|_| {
-            let is_complete = checker.watch_one(0, ANALYSIS_INSTRUCTIONS)?;
+            let is_complete = checker.watch_one(0, IN_ANALYSIS)?;
             Ok(Analysis { warnings: checker.observations().warnings, is_complete })
         });
         match watched {
@@ -46,15 +54,17 @@ pub fn analyze(launch: Launch, library: Library) -> Result<Analysis, Failure> {
 
 impl Checker {
     pub(super) fn watch_briefly(&mut self, seed: u64) -> Result<(), Halt> {
-        self.watch_one(seed, SEARCH_INSTRUCTIONS).map(drop)
+        self.watch_one(seed, IN_SEARCH).map(drop)
     }
 
     /// Says whether the execution was watched to its end.
-    fn watch_one(&mut self, seed: u64, instructions: u64) -> Result<bool, Halt> {
+    fn watch_one(&mut self, seed: u64, limits: Limits) -> Result<bool, Halt> {
         let pass = self.pass.as_mut().expect("the search has started");
-        let watched = pass.run_watched(seed, instructions).map(|(events, has_ended)| {
+        let watched = pass.run_watched(seed, limits).map(|(events, has_ended)| {
             self.suspicions.learn(&mut pass.vm, &events);
-            has_ended && events.len() < super::events::MAX_EVENTS
+            // Logging and analysing an event takes about as long as a move.
+            pass.moves_made += events.len() as u64;
+            has_ended && events.len() < MAX_EVENTS
         });
         pass.vm.observer = None;
         watched
@@ -63,7 +73,7 @@ impl Checker {
 
 impl Pass {
     /// Leaves the VM at the end of the execution, and its observer in place.
-    fn run_watched(&mut self, seed: u64, instructions: u64) -> Result<(Vec<Event>, bool), Halt> {
+    fn run_watched(&mut self, seed: u64, limits: Limits) -> Result<(Vec<Event>, bool), Halt> {
         let vm = &mut self.vm;
         self.store.restore(vm, self.initial);
         let mut observer = Observer::default();
@@ -71,7 +81,7 @@ impl Pass {
         vm.observer = Some(Box::new(observer));
         vm.branches.open_paths.clear();
         let watched = std::mem::replace(&mut vm.knowledge.watches_all_reads, true);
-        let has_ended = vm.run_by_seed(seed, vm.instructions + instructions);
+        let has_ended = vm.run_by_seed(seed, limits);
         vm.knowledge.watches_all_reads = watched;
         vm.branches.open_paths.clear();
         let events = vm.observer.as_mut().and_then(|observer| observer.events.take());
@@ -81,11 +91,17 @@ impl Pass {
 
 impl Vm {
     /// With the seed 0 each thread runs for as long as it can. Others switch more often.
-    fn run_by_seed(&mut self, seed: u64, last_instruction: u64) -> Result<bool, Halt> {
+    fn run_by_seed(&mut self, seed: u64, limits: Limits) -> Result<bool, Halt> {
         let (mut thread, mut burst, mut blocked_in_a_row) = (0, 0, 0);
         let mut random = (seed ^ seed >> 32) as u32;
         let switch_odds = [0, 2, 32, 8][seed as usize % 4];
-        while self.instructions < last_instruction && self.heap.fresh_words() < MAX_WORDS {
+        let last_instruction = self.instructions + limits.instructions;
+        let logged =
+            |vm: &Vm| vm.observer.as_ref().and_then(|it| it.events.as_ref()).map_or(0, Vec::len);
+        while self.instructions < last_instruction
+            && logged(self) < limits.events
+            && self.heap.fresh_words() < MAX_WORDS
+        {
             random = identity_hash(random);
             let mut start = Start::Run;
             if blocked_in_a_row >= self.threads.len() {
