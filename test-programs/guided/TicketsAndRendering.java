@@ -1,6 +1,6 @@
 // expect: assertion
 // release: 8
-// args: 12
+// args: 8
 // options: --strategy structural
 // message: sold twice
 
