@@ -1,6 +1,6 @@
 //! The classes of the JDK that runs the tests, whole and damaged.
 
-use classfile::code::{Code, describe_null, line_number};
+use classfile::code::{Code, Next, Outline, describe_null, line_number};
 use classfile::{ClassFile, Constant, Member};
 use classpath::Jdk;
 use proptest::prelude::RngExt;
@@ -33,6 +33,44 @@ fn all_of_java_base_translates() {
         }
     }
     assert!(translated > 40_000, "only {translated} methods");
+}
+
+#[test]
+fn all_of_java_util_can_be_measured() {
+    let jdk = Jdk::locate(None).unwrap();
+    let mut compound = 0;
+    for name in
+        jdk.class_names("java.base").unwrap().iter().filter(|it| it.starts_with("java/util/"))
+    {
+        let class = ClassFile::parse(class_bytes(&jdk, name)).unwrap();
+        for method in class.methods.iter().filter(|it| it.attributes.get("Code").is_some()) {
+            compound += measure(&class, method, Code::translate(&class, method).unwrap());
+        }
+    }
+    assert!(compound > 1000, "only {compound} decisions with several conditions");
+}
+
+/// Checks that probes keep the code valid, and that the paths of each decision are numbered from
+/// zero without a gap. Returns how many decisions have more than one condition.
+fn measure(class: &ClassFile, method: &Member, code: Code) -> usize {
+    let code = code.with_probes();
+    invariants::check(class, method, &code);
+    code.infer_reached(&mut vec![true; code.ops.len()]);
+    let decisions = Outline::of(class, method, &code).decisions;
+    for decision in &decisions {
+        let (mut numbers, mut pending) = (Vec::new(), vec![(Next::Test(0), 0)]);
+        while let Some((next, sum)) = pending.pop() {
+            let Next::Test(test) = next else {
+                numbers.push(sum);
+                continue;
+            };
+            assert!(decision.tests[test].sole_path.is_none_or(|path| path == sum));
+            pending.extend(decision.tests[test].ways.map(|way| (way.next, sum + way.increment)));
+        }
+        numbers.sort_unstable();
+        assert!(numbers.into_iter().eq(0..decision.paths), "{}.{}", class.name, method.name);
+    }
+    decisions.iter().filter(|decision| decision.tests.len() > 1).count()
 }
 
 #[test]
@@ -103,6 +141,7 @@ fn exercise(class: &ClassFile) {
         (0..8).for_each(|offset| _ = describe_null(class, method, offset * 7));
         if let Ok(code) = Code::translate(class, method) {
             invariants::check(class, method, &code);
+            measure(class, method, code);
         }
     }
 }
