@@ -136,6 +136,8 @@ enum Channel {
     Library,
 }
 
+type TimedAccess<'a> = (&'a Event, Access, u32);
+
 #[derive(Default)]
 struct Clocks<'a> {
     threads: FxHashMap<usize, Clock>,
@@ -143,7 +145,7 @@ struct Clocks<'a> {
     /// Using a class is no event, so the end of an initialiser counts as known to every thread.
     initialized: Clock,
     /// The user's last plain read and write by each thread, each with that thread's time.
-    accesses: FxHashMap<(Ref, u32), Vec<(&'a Event, Access, u32)>>,
+    accesses: FxHashMap<(Ref, u32), Vec<TimedAccess<'a>>>,
 }
 
 impl<'a> Clocks<'a> {
