@@ -10,7 +10,7 @@ use super::knowledge::Lesson;
 use super::transition::Move;
 use crate::schedule::Start;
 use crate::thread::{SECOND, Timer};
-use crate::{Sleeps, Timeouts};
+use crate::{Blocker, Sleeps, Timeouts};
 
 /// What side searches have found out in this pass.
 #[derive(Default)]
@@ -160,9 +160,17 @@ impl Pass {
         running: &[Actor],
     ) -> Result<bool, Halt> {
         self.store.restore(&mut self.vm, state);
+        let has_earlier_deadline = |waiting: &Stuck| match waiting.timer {
+            Timer::Timeout(left) => left < nanos,
+            Timer::Due => !matches!(waiting.blocker, Blocker::Sleep),
+            _ => false,
+        };
+        // The JDK looks once more at what it has waited for, so its wait lasts until it returns.
+        let is_timing_out = |&thread: &Actor| self.vm.threads[usize::from(thread)].is_timing_out();
         if self.vm.semantics.sleeps == Sleeps::Ordered
             || self.vm.clock.overtaken + nanos >= SECOND
-            || stuck.iter().any(|it| matches!(it.timer, Timer::Timeout(left) if left < nanos))
+            || stuck.iter().any(has_earlier_deadline)
+            || running.iter().any(is_timing_out)
         {
             return Ok(false);
         }

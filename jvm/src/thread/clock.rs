@@ -1,7 +1,7 @@
 //! Virtual time. Deadlines are relative, and the clock stands still until somebody has read it,
 //! so that a program which sleeps in a loop has finitely many states.
 
-use super::frame_flags::TIMING;
+use super::frame_flags::{EXPIRED, TIMING};
 use super::{Stack, Thread};
 use crate::report::Assumption;
 use crate::{MethodRef, Outcome, Trap, Vm};
@@ -117,7 +117,9 @@ impl Vm {
     }
 
     pub fn stop_timer(&mut self) {
-        self.threads[self.current].status.timer = Timer::None;
+        if std::mem::take(&mut self.threads[self.current].status.timer) == Timer::Due {
+            self.stack.note_timeout();
+        }
     }
 
     pub(super) fn start_timer(&mut self, nanos: u64, is_sleep: bool) -> Outcome<()> {
@@ -176,7 +178,28 @@ impl Vm {
     }
 }
 
+impl Thread {
+    /// Whether it is in one of the JDK's timed waits, which has expired but not yet returned.
+    pub(crate) fn is_timing_out(&self) -> bool {
+        self.status.timer == Timer::Due && self.stack.is_timing()
+            || self.stack.frames.iter().any(|frame| frame.flags & EXPIRED != 0)
+    }
+}
+
 impl Stack {
+    /// Marks the outermost call of the JDK that the expired timeout belongs to.
+    fn note_timeout(&mut self) {
+        let innermost_first = self.frames.iter().enumerate().rev();
+        let library = innermost_first.take_while(|(_, it)| it.body.method.class.is_system);
+        let timed = library.filter(|(_, it)| {
+            it.flags & TIMING != 0 || it.body.method.descriptor.contains("/TimeUnit;")
+        });
+        if let Some((depth, _)) = timed.last() {
+            self.frames[depth].flags |= EXPIRED;
+            self.untouched = self.untouched.min(depth);
+        }
+    }
+
     fn is_timing(&self) -> bool {
         self.frames.iter().any(|frame| frame.flags & TIMING != 0)
     }

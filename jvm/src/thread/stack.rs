@@ -40,6 +40,8 @@ pub(crate) mod frame_flags {
     pub const APART: u8 = 16;
     /// It has read its thread's stopwatch, which runs until the last such frame is gone.
     pub const TIMING: u8 = 32;
+    /// It is a timed wait whose deadline has passed.
+    pub const EXPIRED: u8 = 64;
 }
 
 /// A place in the bytecode.
