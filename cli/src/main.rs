@@ -8,6 +8,7 @@ mod output;
 mod plan;
 mod program;
 mod report;
+mod suite;
 mod trace;
 mod workers;
 
@@ -26,10 +27,7 @@ fn execute() -> Result<Exit, Error> {
         Ok(Command::Check(options)) => commands::check(options),
         Ok(Command::Replay(options)) => commands::replay(options),
         Ok(Command::Run(options)) => commands::run(options),
-        Ok(Command::Test { .. }) => Err(Error::bad_input(
-            "`heddle test` is not available in this version; call the test from a `main` method \
-             and use `heddle check`",
-        )),
+        Ok(Command::Test(options)) => commands::test(options),
         Err(mistake) if mistake.use_stderr() => {
             output::to_stderr(&mistake.to_string());
             Ok(Exit::BadInput)

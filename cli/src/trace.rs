@@ -40,6 +40,9 @@ pub struct Setting {
     /// What the program's relative paths start from.
     pub working_directory: Option<PathBuf>,
     pub program: Program,
+    /// The name of the test, if the program is a suite.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub test: Option<String>,
     pub options: Semantics,
 }
 
@@ -113,7 +116,15 @@ impl Trace {
 
 /// The name for a target's violation, counted from 0.
 pub fn file_name(target: &str, index: usize) -> String {
-    let safe = |c: char| if c.is_alphanumeric() || "._$".contains(c) { c } else { '_' };
+    let safe = |c: char| {
+        if c.is_alphanumeric() || "._$".contains(c) {
+            c
+        } else if c == '#' {
+            '.'
+        } else {
+            '_'
+        }
+    };
     let mut stem: String = target.chars().map(safe).collect();
     while stem.len() > LONGEST_STEM {
         stem.remove(0);

@@ -10,8 +10,7 @@ use mc_core::{Conclusion, Helper, Options, Report, search_in_parallel};
 use crate::plan::Plan;
 use crate::program::Launcher;
 
-pub struct Job<'a> {
-    pub launcher: &'a Launcher<'a>,
+pub struct Job {
     pub plan: Plan,
     pub check_options: CheckOptions,
     pub search_options: Options,
@@ -28,14 +27,21 @@ pub struct Explored {
 /// What a helper knows besides its report.
 type Learnt = (Observations, Option<Coverage>);
 
-impl Job<'_> {
-    pub fn explore(&self, launch: Launch) -> Result<Explored, Failure> {
+impl Job {
+    /// Searches with no other worker.
+    pub fn explore_alone(&self, mut checker: Checker) -> Explored {
+        let report = mc_core::search(&mut checker, self.plan.team(), &self.search_options);
+        let coverage = self.wants_coverage.then(|| checker.coverage());
+        Explored { report, observations: checker.observations(), coverage }
+    }
+
+    pub fn explore(&self, launch: Launch, launcher: &Launcher<'_>) -> Result<Explored, Failure> {
         // Freeing millions of states takes time, and the process is about to end.
         let mut checker = ManuallyDrop::new(self.boot(launch)?);
         let (team, helpers) = (self.plan.team(), self.plan.helpers);
         let (mut report, others) =
             search_in_parallel(&mut *checker, team, &self.search_options, helpers, |it| {
-                self.help(&it)
+                self.help(&it, launcher)
             });
         if !others.is_empty() {
             drop_repeats(&mut report);
@@ -52,9 +58,13 @@ impl Job<'_> {
         Ok(Explored { report, observations, coverage })
     }
 
-    fn help(&self, helper: &Helper<'_>) -> Option<(Report<Violation>, Learnt)> {
+    fn help(
+        &self,
+        helper: &Helper<'_>,
+        launcher: &Launcher<'_>,
+    ) -> Option<(Report<Violation>, Learnt)> {
         // The first worker has done the same with success, and can do without this one.
-        let mut checker = self.boot(self.launcher.launch_again().ok()?).ok()?;
+        let mut checker = self.boot(launcher.launch_again().ok()?).ok()?;
         let report = helper.search(&mut checker, self.plan.team_of_helper(helper.number));
         let coverage =
             (self.wants_coverage || !helper.is_search_decided()).then(|| checker.coverage());

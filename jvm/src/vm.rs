@@ -60,6 +60,8 @@ pub struct Vm {
     /// Every execution goes through what happens now, so shared tables may depend on it.
     pub(crate) is_prefix: bool,
     pub(crate) purpose: Purpose,
+    /// The unique id of the test that this copy of a suite runs.
+    pub(crate) test: Option<String>,
     pub(crate) turn: Turn,
     pub(crate) branches: Branches,
     pub(crate) hints: Hints,
@@ -113,6 +115,7 @@ impl Vm {
             is_booted: false,
             is_prefix: true,
             purpose,
+            test: None,
             turn: Turn::default(),
             branches: Branches::default(),
             hints: Hints::default(),
@@ -162,7 +165,7 @@ impl Vm {
             }
             (Purpose::Check { keeps_output }, Stream::Output) => {
                 self.ordered_if(keeps_output)?;
-                if keeps_output || self.is_prefix || self.is_narrating() {
+                if keeps_output || !self.heap.is_frozen() || self.is_narrating() {
                     self.output.extend_from_slice(bytes);
                 }
             }

@@ -7,12 +7,14 @@ mod caches;
 mod concurrent;
 mod host;
 mod invoke;
+mod junit;
 mod lang;
 mod reflect;
 mod threads;
 mod upcalls;
 mod verify;
 
+pub use junit::TEST_DRIVER;
 use jvm::{Library, Natives};
 
 static CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/support_classes.rs"));
@@ -31,6 +33,7 @@ pub fn library() -> Library {
     threads::register(&mut natives);
     caches::register(&mut natives);
     concurrent::register(&mut natives);
+    junit::register(&mut natives);
     lang::register(&mut natives);
     reflect::register(&mut natives);
     invoke::register(&mut natives);

@@ -1,118 +1,29 @@
 //! `heddle check`: every schedule.
 
-use std::hash::{BuildHasher, RandomState};
-use std::path::Path;
 use std::time::Instant;
 
 use classpath::Jdk;
-use jvm::report::Violation;
-use jvm::{CheckOptions, Failure};
-use mc_core::{Budget, Conclusion};
 
+use super::request::Request;
 use crate::exit::{Error, Exit};
 use crate::host;
-use crate::options::{Budgets, Check};
-use crate::plan::Plan;
+use crate::options::Check;
 use crate::program::Program;
-use crate::report::{Destination, Ending, Found, Outcome, Search};
-use crate::trace::{self, Setting, Trace};
-use crate::workers::{Explored, Job};
+use crate::report::Outcome;
 
 pub fn check(options: Box<Check>) -> Result<Exit, Error> {
     let started = Instant::now();
-    let Check { program, search, budgets, figures, semantics, reports } = *options;
-    // Short enough to retype, and to survive a JSON reader that has only doubles.
-    let seed = search.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
-    let context_depth = figures.context_depth.into();
-    let plan = Plan::new(search.strategy, figures, seed, host::workers(search.jobs), &budgets)?;
-    let destination = Destination::prepare(reports.json, reports.lcov)?;
-    let jdk = Jdk::locate(program.jdk.as_deref())?;
-    let setting = Setting {
-        jdk: (&jdk).into(),
-        working_directory: std::env::current_dir().ok(),
-        program: Program::new(program)?,
-        options: semantics.into(),
-    };
+    let Check { program, checking } = *options;
+    let workers = host::workers(checking.search.jobs);
+    let request = Request::new(checking, workers)?;
+    let jdk = Jdk::locate(program.surroundings.jdk.as_deref())?;
+    let setting = request.setting(&jdk, Program::new(program)?);
     let (launch, launcher) = setting.program.launch(jdk)?;
 
-    let mut outcome = Outcome::new(&launch, setting.options);
-    let check_options = CheckOptions {
-        semantics: setting.options,
-        reduction: !search.no_reduction,
-        outcomes: search.outcomes,
-        targets: search.targets,
-        context_depth,
-    };
-    let search_options = mc_core::Options {
-        budget: budget(&budgets),
-        keep_going: search.keep_going,
-        livelocks: search.livelocks,
-    };
-    let job = Job {
-        launcher: &launcher,
-        plan,
-        check_options,
-        search_options,
-        wants_coverage: destination.wants_coverage(),
-    };
-    let explored = job.explore(launch);
-    let mut told = Search {
-        strategy: search.strategy,
-        seed,
-        lists_outcomes: search.outcomes,
-        livelocks: search.livelocks,
-        exhausted_by: None,
-        preemption_bound: None,
-    };
-    let (violations, conclusion) = match explored {
-        Ok(Explored { report, observations, coverage }) => {
-            outcome.coverage = coverage;
-            (outcome.stats, outcome.observations) = (report.stats, observations);
-            (told.exhausted_by, told.preemption_bound) =
-                (report.exhausted_by, report.preemption_bound);
-            (report.counterexamples.into_iter().zip(report.found_by).collect(), report.conclusion)
-        }
-        Err(Failure::Incomplete(reason)) => (Vec::new(), Conclusion::Incomplete(reason)),
-        Err(Failure::Unsupported(reason)) => (Vec::new(), Conclusion::Unsupported(reason)),
-        Err(bad_input) => return Err(bad_input.into()),
-    };
-    outcome.search = Some(told);
-    outcome.ending = match conclusion {
-        Conclusion::Exhausted | Conclusion::Counterexample => Ending::Complete,
-        Conclusion::Unsupported(reason) => Ending::Unsupported(reason),
-        Conclusion::BadInput(reason) if violations.is_empty() => {
-            return Err(Error::bad_input(reason));
-        }
-        Conclusion::Incomplete(reason) | Conclusion::BadInput(reason) => Ending::Incomplete(reason),
-    };
-
-    // A trace that cannot be written must not cost the user the report.
-    let traces_written = write_traces(violations, &setting, &reports.trace_dir, &mut outcome);
+    let mut outcome = Outcome::new(&launch.main_class, setting.jdk.clone(), setting.options);
+    let explored = request.job.explore(launch, &launcher);
+    let traces_written = request.conclude(&mut outcome, &setting, explored)?;
     outcome.seconds = started.elapsed().as_secs_f64();
-    let published = destination.publish(&outcome);
+    let published = request.destination.publish(&outcome);
     traces_written.and(published)
-}
-
-fn budget(budgets: &Budgets) -> Budget {
-    let &Budgets { max_time, max_states, max_depth, max_memory } = budgets;
-    let bytes = max_memory.unwrap_or_else(host::default_memory_budget);
-    Budget { max_time, max_states, max_depth, max_memory: bytes.try_into().ok() }
-}
-
-/// Adds the violations to the outcome, also those whose trace cannot be written.
-fn write_traces(
-    violations: Vec<(Violation, String)>,
-    setting: &Setting,
-    folder: &Path,
-    outcome: &mut Outcome,
-) -> Result<(), Error> {
-    let mut all_written = Ok(());
-    for (index, (violation, strategy)) in violations.into_iter().enumerate() {
-        let file = folder.join(trace::file_name(&outcome.target, index));
-        let written = Trace::new(setting.clone(), &violation).write(&file);
-        let trace = written.is_ok().then_some(file);
-        outcome.violations.push(Found { violation, strategy: Some(strategy), trace });
-        all_written = all_written.and(written);
-    }
-    all_written
 }

@@ -2,8 +2,11 @@
 
 mod check;
 mod replay;
+mod request;
 mod run;
+mod test;
 
 pub use check::check;
 pub use replay::replay;
 pub use run::run;
+pub use test::test;

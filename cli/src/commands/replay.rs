@@ -16,14 +16,16 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
     let started = Instant::now();
     let destination = Destination::prepare(options.json, None)?;
     let Trace { violation: recorded, setting, schedule, .. } = Trace::read(&options.trace)?;
-    let Setting { jdk: recorded_jdk, working_directory, mut program, options: semantics } = setting;
+    let Setting { jdk: recorded_jdk, working_directory, mut program, test, options: semantics } =
+        setting;
     if let Some(class_path) = &options.class_path {
         program.class_path = classpath::expand(class_path);
     }
     let jdk = locate_jdk(options.jdk.as_deref(), &recorded_jdk)?;
     let (launch, _launcher) = program.launch(jdk)?;
 
-    let mut outcome = Outcome::new(&launch, semantics);
+    let mut outcome =
+        Outcome::new(test.as_ref().unwrap_or(&launch.main_class), (&launch.jdk).into(), semantics);
     if launch.jdk.version() != recorded_jdk.version {
         let (then, now) = (&recorded_jdk.version, launch.jdk.version());
         outcome.notes.push(format!("the trace was recorded on JDK {then}, and this is JDK {now}"));

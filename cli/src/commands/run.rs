@@ -9,7 +9,7 @@ use crate::program::Program;
 use crate::{output, report};
 
 pub fn run(Run { program: options, analyze }: Run) -> Result<Exit, Error> {
-    let jdk = Jdk::locate(options.jdk.as_deref())?;
+    let jdk = Jdk::locate(options.surroundings.jdk.as_deref())?;
     let program = Program::new(options)?;
     let (launch, launcher) = program.launch(jdk)?;
     // It comes first, since the program may never end.

@@ -39,15 +39,12 @@ const EXIT_CODES: &str = "Exit codes: 0 verified, 1 violation, 2 bad usage or in
 pub enum Command {
     /// Explore every schedule of a program
     Check(Box<Check>),
+    /// Explore every schedule of each JUnit test
+    Test(Box<Test>),
     /// Run one recorded schedule again
     Replay(Replay),
     /// Run one schedule, with the output and exit code of `java -ea`
     Run(Run),
-    #[command(hide = true)]
-    Test {
-        #[arg(allow_hyphen_values = true)]
-        words: Vec<OsString>,
-    },
 }
 
 #[derive(Args)]
@@ -57,6 +54,12 @@ pub struct ProgramOptions {
     /// The program's arguments
     #[arg(last = true, value_name = "ARGS")]
     pub arguments: Vec<String>,
+    #[command(flatten)]
+    pub surroundings: Surroundings,
+}
+
+#[derive(Args)]
+pub struct Surroundings {
     /// Folders, jars and dir/*, as for java; also -cp and -classpath [default: CLASSPATH, or .]
     #[arg(long, value_name = "PATH")]
     pub class_path: Option<String>,
@@ -87,6 +90,29 @@ pub struct Run {
 pub struct Check {
     #[command(flatten)]
     pub program: ProgramOptions,
+    #[command(flatten)]
+    pub checking: Checking,
+}
+
+#[derive(Args)]
+pub struct Test {
+    /// pkg.Class, pkg.Class#method, a glob over those, or a .java file [default: every test]
+    #[arg(value_name = "SELECTOR")]
+    pub selectors: Vec<String>,
+    /// Print the names of the selected tests, and check none
+    #[arg(long)]
+    pub list: bool,
+    /// Start no further test after a violation
+    #[arg(long)]
+    pub fail_fast: bool,
+    #[command(flatten)]
+    pub surroundings: Surroundings,
+    #[command(flatten)]
+    pub checking: Checking,
+}
+
+#[derive(Args)]
+pub struct Checking {
     #[command(flatten)]
     pub search: SearchOptions,
     #[command(flatten)]
@@ -226,7 +252,10 @@ mod tests {
     #[test]
     fn the_class_path_has_the_spellings_of_java() {
         for option in ["-cp", "-classpath", "--class-path"] {
-            assert_eq!(check(&format!("{option} a:b Main")).program.class_path.unwrap(), "a:b");
+            assert_eq!(
+                check(&format!("{option} a:b Main")).program.surroundings.class_path.unwrap(),
+                "a:b"
+            );
         }
     }
 
@@ -237,13 +266,13 @@ mod tests {
 
     #[test]
     fn properties_add_up() {
-        let properties = check("-Da=b=c -Dflag Main").program.properties;
+        let properties = check("-Da=b=c -Dflag Main").program.surroundings.properties;
         assert_eq!(properties, [("a".into(), "b=c".into()), ("flag".into(), String::new())]);
     }
 
     #[test]
     fn the_last_of_a_repeated_option_counts() {
-        let semantics = Semantics::from(check("--races off Main --races error").semantics);
+        let semantics = Semantics::from(check("--races off Main --races error").checking.semantics);
         assert_eq!(semantics, Semantics { races: Races::Error, ..Semantics::default() });
     }
 }

@@ -14,7 +14,8 @@ use tempfile::TempDir;
 use wildmatch::WildMatch;
 
 use crate::exit::Error;
-use crate::options::ProgramOptions;
+use crate::options::{ProgramOptions, Surroundings};
+use crate::suite::{Selection, candidates};
 use target::{Resolved, Target};
 
 /// A program as the user described it, but with absolute paths. A trace records this.
@@ -34,15 +35,28 @@ pub type Compiled = Option<TempDir>;
 
 impl Program {
     pub fn new(options: ProgramOptions) -> Result<Self, Error> {
-        let target = Target::named(&options.target)?;
-        let class_path = match (options.class_path, &target) {
+        Ok(Self::of(Target::named(&options.target)?, options.arguments, options.surroundings))
+    }
+
+    /// The suite that holds the selected tests.
+    pub fn of_tests(surroundings: Surroundings, selection: &Selection) -> Self {
+        let mut program =
+            Self::of(Target::Tests(selection.source.clone()), Vec::new(), surroundings);
+        if selection.source.is_none() {
+            program.arguments = selection.classes(&program.class_path);
+        }
+        program
+    }
+
+    fn of(target: Target, arguments: Vec<String>, surroundings: Surroundings) -> Self {
+        let Surroundings { class_path, properties, processors, user_code, .. } = surroundings;
+        let class_path = match (class_path, &target) {
             (Some(explicit), _) => classpath::expand(&explicit),
             // As for `java -jar`, the environment has no say.
             (None, Target::Jar(_)) => Vec::new(),
             (None, _) => classpath::expand(&std::env::var("CLASSPATH").unwrap_or_default()),
         };
-        let ProgramOptions { arguments, properties, processors, user_code, .. } = options;
-        Ok(Self { target, class_path, arguments, properties, processors, user_code })
+        Self { target, class_path, arguments, properties, processors, user_code }
     }
 
     /// Finds the main class, and compiles it if need be. The launcher must outlive the launch.
@@ -69,14 +83,20 @@ impl Launcher<'_> {
         let Self { program, found, .. } = self;
         let entries: Vec<_> = found.entry.iter().chain(&program.class_path).cloned().collect();
         let class_path = ClassPath::open(&entries, jdk.release())?;
-        require_class(&found.main_class, &class_path, &jdk)?;
+        let mut arguments = program.arguments.clone();
+        if let Target::Tests(_) = program.target {
+            arguments.iter().try_for_each(|class| require_class(class, &class_path, &jdk))?;
+            arguments.extend(candidates(found.entry.as_slice()));
+        } else {
+            require_class(&found.main_class, &class_path, &jdk)?;
+        }
         let globs: Vec<_> =
             program.user_code.iter().map(|glob| WildMatch::new(&glob.replace('/', "."))).collect();
         Ok(Launch {
             jdk,
             class_path,
             main_class: found.main_class.clone(),
-            arguments: program.arguments.clone(),
+            arguments,
             properties: program.properties.clone(),
             processors: program.processors.get(),
             target_jar: found.entry.clone().filter(|_| matches!(program.target, Target::Jar(_))),

@@ -1,4 +1,4 @@
-//! The four ways to name a program.
+//! The ways to name a program.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -19,6 +19,8 @@ pub enum Target {
     Source(PathBuf),
     ClassFile(PathBuf),
     Jar(PathBuf),
+    /// The JUnit tests of the classes that the arguments name, or of a `.java` file.
+    Tests(Option<PathBuf>),
 }
 
 pub struct Resolved {
@@ -54,6 +56,15 @@ impl Target {
                 Resolved { main_class: name.clone(), entry: None, _compiled: None }
             }
             Self::Source(file) => source::compile(file, jdk, class_path)?,
+            Self::Tests(file) => {
+                let main_class = runtime_stubs::TEST_DRIVER.to_owned();
+                match file {
+                    Some(file) => {
+                        Resolved { main_class, ..source::compile(file, jdk, class_path)? }
+                    }
+                    None => Resolved { main_class, entry: None, _compiled: None },
+                }
+            }
             Self::ClassFile(file) => resolve_class_file(file)?,
             Self::Jar(file) => Resolved {
                 main_class: classpath::main_class_of_jar(file)?,

@@ -2,8 +2,11 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use super::{Outcome, json, lcov, text};
+use jvm::report::Coverage;
+
+use super::{Outcome, json, lcov, suite, text};
 use crate::exit::{Error, Exit};
 use crate::{output, program};
 
@@ -34,19 +37,50 @@ impl Destination {
         self.lcov != Place::Nowhere
     }
 
-    /// Writes every report, even after one has failed.
     pub fn publish(&self, outcome: &Outcome) -> Result<Exit, Error> {
-        let json = self.json.write(|| json::render(outcome));
-        let lcov =
-            self.lcov.write(|| outcome.coverage.as_ref().map(lcov::render).unwrap_or_default());
         let text = text::render(outcome);
-        let shown = if self.json == Place::Stdout || self.lcov == Place::Stdout {
-            output::to_stderr(&text);
+        self.write(std::slice::from_ref(outcome), outcome.coverage.as_ref(), &text)?;
+        Ok(outcome.verdict().1)
+    }
+
+    pub fn show_progress(&self, outcome: &Outcome) -> Result<(), Error> {
+        self.show(&suite::progress(outcome))
+    }
+
+    pub fn publish_suite(
+        &self,
+        mut outcomes: Vec<Outcome>,
+        elapsed: Duration,
+    ) -> Result<Exit, Error> {
+        // Each worker counts what all its tests have run, so coverage belongs to the suite.
+        let parts = outcomes.iter_mut().filter_map(|outcome| outcome.coverage.take());
+        let coverage = parts.reduce(|mut all, part| {
+            all.merge(part);
+            all
+        });
+        self.write(&outcomes, coverage.as_ref(), &suite::render(&outcomes, elapsed))?;
+        Ok(suite::exit(&outcomes))
+    }
+
+    /// Writes every report, even after one has failed.
+    fn write(
+        &self,
+        outcomes: &[Outcome],
+        coverage: Option<&Coverage>,
+        text: &str,
+    ) -> Result<(), Error> {
+        let json = self.json.write(|| json::render(outcomes));
+        let lcov = self.lcov.write(|| coverage.map(lcov::render).unwrap_or_default());
+        json.and(lcov).and(self.show(text))
+    }
+
+    fn show(&self, text: &str) -> Result<(), Error> {
+        if self.json == Place::Stdout || self.lcov == Place::Stdout {
+            output::to_stderr(text);
             Ok(())
         } else {
-            output::to_stdout(&text)
-        };
-        json.and(lcov).and(shown).map(|()| outcome.verdict().1)
+            output::to_stdout(text)
+        }
     }
 }
 

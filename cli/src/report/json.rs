@@ -11,15 +11,15 @@ use crate::host;
 
 const FORMAT: u32 = 1;
 
-pub fn render(outcome: &Outcome) -> String {
-    let document = Document { format: FORMAT, results: [outcome.into()] };
+pub fn render(outcomes: &[Outcome]) -> String {
+    let document = Document { format: FORMAT, results: outcomes.iter().map(Into::into).collect() };
     serde_json::to_string_pretty(&document).expect("only text and numbers are written") + "\n"
 }
 
 #[derive(Serialize)]
 struct Document<'a> {
     format: u32,
-    results: [ResultJson<'a>; 1],
+    results: Vec<ResultJson<'a>>,
 }
 
 #[derive(Serialize)]

@@ -5,6 +5,7 @@ mod destination;
 mod json;
 mod lcov;
 mod page;
+mod suite;
 mod text;
 mod violation;
 
@@ -13,10 +14,11 @@ use std::path::PathBuf;
 use jvm::report::{
     Analysis, Assumption, Coverage, Observations, Race, Violation, ViolationKind, Warning,
 };
-use jvm::{Launch, Races, Semantics, Timeouts};
+use jvm::{Races, Semantics, Timeouts};
 use mc_core::Stats;
 
 pub use destination::Destination;
+pub use suite::test_name;
 
 use crate::exit::Exit;
 use crate::options::StrategyName;
@@ -24,7 +26,7 @@ use crate::trace::RecordedJdk;
 
 /// All that is known about one target.
 pub struct Outcome {
-    /// The main class.
+    /// The main class, or the test.
     pub target: String,
     pub jdk: RecordedJdk,
     pub semantics: Semantics,
@@ -43,6 +45,7 @@ pub struct Outcome {
 }
 
 /// What was asked of a search, and how far it got.
+#[derive(Clone)]
 pub struct Search {
     pub strategy: StrategyName,
     pub seed: u64,
@@ -65,15 +68,17 @@ pub struct Found {
 pub enum Ending {
     /// Nothing cut the work short, unless a violation did.
     Complete,
+    /// The test is disabled, or its assumptions fail on every schedule.
+    Skipped,
     Incomplete(String),
     Unsupported(String),
 }
 
 impl Outcome {
-    pub fn new(launch: &Launch, semantics: Semantics) -> Self {
+    pub fn new(target: &str, jdk: RecordedJdk, semantics: Semantics) -> Self {
         Self {
-            target: launch.main_class.clone(),
-            jdk: (&launch.jdk).into(),
+            target: target.to_owned(),
+            jdk,
             semantics,
             search: None,
             violations: Vec::new(),
@@ -90,19 +95,22 @@ impl Outcome {
         match self.ending {
             _ if !self.violations.is_empty() => ("violation", Exit::Violation),
             Ending::Complete => ("verified", Exit::Success),
+            Ending::Skipped => ("skipped", Exit::Success),
             Ending::Incomplete(_) => ("incomplete", Exit::Incomplete),
             Ending::Unsupported(_) => ("unsupported", Exit::Unsupported),
         }
     }
 
     /// Whether every schedule was covered and none fails.
-    fn is_proof(&self) -> bool {
-        self.search.is_some() && self.verdict().1 == Exit::Success
+    pub fn is_proof(&self) -> bool {
+        self.search.is_some()
+            && self.violations.is_empty()
+            && matches!(self.ending, Ending::Complete)
     }
 
     fn reason(&self) -> Option<&str> {
         match &self.ending {
-            Ending::Complete => None,
+            Ending::Complete | Ending::Skipped => None,
             Ending::Incomplete(reason) | Ending::Unsupported(reason) => Some(reason),
         }
     }

@@ -41,7 +41,7 @@ fn write_ending(page: &mut Page, outcome: &Outcome) {
             page.section("passed: the recorded schedule now runs to its end without a violation");
             page.line(2, "That is one schedule; `heddle check` covers the others.");
         }
-        (Ending::Complete, false) => {}
+        (Ending::Complete, false) | (Ending::Skipped, _) => {}
         (Ending::Incomplete(reason), true) => {
             page.section(format!("incomplete: {reason}"));
             page.line(2, "No violation was found, but one may lie in what was left out.");

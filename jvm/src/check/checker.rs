@@ -60,7 +60,10 @@ impl Checker {
     /// Boots the JDK. The program itself starts with the search.
     pub fn new(launch: Launch, library: Library, options: CheckOptions) -> Result<Self, Failure> {
         let purpose = Purpose::Check { keeps_output: options.outcomes };
-        let prefix = Vm::boot(launch, library, options.semantics, purpose)?;
+        Self::of(Vm::boot(launch, library, options.semantics, purpose)?, options)
+    }
+
+    pub(super) fn of(prefix: Vm, options: CheckOptions) -> Result<Self, Failure> {
         Ok(Self {
             preloaded: Vec::new(),
             not_preloadable: FxHashSet::default(),
@@ -203,6 +206,7 @@ impl Model for Checker {
     fn expand(&mut self, state: StateId, expansion: &mut Expansion<Fault>) -> Result<(), Halt> {
         let pass = self.pass.as_mut().expect("the search has started");
         pass.expand_for(state, expansion, &mut self.guidance)?;
+        pass.check_test_can_end(state, expansion)?;
         self.heed_lessons()
     }
 

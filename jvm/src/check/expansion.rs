@@ -30,6 +30,8 @@ pub enum Fault {
     Deadlock,
     /// These threads reach conflicting accesses at these sites.
     Race([(u16, Site); 2]),
+    /// The test can never end from here, though threads still move.
+    EndlessTest,
     /// It was found apart from the search, with an execution of its own.
     Told(Box<Violation>),
 }
@@ -44,6 +46,7 @@ pub(super) struct Findings {
     /// Set while a path is being retraced, which must find nothing anew.
     pub is_paused: bool,
     pub has_sampled: bool,
+    pub has_endless_test: bool,
     /// For the next expansion to hand to the search.
     pub untold: Vec<Violation>,
 }
@@ -95,7 +98,12 @@ impl Pass {
                 self.add_moves(state, chosen, out, guidance)?;
             }
         }
-        if let Some(threads) = find_deadlock(&stuck, !out.enabled.is_empty()) {
+        // What a test leaves behind may wait for good.
+        let is_idle = out.enabled.is_empty() && {
+            self.store.restore(&mut self.vm, state);
+            self.vm.has_test_ended()
+        };
+        if let Some(threads) = find_deadlock(&stuck, is_idle || !out.enabled.is_empty()) {
             self.found_deadlock(state, &threads, out)?;
         }
         if self.vm.semantics.spurious_wakeups {

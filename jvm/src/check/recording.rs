@@ -23,6 +23,7 @@ impl Pass {
             Fault::Failure(failing) => {
                 (Ending::Failure, vec![(last, failing.clone(), Course::Free)])
             }
+            Fault::EndlessTest => return self.explain_endless_test(path),
             Fault::Deadlock => (Ending::Deadlock, Vec::new()),
             Fault::Race(sides) => {
                 let approach = |(thread, site): (u16, _)| {
@@ -89,7 +90,7 @@ impl Pass {
     }
 
     /// This finds nothing anew.
-    fn expand_again(&mut self, state: StateId) -> Expansion<Fault> {
+    pub fn expand_again(&mut self, state: StateId) -> Expansion<Fault> {
         let mut expansion = Expansion::default();
         self.findings.is_paused = true;
         // A halt came after the successors that a path can hold, or the search would have none.
@@ -120,6 +121,7 @@ impl Pass {
         self.vm.knowledge.watches_all_reads = watched;
         Schedule {
             shortcuts: observer.shortcuts.iter().map(|&name| name.to_owned()).collect(),
+            test: self.vm.test.clone(),
             preloaded: self.preloaded.clone(),
             literals: self.vm.knowledge.early_literals.clone(),
             steps,

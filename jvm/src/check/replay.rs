@@ -22,6 +22,10 @@ pub fn replay(
 ) -> Result<Replayed, Failure> {
     let mut vm = Vm::boot(launch, library, semantics, Purpose::Check { keeps_output: false })?;
     vm.run_prefix(&|_| None)?;
+    if schedule.test.is_some() {
+        vm.test.clone_from(&schedule.test);
+        vm.run_prefix(&|_| None)?;
+    }
     for name in &schedule.preloaded {
         if !vm.jdk_class(name).is_ok_and(|class| vm.preload(class)) {
             let reason = format!("this JDK cannot initialise {name} before the first step");
@@ -253,7 +257,9 @@ impl Vm {
         let narration = self.observer.as_mut().and_then(|observer| observer.narration.take());
         let output = String::from_utf8_lossy(&self.output).into_owned();
         let mut survey = self.survey(&schedule.ending);
-        let Some(finding) = finding.or_else(|| survey.deadlock()) else { return Replayed::Passed };
+        let Some(finding) = finding.or_else(|| survey.deadlock(self.has_test_ended())) else {
+            return Replayed::Passed;
+        };
         if let Some((_, report)) = survey.threads.iter_mut().find(|it| Some(it.0) == failed) {
             report.activity = "ends with the throwable".to_owned();
             report.stack.clear();
@@ -276,9 +282,10 @@ impl Vm {
 }
 
 impl Survey {
-    fn deadlock(&self) -> Option<Finding> {
+    fn deadlock(&self, may_idle: bool) -> Option<Finding> {
         const NAMED_THREADS: usize = 8;
-        let threads = find_deadlock(&self.stuck, self.stuck.len() < self.threads.len())?;
+        let threads =
+            find_deadlock(&self.stuck, may_idle || self.stuck.len() < self.threads.len())?;
         let reports =
             threads.iter().filter_map(|&number| self.threads.iter().find(|it| it.0 == number));
         let mut waits: Vec<_> =

@@ -17,6 +17,8 @@ use crate::{Blocker, Sleeps, Timeouts};
 pub(super) struct TimeAnalysis {
     /// The clock has moved in some state.
     pub has_passed: bool,
+    /// The states from which a test can never end.
+    pub endless: Traps,
     traps: Traps,
     /// Some state could not be decided, and was taken not to cycle for ever.
     has_doubt: bool,
@@ -42,11 +44,11 @@ impl TimeAnalysis {
     }
 
     pub fn forget_states(&mut self) {
-        (self.traps, self.imminent) = Default::default();
+        (self.endless, self.traps, self.imminent) = Default::default();
     }
 
     pub fn memory(&self) -> usize {
-        self.traps.memory() + self.imminent.capacity() * 25
+        self.endless.memory() + self.traps.memory() + self.imminent.capacity() * 25
     }
 }
 

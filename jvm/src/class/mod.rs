@@ -202,6 +202,14 @@ impl Class {
         std::iter::once(self).chain(self.ancestors.iter().rev().copied())
     }
 
+    /// Whether its methods are part of their caller's step. JUnit's are, so that its bookkeeping
+    /// between two of the user's methods is one step.
+    fn continues_steps(&self) -> bool {
+        let is_junit =
+            ["org/junit/", "junit/"].iter().any(|package| self.name.starts_with(package));
+        self.is_system || is_junit && !self.is_user_code
+    }
+
     /// The class whose mirror says, in each execution, which loader and module this one has.
     pub(crate) fn defined_class(&'static self) -> Option<ClassRef> {
         match self.origin {

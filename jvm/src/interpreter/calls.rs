@@ -216,7 +216,7 @@ impl Vm {
         };
         let natives = &self.program.library.natives;
         let native = natives.find(method.class.name, method.name, method.descriptor);
-        let entry = match native.filter(|_| method.class.is_system) {
+        let entry = match native.filter(|_| !method.class.is_user_code) {
             Some(native) => Entry::Native(native, Some(method)),
             None => match translated(method)? {
                 body if body.does_nothing() => Entry::Nothing,

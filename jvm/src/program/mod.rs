@@ -33,6 +33,7 @@ pub(crate) struct Program {
     pub targets: Shared<FxHashMap<(u32, u32), &'static Target>>,
     /// The methods that throw a new throwable, by its class and whether they take a message.
     pub raisers: Shared<FxHashMap<(&'static str, bool), MethodRef>>,
+    pub test_notes: Shared<Vec<crate::TestNote>>,
     symbols: Shared<FxHashMap<Box<str>, u32>>,
     kept_bytes: Shared<FxHashSet<&'static [u8]>>,
     next_address: AtomicU32,
@@ -107,6 +108,7 @@ impl Program {
             constants: Shared::default(),
             targets: Shared::default(),
             raisers: Shared::default(),
+            test_notes: Shared::default(),
             symbols: Shared::default(),
             kept_bytes: Shared::default(),
             next_address: AtomicU32::new(1),

@@ -21,7 +21,12 @@ fn run_shutdown_hooks(vm: &mut Vm) -> Outcome<()> {
     // A daemon may still add the first hook, which initialises the class.
     vm.visible_step()?;
     let shutdown = vm.jdk_method("java/lang/Shutdown", "shutdown", "()V")?;
-    if vm.is_initialized(shutdown.class) { Err(Trap::tail_call(shutdown, &[])) } else { Ok(()) }
+    // The hooks are no part of any one test.
+    if vm.is_initialized(shutdown.class) && !vm.has_test_ended() {
+        Err(Trap::tail_call(shutdown, &[]))
+    } else {
+        Ok(())
+    }
 }
 
 fn halt(vm: &mut Vm, status: i32) -> Outcome<()> {

@@ -1,0 +1,133 @@
+//! What `heddle check` and `heddle test` have in common: from their options to a search, and from
+//! its end to an outcome with traces.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+
+use classpath::Jdk;
+use jvm::report::Violation;
+use jvm::{CheckOptions, Failure};
+use mc_core::{Budget, Conclusion};
+
+use crate::exit::Error;
+use crate::host;
+use crate::options::{Budgets, Checking};
+use crate::plan::Plan;
+use crate::program::Program;
+use crate::report::{Destination, Ending, Found, Outcome, Search};
+use crate::trace::{self, Setting, Trace};
+use crate::workers::{Explored, Job};
+
+pub struct Request {
+    pub job: Job,
+    pub destination: Destination,
+    asked: Search,
+    trace_dir: PathBuf,
+}
+
+impl Request {
+    /// `workers` serve one search.
+    pub fn new(options: Checking, workers: usize) -> Result<Self, Error> {
+        let Checking { search, budgets, figures, semantics, reports } = options;
+        // Short enough to retype, and to survive a JSON reader that has only doubles.
+        let seed = search.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
+        let check_options = CheckOptions {
+            semantics: semantics.into(),
+            reduction: !search.no_reduction,
+            outcomes: search.outcomes,
+            targets: search.targets,
+            context_depth: figures.context_depth.into(),
+        };
+        let plan = Plan::new(search.strategy, figures, seed, workers, &budgets)?;
+        let search_options = mc_core::Options {
+            budget: budget(&budgets),
+            keep_going: search.keep_going,
+            livelocks: search.livelocks,
+        };
+        let destination = Destination::prepare(reports.json, reports.lcov)?;
+        let wants_coverage = destination.wants_coverage();
+        let asked = Search {
+            strategy: search.strategy,
+            seed,
+            lists_outcomes: search.outcomes,
+            livelocks: search.livelocks,
+            exhausted_by: None,
+            preemption_bound: None,
+        };
+        let job = Job { plan, check_options, search_options, wants_coverage };
+        Ok(Self { job, destination, asked, trace_dir: reports.trace_dir })
+    }
+
+    pub fn setting(&self, jdk: &Jdk, program: Program) -> Setting {
+        Setting {
+            jdk: jdk.into(),
+            working_directory: std::env::current_dir().ok(),
+            program,
+            test: None,
+            options: self.job.check_options.semantics,
+        }
+    }
+
+    /// Completes an outcome. The inner result is that of writing the traces, since a trace that
+    /// cannot be written must not cost the user the report.
+    pub fn conclude(
+        &self,
+        outcome: &mut Outcome,
+        setting: &Setting,
+        explored: Result<Explored, Failure>,
+    ) -> Result<Result<(), Error>, Error> {
+        let mut told = self.asked.clone();
+        let (violations, conclusion) = match explored {
+            Ok(Explored { report, observations, coverage }) => {
+                outcome.coverage = coverage;
+                (outcome.stats, outcome.observations) = (report.stats, observations);
+                (told.exhausted_by, told.preemption_bound) =
+                    (report.exhausted_by, report.preemption_bound);
+                (
+                    report.counterexamples.into_iter().zip(report.found_by).collect(),
+                    report.conclusion,
+                )
+            }
+            Err(Failure::Incomplete(reason)) => (Vec::new(), Conclusion::Incomplete(reason)),
+            Err(Failure::Unsupported(reason)) => (Vec::new(), Conclusion::Unsupported(reason)),
+            Err(bad_input) => return Err(bad_input.into()),
+        };
+        outcome.search = Some(told);
+        outcome.ending = match conclusion {
+            Conclusion::Exhausted | Conclusion::Counterexample => Ending::Complete,
+            Conclusion::Unsupported(reason) => Ending::Unsupported(reason),
+            Conclusion::BadInput(reason) if violations.is_empty() => {
+                return Err(Error::bad_input(reason));
+            }
+            Conclusion::Incomplete(reason) | Conclusion::BadInput(reason) => {
+                Ending::Incomplete(reason)
+            }
+        };
+
+        Ok(write_traces(violations, setting, &self.trace_dir, outcome))
+    }
+}
+
+fn budget(budgets: &Budgets) -> Budget {
+    let &Budgets { max_time, max_states, max_depth, max_memory } = budgets;
+    let bytes = max_memory.unwrap_or_else(host::default_memory_budget);
+    Budget { max_time, max_states, max_depth, max_memory: bytes.try_into().ok() }
+}
+
+/// Adds the violations to the outcome, also those whose trace cannot be written.
+fn write_traces(
+    violations: Vec<(Violation, String)>,
+    setting: &Setting,
+    folder: &Path,
+    outcome: &mut Outcome,
+) -> Result<(), Error> {
+    let mut all_written = Ok(());
+    for (index, (violation, strategy)) in violations.into_iter().enumerate() {
+        let file = folder.join(trace::file_name(&outcome.target, index));
+        let written = Trace::new(setting.clone(), &violation).write(&file);
+        let trace = written.is_ok().then_some(file);
+        outcome.violations.push(Found { violation, strategy: Some(strategy), trace });
+        all_written = all_written.and(written);
+    }
+    all_written
+}

@@ -1,0 +1,68 @@
+//! The results of `heddle test`, in the manner of a test runner.
+
+use std::time::Duration;
+
+use super::page::{Page, count};
+use super::{Outcome, kind_name, text};
+use crate::exit::Exit;
+
+/// The line that is shown as soon as a test has its result.
+pub fn progress(outcome: &Outcome) -> String {
+    let answer = match outcome.violations.first() {
+        Some(found) => kind_name(found.violation.kind),
+        None => outcome.verdict().0,
+    };
+    let (target, states) = (&outcome.target, count(outcome.stats.states, "state"));
+    let mut page = Page::default();
+    page.line(0, format!("{answer:<11} {target} ({states}, {:.2} s)", outcome.seconds));
+    page.into()
+}
+
+/// A name on a line of its own.
+pub fn test_name(name: &str) -> String {
+    let mut page = Page::default();
+    page.line(0, name);
+    page.into()
+}
+
+/// The full report of each test that has something to say, then the counts.
+pub fn render(outcomes: &[Outcome], elapsed: Duration) -> String {
+    let has_news = |outcome: &&Outcome| {
+        outcome.verdict().1 != Exit::Success
+            || outcome.lists_outcomes()
+            || !outcome.races().is_empty()
+            || !outcome.observations.swallowed.is_empty()
+    };
+    let mut report = String::new();
+    for outcome in outcomes.iter().filter(has_news) {
+        report += &format!(
+            "\n{}\n{}",
+            test_name(&format!("---- {} ----", outcome.target)),
+            text::render(outcome)
+        );
+    }
+    let mut counts = Vec::new();
+    for verdict in ["verified", "violation", "unsupported", "incomplete", "skipped"] {
+        let these = || outcomes.iter().filter(|outcome| outcome.verdict().0 == verdict);
+        let alone = these().filter(|it| it.is_proof() && it.stats.last_pass_states == 1).count();
+        match (these().count(), verdict) {
+            (0, _) => {}
+            (total, "violation") => counts.push(format!("{total} with a violation")),
+            (total, _) if alone > 0 => {
+                counts.push(format!("{total} {verdict} ({alone} with one thread)"))
+            }
+            (total, _) => counts.push(format!("{total} {verdict}")),
+        }
+    }
+    let tests = count(outcomes.len() as u64, "test");
+    format!("{report}\n{tests} in {:.1} s: {}\n", elapsed.as_secs_f64(), counts.join(", "))
+}
+
+/// The first of violation, unsupported and incomplete that any test has earned.
+pub fn exit(outcomes: &[Outcome]) -> Exit {
+    let is_earned = |exit: &Exit| outcomes.iter().any(|outcome| outcome.verdict().1 == *exit);
+    [Exit::Violation, Exit::Unsupported, Exit::Incomplete]
+        .into_iter()
+        .find(is_earned)
+        .unwrap_or(Exit::Success)
+}

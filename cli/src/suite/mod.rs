@@ -1,0 +1,61 @@
+//! From selectors to the tests of a JUnit suite, and the results of checking each.
+
+mod invocations;
+mod selection;
+
+use jvm::{CheckOptions, Launch, Suite, TestNote};
+
+use crate::exit::Error;
+pub use invocations::for_each_invocation;
+pub use selection::{Selection, candidates};
+
+/// A test that discovery has found, or a method that makes tests when it runs.
+#[derive(Clone)]
+pub struct Test {
+    /// JUnit's unique id.
+    id: String,
+    /// `pkg.Class#method`.
+    pub name: String,
+    is_repeated: bool,
+}
+
+const LAUNCHER: &str = "org/junit/platform/launcher/core/LauncherFactory";
+
+/// Boots a VM, and has the user's JUnit discover the tests in it.
+pub fn discover(launch: Launch, options: &CheckOptions) -> Result<(Suite, Vec<Test>), Error> {
+    if launch.class_path.find_class(LAUNCHER)?.is_none() {
+        return Err(Error::bad_input(
+            "the class path lacks junit-platform-launcher, which build tools add by themselves; \
+             add it with -cp, and junit-vintage-engine for JUnit 3 and 4",
+        ));
+    }
+    let suite = Suite::discover(launch, runtime_stubs::library(), options.clone())?;
+    let (mut tests, mut problems, mut is_ready) = (Vec::new(), String::new(), false);
+    for note in suite.take_notes() {
+        match note {
+            TestNote::Found { id, name, is_repeated } => tests.push(Test { id, name, is_repeated }),
+            TestNote::Problem(description) => problems += &format!("\n  {description}"),
+            other => is_ready |= other == TestNote::Ready,
+        }
+    }
+    if !problems.is_empty() {
+        return Err(Error::bad_input(format!("JUnit cannot discover the tests:{problems}")));
+    }
+    if !is_ready {
+        let reason = "Heddle does not model a discovery that starts a thread or ends the program";
+        return Err(jvm::Failure::Unsupported(reason.to_owned()).into());
+    }
+    number_namesakes(&mut tests);
+    Ok((suite, tests))
+}
+
+/// JUnit 4's parameterized tests are found one by one, all under their method's name.
+fn number_namesakes(tests: &mut [Test]) {
+    let names: Vec<String> = tests.iter().map(|test| test.name.clone()).collect();
+    for (position, test) in tests.iter_mut().enumerate() {
+        let count = |names: &[String]| names.iter().filter(|&name| *name == test.name).count();
+        if count(&names) > 1 {
+            test.name = format!("{}[{}]", test.name, count(&names[..=position]));
+        }
+    }
+}
