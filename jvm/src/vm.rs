@@ -164,7 +164,7 @@ impl Vm {
                 let _ = io::stderr().write_all(bytes);
             }
             (Purpose::Check { keeps_output }, Stream::Output) => {
-                self.ordered_if(keeps_output)?;
+                self.ordered_in_time(keeps_output)?;
                 if keeps_output || !self.heap.is_frozen() || self.is_narrating() {
                     self.output.extend_from_slice(bytes);
                 }

@@ -9,6 +9,7 @@ public class BehindLongSleep {
     public static void main(String[] args) throws Exception {
         new Thread(() -> result = 42).start();
         Thread.sleep(2000);
+        System.out.println("awake");
         assert result == 42;
     }
 }
