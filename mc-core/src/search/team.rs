@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use crate::{Model, Strategy};
 
-/// The scouts together get this much work for each 100 of the leader, which is what they add to
-/// the cost of a proof.
-const SCOUTS_PERCENT: u64 = 50;
+/// The scouts together get this much work for each 100 of the leader. Their work can take twice
+/// as long, since they jump about, and they must not double the cost of a proof.
+const SCOUTS_PERCENT: u64 = 40;
 
 /// The leader's work before any scout begins. Most small programs end within it.
-const HEAD_START: u64 = 2_000_000;
+const HEAD_START: u64 = 10_000_000;
 
 /// A leader, whose end is the end of the search, and scouts, which look for a quick fault.
 pub struct Team<M: Model> {

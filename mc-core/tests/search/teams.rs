@@ -39,7 +39,7 @@ fn a_scout_finds_what_the_leader_has_passed_by() {
     let report = search(&mut decoy(100_000), Team::new(dfs(), scouts(1)), &Options::default());
     assert_eq!(report.counterexamples, [Found::Path(vec![0, 100_000])]);
     assert_eq!(report.found_by, ["bfs"]);
-    assert!(report.stats.states < 5000);
+    assert!(report.stats.states < 15_000);
 }
 
 #[test]
