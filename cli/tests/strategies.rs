@@ -162,7 +162,7 @@ const FALSE_ALARM: &str = "public class Main {
     static volatile boolean done;
     public static void main(String[] args) throws Exception {
         new Thread(() -> { synchronized (A) { synchronized (B) {} } done = true; }).start();
-        while (!done) { Thread.sleep(1); }
+        while (!done) { Thread.yield(); }
         synchronized (B) { synchronized (A) { heddle.Verify.interesting(true); } }
         System.out.println(\"ended\");
     }
