@@ -8,5 +8,6 @@ mod test;
 
 pub use check::check;
 pub use replay::replay;
+pub use request::Request;
 pub use run::run;
 pub use test::test;

@@ -1,12 +1,16 @@
 //! From selectors to the tests of a JUnit suite, and the results of checking each.
 
 mod invocations;
+mod queue;
 mod selection;
 
-use jvm::{CheckOptions, Launch, Suite, TestNote};
+use classpath::Jdk;
+use jvm::{Launch, Suite, TestNote};
 
 use crate::exit::Error;
-pub use invocations::for_each_invocation;
+use crate::program::Launcher;
+use crate::trace::Setting;
+pub use queue::{Pace, check_tests};
 pub use selection::{Selection, candidates};
 
 /// A test that discovery has found, or a method that makes tests when it runs.
@@ -19,17 +23,44 @@ pub struct Test {
     is_repeated: bool,
 }
 
+/// The tests of one class path, and the VM that has found them.
+pub struct Discovery<'a> {
+    pub tests: Vec<Test>,
+    suite: Suite,
+    source: Source<'a>,
+}
+
+/// What a further worker needs to make a VM of its own.
+struct Source<'a> {
+    setting: &'a Setting,
+    launcher: Launcher<'a>,
+}
+
+impl<'a> Discovery<'a> {
+    pub fn new(setting: &'a Setting, jdk: Jdk) -> Result<Self, Error> {
+        let (launch, launcher) = setting.program.launch(jdk)?;
+        let (suite, tests) = discover(launch)?;
+        Ok(Self { tests, suite, source: Source { setting, launcher } })
+    }
+}
+
+impl Source<'_> {
+    fn boot_again(&self) -> Result<Suite, Error> {
+        Ok(discover(self.launcher.launch_again()?)?.0)
+    }
+}
+
 const LAUNCHER: &str = "org/junit/platform/launcher/core/LauncherFactory";
 
 /// Boots a VM, and has the user's JUnit discover the tests in it.
-pub fn discover(launch: Launch, options: &CheckOptions) -> Result<(Suite, Vec<Test>), Error> {
+fn discover(launch: Launch) -> Result<(Suite, Vec<Test>), Error> {
     if launch.class_path.find_class(LAUNCHER)?.is_none() {
         return Err(Error::bad_input(
             "the class path lacks junit-platform-launcher, which build tools add by themselves; \
              add it with -cp, and junit-vintage-engine for JUnit 3 and 4",
         ));
     }
-    let suite = Suite::discover(launch, runtime_stubs::library(), options.clone())?;
+    let suite = Suite::discover(launch, runtime_stubs::library())?;
     let (mut tests, mut problems, mut is_ready) = (Vec::new(), String::new(), false);
     for note in suite.take_notes() {
         match note {

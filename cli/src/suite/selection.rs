@@ -57,8 +57,8 @@ impl Selection {
         classes
     }
 
-    /// The positions of the selected tests. Each selector must match one.
-    pub fn choose(&self, tests: &[Test]) -> Result<Vec<usize>, Error> {
+    /// The selected tests. Each selector must match one.
+    pub fn choose(&self, tests: &[Test]) -> Result<Vec<Test>, Error> {
         if let Some(idle) =
             self.selectors.iter().find(|it| !tests.iter().any(|test| it.matches(test)))
         {
@@ -74,7 +74,7 @@ impl Selection {
         }
         let is_chosen =
             |test| self.selectors.is_empty() || self.selectors.iter().any(|it| it.matches(test));
-        Ok((0..tests.len()).filter(|&position| is_chosen(&tests[position])).collect())
+        Ok(tests.iter().filter(|&test| is_chosen(test)).cloned().collect())
     }
 }
 

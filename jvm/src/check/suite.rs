@@ -11,7 +11,7 @@ use super::checker::Pass;
 use super::expansion::Fault;
 use crate::report::Violation;
 use crate::vm::Purpose;
-use crate::{CheckOptions, Failure, Launch, Library, Outcome, Ref, Vm};
+use crate::{CheckOptions, Failure, Launch, Library, Outcome, Ref, Semantics, Vm};
 
 /// The key under which the state says that the test has returned.
 const ENDED: &str = "test ended";
@@ -22,7 +22,6 @@ const WALK_LIMIT: usize = 1_000_000;
 /// A VM whose main thread waits to be told which test to run.
 pub struct Suite {
     vm: Vm,
-    options: CheckOptions,
 }
 
 /// What the driver of a suite says, in any execution.
@@ -48,22 +47,20 @@ pub enum TestNote {
 
 impl Suite {
     /// Runs the driver until it asks for a test.
-    pub fn discover(
-        launch: Launch,
-        library: Library,
-        options: CheckOptions,
-    ) -> Result<Self, Failure> {
-        let purpose = Purpose::Check { keeps_output: options.outcomes };
-        let mut vm = Vm::boot(launch, library, options.semantics, purpose)?;
+    pub fn discover(launch: Launch, library: Library) -> Result<Self, Failure> {
+        let purpose = Purpose::Check { keeps_output: false };
+        let mut vm = Vm::boot(launch, library, Semantics::default(), purpose)?;
         vm.run_prefix(&|_| None)?;
-        Ok(Self { vm, options })
+        Ok(Self { vm })
     }
 
     /// The test with this unique id, from fresh static state.
-    pub fn checker(&self, id: &str) -> Result<Checker, Failure> {
+    pub fn checker(&self, id: &str, options: &CheckOptions) -> Result<Checker, Failure> {
         let mut vm = self.vm.clone();
         vm.test = Some(id.to_owned());
-        Checker::of(vm, self.options.clone())
+        vm.semantics = options.semantics;
+        vm.purpose = Purpose::Check { keeps_output: options.outcomes };
+        Checker::of(vm, options.clone())
     }
 
     /// The notes since the last call.
