@@ -19,7 +19,7 @@ const BASE_RELEASE: u16 = 8;
 /// No Java array holds more.
 const MAX_ENTRY_SIZE: u64 = i32::MAX as u64;
 
-pub(crate) struct Jar {
+pub struct Jar {
     path: PathBuf,
     archive: Mutex<ZipArchive<BufReader<File>>>,
     manifest: Manifest,
@@ -63,7 +63,7 @@ impl Jar {
         Ok(jar)
     }
 
-    pub fn manifest(&self) -> &Manifest {
+    pub(crate) fn manifest(&self) -> &Manifest {
         &self.manifest
     }
 

@@ -12,7 +12,7 @@ mod manifest;
 
 pub use class_path::{ClassPath, PathClass};
 pub use expand::expand;
-pub use jar::main_class_of_jar;
+pub use jar::{Jar, main_class_of_jar};
 pub use jdk::{Jdk, JdkClass};
 
 /// Bad input. The message names the cause and the way out.

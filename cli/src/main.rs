@@ -8,6 +8,7 @@ mod output;
 mod plan;
 mod program;
 mod report;
+mod sources;
 mod suite;
 mod trace;
 mod workers;

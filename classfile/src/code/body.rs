@@ -64,6 +64,15 @@ impl Body {
     }
 }
 
+/// Every source line that a method has code for.
+pub fn line_numbers(class: &ClassFile, method: &Member) -> Vec<u16> {
+    let mut lines = Vec::new();
+    if let Ok(body) = Body::of(method) {
+        let _ = body.debug_rows(class, "LineNumberTable", |[_, line]| lines.push(line));
+    }
+    lines
+}
+
 /// The source line of a bytecode offset.
 pub fn line_number(class: &ClassFile, method: &Member, bytecode_offset: u16) -> Option<u16> {
     let mut best: Option<[u16; 2]> = None;

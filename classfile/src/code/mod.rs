@@ -22,7 +22,7 @@ mod subroutines;
 mod translate;
 
 pub use arithmetic::{BinaryOp, UnaryOp};
-pub use body::line_number;
+pub use body::{line_number, line_numbers};
 pub use decisions::{Decision, Next, Test, Way};
 pub use liveness::Liveness;
 pub use null_message::describe_null;

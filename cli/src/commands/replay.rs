@@ -21,11 +21,15 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
     if let Some(class_path) = &options.class_path {
         program.class_path = classpath::expand(class_path);
     }
+    if let Some(source_path) = &options.source_path {
+        program.source_path = classpath::expand(source_path);
+    }
     let jdk = locate_jdk(options.jdk.as_deref(), &recorded_jdk)?;
     let (launch, _launcher) = program.launch(jdk)?;
 
     let mut outcome =
         Outcome::new(test.as_ref().unwrap_or(&launch.main_class), (&launch.jdk).into(), semantics);
+    outcome.sources = program.sources();
     if launch.jdk.version() != recorded_jdk.version {
         let (then, now) = (&recorded_jdk.version, launch.jdk.version());
         outcome.notes.push(format!("the trace was recorded on JDK {then}, and this is JDK {now}"));

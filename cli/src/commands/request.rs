@@ -93,6 +93,7 @@ impl Request {
             Err(bad_input) => return Err(bad_input.into()),
         };
         outcome.search = Some(told);
+        outcome.sources = setting.program.sources();
         outcome.ending = match conclusion {
             Conclusion::Exhausted | Conclusion::Counterexample => Ending::Complete,
             Conclusion::Unsupported(reason) => Ending::Unsupported(reason),

@@ -22,7 +22,7 @@ pub fn run(Run { program: options, analyze }: Run) -> Result<Exit, Error> {
         RunEnd::Deadlocked(mut deadlock) => {
             // The program has printed this already.
             deadlock.output.clear();
-            output::to_stderr(&report::describe_violation(&deadlock));
+            output::to_stderr(&report::describe_violation(&deadlock, &program.sources()));
             Ok(Exit::Violation)
         }
     }

@@ -63,6 +63,9 @@ pub struct Surroundings {
     /// Folders, jars and dir/*, as for java; also -cp and -classpath [default: CLASSPATH, or .]
     #[arg(long, value_name = "PATH")]
     pub class_path: Option<String>,
+    /// Folders and jars with sources, for reports [default: the usual ones of Maven and Gradle]
+    #[arg(long, value_name = "PATH")]
+    pub source_path: Option<String>,
     /// Set a system property
     #[arg(short = 'D', value_name = "KEY=VALUE", value_parser = values::property)]
     pub properties: Vec<(String, String)>,
@@ -229,6 +232,9 @@ pub struct Replay {
     /// In place of the recorded class path; also -cp and -classpath
     #[arg(long, value_name = "PATH")]
     pub class_path: Option<String>,
+    /// In place of the recorded source path
+    #[arg(long, value_name = "PATH")]
+    pub source_path: Option<String>,
     /// In place of the recorded JDK
     #[arg(long, value_name = "DIR")]
     pub jdk: Option<PathBuf>,

@@ -15,6 +15,7 @@ use wildmatch::WildMatch;
 
 use crate::exit::Error;
 use crate::options::{ProgramOptions, Surroundings};
+use crate::sources::Sources;
 use crate::suite::{Selection, candidates};
 use target::{Resolved, Target};
 
@@ -24,6 +25,8 @@ pub struct Program {
     target: Target,
     /// Without the entry that the target itself brings.
     pub class_path: Vec<PathBuf>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub source_path: Vec<PathBuf>,
     arguments: Vec<String>,
     properties: Vec<(String, String)>,
     processors: NonZeroU32,
@@ -49,6 +52,7 @@ impl Program {
     }
 
     fn of(target: Target, arguments: Vec<String>, surroundings: Surroundings) -> Self {
+        let source_path = surroundings.source_path.as_deref().map_or(Vec::new(), classpath::expand);
         let Surroundings { class_path, properties, processors, user_code, .. } = surroundings;
         let class_path = match (class_path, &target) {
             (Some(explicit), _) => classpath::expand(&explicit),
@@ -56,7 +60,20 @@ impl Program {
             (None, Target::Jar(_)) => Vec::new(),
             (None, _) => classpath::expand(&std::env::var("CLASSPATH").unwrap_or_default()),
         };
-        Self { target, class_path, arguments, properties, processors, user_code }
+        Self { target, class_path, source_path, arguments, properties, processors, user_code }
+    }
+
+    pub fn sources(&self) -> Sources {
+        let (source, entry) = match &self.target {
+            Target::Source(file) | Target::Tests(Some(file)) => (Some(file.clone()), None),
+            Target::Class(_) | Target::Tests(None) => (None, None),
+            Target::Jar(file) => (None, Some(file.clone())),
+            Target::ClassFile(file) => {
+                (None, target::resolve_class_file(file).ok().and_then(|it| it.entry))
+            }
+        };
+        let class_path = entry.into_iter().chain(self.class_path.iter().cloned()).collect();
+        Sources::new(source, self.source_path.clone(), class_path)
     }
 
     /// Finds the main class, and compiles it if need be. The launcher must outlive the launch.

@@ -75,7 +75,7 @@ impl Target {
     }
 }
 
-fn resolve_class_file(file: &Path) -> Result<Resolved, Error> {
+pub fn resolve_class_file(file: &Path) -> Result<Resolved, Error> {
     let name = read_class(file)?.name;
     let main_class = name.replace('/', ".");
     let place = format!("{name}.class");

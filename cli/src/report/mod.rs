@@ -22,6 +22,7 @@ pub use suite::test_name;
 
 use crate::exit::Exit;
 use crate::options::StrategyName;
+use crate::sources::Sources;
 use crate::trace::RecordedJdk;
 
 /// All that is known about one target.
@@ -37,6 +38,7 @@ pub struct Outcome {
     pub observations: Observations,
     /// Only if the search was incomplete, or a report needs it.
     pub coverage: Option<Coverage>,
+    pub sources: Sources,
     /// Warnings about the run itself.
     pub notes: Vec<String>,
     pub stats: Stats,
@@ -85,6 +87,7 @@ impl Outcome {
             ending: Ending::Complete,
             observations: Observations::default(),
             coverage: None,
+            sources: Sources::default(),
             notes: Vec::new(),
             stats: Stats::default(),
             seconds: 0.0,
@@ -205,9 +208,9 @@ pub fn kind_name(kind: ViolationKind) -> &'static str {
     }
 }
 
-pub fn describe_violation(violation: &Violation) -> String {
+pub fn describe_violation(violation: &Violation, sources: &Sources) -> String {
     let mut page = page::Page::default();
-    violation::write(&mut page, violation);
+    violation::write(&mut page, violation, sources);
     page.into()
 }
 

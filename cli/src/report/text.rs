@@ -11,7 +11,7 @@ use crate::output::shell_word;
 pub fn render(outcome: &Outcome) -> String {
     let mut page = Page::default();
     for Found { violation, trace, .. } in &outcome.violations {
-        violation::write(&mut page, violation);
+        violation::write(&mut page, violation, &outcome.sources);
         if let (Some(trace), Some(_)) = (trace, &outcome.search) {
             page.section("Replay it with:");
             page.line(2, replay_command(trace));

@@ -4,13 +4,14 @@ use jvm::report::{Action, Race, StackFrame, Violation};
 
 use super::kind_name;
 use super::page::Page;
+use crate::sources::Sources;
 
 const STEP_LINES: usize = 150;
 const OUTPUT_LINES: usize = 60;
 /// A longer name or action pushes its own line out of the columns, and not all the others.
 const WIDEST_COLUMN: usize = 48;
 
-pub fn write(page: &mut Page, violation: &Violation) {
+pub fn write(page: &mut Page, violation: &Violation, sources: &Sources) {
     page.section(format!("{}: {}", kind_name(violation.kind), violation.message));
     for (index, throwable) in violation.throwables.iter().enumerate() {
         if index > 0 {
@@ -30,6 +31,12 @@ pub fn write(page: &mut Page, violation: &Violation) {
         let daemon = if thread.is_daemon { " (daemon)" } else { "" };
         page.line(2, format!("{}{daemon} {}", thread.name, thread.activity));
         page.stack(6, &thread.stack);
+        let own = thread.stack.iter().find(|frame| frame.is_user_code);
+        if let Some((file, number)) = own.and_then(|it| sources.of_frame(it).zip(it.line))
+            && let Some(text) = file.line(number)
+        {
+            page.line(6, format!("{}:{number} | {}", file.display_path(), text.trim()));
+        }
     }
     write_steps(page, violation);
     if !violation.output.is_empty() {
@@ -144,6 +151,6 @@ Steps that repeat for ever:
 Output:
   | go
 ";
-        assert_eq!(describe_violation(&violation), expected);
+        assert_eq!(describe_violation(&violation, &Sources::default()), expected);
     }
 }

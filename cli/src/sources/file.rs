@@ -1,0 +1,77 @@
+//! The text of one source file.
+
+use std::fs;
+use std::path::PathBuf;
+
+use classfile::ClassFile;
+
+#[derive(Debug)]
+pub struct SourceFile {
+    /// In a jar, the jar's path joined with the entry's name.
+    pub path: PathBuf,
+    pub is_in_jar: bool,
+    /// Not escaped. Bytes that are not UTF-8 are read as Latin-1.
+    pub lines: Vec<String>,
+}
+
+impl SourceFile {
+    pub(super) fn read(path: PathBuf) -> Option<Self> {
+        // Reading a pipe could block.
+        let bytes = path.is_file().then(|| fs::read(&path))?.ok()?;
+        Some(Self::new(path, false, &bytes))
+    }
+
+    pub(super) fn new(path: PathBuf, is_in_jar: bool, bytes: &[u8]) -> Self {
+        let text = match str::from_utf8(bytes) {
+            Ok(text) => text.trim_start_matches('\u{feff}').to_owned(),
+            Err(_) => bytes.iter().copied().map(char::from).collect(),
+        };
+        // For Java, a carriage return alone ends a line too.
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        Self { path, is_in_jar, lines: text.lines().map(str::to_owned).collect() }
+    }
+
+    /// Counted from 1.
+    pub fn line(&self, number: u16) -> Option<&str> {
+        self.lines.get(usize::from(number).checked_sub(1)?).map(String::as_str)
+    }
+
+    /// Where the file is, from the current folder if it lies below that.
+    pub fn display_path(&self) -> String {
+        let here = std::env::current_dir().ok().filter(|_| !self.is_in_jar);
+        let relative = here.and_then(|here| self.path.strip_prefix(here).ok());
+        relative.unwrap_or(&self.path).display().to_string()
+    }
+
+    pub(super) fn declares_package(&self, package: &str) -> bool {
+        let mut declarations =
+            self.lines.iter().filter_map(|it| it.trim().strip_prefix("package "));
+        declarations.any(|rest| rest.split(';').next().map(str::trim) == Some(package))
+    }
+
+    /// Whether each line that the class has code for is there, and is not blank. An edit that moves
+    /// lines rarely leaves it so.
+    pub(super) fn fits(&self, class_bytes: &'static [u8]) -> bool {
+        // Kotlin numbers inlined code past the end of the file.
+        let is_java = self.path.extension().is_some_and(|extension| extension == "java");
+        let Some(class) = ClassFile::parse(class_bytes).ok().filter(|_| is_java) else {
+            return true;
+        };
+        let numbers = class.methods.iter().flat_map(|it| classfile::code::line_numbers(&class, it));
+        numbers
+            .filter(|&number| number > 0)
+            .all(|number| self.line(number).is_some_and(|line| !line.trim().is_empty()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_bytes_give_lines() {
+        let file = SourceFile::new(PathBuf::new(), false, b"a\r\ncaf\xe9\rc\n");
+        let lines = [0, 1, 2, 3, 4].map(|number| file.line(number));
+        assert_eq!(lines, [None, Some("a"), Some("café"), Some("c"), None]);
+    }
+}

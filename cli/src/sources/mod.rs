@@ -1,0 +1,156 @@
+//! From a class to the text that it was compiled from. A source that is missing or does not fit
+//! its class is no error: reports then do without.
+
+mod file;
+mod layouts;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use classpath::{ClassPath, Jar};
+use jvm::report::StackFrame;
+
+pub use file::SourceFile;
+
+/// The sources of one program. Nothing is read before it is asked for.
+#[derive(Default)]
+pub struct Sources {
+    /// The `.java` file that was named as the target.
+    target: Option<PathBuf>,
+    /// The folders and jars of `--source-path`.
+    source_path: Vec<PathBuf>,
+    class_path_entries: Vec<PathBuf>,
+    class_path: OnceLock<Option<ClassPath>>,
+    answers: Mutex<HashMap<String, Option<Arc<SourceFile>>>>,
+}
+
+impl Sources {
+    pub fn new(
+        target: Option<PathBuf>,
+        source_path: Vec<PathBuf>,
+        class_path_entries: Vec<PathBuf>,
+    ) -> Self {
+        Self { target, source_path, class_path_entries, ..Self::default() }
+    }
+
+    pub fn of_frame(&self, frame: &StackFrame) -> Option<Arc<SourceFile>> {
+        self.find(&frame.class, frame.file.as_deref())
+    }
+
+    /// `class` is a binary name, and `file` is its `SourceFile` attribute.
+    pub fn find(&self, class: &str, file: Option<&str>) -> Option<Arc<SourceFile>> {
+        let mut answers = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
+        answers.entry(class.to_owned()).or_insert_with(|| self.search(class, file)).clone()
+    }
+
+    fn search(&self, class: &str, file: Option<&str>) -> Option<Arc<SourceFile>> {
+        let wanted = Wanted::new(class, file)?;
+        let near_target = self.target.iter().flat_map(|target| target.ancestors().skip(1));
+        // Heddle compiles these itself, so they cannot be stale.
+        if let Some(found) = near_target.into_iter().find_map(|root| wanted.read_from(root)) {
+            return Some(found.into());
+        }
+        let open = || ClassPath::open(&self.class_path_entries, 0).ok();
+        let class_path = self.class_path.get_or_init(open).as_ref();
+        let compiled = class_path.and_then(|it| it.find_class(&class.replace('.', "/")).ok()?);
+        let usual = compiled.iter().flat_map(|compiled| layouts::roots_for(compiled.entry));
+        let roots = self.source_path.iter().cloned().chain(usual);
+        let mut candidates = roots.filter_map(|root| wanted.read_from(&root));
+        let found =
+            candidates.find(|it| compiled.as_ref().is_none_or(|class| it.fits(class.bytes)));
+        found.map(Arc::new)
+    }
+}
+
+struct Wanted {
+    package: String,
+    name: String,
+}
+
+impl Wanted {
+    /// A class file may hold any text for these names, and none may lead out of a source folder.
+    fn new(class: &str, file: Option<&str>) -> Option<Self> {
+        let (package, simple_name) = class.rsplit_once('.').unwrap_or(("", class));
+        let name = match file {
+            Some(file) => file.to_owned(),
+            None => format!("{}.java", simple_name.split('$').next()?),
+        };
+        let is_source = |extension| layouts::EXTENSIONS.contains(&extension);
+        let is_safe = !package.starts_with('.')
+            && !format!("{package}{name}").contains(['/', '\\', ':'])
+            && name.rsplit_once('.').is_some_and(|(_, extension)| is_source(extension));
+        is_safe.then(|| Self { package: package.to_owned(), name })
+    }
+
+    /// `root` is a folder or a jar.
+    fn read_from(&self, root: &Path) -> Option<SourceFile> {
+        let parts = self.package.split('.').filter(|part| !part.is_empty());
+        let place = parts.chain([self.name.as_str()]).collect::<Vec<_>>().join("/");
+        if root.is_file() {
+            let bytes = Jar::open(root, 0).ok()?.read(&place).ok()??;
+            return Some(SourceFile::new(root.join(&place), true, &bytes));
+        }
+        // A compiler does not insist on a folder for each part of the package.
+        SourceFile::read(root.join(&place)).or_else(|| {
+            SourceFile::read(root.join(&self.name)).filter(|it| it.declares_package(&self.package))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    /// The first line of the source that is found for `a.b.C$D` in a tree of files.
+    fn found(files: &[(&str, &str)], classes: &str, source_path: &[&str]) -> Option<String> {
+        let folder = tempfile::tempdir().unwrap();
+        let class_file = format!("{classes}/a/b/C$D.class");
+        for (file, text) in files.iter().chain([&(class_file.as_str(), "")]) {
+            let file = folder.path().join(file);
+            fs::create_dir_all(file.parent().unwrap()).unwrap();
+            fs::write(file, text).unwrap();
+        }
+        let source_path = source_path.iter().map(|root| folder.path().join(root)).collect();
+        let sources = Sources::new(None, source_path, vec![folder.path().join(classes)]);
+        Some(sources.find("a.b.C$D", Some("C.java"))?.line(1)?.to_owned())
+    }
+
+    #[test]
+    fn the_folders_of_build_tools_are_known() {
+        let files =
+            [("m/src/main/java/a/b/C.java", "main"), ("m/src/test/java/a/b/C.java", "test")];
+        for (classes, expected) in [
+            ("m/target/classes", "main"),
+            ("m/target/test-classes", "test"),
+            ("m/build/classes/java/main", "main"),
+            ("m/build/classes/java/test", "test"),
+        ] {
+            assert_eq!(found(&files, classes, &[]).unwrap(), expected, "{classes}");
+        }
+        assert_eq!(found(&[("m/src/a/b/C.java", "plain")], "m/bin", &[]).unwrap(), "plain");
+    }
+
+    #[test]
+    fn the_source_path_comes_first() {
+        let files = [("out/a/b/C.java", "beside"), ("elsewhere/a/b/C.java", "named")];
+        assert_eq!(found(&files, "out", &[]).unwrap(), "beside");
+        assert_eq!(found(&files, "out", &["missing", "elsewhere"]).unwrap(), "named");
+    }
+
+    #[test]
+    fn a_file_outside_the_folders_of_its_package_must_declare_it() {
+        assert!(found(&[("out/C.java", "package a.b;")], "out", &[]).is_some());
+        assert!(found(&[("out/C.java", "package a.bc;")], "out", &[]).is_none());
+    }
+
+    #[test]
+    fn a_class_file_cannot_name_any_other_file() {
+        for file in ["../C.java", "/etc/C.java", "..", ".netrc", ""] {
+            assert!(Wanted::new("C", Some(file)).is_none(), "{file}");
+        }
+        assert_eq!(Wanted::new("a.C$1", None).unwrap().name, "C.java");
+    }
+}
