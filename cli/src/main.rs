@@ -7,6 +7,7 @@ mod options;
 mod output;
 mod plan;
 mod program;
+mod progress;
 mod report;
 mod sources;
 mod suite;

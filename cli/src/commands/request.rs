@@ -112,7 +112,13 @@ impl Request {
 fn budget(budgets: &Budgets) -> Budget {
     let &Budgets { max_time, max_states, max_depth, max_memory } = budgets;
     let bytes = max_memory.unwrap_or_else(host::default_memory_budget);
-    Budget { max_time, max_states, max_depth, max_memory: bytes.try_into().ok() }
+    Budget {
+        max_time,
+        max_states,
+        max_depth,
+        max_memory: bytes.try_into().ok(),
+        gauge: Some(&crate::progress::GAUGE),
+    }
 }
 
 /// Adds the violations to the outcome, also those whose trace cannot be written.

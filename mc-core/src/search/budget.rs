@@ -2,8 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use super::Gauge;
+
 /// Reaching any of these makes a search incomplete.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Budget {
     pub max_time: Option<Duration>,
     /// Counted over all passes, strategies and workers.
@@ -12,11 +14,16 @@ pub struct Budget {
     pub max_depth: Option<u32>,
     /// In bytes, for all models and strategies together.
     pub max_memory: Option<usize>,
+    /// Shows how much is used, and may call the search off.
+    pub gauge: Option<&'static Gauge>,
 }
 
 /// Each check gives the reason to stop, if there is one.
 impl Budget {
     pub(super) fn check_time(&self, started: Instant) -> Option<String> {
+        if self.gauge.is_some_and(Gauge::is_interrupted) {
+            return Some(Gauge::INTERRUPTED.to_owned());
+        }
         let limit = self.max_time.filter(|&limit| started.elapsed() >= limit)?;
         Some(format!("reached the time limit of {limit:?} (--max-time)"))
     }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::crew::Seat;
+use super::gauge::Needle;
 use super::{Budget, Conclusion, Options, Report, Stats};
 use crate::livelock::Livelocks;
 use crate::strategy::Node;
@@ -24,6 +25,7 @@ pub struct Explorer<'a, M: Model> {
     pub(super) stats: Stats,
     options: &'a Options,
     seat: Seat<'a>,
+    needle: Needle,
     mode: Mode,
     /// The strategy whose turn it is, and whether it has the model to itself.
     strategy: Rc<str>,
@@ -170,6 +172,7 @@ impl<'a, M: Model> Explorer<'a, M> {
             stats: Stats::default(),
             options,
             seat,
+            needle: Needle::new(options.budget.gauge),
             mode: Mode::default(),
             strategy: Rc::default(),
             is_alone: false,
@@ -220,6 +223,7 @@ impl<'a, M: Model> Explorer<'a, M> {
 
     pub(super) fn check_memory(&mut self, strategies: usize) -> Result<(), Stop> {
         let bytes = self.memory() + strategies;
+        self.needle.show(&self.stats, bytes);
         stop_for(self.seat.check_memory(&self.options.budget, bytes))
     }
 

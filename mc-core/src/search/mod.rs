@@ -3,6 +3,7 @@
 mod budget;
 mod crew;
 mod explorer;
+mod gauge;
 mod report;
 mod team;
 
@@ -10,6 +11,7 @@ pub use budget::Budget;
 pub use crew::{Helper, search_in_parallel};
 pub(crate) use explorer::Mode;
 pub use explorer::{Explorer, Stop};
+pub use gauge::{Gauge, Reading};
 pub use report::{Conclusion, Report, Stats};
 pub use team::{Member, Team};
 
