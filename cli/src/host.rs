@@ -28,6 +28,11 @@ pub fn peak_memory() -> Option<u64> {
     proc_bytes("/proc/self/status", "VmHWM:").or_else(system::peak_memory)
 }
 
+/// The width of the terminal that standard error goes to.
+pub fn terminal_columns() -> Option<usize> {
+    system::terminal_columns().filter(|&columns| columns > 0)
+}
+
 fn proc_bytes(file: &str, key: &str) -> Option<u64> {
     let text = fs::read_to_string(file).ok()?;
     let value = text.lines().find_map(|line| line.strip_prefix(key))?;
@@ -71,6 +76,13 @@ mod system {
         (known && limit.rlim_cur != libc::RLIM_INFINITY).then_some(limit.rlim_cur as u64)
     }
 
+    pub fn terminal_columns() -> Option<usize> {
+        let mut size = libc::winsize { ws_row: 0, ws_col: 0, ws_xpixel: 0, ws_ypixel: 0 };
+        // SAFETY: the pointer is to a live `winsize`.
+        let known = unsafe { libc::ioctl(libc::STDERR_FILENO, libc::TIOCGWINSZ, &mut size) } == 0;
+        known.then_some(size.ws_col.into())
+    }
+
     pub fn peak_memory() -> Option<u64> {
         // SAFETY: `rusage` holds only integers, so all zeros is a value of it.
         let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
@@ -88,6 +100,10 @@ mod system {
     }
 
     pub fn address_space_limit() -> Option<u64> {
+        None
+    }
+
+    pub fn terminal_columns() -> Option<usize> {
         None
     }
 

@@ -27,6 +27,7 @@ fn main() {
 fn execute() -> Result<Exit, Error> {
     match options::parse(std::env::args_os()) {
         Ok(Command::Check(options)) => commands::check(options),
+        Ok(Command::Completions { shell }) => commands::completions(shell),
         Ok(Command::Replay(options)) => commands::replay(options),
         Ok(Command::Run(options)) => commands::run(options),
         Ok(Command::Test(options)) => commands::test(options),

@@ -2,21 +2,110 @@
 //! program can act as a control sequence, and a failed write is an error like any other.
 
 use std::fmt::Write as _;
-use std::io::{self, Write as _};
+use std::io::{self, IsTerminal, Write as _};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anstyle::Style;
 
 use crate::exit::Error;
 
-pub fn to_stdout(text: &str) -> Result<(), Error> {
-    let mut stdout = io::stdout().lock();
-    stdout
-        .write_all(escape_controls(text).as_bytes())
-        .and_then(|()| stdout.flush())
+/// Whether the last line of the terminal is a status, which must go before anything is written.
+static IS_STATUS_SHOWN: Mutex<bool> = Mutex::new(false);
+
+const ERASE_LINE: &str = "\r\x1b[K";
+
+/// Text with its styles kept apart, so that nothing in the text can pass for one.
+#[derive(Clone, Default)]
+pub struct Styled(Vec<(Style, String)>);
+
+impl Styled {
+    pub fn push(&mut self, style: Style, text: impl Into<String>) {
+        self.0.push((style, text.into()));
+    }
+
+    pub fn append(&mut self, other: impl Into<Self>) {
+        self.0.extend(other.into().0);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn for_terminal(&self, has_colour: bool) -> String {
+        let span = |(style, text): &(Style, String)| match escape_controls(text) {
+            text if has_colour => format!("{style}{text}{style:#}"),
+            text => text,
+        };
+        self.0.iter().map(span).collect()
+    }
+}
+
+impl<Text: AsRef<str> + ?Sized> From<&Text> for Styled {
+    fn from(text: &Text) -> Self {
+        Self(vec![(Style::new(), text.as_ref().to_owned())])
+    }
+}
+
+/// Without styles, and not escaped.
+impl std::fmt::Display for Styled {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.iter().try_for_each(|(_, text)| out.write_str(text))
+    }
+}
+
+pub fn to_stdout(text: impl Into<Styled>) -> Result<(), Error> {
+    let (_status, mut stdout) = (erase_status(), io::stdout().lock());
+    let text = text.into().for_terminal(has_colour(&stdout));
+    (stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
         .map_err(|error| Error::bad_input(format!("cannot write to standard output: {error}")))
 }
 
-pub fn to_stderr(text: &str) {
+pub fn to_stderr(text: impl Into<Styled>) {
+    let _status = erase_status();
+    write_to_stderr(&text.into().for_terminal(has_colour(&io::stderr())));
+}
+
+pub fn has_status_line() -> bool {
+    obeys_escapes(&io::stderr())
+}
+
+/// Replaces the status line, or removes it for an empty text.
+pub fn show_status(text: &str) {
+    let mut is_shown = erase_status();
+    if !text.is_empty() {
+        // A line that wraps cannot be erased. Any character beyond ASCII may take two columns.
+        let mut room = crate::host::terminal_columns().unwrap_or(80);
+        let fits = |character: &char| {
+            room = room.saturating_sub(if character.is_ascii() { 1 } else { 2 });
+            room > 0
+        };
+        let line = escape_controls(text).replace(['\n', '\t'], " ");
+        write_to_stderr(&line.chars().take_while(fits).collect::<String>());
+        *is_shown = true;
+    }
+}
+
+fn erase_status() -> MutexGuard<'static, bool> {
+    let mut is_shown = IS_STATUS_SHOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    if std::mem::take(&mut *is_shown) {
+        write_to_stderr(ERASE_LINE);
+    }
+    is_shown
+}
+
+fn write_to_stderr(text: &str) {
     // There is nowhere left to report this failure.
-    let _ = io::stderr().write_all(escape_controls(text).as_bytes());
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+fn has_colour(stream: &impl IsTerminal) -> bool {
+    let setting = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+    let is_forced = setting("CLICOLOR_FORCE").is_some_and(|value| value != "0");
+    setting("NO_COLOR").is_none() && (is_forced || obeys_escapes(stream))
+}
+
+fn obeys_escapes(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("TERM").is_some_and(|term| term != "dumb")
 }
 
 /// Spells out all that a terminal would obey, but for line feeds and tabs.

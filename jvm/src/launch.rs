@@ -74,6 +74,17 @@ pub struct CheckOptions {
     pub targets: Vec<SourceLine>,
     /// How many call sites a node carries in the graph of `Guide::ContextDistance`.
     pub context_depth: usize,
+    pub shrinking: Shrinking,
+}
+
+/// Whether the execution that shows a violation gives way to a simpler one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shrinking {
+    Off,
+    /// A failure keeps its text, so that distinct ones stay so.
+    SameText,
+    /// The numbers in a failure's text may change: one lost update does as well as twenty.
+    AnyNumbers,
 }
 
 impl CheckOptions {
@@ -88,6 +99,7 @@ impl Default for CheckOptions {
             outcomes: false,
             targets: Vec::new(),
             context_depth: Self::DEFAULT_CONTEXT_DEPTH,
+            shrinking: Shrinking::AnyNumbers,
         }
     }
 }

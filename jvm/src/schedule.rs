@@ -21,6 +21,16 @@ pub struct Schedule {
     pub(crate) literals: Vec<Vec<u16>>,
     pub(crate) steps: Vec<Step>,
     pub(crate) ending: Ending,
+    /// The indexes of the steps that take over from a thread which could have gone on. Only reports
+    /// use them, and a trace may lack them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) preemptions: Option<Vec<usize>>,
+}
+
+impl Schedule {
+    pub fn preemption_count(&self) -> Option<usize> {
+        self.preemptions.as_ref().map(Vec::len)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 mod livelock;
 mod model;
 mod search;
+pub mod shrink;
 pub mod store;
 pub mod strategy;
 mod traps;

@@ -21,7 +21,10 @@ pub fn check(options: Box<Check>) -> Result<Exit, Error> {
     let (launch, launcher) = setting.program.launch(jdk)?;
 
     let mut outcome = Outcome::new(&launch.main_class, setting.jdk.clone(), setting.options);
-    let explored = request.job.explore(launch, &launcher);
+    let explored =
+        crate::progress::of_program(&outcome.target, request.job.search_options.budget, || {
+            request.job.explore(launch, &launcher)
+        });
     let traces_written = request.conclude(&mut outcome, &setting, explored)?;
     outcome.seconds = started.elapsed().as_secs_f64();
     let published = request.destination.publish(&outcome);

@@ -37,6 +37,11 @@ impl Request {
             outcomes: search.outcomes,
             targets: search.targets,
             context_depth: figures.context_depth.into(),
+            shrinking: match (search.no_shrink, search.keep_going) {
+                (true, _) => jvm::Shrinking::Off,
+                (false, true) => jvm::Shrinking::SameText,
+                (false, false) => jvm::Shrinking::AnyNumbers,
+            },
         };
         let plan = Plan::new(search.strategy, figures, seed, workers, &budgets)?;
         let search_options = mc_core::Options {

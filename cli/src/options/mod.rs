@@ -1,5 +1,6 @@
 //! The command line.
 
+mod examples;
 mod strategy;
 mod values;
 
@@ -8,7 +9,7 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use jvm::{Races, Semantics, Sleeps, SourceLine, Timeouts};
 
 pub use strategy::{Figures, StrategyName};
@@ -24,27 +25,35 @@ pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap:
     Ok(CommandLine::try_parse_from(words)?.command)
 }
 
+pub fn grammar() -> clap::Command {
+    CommandLine::command()
+}
+
 /// A model checker for Java programs: it tries every thread schedule.
 #[derive(Parser)]
-#[command(name = "heddle", version, args_override_self = true, after_help = EXIT_CODES)]
+#[command(name = "heddle", version, args_override_self = true, after_help = examples::HEDDLE)]
 struct CommandLine {
     #[command(subcommand)]
     command: Command,
 }
 
-const EXIT_CODES: &str = "Exit codes: 0 verified, 1 violation, 2 bad usage or input, \
-    3 incomplete, 4 unsupported, 70 a bug in Heddle";
-
 #[derive(Subcommand)]
 pub enum Command {
     /// Explore every schedule of a program
+    #[command(after_help = examples::CHECK)]
     Check(Box<Check>),
     /// Explore every schedule of each JUnit test
+    #[command(after_help = examples::TEST)]
     Test(Box<Test>),
     /// Run one recorded schedule again
+    #[command(after_help = examples::REPLAY)]
     Replay(Replay),
     /// Run one schedule, with the output and exit code of `java -ea`
+    #[command(after_help = examples::RUN)]
     Run(Run),
+    /// Print a script that completes commands and options in a shell
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -152,6 +161,9 @@ pub struct SearchOptions {
     /// Switch threads at every shared access
     #[arg(long)]
     pub no_reduction: bool,
+    /// Report a failing schedule as it was found, and look for no simpler one
+    #[arg(long)]
+    pub no_shrink: bool,
     /// The place that goal, fsm and efsm steer toward [default: every assert, throw and test
     /// assertion in the user's code]
     #[arg(long = "target", value_name = "CLASS:LINE", value_delimiter = ',')]

@@ -8,6 +8,7 @@ use jvm::report::Coverage;
 
 use super::{Outcome, json, lcov, suite, text};
 use crate::exit::{Error, Exit};
+use crate::output::Styled;
 use crate::{output, program};
 
 /// The text goes to standard output, unless another report does.
@@ -39,12 +40,12 @@ impl Destination {
 
     pub fn publish(&self, outcome: &Outcome) -> Result<Exit, Error> {
         let text = text::render(outcome);
-        self.write(std::slice::from_ref(outcome), outcome.coverage.as_ref(), &text)?;
+        self.write(std::slice::from_ref(outcome), outcome.coverage.as_ref(), text)?;
         Ok(outcome.verdict().1)
     }
 
     pub fn show_progress(&self, outcome: &Outcome) -> Result<(), Error> {
-        self.show(&suite::progress(outcome))
+        self.show(suite::progress(outcome))
     }
 
     pub fn publish_suite(
@@ -58,7 +59,7 @@ impl Destination {
             all.merge(part);
             all
         });
-        self.write(&outcomes, coverage.as_ref(), &suite::render(&outcomes, elapsed))?;
+        self.write(&outcomes, coverage.as_ref(), suite::render(&outcomes, elapsed))?;
         Ok(suite::exit(&outcomes))
     }
 
@@ -67,14 +68,14 @@ impl Destination {
         &self,
         outcomes: &[Outcome],
         coverage: Option<&Coverage>,
-        text: &str,
+        text: Styled,
     ) -> Result<(), Error> {
         let json = self.json.write(|| json::render(outcomes));
         let lcov = self.lcov.write(|| coverage.map(lcov::render).unwrap_or_default());
         json.and(lcov).and(self.show(text))
     }
 
-    fn show(&self, text: &str) -> Result<(), Error> {
+    fn show(&self, text: Styled) -> Result<(), Error> {
         if self.json == Place::Stdout || self.lcov == Place::Stdout {
             output::to_stderr(text);
             Ok(())

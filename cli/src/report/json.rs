@@ -62,6 +62,8 @@ struct ViolationJson<'a> {
     found_by: Option<&'a str>,
     /// The stretches that a thread runs without a switch.
     steps: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    preemptions: Option<usize>,
     throwables: Vec<ThrowableJson<'a>>,
     threads: Vec<ThreadJson<'a>>,
     output: &'a str,
@@ -198,6 +200,7 @@ impl<'a> From<&'a Found> for ViolationJson<'a> {
             trace: trace.as_ref().map(|file| file.to_string_lossy()),
             found_by: strategy.as_deref(),
             steps: violation.steps.len(),
+            preemptions: violation.schedule.preemption_count(),
             throwables: throwables.collect(),
             threads: threads.collect(),
             output: &violation.output,

@@ -18,6 +18,7 @@ use jvm::{Races, Semantics, Timeouts};
 use mc_core::Stats;
 
 pub use destination::Destination;
+pub use page::{count, grouped};
 pub use suite::test_name;
 
 use crate::exit::Exit;

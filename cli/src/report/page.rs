@@ -1,17 +1,50 @@
 //! Lays out lines of text, and shortens what is too long to read.
 
+use anstyle::{AnsiColor, Style};
 use jvm::report::StackFrame;
+
+use crate::output::Styled;
 
 const STACK_LINES: usize = 24;
 
+pub const PLAIN: Style = Style::new();
+pub const STRONG: Style = Style::new().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+
 #[derive(Default)]
-pub struct Page(String);
+pub struct Page(Styled);
 
 impl Page {
-    /// Stays one line, so that a name with a line feed in it cannot pass for part of the report.
     pub fn line(&mut self, indent: usize, text: impl AsRef<str>) {
-        let text = text.as_ref().replace('\n', "\\n");
-        self.0 += &format!("{:indent$}{text}\n", "");
+        self.spans(indent, &[(PLAIN, text.as_ref())]);
+    }
+
+    /// Stays one line, so that a name with a line feed in it cannot pass for part of the report.
+    pub fn spans(&mut self, indent: usize, spans: &[(Style, &str)]) {
+        self.0.push(PLAIN, " ".repeat(indent));
+        for &(style, text) in spans {
+            self.0.push(style, text.replace('\n', "\\n"));
+        }
+        self.0.push(PLAIN, "\n");
+    }
+
+    /// Starts a section with a line such as `warning: text`.
+    pub fn headline(&mut self, style: Style, label: &str, text: impl AsRef<str>) {
+        let mut lines = text.as_ref().lines();
+        self.gap();
+        self.spans(
+            0,
+            &[(style, label), (STRONG, ": "), (STRONG, lines.next().unwrap_or_default())],
+        );
+        lines.for_each(|line| self.line(2, line));
+    }
+
+    pub fn gap(&mut self) {
+        if !self.0.is_empty() {
+            self.0.push(PLAIN, "\n");
+        }
     }
 
     /// The lines after the first are indented further.
@@ -23,9 +56,7 @@ impl Page {
 
     /// Starts a section with its first paragraph.
     pub fn section(&mut self, title: impl AsRef<str>) {
-        if !self.0.is_empty() {
-            self.0.push('\n');
-        }
+        self.gap();
         self.paragraph(0, title);
     }
 
@@ -60,19 +91,29 @@ impl Page {
     }
 }
 
-impl From<Page> for String {
+impl From<Page> for Styled {
     fn from(page: Page) -> Self {
         page.0
     }
 }
 
+impl From<Page> for String {
+    fn from(page: Page) -> Self {
+        page.0.to_string()
+    }
+}
+
 /// Such as `1 state` or `12,345 states`.
 pub fn count(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+pub fn grouped(number: u64) -> String {
     let mut digits = number.to_string();
     for comma in (1..digits.len().saturating_sub(2)).rev().step_by(3) {
         digits.insert(comma, ',');
     }
-    format!("{digits} {noun}{}", if number == 1 { "" } else { "s" })
+    digits
 }
 
 #[cfg(test)]

@@ -2,19 +2,26 @@
 
 use std::time::Duration;
 
-use super::page::{Page, count};
+use super::page::{BAD, DOUBTFUL, GOOD, PLAIN, Page, count};
 use super::{Outcome, kind_name, text};
 use crate::exit::Exit;
+use crate::output::Styled;
 
 /// The line that is shown as soon as a test has its result.
-pub fn progress(outcome: &Outcome) -> String {
+pub fn progress(outcome: &Outcome) -> Styled {
     let answer = match outcome.violations.first() {
         Some(found) => kind_name(found.violation.kind),
         None => outcome.verdict().0,
     };
     let (target, states) = (&outcome.target, count(outcome.stats.states, "state"));
     let mut page = Page::default();
-    page.line(0, format!("{answer:<11} {target} ({states}, {:.2} s)", outcome.seconds));
+    let style = match outcome.verdict().1 {
+        Exit::Success => GOOD,
+        Exit::Violation => BAD,
+        _ => DOUBTFUL,
+    };
+    let rest = format!(" {target} ({states}, {:.2} s)", outcome.seconds);
+    page.spans(0, &[(style, &format!("{answer:<11}")), (PLAIN, &rest)]);
     page.into()
 }
 
@@ -26,20 +33,19 @@ pub fn test_name(name: &str) -> String {
 }
 
 /// The full report of each test that has something to say, then the counts.
-pub fn render(outcomes: &[Outcome], elapsed: Duration) -> String {
+pub fn render(outcomes: &[Outcome], elapsed: Duration) -> Styled {
     let has_news = |outcome: &&Outcome| {
-        outcome.verdict().1 != Exit::Success
+        let has_not_begun =
+            outcome.reason() == Some(mc_core::Gauge::INTERRUPTED) && outcome.stats.states == 0;
+        outcome.verdict().1 != Exit::Success && !has_not_begun
             || outcome.lists_outcomes()
             || !outcome.races().is_empty()
             || !outcome.observations.swallowed.is_empty()
     };
-    let mut report = String::new();
+    let mut report = Styled::default();
     for outcome in outcomes.iter().filter(has_news) {
-        report += &format!(
-            "\n{}\n{}",
-            test_name(&format!("---- {} ----", outcome.target)),
-            text::render(outcome)
-        );
+        report.append(&format!("\n{}\n", test_name(&format!("---- {} ----", outcome.target))));
+        report.append(text::render(outcome));
     }
     let mut counts = Vec::new();
     for verdict in ["verified", "violation", "unsupported", "incomplete", "skipped"] {
@@ -55,7 +61,8 @@ pub fn render(outcomes: &[Outcome], elapsed: Duration) -> String {
         }
     }
     let tests = count(outcomes.len() as u64, "test");
-    format!("{report}\n{tests} in {:.1} s: {}\n", elapsed.as_secs_f64(), counts.join(", "))
+    report.append(&format!("\n{tests} in {:.1} s: {}\n", elapsed.as_secs_f64(), counts.join(", ")));
+    report
 }
 
 /// The first of violation, unsupported and incomplete that any test has earned.

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use jvm::report::{Race, ThrowableReport, Warning};
 
-use super::page::{Page, count};
+use super::page::{DOUBTFUL, GOOD, Page, count};
 use super::{Ending, Found, Outcome, coverage, violation};
-use crate::output::shell_word;
+use crate::output::{Styled, shell_word};
 
-pub fn render(outcome: &Outcome) -> String {
+pub fn render(outcome: &Outcome) -> Styled {
     let mut page = Page::default();
     for Found { violation, trace, .. } in &outcome.violations {
         violation::write(&mut page, violation, &outcome.sources);
@@ -38,12 +38,16 @@ fn write_ending(page: &mut Page, outcome: &Outcome) {
     match (&outcome.ending, outcome.violations.is_empty()) {
         (Ending::Complete, true) if outcome.is_proof() => write_proof(page, outcome),
         (Ending::Complete, true) => {
-            page.section("passed: the recorded schedule now runs to its end without a violation");
+            page.headline(
+                GOOD,
+                "passed",
+                "the recorded schedule now runs to its end without a violation",
+            );
             page.line(2, "That is one schedule; `heddle check` covers the others.");
         }
         (Ending::Complete, false) | (Ending::Skipped, _) => {}
         (Ending::Incomplete(reason), true) => {
-            page.section(format!("incomplete: {reason}"));
+            page.headline(DOUBTFUL, "incomplete", reason);
             page.line(2, "No violation was found, but one may lie in what was left out.");
             if let Some(bound) = outcome.preemption_bound() {
                 let preemptions = count(bound.into(), "preemption");
@@ -54,7 +58,7 @@ fn write_ending(page: &mut Page, outcome: &Outcome) {
             }
         }
         (Ending::Unsupported(reason), true) => {
-            page.section(format!("unsupported: {reason}"));
+            page.headline(DOUBTFUL, "unsupported", reason);
             page.line(2, "This is a limit of Heddle, and no verdict on the program.");
         }
         (Ending::Incomplete(reason) | Ending::Unsupported(reason), false) => {
@@ -64,7 +68,7 @@ fn write_ending(page: &mut Page, outcome: &Outcome) {
 }
 
 fn write_proof(page: &mut Page, outcome: &Outcome) {
-    page.section(format!("verified: no schedule of {} fails", outcome.target));
+    page.headline(GOOD, "verified", format!("no schedule of {} fails", outcome.target));
     if outcome.observations.relies_on_sequential_consistency {
         page.line(2, "This holds under sequential consistency only: the program has a data race,");
         page.line(2, "or makes a release, acquire or opaque access.");
@@ -90,21 +94,21 @@ fn write_outcomes(page: &mut Page, outcome: &Outcome) {
 
 fn write_warnings(page: &mut Page, outcome: &Outcome) {
     for race in outcome.races_as_warnings() {
-        page.section(format!("warning: {}", race_warning(race)));
+        page.headline(DOUBTFUL, "warning", race_warning(race));
         violation::write_accesses(page, race);
     }
     for failure in &outcome.observations.swallowed {
-        page.section(format!("warning: {}", swallowed_warning(failure)));
+        page.headline(DOUBTFUL, "warning", swallowed_warning(failure));
         page.stack(6, &failure.stack);
     }
     outcome.unconfirmed().iter().for_each(|warning| write_unconfirmed(page, warning));
     for note in &outcome.notes {
-        page.section(format!("warning: {note}"));
+        page.headline(DOUBTFUL, "warning", note);
     }
 }
 
 pub fn write_unconfirmed(page: &mut Page, warning: &Warning) {
-    page.section(format!("warning: {}", unconfirmed_warning(warning)));
+    page.headline(DOUBTFUL, "warning", unconfirmed_warning(warning));
     for site in &warning.sites {
         page.line(2, format!("{} {}", site.thread, site.action));
         page.stack(6, &site.stack);

@@ -103,7 +103,9 @@ impl<R: Borrow<Request>> Queue<'_, R> {
         name: &str,
     ) -> Result<Outcome, Error> {
         let (started, job) = (Instant::now(), &request.job);
-        let explored = suite.checker(id, &job.check_options).map(|it| job.explore_alone(it));
+        let explored = crate::progress::of_test(name, job.search_options.budget, || {
+            suite.checker(id, &job.check_options).map(|it| job.explore_alone(it))
+        });
         let options = job.check_options.semantics;
         let setting = Setting { test: Some(name.to_owned()), options, ..self.setting.clone() };
         let mut outcome = Outcome::new(name, setting.jdk.clone(), options);

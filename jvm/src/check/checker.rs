@@ -43,6 +43,7 @@ pub(super) struct Pass {
     /// The move to each successor of the last expansion.
     pub moves: Vec<Move>,
     pub moves_made: u64,
+    pub shrinking: crate::Shrinking,
     /// The instruction count at the start, and that at which lessons are put in force.
     began_at: u64,
     restart_at: Option<u64>,
@@ -143,6 +144,7 @@ impl Checker {
             paths: PathsByState::default(),
             moves: Vec::new(),
             moves_made: 0,
+            shrinking: self.options.shrinking,
         }
     }
 
@@ -159,7 +161,7 @@ impl Checker {
 }
 
 impl Pass {
-    fn work(&self) -> u64 {
+    pub(super) fn work(&self) -> u64 {
         self.moves_made * WORK_OF_MOVE + self.store.work * WORK_OF_OBJECT
     }
 
@@ -220,7 +222,7 @@ impl Model for Checker {
     }
 
     fn explain(&mut self, path: &[StateId], fault: Fault) -> Violation {
-        self.pass().explain(path, &fault)
+        self.pass().explain(path, fault)
     }
 
     fn explain_cycle(&mut self, stem: &[StateId], cycle: &[usize]) -> Violation {

@@ -42,7 +42,7 @@ pub(super) struct Findings {
     pub observations: Observations,
     pub racy_locations: FxHashSet<LocationId>,
     /// Tells the failures and the deadlocks apart, each by its text and places.
-    faults: FxHashSet<(String, Vec<StackFrame>)>,
+    pub faults: FxHashSet<(String, Vec<StackFrame>)>,
     /// Set while a path is being retraced, which must find nothing anew.
     pub is_paused: bool,
     pub has_sampled: bool,
@@ -270,8 +270,12 @@ impl Pass {
 impl Findings {
     /// Whether a deadlock has been found in which threads wait at all of these places.
     pub fn has_deadlock_at(&self, places: &FxHashSet<StackFrame>) -> bool {
-        let mut deadlocks = self.faults.iter().filter(|fault| fault.0 == DEADLOCK);
-        deadlocks.any(|(_, waits)| places.iter().all(|place| waits.contains(place)))
+        self.deadlocks().any(|waits| places.iter().all(|place| waits.contains(place)))
+    }
+
+    /// For each, where its threads wait.
+    pub fn deadlocks(&self) -> impl Iterator<Item = &Vec<StackFrame>> {
+        self.faults.iter().filter(|fault| fault.0 == DEADLOCK).map(|fault| &fault.1)
     }
 
     fn is_new(&mut self, text: String, places: Vec<StackFrame>) -> bool {

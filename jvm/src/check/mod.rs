@@ -16,6 +16,7 @@ mod overlap;
 mod races;
 mod recording;
 mod replay;
+mod shrinking;
 mod suite;
 mod suspicions;
 mod time;

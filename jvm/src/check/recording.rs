@@ -1,5 +1,6 @@
 //! Turns a path of states into a schedule, and explains it by replaying that.
 
+use mc_core::shrink::Route;
 use mc_core::{Expansion, StateId, Successor};
 
 use super::checker::Pass;
@@ -16,45 +17,48 @@ use crate::trap::Stop;
 type Hop = (StateId, Move, Course);
 
 impl Pass {
-    pub fn explain(&mut self, path: &[StateId], fault: &Fault) -> Violation {
-        let last = *path.last().expect("a path has a state");
-        let (ending, final_hops) = match fault {
-            Fault::Told(violation) => return (**violation).clone(),
-            Fault::Failure(failing) => {
-                (Ending::Failure, vec![(last, failing.clone(), Course::Free)])
-            }
+    pub fn explain(&mut self, path: &[StateId], fault: Fault) -> Violation {
+        let (route, fault) = match fault {
+            Fault::Told(violation) => return *violation,
             Fault::EndlessTest => return self.explain_endless_test(path),
-            Fault::Deadlock => (Ending::Deadlock, Vec::new()),
+            fault => self.route_to_fault(path, fault),
+        };
+        let (ending, final_hops) = match fault {
+            Fault::Failure(failing) => (Ending::Failure, vec![(route.last, failing, Course::Free)]),
             Fault::Race(sides) => {
                 let approach = |(thread, site): (u16, _)| {
-                    (last, Move::new(thread.into(), Start::Run), Course::UpTo(site))
+                    (route.last, Move::new(thread.into(), Start::Run), Course::UpTo(site))
                 };
                 (Ending::Race(sides.map(|side| side.0)), sides.map(approach).into())
             }
+            _ => (Ending::Deadlock, Vec::new()),
         };
-        let mut hops = self.retrace(path);
-        hops.extend(final_hops);
-        let schedule = self.schedule_of(hops, last, ending);
+        let schedule = self.schedule_of(route, final_hops, ending);
         self.violation_of(&schedule)
     }
 
+    /// Only the way into the cycle is shrunk, since a change to the cycle could make it unfair.
     pub fn explain_cycle(&mut self, stem: &[StateId], cycle: &[usize]) -> Violation {
         let mut state = *stem.last().expect("a stem has a state");
-        let mut hops = self.retrace(stem);
-        let ending = Ending::Cycle(hops.len());
+        let (mut states, mut hops) = (Vec::new(), Vec::new());
         for &position in cycle {
             let next = self.successors(state)[position].state;
+            states.push(state);
             hops.push((state, self.moves[position].clone(), Course::Free));
             state = next;
         }
-        let schedule = self.schedule_of(hops, state, ending);
+        let route = self.route_to_any(stem, &states);
+        hops.rotate_left(states.iter().take_while(|&&state| state != route.last).count());
+        let ending = Ending::Cycle(route.hops.len());
+        let schedule = self.schedule_of(route, hops, ending);
         self.violation_of(&schedule)
     }
 
     /// The schedule along a path, and on to the end of the program if that is one move away.
     pub fn schedule_along(&mut self, path: &[StateId], ending: Ending) -> Schedule {
-        let (mut hops, last) = (self.retrace(path), path[path.len() - 1]);
+        let (route, last) = (self.route_to_any(path, &[]), path[path.len() - 1]);
         let Expansion { enabled, successors, .. } = self.expand_again(last);
+        let mut final_hops = Vec::new();
         if let Some(&thread) =
             enabled.iter().find(|&&actor| successors.iter().all(|it| it.actor != actor))
         {
@@ -62,9 +66,9 @@ impl Pass {
             if matches!(self.make_move(last, &chosen), Ok(Arrival::Stuck(_))) {
                 chosen.start = Start::Expire;
             }
-            hops.push((last, chosen, Course::Free));
+            final_hops.push((last, chosen, Course::Free));
         }
-        self.schedule_of(hops, last, ending)
+        self.schedule_of(route, final_hops, ending)
     }
 
     /// Replays a schedule of this pass, and leaves the replay's observer in the VM.
@@ -99,21 +103,18 @@ impl Pass {
         expansion
     }
 
-    fn retrace(&mut self, path: &[StateId]) -> Vec<Hop> {
-        let hops = path.windows(2).map(|hop| {
-            let position = self.successors(hop[0]).iter().position(|it| it.state == hop[1]);
-            (hop[0], self.moves[position.expect("an expansion repeats")].clone(), Course::Free)
-        });
-        hops.collect()
-    }
-
-    /// Records the hops, which end in or leave the state `last`.
-    fn schedule_of(&mut self, hops: Vec<Hop>, last: StateId, ending: Ending) -> Schedule {
+    /// Records a route, and the hops that go on from its end.
+    fn schedule_of(
+        &mut self,
+        route: Route<Move>,
+        final_hops: Vec<Hop>,
+        ending: Ending,
+    ) -> Schedule {
+        let Route { hops, last, preemptions, .. } = route;
+        let hops = hops.into_iter().map(|hop| (hop.from, hop.by, Course::Free)).chain(final_hops);
         let watched = std::mem::replace(&mut self.vm.knowledge.watches_all_reads, true);
         self.vm.observer = Some(Box::default());
-        let steps =
-            hops.into_iter().map(|(from, chosen, course)| self.record(from, &chosen, course));
-        let steps = steps.collect();
+        let steps = hops.map(|(from, chosen, course)| self.record(from, &chosen, course)).collect();
         // The replay will try each thread at the end, and must take the same shortcuts there.
         self.store.restore(&mut self.vm, last);
         self.vm.survey(&ending);
@@ -126,6 +127,7 @@ impl Pass {
             literals: self.vm.knowledge.early_literals.clone(),
             steps,
             ending,
+            preemptions: Some(preemptions),
         }
     }
 

@@ -1,0 +1,165 @@
+//! Puts a pass before `mc_core::shrink`: its states, and what counts as the same violation.
+
+use mc_core::shrink::{Exit, Finish, Junction, Maze, Route, shrink};
+use mc_core::{Actor, Expansion, StateId};
+use rustc_hash::FxHashMap;
+
+use super::checker::Pass;
+use super::expansion::{Arrival, Fault, Findings};
+use super::knowledge::Site;
+use super::transition::Move;
+use crate::Shrinking;
+use crate::guide::Guidance;
+use crate::report::StackFrame;
+
+/// The work of 120,000 short transitions.
+const BUDGET: u64 = 120_000_000;
+
+/// What a shorter execution must have in common with the one that was found.
+#[derive(PartialEq)]
+enum Likeness {
+    Failure(String, Vec<StackFrame>),
+    /// Where the threads wait.
+    Deadlock(Vec<StackFrame>),
+    Race([Site; 2]),
+}
+
+enum Goal<'a> {
+    Fault(Likeness),
+    AnyOf(&'a [StateId]),
+}
+
+struct Quest<'a> {
+    pass: &'a mut Pass,
+    goal: Goal<'a>,
+    /// Each fault that is like the goal.
+    faults: FxHashMap<(StateId, Finish), Fault>,
+}
+
+impl Pass {
+    /// The simplest way that can be found to a fault like the one at the end of `path`.
+    pub fn route_to_fault(&mut self, path: &[StateId], fault: Fault) -> (Route<Move>, Fault) {
+        let (last, finish) = (path[path.len() - 1], finish_of(&fault));
+        // Each of many violations gets less.
+        let budget = self.shrinking_budget() / (1 + self.findings.faults.len() as u64 / 4);
+        self.aside(|pass| {
+            let likeness = (budget > 0).then(|| pass.likeness_anew(last, &fault)).flatten();
+            let (goal, budget) =
+                likeness.map_or((Goal::AnyOf(&[]), 0), |it| (Goal::Fault(it), budget));
+            let faults = [((last, finish), fault)].into_iter().collect();
+            let mut quest = Quest { pass, goal, faults };
+            let route = shrink(&mut quest, path, finish, budget);
+            let fault = quest.faults.remove(&(route.last, route.finish));
+            (route, fault.expect("a route ends at a fault"))
+        })
+    }
+
+    /// The same for a way to any of some states, one of which ends `path`.
+    pub fn route_to_any(&mut self, path: &[StateId], states: &[StateId]) -> Route<Move> {
+        let budget = if states.is_empty() { 0 } else { self.shrinking_budget() };
+        self.aside(|pass| {
+            let mut quest = Quest { pass, goal: Goal::AnyOf(states), faults: FxHashMap::default() };
+            shrink(&mut quest, path, Finish::Here, budget)
+        })
+    }
+
+    fn shrinking_budget(&self) -> u64 {
+        if self.shrinking == Shrinking::Off { 0 } else { BUDGET }
+    }
+
+    /// Runs `work` with findings of its own, so that it sees again the faults that the search has
+    /// reported, and takes none away that the search is yet to report.
+    fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let findings = std::mem::take(&mut self.findings);
+        let result = work(self);
+        self.findings = findings;
+        result
+    }
+
+    /// Every expansion of the shrinker is made here. It must leave out no interleaving, and keep
+    /// the numbers of the threads. Says whether it covers all threads.
+    fn expand_for_shrinking(
+        &mut self,
+        state: StateId,
+        only: Option<Actor>,
+        out: &mut Expansion<Fault>,
+    ) -> bool {
+        self.findings.faults.clear();
+        if self.vm.semantics.races == crate::Races::Error {
+            self.findings = Findings::default();
+        }
+        self.store.restore(&mut self.vm, state);
+        let is_alive =
+            |thread: &usize| self.vm.threads.get(*thread).is_some_and(|it| it.is_alive());
+        // A halt leaves the moves that came before it, and those are real.
+        if let Some(thread) = only.map(usize::from).filter(is_alive)
+            && self.step(state, thread, out, &mut Guidance::default()) != Ok(false)
+        {
+            return false;
+        }
+        out.clear();
+        let _ = self.expand(state, out);
+        true
+    }
+
+    fn likeness_anew(&mut self, state: StateId, fault: &Fault) -> Option<Likeness> {
+        self.expand_for_shrinking(state, None, &mut Expansion::default());
+        self.likeness(state, fault)
+    }
+
+    /// For a fault of the last expansion.
+    fn likeness(&mut self, state: StateId, fault: &Fault) -> Option<Likeness> {
+        match fault {
+            Fault::Failure(failing) => {
+                let Ok(Arrival::Failure(mut chain)) = self.make_move(state, failing) else {
+                    return None;
+                };
+                let mut throwable = chain.swap_remove(0);
+                if self.shrinking == Shrinking::AnyNumbers {
+                    throwable.description.retain(|character| !character.is_ascii_digit());
+                }
+                Some(Likeness::Failure(throwable.description, throwable.stack))
+            }
+            Fault::Deadlock => self.findings.deadlocks().next().cloned().map(Likeness::Deadlock),
+            &Fault::Race([(_, one), (_, other)]) => {
+                Some(Likeness::Race([one.min(other), one.max(other)]))
+            }
+            Fault::EndlessTest | Fault::Told(_) => None,
+        }
+    }
+}
+
+impl Maze for Quest<'_> {
+    type Move = Move;
+
+    fn junction(&mut self, state: StateId, only: Option<Actor>) -> Junction<Move> {
+        let mut expansion = Expansion::default();
+        let is_whole = self.pass.expand_for_shrinking(state, only, &mut expansion);
+        let exits = expansion.successors.iter().zip(self.pass.moves.drain(..));
+        let exits = exits.map(|(it, by)| Exit { actor: it.actor, by, to: it.state }).collect();
+        let mut finishes = Vec::new();
+        match &self.goal {
+            Goal::AnyOf(states) => finishes.extend(states.contains(&state).then_some(Finish::Here)),
+            Goal::Fault(wanted) => {
+                for fault in expansion.faults {
+                    if self.pass.likeness(state, &fault).as_ref() == Some(wanted) {
+                        finishes.push(finish_of(&fault));
+                        self.faults.insert((state, finish_of(&fault)), fault);
+                    }
+                }
+            }
+        }
+        Junction { exits, enabled: expansion.enabled, finishes, is_whole }
+    }
+
+    fn work(&self) -> u64 {
+        self.pass.work() + self.pass.vm.instructions
+    }
+}
+
+fn finish_of(fault: &Fault) -> Finish {
+    match fault {
+        Fault::Failure(failing) => Finish::By(failing.thread),
+        _ => Finish::Here,
+    }
+}

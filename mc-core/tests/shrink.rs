@@ -1,0 +1,122 @@
+//! Shrinks random ways to a lost update, among counters whose best schedule is known.
+
+use std::collections::HashMap;
+
+use fastrand::Rng;
+use mc_core::shrink::{Exit, Finish, Junction, Maze, Route, shrink};
+use mc_core::{Actor, StateId};
+
+/// Each actor reads a counter and writes it back plus one, `rounds` times. It is a fault if all
+/// have ended and the counter is too low.
+struct Counters {
+    rounds: u32,
+    states: Vec<State>,
+    ids: HashMap<State, StateId>,
+    work: u64,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct State {
+    counter: u32,
+    /// The moves made, and the value read.
+    actors: Vec<(u32, u32)>,
+}
+
+impl Counters {
+    fn new(actors: usize, rounds: u32) -> Self {
+        let mut counters = Self { rounds, states: Vec::new(), ids: HashMap::new(), work: 0 };
+        counters.id(State { counter: 0, actors: vec![(0, 0); actors] });
+        counters
+    }
+
+    fn id(&mut self, state: State) -> StateId {
+        *self.ids.entry(state).or_insert_with_key(|state| {
+            self.states.push(state.clone());
+            StateId(self.states.len() as u32 - 1)
+        })
+    }
+
+    fn failing_walk(&mut self, seed: u64) -> Vec<StateId> {
+        let (mut random, mut path) = (Rng::with_seed(seed), vec![StateId(0)]);
+        loop {
+            let junction = self.junction(path[path.len() - 1], None);
+            match random.choice(&junction.exits) {
+                Some(exit) => path.push(exit.to),
+                None if junction.finishes.is_empty() => path.truncate(1),
+                None => return path,
+            }
+        }
+    }
+
+    fn assert_leads_to_the_fault(&mut self, route: &Route<Actor>) {
+        let mut state = StateId(0);
+        for hop in &route.hops {
+            assert_eq!(hop.from, state);
+            state = self.junction(state, Some(hop.by)).exits[0].to;
+        }
+        assert_eq!(state, route.last);
+        assert_eq!(self.junction(state, None).finishes, [route.finish]);
+    }
+}
+
+impl Maze for Counters {
+    type Move = Actor;
+
+    fn junction(&mut self, state: StateId, only: Option<Actor>) -> Junction<Actor> {
+        let state = self.states[state.0 as usize].clone();
+        let mut exits = Vec::new();
+        for (actor, &(made, read)) in (0..).zip(&state.actors) {
+            if made < 2 * self.rounds && only.is_none_or(|only| only == actor) {
+                let mut next = state.clone();
+                let is_read = made % 2 == 0;
+                next.actors[usize::from(actor)] =
+                    (made + 1, if is_read { state.counter } else { 0 });
+                next.counter = if is_read { state.counter } else { read + 1 };
+                exits.push(Exit { actor, by: actor, to: self.id(next) });
+                self.work += 1000;
+            }
+        }
+        let is_too_low = state.counter < self.rounds * state.actors.len() as u32;
+        let is_faulty = only.is_none() && exits.is_empty() && is_too_low;
+        Junction {
+            enabled: exits.iter().map(|exit| exit.actor).collect(),
+            finishes: if is_faulty { vec![Finish::Here] } else { Vec::new() },
+            is_whole: only.is_none(),
+            exits,
+        }
+    }
+
+    fn work(&self) -> u64 {
+        self.work
+    }
+}
+
+#[test]
+fn one_preemption_is_left_also_where_no_exact_search_could_tell() {
+    for (actors, rounds) in [(2, 1), (3, 2), (12, 6)] {
+        for seed in 0..3 {
+            let mut counters = Counters::new(actors, rounds);
+            let path = counters.failing_walk(seed);
+            let route = shrink(&mut counters, &path, Finish::Here, 20_000_000);
+            assert_eq!(route.preemptions.len(), 1, "{actors} actors, seed {seed}");
+            counters.assert_leads_to_the_fault(&route);
+        }
+    }
+}
+
+#[test]
+fn any_budget_is_kept_and_gives_a_route_that_is_no_worse() {
+    let mut counters = Counters::new(6, 4);
+    let path = counters.failing_walk(1);
+    let before = counters.work;
+    let unshrunk = shrink(&mut counters, &path, Finish::Here, 0);
+    let work_of_the_path = counters.work - before;
+    assert!(unshrunk.hops.iter().map(|hop| hop.from).eq(path[..path.len() - 1].iter().copied()));
+    for budget in [1, 30_000, 500_000] {
+        let before = counters.work;
+        let route = shrink(&mut counters, &path, Finish::Here, budget);
+        assert!(counters.work - before <= work_of_the_path + budget + 30_000, "{budget}");
+        assert!(route.preemptions.len() <= unshrunk.preemptions.len());
+        counters.assert_leads_to_the_fault(&route);
+    }
+}
