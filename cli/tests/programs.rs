@@ -18,6 +18,7 @@ const FOLDERS: &[(&str, &[Variant])] = &[
     ("examples", &[Plain]),
     ("language", &[Plain, OldBytecode]),
     ("library", &[Plain]),
+    ("files", &[Plain]),
     ("unsupported", &[Plain]),
     ("monitors", &[Plain, NoReduction, Bfs]),
     ("outcomes", &[Plain, NoReduction, Bfs]),

@@ -36,6 +36,8 @@ pub struct Vm {
     /// Objects that shared tables point to.
     pub(crate) pinned: Vec<Ref>,
     pub(crate) early_hashes: u32,
+    /// A time was stamped before the freeze, so the clock must run if stamps are read.
+    pub(crate) has_early_stamps: bool,
     /// Locking one of these objects revokes its shortcut.
     pub(crate) tripwires: Vec<(Ref, Shortcut)>,
 
@@ -102,6 +104,7 @@ impl Vm {
             table: Ref::NULL,
             pinned: Vec::new(),
             early_hashes: 0,
+            has_early_stamps: false,
             tripwires: Vec::new(),
             current: 0,
             stack: Stack::default(),

@@ -5,6 +5,7 @@ mod budgets;
 mod class_versions;
 #[path = "../common/mod.rs"]
 mod common;
+mod host_files;
 mod replay;
 mod reports;
 mod targets;

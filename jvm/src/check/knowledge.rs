@@ -38,7 +38,7 @@ impl Shortcut {
         Self { name, is_always_taken: false }
     }
 
-    const fn always(name: &'static str) -> Self {
+    pub(crate) const fn always(name: &'static str) -> Self {
         Self { name, is_always_taken: true }
     }
 }

@@ -4,7 +4,7 @@
 use super::frame_flags::{EXPIRED, TIMING};
 use super::{Stack, Thread};
 use crate::report::Assumption;
-use crate::{MethodRef, Outcome, Trap, Vm};
+use crate::{MethodRef, Outcome, Shortcut, Trap, Vm};
 
 const MICROSECOND: u64 = 1000;
 pub(crate) const MILLISECOND: u64 = 1000 * MICROSECOND;
@@ -17,6 +17,9 @@ const END_OF_TIME: u64 = 1 << 62;
 /// A thread that works until a deadline repeats no state, so it is never seen to spin. After
 /// this many reads of the clock in one turn, each takes a microsecond.
 const FREE_READS: u32 = 1000;
+
+/// Nobody looks at a time stamp during the search, so those made there need no clock.
+const UNREAD_STAMPS: Shortcut = Shortcut::always("unread-time-stamps");
 
 /// All in nanoseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -106,6 +109,28 @@ impl Vm {
         Ok(stopwatch.wrapping_sub(END_OF_TIME))
     }
 
+    /// The time for a record, such as a file's, that the program seldom looks at. Until it calls
+    /// [`Vm::read_time_stamps`], this does not make the clock part of the state.
+    pub fn stamp_time(&mut self) -> Outcome<u64> {
+        if !self.is_searching() {
+            self.has_early_stamps = true;
+            Ok(self.clock.now)
+        } else if self.assumes(UNREAD_STAMPS) {
+            Ok(0)
+        } else {
+            self.read_clock()
+        }
+    }
+
+    /// Says that the program is about to learn a time that [`Vm::stamp_time`] may have given.
+    pub fn read_time_stamps(&mut self) -> Outcome<()> {
+        self.revoke(UNREAD_STAMPS)?;
+        self.note(Assumption::Clock);
+        // It may compare the stamp with the clock at any later time.
+        self.clock.has_been_read = true;
+        Ok(())
+    }
+
     /// The clock, for turning a deadline that the program has computed from it into a timeout.
     pub fn peek_clock(&self) -> u64 {
         self.clock.now
@@ -136,7 +161,7 @@ impl Vm {
 
     /// Moves the clock. A timeout whose deadline is reached exactly comes due only if `expires`.
     pub(crate) fn advance_clock(&mut self, nanos: u64, expires: bool) {
-        if self.clock.has_been_read {
+        if self.clock.has_been_read || self.has_early_stamps && !self.assumes(UNREAD_STAMPS) {
             let limit = END_OF_TIME + u64::from(self.clock.now >= END_OF_TIME);
             self.clock.now = self.clock.now.saturating_add(nanos).min(limit);
         }

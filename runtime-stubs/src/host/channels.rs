@@ -4,7 +4,7 @@ use std::path::Path;
 
 use jvm::{ANY_DESCRIPTOR, ClassNatives, Mode, Natives, Outcome, Ref, Trap, Value, Vm};
 
-use super::open_file::{OpenFile, close_descriptor, descriptor_number};
+use super::files::{OpenFile, Status, close_descriptor, descriptor_number};
 use crate::lang::memory::{self, IMAGE_ADDRESS, Span};
 
 const DIRECT_BUFFER: &str = "java/nio/DirectByteBuffer";
@@ -12,6 +12,10 @@ const DIRECT_BUFFER: &str = "java/nio/DirectByteBuffer";
 // From `IOStatus`.
 const END: i32 = -1;
 const UNSUPPORTED: i64 = -4;
+
+// From `FileChannelImpl`.
+const MAP_WRITABLE: i32 = 1;
+const MAP_PRIVATE: i32 = 2;
 
 const PAGE_SIZE: i64 = 4096;
 
@@ -24,18 +28,28 @@ const MAX_DESCRIPTORS: i32 = 1 << 20;
 
 fn read(vm: &mut Vm, descriptor: Ref, address: i64, length: i32) -> Outcome<i32> {
     let into = Span::at_address(vm, address, length)?;
-    OpenFile::described_by(vm, descriptor)?.read(vm, into).map(status)
+    Ok(status(OpenFile::described_by(vm, descriptor)?.read(vm, into)?))
 }
 
 fn read_at(vm: &mut Vm, descriptor: Ref, address: i64, length: i32, at: i64) -> Outcome<i32> {
     let into = Span::at_address(vm, address, length)?;
-    OpenFile::described_by(vm, descriptor)?.read_at(vm, into, at as u64).map(status)
+    Ok(status(OpenFile::described_by(vm, descriptor)?.named()?.read_at(vm, into, at as u64)?))
 }
 
 fn write(vm: &mut Vm, descriptor: Ref, address: i64, length: i32) -> Outcome<i32> {
     let file = OpenFile::described_by(vm, descriptor)?;
     let bytes = Span::at_address(vm, address, length)?.read(vm)?;
-    file.write(vm, &bytes).map(|()| length)
+    Ok(file.write(vm, &bytes).map(|()| length)?)
+}
+
+fn write_at(vm: &mut Vm, descriptor: Ref, address: i64, length: i32, at: i64) -> Outcome<i32> {
+    let file = OpenFile::described_by(vm, descriptor)?.named()?;
+    let bytes = Span::at_address(vm, address, length)?.read(vm)?;
+    Ok(file.write_at(vm, &bytes, at as u64).map(|_| length)?)
+}
+
+fn truncate(vm: &mut Vm, descriptor: Ref, size: i64) -> Outcome<i32> {
+    Ok(OpenFile::described_by(vm, descriptor)?.named()?.resize(vm, size).map(|()| 0)?)
 }
 
 /// The buffers of an array of `struct iovec`.
@@ -72,12 +86,12 @@ fn write_gathered(vm: &mut Vm, descriptor: Ref, address: i64, count: i32) -> Out
     for span in vectors(vm, address, count)? {
         bytes.extend(span.read(vm)?);
     }
-    file.write(vm, &bytes).map(|()| bytes.len() as i64)
+    Ok(file.write(vm, &bytes).map(|()| bytes.len() as i64)?)
 }
 
 /// A negative target asks for the position.
 fn seek(vm: &mut Vm, descriptor: Ref, target: i64) -> Outcome<i64> {
-    let position = OpenFile::described_by(vm, descriptor)?.position()?;
+    let position = OpenFile::described_by(vm, descriptor)?.named()?.position();
     let old = position.get(vm)? as i64;
     if target >= 0 {
         position.set(vm, target as u64);
@@ -85,16 +99,45 @@ fn seek(vm: &mut Vm, descriptor: Ref, target: i64) -> Outcome<i64> {
     Ok(if target < 0 { old } else { target })
 }
 
-/// A copy will do, as the program cannot change the file.
-fn map(vm: &mut Vm, descriptor: Ref, _protection: i32, start: i64, length: i64) -> Outcome<i64> {
-    let file = OpenFile::described_by(vm, descriptor)?;
-    let address = memory::allocate(vm, length)?;
-    let block = Span::at(vm, Ref::NULL, address, length)?;
-    file.read_at(vm, block, start as u64).map(|_| address)
+fn map(vm: &mut Vm, descriptor: Ref, mode: i32, start: i64, length: i64) -> Outcome<i64> {
+    let file = OpenFile::described_by(vm, descriptor)?.named()?;
+    let part = start as usize..(start + length) as usize;
+    if mode == MAP_PRIVATE || is_transferring(vm) {
+        Ok(file.copy_to_memory(vm, part)?)
+    } else {
+        Ok(file.map(vm, part, mode == MAP_WRITABLE)?)
+    }
 }
 
+/// The program's own mappings stay, as no cleaner runs.
 fn unmap(vm: &mut Vm, address: i64) -> Outcome<i32> {
-    memory::free(vm, address).map(|()| 0)
+    if is_transferring(vm) { memory::free(vm, address).map(|()| 0) } else { Ok(0) }
+}
+
+/// Whether the JDK maps a file only to copy from it.
+fn is_transferring(vm: &Vm) -> bool {
+    let mut library = vm.frames().map(|place| place.method).take_while(|it| it.class.is_system);
+    library.any(|method| method.name.starts_with("transfer"))
+}
+
+/// Fills in a `FileKey`.
+fn identify(vm: &mut Vm, key: Ref, descriptor: Ref) -> Outcome<()> {
+    let file = lockable(vm, descriptor)?;
+    vm.set(key, "st_dev", file.device);
+    vm.set(key, "st_ino", file.number);
+    Ok(())
+}
+
+fn identify_in_array(vm: &mut Vm, descriptor: Ref, key: Ref) -> Outcome<()> {
+    let file = lockable(vm, descriptor)?;
+    vm.set_element(key, 0, file.device);
+    vm.set_element(key, 1, file.number);
+    Ok(())
+}
+
+fn lockable(vm: &mut Vm, descriptor: Ref) -> Outcome<Status> {
+    let status = OpenFile::described_by(vm, descriptor)?.status(vm);
+    status.ok_or_else(|| Trap::unsupported("a lock on a standard stream"))
 }
 
 fn status(count: usize) -> i32 {
@@ -125,21 +168,26 @@ fn register_dispatcher(natives: &mut ClassNatives) {
         .add("read0", ANY_DESCRIPTOR, read)
         .add("pread0", ANY_DESCRIPTOR, read_at)
         .add("write0", ANY_DESCRIPTOR, write)
+        .add("pwrite0", ANY_DESCRIPTOR, write_at)
+        .add("truncate0", ANY_DESCRIPTOR, truncate)
         .add("readv0", ANY_DESCRIPTOR, read_scattered)
         .add("writev0", ANY_DESCRIPTOR, write_gathered)
         .add("seek0", ANY_DESCRIPTOR, seek)
         .add("size0", ANY_DESCRIPTOR, |vm: &mut Vm, descriptor: Ref| {
-            OpenFile::described_by(vm, descriptor)?.length()
+            Ok(OpenFile::described_by(vm, descriptor)?.length(vm))
         })
         .add("available0", ANY_DESCRIPTOR, |vm: &mut Vm, descriptor: Ref| {
             OpenFile::described_by(vm, descriptor)?.available(vm)
         })
         .add("isOther0", ANY_DESCRIPTOR, |vm: &mut Vm, descriptor: Ref| {
-            let file = OpenFile::described_by(vm, descriptor)?;
-            Ok(!matches!(file, OpenFile::Named { path, .. } if path.is_file() || path.is_dir()))
+            let status = OpenFile::described_by(vm, descriptor)?.status(vm);
+            Ok(!status.is_some_and(|it| it.is_file() || it.is_folder()))
         })
         .add("close0", ANY_DESCRIPTOR, close_descriptor)
         .ignore("force0", ANY_DESCRIPTOR)
+        // No other process holds a lock, and the JDK itself keeps track of the program's.
+        .ignore("lock0", ANY_DESCRIPTOR)
+        .ignore("release0", ANY_DESCRIPTOR)
         .ignore("canTransferToFromOverlappedMap0", "()Z")
         .add("allocationGranularity0", "()J", |_: &mut Vm| Ok(PAGE_SIZE))
         .add("map0", ANY_DESCRIPTOR, map)
@@ -169,7 +217,12 @@ pub fn register(natives: &mut Natives) {
         .add("writevMax", "()J", |_: &mut Vm| Ok(i64::from(i32::MAX)))
         .add("fdLimit", "()I", |_: &mut Vm| Ok(MAX_DESCRIPTORS))
         .add("fdVal", ANY_DESCRIPTOR, descriptor_number);
-    // A mapping is a copy in memory.
+    natives
+        .class("sun/nio/ch/FileKey")
+        .ignore("initIDs", "()V")
+        .add("init", "(Ljava/io/FileDescriptor;)V", identify)
+        .add("init", "(Ljava/io/FileDescriptor;[J)V", identify_in_array);
+    // A mapping is always in memory.
     natives
         .class("java/nio/MappedMemoryUtils")
         .ignore("registerNatives", "()V")

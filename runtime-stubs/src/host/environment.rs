@@ -8,11 +8,21 @@ use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Vm};
 
 pub const USERS: &str = "/etc/passwd";
 pub const GROUPS: &str = "/etc/group";
+const ID_COLUMN: usize = 2;
 
 /// The columns of the entry for a number in [`USERS`] or [`GROUPS`]. The name comes first.
 pub fn account(list: &str, id: u32) -> Option<Vec<String>> {
-    let (text, id) = (fs::read_to_string(list).ok()?, id.to_string());
-    let line = text.lines().find(|line| line.split(':').nth(2) == Some(&id))?;
+    find_account(list, ID_COLUMN, &id.to_string())
+}
+
+/// The number for a name in [`USERS`] or [`GROUPS`].
+pub fn account_named(list: &str, name: &str) -> Option<u32> {
+    find_account(list, 0, name)?.get(ID_COLUMN)?.parse().ok()
+}
+
+fn find_account(list: &str, column: usize, wanted: &str) -> Option<Vec<String>> {
+    let text = fs::read_to_string(list).ok()?;
+    let line = text.lines().find(|line| line.split(':').nth(column) == Some(wanted))?;
     Some(line.split(':').map(str::to_owned).collect())
 }
 
@@ -43,12 +53,12 @@ fn is_locale_installed(name: &str) -> bool {
     }
 }
 
-fn user_id() -> u32 {
+pub fn user_id() -> u32 {
     // SAFETY: it takes no arguments and cannot fail.
     unsafe { libc::getuid() }
 }
 
-fn group_id() -> u32 {
+pub fn group_id() -> u32 {
     // SAFETY: it takes no arguments and cannot fail.
     unsafe { libc::getgid() }
 }

@@ -1,22 +1,32 @@
-//! Operations on the host's files that run their real code as one step.
+//! Operations on files that run their real code as one step, up to each system call.
 //!
-//! The program cannot change a file, and these use only descriptors and buffers of their own. So
-//! no other thread can tell how far one has come.
+//! These use only descriptors and buffers of their own. So another thread can tell how far one has
+//! come only by the files, and the calls on those are places to switch of their own.
 
 use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Shortcut, Trap, Vm};
 
 const FILE_OPERATIONS: Shortcut = Shortcut::reduction("file-operations");
 
 /// The methods of `Files` that take a path first, and call none of the program's code.
-const ON_PATHS: [&str; 14] = [
+const ON_PATHS: &[&str] = &[
+    "createDirectories",
+    "createDirectory",
+    "createFile",
+    "delete",
+    "deleteIfExists",
+    "getLastModifiedTime",
     "exists",
     "isDirectory",
     "isReadable",
     "isRegularFile",
+    "isSymbolicLink",
+    "isWritable",
     "newBufferedReader",
+    "newBufferedWriter",
     "newByteChannel",
     "newDirectoryStream",
     "newInputStream",
+    "newOutputStream",
     "notExists",
     "readAllBytes",
     "readAllLines",
@@ -25,28 +35,44 @@ const ON_PATHS: [&str; 14] = [
     "size",
 ];
 
-/// The bookkeeping of a channel that stays open: its buffers, and its entry in the cleaner's list.
-const BOOKKEEPING: [(&str, &[&str]); 4] = [
+/// Those that take two paths first.
+const ON_TWO_PATHS: [&str; 2] = ["copy", "move"];
+const TWO_PATHS: &str =
+    "(Ljava/nio/file/Path;Ljava/nio/file/Path;[Ljava/nio/file/CopyOption;)Ljava/nio/file/Path;";
+
+/// The other forms of `write` iterate over what the program gives them.
+const WRITE_BYTES: &str = "(Ljava/nio/file/Path;[B[Ljava/nio/file/OpenOption;)Ljava/nio/file/Path;";
+
+/// The names of temporary files, and the bookkeeping of a channel that stays open: its buffers, and
+/// its entry in the cleaner's list.
+const BOOKKEEPING: [(&str, &[&str]); 6] = [
+    ("java/io/File$TempDirectory", &["generateFile"]),
+    ("java/nio/file/TempFileHelper", &["generatePath"]),
     ("sun/nio/ch/Util", &["getTemporaryDirectBuffer", "offerFirstTemporaryDirectBuffer"]),
     ("sun/nio/fs/NativeBuffers", &["allocNativeBuffer", "getNativeBuffer", "releaseNativeBuffer"]),
     ("sun/nio/fs/UnixChannelFactory", &["newFileChannel"]),
     ("jdk/internal/misc/TerminatingThreadLocal", &["threadTerminated"]),
 ];
 
-fn one_step(vm: &mut Vm) -> Outcome<()> {
+fn one_step(vm: &mut Vm) -> Outcome<Ref> {
     Err(if vm.assumes(FILE_OPERATIONS) { Trap::original().as_one_step() } else { Trap::original() })
 }
 
 /// Another file system, such as that of a zip file, may be changed or closed meanwhile.
-fn on_path(vm: &mut Vm, path: Ref) -> Outcome<()> {
-    let is_the_hosts = !path.is_null() && vm.class_of(path).name == "sun/nio/fs/UnixPath";
-    if is_the_hosts { one_step(vm) } else { Err(Trap::original()) }
+fn on_paths(vm: &mut Vm, paths: &[Ref]) -> Outcome<Ref> {
+    let is_plain = |&path: &Ref| !path.is_null() && vm.class_of(path).name == "sun/nio/fs/UnixPath";
+    if paths.iter().all(is_plain) { one_step(vm) } else { Err(Trap::original()) }
 }
 
 pub fn register(natives: &mut Natives) {
+    let mut files = natives.class("java/nio/file/Files");
     for name in ON_PATHS {
-        natives.class("java/nio/file/Files").add(name, ANY_DESCRIPTOR, on_path);
+        files.add(name, ANY_DESCRIPTOR, |vm: &mut Vm, path: Ref| on_paths(vm, &[path]));
     }
+    for name in ON_TWO_PATHS {
+        files.add(name, TWO_PATHS, |vm: &mut Vm, from: Ref, to: Ref| on_paths(vm, &[from, to]));
+    }
+    files.add("write", WRITE_BYTES, |vm: &mut Vm, path: Ref| on_paths(vm, &[path]));
     for (class, methods) in BOOKKEEPING {
         for method in methods {
             natives.class(class).add(method, ANY_DESCRIPTOR, one_step);

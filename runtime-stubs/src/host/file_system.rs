@@ -1,61 +1,28 @@
-//! `java.io.UnixFileSystem`.
+//! `java.io.UnixFileSystem`. Its methods tell only whether a call succeeded.
 
-use std::ffi::CString;
-use std::fs::{self, Metadata};
-use std::io;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
 use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Vm};
+
+use super::files::calls::{self, Removal};
+use super::files::{Attribute, Call, Error, Links, OpenFile, Status, answer};
 
 const EXISTS: i32 = 1;
 const REGULAR: i32 = 2;
 const DIRECTORY: i32 = 4;
 const NAME_MAX: i64 = 255;
-
-/// The natives that would change the host. Since JDK 21 their names end in `0`.
-const CHANGES: [(&[&str], &str); 4] = [
-    (&["createFileExclusively", "createFileExclusively0"], "creating a file"),
-    (&["createDirectory", "createDirectory0"], "creating a folder"),
-    (&["delete0", "rename0"], "deleting or renaming a file"),
-    (
-        &[
-            "setPermission",
-            "setPermission0",
-            "setLastModifiedTime",
-            "setLastModifiedTime0",
-            "setReadOnly",
-            "setReadOnly0",
-        ],
-        "changing a file's attributes",
-    ),
-];
-
-/// Whether the user may read, write or execute a file, by the bits of `access(2)`.
-pub fn check_access(path: &Path, mode: i32) -> io::Result<()> {
-    let path = CString::new(path.as_os_str().as_bytes())?;
-    // SAFETY: the path is a C string that outlives the call.
-    if unsafe { libc::access(path.as_ptr(), mode) } == 0 {
-        Ok(())
-    } else {
-        Err(io::Error::last_os_error())
-    }
-}
-
-/// The names in a folder, sorted, so that the file system's order leaves no mark.
-pub fn sorted_names(folder: &Path) -> io::Result<Vec<std::ffi::OsString>> {
-    let names = fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name()));
-    let mut names = names.collect::<io::Result<Vec<_>>>()?;
-    names.sort();
-    Ok(names)
-}
+const NANOS_PER_MILLI: i64 = 1_000_000;
 
 /// Resolves the links in as much of the path as exists, and tidies the rest.
 fn canonicalize(vm: &mut Vm, _system: Ref, path: Ref) -> Outcome<Ref> {
     let path = PathBuf::from(vm.text(path.non_null()?));
-    let split = |known: &Path| Some((known.canonicalize().ok()?, path.strip_prefix(known).ok()?));
-    let (mut resolved, rest) = path.ancestors().find_map(split).unwrap_or((PathBuf::new(), &path));
+    let (mut resolved, mut rest) = (PathBuf::new(), path.as_path());
+    for known in path.ancestors() {
+        if let Ok(real) = answer(calls::real_path(vm, known))? {
+            (resolved, rest) = (real, path.strip_prefix(known).expect("it is an ancestor"));
+            break;
+        }
+    }
     for component in rest.components() {
         match component {
             Component::ParentDir => drop(resolved.pop()),
@@ -66,36 +33,103 @@ fn canonicalize(vm: &mut Vm, _system: Ref, path: Ref) -> Outcome<Ref> {
 }
 
 fn attributes(vm: &mut Vm, _system: Ref, file: Ref) -> Outcome<i32> {
-    Ok(metadata(vm, file)?.map_or(0, |it| {
-        EXISTS | if it.is_file() { REGULAR } else { 0 } | if it.is_dir() { DIRECTORY } else { 0 }
+    Ok(status(vm, file)?.map_or(0, |it| {
+        EXISTS | if it.is_file() { REGULAR } else { 0 } | if it.is_folder() { DIRECTORY } else { 0 }
     }))
 }
 
-fn may_access(vm: &mut Vm, _system: Ref, file: Ref, mode: i32) -> Outcome<bool> {
-    Ok(check_access(&path_of(vm, file)?, mode).is_ok())
+fn may_access(vm: &mut Vm, _system: Ref, file: Ref, wanted: i32) -> Outcome<bool> {
+    succeeds(vm, file, |vm, path| calls::check_access(vm, path, wanted))
 }
 
 fn last_modified(vm: &mut Vm, _system: Ref, file: Ref) -> Outcome<i64> {
-    Ok(metadata(vm, file)?.map_or(0, |it| it.mtime() * 1000 + it.mtime_nsec() / 1_000_000))
+    let Some(status) = status(vm, file)? else { return Ok(0) };
+    if status.is_stamped {
+        vm.read_time_stamps()?;
+    }
+    Ok(status.modified.div_euclid(NANOS_PER_MILLI))
 }
 
 fn length(vm: &mut Vm, _system: Ref, file: Ref) -> Outcome<i64> {
-    Ok(metadata(vm, file)?.map_or(0, |it| it.len() as i64))
+    Ok(status(vm, file)?.map_or(0, |it| it.size))
 }
 
 fn list(vm: &mut Vm, _system: Ref, folder: Ref) -> Outcome<Ref> {
-    let Ok(names) = sorted_names(&path_of(vm, folder)?) else { return Ok(Ref::NULL) };
-    let names: Vec<Ref> = names.iter().map(|name| vm.new_string(&name.to_string_lossy())).collect();
+    let Ok(names) = answer(calls::list(vm, &path_of(vm, folder)?))? else { return Ok(Ref::NULL) };
+    let names: Vec<Ref> =
+        names.iter().map(|name| vm.new_string(&String::from_utf8_lossy(name))).collect();
     Ok(vm.new_reference_array(vm.jdk_class("java/lang/String")?, &names))
 }
 
-fn metadata(vm: &Vm, file: Ref) -> Outcome<Option<Metadata>> {
-    Ok(path_of(vm, file)?.metadata().ok())
+fn create_file(vm: &mut Vm, _system: Ref, path: Ref) -> Outcome<bool> {
+    let path = PathBuf::from(vm.text(path.non_null()?));
+    match calls::open(vm, &path, libc::O_RDWR | libc::O_CREAT | libc::O_EXCL, 0o666) {
+        Err(Error::Refused(libc::EEXIST)) => Ok(false),
+        opened => {
+            OpenFile::close(vm, opened?);
+            Ok(true)
+        }
+    }
 }
 
+fn create_folder(vm: &mut Vm, _system: Ref, folder: Ref) -> Outcome<bool> {
+    succeeds(vm, folder, |vm, path| calls::make_folder(vm, path, 0o777))
+}
+
+fn delete(vm: &mut Vm, _system: Ref, file: Ref) -> Outcome<bool> {
+    succeeds(vm, file, |vm, path| calls::remove(vm, path, Removal::Either))
+}
+
+fn rename(vm: &mut Vm, _system: Ref, from: Ref, to: Ref) -> Outcome<bool> {
+    let to = path_of(vm, to)?;
+    succeeds(vm, from, |vm, from| calls::rename(vm, from, &to))
+}
+
+fn set_permission(
+    vm: &mut Vm,
+    _system: Ref,
+    file: Ref,
+    access: i32,
+    is_granted: bool,
+    is_for_owner_only: bool,
+) -> Outcome<bool> {
+    let bits = access as u32 * if is_for_owner_only { 0o100 } else { 0o111 };
+    change(
+        vm,
+        file,
+        Attribute::Permissions { cleared: bits, set: if is_granted { bits } else { 0 } },
+    )
+}
+
+fn set_read_only(vm: &mut Vm, _system: Ref, file: Ref) -> Outcome<bool> {
+    change(vm, file, Attribute::Permissions { cleared: 0o222, set: 0 })
+}
+
+fn set_last_modified(vm: &mut Vm, _system: Ref, file: Ref, millis: i64) -> Outcome<bool> {
+    let modified = millis.saturating_mul(NANOS_PER_MILLI);
+    change(vm, file, Attribute::Times { accessed: None, modified })
+}
+
+fn change(vm: &mut Vm, file: Ref, attribute: Attribute) -> Outcome<bool> {
+    succeeds(vm, file, |vm, path| calls::change(vm, path, Links::Follow, attribute))
+}
+
+fn succeeds(
+    vm: &mut Vm,
+    file: Ref,
+    call: impl FnOnce(&mut Vm, &Path) -> Call<()>,
+) -> Outcome<bool> {
+    Ok(answer(call(vm, &path_of(vm, file)?))?.is_ok())
+}
+
+fn status(vm: &mut Vm, file: Ref) -> Outcome<Option<Status>> {
+    Ok(answer(calls::status(vm, &path_of(vm, file)?, Links::Follow))?.ok())
+}
+
+/// Since JDK 25 the empty path stands for the working directory.
 fn path_of(vm: &Vm, file: Ref) -> Outcome<PathBuf> {
     let path = vm.text(vm.get::<Ref>(file.non_null()?, "path").non_null()?);
-    Ok(path.into())
+    Ok(if path.is_empty() && vm.jdk_release() >= 25 { ".".into() } else { path.into() })
 }
 
 pub fn register(natives: &mut Natives) {
@@ -108,7 +142,13 @@ pub fn register(natives: &mut Natives) {
         .add("checkAccess", ANY_DESCRIPTOR, may_access)
         .add("getLastModifiedTime", ANY_DESCRIPTOR, last_modified)
         .add("getLength", ANY_DESCRIPTOR, length)
-        .add("list", ANY_DESCRIPTOR, list);
-    super::refuse(&mut natives, &CHANGES);
+        .add("list", ANY_DESCRIPTOR, list)
+        .add("createFileExclusively", ANY_DESCRIPTOR, create_file)
+        .add("createDirectory", ANY_DESCRIPTOR, create_folder)
+        .add("delete0", ANY_DESCRIPTOR, delete)
+        .add("rename0", ANY_DESCRIPTOR, rename)
+        .add("setPermission", ANY_DESCRIPTOR, set_permission)
+        .add("setReadOnly", ANY_DESCRIPTOR, set_read_only)
+        .add("setLastModifiedTime", ANY_DESCRIPTOR, set_last_modified);
     super::refuse(&mut natives, &[(&["getSpace"], "the free space of a disk")]);
 }

@@ -1,15 +1,16 @@
-//! Files, streams and the rest of the world outside the program, which it can read but not change.
+//! Files, streams and the rest of the world outside the program, none of which it can change.
 
 mod channels;
 mod desktop;
 mod environment;
 mod file_steps;
 mod file_system;
+mod files;
 mod management;
-mod open_file;
 mod outside;
 mod print_stream;
 mod streams;
+mod unix_attributes;
 mod unix_dispatcher;
 
 use jvm::{ANY_DESCRIPTOR, ClassNatives, Natives, Trap};
@@ -27,6 +28,7 @@ pub fn register(natives: &mut Natives) {
     outside::register(natives);
     print_stream::register(natives);
     streams::register(natives);
+    unix_attributes::register(natives);
     unix_dispatcher::register(natives);
 }
 

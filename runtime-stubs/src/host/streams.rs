@@ -1,12 +1,11 @@
 //! `FileDescriptor`, `FileInputStream`, `FileOutputStream` and `RandomAccessFile`.
 
-use std::io;
 use std::path::PathBuf;
 
 use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Vm};
 
-use super::open_file::{
-    OpenFile, close_descriptor, descriptor_number, errno_exception, error_text,
+use super::files::{
+    Error, Links, OpenFile, answer, calls, close_descriptor, descriptor_number, error_text,
 };
 use crate::lang::memory::Span;
 
@@ -14,18 +13,31 @@ use crate::lang::memory::Span;
 const READ_ONLY: i32 = 1;
 const END: i32 = -1;
 
-fn open(vm: &mut Vm, stream: Ref, name: Ref, for_writing: bool) -> Outcome<()> {
+/// `flags` are those of `open(2)`.
+fn open(vm: &mut Vm, stream: Ref, name: Ref, flags: i32) -> Outcome<()> {
     let path = PathBuf::from(vm.text(name.non_null()?));
-    let opened = match path.is_dir() {
-        true => Err(io::Error::from_raw_os_error(libc::EISDIR)),
-        false => OpenFile::open(vm, &path, for_writing)?,
+    let opened = match answer(calls::status(vm, &path, Links::Follow))? {
+        Ok(status) if status.is_folder() => Err(libc::EISDIR),
+        _ => answer(calls::open(vm, &path, flags, 0o666))?,
     };
-    let number = opened.map_err(|error| {
-        let message = format!("{} ({})", path.display(), error_text(&error));
+    let number = opened.map_err(|errno| {
+        let message = format!("{} ({})", path.display(), error_text(errno));
         Trap::raise("java/io/FileNotFoundException", message)
     })?;
-    vm.set(vm.get(stream, "fd"), "fd", number);
+    let descriptor = vm.get(stream, "fd");
+    vm.set(descriptor, "fd", number);
+    vm.set(descriptor, "append", flags & libc::O_APPEND != 0);
     Ok(())
+}
+
+fn open_output(vm: &mut Vm, stream: Ref, name: Ref, appends: bool) -> Outcome<()> {
+    let start = if appends { libc::O_APPEND } else { libc::O_TRUNC };
+    open(vm, stream, name, libc::O_WRONLY | libc::O_CREAT | start)
+}
+
+fn open_for_random_access(vm: &mut Vm, file: Ref, name: Ref, mode: i32) -> Outcome<()> {
+    let flags = if mode & READ_ONLY == 0 { libc::O_RDWR | libc::O_CREAT } else { libc::O_RDONLY };
+    open(vm, file, name, flags)
 }
 
 fn read_byte(vm: &mut Vm, stream: Ref) -> Outcome<i32> {
@@ -44,7 +56,7 @@ fn read_bytes(vm: &mut Vm, stream: Ref, array: Ref, start: i32, length: i32) -> 
 }
 
 fn write_byte(vm: &mut Vm, stream: Ref, byte: i32) -> Outcome<()> {
-    file(vm, stream)?.write(vm, &[byte as u8])
+    Ok(file(vm, stream)?.write(vm, &[byte as u8])?)
 }
 
 fn write_bytes(vm: &mut Vm, stream: Ref, array: Ref, start: i32, length: i32) -> Outcome<()> {
@@ -53,41 +65,57 @@ fn write_bytes(vm: &mut Vm, stream: Ref, array: Ref, start: i32, length: i32) ->
         return Ok(());
     }
     let (file, bytes) = (file(vm, stream)?, from.read(vm)?);
-    file.write(vm, &bytes)
+    Ok(file.write(vm, &bytes)?)
 }
 
 fn position(vm: &mut Vm, stream: Ref) -> Outcome<i64> {
     match file(vm, stream)? {
-        OpenFile::Named { position, .. } => Ok(position.get(vm)? as i64),
+        OpenFile::Named(file) => Ok(file.position().get(vm)? as i64),
         _ => Ok(0),
     }
 }
 
 fn seek(vm: &mut Vm, stream: Ref, target: i64) -> Outcome<()> {
-    let position = file(vm, stream)?.position()?;
+    let position = file(vm, stream)?.named()?.position();
     position.get(vm)?;
     position.set(vm, target as u64);
     Ok(())
 }
 
 fn skip(vm: &mut Vm, stream: Ref, count: i64) -> Outcome<i64> {
-    let position = file(vm, stream)?.position()?;
+    let position = file(vm, stream)?.named()?.position();
     let target = (position.get(vm)? as i64).checked_add(count).filter(|&target| target >= 0);
-    position.set(vm, target.ok_or_else(|| errno_exception(libc::EINVAL))? as u64);
+    position.set(vm, target.ok_or(Error::Refused(libc::EINVAL))? as u64);
     Ok(count)
 }
 
 fn length(vm: &mut Vm, stream: Ref) -> Outcome<i64> {
-    file(vm, stream)?.length()
+    Ok(file(vm, stream)?.length(vm))
+}
+
+fn set_length(vm: &mut Vm, stream: Ref, length: i64) -> Outcome<()> {
+    let file = file(vm, stream)?.named()?;
+    let position = file.position().get(vm)?;
+    file.resize(vm, length)?;
+    file.position().set(vm, position.min(length as u64));
+    Ok(())
+}
+
+/// There is no disk to write to.
+fn sync(vm: &mut Vm, descriptor: Ref) -> Outcome<()> {
+    match descriptor_number(vm, descriptor)? {
+        ..0 => Err(Trap::raise("java/io/SyncFailedException", "sync failed")),
+        _ => Ok(()),
+    }
 }
 
 fn is_regular_file(vm: &mut Vm, stream: Ref) -> Outcome<bool> {
-    let number = descriptor_number(vm, vm.get(stream, "fd"))?;
-    Ok(matches!(OpenFile::numbered(vm, number), Ok(OpenFile::Named { path, .. }) if path.is_file()))
+    let is_open = descriptor_number(vm, vm.get(stream, "fd"))? >= 0;
+    Ok(is_open && file(vm, stream)?.status(vm).is_some_and(|status| status.is_file()))
 }
 
 fn file(vm: &mut Vm, stream: Ref) -> Outcome<OpenFile> {
-    OpenFile::described_by(vm, vm.get(stream, "fd"))
+    Ok(OpenFile::described_by(vm, vm.get(stream, "fd"))?)
 }
 
 pub fn register(natives: &mut Natives) {
@@ -96,6 +124,7 @@ pub fn register(natives: &mut Natives) {
         .ignore("initIDs", "()V")
         .add("getHandle", "(I)J", |_: &mut Vm| Ok(-1_i64))
         .ignore("getAppend", "(I)Z")
+        .add("sync", "()V", sync)
         .add("close0", "()V", close_descriptor);
     // No cleaner ever runs, and its list would be shared by all threads that open files.
     natives
@@ -106,7 +135,7 @@ pub fn register(natives: &mut Natives) {
         .class("java/io/FileInputStream")
         .ignore("initIDs", "()V")
         .add("open0", ANY_DESCRIPTOR, |vm: &mut Vm, stream: Ref, name: Ref| {
-            open(vm, stream, name, false)
+            open(vm, stream, name, libc::O_RDONLY)
         })
         .add("read0", "()I", read_byte)
         .add("readBytes", "([BII)I", read_bytes)
@@ -118,22 +147,19 @@ pub fn register(natives: &mut Natives) {
     natives
         .class("java/io/FileOutputStream")
         .ignore("initIDs", "()V")
-        .add("open0", ANY_DESCRIPTOR, |vm: &mut Vm, stream: Ref, name: Ref| {
-            open(vm, stream, name, true)
-        })
+        .add("open0", ANY_DESCRIPTOR, open_output)
         .add("write", "(IZ)V", write_byte)
         .add("writeBytes", "([BIIZ)V", write_bytes);
     natives
         .class("java/io/RandomAccessFile")
         .ignore("initIDs", "()V")
-        .add("open0", ANY_DESCRIPTOR, |vm: &mut Vm, stream: Ref, name: Ref, mode: i32| {
-            open(vm, stream, name, mode & READ_ONLY == 0)
-        })
+        .add("open0", ANY_DESCRIPTOR, open_for_random_access)
         .add("read0", "()I", read_byte)
         .add("readBytes", "([BII)I", read_bytes)
         .add("write0", "(I)V", write_byte)
         .add("writeBytes", "([BII)V", write_bytes)
         .add("getFilePointer", "()J", position)
         .add("seek0", "(J)V", seek)
-        .add("length", "()J", length);
+        .add("length", "()J", length)
+        .add("setLength", "(J)V", set_length);
 }

@@ -1,0 +1,77 @@
+//! The entries of folders: those of the overlay, over those of the host.
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::fs;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+
+use jvm::{Outcome, Ref, Vm};
+
+use super::node::{Inode, Node};
+use super::{Call, Error};
+
+impl Node {
+    pub(super) fn entry(&self, vm: &Vm, name: &[u8]) -> Call<Option<Self>> {
+        let entries = self.own_entries(vm);
+        if let Ok(position) = search(vm, &entries, name) {
+            let inode = entries[position][1];
+            return Ok((!inode.is_null()).then_some(Self::Own(Inode(inode))));
+        }
+        let Some(origin) = self.origin(vm) else { return Ok(None) };
+        match Self::of_host(vm, origin.join(OsStr::from_bytes(name))) {
+            Err(Error::Refused(libc::ENOENT)) => Ok(None),
+            found => found.map(Some),
+        }
+    }
+
+    /// Sorted, so that the host's order leaves no mark.
+    pub(super) fn names(&self, vm: &Vm) -> Call<BTreeSet<Vec<u8>>> {
+        let mut names = BTreeSet::new();
+        if let Some(origin) = self.origin(vm) {
+            for entry in fs::read_dir(origin)? {
+                names.insert(entry?.file_name().into_vec());
+            }
+        }
+        for [name, inode] in self.own_entries(vm) {
+            let name = vm.array_bytes(name);
+            if inode.is_null() {
+                names.remove(name);
+            } else {
+                names.insert(name.to_vec());
+            }
+        }
+        Ok(names)
+    }
+
+    /// Gives a name to an inode, or takes it away. The caller counts the links.
+    pub(super) fn set_entry(&self, vm: &mut Vm, name: &[u8], to: Option<Inode>) -> Outcome<()> {
+        let folder = self.adopt(vm)?;
+        folder.touch(vm)?;
+        let mut entries = Self::Own(folder).own_entries(vm);
+        let position = search(vm, &entries, name).inspect(|&old| _ = entries.remove(old));
+        let hides_one = || {
+            let origin = self.origin(vm);
+            origin.is_some_and(|it| it.join(OsStr::from_bytes(name)).symlink_metadata().is_ok())
+        };
+        if to.is_some() || hides_one() {
+            let entry = [vm.new_byte_array(name), to.map_or(Ref::NULL, |inode| inode.0)];
+            entries.insert(position.unwrap_or_else(|free| free), entry);
+        }
+        let entries =
+            if entries.is_empty() { Ref::NULL } else { vm.new_array_from(entries.as_flattened()) };
+        vm.set(folder.0, "entries", entries);
+        Ok(())
+    }
+
+    fn own_entries(&self, vm: &Vm) -> Vec<[Ref; 2]> {
+        let Self::Own(folder) = self else { return Vec::new() };
+        match vm.get(folder.0, "entries") {
+            Ref::NULL => Vec::new(),
+            entries => vm.elements(entries).as_chunks().0.to_vec(),
+        }
+    }
+}
+
+fn search(vm: &Vm, entries: &[[Ref; 2]], name: &[u8]) -> Result<usize, usize> {
+    entries.binary_search_by(|entry| vm.array_bytes(entry[0]).cmp(name))
+}

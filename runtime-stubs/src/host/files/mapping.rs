@@ -1,0 +1,117 @@
+//! Files that are mapped into memory.
+//!
+//! A mapping is a block outside the heap with a copy of the bytes. A write to the file goes to its
+//! blocks too, and a read prefers what a writable block holds. No block is ever unmapped.
+
+use std::ops::Range;
+
+use jvm::{Outcome, Ref, Trap, Vm};
+
+use super::Call;
+use super::node::{Inode, Node};
+use crate::lang::memory::{self, Span};
+
+#[derive(Clone, Copy)]
+struct Mapping {
+    address: i64,
+    start: usize,
+    length: usize,
+    is_writable: bool,
+}
+
+impl Mapping {
+    /// The part of the file that it shares with a range.
+    fn overlap(self, start: usize, length: usize) -> Range<usize> {
+        self.start.max(start)..(self.start + self.length).min(start.saturating_add(length))
+    }
+
+    fn address_of(self, position: usize) -> i64 {
+        self.address + (position - self.start) as i64
+    }
+
+    fn span(self, vm: &Vm, part: &Range<usize>) -> Outcome<Span> {
+        Span::at(vm, Ref::NULL, self.address_of(part.start), part.len() as i64)
+    }
+}
+
+impl Node {
+    /// Returns the address of a new block with these bytes of the file.
+    pub(super) fn copy_to_memory(&self, vm: &mut Vm, start: usize, length: usize) -> Call<i64> {
+        let bytes = self.read(vm, start, length)?;
+        let address = memory::allocate(vm, length as i64)?;
+        Span::at(vm, Ref::NULL, address, bytes.len() as i64)?.bytes_mut(vm).copy_from_slice(&bytes);
+        Ok(address)
+    }
+}
+
+impl Inode {
+    /// Returns the address of memory that stays equal to these bytes of the file.
+    pub(super) fn map(self, vm: &mut Vm, part: Range<usize>, is_writable: bool) -> Call<i64> {
+        let (start, length) = (part.start, part.len());
+        let (mut overlapping, mut mappings): (Vec<_>, Vec<_>) =
+            self.mappings(vm).into_iter().partition(|it| !it.overlap(start, length).is_empty());
+        let address = match overlapping.as_mut_slice() {
+            [wider]
+                if wider.overlap(start, length) == part && (wider.is_writable || !is_writable) =>
+            {
+                wider.address_of(start)
+            }
+            others if others.iter().any(|it| it.is_writable || is_writable) => {
+                let what = "two mappings of a file that overlap, unless the first is writable \
+                            and contains the second";
+                return Err(Trap::unsupported(what).into());
+            }
+            _ => {
+                let address = Node::Own(self).copy_to_memory(vm, start, length)?;
+                overlapping.push(Mapping { address, start, length, is_writable });
+                address
+            }
+        };
+        mappings.append(&mut overlapping);
+        let words =
+            |it: Mapping| [it.address, it.start as i64, it.length as i64, it.is_writable.into()];
+        let mappings = vm.new_array_from(&mappings.into_iter().flat_map(words).collect::<Vec<_>>());
+        vm.set(self.0, "mappings", mappings);
+        Ok(address)
+    }
+
+    /// Where the last mapped part of the file ends.
+    pub(super) fn mapped_end(self, vm: &Vm) -> usize {
+        self.mappings(vm).iter().map(|it| it.start + it.length).max().unwrap_or(0)
+    }
+
+    pub(super) fn read_mappings(self, vm: &mut Vm, start: usize, bytes: &mut [u8]) -> Outcome<()> {
+        for mapping in self.mappings(vm).into_iter().filter(|it| it.is_writable) {
+            let part = mapping.overlap(start, bytes.len());
+            if !part.is_empty() {
+                let mapped = mapping.span(vm, &part)?.read(vm)?;
+                bytes[part.start - start..part.end - start].copy_from_slice(&mapped);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn write_mappings(self, vm: &mut Vm, start: usize, bytes: &[u8]) -> Outcome<()> {
+        for mapping in self.mappings(vm) {
+            let part = mapping.overlap(start, bytes.len());
+            if !part.is_empty() {
+                mapping.span(vm, &part)?.write(vm, &bytes[part.start - start..part.end - start])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn mappings(self, vm: &Vm) -> Vec<Mapping> {
+        let words: Vec<i64> = match vm.get(self.0, "mappings") {
+            Ref::NULL => Vec::new(),
+            words => vm.elements(words),
+        };
+        let mapping = |words: &[i64]| Mapping {
+            address: words[0],
+            start: words[1] as usize,
+            length: words[2] as usize,
+            is_writable: words[3] != 0,
+        };
+        words.chunks_exact(4).map(mapping).collect()
+    }
+}

@@ -1,0 +1,92 @@
+//! The files as the program sees them: the host's, under an overlay that takes every change.
+//!
+//! The overlay is in the heap, so it is stored, compared and restored with the rest of a state.
+//! Each function of [`calls`] and of [`OpenFile`] is one system call: atomic, and a place to switch.
+
+pub mod calls;
+mod content;
+mod folder;
+mod mapping;
+mod node;
+mod open_file;
+mod paths;
+
+use std::io;
+
+use jvm::{Outcome, Shortcut, Trap, Vm};
+
+pub use node::{Attribute, Status};
+pub use open_file::{OpenFile, Position, close_descriptor, descriptor_number};
+pub use paths::Links;
+
+/// No file changes during the search, so the order of looks at them does not matter.
+const UNCHANGED: Shortcut = Shortcut::reduction("unchanged-files");
+
+/// The same for the host's files alone, such as the jars and the JDK's own.
+const UNCHANGED_HOST: Shortcut = Shortcut::reduction("unchanged-host-files");
+
+/// The result of a system call.
+pub type Call<T> = Result<T, Error>;
+
+pub enum Error {
+    /// The call fails with this `errno`, which each caller reports in its own way.
+    Refused(i32),
+    Trap(Trap),
+}
+
+impl From<Trap> for Error {
+    fn from(trap: Trap) -> Self {
+        Self::Trap(trap)
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Refused(error.raw_os_error().unwrap_or(libc::EINVAL))
+    }
+}
+
+/// For the natives of `java.io` and `sun.nio.ch`, which throw a plain `IOException`.
+impl From<Error> for Trap {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Refused(errno) => Self::raise("java/io/IOException", error_text(errno)),
+            Error::Trap(trap) => trap,
+        }
+    }
+}
+
+/// Sets a trap apart from the call's own answer, which is a value or an `errno`.
+pub fn answer<T>(call: Call<T>) -> Outcome<Result<T, i32>> {
+    match call {
+        Ok(value) => Ok(Ok(value)),
+        Err(Error::Refused(errno)) => Ok(Err(errno)),
+        Err(Error::Trap(trap)) => Err(trap),
+    }
+}
+
+/// The text of `strerror`.
+pub fn error_text(errno: i32) -> String {
+    let text = io::Error::from_raw_os_error(errno).to_string();
+    text.split(" (os error").next().unwrap_or(&text).to_owned()
+}
+
+fn refuse_if(is_refused: bool, errno: i32) -> Call<()> {
+    if is_refused { Err(Error::Refused(errno)) } else { Ok(()) }
+}
+
+/// Announces a call that changes nothing, and whose answer is fixed while the shortcut holds.
+fn announce_look(vm: &mut Vm, unchanged: Shortcut) -> Outcome<()> {
+    if vm.assumes(unchanged) { Ok(()) } else { announce(vm) }
+}
+
+fn announce_change(vm: &mut Vm) -> Outcome<()> {
+    vm.revoke(UNCHANGED)?;
+    announce(vm)
+}
+
+/// Other threads may go first, even in the middle of a library operation that is otherwise one step.
+fn announce(vm: &mut Vm) -> Outcome<()> {
+    vm.end_step();
+    vm.visible_step()
+}

@@ -1,0 +1,290 @@
+//! Files, folders and links, apart from their names.
+
+use std::ffi::{CString, OsStr};
+use std::fs::Metadata;
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use jvm::{Outcome, Ref, Trap, Vm};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{Call, UNCHANGED_HOST, refuse_if};
+use crate::host::environment::{group_id, user_id};
+use crate::lang::EPOCH_MILLIS;
+
+/// The device number of the files that the program makes. No disk has it.
+const OVERLAY_DEVICE: i64 = 1 << 48;
+const FOLDER_SIZE: i64 = 4096;
+const UMASK: u32 = 0o022;
+const ROOT: u32 = 0;
+
+#[derive(Clone)]
+pub enum Node {
+    /// One that the program has not changed, with its path on the host, which has no link in it.
+    Host(PathBuf, Status),
+    Own(Inode),
+}
+
+/// An instance of the support class `Inode`.
+#[derive(Clone, Copy)]
+pub struct Inode(pub Ref);
+
+/// What `stat` tells. Times are in nanoseconds of the epoch.
+#[derive(Clone, Copy)]
+pub struct Status {
+    pub mode: u32,
+    pub links: u32,
+    pub user: u32,
+    pub group: u32,
+    pub device: i64,
+    pub number: i64,
+    pub size: i64,
+    pub modified: i64,
+    pub accessed: i64,
+    /// The times may be stamps, which are good only after [`Vm::read_time_stamps`].
+    pub is_stamped: bool,
+}
+
+/// A change of attributes.
+#[derive(Clone, Copy)]
+pub enum Attribute {
+    /// Clears some permission bits, then sets some.
+    Permissions {
+        cleared: u32,
+        set: u32,
+    },
+    /// A negative id stays as it is.
+    Owner {
+        user: i32,
+        group: i32,
+    },
+    Times {
+        accessed: Option<i64>,
+        modified: i64,
+    },
+}
+
+impl Status {
+    fn of(file: &Metadata) -> Self {
+        let modified = file.mtime().saturating_mul(1_000_000_000).saturating_add(file.mtime_nsec());
+        Self {
+            mode: file.mode(),
+            links: file.nlink() as u32,
+            user: file.uid(),
+            group: file.gid(),
+            device: file.dev() as i64,
+            number: file.ino() as i64,
+            size: file.size() as i64,
+            modified,
+            // The host's time of access would let one execution see another's reads.
+            accessed: modified,
+            is_stamped: false,
+        }
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.mode & libc::S_IFMT == libc::S_IFREG
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.mode & libc::S_IFMT == libc::S_IFDIR
+    }
+
+    pub fn is_link(&self) -> bool {
+        self.mode & libc::S_IFMT == libc::S_IFLNK
+    }
+
+    pub(super) fn is_same_node(&self, other: &Self) -> bool {
+        (self.device, self.number) == (other.device, other.number)
+    }
+
+    /// Whether the user has the rights of its owner.
+    pub(super) fn is_the_users(&self) -> bool {
+        [ROOT, self.user].contains(&user_id())
+    }
+}
+
+impl Node {
+    /// What has become of the host's file at a path whose folders are no links.
+    pub(super) fn of_host(vm: &Vm, path: PathBuf) -> Call<Self> {
+        match vm.table_get(&adopted_key(&path)) {
+            Ref::NULL => {
+                let status = Status::of(&path.symlink_metadata()?);
+                Ok(Self::Host(path, status))
+            }
+            adopted => Ok(Self::Own(Inode(adopted))),
+        }
+    }
+
+    pub fn status(&self, vm: &Vm) -> Status {
+        let inode = match self {
+            Self::Host(_, status) => return *status,
+            Self::Own(inode) => inode.0,
+        };
+        let small = |name| vm.get::<i32>(inode, name) as u32;
+        Status {
+            mode: small("mode"),
+            links: small("links"),
+            user: small("user"),
+            group: small("group"),
+            device: vm.get(inode, "device"),
+            number: vm.get(inode, "number"),
+            size: vm.get(inode, "size"),
+            modified: vm.get(inode, "modified"),
+            accessed: vm.get(inode, "accessed"),
+            is_stamped: true,
+        }
+    }
+
+    /// The host's file whose content or entries it has.
+    pub(super) fn origin(&self, vm: &Vm) -> Option<PathBuf> {
+        match self {
+            Self::Host(path, _) => Some(path.clone()),
+            Self::Own(inode) => match vm.get(inode.0, "origin") {
+                Ref::NULL => None,
+                origin => Some(OsStr::from_bytes(vm.array_bytes(origin)).into()),
+            },
+        }
+    }
+
+    /// Refuses unless the user may read, write or execute it, by the bits of `access(2)`.
+    pub fn permit(&self, vm: &Vm, wanted: i32) -> Call<()> {
+        if let Self::Host(path, _) = self {
+            let path = CString::new(path.as_os_str().as_bytes()).map_err(io::Error::from)?;
+            // SAFETY: the path is a C string that outlives the call.
+            let is_granted = unsafe { libc::access(path.as_ptr(), wanted) } == 0;
+            return if is_granted { Ok(()) } else { Err(io::Error::last_os_error().into()) };
+        }
+        let status = self.status(vm);
+        let granted = match user_id() {
+            ROOT => 0o6 | u32::from(status.is_folder() || status.mode & 0o111 != 0),
+            user if user == status.user => status.mode >> 6,
+            _ if group_id() == status.group => status.mode >> 3,
+            _ => status.mode,
+        };
+        refuse_if(wanted as u32 & !granted & 0o7 != 0, libc::EACCES)
+    }
+
+    /// Takes it into the overlay, where it can be changed.
+    pub(super) fn adopt(&self, vm: &mut Vm) -> Outcome<Inode> {
+        let (path, status) = match self {
+            Self::Host(path, status) => (path, status),
+            Self::Own(inode) => return Ok(*inode),
+        };
+        let key = adopted_key(path);
+        if !vm.table_get(&key).is_null() {
+            return Ok(Inode(vm.table_get(&key)));
+        }
+        // What is written there is a command to the kernel.
+        let is_kernels = ["/proc", "/sys", "/dev"].iter().any(|folder| path.starts_with(folder));
+        if is_kernels && !path.starts_with("/dev/shm") {
+            return Err(Trap::unsupported(format!("a change to {}", path.display())));
+        }
+        if !status.is_folder() {
+            vm.revoke(UNCHANGED_HOST)?;
+        }
+        let inode = Inode::with(vm, status)?;
+        let origin = vm.new_byte_array(path.as_os_str().as_bytes());
+        vm.set(inode.0, "origin", origin);
+        vm.table_put(&key, inode.0);
+        Ok(inode)
+    }
+
+    pub(super) fn change(&self, vm: &mut Vm, attribute: Attribute) -> Call<()> {
+        let status = self.status(vm);
+        refuse_if(!status.is_the_users(), libc::EPERM)?;
+        let inode = self.adopt(vm)?.0;
+        match attribute {
+            Attribute::Permissions { cleared, set } => {
+                vm.set(inode, "mode", (status.mode & !cleared | set & 0o7777) as i32);
+            }
+            Attribute::Owner { user, group } => {
+                let or = |id: i32, old| u32::try_from(id).unwrap_or(old);
+                let (user, group) = (or(user, status.user), or(group, status.group));
+                let is_kept = user == status.user && [status.group, group_id()].contains(&group);
+                refuse_if(!is_kept && user_id() != ROOT, libc::EPERM)?;
+                vm.set(inode, "user", user as i32);
+                vm.set(inode, "group", group as i32);
+            }
+            Attribute::Times { accessed, modified } => {
+                vm.set(inode, "accessed", accessed.unwrap_or(status.accessed));
+                vm.set(inode, "modified", modified);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Inode {
+    /// A new and empty one, for a path. `mode` has its type, and its permissions before the umask.
+    pub(super) fn create(vm: &mut Vm, path: &Path, mode: u32) -> Outcome<Self> {
+        // A counter would make states differ by the order in which files were made.
+        let numbers = (0..).map(|seed| xxh3_64_with_seed(path.as_os_str().as_bytes(), seed) >> 1);
+        let number = numbers.map(|it| it as i64).find(|&it| vm.table_get(&used_key(it)).is_null());
+        let (kind, now) = (mode & libc::S_IFMT, stamp(vm)?);
+        let status = Status {
+            mode: if kind == libc::S_IFLNK { mode } else { mode & !UMASK },
+            // A folder has its own `.` too.
+            links: 1 + u32::from(kind == libc::S_IFDIR),
+            user: user_id(),
+            group: group_id(),
+            device: OVERLAY_DEVICE,
+            number: number.expect("the numbers have no end"),
+            size: if kind == libc::S_IFDIR { FOLDER_SIZE } else { 0 },
+            modified: now,
+            accessed: now,
+            is_stamped: true,
+        };
+        let inode = Self::with(vm, &status)?;
+        vm.table_put(&used_key(status.number), inode.0);
+        Ok(inode)
+    }
+
+    fn with(vm: &mut Vm, status: &Status) -> Outcome<Self> {
+        let inode = vm.allocate(vm.jdk_class("jdk/internal/heddle/Inode")?);
+        let Status { mode, links, user, group, device, number, size, modified, accessed, .. } =
+            *status;
+        for (name, value) in [("mode", mode), ("links", links), ("user", user), ("group", group)] {
+            vm.set(inode, name, value as i32);
+        }
+        for (name, value) in [
+            ("device", device),
+            ("number", number),
+            ("size", size),
+            ("modified", modified),
+            ("accessed", accessed),
+        ] {
+            vm.set(inode, name, value);
+        }
+        Ok(Self(inode))
+    }
+
+    /// Notes that its content or its entries change now.
+    pub(super) fn touch(self, vm: &mut Vm) -> Outcome<()> {
+        let now = stamp(vm)?;
+        vm.set(self.0, "modified", now);
+        Ok(())
+    }
+
+    /// Changes its count of `links` or of `descriptors`. Without either, it leaves no mark.
+    pub(super) fn count(self, vm: &mut Vm, users: &str, change: i32) {
+        vm.set(self.0, users, vm.get::<i32>(self.0, users) + change);
+        if ["links", "descriptors"].iter().all(|name| vm.get::<i32>(self.0, name) == 0) {
+            vm.table_put(&used_key(vm.get(self.0, "number")), Ref::NULL);
+        }
+    }
+}
+
+fn stamp(vm: &mut Vm) -> Outcome<i64> {
+    Ok(EPOCH_MILLIS * 1_000_000 + vm.stamp_time()? as i64)
+}
+
+fn adopted_key(path: &Path) -> String {
+    format!("file {path:?}")
+}
+
+fn used_key(number: i64) -> String {
+    format!("inode {number}")
+}

@@ -1,0 +1,104 @@
+//! Follows a path through folders and symbolic links, as Linux does.
+
+use std::env;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use jvm::{Trap, Vm};
+
+use super::node::Node;
+use super::{Call, Error, refuse_if};
+
+const MAX_LINKS: usize = 40;
+const MAX_NAME: usize = 255;
+
+/// What to do about a symbolic link at the end of a path.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Links {
+    Follow,
+    Keep,
+}
+
+/// Where a path leads.
+pub(super) struct Place {
+    /// Absolute, and without `..` or a link before its end.
+    pub path: PathBuf,
+    /// The folder of the last name. The root, `.` and `..` are no entries that could be changed.
+    pub folder: Option<Node>,
+    pub node: Option<Node>,
+}
+
+impl Place {
+    pub fn of(vm: &Vm, path: &Path, links: Links) -> Call<Self> {
+        refuse_if(path.as_os_str().is_empty(), libc::ENOENT)?;
+        let whole = if path.is_absolute() { path.into() } else { env::current_dir()?.join(path) };
+        let mut pending: Vec<Vec<u8>> = names_backwards(whole.as_os_str().as_bytes()).collect();
+        let mut path = PathBuf::from("/");
+        let mut folders = vec![Node::of_host(vm, path.clone())?];
+        let mut links_followed = 0;
+        while let Some(name) = pending.pop() {
+            if name == b".." && path.pop() {
+                folders.pop();
+            }
+            if name == b"." || name == b".." {
+                continue;
+            }
+            let folder = folders.last().expect("the root stays");
+            // The host checks its own folders as it looks into them.
+            if matches!(folder, Node::Own(_)) {
+                folder.permit(vm, libc::X_OK)?;
+            }
+            refuse_if(name.len() > MAX_NAME, libc::ENAMETOOLONG)?;
+            let is_last = pending.is_empty();
+            match folder.entry(vm, &name)? {
+                Some(link) if link.status(vm).is_link() && (!is_last || links == Links::Follow) => {
+                    links_followed += 1;
+                    refuse_if(links_followed > MAX_LINKS, libc::ELOOP)?;
+                    if path.starts_with("/proc") && path.ends_with("fd") {
+                        return Err(Trap::unsupported("a path to a file descriptor").into());
+                    }
+                    let target = link.target(vm)?;
+                    if target.starts_with(b"/") {
+                        path = "/".into();
+                        folders.truncate(1);
+                    }
+                    pending.extend(names_backwards(&target));
+                }
+                node if is_last => {
+                    path.push(OsStr::from_bytes(&name));
+                    return Ok(Self { path, folder: folders.pop(), node });
+                }
+                node => {
+                    let node = node.ok_or(Error::Refused(libc::ENOENT))?;
+                    refuse_if(!node.status(vm).is_folder(), libc::ENOTDIR)?;
+                    path.push(OsStr::from_bytes(&name));
+                    folders.push(node);
+                }
+            }
+        }
+        Ok(Self { path, folder: None, node: folders.pop() })
+    }
+
+    pub fn name(&self) -> &[u8] {
+        self.path.file_name().unwrap_or_default().as_bytes()
+    }
+
+    pub fn existing(&self) -> Call<&Node> {
+        self.node.as_ref().ok_or(Error::Refused(libc::ENOENT))
+    }
+
+    /// The folder, if the user may make, replace or remove this entry of it.
+    pub fn writable_folder(&self, vm: &Vm) -> Call<&Node> {
+        let folder = self.folder.as_ref().ok_or(Error::Refused(libc::EINVAL))?;
+        folder.permit(vm, libc::W_OK)?;
+        let status = folder.status(vm);
+        let is_sticky = status.mode & libc::S_ISVTX != 0 && !status.is_the_users();
+        let is_anothers = self.node.as_ref().is_some_and(|node| !node.status(vm).is_the_users());
+        refuse_if(is_sticky && is_anothers, libc::EPERM).map(|()| folder)
+    }
+}
+
+fn names_backwards(path: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    path.rsplit(|&byte| byte == b'/').filter(|name| !name.is_empty()).map(<[u8]>::to_vec)
+}
