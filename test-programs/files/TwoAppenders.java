@@ -3,6 +3,7 @@
 // outcome: acb
 // outcome: cab
 // release: 11
+// options: --outcomes
 // No append is lost, and each execution starts from an empty file.
 import java.io.FileOutputStream;
 import java.io.OutputStream;

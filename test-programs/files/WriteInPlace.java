@@ -3,6 +3,7 @@
 // outcome: []
 // outcome: [new]
 // release: 11
+// options: --outcomes
 // A reader can come between the emptying of a file and the write.
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@
 // outcome: [old]
 // outcome: [new]
 // release: 11
+// options: --outcomes
 // A rename replaces a file at once.
 import java.nio.file.Files;
 import java.nio.file.Path;
