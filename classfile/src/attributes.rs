@@ -93,42 +93,4 @@ impl ClassFile {
     pub fn constant_value(&self, field: &Member) -> Option<Constant> {
         self.pool.get(field.attributes.index("ConstantValue")?).ok()
     }
-
-    /// Whether a member has the run-time visible annotation with this descriptor.
-    pub fn has_annotation(&self, member: &Member, descriptor: &str) -> bool {
-        let annotations = member.attributes.get("RuntimeVisibleAnnotations");
-        annotations.is_some_and(|bytes| self.find_annotation(Reader(bytes), descriptor) == Ok(true))
-    }
-
-    fn find_annotation(&self, mut reader: Reader, descriptor: &str) -> Result<bool, FormatError> {
-        for _ in 0..reader.u16()? {
-            if self.pool.name(reader.u16()?)? == descriptor {
-                return Ok(true);
-            }
-            skip_annotation_elements(&mut reader)?;
-        }
-        Ok(false)
-    }
-}
-
-/// Skips the element-value pairs of JVMS 4.7.16, without recursion, as they nest at will.
-fn skip_annotation_elements(reader: &mut Reader) -> Result<(), FormatError> {
-    // For each open annotation or array: the values left, and whether they have names.
-    let mut open = vec![(reader.u16()?, true)];
-    while let Some((left, are_named)) = open.pop() {
-        if left == 0 {
-            continue;
-        }
-        open.push((left - 1, are_named));
-        if are_named {
-            reader.u16()?;
-        }
-        match (reader.u8()?, reader.u16()?) {
-            (b'[', length) => open.push((length, false)),
-            (b'@', _) => open.push((reader.u16()?, true)),
-            (b'e', _) => _ = reader.u16()?,
-            _ => {}
-        }
-    }
-    Ok(())
 }

@@ -3,6 +3,7 @@
 //! A class stays loaded until the process ends, so everything here borrows `'static` bytes.
 
 pub mod access;
+mod annotations;
 pub mod assemble;
 mod attributes;
 mod class_file;
@@ -15,6 +16,7 @@ mod reader;
 mod tag;
 mod text;
 
+pub use annotations::Annotation;
 pub use attributes::{Attributes, BootstrapMethod};
 pub use class_file::{ClassFile, Member};
 pub use error::FormatError;

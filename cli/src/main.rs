@@ -1,6 +1,8 @@
 //! The `heddle` command: its options, its reports and its exit codes.
 
 mod commands;
+mod config;
+mod environment;
 mod exit;
 mod host;
 mod options;
@@ -8,6 +10,7 @@ mod output;
 mod plan;
 mod program;
 mod progress;
+mod project;
 mod report;
 mod sources;
 mod suite;

@@ -111,7 +111,7 @@ fn obeys_escapes(stream: &impl IsTerminal) -> bool {
 /// Spells out all that a terminal would obey, but for line feeds and tabs.
 ///
 /// Java and JSON read this escape alike, so JSON keeps its meaning.
-fn escape_controls(text: &str) -> String {
+pub fn escape_controls(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
         if is_control(character) && !matches!(character, '\n' | '\t') {

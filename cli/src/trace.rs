@@ -9,6 +9,7 @@ use jvm::report::Violation;
 use jvm::schedule::Schedule;
 use serde::{Deserialize, Serialize};
 
+use crate::environment::Variables;
 use crate::exit::Error;
 use crate::program::Program;
 use crate::report::kind_name;
@@ -39,6 +40,9 @@ pub struct Setting {
     pub jdk: RecordedJdk,
     /// What the program's relative paths start from.
     pub working_directory: Option<PathBuf>,
+    /// The variables that the build sets or removes for its tests.
+    #[serde(default, skip_serializing_if = "Variables::is_empty")]
+    pub environment: Variables,
     pub program: Program,
     /// The name of the test, if the program is a suite.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -50,6 +54,20 @@ pub struct Setting {
 pub struct RecordedJdk {
     pub home: PathBuf,
     pub version: String,
+}
+
+impl Setting {
+    /// In the current folder, with the default semantics.
+    pub fn new(jdk: &Jdk, program: Program) -> Self {
+        Self {
+            jdk: jdk.into(),
+            working_directory: std::env::current_dir().ok(),
+            environment: Variables::new(),
+            program,
+            test: None,
+            options: Semantics::default(),
+        }
+    }
 }
 
 impl From<&Jdk> for RecordedJdk {

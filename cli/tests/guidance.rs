@@ -27,7 +27,7 @@ fn launch(folder: &str, program: &str, argument: &str) -> Launch {
         arguments: vec![argument.to_owned()],
         properties: Vec::new(),
         processors: 2,
-        target_jar: None,
+        user_jars: Vec::new(),
         is_user_code: Box::new(|_| false),
     }
 }

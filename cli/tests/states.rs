@@ -30,7 +30,7 @@ fn audit(folder: &str, program: &str) {
         arguments: vec!["fresh".to_owned()],
         properties: Vec::new(),
         processors: 2,
-        target_jar: None,
+        user_jars: Vec::new(),
         is_user_code: Box::new(|_| false),
     };
     let audit = jvm::audit(launch, runtime_stubs::library(), 3000);

@@ -17,8 +17,8 @@ pub struct Launch {
     pub properties: Vec<(String, String)>,
     /// What `availableProcessors()` returns.
     pub processors: u32,
-    /// The jar that is the target, whose classes are the user's like those in folders.
-    pub target_jar: Option<PathBuf>,
+    /// The jars whose classes are the user's like those in folders: the target, and sibling modules.
+    pub user_jars: Vec<PathBuf>,
     /// Says of a binary name whether the class is the user's, wherever it lies.
     pub is_user_code: Box<dyn Fn(&str) -> bool + Send + Sync>,
 }

@@ -5,28 +5,37 @@ use std::time::Instant;
 use classpath::Jdk;
 
 use super::request::Request;
+use crate::config::Config;
 use crate::exit::{Error, Exit};
 use crate::host;
-use crate::options::Check;
+use crate::options::{Check, Layer};
 use crate::program::Program;
-use crate::report::Outcome;
+use crate::report::{Destination, Outcome};
+use crate::trace::Setting;
 
-pub fn check(options: Box<Check>) -> Result<Exit, Error> {
+pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let started = Instant::now();
-    let Check { program, checking } = *options;
-    let workers = host::workers(checking.search.jobs);
-    let request = Request::new(checking, workers)?;
+    let config = Config::load(&given.checking.config)?;
+    let over =
+        |layer: &Layer| layer.beneath::<Check>(&given.checking.words).map_err(Error::bad_input);
+    let Check { program, checking } = over(&config.defaults)?;
+    let destination = Destination::prepare(&checking.reports)?;
     let jdk = Jdk::locate(program.surroundings.jdk.as_deref())?;
-    let setting = request.setting(&jdk, Program::new(program)?);
+    let setting = Setting::new(&jdk, Program::new(program)?);
     let (launch, launcher) = setting.program.launch(jdk)?;
 
-    let mut outcome = Outcome::new(&launch.main_class, setting.jdk.clone(), setting.options);
+    let target = &launch.main_class;
+    let workers = host::workers(checking.search.jobs);
+    let request =
+        Request::new(target, over(&config.layer_for(target))?.checking, &config, workers)?;
+    let setting = Setting { options: request.job.check_options.semantics, ..setting.clone() };
+    let mut outcome = Outcome::new(target, setting.jdk.clone(), setting.options);
     let explored =
         crate::progress::of_program(&outcome.target, request.job.search_options.budget, || {
             request.job.explore(launch, &launcher)
         });
     let traces_written = request.conclude(&mut outcome, &setting, explored)?;
     outcome.seconds = started.elapsed().as_secs_f64();
-    let published = request.destination.publish(&outcome);
-    traces_written.and(published)
+    config.warn_of_idle_entries(std::slice::from_ref(&outcome), false);
+    traces_written.and(destination.publish(&outcome))
 }

@@ -8,16 +8,23 @@ use jvm::Failure;
 use jvm::report::Replayed;
 
 use crate::exit::{Error, Exit};
-use crate::options::Replay;
+use crate::options::{Replay, ReportOptions};
 use crate::report::{Destination, Ending, Found, Outcome};
 use crate::trace::{Finding, RecordedJdk, Setting, Trace};
 
 pub fn replay(options: Replay) -> Result<Exit, Error> {
     let started = Instant::now();
-    let destination = Destination::prepare(options.json, None)?;
+    let destination =
+        Destination::prepare(&ReportOptions { json: options.json, ..Default::default() })?;
     let Trace { violation: recorded, setting, schedule, .. } = Trace::read(&options.trace)?;
-    let Setting { jdk: recorded_jdk, working_directory, mut program, test, options: semantics } =
-        setting;
+    let Setting {
+        jdk: recorded_jdk,
+        working_directory,
+        environment,
+        mut program,
+        test,
+        options: semantics,
+    } = setting;
     if let Some(class_path) = &options.class_path {
         program.class_path = classpath::expand(class_path);
     }
@@ -34,6 +41,7 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
         let (then, now) = (&recorded_jdk.version, launch.jdk.version());
         outcome.notes.push(format!("the trace was recorded on JDK {then}, and this is JDK {now}"));
     }
+    crate::environment::change(&environment);
     if let Some(directory) = working_directory
         && let Err(error) = std::env::set_current_dir(&directory)
     {

@@ -2,55 +2,66 @@
 //! its end to an outcome with traces.
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
 
-use classpath::Jdk;
 use jvm::report::Violation;
-use jvm::{CheckOptions, Failure};
+use jvm::{CheckOptions, Failure, Semantics};
 use mc_core::{Budget, Conclusion};
 
+use crate::config::{Acceptances, Config};
 use crate::exit::Error;
 use crate::host;
 use crate::options::{Budgets, Checking};
 use crate::plan::Plan;
-use crate::program::Program;
-use crate::report::{Destination, Ending, Found, Outcome, Search};
+use crate::program::absolute;
+use crate::report::{Ending, Found, Outcome, Search};
 use crate::trace::{self, Setting, Trace};
 use crate::workers::{Explored, Job};
 
+/// One for the whole command. Short enough to retype, and to survive a JSON reader that has only
+/// doubles.
+static SEED: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(()) >> 32);
+
 pub struct Request {
     pub job: Job,
-    pub destination: Destination,
     asked: Search,
-    trace_dir: PathBuf,
+    acceptances: Arc<Acceptances>,
+    pub trace_dir: PathBuf,
+    /// What `trace_dir` starts from. A test may run in another folder.
+    origin: PathBuf,
 }
 
 impl Request {
-    /// `workers` serve one search.
-    pub fn new(options: Checking, workers: usize) -> Result<Self, Error> {
-        let Checking { search, budgets, figures, semantics, reports } = options;
-        // Short enough to retype, and to survive a JSON reader that has only doubles.
-        let seed = search.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
+    /// `target` is a test or a main class. `workers` serve one search.
+    pub fn new(
+        target: &str,
+        options: Checking,
+        config: &Config,
+        workers: usize,
+    ) -> Result<Self, Error> {
+        let Checking { search, budgets, figures, semantics, reports, .. } = options;
+        let seed = search.seed.unwrap_or(*SEED);
+        let acceptances = Arc::clone(&config.acceptances);
+        let semantics = Semantics::from(semantics);
+        let keep_going =
+            search.keep_going || acceptances.may_accept_a_violation(target, semantics.races);
         let check_options = CheckOptions {
-            semantics: semantics.into(),
+            semantics,
             reduction: !search.no_reduction,
             outcomes: search.outcomes,
             targets: search.targets,
             context_depth: figures.context_depth.into(),
-            shrinking: match (search.no_shrink, search.keep_going) {
+            shrinking: match (search.no_shrink, keep_going) {
                 (true, _) => jvm::Shrinking::Off,
                 (false, true) => jvm::Shrinking::SameText,
                 (false, false) => jvm::Shrinking::AnyNumbers,
             },
         };
         let plan = Plan::new(search.strategy, figures, seed, workers, &budgets)?;
-        let search_options = mc_core::Options {
-            budget: budget(&budgets),
-            keep_going: search.keep_going,
-            livelocks: search.livelocks,
-        };
-        let destination = Destination::prepare(reports.json, reports.lcov)?;
-        let wants_coverage = destination.wants_coverage();
+        let search_options =
+            mc_core::Options { budget: budget(&budgets), keep_going, livelocks: search.livelocks };
+        let wants_coverage = reports.lcov.is_some();
         let asked = Search {
             strategy: search.strategy,
             seed,
@@ -60,17 +71,8 @@ impl Request {
             preemption_bound: None,
         };
         let job = Job { plan, check_options, search_options, wants_coverage };
-        Ok(Self { job, destination, asked, trace_dir: reports.trace_dir })
-    }
-
-    pub fn setting(&self, jdk: &Jdk, program: Program) -> Setting {
-        Setting {
-            jdk: jdk.into(),
-            working_directory: std::env::current_dir().ok(),
-            program,
-            test: None,
-            options: self.job.check_options.semantics,
-        }
+        let origin = absolute(".".as_ref())?;
+        Ok(Self { job, asked, acceptances, trace_dir: reports.trace_dir, origin })
     }
 
     /// Completes an outcome. The inner result is that of writing the traces, since a trace that
@@ -110,7 +112,27 @@ impl Request {
             }
         };
 
-        Ok(write_traces(violations, setting, &self.trace_dir, outcome))
+        let written = self.write_traces(violations, setting, outcome);
+        self.acceptances.apply(outcome);
+        Ok(written)
+    }
+
+    /// Adds the violations to the outcome, also those whose trace cannot be written.
+    fn write_traces(
+        &self,
+        violations: Vec<(Violation, String)>,
+        setting: &Setting,
+        outcome: &mut Outcome,
+    ) -> Result<(), Error> {
+        let mut all_written = Ok(());
+        for (index, (violation, strategy)) in violations.into_iter().enumerate() {
+            let file = self.trace_dir.join(trace::file_name(&outcome.target, index));
+            let written = Trace::new(setting.clone(), &violation).write(&self.origin.join(&file));
+            let trace = written.is_ok().then_some(file);
+            outcome.violations.push(Found { violation, strategy: Some(strategy), trace });
+            all_written = all_written.and(written);
+        }
+        all_written
     }
 }
 
@@ -124,22 +146,4 @@ fn budget(budgets: &Budgets) -> Budget {
         max_memory: bytes.try_into().ok(),
         gauge: Some(&crate::progress::GAUGE),
     }
-}
-
-/// Adds the violations to the outcome, also those whose trace cannot be written.
-fn write_traces(
-    violations: Vec<(Violation, String)>,
-    setting: &Setting,
-    folder: &Path,
-    outcome: &mut Outcome,
-) -> Result<(), Error> {
-    let mut all_written = Ok(());
-    for (index, (violation, strategy)) in violations.into_iter().enumerate() {
-        let file = folder.join(trace::file_name(&outcome.target, index));
-        let written = Trace::new(setting.clone(), &violation).write(&file);
-        let trace = written.is_ok().then_some(file);
-        outcome.violations.push(Found { violation, strategy: Some(strategy), trace });
-        all_written = all_written.and(written);
-    }
-    all_written
 }

@@ -1,6 +1,8 @@
 //! The command line.
 
 mod examples;
+mod layer;
+mod project;
 mod strategy;
 mod values;
 
@@ -12,6 +14,8 @@ use std::time::Duration;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use jvm::{Races, Semantics, Sleeps, SourceLine, Timeouts};
 
+pub use layer::{Layer, PROPERTIES, Scope, Settable};
+pub use project::{BuildOptions, ConfigOptions, FromJUnit};
 pub use strategy::{Figures, StrategyName};
 
 pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
@@ -22,7 +26,20 @@ pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap:
             *word = "--class-path".into();
         }
     }
-    Ok(CommandLine::try_parse_from(words)?.command)
+    // `@ModelCheck` has more to say than a command line can hold.
+    if let [_, option, file] = &words[..]
+        && option == "--arguments-from"
+    {
+        let text = std::fs::read_to_string(file)?;
+        words.splice(1.., text.split('\0').map(OsString::from));
+    }
+    let mut command = CommandLine::try_parse_from(&words)?.command;
+    match &mut command {
+        Command::Check(check) => check.checking.words = words.split_off(2),
+        Command::Test(test) => test.checking.words = words.split_off(2),
+        _ => {}
+    }
+    Ok(command)
 }
 
 pub fn grammar() -> clap::Command {
@@ -67,7 +84,7 @@ pub struct ProgramOptions {
     pub surroundings: Surroundings,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Surroundings {
     /// Folders, jars and dir/*, as for java; also -cp and -classpath [default: CLASSPATH, or .]
     #[arg(long, value_name = "PATH")]
@@ -120,6 +137,10 @@ pub struct Test {
     #[command(flatten)]
     pub surroundings: Surroundings,
     #[command(flatten)]
+    pub from_junit: FromJUnit,
+    #[command(flatten)]
+    pub build: BuildOptions,
+    #[command(flatten)]
     pub checking: Checking,
 }
 
@@ -135,6 +156,11 @@ pub struct Checking {
     pub semantics: SemanticsOptions,
     #[command(flatten)]
     pub reports: ReportOptions,
+    #[command(flatten)]
+    pub config: ConfigOptions,
+    /// All that follows the subcommand, for parsing it again over a [`Layer`].
+    #[arg(skip)]
+    pub words: Vec<OsString>,
 }
 
 #[derive(Args)]
@@ -217,12 +243,18 @@ impl From<SemanticsOptions> for Semantics {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Reports")]
 pub struct ReportOptions {
     /// Write the result as JSON; - is standard output
     #[arg(long, value_name = "FILE")]
     pub json: Option<PathBuf>,
+    /// Write the result as JUnit XML, in the form of Surefire; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub junit_xml: Option<PathBuf>,
+    /// Write the findings as SARIF 2.1.0; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub sarif: Option<PathBuf>,
     /// Write the coverage of the user's code as an LCOV tracefile; - is standard output
     #[arg(long, value_name = "FILE")]
     pub lcov: Option<PathBuf>,
@@ -230,11 +262,7 @@ pub struct ReportOptions {
     #[arg(long, value_name = "DIR", default_value = "heddle-out")]
     pub trace_dir: PathBuf,
     #[arg(long, hide = true, value_name = "FILE", value_parser = values::unavailable)]
-    html: Option<String>,
-    #[arg(long, hide = true, value_name = "FILE", value_parser = values::unavailable)]
-    junit_xml: Option<String>,
-    #[arg(long, hide = true, value_name = "FILE", value_parser = values::unavailable)]
-    sarif: Option<String>,
+    pub html: Option<String>,
 }
 
 #[derive(Args)]

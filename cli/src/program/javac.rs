@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 
 use classpath::Jdk;
 
+use super::write_file;
 use crate::exit::Error;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -52,14 +53,11 @@ pub fn javac(
     }
 }
 
-/// Returns a folder with `heddle.Verify`, which the JVM has built in and javac has not.
+/// Returns a folder with the Java API, which the JVM has built in and javac has not.
 fn write_api(scratch: &Path) -> Result<PathBuf, Error> {
     let folder = scratch.join("api");
     for (name, bytes) in runtime_stubs::api_classes() {
-        let file = folder.join(format!("{name}.class"));
-        fs::create_dir_all(file.parent().unwrap_or(&folder))
-            .and_then(|()| fs::write(&file, bytes))
-            .map_err(|error| Error::file("write", &file, error))?;
+        write_file(&folder.join(format!("{name}.class")), bytes)?;
     }
     Ok(folder)
 }
@@ -79,9 +77,7 @@ impl Overlay<'_> {
         let bytes = fs::read(file).unwrap_or_default();
         match bytes.strip_prefix(BYTE_ORDER_MARK) {
             Some(text) if !copy.exists() && !file.starts_with(&self.folder) => {
-                fs::create_dir_all(copy.parent().unwrap_or(&self.folder))
-                    .and_then(|()| fs::write(&copy, text))
-                    .map_err(|error| Error::file("write", &copy, error))?;
+                write_file(&copy, text)?;
                 Ok(Some(copy))
             }
             _ => Ok(None),

@@ -1,6 +1,8 @@
 //! From what the user named to what the JVM launches.
 
 mod javac;
+mod jvm_arguments;
+mod services;
 mod source;
 mod target;
 
@@ -31,6 +33,18 @@ pub struct Program {
     properties: Vec<(String, String)>,
     processors: NonZeroU32,
     user_code: Vec<String>,
+    /// Those of sibling modules.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    user_jars: Vec<PathBuf>,
+    /// Whether the services that `module-info` declares count.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_modular: bool,
+}
+
+pub enum Tests {
+    Classes(Vec<String>),
+    /// A `.java` file that the build does not compile.
+    Source(PathBuf),
 }
 
 /// Holds what was compiled from a source target, and deletes it when dropped.
@@ -51,6 +65,25 @@ impl Program {
         program
     }
 
+    /// Some of the tests of a module, which has no use for `-cp`.
+    pub fn of_module(surroundings: Surroundings, class_path: Vec<PathBuf>, tests: Tests) -> Self {
+        let (target, arguments) = match tests {
+            Tests::Classes(classes) => (Target::Tests(None), classes),
+            Tests::Source(file) => (Target::Tests(Some(file)), Vec::new()),
+        };
+        let is_modular = class_path.iter().take(2).any(|it| it.join("module-info.class").is_file());
+        Self { class_path, is_modular, ..Self::of(target, arguments, surroundings) }
+    }
+
+    /// Follows the way in which a build starts its JVM. The user's own properties stay on top.
+    pub fn in_build(mut self, jvm_arguments: &[String], user_jars: &[PathBuf]) -> Self {
+        self.properties.splice(..0, jvm_arguments::properties(jvm_arguments));
+        self.is_modular |= jvm_arguments.iter().any(|it| it.starts_with("--module-path"));
+        self.user_jars = self.class_path.clone();
+        self.user_jars.retain(|entry| user_jars.contains(entry) && entry.is_file());
+        self
+    }
+
     fn of(target: Target, arguments: Vec<String>, surroundings: Surroundings) -> Self {
         let source_path = surroundings.source_path.as_deref().map_or(Vec::new(), classpath::expand);
         let Surroundings { class_path, properties, processors, user_code, .. } = surroundings;
@@ -60,7 +93,17 @@ impl Program {
             (None, Target::Jar(_)) => Vec::new(),
             (None, _) => classpath::expand(&std::env::var("CLASSPATH").unwrap_or_default()),
         };
-        Self { target, class_path, source_path, arguments, properties, processors, user_code }
+        Self {
+            target,
+            class_path,
+            source_path,
+            arguments,
+            properties,
+            processors,
+            user_code,
+            user_jars: Vec::new(),
+            is_modular: false,
+        }
     }
 
     pub fn sources(&self) -> Sources {
@@ -79,7 +122,9 @@ impl Program {
     /// Finds the main class, and compiles it if need be. The launcher must outlive the launch.
     pub fn launch(&self, jdk: Jdk) -> Result<(Launch, Launcher<'_>), Error> {
         let found = self.target.resolve(&jdk, &self.class_path)?;
-        let launcher = Launcher { program: self, found, jdk: jdk.home().to_owned() };
+        let services = self.is_modular.then(|| services::declare(&self.class_path, &jdk));
+        let services = services.transpose()?;
+        let launcher = Launcher { program: self, found, services, jdk: jdk.home().to_owned() };
         Ok((launcher.launch(jdk)?, launcher))
     }
 }
@@ -88,6 +133,7 @@ impl Program {
 pub struct Launcher<'a> {
     program: &'a Program,
     found: Resolved,
+    services: Option<TempDir>,
     jdk: PathBuf,
 }
 
@@ -98,7 +144,8 @@ impl Launcher<'_> {
 
     fn launch(&self, jdk: Jdk) -> Result<Launch, Error> {
         let Self { program, found, .. } = self;
-        let entries: Vec<_> = found.entry.iter().chain(&program.class_path).cloned().collect();
+        let mut entries: Vec<_> = found.entry.iter().chain(&program.class_path).cloned().collect();
+        entries.extend(self.services.iter().map(|folder| folder.path().to_owned()));
         let class_path = ClassPath::open(&entries, jdk.release())?;
         let mut arguments = program.arguments.clone();
         if let Target::Tests(_) = program.target {
@@ -109,6 +156,7 @@ impl Launcher<'_> {
         }
         let globs: Vec<_> =
             program.user_code.iter().map(|glob| WildMatch::new(&glob.replace('/', "."))).collect();
+        let target_jar = found.entry.iter().filter(|_| matches!(program.target, Target::Jar(_)));
         Ok(Launch {
             jdk,
             class_path,
@@ -116,7 +164,7 @@ impl Launcher<'_> {
             arguments,
             properties: program.properties.clone(),
             processors: program.processors.get(),
-            target_jar: found.entry.clone().filter(|_| matches!(program.target, Target::Jar(_))),
+            user_jars: target_jar.chain(&program.user_jars).cloned().collect(),
             is_user_code: Box::new(move |class| globs.iter().any(|glob| glob.matches(class))),
         })
     }
@@ -124,6 +172,19 @@ impl Launcher<'_> {
 
 pub fn absolute(path: &Path) -> Result<PathBuf, Error> {
     std::path::absolute(path).map_err(|error| Error::file("locate", path, error))
+}
+
+/// A folder that is deleted when it is dropped.
+pub fn scratch_folder() -> Result<TempDir, Error> {
+    let made = tempfile::Builder::new().prefix("heddle-").tempdir();
+    made.map_err(|error| Error::file("make a folder in", &std::env::temp_dir(), error))
+}
+
+/// Makes its folder too.
+pub fn write_file(file: &Path, content: impl AsRef<[u8]>) -> Result<(), Error> {
+    std::fs::create_dir_all(file.parent().unwrap_or(file))
+        .and_then(|()| std::fs::write(file, content))
+        .map_err(|error| Error::file("write", file, error))
 }
 
 /// Says where the main class was looked for, if it is not there.

@@ -19,9 +19,7 @@ pub fn compile(file: &Path, jdk: &Jdk, class_path: &[PathBuf]) -> Result<Resolve
     let root = root_above(file, &package.join(name))
         .unwrap_or_else(|| file.parent().unwrap_or(file).to_owned());
 
-    let scratch = tempfile::Builder::new().prefix("heddle-").tempdir().map_err(|error| {
-        Error::file("make a folder for compiled classes in", &std::env::temp_dir(), error)
-    })?;
+    let scratch = super::scratch_folder()?;
     let classes = javac(jdk, file, &root, class_path, scratch.path())?;
     let main_class = main_class(file, &words, &classes.join(package))?;
     Ok(Resolved { main_class, entry: Some(classes), _compiled: Some(scratch) })

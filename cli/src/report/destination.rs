@@ -6,36 +6,52 @@ use std::time::Duration;
 
 use jvm::report::Coverage;
 
-use super::{Outcome, json, lcov, suite, text};
+use super::{Outcome, json, junit_xml, lcov, sarif, suite, text};
 use crate::exit::{Error, Exit};
+use crate::options::ReportOptions;
 use crate::output::Styled;
 use crate::{output, program};
 
 /// The text goes to standard output, unless another report does.
 pub struct Destination {
-    json: Place,
-    lcov: Place,
+    reports: Vec<(Format, Place)>,
+}
+
+#[derive(Clone, Copy)]
+enum Format {
+    Json,
+    JUnitXml,
+    Sarif,
+    Lcov,
 }
 
 #[derive(PartialEq)]
 enum Place {
-    Nowhere,
     Stdout,
     File(PathBuf),
 }
 
 impl Destination {
     /// Fails now, not after a long search, if a file has no place to go.
-    pub fn prepare(json: Option<PathBuf>, lcov: Option<PathBuf>) -> Result<Self, Error> {
-        let (json, lcov) = (Place::prepare(json, "--json")?, Place::prepare(lcov, "--lcov")?);
-        if json == lcov && json != Place::Nowhere {
-            return Err(Error::bad_input("--json and --lcov name the same file"));
+    pub fn prepare(options: &ReportOptions) -> Result<Self, Error> {
+        let asked = [
+            ("--json", Format::Json, &options.json),
+            ("--junit-xml", Format::JUnitXml, &options.junit_xml),
+            ("--sarif", Format::Sarif, &options.sarif),
+            ("--lcov", Format::Lcov, &options.lcov),
+        ];
+        let (mut names, mut reports) = (Vec::new(), Vec::<(Format, Place)>::new());
+        for (option, format, file) in asked {
+            let Some(file) = file else { continue };
+            let place = Place::prepare(file, option)?;
+            if let Some(other) = reports.iter().position(|report| report.1 == place) {
+                let other = names[other];
+                return Err(Error::bad_input(format!("{other} and {option} name the same file")));
+            }
+            names.push(option);
+            reports.push((format, place));
         }
-        Ok(Self { json, lcov })
-    }
-
-    pub fn wants_coverage(&self) -> bool {
-        self.lcov != Place::Nowhere
+        Ok(Self { reports })
     }
 
     pub fn publish(&self, outcome: &Outcome) -> Result<Exit, Error> {
@@ -70,13 +86,19 @@ impl Destination {
         coverage: Option<&Coverage>,
         text: Styled,
     ) -> Result<(), Error> {
-        let json = self.json.write(|| json::render(outcomes));
-        let lcov = self.lcov.write(|| coverage.map(lcov::render).unwrap_or_default());
-        json.and(lcov).and(self.show(text))
+        let written = self.reports.iter().map(|(format, place)| {
+            place.write(&match format {
+                Format::Json => json::render(outcomes),
+                Format::JUnitXml => junit_xml::render(outcomes),
+                Format::Sarif => sarif::render(outcomes),
+                Format::Lcov => coverage.map(lcov::render).unwrap_or_default(),
+            })
+        });
+        written.fold(Ok(()), Result::and).and(self.show(text))
     }
 
     fn show(&self, text: Styled) -> Result<(), Error> {
-        if self.json == Place::Stdout || self.lcov == Place::Stdout {
+        if self.reports.iter().any(|report| report.1 == Place::Stdout) {
             output::to_stderr(text);
             Ok(())
         } else {
@@ -86,12 +108,11 @@ impl Destination {
 }
 
 impl Place {
-    fn prepare(file: Option<PathBuf>, option: &str) -> Result<Self, Error> {
-        let file = match file {
-            None => return Ok(Self::Nowhere),
-            Some(file) if file == Path::new("-") => return Ok(Self::Stdout),
-            Some(file) => program::absolute(&file)?,
-        };
+    fn prepare(file: &Path, option: &str) -> Result<Self, Error> {
+        if file == Path::new("-") {
+            return Ok(Self::Stdout);
+        }
+        let file = program::absolute(file)?;
         if file.is_dir() {
             let file = file.display();
             return Err(Error::bad_input(format!("{file} is a folder, and {option} names a file")));
@@ -101,12 +122,11 @@ impl Place {
         Ok(Self::File(file))
     }
 
-    fn write(&self, render: impl FnOnce() -> String) -> Result<(), Error> {
+    fn write(&self, report: &str) -> Result<(), Error> {
         match self {
-            Self::Nowhere => Ok(()),
-            Self::Stdout => output::to_stdout(&render()),
+            Self::Stdout => output::to_stdout(report),
             Self::File(file) => {
-                fs::write(file, render()).map_err(|it| Error::file("write", file, it))
+                fs::write(file, report).map_err(|it| Error::file("write", file, it))
             }
         }
     }

@@ -25,12 +25,16 @@ struct Document<'a> {
 #[derive(Serialize)]
 struct ResultJson<'a> {
     target: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    module: Option<&'a str>,
     verdict: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
     /// A replay's `verified` speaks for one schedule only.
     replay: bool,
     violations: Vec<ViolationJson<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    accepted: Vec<AcceptedJson<'a>>,
     races: Vec<RaceJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     outcomes: Option<&'a BTreeSet<String>>,
@@ -50,7 +54,16 @@ struct ResultJson<'a> {
     preemption_bound: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explanation: Option<String>,
     stats: StatsJson,
+}
+
+#[derive(Serialize)]
+struct AcceptedJson<'a> {
+    reason: &'a str,
+    #[serde(flatten)]
+    violation: ViolationJson<'a>,
 }
 
 #[derive(Serialize)]
@@ -87,6 +100,9 @@ struct ThreadJson<'a> {
 struct RaceJson<'a> {
     location: &'a str,
     accesses: [AccessJson<'a>; 2],
+    /// The reason.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    accepted: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -149,13 +165,21 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
             .chain(observations.swallowed.iter().map(text::swallowed_warning))
             .chain(outcome.unconfirmed().iter().map(text::unconfirmed_warning))
             .chain(outcome.notes.iter().cloned());
+        let accepted = (outcome.accepted.violations.iter())
+            .map(|(found, reason)| AcceptedJson { reason, violation: found.into() });
+        let races = outcome.races().into_iter().map(|race| RaceJson {
+            accepted: outcome.accepted.races.get(&race.location).map(String::as_str),
+            ..race.into()
+        });
         Self {
             target: &outcome.target,
+            module: outcome.module.as_deref(),
             verdict: outcome.verdict().0,
             reason: outcome.reason(),
             replay: search.is_none(),
             violations: outcome.violations.iter().map(Into::into).collect(),
-            races: outcome.races().into_iter().map(Into::into).collect(),
+            accepted: accepted.collect(),
+            races: races.collect(),
             outcomes: outcome.lists_outcomes().then_some(&observations.outcomes),
             memory_model: outcome.is_proof().then_some(memory_model),
             assumptions: outcome.assumptions().map(|(name, _)| name).collect(),
@@ -167,6 +191,7 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
             decided_by: outcome.decided_by(),
             preemption_bound: outcome.preemption_bound(),
             seed: search.as_ref().map(|search| search.seed),
+            explanation: outcome.explanation(),
             stats: StatsJson {
                 states: stats.states,
                 transitions: stats.transitions,
@@ -215,7 +240,7 @@ impl<'a> From<&'a Race> for RaceJson<'a> {
             write: access.is_write,
             stack: frames(&access.stack),
         });
-        Self { location: &race.location, accesses }
+        Self { location: &race.location, accesses, accepted: None }
     }
 }
 

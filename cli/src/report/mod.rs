@@ -1,10 +1,13 @@
 //! What a check or a replay found, and the forms in which it is told.
 
+mod accepted;
 mod coverage;
 mod destination;
 mod json;
+mod junit_xml;
 mod lcov;
 mod page;
+mod sarif;
 mod suite;
 mod text;
 mod violation;
@@ -30,11 +33,15 @@ use crate::trace::RecordedJdk;
 pub struct Outcome {
     /// The main class, or the test.
     pub target: String,
+    /// The module of a Maven or Gradle project that has the test.
+    pub module: Option<String>,
     pub jdk: RecordedJdk,
     pub semantics: Semantics,
     /// `None` for a replay.
     pub search: Option<Search>,
     pub violations: Vec<Found>,
+    /// What `heddle.toml` has taken out of the violations and the warnings.
+    pub accepted: accepted::Accepted,
     pub ending: Ending,
     pub observations: Observations,
     /// Only if the search was incomplete, or a report needs it.
@@ -81,10 +88,12 @@ impl Outcome {
     pub fn new(target: &str, jdk: RecordedJdk, semantics: Semantics) -> Self {
         Self {
             target: target.to_owned(),
+            module: None,
             jdk,
             semantics,
             search: None,
             violations: Vec::new(),
+            accepted: accepted::Accepted::default(),
             ending: Ending::Complete,
             observations: Observations::default(),
             coverage: None,
@@ -98,6 +107,7 @@ impl Outcome {
     fn verdict(&self) -> (&'static str, Exit) {
         match self.ending {
             _ if !self.violations.is_empty() => ("violation", Exit::Violation),
+            Ending::Complete if !self.accepted.violations.is_empty() => ("accepted", Exit::Success),
             Ending::Complete => ("verified", Exit::Success),
             Ending::Skipped => ("skipped", Exit::Success),
             Ending::Incomplete(_) => ("incomplete", Exit::Incomplete),
@@ -109,7 +119,17 @@ impl Outcome {
     pub fn is_proof(&self) -> bool {
         self.search.is_some()
             && self.violations.is_empty()
+            && self.accepted.violations.is_empty()
             && matches!(self.ending, Ending::Complete)
+    }
+
+    /// The text report for use in another, unless it has nothing to say but the verdict.
+    fn explanation(&self) -> Option<String> {
+        let has_news = self.verdict().1 != Exit::Success
+            || !self.accepted.violations.is_empty()
+            || !self.races().is_empty()
+            || !self.observations.swallowed.is_empty();
+        has_news.then(|| crate::output::escape_controls(&text::render(self).to_string()))
     }
 
     fn reason(&self) -> Option<&str> {
@@ -158,6 +178,7 @@ impl Outcome {
         }
         let mut races: Vec<_> =
             self.races_as_violations().chain(&self.observations.races).collect();
+        races.extend(self.accepted.violations.iter().filter_map(|it| it.0.violation.race.as_ref()));
         races.sort_by_key(|race| &race.location);
         races.dedup_by_key(|race| &race.location);
         races
@@ -167,6 +188,7 @@ impl Outcome {
     fn races_as_warnings(&self) -> Vec<&Race> {
         let mut races = self.races();
         races.retain(|race| self.races_as_violations().all(|told| told.location != race.location));
+        races.retain(|race| !self.accepted.races.contains_key(&race.location));
         races
     }
 
@@ -207,6 +229,11 @@ pub fn kind_name(kind: ViolationKind) -> &'static str {
         ViolationKind::Race => "race",
         ViolationKind::Livelock => "livelock",
     }
+}
+
+/// A thread that only waits for others to end is a bystander of their deadlock.
+pub fn is_joining(stack: &[jvm::report::StackFrame]) -> bool {
+    stack.iter().any(|frame| frame.class == "java.lang.Thread" && frame.method == "join")
 }
 
 pub fn describe_violation(violation: &Violation, sources: &Sources) -> String {

@@ -39,6 +39,7 @@ pub fn render(outcomes: &[Outcome], elapsed: Duration) -> Styled {
             outcome.reason() == Some(mc_core::Gauge::INTERRUPTED) && outcome.stats.states == 0;
         outcome.verdict().1 != Exit::Success && !has_not_begun
             || outcome.lists_outcomes()
+            || !outcome.accepted.violations.is_empty()
             || !outcome.races().is_empty()
             || !outcome.observations.swallowed.is_empty()
     };
@@ -48,7 +49,7 @@ pub fn render(outcomes: &[Outcome], elapsed: Duration) -> Styled {
         report.append(text::render(outcome));
     }
     let mut counts = Vec::new();
-    for verdict in ["verified", "violation", "unsupported", "incomplete", "skipped"] {
+    for verdict in ["verified", "accepted", "violation", "unsupported", "incomplete", "skipped"] {
         let these = || outcomes.iter().filter(|outcome| outcome.verdict().0 == verdict);
         let alone = these().filter(|it| it.is_proof() && it.stats.last_pass_states == 1).count();
         match (these().count(), verdict) {

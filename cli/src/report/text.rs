@@ -17,6 +17,7 @@ pub fn render(outcome: &Outcome) -> Styled {
             page.line(2, replay_command(trace));
         }
     }
+    super::accepted::write(&mut page, outcome);
     write_ending(&mut page, outcome);
     if outcome.lists_outcomes() {
         write_outcomes(&mut page, outcome);
@@ -37,7 +38,7 @@ fn replay_command(trace: &Path) -> String {
 fn write_ending(page: &mut Page, outcome: &Outcome) {
     match (&outcome.ending, outcome.violations.is_empty()) {
         (Ending::Complete, true) if outcome.is_proof() => write_proof(page, outcome),
-        (Ending::Complete, true) => {
+        (Ending::Complete, true) if outcome.search.is_none() => {
             page.headline(
                 GOOD,
                 "passed",
@@ -45,7 +46,7 @@ fn write_ending(page: &mut Page, outcome: &Outcome) {
             );
             page.line(2, "That is one schedule; `heddle check` covers the others.");
         }
-        (Ending::Complete, false) | (Ending::Skipped, _) => {}
+        (Ending::Complete | Ending::Skipped, _) => {}
         (Ending::Incomplete(reason), true) => {
             page.headline(DOUBTFUL, "incomplete", reason);
             page.line(2, "No violation was found, but one may lie in what was left out.");

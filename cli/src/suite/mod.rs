@@ -11,16 +11,18 @@ use crate::exit::Error;
 use crate::program::Launcher;
 use crate::trace::Setting;
 pub use queue::{Pace, check_tests};
-pub use selection::{Selection, candidates};
+pub use selection::{Selection, Selector, candidates};
 
 /// A test that discovery has found, or a method that makes tests when it runs.
 #[derive(Clone)]
 pub struct Test {
     /// JUnit's unique id.
-    id: String,
+    pub id: String,
     /// `pkg.Class#method`.
     pub name: String,
     is_repeated: bool,
+    /// Which of the run's class paths it was found on.
+    pub origin: usize,
 }
 
 /// The tests of one class path, and the VM that has found them.
@@ -41,6 +43,10 @@ impl<'a> Discovery<'a> {
         let (launch, launcher) = setting.program.launch(jdk)?;
         let (suite, tests) = discover(launch)?;
         Ok(Self { tests, suite, source: Source { setting, launcher } })
+    }
+
+    pub fn class_path(&self) -> Result<classpath::ClassPath, Error> {
+        Ok(self.source.launcher.launch_again()?.class_path)
     }
 }
 
@@ -64,7 +70,9 @@ fn discover(launch: Launch) -> Result<(Suite, Vec<Test>), Error> {
     let (mut tests, mut problems, mut is_ready) = (Vec::new(), String::new(), false);
     for note in suite.take_notes() {
         match note {
-            TestNote::Found { id, name, is_repeated } => tests.push(Test { id, name, is_repeated }),
+            TestNote::Found { id, name, is_repeated } => {
+                tests.push(Test { id, name, is_repeated, origin: 0 })
+            }
             TestNote::Problem(description) => problems += &format!("\n  {description}"),
             other => is_ready |= other == TestNote::Ready,
         }

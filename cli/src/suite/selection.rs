@@ -15,7 +15,7 @@ pub struct Selection {
     selectors: Vec<Selector>,
 }
 
-struct Selector {
+pub struct Selector {
     text: String,
     class: String,
     method: Option<WildMatch>,
@@ -30,12 +30,7 @@ impl Selection {
                 "a .java file must be the only selector; compile the tests and use -cp for more",
             ));
         }
-        let selectors = names.into_iter().map(|text| {
-            let (class, method) = text
-                .split_once('#')
-                .map_or((&text[..], None), |(class, method)| (class, Some(method)));
-            Selector { class: class.replace('/', "."), method: method.map(WildMatch::new), text }
-        });
+        let selectors = names.into_iter().map(Selector::new);
         let source = sources.first().map(|file| absolute(Path::new(file))).transpose()?;
         Ok(Self { source, selectors: selectors.collect() })
     }
@@ -55,6 +50,13 @@ impl Selection {
         classes.sort();
         classes.dedup();
         classes
+    }
+
+    /// Whether a selector spells out the class of a test, or this class.
+    pub fn names(&self, test_or_class: &str) -> bool {
+        let class = test_or_class.split('#').next().unwrap_or_default();
+        let is_named = |it: &Selector| !it.class.contains(['*', '?']) && it.has_class(class);
+        self.source.is_some() || self.selectors.iter().any(is_named)
     }
 
     /// The selected tests. Each selector must match one.
@@ -79,6 +81,12 @@ impl Selection {
 }
 
 impl Selector {
+    pub fn new(text: String) -> Self {
+        let (class, method) =
+            text.split_once('#').map_or((&text[..], None), |(class, method)| (class, Some(method)));
+        Self { class: class.replace('/', "."), method: method.map(WildMatch::new), text }
+    }
+
     /// Whether it names the class, or one that the class is nested in.
     fn has_class(&self, class: &str) -> bool {
         let pattern = WildMatch::new(&self.class);
@@ -87,7 +95,11 @@ impl Selector {
     }
 
     fn matches(&self, test: &Test) -> bool {
-        let (class, method) = test.name.split_once('#').unwrap_or((&test.name, ""));
+        self.matches_name(&test.name)
+    }
+
+    pub fn matches_name(&self, name: &str) -> bool {
+        let (class, method) = name.split_once('#').unwrap_or((name, ""));
         let unnumbered = method.split('[').next().unwrap_or(method);
         let has_method =
             |pattern: &WildMatch| pattern.matches(method) || pattern.matches(unnumbered);

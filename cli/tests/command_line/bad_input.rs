@@ -29,7 +29,7 @@ fn bad_usage() {
 #[test]
 fn what_does_not_exist_yet_says_so() {
     let sandbox = Sandbox::new();
-    for line in ["check --html out Main", "test --junit-xml out"] {
+    for line in ["check --html out Main", "test --html out"] {
         sandbox.call(line).exits(2).complains("not available in this version");
     }
 }

@@ -142,7 +142,7 @@ impl Program {
             origin: Origin::ClassPath { entry: class.entry.to_owned() },
             loader: LoaderId::APPLICATION,
             is_user_code: class.is_in_folder
-                || self.launch.target_jar.as_deref() == Some(class.entry),
+                || self.launch.user_jars.iter().any(|jar| jar == class.entry),
         }))
     }
 

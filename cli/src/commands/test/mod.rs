@@ -1,0 +1,87 @@
+//! `heddle test`: every schedule of each JUnit test.
+
+mod parts;
+mod requests;
+
+use std::time::Instant;
+
+use classpath::Jdk;
+
+use crate::config::Config;
+use crate::exit::{Error, Exit};
+use crate::options::Test as Options;
+use crate::report::{Destination, Outcome};
+use crate::suite::{self, Discovery, Pace, Selection, Test};
+use crate::{environment, host, output};
+use parts::Part;
+use requests::Requests;
+
+/// `@ModelCheck` checks one method that JUnit has chosen, and the build writes the reports.
+const NOT_FOR_ONE_METHOD: [&str; 8] =
+    ["junit-xml", "sarif", "lcov", "html", "include-tag", "exclude-tag", "shard", "fail-fast"];
+
+pub fn test(given: Box<Options>) -> Result<Exit, Error> {
+    let started = Instant::now();
+    let mut config = Config::load(&given.checking.config)?;
+    let method = given.from_junit.junit_method.as_deref();
+    config.defaults.retain(|name| method.is_none() || !NOT_FOR_ONE_METHOD.contains(&name));
+
+    let words = given.checking.words;
+    let mut options: Options = config.defaults.beneath(&words).map_err(Error::bad_input)?;
+    options.checking.words = words;
+    let destination = Destination::prepare(&options.checking.reports)?;
+    let selection = Selection::new(options.selectors.clone())?;
+
+    let modules = parts::modules(&options)?;
+    let parts = parts::parts(&options, &selection, &modules)?;
+    let (discoveries, found) = discover(&parts, &selection)?;
+    let mut tests = selection.choose(&found)?;
+    if let Some(method) = method.filter(|&it| tests.iter().any(|test| test.id.contains(it))) {
+        tests.retain(|test| test.id.contains(method));
+    }
+    if options.list {
+        let names: String = tests.iter().map(|test| crate::report::test_name(&test.name)).collect();
+        return output::to_stdout(&names).map(|()| Exit::Success);
+    }
+
+    let jobs = host::workers(options.checking.search.jobs).min(tests.len().max(1));
+    let requests = Requests::new(&tests, &discoveries, &parts, &config, &options, jobs)?;
+    let pace = Pace { jobs, fail_fast: options.fail_fast };
+    let mut outcomes = Vec::<Outcome>::new();
+    for (origin, (part, discovery)) in parts.iter().zip(discoveries).enumerate() {
+        let own: Vec<Test> = tests.iter().filter(|it| it.origin == origin).cloned().collect();
+        let _entered = environment::enter(&part.setting)?;
+        let mut show = |outcome: &Outcome| destination.show_progress(outcome);
+        let mut results =
+            suite::check_tests(discovery, &own, pace, &|test| Ok(requests.of(test)), &mut show)?;
+        results.iter_mut().for_each(|it| it.module = part.build.map(|it| it.0.name.clone()));
+        outcomes.extend(results);
+        if pace.fail_fast && outcomes.iter().any(|outcome| !outcome.violations.is_empty()) {
+            break;
+        }
+    }
+    if method.is_none() {
+        let is_all = options.selectors.is_empty() && tests.len() == found.len() && !pace.fail_fast;
+        config.warn_of_idle_entries(&outcomes, is_all);
+    }
+    destination.publish_suite(outcomes, started.elapsed())
+}
+
+/// Also gives the tests of all parts, less those that their build leaves out.
+fn discover<'a>(
+    parts: &'a [Part],
+    selection: &Selection,
+) -> Result<(Vec<Discovery<'a>>, Vec<Test>), Error> {
+    let (mut discoveries, mut tests) = (Vec::new(), Vec::new());
+    for (origin, part) in parts.iter().enumerate() {
+        let _entered = environment::enter(&part.setting)?;
+        let discovery = Discovery::new(&part.setting, Jdk::locate(Some(&part.setting.jdk.home))?)?;
+        let admitted = discovery.tests.iter().filter(|test| part.admits(test, selection));
+        tests.extend(admitted.cloned().map(|mut test| {
+            test.origin = origin;
+            test
+        }));
+        discoveries.push(discovery);
+    }
+    Ok((discoveries, tests))
+}

@@ -1,0 +1,107 @@
+//! The attributes of `@ModelCheck`, read from class files. Each is named after its option.
+
+use std::collections::HashSet;
+
+use classfile::{Attributes, ClassFile, Constant, Member, descriptor};
+use classpath::ClassPath;
+use percent_encoding::percent_decode_str;
+
+use crate::exit::Error;
+use crate::options::{Layer, Scope, Settable};
+use crate::suite::Test;
+
+const MODEL_CHECK: &str = "Lheddle/ModelCheck;";
+
+type Elements = Vec<(&'static str, Constant)>;
+
+pub struct Annotations {
+    class_path: ClassPath,
+    options: Vec<Settable>,
+}
+
+impl Annotations {
+    pub fn new(class_path: ClassPath) -> Self {
+        Self { class_path, options: Settable::all() }
+    }
+
+    /// Each attribute of the method covers that of its class, and that the outer class's.
+    pub fn layer_for(&self, test: &Test) -> Result<Layer, Error> {
+        let class = test.name.split('#').next().unwrap_or_default().replace('.', "/");
+        let outer_classes = class.match_indices('$').map(|(end, _)| &class[..end]);
+        let of_classes = outer_classes.chain([class.as_str()]).filter_map(|name| {
+            self.lineage(name).iter().find_map(|it| self.find(it, &it.attributes))
+        });
+        let of_method = self.lineage(&class).iter().find_map(|class| {
+            let method = class.methods.iter().find(|it| is_method_of(test, it))?;
+            Some(self.find(class, &method.attributes))
+        });
+        let mut layer = Layer::default();
+        for (attribute, value) in of_classes.chain(of_method.flatten()).flatten() {
+            self.set(&mut layer, attribute, value).map_err(|cause| {
+                Error::bad_input(format!("@ModelCheck({attribute}) of {}: {cause}", test.name))
+            })?;
+        }
+        Ok(layer)
+    }
+
+    fn set(&self, layer: &mut Layer, attribute: &str, value: Constant) -> Result<(), String> {
+        let is_named = |it: &&Settable| it.name.replace('-', "").eq_ignore_ascii_case(attribute);
+        let option = self.options.iter().filter(|it| it.scope == Scope::Test).find(is_named);
+        let option = option.ok_or("this Heddle is older than the jar, and lacks the attribute")?;
+        let text = match value {
+            Constant::Integer(truth) if option.is_flag => (truth != 0).to_string(),
+            Constant::Integer(number) => number.to_string(),
+            Constant::Long(number) => number.to_string(),
+            Constant::Utf8(text) => String::from_utf16_lossy(&text.to_utf16()),
+            _ => return Err("the value has an unknown type".to_owned()),
+        };
+        // These are the defaults in the annotation's declaration.
+        if text.is_empty() || text == "-1" { Ok(()) } else { layer.set(option, &[text]) }
+    }
+
+    /// The annotation itself, or that on another annotation, as JUnit allows.
+    fn find(&self, class: &ClassFile, attributes: &Attributes) -> Option<Elements> {
+        let mut pending = class.annotations(attributes);
+        let mut seen = HashSet::new();
+        loop {
+            if let Some(found) = pending.iter().find(|it| it.descriptor == MODEL_CHECK) {
+                return Some(found.constants.clone());
+            }
+            let name = descriptor::class_name(pending.pop()?.descriptor);
+            let is_new = !name.starts_with("org/junit/") && seen.insert(name);
+            if let Some(declaration) = is_new.then(|| self.load(name)).flatten() {
+                pending.extend(declaration.annotations(&declaration.attributes));
+            }
+        }
+    }
+
+    /// A class, its superclasses, then their interfaces.
+    fn lineage(&self, name: &str) -> Vec<ClassFile> {
+        let mut seen = HashSet::new();
+        let mut load = |name: &str| self.load(name).filter(|class| seen.insert(class.name));
+        let first = load(name);
+        let mut classes: Vec<_> = std::iter::successors(first, |it| load(it.super_name?)).collect();
+        let mut next = 0;
+        while let Some(class) = classes.get(next) {
+            classes.extend(class.interfaces.clone().into_iter().filter_map(&mut load));
+            next += 1;
+        }
+        classes
+    }
+
+    fn load(&self, name: &str) -> Option<ClassFile> {
+        ClassFile::parse(self.class_path.find_class(name).ok()??.bytes).ok()
+    }
+}
+
+/// The unique id of a method of JUnit 5 ends as in `[method:name(int, java.lang.String)]`.
+fn is_method_of(test: &Test, method: &Member) -> bool {
+    let id = percent_decode_str(&test.id).decode_utf8_lossy();
+    let names = descriptor::parameters(method.descriptor).map(|parameter| match parameter {
+        _ if parameter.starts_with('[') => parameter.replace('/', "."),
+        _ if parameter.starts_with('L') => descriptor::class_name(parameter).replace('/', "."),
+        _ => descriptor::BasicType::of(parameter).keyword().to_owned(),
+    });
+    let signature = format!("{}({})]", method.name, names.collect::<Vec<_>>().join(", "));
+    id.strip_suffix(&signature).is_some_and(|start| start.ends_with([':', '#']))
+}

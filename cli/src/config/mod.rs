@@ -1,0 +1,66 @@
+//! Options from `heddle.toml` and `@ModelCheck`. `docs/ci.md` describes the file.
+
+mod accept;
+mod annotation;
+mod file;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::exit::Error;
+use crate::options::{ConfigOptions, Layer};
+use crate::output;
+use crate::program::absolute;
+use crate::report::Outcome;
+use crate::suite::Selector;
+pub use accept::Acceptances;
+pub use annotation::Annotations;
+
+const FILE_NAME: &str = "heddle.toml";
+
+#[derive(Default)]
+pub struct Config {
+    file: PathBuf,
+    pub defaults: Layer,
+    patterns: Vec<ByPattern>,
+    pub acceptances: Arc<Acceptances>,
+}
+
+struct ByPattern {
+    line: usize,
+    tests: Selector,
+    options: Layer,
+}
+
+impl Config {
+    /// The file that was named, or else the nearest one in the current folder or above it.
+    pub fn load(options: &ConfigOptions) -> Result<Self, Error> {
+        let here = absolute(".".as_ref())?;
+        let nearest = || here.ancestors().map(|it| it.join(FILE_NAME)).find(|it| it.exists());
+        match options.config.clone().or_else(nearest).filter(|_| !options.no_config) {
+            Some(file) => file::read(&absolute(&file)?),
+            None => Ok(Self::default()),
+        }
+    }
+
+    /// The options for a test or a main class. Of two patterns that match, the later counts.
+    pub fn layer_for(&self, target: &str) -> Layer {
+        let mut layer = self.defaults.clone();
+        let matching = self.patterns.iter().filter(|it| it.tests.matches_name(target));
+        matching.for_each(|pattern| layer.cover_with(&pattern.options));
+        layer
+    }
+
+    /// Unless every test has been checked, an entry for other tests says nothing.
+    pub fn warn_of_idle_entries(&self, outcomes: &[Outcome], is_whole_suite: bool) {
+        let targets: Vec<&str> = outcomes.iter().map(|it| it.target.as_str()).collect();
+        let patterns = self.patterns.iter().filter(|pattern| {
+            is_whole_suite && !targets.iter().any(|target| pattern.tests.matches_name(target))
+        });
+        let patterns = patterns.map(|it| (it.line, "this pattern matched no test"));
+        let entries = self.acceptances.idle_lines(&targets, is_whole_suite);
+        for (line, remark) in patterns.chain(entries.map(|it| (it, "this entry matched nothing"))) {
+            output::to_stderr(&format!("warning: {}:{line}: {remark}\n", self.file.display()));
+        }
+    }
+}
