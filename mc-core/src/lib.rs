@@ -6,6 +6,7 @@ mod search;
 pub mod shrink;
 pub mod store;
 pub mod strategy;
+mod sync;
 mod traps;
 
 pub use model::*;

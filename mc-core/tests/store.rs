@@ -67,8 +67,7 @@ fn states_are_lossless_and_dense() {
         let words = random_words(&mut rng, n % 90);
         seen.check(&words, states.intern(&words).0);
     }
-    assert_eq!(states.len(), seen.values.len());
-    for id in 0..states.len() as u32 {
+    for id in 0..seen.values.len() as u32 {
         states.get(StateId(id), &mut parts);
         assert_eq!(parts, seen.values[&id]);
     }
@@ -79,7 +78,7 @@ fn a_state_of_independent_parts_costs_under_twenty_bytes() {
     let mut states = States::default();
     for n in 0..1 << 18 {
         states.intern(&[0, 3, 6, 9, 12, 15].map(|shift| n >> shift & 7));
-        assert!(states.len() < 50_000 || states.memory() < 20 * states.len());
+        assert!(n < 50_000 || states.memory() < 20 * n as usize);
     }
 }
 
@@ -134,4 +133,36 @@ fn a_small_change_to_a_large_map_costs_little() {
     let before = maps.memory();
     assert_ne!(maps.update(map, &mut [(54_321, Some(0))]), map);
     assert!(maps.memory() - before < 400);
+}
+
+/// The threads intern the same values at the same time, in orders that keep meeting, while the
+/// tables grow many times.
+#[test]
+fn threads_agree_on_every_id() {
+    const VALUES: u32 = 60_000;
+    let tables = (Records::default(), Maps::default(), States::default());
+    let value = |n: u32| (0..n % 11 + n % 97 / 96 * 90).map(|it| it ^ n).collect::<Vec<_>>();
+    let intern_all = |(mut records, mut maps, mut states): (Records, Maps, States), flip: u32| {
+        let (mut ids, mut words) = (vec![[0; 3]; VALUES as usize], Vec::new());
+        for n in (0..VALUES).map(|n| n ^ flip) {
+            let record = records.intern(&value(n));
+            assert_eq!(records.get(record, &mut words), value(n));
+            let map = maps.update(Maps::EMPTY, &mut [(n % 8, Some(record)), (8 + n, Some(n))]);
+            let state = states.intern(&[map, record, n]);
+            states.get(state, &mut words);
+            assert_eq!(words, [map, record, n]);
+            ids[n as usize] = [record, map, state.0];
+        }
+        ids
+    };
+    let results = std::thread::scope(|scope| {
+        let threads = [0, 0, 1, 31].map(|flip| {
+            let tables = tables.clone();
+            scope.spawn(move || intern_all(tables, flip))
+        });
+        threads.map(|thread| thread.join().unwrap())
+    });
+    let afterwards = intern_all(tables, 0);
+    assert!(results.iter().all(|ids| *ids == afterwards));
+    assert!(afterwards.iter().all(|ids| ids[2] < VALUES + 4 * 512), "state ids are nearly dense");
 }

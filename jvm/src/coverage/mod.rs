@@ -11,6 +11,8 @@ pub(crate) use classes::referenced_classes;
 pub(crate) use paths::{OpenPaths, PathsByState};
 pub(crate) use tally::Tally;
 
+use std::sync::Arc;
+
 use classfile::code::Pc;
 
 use crate::Vm;
@@ -20,8 +22,8 @@ use crate::thread::Frame;
 #[derive(Clone, Default)]
 pub(crate) struct Branches {
     pub open_paths: OpenPaths,
-    /// Count each branch that is taken, not only the first time.
-    pub is_counting: bool,
+    /// Held while each branch that is taken is counted, not only the first time.
+    counting: Option<Arc<()>>,
     /// The least number of earlier takings among the branches since this was cleared.
     pub rarest: Option<u32>,
 }
@@ -34,7 +36,10 @@ impl Vm {
         let body = self.stack.top().body;
         let Some(tally) = &body.tally else { return };
         let frame = (self.current as u16, self.stack.frames.len() as u32 - 1);
-        tally.take(body, [pc, next], jumps, frame, &mut self.branches);
+        let is_done = tally.take(body, [pc, next], jumps, frame, &mut self.branches);
+        if is_done && Arc::strong_count(&self.program.branch_counters) == 1 {
+            body.code.ops[pc as usize].watch().inspect(|watch| watch.disarm(jumps));
+        }
     }
 
     /// Notes where the frames that the running thread has changed are.
@@ -45,14 +50,17 @@ impl Vm {
 
     /// Turns the counting of every branch taken on or off.
     pub(crate) fn count_branches(&mut self, is_wanted: bool) {
-        if is_wanted && !self.branches.is_counting {
+        if is_wanted == self.branches.counting.is_some() {
+            return;
+        }
+        self.branches.counting = is_wanted.then(|| Arc::clone(&self.program.branch_counters));
+        if is_wanted {
             let classes = self.program.classes.iter().filter(|(_, class)| class.is_user_code);
             let methods = classes.flat_map(|(_, class)| class.methods());
             for body in methods.filter_map(|method| method.translated()) {
                 body.tally.iter().for_each(|tally| tally.arm(&body.code));
             }
         }
-        self.branches.is_counting = is_wanted;
     }
 }
 

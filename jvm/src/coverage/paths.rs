@@ -25,7 +25,7 @@ pub(super) struct OpenPath {
 #[derive(Clone, Default)]
 pub(crate) struct OpenPaths(Vec<OpenPath>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct PathsByState {
     by_state: FxHashMap<StateId, OpenPaths>,
     /// Those that the last move has left.

@@ -93,10 +93,14 @@ impl Tally {
 
     #[inline]
     pub(super) fn reach(&self, pc: Pc) {
-        self.reached[pc as usize].store(true, Relaxed);
+        // A store would take the cache line from the other workers each time.
+        let reached = &self.reached[pc as usize];
+        if !reached.load(Relaxed) {
+            reached.store(true, Relaxed);
+        }
     }
 
-    /// Notes a branch, and disarms it if it has no more to tell.
+    /// Notes a branch, and says whether it has no more to tell.
     pub(super) fn take(
         &self,
         body: &'static Body,
@@ -104,15 +108,17 @@ impl Tally {
         jumps: bool,
         frame: FrameKey,
         branches: &mut Branches,
-    ) {
+    ) -> bool {
         self.reach(pc);
         self.reach(next);
         let mut count = |counter: &AtomicU32| {
             let earlier = counter.load(Relaxed);
-            counter.store(earlier.saturating_add(1), Relaxed);
+            if earlier == 0 || branches.counting.is_some() {
+                counter.store(earlier.saturating_add(1), Relaxed);
+            }
             branches.rarest = Some(branches.rarest.map_or(earlier, |it| it.min(earlier)));
         };
-        let is_done = match self.roles[pc as usize] {
+        match self.roles[pc as usize] {
             Role::None => !matches!(body.code.ops[pc as usize], Op::Switch { .. }),
             Role::Switch(switch) => {
                 let arms = &self.switches[usize::from(switch)].arms;
@@ -124,9 +130,6 @@ impl Tally {
                 count(&self.decisions[usize::from(decision)].counts[test][way]);
                 self.extend_paths(OpenPath { frame, body, decision, paths: 0 }, test, way, branches)
             }
-        };
-        if is_done && !branches.is_counting {
-            body.code.ops[pc as usize].watch().inspect(|watch| watch.disarm(jumps));
         }
     }
 

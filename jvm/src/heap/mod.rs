@@ -278,7 +278,8 @@ impl Heap {
         })
     }
 
-    /// Goes back to the mark.
+    /// Goes back to the mark. The heap then has every constant that a stored state can name,
+    /// whichever worker made it.
     pub fn undo(&mut self) {
         let mark = self.mark.expect("only a frozen heap keeps a log");
         for Saved { object, flags, start } in self.saved.drain(..) {
@@ -290,7 +291,7 @@ impl Heap {
         self.saved_words.clear();
         self.free.extend(self.allocated.drain(..).rev());
         self.words.truncate(mark.words);
-        if self.constants != mark.constants {
+        if self.program.constant_count() != mark.constants {
             self.constants = mark.constants;
             self.adopt_constants();
             self.set_mark();

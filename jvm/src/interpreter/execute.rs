@@ -185,7 +185,9 @@ impl Vm {
                     branch!(true, target, watch);
                 }
                 Op::Probe { ref is_hit } => {
-                    is_hit.store(true, Relaxed);
+                    if !is_hit.load(Relaxed) {
+                        is_hit.store(true, Relaxed);
+                    }
                     instructions -= 1;
                 }
                 Op::Return { src, .. } => leave!(at.bits(src)),

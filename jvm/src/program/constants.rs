@@ -4,6 +4,8 @@
 //! Each gets a fixed address and a first content when some execution first needs it. Heaps copy
 //! that content in, so making one changes no state.
 
+use std::sync::atomic::Ordering::{Acquire, Release};
+
 use classfile::descriptor::BasicType;
 use classfile::{Constant, access};
 use rustc_hash::FxHashMap;
@@ -66,6 +68,11 @@ impl Program {
         })
     }
 
+    #[inline]
+    pub fn constant_count(&self) -> usize {
+        self.constant_count.load(Acquire)
+    }
+
     /// The loader and the module of a class that the program did not define.
     pub fn loader_and_module(&self, class: ClassRef) -> (Ref, Ref) {
         let module = match (&class.origin, class.component) {
@@ -126,6 +133,7 @@ impl Program {
     fn add(&self, constants: &mut Constants, words: Box<[u32]>) -> Ref {
         let address = Ref(self.reserve_addresses(1));
         constants.objects.push((address, words));
+        self.constant_count.store(constants.objects.len(), Release);
         address
     }
 }

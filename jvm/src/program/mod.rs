@@ -1,12 +1,13 @@
 //! What all executions of a program share: its classes, code and constants.
 //!
 //! These tables only grow, and an execution cannot tell whether another has filled an entry first.
+//! The workers of a search use them at the same time.
 
 mod constants;
 mod loading;
 
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -29,6 +30,10 @@ pub(crate) struct Program {
     pub defined: Shared<FxHashMap<Definition, ClassRef>>,
     pub boot_layer: Shared<BootLayer>,
     pub constants: Shared<Constants>,
+    /// How many objects `constants` has, for a look without the lock.
+    constant_count: AtomicUsize,
+    /// Each VM that counts every branch holds a clone.
+    pub branch_counters: Arc<()>,
     /// What calls run, by the id of the receiver's class and that of the resolved method.
     pub targets: Shared<FxHashMap<(u32, u32), &'static Target>>,
     /// The methods that throw a new throwable, by its class and whether they take a message.
@@ -106,6 +111,8 @@ impl Program {
             defined: Shared::default(),
             boot_layer: Shared::default(),
             constants: Shared::default(),
+            constant_count: AtomicUsize::new(0),
+            branch_counters: Arc::default(),
             targets: Shared::default(),
             raisers: Shared::default(),
             test_notes: Shared::default(),

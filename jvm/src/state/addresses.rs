@@ -2,14 +2,14 @@
 //!
 //! A small change to the heap leaves most paths, and so most addresses, as they were.
 
-use rustc_hash::FxHashMap;
+use mc_core::store::Names;
 
 use super::NONE;
 use crate::Ref;
 use crate::program::Program;
 
 /// The last link of a path: an object's canonical address and one of its words, or a root.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Link(u32, u32);
 
 impl Link {
@@ -32,9 +32,10 @@ impl Link {
 /// What the store knows about one address.
 #[derive(Clone, Copy)]
 pub(super) struct Address {
-    /// For a canonical address, the link that it stands for.
+    /// For a canonical address, the link that it stands for, once this worker has asked for it.
     link: Link,
-    /// Its path does not start on a stack, so it holds whatever the stacks do.
+    /// Its path does not start on a stack, so it holds whatever the stacks do. False while the
+    /// link is unknown, which only costs a walk.
     pub is_anchored: bool,
     /// The content in the loaded state; `NONE` if it is absent, or a base object as it was frozen.
     pub record: u32,
@@ -52,10 +53,10 @@ pub(super) struct Address {
     pub given_in: u64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Addresses {
     all: Vec<Address>,
-    by_link: FxHashMap<Link, Ref>,
+    by_link: Names,
 }
 
 impl Addresses {
@@ -71,8 +72,7 @@ impl Addresses {
         if self[current].link == link {
             return current;
         }
-        let address =
-            *self.by_link.entry(link).or_insert_with(|| Ref(program.reserve_addresses(1)));
+        let address = Ref(self.by_link.name([link.0, link.1], || program.reserve_addresses(1)));
         self.cover(address.index() + 1);
         (self[address].link, self[address].is_anchored) = (link, is_anchored);
         address
@@ -98,7 +98,11 @@ impl Addresses {
     }
 
     pub fn memory(&self) -> usize {
-        self.all.len() * size_of::<Address>() + self.by_link.capacity() * size_of::<(Link, Ref)>()
+        self.all.len() * size_of::<Address>()
+    }
+
+    pub fn shared_memory(&self) -> usize {
+        self.by_link.memory()
     }
 }
 

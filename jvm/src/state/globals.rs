@@ -8,6 +8,7 @@ use crate::vm::Purpose;
 /// They are kept in the heap map, at the address of null, while they differ from the freeze.
 pub(super) const KEY: u32 = 0;
 
+#[derive(Clone)]
 pub(super) struct LoadedGlobals {
     frozen: (Clock, usize),
     clock: Clock,

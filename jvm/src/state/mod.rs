@@ -26,6 +26,8 @@ pub(crate) type Parts = smallvec::SmallVec<[u32; 16]>;
 /// No record.
 const NONE: u32 = u32::MAX;
 
+/// A clone serves a clone of the VM, and shares the stored states and the canonical addresses.
+#[derive(Clone)]
 pub(crate) struct Store {
     records: Records,
     maps: Maps,
@@ -127,7 +129,17 @@ impl Store {
     }
 
     pub fn memory(&self) -> usize {
-        self.records.memory() + self.maps.memory() + self.states.memory() + self.addresses.memory()
+        self.shared_memory() + self.addresses.memory()
+    }
+
+    /// The part of the memory that all clones share.
+    pub fn shared_memory(&self) -> usize {
+        let tables = self.records.memory() + self.maps.memory() + self.states.memory();
+        tables + self.addresses.shared_memory()
+    }
+
+    pub fn is_nearly_full(&self) -> bool {
+        self.records.is_nearly_full() || self.maps.is_nearly_full() || self.states.is_nearly_full()
     }
 }
 

@@ -4,7 +4,7 @@ use super::{NONE, Store};
 use crate::{Ref, Vm};
 
 /// The objects that the loaded state's heap map holds.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct LoadedObjects {
     /// In order of address.
     pub base: std::collections::BTreeSet<Ref>,
@@ -56,6 +56,8 @@ impl Store {
 
     /// Gives an address the content that the state being restored has for it.
     pub(super) fn load_object(&mut self, vm: &mut Vm, object: Ref, record: Option<u32>) {
+        // Another worker may have been the first to use the address.
+        self.addresses.cover(object.index() + 1);
         let known = &mut self.addresses[object];
         let was_loaded = std::mem::replace(&mut known.record, record.unwrap_or(NONE)) != NONE;
         if vm.heap.has(object) && vm.heap.is_base(object) {

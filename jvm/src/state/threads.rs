@@ -9,7 +9,7 @@ use super::{NONE, Store, push_wide, wide};
 use crate::thread::{MonitorWait, Stack, Status, Timer, WaitProgress, frame_flags};
 use crate::{Ref, Vm};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct LoadedThread {
     /// `None` until it has been restored.
     record: Option<u32>,

@@ -8,7 +8,7 @@ use super::Store;
 use super::addresses::Link;
 use crate::{Ref, Vm};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Walk {
     /// Counts encodings, so that marks need no clearing.
     pub epoch: u64,

@@ -4,21 +4,23 @@
 //! branches on the last digit and holds values. Any other node holds at least two maps. So the
 //! content of a map decides its shape, and interning the nodes gives equal maps one id.
 
-use super::runs::Runs;
+use super::runs::{Run, Runs};
+use super::table::Table;
 
 const DIGIT_BITS: u32 = 3;
 const BRANCHES: usize = 1 << DIGIT_BITS;
 
-/// A node is stored as `[prefix, shift << BRANCHES | present]`, then the branches that it has.
-const HEADER: usize = 2;
+/// A node is stored as its prefix and the branches that it has, under the label
+/// `shift << BRANCHES | present`.
+const HEADER: usize = 1;
 
 type Change = (u32, Option<u32>);
 
 /// Interns sparse maps from word to word, as tries that share their unchanged parts.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Maps {
     /// Node `n` is the root of map `n + 1`.
-    nodes: Runs,
+    nodes: Table<Runs>,
 }
 
 impl Maps {
@@ -75,10 +77,14 @@ impl Maps {
         self.nodes.memory()
     }
 
+    pub fn is_nearly_full(&self) -> bool {
+        self.nodes.is_nearly_full()
+    }
+
     #[inline]
     fn span(&self, map: u32) -> Option<Span> {
-        let node = self.nodes.get(map.checked_sub(1)?);
-        Some(Span { prefix: node[0], shift: node[1] >> BRANCHES })
+        let node = self.nodes.keys().get(map.checked_sub(1)?);
+        Some(Span { prefix: node.words[0], shift: node.label >> BRANCHES })
     }
 
     /// `map` as a node over `span`, which must cover it.
@@ -87,9 +93,9 @@ impl Maps {
         let mut branches = Branches::default();
         let Some(own) = self.span(map) else { return branches };
         if own.shift == span.shift {
-            let node = self.nodes.get(map - 1);
-            branches.present = node[1] as u8;
-            for (digit, &word) in digits(branches.present).zip(&node[HEADER..]) {
+            let node = self.nodes.keys().get(map - 1);
+            branches.present = node.label as u8;
+            for (digit, &word) in digits(branches.present).zip(&node.words[HEADER..]) {
                 branches.words[digit] = word;
             }
         } else {
@@ -102,7 +108,7 @@ impl Maps {
     fn intern(&mut self, span: Span, branches: &Branches) -> u32 {
         let mut node = [0; HEADER + BRANCHES];
         node[0] = span.prefix;
-        node[1] = span.shift << BRANCHES | u32::from(branches.present);
+        let label = span.shift << BRANCHES | u32::from(branches.present);
         let mut length = HEADER;
         for digit in digits(branches.present) {
             node[length] = branches.words[digit];
@@ -111,7 +117,7 @@ impl Maps {
         match node[HEADER..length] {
             [] => Self::EMPTY,
             [only] if !span.is_leaf() => only,
-            _ => self.nodes.intern(&node[..length]) + 1,
+            _ => self.nodes.intern(Run { label, words: &node[..length] }) + 1,
         }
     }
 }

@@ -1,16 +1,15 @@
 //! Interns runs of words of any length.
 
-use super::runs::Runs;
-
-/// The low bit of an id. A split record is stored as the ids of its chunks, which may be split in
-/// turn, followed by the number of times that it was split.
-const SPLIT: u32 = 1;
-
-const MAX_RUNS: u32 = u32::MAX / 2 - 16;
+use super::runs::{Run, Runs};
+use super::table::Table;
 
 /// Interns runs of words. Long runs are split into chunks, so that similar ones share memory.
+///
+/// A split record is stored as the ids of its chunks, which may be split in turn. Its label is the
+/// number of times that it was split.
+#[derive(Clone)]
 pub struct Records {
-    runs: Runs,
+    runs: Table<Runs>,
     /// The words in a chunk. A record of up to twice as many is stored whole.
     chunk: usize,
 }
@@ -23,58 +22,77 @@ impl Default for Records {
 
 impl Records {
     pub(super) fn with_chunks_of(chunk: usize) -> Self {
-        Self { runs: Runs::default(), chunk }
+        Self { runs: Table::default(), chunk }
     }
 
     /// Ids are below `u32::MAX - 16`.
     #[inline]
     pub fn intern(&mut self, words: &[u32]) -> u32 {
-        let is_split = words.len() > 2 * self.chunk;
-        let run = if is_split { self.split(words, 1) } else { self.runs.intern(words) };
-        assert!(run < MAX_RUNS, "the table of records ran out of ids");
-        run << 1 | if is_split { SPLIT } else { 0 }
+        if self.is_long(words) {
+            self.split(words, 1)
+        } else {
+            self.runs.intern(Run { label: 0, words })
+        }
+    }
+
+    /// Like two calls of [`Records::intern`], but waits for memory only once.
+    #[inline]
+    pub(super) fn intern_both(&mut self, [first, second]: [&[u32]; 2]) -> [u32; 2] {
+        if self.is_long(second) {
+            return [self.intern(first), self.intern(second)];
+        }
+        let second = Run { label: 0, words: second };
+        let hash = self.runs.prefetch(second);
+        [self.intern(first), self.runs.intern_hashed(second, hash)]
+    }
+
+    fn is_long(&self, words: &[u32]) -> bool {
+        words.len() > 2 * self.chunk
     }
 
     fn split(&mut self, words: &[u32], times: u32) -> u32 {
-        let mut chunks = Vec::with_capacity(words.len().div_ceil(self.chunk) + 1);
-        chunks.extend(words.chunks(self.chunk).map(|chunk| self.runs.intern(chunk)));
-        if chunks.len() > 2 * self.chunk {
+        let chunks = words.chunks(self.chunk);
+        let chunks: Vec<_> =
+            chunks.map(|words| self.runs.intern(Run { label: 0, words })).collect();
+        if self.is_long(&chunks) {
             return self.split(&chunks, times + 1);
         }
-        chunks.push(times);
-        self.runs.intern(&chunks)
+        self.runs.intern(Run { label: times, words: &chunks })
     }
 
     /// The words of a record. A long one is put together in `scratch`.
     #[inline]
     pub fn get<'a>(&'a self, id: u32, scratch: &'a mut Vec<u32>) -> &'a [u32] {
-        if id & SPLIT == 0 {
-            return self.runs.get(id >> 1);
+        let run = self.runs.keys().get(id);
+        if run.label == 0 {
+            return run.words;
         }
         scratch.clear();
-        self.append(id, scratch);
+        self.join(run, scratch);
         scratch
     }
 
     /// Adds the words of a record to the end of `words`.
     #[inline]
     pub fn append(&self, id: u32, words: &mut Vec<u32>) {
-        match self.runs.get(id >> 1) {
-            [chunks @ .., times] if id & SPLIT != 0 => self.join(chunks, *times, words),
-            whole => words.extend_from_slice(whole),
-        }
+        self.join(self.runs.keys().get(id), words);
     }
 
-    fn join(&self, chunks: &[u32], times: u32, words: &mut Vec<u32>) {
-        for &chunk in chunks {
-            match times {
-                1 => words.extend_from_slice(self.runs.get(chunk)),
-                _ => self.join(self.runs.get(chunk), times - 1, words),
-            }
+    #[inline]
+    fn join(&self, run: Run<'_>, words: &mut Vec<u32>) {
+        let Some(label) = run.label.checked_sub(1) else {
+            return words.extend_from_slice(run.words);
+        };
+        for &chunk in run.words {
+            self.join(Run { label, ..self.runs.keys().get(chunk) }, words);
         }
     }
 
     pub fn memory(&self) -> usize {
         self.runs.memory()
+    }
+
+    pub fn is_nearly_full(&self) -> bool {
+        self.runs.is_nearly_full()
     }
 }
