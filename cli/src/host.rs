@@ -18,7 +18,7 @@ pub fn default_memory_budget() -> u64 {
 
 /// As many as were asked for, or one for each core.
 pub fn workers(jobs: Option<NonZeroUsize>) -> usize {
-    // Each boots a JVM of its own, so a mistyped number must not fill the machine.
+    // Each has a JVM of its own, so a mistyped number must not fill the machine.
     const MOST: usize = 256;
     jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, Into::into).min(MOST)
 }

@@ -38,8 +38,8 @@ pub struct Plan {
     strategy: Name,
     figures: Figures,
     seed: u64,
-    /// The workers beside the first.
-    pub helpers: usize,
+    /// The most threads to use.
+    pub jobs: usize,
 }
 
 impl Plan {
@@ -68,22 +68,15 @@ impl Plan {
         if !is_auto && budgets.max_time.is_none() && budgets.max_states.is_none() {
             figures.walks = figures.walks.or(DEFAULT_WALKS.try_into().ok());
         }
-        Ok(Self { strategy, figures, seed, helpers: if is_auto { jobs - 1 } else { 0 } })
+        Ok(Self { strategy, figures, seed, jobs })
     }
 
-    /// That of the first worker.
     pub fn team(&self) -> Team<Checker> {
         if self.strategy != Name::Auto {
             return Team::new(Some(self.member(self.strategy, Key::Estimate, 0)), Vec::new());
         }
-        let scouts = (0..SCOUTS.len()).map(|index| self.scout(index));
+        let scouts = (0..SCOUTS.len().max(self.jobs)).map(|index| self.scout(index));
         Team::new(Some(self.member(Name::Dfs, Key::Estimate, 0)), scouts.collect())
-    }
-
-    /// The scouts are dealt out to the helpers.
-    pub fn team_of_helper(&self, number: usize) -> Team<Checker> {
-        let own = (number..SCOUTS.len().max(self.helpers)).step_by(self.helpers);
-        Team::new(None, own.map(|index| self.scout(index)).collect())
     }
 
     fn scout(&self, index: usize) -> Member<Checker> {

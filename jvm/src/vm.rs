@@ -188,6 +188,10 @@ impl Vm {
     /// Notes an assertion error that the program has ended without looking at.
     pub fn warn_of_swallowed(&mut self, throwable: Ref) {
         let report = self.describe_throwable(throwable, &self.summarize_throwable(throwable));
+        self.note_swallowed(report);
+    }
+
+    pub(crate) fn note_swallowed(&mut self, report: ThrowableReport) {
         if !self.swallowed.iter().any(|known| known.stack == report.stack) {
             self.swallowed.push(report);
         }

@@ -11,8 +11,8 @@ mod traps;
 
 pub use model::*;
 pub use search::{
-    Budget, Conclusion, Explorer, Gauge, Helper, Member, Options, Reading, Report, Stats, Stop,
-    Team, search, search_in_parallel,
+    Budget, Conclusion, Explorer, Gauge, Member, Options, Reading, Report, Stats, Stop, Team,
+    search, search_in_parallel,
 };
 pub use strategy::Strategy;
 pub use traps::{Edge, Trapped, Traps};

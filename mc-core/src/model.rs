@@ -1,6 +1,6 @@
 //! What a search needs from the system that it explores.
 
-/// A stored state. Ids are dense, so a search keeps its marks in plain vectors.
+/// A stored state. Ids are nearly dense, so a search keeps its marks in plain vectors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct StateId(pub u32);
 
@@ -109,6 +109,22 @@ pub trait Model {
     /// it leaves out nothing again. Every fault must still be one of the whole system: actors that
     /// are merely held back make no deadlock. Explanations must work under any window.
     fn confine(&mut self, _window: Option<Window>) {}
+}
+
+/// A model that several threads can explore at once.
+pub trait Fork: Model<Counterexample: Send> + Send + Sized {
+    /// A model for another worker, for the rest of this pass, in the same mode.
+    ///
+    /// All forks give a state the same id and the same successors, and together they give each
+    /// fault once. The `memory` of a fork leaves out what it shares. It is never asked to `start`,
+    /// `finish` or `forget`.
+    fn fork(&mut self) -> Self;
+
+    /// Takes over all that a fork has learnt and found, and its `work`.
+    fn absorb(&mut self, fork: Self);
+
+    /// About how many bytes a fork copies.
+    fn fork_bytes(&self) -> usize;
 }
 
 /// What a model measures for a heuristic search. A lower estimate is more promising.

@@ -1,9 +1,13 @@
 //! Decides whether a state lies in a bottom strongly connected component: a set of states that an
 //! execution, once inside, cycles through for ever.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
 use rustc_hash::FxHashMap;
 
 use crate::StateId;
+use crate::store::Column;
 
 /// The answers so far about one graph, whose edges must not change.
 #[derive(Default)]
@@ -14,6 +18,9 @@ pub struct Traps {
     met: Vec<StateId>,
     places: FxHashMap<StateId, usize>,
     path: Vec<Visit>,
+    /// By state: one more than the place in [`ANSWERS`] of the first answer that any fork gave.
+    /// A walk cannot use these, as it relies on each trap being labelled at once.
+    agreed: Option<Arc<Column<AtomicU8>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +44,13 @@ pub enum Trapped {
     Undecided,
 }
 
+const ANSWERS: [Trapped; 4] = [
+    Trapped::No,
+    Trapped::Yes { marked: false },
+    Trapped::Yes { marked: true },
+    Trapped::Undecided,
+];
+
 /// A state on the depth-first path.
 struct Visit {
     place: usize,
@@ -58,6 +72,9 @@ impl Traps {
         limit: usize,
         successor: &mut dyn FnMut(StateId, usize) -> Result<Option<Edge>, E>,
     ) -> Result<Trapped, E> {
+        if let Some(answer) = self.agreed_answer(state) {
+            return Ok(answer);
+        }
         if self.label(state) == Trapped::Undecided && limit > 0 {
             let outcome = self.walk(state, limit, successor);
             self.path.clear();
@@ -67,7 +84,23 @@ impl Traps {
             }
             outcome?;
         }
-        Ok(self.label(state))
+        let label = self.label(state);
+        if let Some(agreed) = &self.agreed {
+            let code = ANSWERS.iter().take_while(|&&answer| answer != label).count() as u8 + 1;
+            let _ = agreed.at(state.0).compare_exchange(0, code, Relaxed, Relaxed);
+        }
+        Ok(self.agreed_answer(state).unwrap_or(label))
+    }
+
+    /// For another worker. Both give the same answers from now on, whatever their limits.
+    pub fn fork(&mut self) -> Self {
+        let agreed = self.agreed.get_or_insert_with(|| Arc::new(Column::sparse()));
+        Self { labels: self.labels.clone(), agreed: Some(Arc::clone(agreed)), ..Self::default() }
+    }
+
+    fn agreed_answer(&self, state: StateId) -> Option<Trapped> {
+        let code = self.agreed.as_ref()?.get(state.0)?.load(Relaxed);
+        Some(ANSWERS[usize::from(code.checked_sub(1)?)])
     }
 
     /// Tarjan's algorithm, up to its first component, which is a bottom one. Until then every

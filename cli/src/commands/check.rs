@@ -22,7 +22,7 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let destination = Destination::prepare(&checking.reports)?;
     let jdk = Jdk::locate(program.surroundings.jdk.as_deref())?;
     let setting = Setting::new(&jdk, Program::new(program)?);
-    let (launch, launcher) = setting.program.launch(jdk)?;
+    let (launch, _) = setting.program.launch(jdk)?;
 
     let target = &launch.main_class;
     let workers = host::workers(checking.search.jobs);
@@ -32,7 +32,7 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let mut outcome = Outcome::new(target, setting.jdk.clone(), setting.options);
     let explored =
         crate::progress::of_program(&outcome.target, request.job.search_options.budget, || {
-            request.job.explore(launch, &launcher)
+            request.job.explore(launch)
         });
     let traces_written = request.conclude(&mut outcome, &setting, explored)?;
     outcome.seconds = started.elapsed().as_secs_f64();

@@ -3,6 +3,7 @@
 use mc_core::{Actor, Expansion, Guide, Halt, Model, StateId, Window};
 use rustc_hash::FxHashSet;
 
+use super::bulletin::Bulletin;
 use super::expansion::{Fault, Findings};
 use super::suspicions::Suspicions;
 use super::time::TimeAnalysis;
@@ -16,19 +17,21 @@ use crate::{CheckOptions, ClassRef, Failure, Launch, Library, Shortcut, Vm};
 
 /// A program as a transition system.
 pub struct Checker {
-    options: CheckOptions,
-    /// The VM before or at the end of its prefix. No search has run on it.
-    prefix: Vm,
+    pub(super) options: CheckOptions,
+    /// The VM before or at the end of its prefix. No search has run on it. A fork has none.
+    pub(super) prefix: Option<Vm>,
     /// The classes that are initialised after the prefix, and those that cannot be.
-    preloaded: Vec<ClassRef>,
-    not_preloadable: FxHashSet<u32>,
+    pub(super) preloaded: Vec<ClassRef>,
+    pub(super) not_preloadable: FxHashSet<u32>,
     pub(super) pass: Option<Pass>,
     /// Those of the VMs that have been dropped.
-    earlier_instructions: u64,
+    pub(super) earlier_instructions: u64,
     /// That of the passes that have been dropped, without their instructions.
-    earlier_work: u64,
-    guidance: Guidance,
+    pub(super) earlier_work: u64,
+    pub(super) guidance: Guidance,
     pub(super) suspicions: Suspicions,
+    /// For a fork, the instruction count at its start.
+    pub(super) forked_at: Option<u64>,
 }
 
 /// One search, under one set of assumptions.
@@ -45,8 +48,10 @@ pub(super) struct Pass {
     pub moves_made: u64,
     pub shrinking: crate::Shrinking,
     /// The instruction count at the start, and that at which lessons are put in force.
-    began_at: u64,
-    restart_at: Option<u64>,
+    pub began_at: u64,
+    pub restart_at: Option<u64>,
+    /// While there are other workers.
+    pub bulletin: Option<Bulletin>,
 }
 
 /// A pass that has learnt something goes on for at least this many instructions, since what it
@@ -74,7 +79,8 @@ impl Checker {
             guidance: Guidance::new(prefix.program, &options)?,
             suspicions: Suspicions::default(),
             options,
-            prefix,
+            prefix: Some(prefix),
+            forked_at: None,
         })
     }
 
@@ -94,17 +100,27 @@ impl Checker {
 
     /// What has run of the user's code, in all executions so far. This reads the class path.
     pub fn coverage(&self) -> Coverage {
-        self.prefix.program.coverage()
+        self.vm().program.coverage()
     }
 
     fn vm(&self) -> &Vm {
-        self.pass.as_ref().map_or(&self.prefix, |pass| &pass.vm)
+        self.pass.as_ref().map_or_else(|| self.prefix(), |pass| &pass.vm)
+    }
+
+    fn prefix(&self) -> &Vm {
+        self.prefix.as_ref().expect("a fork starts no pass")
     }
 
     /// Asks for a restart once a pass has gone on for a while with assumptions that are wrong.
     fn heed_lessons(&mut self) -> Result<(), Halt> {
         let pass = self.pass.as_mut().expect("the search has started");
-        if pass.vm.knowledge.lessons.is_empty() || !pass.is_stale(&self.not_preloadable) {
+        let is_stale =
+            !pass.vm.knowledge.lessons.is_empty() && pass.is_stale(&self.not_preloadable);
+        pass.exchange_news();
+        if pass.store.is_nearly_full() {
+            return Err(Halt::Incomplete("the state store can number no more states".to_owned()));
+        }
+        if !is_stale {
             return Ok(());
         }
         let now = pass.vm.instructions;
@@ -122,7 +138,7 @@ impl Checker {
         let mut findings = Findings::default();
         if let Some(last) = last {
             self.earlier_work += last.work();
-            self.earlier_instructions += last.vm.instructions - self.prefix.instructions;
+            self.earlier_instructions += last.vm.instructions - self.prefix().instructions;
             (vm.knowledge, vm.swallowed) = (last.vm.knowledge, last.vm.swallowed);
             findings = last.findings;
             vm.knowledge.forget_locations();
@@ -137,6 +153,7 @@ impl Checker {
             preloaded: self.preloaded.iter().map(|class| class.name.to_owned()).collect(),
             began_at: vm.instructions,
             restart_at: None,
+            bulletin: None,
             vm,
             store,
             findings,
@@ -151,7 +168,7 @@ impl Checker {
     /// A copy of the prefix with the late classes initialised, those that allow it.
     fn preloaded_vm(&mut self) -> Vm {
         loop {
-            let mut vm = self.prefix.clone();
+            let mut vm = self.prefix().clone();
             match self.preloaded.iter().position(|class| !vm.preload(class)) {
                 Some(failed) => self.not_preloadable.insert(self.preloaded.remove(failed).id),
                 None => return vm,
@@ -163,6 +180,17 @@ impl Checker {
 impl Pass {
     pub(super) fn work(&self) -> u64 {
         self.moves_made * WORK_OF_MOVE + self.store.work * WORK_OF_OBJECT
+    }
+
+    /// Leaves out what the forks share.
+    pub(super) fn own_memory(&self) -> usize {
+        self.vm.heap.memory() + self.store.own_memory() + self.time.memory() + self.paths.memory()
+    }
+
+    fn exchange_news(&mut self) {
+        if let Some(bulletin) = &mut self.bulletin {
+            bulletin.exchange(&mut self.vm.knowledge);
+        }
     }
 
     /// Whether the pass has learnt that its assumptions are wrong.
@@ -181,7 +209,7 @@ impl Model for Checker {
     fn start(&mut self, out_of_budget: &dyn Fn(usize) -> Option<String>) -> Result<StateId, Halt> {
         let pass = match self.pass.take() {
             None => {
-                self.prefix.run_prefix(out_of_budget)?;
+                self.prefix.as_mut().expect("a fork starts no pass").run_prefix(out_of_budget)?;
                 self.rebase(None)
             }
             Some(mut pass) => {
@@ -207,6 +235,7 @@ impl Model for Checker {
 
     fn expand(&mut self, state: StateId, expansion: &mut Expansion<Fault>) -> Result<(), Halt> {
         let pass = self.pass.as_mut().expect("the search has started");
+        pass.exchange_news();
         pass.expand_for(state, expansion, &mut self.guidance)?;
         pass.check_test_can_end(state, expansion)?;
         self.heed_lessons()
@@ -231,14 +260,10 @@ impl Model for Checker {
 
     fn memory(&self) -> usize {
         let pass = self.pass.as_ref();
-        self.prefix.heap.memory()
-            + self.guidance.memory()
-            + pass.map_or(0, |pass| {
-                pass.vm.heap.memory()
-                    + pass.store.memory()
-                    + pass.time.memory()
-                    + pass.paths.memory()
-            })
+        let shared = self.prefix.as_ref().map_or(0, |prefix| {
+            prefix.heap.memory() + pass.map_or(0, |pass| pass.store.shared_memory())
+        });
+        shared + self.guidance.memory() + pass.map_or(0, Pass::own_memory)
     }
 
     fn assumptions_hold(&mut self) -> bool {

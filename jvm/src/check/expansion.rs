@@ -4,6 +4,7 @@ use mc_core::{Expansion, Guide, Halt, StateId, Successor};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::bulletin::{Claim, Claims};
 use super::checker::Pass;
 use super::deadlock::{Stuck, find_deadlock};
 use super::knowledge::Site;
@@ -49,6 +50,8 @@ pub(super) struct Findings {
     pub has_endless_test: bool,
     /// For the next expansion to hand to the search.
     pub untold: Vec<Violation>,
+    /// Once there have been other workers.
+    pub claims: Option<Claims>,
 }
 
 /// Where a move leads.
@@ -279,6 +282,7 @@ impl Findings {
     }
 
     fn is_new(&mut self, text: String, places: Vec<StackFrame>) -> bool {
-        !self.is_paused && self.faults.insert((text, places))
+        let fault = (text, places);
+        !self.is_paused && self.faults.insert(fault.clone()) && self.claim(Claim::Fault(fault))
     }
 }

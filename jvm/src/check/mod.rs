@@ -2,11 +2,14 @@
 
 mod audit;
 mod base;
+mod bulletin;
 mod checker;
 mod deadlock;
 mod events;
 mod expansion;
+mod forking;
 mod happens_before;
+mod imminence;
 mod knowledge;
 mod measures;
 mod naming;

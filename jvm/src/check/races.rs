@@ -8,6 +8,7 @@
 use mc_core::{Expansion, StateId};
 
 use super::Access;
+use super::bulletin::Claim;
 use super::checker::Pass;
 use super::expansion::{Fault, Findings};
 use super::knowledge::Lesson;
@@ -64,8 +65,8 @@ impl Pass {
             self.vm.racing_access(&step)
         });
         let race = Race { location: self.vm.name_location(location), accesses };
-        self.findings.note_race(location, self.vm.semantics.races, race);
-        if self.vm.semantics.races == Races::Error {
+        let is_new = self.findings.note_race(location, self.vm.semantics.races, race);
+        if is_new && self.vm.semantics.races == Races::Error {
             out.faults.push(Fault::Race(pair.map(|step| (step.thread, step.site))));
         }
     }
@@ -74,7 +75,7 @@ impl Pass {
 impl Findings {
     /// Says whether the location is new.
     pub(super) fn note_race(&mut self, location: LocationId, races: Races, race: Race) -> bool {
-        let is_new = self.racy_locations.insert(location);
+        let is_new = self.racy_locations.insert(location) && self.claim(Claim::Race(location));
         self.observations.relies_on_sequential_consistency = true;
         if is_new && races != Races::Off {
             self.observations.races.push(race);

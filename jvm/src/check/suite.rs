@@ -7,6 +7,7 @@ use mc_core::{Edge, Expansion, Halt, StateId, Trapped};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
+use super::bulletin::Claim;
 use super::checker::Pass;
 use super::expansion::Fault;
 use crate::report::Violation;
@@ -103,7 +104,7 @@ impl Pass {
         state: StateId,
         out: &mut Expansion<Fault>,
     ) -> Result<(), Halt> {
-        // Ids rise along new edges, so every cycle has an edge to an id that is not higher.
+        // Every cycle has an edge to an id that is not higher, and most new edges lead higher.
         let may_close_cycle = out.successors.iter().any(|successor| successor.state <= state);
         if self.vm.test.is_none() || !may_close_cycle || self.findings.has_endless_test {
             return Ok(());
@@ -131,7 +132,8 @@ impl Pass {
             }
             Trapped::Yes { .. } => {
                 self.findings.has_endless_test = true;
-                out.faults.push(Fault::EndlessTest);
+                out.faults
+                    .extend(self.findings.claim(Claim::EndlessTest).then_some(Fault::EndlessTest));
             }
         }
         Ok(())

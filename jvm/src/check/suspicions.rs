@@ -3,7 +3,7 @@
 //! A thread's number depends on the schedule, so a window holds names.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use heuristics::suspicion::{self, Action, Dependencies, Sign};
 use mc_core::Window;
@@ -20,15 +20,15 @@ use crate::{Mode, Order, Races, Ref, Vm};
 const MAX_WINDOWS: usize = 48;
 const MAX_WARNINGS: usize = 100;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Suspicions {
     warnings: Vec<(Subject, Warning)>,
     /// By [`Window`].
-    windows: Vec<Rc<BTreeSet<String>>>,
+    windows: Vec<Arc<BTreeSet<String>>>,
 }
 
 /// Tells warnings apart, and says what would confirm one.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Subject {
     Location(LocationId),
     /// Where the threads of a lock cycle would wait.
@@ -53,8 +53,7 @@ impl Suspicions {
         for sign in &signs {
             groups.insert(sign.threads(&log.events));
             let subject = log.subject(sign);
-            if self.warnings.len() < MAX_WARNINGS && self.warnings.iter().all(|it| it.0 != subject)
-            {
+            if self.has_room_for(&subject) {
                 self.warnings.push((subject, log.warning(vm, sign)));
             }
         }
@@ -64,11 +63,29 @@ impl Suspicions {
             for threads in
                 [dependencies.with_starters(group.clone()), dependencies.with_writers(group)]
             {
-                let window = Rc::new(threads.iter().map(|&it| log.names[it].to_owned()).collect());
-                if self.windows.len() < MAX_WINDOWS && !self.windows.contains(&window) {
-                    self.windows.push(window);
-                }
+                self.add_window(Arc::new(
+                    threads.iter().map(|&it| log.names[it].to_owned()).collect(),
+                ));
             }
+        }
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        for warning in other.warnings {
+            if self.has_room_for(&warning.0) {
+                self.warnings.push(warning);
+            }
+        }
+        other.windows.into_iter().for_each(|window| self.add_window(window));
+    }
+
+    fn has_room_for(&self, subject: &Subject) -> bool {
+        self.warnings.len() < MAX_WARNINGS && self.warnings.iter().all(|it| it.0 != *subject)
+    }
+
+    fn add_window(&mut self, window: Arc<BTreeSet<String>>) {
+        if self.windows.len() < MAX_WINDOWS && !self.windows.contains(&window) {
+            self.windows.push(window);
         }
     }
 
@@ -79,8 +96,8 @@ impl Suspicions {
         windows
     }
 
-    pub fn threads_of(&self, window: Window) -> Rc<BTreeSet<String>> {
-        Rc::clone(&self.windows[window.0 as usize])
+    pub fn threads_of(&self, window: Window) -> Arc<BTreeSet<String>> {
+        Arc::clone(&self.windows[window.0 as usize])
     }
 
     /// The warnings that no race or deadlock found so far bears out.

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::checker::Pass;
 use super::deadlock::Stuck;
 use super::expansion::Arrival;
+use super::imminence::Imminence;
 use super::knowledge::Lesson;
 use super::transition::Move;
 use crate::schedule::Start;
@@ -23,7 +24,7 @@ pub(super) struct TimeAnalysis {
     /// Some state could not be decided, and was taken not to cycle for ever.
     has_doubt: bool,
     /// The answers of [`Pass::imminent_timeout`].
-    imminent: FxHashMap<(StateId, Actor), Option<u64>>,
+    imminent: Imminence,
 }
 
 /// How many states the search for an endless cycle may walk: at first, and once it has failed.
@@ -43,12 +44,23 @@ impl TimeAnalysis {
         })
     }
 
+    /// For another worker, which gives each state the same moves of the clock.
+    pub fn fork(&mut self) -> Self {
+        let (traps, imminent) = (self.traps.fork(), self.imminent.fork());
+        Self { endless: Traps::default(), traps, imminent, ..*self }
+    }
+
+    pub fn absorb(&mut self, fork: &Self) {
+        self.has_passed |= fork.has_passed;
+        self.has_doubt |= fork.has_doubt;
+    }
+
     pub fn forget_states(&mut self) {
         (self.endless, self.traps, self.imminent) = Default::default();
     }
 
     pub fn memory(&self) -> usize {
-        self.endless.memory() + self.traps.memory() + self.imminent.capacity() * 25
+        self.endless.memory() + self.traps.memory() + self.imminent.memory()
     }
 }
 
@@ -190,7 +202,7 @@ impl Pass {
     fn imminent_timeout(&mut self, mut state: StateId, thread: Actor) -> Result<Option<u64>, Halt> {
         let mut path = Vec::new();
         let timeout = loop {
-            if let Some(&known) = self.time.imminent.get(&(state, thread)) {
+            if let Some(known) = self.time.imminent.get(state, thread) {
                 break known;
             }
             if path.len() == IMMINENT_TURNS || path.contains(&state) {
@@ -207,7 +219,7 @@ impl Pass {
                 _ => break None,
             }
         };
-        self.time.imminent.extend(path.into_iter().map(|state| ((state, thread), timeout)));
-        Ok(timeout)
+        let settle = |timeout, state| self.time.imminent.settle(state, thread, timeout);
+        Ok(path.into_iter().rfold(timeout, settle))
     }
 }

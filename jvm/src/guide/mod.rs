@@ -11,7 +11,7 @@ mod peek;
 mod targets;
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use mc_core::{Guide, StateId, Successor};
 use rustc_hash::FxHashMap;
@@ -31,7 +31,7 @@ pub(crate) struct Guidance {
     pub guide: Guide,
     pub notes_touches: bool,
     /// The names of the threads that the search is confined to.
-    pub window: Option<Rc<BTreeSet<String>>>,
+    pub window: Option<Arc<BTreeSet<String>>>,
     targets: Targets,
     context_depth: usize,
     // Each is made when it is first needed.
@@ -47,6 +47,19 @@ impl Guidance {
     pub fn new(program: &Program, options: &CheckOptions) -> Result<Self, Failure> {
         let targets = Targets::resolve(program, &options.targets)?;
         Ok(Self { targets, context_depth: options.context_depth, ..Self::default() })
+    }
+
+    /// For another worker.
+    pub fn fork(&self) -> Self {
+        Self {
+            window: self.window.clone(),
+            targets: self.targets.clone(),
+            distances: None,
+            goals: None,
+            stops: self.stops.clone(),
+            priorities: self.priorities.clone(),
+            ..*self
+        }
     }
 
     #[inline]

@@ -16,7 +16,7 @@ pub(super) struct Place {
 }
 
 /// Those that the user has named. With none, every place that can fail is one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Targets(Vec<Place>);
 
 /// The packages whose `assert...` and `fail` methods are test assertions.

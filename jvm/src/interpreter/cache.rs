@@ -5,7 +5,24 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use classfile::code::Call;
 
 use super::Target;
-use crate::FieldRef;
+use crate::{ClassRef, FieldRef, Vm};
+
+/// In a search, a cache that holds something else is replaced at about one miss in so many.
+const MISSES_PER_REPLACEMENT: u32 = 32;
+
+impl Vm {
+    /// Whether to store what a cache has missed, which is about the constant at `index`. A write
+    /// takes the code from the processor caches of all other workers.
+    #[inline]
+    pub(super) fn may_fill_cache(&mut self, is_full: bool, owner: ClassRef, index: u16) -> bool {
+        if !is_full {
+            return self.is_settled(owner, index);
+        }
+        !self.is_searching()
+            || crate::heap::identity_hash(self.instructions as u32)
+                .is_multiple_of(MISSES_PER_REPLACEMENT)
+    }
+}
 
 #[inline(always)]
 pub(super) fn target(call: &Call) -> Option<&'static Target> {

@@ -80,7 +80,7 @@ impl Vm {
         } else {
             self.virtual_target(resolved, receiver)?
         };
-        if cached.is_some() || self.is_settled(caller.class, call.index) {
+        if self.may_fill_cache(cached.is_some(), caller.class, call.index) {
             cache::set_target(call, target);
         }
         Ok(target)

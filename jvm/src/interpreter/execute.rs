@@ -1,7 +1,7 @@
 //! The dispatch loop. Each arm does the common case, and leaves the rest to a function that is
 //! right in every case.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
 use classfile::code::{Call, Kind, Op, Pc, Reg};
 use classfile::descriptor::BasicType;
@@ -261,7 +261,7 @@ impl Vm {
                 }
 
                 Op::New { dst, index, ref cache } => {
-                    let class = cache.load(Relaxed).checked_sub(1).map(|id| self.program.class(id));
+                    let class = cache.load(Acquire).checked_sub(1).map(|id| self.program.class(id));
                     match class.filter(|&class| self.is_initialized(class)) {
                         Some(class) => at.set(dst, self.allocate(class)),
                         None => at.set(dst, slow!(self.instantiate(index, cache))),

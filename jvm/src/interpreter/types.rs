@@ -1,6 +1,7 @@
 //! The ops that name a class or a constant, where the dispatch loop cannot finish them itself.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Relaxed, Release};
 
 use classfile::{Constant, access};
 
@@ -35,7 +36,7 @@ impl Vm {
             return Err(Trap::raise("java/lang/InstantiationError", class.java_name()));
         }
         if cache.load(Relaxed) == 0 && self.is_settled(self.running_class(), index) {
-            cache.store(class.id + 1, Relaxed);
+            cache.store(class.id + 1, Release);
         }
         self.new_object(class)
     }
@@ -50,7 +51,7 @@ impl Vm {
     ) -> Outcome<bool> {
         let (class, wanted) = (self.class_of(object), self.named_class(index)?);
         let answer = class.is_subtype_of(wanted);
-        if cache.load(Relaxed) != 0 || self.is_settled(self.running_class(), index) {
+        if self.may_fill_cache(cache.load(Relaxed) != 0, self.running_class(), index) {
             cache.store(type_test_entry(class.id, answer), Relaxed);
         }
         Ok(answer)

@@ -1,6 +1,7 @@
 //! Turns symbolic references into classes and members, with the access checks (JVMS 5.4.3, 5.4.4).
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
 use classfile::{Constant, MemberRef, access};
 
@@ -50,7 +51,7 @@ impl Vm {
     #[inline]
     pub fn resolve_class(&mut self, referrer: ClassRef, index: u16) -> Outcome<ClassRef> {
         let known = referrer.resolved.get().and_then(|ids| ids.get(usize::from(index)));
-        match known.map_or(0, |id| id.load(Relaxed)) {
+        match known.map_or(0, |id| id.load(Acquire)) {
             0 => self.resolve_class_anew(referrer, index),
             id => Ok(self.program.class(id - 1)),
         }
@@ -102,7 +103,7 @@ impl Vm {
             _ => index,
         };
         let known = referrer.resolved.get().and_then(|ids| ids.get(usize::from(class_index)));
-        known.is_some_and(|id| id.load(Relaxed) != 0)
+        known.is_some_and(|id| id.load(Acquire) != 0)
     }
 
     #[cold]
@@ -136,7 +137,7 @@ impl Vm {
             let size = referrer.file.as_ref().map_or(0, |file| file.pool.size());
             let ids =
                 referrer.resolved.get_or_init(|| (0..size).map(|_| AtomicU32::new(0)).collect());
-            ids[usize::from(index)].store(class.id + 1, Relaxed);
+            ids[usize::from(index)].store(class.id + 1, Release);
         }
         Ok(class)
     }

@@ -128,11 +128,11 @@ impl Store {
         }
     }
 
-    pub fn memory(&self) -> usize {
-        self.shared_memory() + self.addresses.memory()
+    pub fn own_memory(&self) -> usize {
+        self.addresses.memory()
     }
 
-    /// The part of the memory that all clones share.
+    /// That of all clones together.
     pub fn shared_memory(&self) -> usize {
         let tables = self.records.memory() + self.maps.memory() + self.states.memory();
         tables + self.addresses.shared_memory()

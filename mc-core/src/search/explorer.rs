@@ -1,13 +1,13 @@
 //! What strategies do to a model, with the books kept: budgets, statistics, faults and livelocks.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::crew::Seat;
+use super::crew::{Crew, Seat};
 use super::gauge::Needle;
 use super::{Budget, Conclusion, Options, Report, Stats};
-use crate::livelock::Livelocks;
+use crate::livelock::SharedLivelocks;
 use crate::strategy::Node;
 use crate::{Actor, Expansion, Guide, Halt, Model, StateId, Window};
 
@@ -23,17 +23,21 @@ pub struct Explorer<'a, M: Model> {
     /// The highest that this pass has completed.
     pub(crate) preemption_bound: Option<u32>,
     pub(super) stats: Stats,
+    /// Those of the workers that have helped this one.
+    helped: Stats,
+    /// Other workers use the same states.
+    pub(super) has_company: bool,
+    is_helper: bool,
     options: &'a Options,
     seat: Seat<'a>,
     needle: Needle,
     mode: Mode,
     /// The strategy whose turn it is, and whether it has the model to itself.
-    strategy: Rc<str>,
+    strategy: Arc<str>,
     is_alone: bool,
     /// What the model held when its states were all needed.
     needed_bytes: usize,
-    /// `None` unless a livelock is still looked for. One is enough to report.
-    livelocks: Option<Livelocks>,
+    livelocks: SharedLivelocks,
     counterexamples: Vec<M::Counterexample>,
     found_by: Vec<String>,
     time_in_start: Duration,
@@ -53,6 +57,26 @@ pub enum Stop {
     Restart,
     OutOfBudget(String),
     Conclude(Conclusion),
+    /// Another worker has ended the pass.
+    CalledOff,
+}
+
+/// What a further worker needs in order to join a pass.
+pub(super) struct Briefing<'a> {
+    options: &'a Options,
+    crew: &'a Crew,
+    root: StateId,
+    mode: Mode,
+    livelocks: SharedLivelocks,
+}
+
+/// What it hands back.
+pub(super) struct Harvest<Counterexample> {
+    counterexamples: Vec<Counterexample>,
+    found_by: Vec<String>,
+    last_strategy: Arc<str>,
+    preemption_bound: Option<u32>,
+    stats: Stats,
 }
 
 /// For strategies.
@@ -69,11 +93,8 @@ impl<M: Model> Explorer<'_, M> {
         let outcome = self.model.expand(node.state, &mut self.expansion);
         self.account(node, path)?;
         outcome?;
-        if let Some(livelocks) = self.livelocks.as_mut().filter(|_| mode.window.is_none()) {
-            livelocks.record(node.state, &self.expansion);
-            if livelocks.is_look_due() {
-                self.look_for_livelock()?;
-            }
+        if mode.window.is_none() && self.livelocks.record(node.state, &self.expansion) {
+            self.look_for_livelock()?;
         }
         Ok(())
     }
@@ -86,7 +107,7 @@ impl<M: Model> Explorer<'_, M> {
         path: impl Fn() -> Vec<StateId>,
     ) -> Result<bool, Stop> {
         // Whether a cycle is fair depends on all the actors.
-        if self.livelocks.is_some() {
+        if self.livelocks.are_sought() {
             return Ok(false);
         }
         self.set_mode(Mode::default());
@@ -163,7 +184,7 @@ impl<M: Model> Explorer<'_, M> {
 
 /// For the search loop.
 impl<'a, M: Model> Explorer<'a, M> {
-    pub(super) fn new(model: &'a mut M, options: &'a Options, seat: Seat<'a>) -> Self {
+    pub(super) fn new(model: &'a mut M, options: &'a Options, crew: &'a Crew) -> Self {
         Self {
             model,
             expansion: Expansion::default(),
@@ -171,13 +192,16 @@ impl<'a, M: Model> Explorer<'a, M> {
             preemption_bound: None,
             stats: Stats::default(),
             options,
-            seat,
+            helped: Stats::default(),
+            has_company: false,
+            is_helper: false,
+            seat: Seat::new(crew),
             needle: Needle::new(options.budget.gauge),
             mode: Mode::default(),
-            strategy: Rc::default(),
+            strategy: Arc::default(),
             is_alone: false,
             needed_bytes: 0,
-            livelocks: options.livelocks.then(Livelocks::default),
+            livelocks: SharedLivelocks::new(options.livelocks),
             counterexamples: Vec::new(),
             found_by: Vec::new(),
             time_in_start: Duration::ZERO,
@@ -186,7 +210,7 @@ impl<'a, M: Model> Explorer<'a, M> {
 
     pub(super) fn start(&mut self) -> Result<(), Stop> {
         self.preemption_bound = None;
-        self.stats.last_pass_states = 0;
+        (self.stats.last_pass_states, self.helped.last_pass_states) = (0, 0);
         self.check_time()?;
         let (before, budget) = (Instant::now(), &self.options.budget);
         let seat = RefCell::new(&mut self.seat);
@@ -200,7 +224,7 @@ impl<'a, M: Model> Explorer<'a, M> {
     }
 
     /// Drops all states, if the model can.
-    pub(super) fn forget(&mut self) -> Result<bool, Stop> {
+    fn forget(&mut self) -> Result<bool, Stop> {
         self.look_for_livelock()?;
         Ok(self.model.forget().map(|root| self.set_root(root)).is_some())
     }
@@ -208,16 +232,17 @@ impl<'a, M: Model> Explorer<'a, M> {
     fn set_root(&mut self, root: StateId) {
         self.root = root;
         self.keep_states();
-        if let Some(livelocks) = &mut self.livelocks {
-            *livelocks = Livelocks::default();
-        }
+        self.livelocks.forget_states();
     }
 
-    pub(super) fn begin_turn(&mut self, strategy: Rc<str>, is_alone: bool) {
-        (self.strategy, self.is_alone) = (strategy, is_alone);
+    pub(super) fn begin_turn(&mut self, strategy: Arc<str>, is_alone: bool) {
+        (self.strategy, self.is_alone) = (strategy, is_alone && !self.has_company);
     }
 
     pub(super) fn check_time(&self) -> Result<(), Stop> {
+        if self.seat.crew.is_pass_over() {
+            return Err(Stop::CalledOff);
+        }
         stop_for(self.seat.check_time(self.budget()))
     }
 
@@ -227,19 +252,23 @@ impl<'a, M: Model> Explorer<'a, M> {
         stop_for(self.seat.check_memory(&self.options.budget, bytes))
     }
 
-    pub(super) fn is_crowded(&self, strategies: usize) -> bool {
-        self.seat.is_crowded(self.budget(), self.memory() + strategies)
+    /// The bytes that the budget had left at the last check.
+    pub(super) fn room(&self) -> usize {
+        self.budget().max_memory.unwrap_or(usize::MAX).saturating_sub(self.seat.total)
+    }
+
+    pub(super) fn is_crowded(&self) -> bool {
+        self.budget().max_memory.is_some_and(|all| self.room() < all / 4)
     }
 
     fn memory(&self) -> usize {
-        self.model.memory() + self.livelocks.as_ref().map_or(0, Livelocks::memory)
+        self.model.memory() + if self.is_helper { 0 } else { self.livelocks.memory() }
     }
 
     pub(super) fn look_for_livelock(&mut self) -> Result<(), Stop> {
-        let Some(lasso) = self.livelocks.as_mut().and_then(|it| it.look(self.root)) else {
+        let Some(lasso) = self.livelocks.look(self.root) else {
             return Ok(());
         };
-        self.livelocks = None;
         self.set_mode(Mode::default());
         let counterexample = self.model.explain_cycle(&lasso.stem, &lasso.cycle);
         self.record(counterexample)
@@ -247,6 +276,7 @@ impl<'a, M: Model> Explorer<'a, M> {
 
     pub(super) fn into_report(self, conclusion: Conclusion) -> Report<M::Counterexample> {
         let (elapsed, mut stats) = (self.seat.crew.started.elapsed(), self.stats);
+        stats.absorb(self.helped);
         stats.seconds = elapsed.as_secs_f64();
         stats.search_seconds = elapsed.saturating_sub(self.time_in_start).as_secs_f64();
         Report {
@@ -256,6 +286,53 @@ impl<'a, M: Model> Explorer<'a, M> {
             conclusion,
             preemption_bound: self.preemption_bound.filter(|_| self.model.assumptions_hold()),
             stats,
+        }
+    }
+}
+
+/// For passes on several workers.
+impl<'a, M: Model> Explorer<'a, M> {
+    pub(super) fn crew(&self) -> &'a Crew {
+        self.seat.crew
+    }
+
+    pub(super) fn briefing(&self) -> Briefing<'a> {
+        let Self { options, root, mode, .. } = *self;
+        Briefing { options, crew: self.crew(), root, mode, livelocks: self.livelocks.clone() }
+    }
+
+    pub(super) fn into_harvest(self) -> Harvest<M::Counterexample> {
+        let Self { counterexamples, found_by, strategy, preemption_bound, stats, .. } = self;
+        Harvest { counterexamples, found_by, last_strategy: strategy, preemption_bound, stats }
+    }
+
+    pub(super) fn absorb(&mut self, other: Harvest<M::Counterexample>, has_ended_pass: bool) {
+        let wanted = if self.options.keep_going { usize::MAX } else { 1 };
+        self.counterexamples.extend(other.counterexamples);
+        self.counterexamples.truncate(wanted);
+        self.found_by.extend(other.found_by);
+        self.found_by.truncate(wanted);
+        self.preemption_bound = self.preemption_bound.max(other.preemption_bound);
+        self.helped.absorb(other.stats);
+        if has_ended_pass {
+            self.strategy = other.last_strategy;
+        }
+    }
+}
+
+impl Briefing<'_> {
+    /// For a fork of the model that the briefing is about.
+    pub fn explorer<'a, M: Model>(&'a self, fork: &'a mut M) -> Explorer<'a, M> {
+        let Self { options, crew, root, mode, .. } = *self;
+        let livelocks = self.livelocks.clone();
+        let (has_company, is_helper) = (true, true);
+        Explorer {
+            root,
+            mode,
+            livelocks,
+            has_company,
+            is_helper,
+            ..Explorer::new(fork, options, crew)
         }
     }
 }

@@ -14,32 +14,6 @@ pub struct Report<Counterexample> {
     pub stats: Stats,
 }
 
-impl<Counterexample> Report<Counterexample> {
-    /// Adds what another worker has done. Under `keep_going`, both may have found the same fault.
-    pub(super) fn absorb(&mut self, other: Self, keep_going: bool) {
-        let takes_over = other.conclusion.rank() > self.conclusion.rank();
-        // A worker that has seen every state has seen every fault.
-        if takes_over && other.exhausted_by.is_some() && !other.counterexamples.is_empty() {
-            self.counterexamples.clear();
-            self.found_by.clear();
-        }
-        let has_all = self.conclusion == Conclusion::Exhausted || !keep_going;
-        if !has_all || self.counterexamples.is_empty() {
-            self.counterexamples.extend(other.counterexamples);
-            self.found_by.extend(other.found_by);
-        }
-        if takes_over {
-            (self.conclusion, self.exhausted_by) = (other.conclusion, other.exhausted_by);
-        }
-        self.preemption_bound = self.preemption_bound.max(other.preemption_bound);
-        self.stats.states += other.stats.states;
-        self.stats.last_pass_states += other.stats.last_pass_states;
-        self.stats.transitions += other.stats.transitions;
-        self.stats.restarts += other.stats.restarts;
-        self.stats.depth = self.stats.depth.max(other.stats.depth);
-    }
-}
-
 /// Why a search ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Conclusion {
@@ -55,19 +29,6 @@ pub enum Conclusion {
     BadInput(String),
 }
 
-impl Conclusion {
-    /// Of the conclusions of several workers, the one with the highest rank stands.
-    fn rank(&self) -> u8 {
-        match self {
-            Self::Incomplete(_) => 0,
-            Self::Exhausted => 1,
-            Self::Unsupported(_) => 2,
-            Self::BadInput(_) => 3,
-            Self::Counterexample => 4,
-        }
-    }
-}
-
 /// Counted over all passes, strategies and workers, unless the name says otherwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stats {
@@ -80,4 +41,14 @@ pub struct Stats {
     pub seconds: f64,
     /// The part of `seconds` spent outside `Model::start`.
     pub search_seconds: f64,
+}
+
+impl Stats {
+    /// Adds what another worker has done in the same pass.
+    pub(super) fn absorb(&mut self, other: Self) {
+        self.states += other.states;
+        self.last_pass_states += other.last_pass_states;
+        self.transitions += other.transitions;
+        self.depth = self.depth.max(other.depth);
+    }
 }

@@ -1,27 +1,34 @@
-//! The strategies that share a model, and whose turn it is.
+//! The strategies that share one worker, and whose turn it is.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use crate::{Model, Strategy};
-
-/// The scouts together get this much work for each 100 of the leader. Their work can take twice
-/// as long, since they jump about, and they must not double the cost of a proof.
-const SCOUTS_PERCENT: u64 = 40;
+use crate::{Budget, Model, Strategy};
 
 /// The leader's work before any scout begins. Most small programs end within it.
 const HEAD_START: u64 = 10_000_000;
+
+/// At first the scouts together get this much work for each 100 of the leader. Their work can take
+/// twice as long, since they jump about.
+const FIRST_PERCENT: u64 = 40;
+
+/// Most bugs that scouts find, they find early. So once they have had this much, their work grows
+/// only with the square root of the leader's.
+const FULL_SHARE_UNTIL: u64 = 60_000_000;
+
+/// They never get less than this, since in a vast space they are the only hope.
+const LAST_PERCENT: u64 = 5;
 
 /// A leader, whose end is the end of the search, and scouts, which look for a quick fault.
 pub struct Team<M: Model> {
     /// The leader comes first, if there is one.
     members: Vec<Member<M>>,
     has_leader: bool,
-    /// That of all members, past and present.
-    work: u64,
+    /// The work that scouts, past and present, have done instead of the leader.
+    scouting: u64,
 }
 
 pub struct Member<M: Model> {
-    name: Rc<str>,
+    name: Arc<str>,
     strategy: Box<dyn Strategy<M>>,
     /// Over all passes.
     work: u64,
@@ -41,7 +48,7 @@ impl<M: Model> Team<M> {
         Self {
             has_leader: leader.is_some(),
             members: leader.into_iter().chain(scouts).collect(),
-            work: 0,
+            scouting: 0,
         }
     }
 
@@ -59,37 +66,64 @@ impl<M: Model> Team<M> {
 
     /// The member whose turn it is.
     pub(super) fn next(&self) -> Option<usize> {
-        let scouts = self.members.iter().enumerate().skip(self.has_leader.into());
-        let awake = scouts.filter(|(_, scout)| !scout.is_resting);
-        let scout = awake.min_by_key(|(_, scout)| scout.work).map(|(index, _)| index);
-        if !self.has_leader {
-            return scout;
+        if self.has_leader && self.scouting >= allowance(self.members[0].work) {
+            return Some(0);
         }
-        let leader = self.members[0].work;
-        let allowance = leader.saturating_sub(HEAD_START) / 100 * SCOUTS_PERCENT;
-        scout.filter(|_| self.work - leader < allowance).or(Some(0))
+        self.next_scout().or(self.has_leader.then_some(0))
     }
 
-    pub(super) fn charge(&mut self, index: usize, work: u64) {
+    pub(super) fn next_scout(&self) -> Option<usize> {
+        let scouts = self.members.iter().enumerate().skip(self.has_leader.into());
+        let awake = scouts.filter(|(_, scout)| !scout.is_resting);
+        awake.min_by_key(|(_, scout)| scout.work).map(|(index, _)| index)
+    }
+
+    /// Work is free if the leader had none to do.
+    pub(super) fn charge(&mut self, index: usize, work: u64, is_free: bool) {
         self.members[index].work += work;
-        self.work += work;
+        if !is_free && !self.is_led_by(index) {
+            self.scouting += work;
+        }
+    }
+
+    /// Teams for up to so many further workers, for the rest of the pass. Each has a fork of the
+    /// leader and some of the scouts. If the leader cannot fork, they take all the scouts.
+    pub(super) fn split(&mut self, helpers: usize, budget: &Budget) -> Vec<Self> {
+        let mut scouts = self.members.split_off(self.has_leader.into());
+        let mut teams: Vec<_> = (0..helpers).map(|_| self.fork_leader(budget)).collect();
+        let is_leader_forked = teams.iter().any(|team| team.has_leader);
+        let mut hands: Vec<_> = teams.iter_mut().collect();
+        if is_leader_forked || !self.has_leader || helpers == 0 {
+            hands.push(self);
+        }
+        let count = hands.len();
+        for (position, scout) in scouts.drain(..).enumerate() {
+            hands[position % count].members.push(scout);
+        }
+        teams.retain(|team| !team.members.is_empty());
+        teams
+    }
+
+    /// Takes back the scouts of a team from [`Team::split`].
+    pub(super) fn rejoin(&mut self, other: Self) {
+        self.members.extend(other.members.into_iter().skip(other.has_leader.into()));
+    }
+
+    fn fork_leader(&mut self, budget: &Budget) -> Self {
+        let leader = self.members.first_mut().and_then(|leader| {
+            let strategy = leader.strategy.fork(budget)?;
+            Some(Member { name: Arc::clone(&leader.name), strategy, ..*leader })
+        });
+        Self { scouting: self.scouting, ..Self::new(leader, Vec::new()) }
     }
 
     pub(super) fn rest(&mut self, index: usize) {
         self.members[index].is_resting = true;
     }
 
-    pub(super) fn dismiss_scouts(&mut self) {
-        self.members.truncate(self.has_leader.into());
-    }
-
     pub(super) fn dismiss_scouts_that_store(&mut self) {
         let scouts = usize::from(self.has_leader)..;
         self.members.extract_if(scouts, |scout| scout.strategy.stores_states()).for_each(drop);
-    }
-
-    pub(super) fn has_leader(&self) -> bool {
-        self.has_leader
     }
 
     pub(super) fn is_led_by(&self, index: usize) -> bool {
@@ -100,19 +134,38 @@ impl<M: Model> Team<M> {
         self.members.len() == 1
     }
 
-    pub(super) fn name(&self, index: usize) -> Rc<str> {
-        Rc::clone(&self.members[index].name)
+    pub(super) fn name(&self, index: usize) -> Arc<str> {
+        Arc::clone(&self.members[index].name)
     }
 
     pub(super) fn strategy(&mut self, index: usize) -> &mut dyn Strategy<M> {
         &mut *self.members[index].strategy
     }
 
-    pub(super) fn work(&self) -> u64 {
-        self.work
-    }
-
     pub(super) fn memory(&self) -> usize {
         self.members.iter().map(|member| member.strategy.memory()).sum()
+    }
+}
+
+/// How much work the scouts of a worker may have done, once its leader has done so much.
+fn allowance(leader: u64) -> u64 {
+    let hundredth = leader.saturating_sub(HEAD_START) / 100;
+    let full = hundredth * FIRST_PERCENT;
+    let tapered = full.isqrt() * FULL_SHARE_UNTIL.isqrt();
+    full.min(tapered).max(hundredth * LAST_PERCENT)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_share_of_the_scouts_falls_but_their_work_keeps_growing() {
+        let percent = |leader: u64| allowance(leader) * 100 / leader;
+        assert_eq!(percent(HEAD_START), 0);
+        assert!(percent(100_000_000) > 30);
+        assert!(percent(3_000_000_000) < 12);
+        assert_eq!(percent(1 << 50), LAST_PERCENT - 1);
+        assert!((24..50).all(|bits| allowance(2 << bits) > allowance(1 << bits) / 5 * 7));
     }
 }

@@ -5,6 +5,7 @@
 mod bitstate;
 mod frontier;
 mod marks;
+mod pool;
 mod preemption_bound;
 mod race_guided;
 mod sweep;
@@ -19,10 +20,10 @@ pub use sweep::Sweep;
 pub use upor::Upor;
 pub use walk::{LocalSearch, Pct, Pos, Scheduler, Uniform, Walk, WalkLimits};
 
-use crate::{Explorer, Model, Stop};
+use crate::{Budget, Explorer, Model, Stop};
 
 /// A search that can be paused, so that several can take turns on one model.
-pub trait Strategy<M: Model> {
+pub trait Strategy<M: Model>: Send {
     /// Forgets every state, since ids may have changed their meaning. Comes before any `advance`.
     fn begin(&mut self);
 
@@ -36,11 +37,22 @@ pub trait Strategy<M: Model> {
     fn stores_states(&self) -> bool {
         true
     }
+
+    /// The same search for another worker, until the next `begin`. Together they do what this one
+    /// would have done alone. The `memory` of a fork leaves out what it shares.
+    fn fork(&mut self, _budget: &Budget) -> Option<Box<dyn Strategy<M>>> {
+        None
+    }
+
+    /// After [`Progress::Waiting`], sleeps until there may be work, but not for long.
+    fn wait(&mut self) {}
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Progress {
     Going,
+    /// It has nothing to do until one of its forks has done more.
+    Waiting,
     /// It has expanded every reachable state since `begin`. Only this leads to a proof.
     Exhausted,
     /// It will do no more, and may have left states out, for this reason.

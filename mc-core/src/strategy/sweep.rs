@@ -1,19 +1,25 @@
 //! Expands each state once, in the order of a frontier.
 
+use std::sync::Arc;
+
 use super::marks::{Marks, Status};
+use super::pool::{Share, Supply};
 use super::{Bfs, Discipline, Facts, Frontier, Node, Progress, Strategy};
 use crate::search::Mode;
-use crate::{Explorer, Model, StateId, Stop, Successor};
+use crate::{Budget, Explorer, Model, StateId, Stop, Successor};
 
+/// Its forks share its marks, and each has a part of its frontier.
 pub struct Sweep {
     frontier: Box<dyn Frontier>,
     /// Takes the frontier's place for a second round, if the first met the depth limit.
     second_round: Option<Bfs>,
     pub(super) mode: Mode,
-    marks: Marks,
+    /// `None` until the round has begun.
+    marks: Option<Arc<Marks>>,
     /// Those of the first round during the second, so that no state counts twice.
-    earlier_marks: Marks,
-    has_root: bool,
+    earlier_marks: Option<Arc<Marks>>,
+    share: Option<Share>,
+    is_fork: bool,
     /// Those met since the last reset.
     pub(super) states: u64,
 }
@@ -24,16 +30,17 @@ impl Sweep {
             mode: Mode { guide: frontier.guide(), ..Mode::default() },
             frontier,
             second_round: None,
-            marks: Marks::default(),
-            earlier_marks: Marks::default(),
-            has_root: false,
+            marks: None,
+            earlier_marks: None,
+            share: None,
+            is_fork: false,
             states: 0,
         }
     }
 
     pub(super) fn reset(&mut self) {
-        (self.marks, self.earlier_marks) = Default::default();
-        (self.second_round, self.has_root, self.states) = (None, false, 0);
+        (self.marks, self.earlier_marks, self.share) = (None, None, None);
+        (self.second_round, self.states) = (None, 0);
     }
 
     /// Expands one state, and lets `prune` remove successors. A caller that removes any, or sets a
@@ -43,17 +50,21 @@ impl Sweep {
         explorer: &mut Explorer<'_, M>,
         prune: impl FnOnce(&mut Vec<Successor>, &Marks),
     ) -> Result<Progress, Stop> {
-        if !std::mem::replace(&mut self.has_root, true) {
+        if self.marks.is_none() {
+            self.marks.insert(Arc::default()).set_waiting(explorer.root, explorer.root);
             self.count(explorer.root, explorer)?;
-            self.marks.set_waiting(explorer.root, explorer.root);
             self.frontier().begin(Node { state: explorer.root, depth: 0 });
         }
-        let Some(node) = self.take() else { return Ok(self.end_round(explorer)) };
-        self.marks.set_expanded(node.state);
-        explorer.expand(node, self.mode, || self.marks.path_to(node.state))?;
-        prune(&mut explorer.expansion.successors, &self.marks);
+        let Some(node) = self.take() else { return Ok(self.refill(explorer)) };
+        self.feed_others();
+        explorer.expand(node, self.mode, || self.marks().path_to(node.state))?;
+        prune(&mut explorer.expansion.successors, self.marks());
         self.add_successors(node, explorer)?;
         Ok(Progress::Going)
+    }
+
+    fn marks(&self) -> &Marks {
+        self.marks.as_ref().expect("the round has begun")
     }
 
     fn frontier(&mut self) -> &mut dyn Frontier {
@@ -63,16 +74,35 @@ impl Sweep {
         }
     }
 
+    /// The next state of this worker's frontier that nobody has expanded, now marked as expanded.
     fn take(&mut self) -> Option<Node> {
         loop {
             let node = self.frontier().take()?;
-            if self.marks.status(node.state) != Status::Expanded {
+            if !self.marks().is_expanded(node.state) {
                 if let Some(parent) = self.frontier().parent_of_taken() {
-                    self.marks.set_waiting(node.state, parent);
+                    self.marks().set_waiting(node.state, parent);
                 }
-                return Some(node);
+                if self.marks().set_expanded(node.state) {
+                    return Some(node);
+                }
             }
         }
+    }
+
+    fn feed_others(&mut self) {
+        if let Some(share) = self.share.as_ref().filter(|share| share.is_wanted()) {
+            share.give(self.frontier.give_half());
+        }
+    }
+
+    fn refill<M: Model>(&mut self, explorer: &mut Explorer<'_, M>) -> Progress {
+        match self.share.as_mut().map_or(Supply::Exhausted, |share| share.refill(|| false)) {
+            Supply::Nodes(nodes) => self.frontier.receive(nodes),
+            Supply::Own => {}
+            Supply::Wait => return Progress::Waiting,
+            Supply::Exhausted => return self.end_round(explorer),
+        }
+        Progress::Going
     }
 
     fn add_successors<M: Model>(
@@ -81,29 +111,34 @@ impl Sweep {
         explorer: &mut Explorer<'_, M>,
     ) -> Result<(), Stop> {
         let within_depth = explorer.budget().allows_depth(node.depth + 1);
-        let adds_again =
-            matches!(self.frontier().discipline(), Discipline::LastPath | Discipline::BestPath);
+        let discipline = self.frontier().discipline();
+        let adds_again = matches!(discipline, Discipline::LastPath | Discipline::BestPath);
         let mut kept = 0;
         for index in 0..explorer.expansion.successors.len() {
-            let state = explorer.expansion.successors[index].state;
-            let status = self.marks.status(state);
-            match status {
-                Status::Expanded => continue,
-                Status::Waiting if !adds_again => continue,
-                Status::Unseen => self.count(state, explorer)?,
-                Status::Waiting | Status::CutOff => {}
+            let (state, marks) = (explorer.expansion.successors[index].state, self.marks());
+            let before = match (within_depth, adds_again) {
+                _ if marks.is_expanded(state) => continue,
+                (true, true) => marks.set_waiting(state, node.state),
+                (true, false) => marks.set_waiting_once(state, node.state),
+                (false, _) => marks.set_cut_off(state),
+            };
+            if before == Status::Unseen {
+                self.count(state, explorer)?;
             }
-            if within_depth {
-                self.marks.set_waiting(state, node.state);
+            if within_depth && (adds_again || before != Status::Waiting) {
                 explorer.expansion.successors.swap(kept, index);
                 kept += 1;
-            } else if status == Status::Unseen {
-                self.marks.set_cut_off(state);
             }
         }
         let expansion = &mut explorer.expansion;
         let facts = Facts { node, enabled: &expansion.enabled, blocked: expansion.blocked };
-        self.frontier().add(&facts, &mut expansion.successors[..kept]);
+        let successors = &mut expansion.successors[..kept];
+        match &mut self.share {
+            Some(share) if discipline == Discipline::ShortestPath => {
+                successors.iter().for_each(|successor| share.defer(node.child(successor)));
+            }
+            _ => self.frontier().add(&facts, successors),
+        }
         Ok(())
     }
 
@@ -112,7 +147,7 @@ impl Sweep {
         state: StateId,
         explorer: &mut Explorer<'_, M>,
     ) -> Result<(), Stop> {
-        if self.earlier_marks.status(state) == Status::Unseen {
+        if self.earlier_marks.as_ref().is_none_or(|it| it.status(state) == Status::Unseen) {
             explorer.count_state()?;
             self.states += 1;
         }
@@ -123,7 +158,7 @@ impl Sweep {
         if let Some(reason) = self.frontier().left_out() {
             return Progress::Ended(reason);
         }
-        match explorer.budget().check_cut_off(self.marks.cut_off()) {
+        match explorer.budget().check_cut_off(self.marks().cut_off()) {
             None => Progress::Exhausted,
             Some(reason) if self.frontier().discipline() == Discipline::ShortestPath => {
                 Progress::Ended(reason)
@@ -131,16 +166,32 @@ impl Sweep {
             // A long path may have cut off states that a short one reaches within the limit. One
             // more round finds them all; expanding again at each shorter path could take thousands.
             Some(_) => {
-                self.earlier_marks = std::mem::take(&mut self.marks);
-                (self.second_round, self.has_root) = (Some(Bfs::default()), false);
+                self.earlier_marks = self.marks.take();
+                self.second_round = Some(Bfs::default());
                 Progress::Going
             }
         }
     }
 
+    /// Opens a pool. Breadth first, the workers go level by level, so that paths stay shortest.
+    fn first_share(&mut self) -> Share {
+        let mut share = Share::first();
+        if self.frontier.discipline() == Discipline::ShortestPath {
+            let mut nodes: Vec<_> = std::iter::from_fn(|| self.frontier.take()).collect();
+            let level = nodes.partition_point(|node| node.depth == nodes[0].depth);
+            nodes.drain(level..).for_each(|node| share.defer(node));
+            self.frontier.receive(nodes);
+        }
+        share
+    }
+
     pub(super) fn bytes(&self) -> usize {
-        let frontiers = self.frontier.memory() + self.second_round.as_ref().map_or(0, Bfs::memory);
-        frontiers + self.marks.memory() + self.earlier_marks.memory()
+        let own = self.frontier.memory() + self.second_round.as_ref().map_or(0, Bfs::memory);
+        if self.is_fork {
+            return own;
+        }
+        let marks = self.marks.iter().chain(&self.earlier_marks).map(|marks| marks.memory());
+        own + marks.sum::<usize>() + self.share.as_ref().map_or(0, Share::memory)
     }
 }
 
@@ -155,5 +206,20 @@ impl<M: Model> Strategy<M> for Sweep {
 
     fn memory(&self) -> usize {
         self.bytes()
+    }
+
+    fn fork(&mut self, budget: &Budget) -> Option<Box<dyn Strategy<M>>> {
+        // Under a depth limit any other order may need a second round, which is not shared.
+        if budget.max_depth.is_some() && self.frontier.discipline() != Discipline::ShortestPath {
+            return None;
+        }
+        let (marks, frontier) = (Some(self.marks.clone()?), self.frontier.fork()?);
+        let share = self.share.take().unwrap_or_else(|| self.first_share());
+        let share = Some(self.share.insert(share).another());
+        Some(Box::new(Self { mode: self.mode, marks, share, is_fork: true, ..Self::new(frontier) }))
+    }
+
+    fn wait(&mut self) {
+        self.share.iter().for_each(Share::wait);
     }
 }

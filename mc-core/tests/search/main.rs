@@ -3,6 +3,7 @@
 mod budgets;
 mod livelocks;
 mod orders;
+mod parallel;
 mod passes;
 mod strategies;
 mod teams;

@@ -1,9 +1,12 @@
 //! A model that is a list of states, and checks what the search hands it.
 
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
+
 use fastrand::Rng;
 use mc_core::strategy::{Bfs, Dfs, Frontier, RandomDfs, Sweep};
 use mc_core::{
-    Actor, Budget, Expansion, Halt, Model, Options, Report, StateId, Successor, Team, Window,
+    Actor, Budget, Expansion, Fork, Halt, Model, Options, Report, StateId, Successor, Team, Window,
     search,
 };
 
@@ -23,6 +26,10 @@ pub struct Toy {
     pub can_forget: bool,
     /// How many expansions take no memory any more.
     pub forgotten: usize,
+    /// For each fork that has been absorbed, how many states it expanded.
+    pub forks: Vec<usize>,
+    /// The states whose fault or halt some fork has given.
+    pub given: Option<Arc<Mutex<HashSet<StateId>>>>,
 }
 
 #[derive(Clone, Default)]
@@ -131,6 +138,15 @@ impl Model for Toy {
         }
         expansion.enabled.extend(state.enabled());
         expansion.transitions += state.edges.len() as u32;
+        if let Some(given) = &self.given {
+            // Lets the workers interleave on a machine with few cores.
+            if id.0.is_multiple_of(64) {
+                std::thread::yield_now();
+            }
+            if (state.is_faulty || state.halt.is_some()) && !given.lock().unwrap().insert(id) {
+                return Ok(());
+            }
+        }
         expansion.faults.extend(std::mem::take(&mut state.is_faulty).then_some(id));
         state.halt.take().map_or(Ok(()), Err)
     }
@@ -178,6 +194,22 @@ impl Model for Toy {
 
     fn confine(&mut self, window: Option<Window>) {
         self.window = window;
+    }
+}
+
+impl Fork for Toy {
+    fn fork(&mut self) -> Self {
+        self.given.get_or_insert_default();
+        Self { expanded: Vec::new(), forgotten: 0, ..self.clone() }
+    }
+
+    fn absorb(&mut self, fork: Self) {
+        self.forks.push(fork.expanded.len());
+        self.expanded.extend(fork.expanded);
+    }
+
+    fn fork_bytes(&self) -> usize {
+        0
     }
 }
 

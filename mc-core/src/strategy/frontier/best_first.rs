@@ -7,7 +7,7 @@ use super::{Discipline, Facts, Frontier, Node};
 use crate::{Guide, StateId, Successor};
 
 /// Says which states look nearest to a fault. It changes the order of a search, never its verdict.
-pub trait Heuristic {
+pub trait Heuristic: Send {
     /// Forgets every state, since ids may have changed their meaning.
     fn begin(&mut self) {}
 

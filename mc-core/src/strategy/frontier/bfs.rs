@@ -30,4 +30,16 @@ impl Frontier for Bfs {
         // A ring comes to touch all of its buffer.
         self.queue.capacity() * size_of::<Node>()
     }
+
+    fn fork(&mut self) -> Option<Box<dyn Frontier>> {
+        Some(Box::new(Self::default()))
+    }
+
+    fn give_half(&mut self) -> Vec<Node> {
+        self.queue.drain(self.queue.len().div_ceil(2)..).collect()
+    }
+
+    fn receive(&mut self, nodes: Vec<Node>) {
+        self.queue = nodes.into();
+    }
 }

@@ -5,15 +5,18 @@ use crate::Successor;
 #[derive(Default)]
 pub struct Dfs {
     stack: Vec<Node>,
+    /// How much of the stack has been touched.
+    most: usize,
 }
 
 impl Frontier for Dfs {
     fn begin(&mut self, root: Node) {
-        self.stack = vec![root];
+        self.receive(vec![root]);
     }
 
     fn add(&mut self, parent: &Facts<'_>, successors: &mut [Successor]) {
         self.stack.extend(successors.iter().rev().map(|successor| parent.node.child(successor)));
+        self.most = self.most.max(self.stack.len());
     }
 
     fn take(&mut self) -> Option<Node> {
@@ -25,6 +28,18 @@ impl Frontier for Dfs {
     }
 
     fn memory(&self) -> usize {
-        size_of_val(self.stack.as_slice())
+        self.most * size_of::<Node>()
+    }
+
+    fn fork(&mut self) -> Option<Box<dyn Frontier>> {
+        Some(Box::new(Self::default()))
+    }
+
+    fn give_half(&mut self) -> Vec<Node> {
+        self.stack.drain(..self.stack.len() / 2).collect()
+    }
+
+    fn receive(&mut self, nodes: Vec<Node>) {
+        (self.most, self.stack) = (nodes.len(), nodes);
     }
 }

@@ -13,7 +13,7 @@ pub use random_dfs::RandomDfs;
 use crate::{Actor, Guide, StateId, Successor};
 
 /// Holds the frontier: the states that were met and wait to be expanded.
-pub trait Frontier {
+pub trait Frontier: Send {
     /// Forgets every state, and holds only `root`. State ids may have changed their meaning.
     fn begin(&mut self, root: Node);
 
@@ -42,6 +42,22 @@ pub trait Frontier {
     /// Says why, if states were dropped since `begin`.
     fn left_out(&self) -> Option<String> {
         None
+    }
+
+    /// An empty frontier for another worker, if the order can be divided. Only then are the next
+    /// two methods called.
+    fn fork(&mut self) -> Option<Box<dyn Frontier>> {
+        None
+    }
+
+    /// Removes the half of the states that would be expanded last, rounded down.
+    fn give_half(&mut self) -> Vec<Node> {
+        unreachable!("this frontier cannot be divided")
+    }
+
+    /// Fills an empty frontier with what another has given.
+    fn receive(&mut self, _nodes: Vec<Node>) {
+        unreachable!("this frontier cannot be divided")
     }
 }
 

@@ -36,4 +36,16 @@ impl Frontier for RandomDfs {
     fn memory(&self) -> usize {
         self.dfs.memory()
     }
+
+    fn fork(&mut self) -> Option<Box<dyn Frontier>> {
+        Some(Box::new(Self::new(self.rng.u64(..))))
+    }
+
+    fn give_half(&mut self) -> Vec<Node> {
+        self.dfs.give_half()
+    }
+
+    fn receive(&mut self, nodes: Vec<Node>) {
+        self.dfs.receive(nodes);
+    }
 }

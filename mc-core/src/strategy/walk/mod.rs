@@ -23,7 +23,7 @@ use crate::search::Mode;
 use crate::{Actor, Explorer, Model, StateId, Stop, Successor};
 
 /// Decides who moves in a walk: of the actors that can, the one with the highest priority.
-pub trait Scheduler {
+pub trait Scheduler: Send {
     /// Whether `moved` must be given every move that was possible, with what it touches.
     const COMPARES_MOVES: bool = false;
 

@@ -1,0 +1,102 @@
+//! Spreads a pass over several threads.
+//!
+//! A pass begins on one worker. If it takes a while, the model and the team are forked, and all
+//! workers go on until one of them ends the pass. Then the forks are absorbed. So a restart and the
+//! end of a search happen on one thread, which knows all that the others have learnt.
+
+use std::{panic, thread};
+
+use super::crew::Crew;
+use super::worker::{Ending, Worker};
+use super::{Conclusion, Stop};
+use crate::Fork;
+
+/// As much as a main thread usually has.
+const STACK_BYTES: usize = 8 << 20;
+
+/// Starting threads takes time, so a pass does this much work alone, and one more for each byte
+/// that the forks would copy.
+const WORK_BEFORE_FORKING: u64 = 10_000_000;
+
+/// The forks together take at most this part of the memory that is left.
+const PART_FOR_FORKS: usize = 4;
+
+/// Like [`Worker::take_turns`] to the end, with up to `helpers` further threads.
+pub(super) fn take_turns<M: Fork>(
+    first: &mut Worker<'_, M>,
+    helpers: usize,
+) -> Result<Ending, Stop> {
+    let fork_bytes = first.explorer.model.fork_bytes();
+    let helpers = helpers.min(first.explorer.room() / PART_FOR_FORKS / fork_bytes.max(1));
+    match first.take_turns(WORK_BEFORE_FORKING + (helpers * fork_bytes) as u64)? {
+        Ending::Paused => {}
+        ending => return Ok(ending),
+    }
+    let teams = first.team.split(helpers, first.explorer.budget());
+    let mut forks: Vec<_> =
+        teams.into_iter().map(|team| (first.explorer.model.fork(), team)).collect();
+    let (crew, briefing) = (first.explorer.crew(), &first.explorer.briefing());
+    first.explorer.has_company = !forks.is_empty();
+    let (mut outcome, others) = thread::scope(|scope| {
+        // A system that has no thread to spare costs speed, and nothing else.
+        let threads = forks.iter_mut().flat_map(|(model, team)| {
+            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
+                let mut worker = Worker::new(briefing.explorer(model), team);
+                (work_to_the_end(&mut worker, crew), worker.explorer.into_harvest())
+            })
+        });
+        let threads: Vec<_> = threads.collect();
+        let outcome = work_to_the_end(first, crew);
+        let results = threads.into_iter().map(|thread| thread.join());
+        let results = results.map(|it| it.unwrap_or_else(|panic| panic::resume_unwind(panic)));
+        (outcome, results.collect::<Vec<_>>())
+    });
+    crew.reopen();
+    first.explorer.has_company = false;
+    for (theirs, harvest) in others {
+        let takes_over = rank(&theirs) > rank(&outcome);
+        first.explorer.absorb(harvest, takes_over);
+        if takes_over {
+            outcome = theirs;
+        }
+    }
+    for (model, team) in forks {
+        first.explorer.model.absorb(model);
+        first.team.rejoin(team);
+    }
+    outcome
+}
+
+fn work_to_the_end<M: Fork>(worker: &mut Worker<'_, M>, crew: &Crew) -> Result<Ending, Stop> {
+    let alarm = EndOfPass(crew);
+    let outcome = worker.take_turns(u64::MAX);
+    if matches!(outcome, Ok(Ending::OutOfScouts)) {
+        std::mem::forget(alarm);
+    }
+    outcome
+}
+
+/// Stops the other workers when it is dropped, as it is by a panic too.
+struct EndOfPass<'a>(&'a Crew);
+
+impl Drop for EndOfPass<'_> {
+    fn drop(&mut self) {
+        self.0.end_pass();
+    }
+}
+
+/// Of the outcomes of several workers, the one with the highest rank stands.
+fn rank(outcome: &Result<Ending, Stop>) -> u8 {
+    match outcome {
+        Err(Stop::CalledOff) => 0,
+        Ok(Ending::OutOfScouts | Ending::Paused) => 1,
+        Err(Stop::OutOfBudget(_)) => 2,
+        Ok(Ending::LeftOut(_)) => 3,
+        Ok(Ending::Exhausted) => 4,
+        Err(Stop::Conclude(Conclusion::Incomplete(_) | Conclusion::Exhausted)) => 5,
+        Err(Stop::Conclude(Conclusion::Unsupported(_))) => 6,
+        Err(Stop::Restart) => 7,
+        Err(Stop::Conclude(Conclusion::BadInput(_))) => 8,
+        Err(Stop::Conclude(Conclusion::Counterexample)) => 9,
+    }
+}
