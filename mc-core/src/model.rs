@@ -64,6 +64,19 @@ pub trait Model {
     /// Says whether [`Successor::touches`] is wanted from now on. At first it is not.
     fn note_touches(&mut self, _is_wanted: bool) {}
 
+    /// Says whether `expand` may leave out the successors that a proof does not need. It then
+    /// serves one search in a pass, which expands every successor that it gets and all that
+    /// [`Model::reopen`] gives. Such a search finds every fault, but no fair cycle.
+    fn prune(&mut self, _is_allowed: bool) {}
+
+    /// Appends the states whose pruned expansion has turned out to be too small.
+    fn reopen(&mut self, _states: &mut Vec<StateId>) {}
+
+    /// Turns a path of pruned successors into one of plain ones, to a state with the same faults.
+    fn realize(&mut self, path: Vec<StateId>) -> Vec<StateId> {
+        path
+    }
+
     /// Appends the actors that are alive in `state`, without running any. A model that appends
     /// none is never asked to [`Model::step`].
     fn actors(&mut self, _state: StateId, _actors: &mut Vec<Actor>) {}

@@ -49,6 +49,7 @@ pub(crate) struct Mode {
     pub guide: Guide,
     pub notes_touches: bool,
     pub window: Option<Window>,
+    pub prunes: bool,
 }
 
 /// Why a pass ends without a proof.
@@ -157,6 +158,9 @@ impl<M: Model> Explorer<'_, M> {
             self.model.guide_by(mode.guide);
             self.model.note_touches(mode.notes_touches);
             self.model.confine(mode.window);
+            // A fair cycle needs every edge, and a depth limit every short path.
+            let needs_all = self.options.livelocks || self.budget().max_depth.is_some();
+            self.model.prune(mode.prunes && !needs_all);
         }
     }
 
@@ -165,7 +169,8 @@ impl<M: Model> Explorer<'_, M> {
         self.stats.depth = self.stats.depth.max(node.depth);
         // The model gives each fault once, so even a halt must not lose one.
         while !self.expansion.faults.is_empty() {
-            let counterexample = self.model.explain(&path(), self.expansion.faults.remove(0));
+            let path = self.model.realize(path());
+            let counterexample = self.model.explain(&path, self.expansion.faults.remove(0));
             self.record(counterexample)?;
         }
         Ok(())

@@ -10,6 +10,7 @@ use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
 use super::Node;
+use crate::StateId;
 use crate::sync::{Apart, lock};
 
 /// The next level is kept in batches of this many states.
@@ -39,8 +40,8 @@ struct Pool {
 
 #[derive(Default)]
 struct Stock {
-    ready: Vec<Vec<Node>>,
-    next_level: Vec<Vec<Node>>,
+    ready: Vec<Batch>,
+    next_level: Vec<Batch>,
     workers: usize,
     busy: usize,
     /// Changes whenever a worker takes up work.
@@ -49,10 +50,14 @@ struct Stock {
     idle: usize,
 }
 
-pub(super) enum Supply {
+pub(super) enum Batch {
     Nodes(Vec<Node>),
-    /// The worker has found work of its own.
-    Own,
+    /// States to expand although they have been.
+    Reopened(Vec<StateId>),
+}
+
+pub(super) enum Supply {
+    Work(Batch),
     /// Others are busy, and may have some later.
     Wait,
     /// No worker has any, and none will.
@@ -78,14 +83,12 @@ impl Share {
         self.pool.is_hungry.load(Relaxed)
     }
 
-    pub fn give(&self, nodes: Vec<Node>) {
-        if !nodes.is_empty() {
-            let mut stock = lock(&self.pool.stock);
-            stock.ready.push(nodes);
-            self.pool.announce(&stock);
-            drop(stock);
-            self.pool.has_changed.notify_one();
-        }
+    pub fn give(&self, batch: Batch) {
+        let mut stock = lock(&self.pool.stock);
+        stock.ready.push(batch);
+        self.pool.announce(&stock);
+        drop(stock);
+        self.pool.has_changed.notify_one();
     }
 
     /// Keeps a state back until no worker has any other.
@@ -94,19 +97,19 @@ impl Share {
         if self.next_level.len() == BATCH {
             let batch = std::mem::replace(&mut self.next_level, Vec::with_capacity(BATCH));
             let mut stock = lock(&self.pool.stock);
-            stock.next_level.push(batch);
+            stock.next_level.push(Batch::Nodes(batch));
             self.pool.announce(&stock);
         }
     }
 
-    /// For a worker whose frontier is empty. When all are, each is asked once if it `finds_more`.
-    pub fn refill(&mut self, finds_more: impl FnOnce() -> bool) -> Supply {
+    /// For a worker whose frontier is empty. When all are, each is asked once to `find_more`.
+    pub fn refill(&mut self, find_more: impl FnOnce() -> Option<Batch>) -> Supply {
         let mut guard = lock(&self.pool.stock);
         let stock = &mut *guard;
         stock.workers += usize::from(!std::mem::replace(&mut self.has_come, true));
         stock.busy -= usize::from(self.is_busy);
         if !self.next_level.is_empty() {
-            stock.next_level.push(std::mem::take(&mut self.next_level));
+            stock.next_level.push(Batch::Nodes(std::mem::take(&mut self.next_level)));
         }
         if stock.is_lull() {
             std::mem::swap(&mut stock.ready, &mut stock.next_level);
@@ -114,9 +117,9 @@ impl Share {
                 self.pool.has_changed.notify_all();
             }
         }
-        let mut supply = stock.ready.pop().map(Supply::Nodes);
+        let mut supply = stock.ready.pop().map(Supply::Work);
         if supply.is_none() && stock.is_lull() && self.idle_in != Some(stock.lull) {
-            supply = finds_more().then_some(Supply::Own);
+            supply = find_more().map(Supply::Work);
             (self.idle_in, stock.idle) = (Some(stock.lull), stock.idle + 1);
             self.pool.has_changed.notify_all();
         }
@@ -140,7 +143,7 @@ impl Share {
 
     /// That of the whole pool.
     pub fn memory(&self) -> usize {
-        self.pool.batches.load(Relaxed) * (size_of::<[Node; BATCH]>() + 2 * size_of::<Vec<Node>>())
+        self.pool.batches.load(Relaxed) * (size_of::<[Node; BATCH]>() + 2 * size_of::<Batch>())
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::marks::{Marks, Status};
-use super::pool::{Share, Supply};
+use super::pool::{Batch, Share, Supply};
 use super::{Bfs, Discipline, Facts, Frontier, Node, Progress, Strategy};
 use crate::search::Mode;
 use crate::{Budget, Explorer, Model, StateId, Stop, Successor};
@@ -18,6 +18,8 @@ pub struct Sweep {
     marks: Option<Arc<Marks>>,
     /// Those of the first round during the second, so that no state counts twice.
     earlier_marks: Option<Arc<Marks>>,
+    /// Expanded states that the model wants expanded again.
+    reopened: Vec<StateId>,
     share: Option<Share>,
     is_fork: bool,
     /// Those met since the last reset.
@@ -32,15 +34,22 @@ impl Sweep {
             second_round: None,
             marks: None,
             earlier_marks: None,
+            reopened: Vec::new(),
             share: None,
             is_fork: false,
             states: 0,
         }
     }
 
+    /// Lets the model leave out what a proof does not need. A team can have one such sweep.
+    pub fn pruning(mut self) -> Self {
+        self.mode.prunes = true;
+        self
+    }
+
     pub(super) fn reset(&mut self) {
         (self.marks, self.earlier_marks, self.share) = (None, None, None);
-        (self.second_round, self.states) = (None, 0);
+        (self.second_round, self.reopened, self.states) = (None, Vec::new(), 0);
     }
 
     /// Expands one state, and lets `prune` remove successors. A caller that removes any, or sets a
@@ -55,7 +64,10 @@ impl Sweep {
             self.count(explorer.root, explorer)?;
             self.frontier().begin(Node { state: explorer.root, depth: 0 });
         }
-        let Some(node) = self.take() else { return Ok(self.refill(explorer)) };
+        let reopened = |state| Node { state, depth: 0 };
+        let Some(node) = self.take().or_else(|| self.reopened.pop().map(reopened)) else {
+            return Ok(self.refill(explorer));
+        };
         self.feed_others();
         explorer.expand(node, self.mode, || self.marks().path_to(node.state))?;
         prune(&mut explorer.expansion.successors, self.marks());
@@ -91,14 +103,30 @@ impl Sweep {
 
     fn feed_others(&mut self) {
         if let Some(share) = self.share.as_ref().filter(|share| share.is_wanted()) {
-            share.give(self.frontier.give_half());
+            let nodes = self.frontier.give_half();
+            if !nodes.is_empty() {
+                share.give(Batch::Nodes(nodes));
+            } else if self.reopened.len() > 1 {
+                share.give(Batch::Reopened(self.reopened.split_off(self.reopened.len() / 2)));
+            }
         }
     }
 
     fn refill<M: Model>(&mut self, explorer: &mut Explorer<'_, M>) -> Progress {
-        match self.share.as_mut().map_or(Supply::Exhausted, |share| share.refill(|| false)) {
-            Supply::Nodes(nodes) => self.frontier.receive(nodes),
-            Supply::Own => {}
+        let mut reopen = || {
+            let mut states = Vec::new();
+            if self.mode.prunes {
+                explorer.model.reopen(&mut states);
+            }
+            (!states.is_empty()).then_some(Batch::Reopened(states))
+        };
+        let supply = match &mut self.share {
+            Some(share) => share.refill(reopen),
+            None => reopen().map_or(Supply::Exhausted, Supply::Work),
+        };
+        match supply {
+            Supply::Work(Batch::Nodes(nodes)) => self.frontier.receive(nodes),
+            Supply::Work(Batch::Reopened(states)) => self.reopened = states,
             Supply::Wait => return Progress::Waiting,
             Supply::Exhausted => return self.end_round(explorer),
         }
@@ -186,7 +214,9 @@ impl Sweep {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let own = self.frontier.memory() + self.second_round.as_ref().map_or(0, Bfs::memory);
+        let own = self.frontier.memory()
+            + self.reopened.capacity() * size_of::<StateId>()
+            + self.second_round.as_ref().map_or(0, Bfs::memory);
         if self.is_fork {
             return own;
         }
