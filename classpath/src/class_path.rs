@@ -24,6 +24,14 @@ pub struct PathClass<'a> {
     pub is_in_folder: bool,
 }
 
+/// A class file in a folder or a jar. An earlier entry may hide it.
+pub struct ListedClass<'a> {
+    /// In internal form.
+    pub name: String,
+    pub entry: &'a Path,
+    pub is_in_folder: bool,
+}
+
 struct Source {
     path: PathBuf,
     /// `None` for a folder.
@@ -75,6 +83,21 @@ impl ClassPath {
             let Source { path, jar } = &self.sources[source];
             PathClass { bytes, entry: path, is_in_folder: jar.is_none() }
         }))
+    }
+
+    /// The class files of each entry in turn, sorted by name. It looks at no more than `allowance`
+    /// files and folders in all, jars apart.
+    pub fn list_classes(&self, mut allowance: usize) -> impl Iterator<Item = ListedClass<'_>> {
+        self.sources.iter().flat_map(move |Source { path, jar }| {
+            let mut names = Vec::new();
+            match jar {
+                Some(jar) => names = jar.class_names(),
+                None => folder::add_class_names(path, "", &mut names, &mut allowance),
+            }
+            names.sort();
+            let is_in_folder = jar.is_none();
+            names.into_iter().map(move |name| ListedClass { name, entry: path, is_in_folder })
+        })
     }
 
     /// The first folder or jar with a class of a package, whose name is in internal form.

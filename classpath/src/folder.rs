@@ -24,6 +24,27 @@ pub(crate) fn has_classes(folder: &Path) -> bool {
     listing.any(|entry| entry.path().extension().is_some_and(|it| it == "class"))
 }
 
+/// Adds the classes in a package's folder and below it, and counts off each entry that it sees.
+pub(crate) fn add_class_names(
+    folder: &Path,
+    package: &str,
+    names: &mut Vec<String>,
+    allowance: &mut usize,
+) {
+    let mut entries: Vec<_> =
+        fs::read_dir(folder).into_iter().flatten().flatten().take(*allowance).collect();
+    *allowance -= entries.len();
+    entries.sort_by_key(fs::DirEntry::file_name);
+    for entry in entries {
+        let Ok(name) = entry.file_name().into_string() else { continue };
+        if let Some(class) = name.strip_suffix(".class") {
+            names.push(format!("{package}{class}"));
+        } else if !name.contains(['.', '-']) && entry.file_type().is_ok_and(|it| it.is_dir()) {
+            add_class_names(&entry.path(), &format!("{package}{name}/"), names, allowance);
+        }
+    }
+}
+
 fn has_exact_case(folder: &Path, file: &str) -> bool {
     // The file is `*.class`, so finding no `*.CLASS` proves that case counts here.
     if !folder.join(file.to_ascii_uppercase()).exists() {

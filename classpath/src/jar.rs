@@ -78,6 +78,13 @@ impl Jar {
         })
     }
 
+    /// Without the variants for other releases.
+    pub(crate) fn class_names(&self) -> Vec<String> {
+        let archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
+        let files = archive.file_names().flatten().filter(|name| !name.starts_with("META-INF/"));
+        files.filter_map(|name| name.strip_suffix(".class").map(str::to_owned)).collect()
+    }
+
     pub fn read(&self, file: &str) -> Result<Option<Vec<u8>>, Error> {
         for release in &self.releases {
             if let Some(bytes) = self.read_entry(&format!("META-INF/versions/{release}/{file}"))? {

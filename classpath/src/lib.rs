@@ -10,7 +10,7 @@ mod jar;
 mod jdk;
 mod manifest;
 
-pub use class_path::{ClassPath, PathClass};
+pub use class_path::{ClassPath, ListedClass, PathClass};
 pub use expand::expand;
 pub use jar::{Jar, main_class_of_jar};
 pub use jdk::{Jdk, JdkClass};

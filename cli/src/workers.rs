@@ -24,8 +24,8 @@ pub struct Explored {
 
 impl Job {
     /// Checks one test of a suite.
-    pub fn explore_alone(&self, mut checker: Checker) -> Explored {
-        let report = self.search(&mut checker);
+    pub fn explore_alone(&self, checker: &mut Checker) -> Explored {
+        let report = self.search(checker);
         let coverage = self.wants_coverage.then(|| checker.coverage());
         Explored { report, observations: checker.observations(), coverage }
     }

@@ -15,46 +15,87 @@ use common::{Finished, JDK, Sandbox, finish};
 
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../test-programs/junit");
 
-/// The jars of `JUNIT_CLASSPATH`, or else those that Maven fetches.
-static JARS: LazyLock<String> = LazyLock::new(|| {
-    std::env::var("JUNIT_CLASSPATH").unwrap_or_else(|_| {
-        let list = Path::new(env!("CARGO_TARGET_TMPDIR")).join("junit-class-path");
-        let fetched = Command::new("mvn")
-            .args([
-                "-q",
-                "-B",
-                "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath",
-            ])
-            .arg(format!("-Dmdep.outputFile={}", list.display()))
-            .current_dir(CASES)
-            .output()
-            .expect("the JUnit tests need Maven, or JUNIT_CLASSPATH");
-        assert!(fetched.status.success(), "{}", String::from_utf8_lossy(&fetched.stdout));
-        fs::read_to_string(list).unwrap()
-    })
+/// Holds a folder of jars for each version of JUnit.
+static VERSIONS: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = fresh_folder("junit-jars");
+    let fetched = Command::new("mvn")
+        .args(["-q", "-B", "dependency:copy-dependencies", "dependency:copy"])
+        .arg(format!("-Djars={}", folder.display()))
+        .current_dir(CASES)
+        .output()
+        .expect("the JUnit tests need Maven");
+    assert!(fetched.status.success(), "{}", String::from_utf8_lossy(&fetched.stdout));
+    folder
 });
 
-static CLASSES: LazyLock<PathBuf> = LazyLock::new(|| {
-    let classes = Path::new(env!("CARGO_TARGET_TMPDIR")).join("junit-classes");
-    let _ = fs::remove_dir_all(&classes);
-    let mut javac = Command::new(JDK.tool("javac").unwrap());
-    let compiled = finish(javac.args(["-g", "-cp", &JARS, "-d"]).arg(&classes).args(sources()));
-    assert_eq!(compiled.code, Some(0), "{}", compiled.stderr);
+static CLASSES: LazyLock<PathBuf> =
+    LazyLock::new(|| compile("junit-classes", "newest", &sources()));
+
+static SURROUNDINGS: LazyLock<PathBuf> = LazyLock::new(|| {
+    let source = Path::new(CASES).join("surroundings/Surroundings.java");
+    let classes = compile("junit-surroundings", "newest", &[source]);
+    fs::remove_file(classes.join("Surroundings$Deleted.class")).unwrap();
     classes
 });
 
-fn sources() -> Vec<PathBuf> {
-    let files = fs::read_dir(CASES).unwrap().map(|entry| entry.unwrap().path());
-    files.filter(|file| file.extension().is_some_and(|it| it == "java")).collect()
+fn fresh_folder(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let _ = fs::remove_dir_all(&folder);
+    folder
 }
 
-fn class_path() -> String {
-    let entries = [CLASSES.clone()].into_iter().chain(std::env::split_paths(&*JARS));
+fn compile(folder: &str, version: &str, sources: &[PathBuf]) -> PathBuf {
+    let classes = fresh_folder(folder);
+    let mut javac = Command::new(JDK.tool("javac").unwrap());
+    javac.args(["-J-XX:TieredStopAtLevel=1", "-g", "-cp", &joined(jars(version)), "-d"]);
+    let compiled = finish(javac.arg(&classes).args(sources));
+    assert_eq!(compiled.code, Some(0), "{}", compiled.stderr);
+    classes
+}
+
+fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|file| file.extension().is_some_and(|it| it == extension)).collect()
+}
+
+fn sources() -> Vec<PathBuf> {
+    files(Path::new(CASES), "java")
+}
+
+fn jars(version: &str) -> Vec<PathBuf> {
+    files(&VERSIONS.join(version), "jar")
+}
+
+/// The newest jars but for those whose names hold one of these words.
+fn jars_without(words: &[&str]) -> Vec<PathBuf> {
+    let mut jars = jars("newest");
+    jars.retain(|jar| {
+        !words.iter().any(|it| jar.file_name().unwrap().to_str().unwrap().contains(it))
+    });
+    jars
+}
+
+fn joined(entries: impl IntoIterator<Item = PathBuf>) -> String {
     std::env::join_paths(entries).unwrap().into_string().unwrap()
 }
 
+fn test_on(sandbox: &Sandbox, classes: &Path, jars: Vec<PathBuf>, words: &[&str]) -> Finished {
+    let class_path =
+        joined([classes.to_owned(), sandbox.path("resources")].into_iter().chain(jars));
+    finish(sandbox.heddle("test").args(["-cp", &class_path, "--seed", "1"]).args(words))
+}
+
+/// With the newest JUnit, as a project's own class path has it.
 fn test(sandbox: &Sandbox, words: &[&str]) -> Finished {
-    finish(sandbox.heddle("test").args(["-cp", &class_path(), "--seed", "1"]).args(words))
+    test_on(sandbox, &CLASSES, jars_without(&["launcher", "vintage"]), words)
+}
+
+fn listed(words: &[&str]) -> Vec<String> {
+    let finished = test(&Sandbox::new(), &[&["--list"], words].concat());
+    assert_eq!(finished.code, Some(0), "{}", finished.stderr);
+    let mut names: Vec<String> = finished.stdout.lines().map(str::to_owned).collect();
+    names.sort();
+    names
 }
 
 fn results(finished: &Finished) -> Vec<Value> {
@@ -67,54 +108,176 @@ fn answer(result: &Value) -> &str {
     first.map_or(&result["verdict"], |violation| &violation["kind"]).as_str().unwrap()
 }
 
-#[test]
-fn each_test_gets_the_answer_of_its_header_and_replays() {
-    for source in sources() {
-        let class = source.file_stem().unwrap().to_str().unwrap();
-        let text = fs::read_to_string(&source).unwrap();
-        let lines = text.lines().filter_map(|line| line.strip_prefix("// test: ")?.split_once(' '));
-        let wanted: BTreeMap<&str, &str> = lines.collect();
+/// Each target with its answer, sorted, for some of the classes in `Surroundings`.
+fn answers_around(sandbox: &Sandbox, classes: &[&str]) -> Vec<String> {
+    let selectors: Vec<String> = classes.iter().map(|it| format!("Surroundings${it}")).collect();
+    let words: Vec<&str> =
+        ["--json", "-"].into_iter().chain(selectors.iter().map(|it| &it[..])).collect();
+    let results = results(&test_on(sandbox, &SURROUNDINGS, jars("newest"), &words));
+    let line = |it: &Value| format!("{} {}", it["target"].as_str().unwrap(), answer(it));
+    let mut lines: Vec<_> =
+        results.iter().map(|it| line(it).replace("Surroundings$", "")).collect();
+    lines.sort();
+    lines
+}
 
-        let sandbox = Sandbox::new();
-        let finished = test(&sandbox, &["--json", "-", class]);
-        let results = results(&finished);
-        let method = |result: &Value| {
-            result["target"].as_str().unwrap().split_once('#').unwrap().1.to_owned()
-        };
-        let names: Vec<String> = results.iter().map(method).collect();
-        let got: BTreeMap<&str, &str> =
-            names.iter().map(String::as_str).zip(results.iter().map(answer)).collect();
-        assert_eq!(got, wanted, "{class}");
-        let fails = wanted.values().any(|answer| !["verified", "skipped"].contains(answer));
-        assert_eq!(finished.code, Some(fails.into()), "{class}");
-        for result in &results {
-            if let Some(violation) = result["violations"].get(0) {
-                sandbox.assert_replays(result, violation);
-            }
+fn add_resource(sandbox: &Sandbox, name: &str, content: &str) {
+    let file = sandbox.path("resources").join(name);
+    fs::create_dir_all(file.parent().unwrap()).unwrap();
+    fs::write(file, content).unwrap();
+}
+
+/// Checks each case against its header, and replays each violation.
+fn assert_answers(classes: &Path, jars: Vec<PathBuf>, sources: &[PathBuf]) {
+    let stems: Vec<&str> =
+        sources.iter().map(|it| it.file_stem().unwrap().to_str().unwrap()).collect();
+    let mut wanted = BTreeMap::new();
+    for (source, class) in sources.iter().zip(&stems) {
+        let text = fs::read_to_string(source).unwrap();
+        let lines = text.lines().filter_map(|line| line.strip_prefix("// test: ")?.split_once(' '));
+        wanted.extend(lines.map(|(test, answer)| (format!("{class}#{test}"), answer.to_owned())));
+    }
+
+    let sandbox = Sandbox::new();
+    let finished = test_on(&sandbox, classes, jars, &[&["--json", "-"], &stems[..]].concat());
+    let results = results(&finished);
+    let got = results.iter().map(|result| {
+        let (class, test) = result["target"].as_str().unwrap().split_once('#').unwrap();
+        (format!("{}#{test}", class.split('$').next().unwrap()), answer(result).to_owned())
+    });
+    assert_eq!(got.collect::<BTreeMap<_, _>>(), wanted);
+    assert_eq!(finished.code, Some(1));
+    for result in &results {
+        if let Some(violation) = result["violations"].get(0) {
+            sandbox.assert_replays(result, violation);
         }
     }
 }
 
 #[test]
+fn each_test_gets_the_answer_of_its_header_and_replays() {
+    assert_answers(&CLASSES, jars_without(&["launcher", "vintage"]), &sources());
+}
+
+#[test]
+fn old_versions_give_the_same_answers() {
+    for (version, cases) in [
+        ("3.8", ["JUnit3SignalTest", "JUnit3SuiteTest"]),
+        ("4.8", ["JUnit4QueueTest", "JUnit4ParameterizedTest"]),
+        ("5.0", ["ParameterizedCounterTest", "TeardownLeakTest"]),
+    ] {
+        let sources = cases.map(|case| Path::new(CASES).join(format!("{case}.java")));
+        assert_answers(&compile("junit-old", version, &sources), jars(version), &sources);
+    }
+}
+
+#[test]
 fn selectors_take_methods_globs_and_nested_classes() {
-    let listed = |selectors: &[&str]| {
-        let finished = test(&Sandbox::new(), &[&["--list"], selectors].concat());
-        let mut names: Vec<String> = finished.stdout.lines().map(str::to_owned).collect();
-        names.sort();
-        names
-    };
     assert_eq!(listed(&["SkippedTest#disabled"]), ["SkippedTest#disabled"]);
     assert_eq!(
         listed(&["Nested*#s*"]),
         ["NestedInventoryTest#startsEmpty", "NestedInventoryTest$WithOneItem#sellsTheLastItemOnce"]
     );
-    assert!(listed(&[]).contains(&"JUnit3SignalTest#testGuardedWait".to_owned()));
+}
+
+#[test]
+fn a_glob_looks_into_a_jar_for_the_users_classes() {
+    let sandbox = Sandbox::new();
+    let jar = sandbox.path("tests.jar");
+    let mut packing = Command::new(JDK.tool("jar").unwrap());
+    assert_eq!(finish(packing.arg("cf").arg(&jar).arg("-C").arg(&*CLASSES).arg(".")).code, Some(0));
+    let list = |words: &[&str]| {
+        test_on(&sandbox, &jar, jars("newest"), &[words, &["--list", "Tag*#f*"]].concat())
+    };
+    assert_eq!(list(&["--user-code", "*Test"]).stdout, "TaggedTest#fast\n");
+    assert!(list(&[]).stderr.contains("--user-code"));
+}
+
+#[test]
+fn tag_expressions_and_categories_filter() {
+    assert_eq!(listed(&["--include-tag", "slow & !db"]), ["TaggedTest#slow"]);
+    assert_eq!(
+        listed(&["TaggedTest", "--include-tag", "fast", "--include-tag", "none()"]),
+        ["TaggedTest#fast", "TaggedTest#untagged"]
+    );
+    assert_eq!(listed(&["TaggedTest", "--exclude-tag", "any()"]), ["TaggedTest#untagged"]);
+    assert_eq!(listed(&["--include-tag", "JUnit4OrderedTest$Slow"]), ["JUnit4OrderedTest#bFails"]);
+}
+
+#[test]
+fn a_selector_keeps_the_predecessors_and_a_tag_removes_them() {
+    let code =
+        |words: &[&str]| test(&Sandbox::new(), &[&["JUnit4OrderedTest#c*"], words].concat()).code;
+    assert_eq!(code(&[]), Some(0));
+    assert_eq!(code(&["--exclude-tag", "JUnit4OrderedTest$VerySlow"]), Some(1));
+}
+
+#[test]
+fn shards_divide_the_tests_evenly() {
+    let (all, shards) = (listed(&[]), ["1/3", "2/3", "3/3"].map(|it| listed(&["--shard", it])));
+    assert!(shards.iter().all(|shard| shard.len().abs_diff(all.len() / 3) <= 1));
+    let mut together = shards.concat();
+    together.sort();
+    assert_eq!(together, all);
+}
+
+#[test]
+fn the_summary_counts_the_tests_without_a_thread_apart() {
+    let finished = test(&Sandbox::new(), &["TaggedTest", "TeardownLeakTest"]);
+    let summary = finished.stdout.lines().last().unwrap();
+    assert!(summary.ends_with(": 5 verified (4 with one thread), 1 with a violation"), "{summary}");
+}
+
+#[test]
+fn the_platforms_properties_count_but_for_its_parallel_mode() {
+    let sandbox = Sandbox::new();
+    let properties = "junit.jupiter.testinstance.lifecycle.default=per_class\n\
+        junit.jupiter.testmethod.order.default=org.junit.jupiter.api.MethodOrderer$MethodName\n\
+        junit.jupiter.execution.parallel.enabled=true\n";
+    add_resource(&sandbox, "junit-platform.properties", properties);
+    assert_eq!(
+        answers_around(&sandbox, &["ConfiguredTest"]),
+        ["ConfiguredTest#first verified", "ConfiguredTest#second verified"]
+    );
+}
+
+#[test]
+fn a_listener_of_the_launcher_runs_anew_for_each_test() {
+    let sandbox = Sandbox::new();
+    let service = "META-INF/services/org.junit.platform.launcher.LauncherSessionListener";
+    add_resource(&sandbox, service, "Surroundings$SessionCounter");
+    assert_eq!(
+        answers_around(&sandbox, &["SessionTest", "MemberTest"]),
+        ["MemberTest#isSetUp assertion", "SessionTest#hasOneSession verified"]
+    );
+}
+
+#[test]
+fn a_suite_brings_its_set_up() {
+    assert_eq!(
+        answers_around(&Sandbox::new(), &["AllTests", "MemberTest"]),
+        ["MemberTest#isSetUp assertion", "MemberTest#isSetUp[AllTests] verified"]
+    );
+}
+
+#[test]
+fn a_class_that_cannot_be_listed_stops_no_other() {
+    assert_eq!(
+        answers_around(&Sandbox::new(), &["BrokenTest", "ListeningTest", "NamedTest"]),
+        [
+            "BrokenTest unsupported",
+            "ListeningTest unsupported",
+            "NamedTest#runs[1] verified",
+            "NamedTest#runs[2] verified"
+        ]
+    );
 }
 
 #[test]
 fn a_source_file_is_compiled_and_its_trace_replays() {
     let (sandbox, source) = (Sandbox::new(), format!("{CASES}/TeardownLeakTest.java"));
-    let words = ["-cp", &JARS, "--jobs", "1", "--fail-fast", "--json", "-", &source];
+    let jars = joined(jars("newest"));
+    let words = ["-cp", &jars, "--jobs", "1", "--fail-fast", "--json", "-", &source];
     let results = results(&finish(sandbox.heddle("test").args(words)));
     let last = results.last().unwrap();
     assert_eq!(last["target"], "TeardownLeakTest#queriesInParallel");
@@ -124,14 +287,20 @@ fn a_source_file_is_compiled_and_its_trace_replays() {
 #[test]
 fn finding_no_test_is_never_a_pass() {
     let sandbox = Sandbox::new();
+    let on = |classes: &Path, jars, words: &[&str]| test_on(&sandbox, classes, jars, words);
     let refusals = [
         (test(&sandbox, &["SkippedTest#missing"]), "SkippedTest#missing matches no test"),
         (test(&sandbox, &["MissingTest"]), "cannot find the class MissingTest"),
-        (finish(sandbox.heddle("test").args(["-cp", &JARS])), "no tests were found"),
-        (finish(sandbox.heddle("test").arg("-cp").arg(&*CLASSES)), "junit-platform-launcher"),
+        (test(&sandbox, &["TaggedTest", "--include-tag", "missing"]), "leave no test"),
+        (test(&sandbox, &["--include-tag", "a &"]), "expected a tag and found the end"),
+        (test(&sandbox, &["--shard", "0/8"]), "from 1/8 to 8/8"),
+        (on(&sandbox.path("empty"), jars("newest"), &[]), "no tests were found"),
+        (on(&CLASSES, Vec::new(), &[]), "holds no JUnit"),
+        (on(&CLASSES, jars_without(&["engine"]), &["TaggedTest"]), "lacks junit-jupiter-engine"),
+        (on(&SURROUNDINGS, jars("newest"), &["Surroundings$BrokenTest"]), "Surroundings$Deleted"),
     ];
     for (finished, cause) in refusals {
-        assert_eq!(finished.code, Some(2));
+        assert_eq!(finished.code, Some(2), "{cause}");
         assert!(finished.stderr.contains(cause), "{}", finished.stderr);
     }
 }

@@ -30,9 +30,7 @@ impl Vm {
         vm.is_booted = true;
 
         let main = vm.main_launcher()?;
-        let arguments: Vec<Ref> =
-            vm.launch().arguments.iter().map(|it| vm.new_string(it)).collect();
-        let arguments = vm.new_reference_array(program.core().string, &arguments);
+        let arguments = vm.new_strings(&program.launch.arguments);
         let main = vm.allocate(main);
         let body = vm.upcall("runMain").body().expect("the support classes are valid");
         let registers = vm.threads[0].stack.push(body, 0, 0);

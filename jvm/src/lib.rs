@@ -26,7 +26,7 @@ mod vm;
 
 #[doc(hidden)]
 pub use check::{Audit, audit};
-pub use check::{Checker, Shortcut, Suite, TestNote, analyze, replay};
+pub use check::{Checker, FoundTest, Shortcut, Suite, TestNote, TestRun, analyze, replay};
 pub use class::{Class, ClassRef, Field, FieldRef, LoaderId, Method, MethodRef, Origin};
 pub use launch::*;
 pub use library::{ANY_DESCRIPTOR, ClassNatives, Library, Linked, Native, Natives, TypedNative};

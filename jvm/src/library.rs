@@ -11,6 +11,9 @@ pub struct Library {
     /// Support classes by internal name. They join `java.base`, may use private members of any
     /// class, and do not show in stack traces.
     pub classes: &'static [(&'static str, &'static [u8])],
+    /// The beginnings of the internal names of classes whose code, like the JDK's, is part of its
+    /// caller's step.
+    pub framework_packages: &'static [&'static str],
     /// Links the `invokedynamic` at a pool index in the running method. The answer is kept for all
     /// executions, so it must not depend on the state, nor hold a [`crate::Ref`].
     pub link_call_site: fn(&mut Vm, MethodRef, u16) -> Outcome<Linked>,

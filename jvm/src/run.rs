@@ -18,16 +18,21 @@ const SMALL_HEAP_WORDS: usize = 1 << 20;
 /// Runs a program as `java -ea` would.
 pub fn run(launch: Launch, library: Library) -> Result<RunEnd, Failure> {
     let mut vm = Vm::boot(launch, library, Semantics::default(), Purpose::Run)?;
-    let end = take_turns(&mut vm);
+    let end = take_turns(&mut vm, &mut |_| Ok(()));
     let _ = std::io::stdout().flush();
     // The process is about to end, and frees the heap faster.
     std::mem::forget(vm);
     end
 }
 
-fn take_turns(vm: &mut Vm) -> Result<RunEnd, Failure> {
+/// Runs to the end, or until `may_go_on` fails between two rounds.
+pub(crate) fn take_turns(
+    vm: &mut Vm,
+    may_go_on: &mut dyn FnMut(&Vm) -> Result<(), Failure>,
+) -> Result<RunEnd, Failure> {
     let mut collector = Collector::default();
     loop {
+        may_go_on(vm)?;
         let (mut has_moved, mut spins_on_clock) = (false, false);
         let ticks_before = vm.ticks;
         let mut thread = 0;

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 /// One execution, from the point where the program first has a choice.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Schedule {
-    /// The unique id of the test, if the program is a suite.
+    /// The test, if the program is a suite.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) test: Option<String>,
+    pub(crate) test: Option<crate::TestRun>,
     /// The shortcuts that the execution took, since they decide which code runs.
     pub(crate) shortcuts: BTreeSet<String>,
     /// The classes of the JDK that are initialised before the first step.

@@ -62,8 +62,8 @@ pub struct Vm {
     /// Every execution goes through what happens now, so shared tables may depend on it.
     pub(crate) is_prefix: bool,
     pub(crate) purpose: Purpose,
-    /// The unique id of the test that this copy of a suite runs.
-    pub(crate) test: Option<String>,
+    /// The test that this copy of a suite runs.
+    pub(crate) test: Option<crate::TestRun>,
     pub(crate) turn: Turn,
     pub(crate) branches: Branches,
     pub(crate) hints: Hints,
@@ -78,6 +78,8 @@ pub struct Vm {
 pub(crate) enum Purpose {
     /// One schedule, with the host's standard streams.
     Run,
+    /// One schedule without them, in which JUnit finds tests.
+    Listing,
     Check {
         keeps_output: bool,
     },
@@ -152,6 +154,11 @@ impl Vm {
         self.purpose == Purpose::Run
     }
 
+    /// Whether the threads simply take turns, and no search will follow.
+    pub fn has_one_schedule(&self) -> bool {
+        !matches!(self.purpose, Purpose::Check { .. })
+    }
+
     /// Whether states are being compared, so that a cache which a native fills would split them.
     pub fn is_searching(&self) -> bool {
         self.heap.is_frozen()
@@ -172,7 +179,7 @@ impl Vm {
                     self.output.extend_from_slice(bytes);
                 }
             }
-            (Purpose::Check { .. }, Stream::Error) => {}
+            (Purpose::Check { .. }, Stream::Error) | (Purpose::Listing, _) => {}
         }
         Ok(())
     }
@@ -203,7 +210,7 @@ impl Vm {
 
     /// Before the freeze, hands what the running native is about to do over to the search.
     pub(crate) fn end_prefix(&self) -> Outcome<()> {
-        if self.heap.is_frozen() || self.is_plain_run() {
+        if self.heap.is_frozen() || self.has_one_schedule() {
             Ok(())
         } else {
             Err(Trap::stop(Stop::EndOfPrefix))

@@ -42,6 +42,7 @@ pub fn library() -> Library {
     Library {
         natives,
         classes: CLASSES,
+        framework_packages: junit::PACKAGES,
         link_call_site: invoke::link_call_site,
         link_polymorphic: invoke::link_polymorphic,
         load_constant: invoke::load_constant,

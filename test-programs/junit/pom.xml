@@ -33,4 +33,67 @@
       <version>3.27.7</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <configuration>
+          <outputDirectory>${jars}/newest</outputDirectory>
+          <!-- Old versions, each in a folder of its own. -->
+          <artifactItems>
+            <artifactItem>
+              <groupId>junit</groupId>
+              <artifactId>junit</artifactId>
+              <version>3.8.2</version>
+              <outputDirectory>${jars}/3.8</outputDirectory>
+            </artifactItem>
+            <artifactItem>
+              <groupId>junit</groupId>
+              <artifactId>junit</artifactId>
+              <version>4.8.2</version>
+              <outputDirectory>${jars}/4.8</outputDirectory>
+            </artifactItem>
+            <artifactItem>
+              <groupId>org.junit.jupiter</groupId>
+              <artifactId>junit-jupiter-api</artifactId>
+              <version>5.0.3</version>
+              <outputDirectory>${jars}/5.0</outputDirectory>
+            </artifactItem>
+            <artifactItem>
+              <groupId>org.junit.jupiter</groupId>
+              <artifactId>junit-jupiter-engine</artifactId>
+              <version>5.0.3</version>
+              <outputDirectory>${jars}/5.0</outputDirectory>
+            </artifactItem>
+            <artifactItem>
+              <groupId>org.junit.jupiter</groupId>
+              <artifactId>junit-jupiter-params</artifactId>
+              <version>5.0.3</version>
+              <outputDirectory>${jars}/5.0</outputDirectory>
+            </artifactItem>
+            <artifactItem>
+              <groupId>org.junit.platform</groupId>
+              <artifactId>junit-platform-commons</artifactId>
+              <version>1.0.3</version>
+              <outputDirectory>${jars}/5.0</outputDirectory>
+            </artifactItem>
+            <artifactItem>
+              <groupId>org.junit.platform</groupId>
+              <artifactId>junit-platform-engine</artifactId>
+              <version>1.0.3</version>
+              <outputDirectory>${jars}/5.0</outputDirectory>
+            </artifactItem>
+            <artifactItem>
+              <groupId>org.opentest4j</groupId>
+              <artifactId>opentest4j</artifactId>
+              <version>1.0.0</version>
+              <outputDirectory>${jars}/5.0</outputDirectory>
+            </artifactItem>
+          </artifactItems>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

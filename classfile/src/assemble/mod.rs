@@ -56,13 +56,31 @@ impl ClassBuilder {
         descriptor: &str,
         body: impl FnOnce(&mut CodeBuilder),
     ) -> &mut Self {
+        self.annotated_method(access, name, descriptor, &[], body)
+    }
+
+    /// `annotations` are descriptors. Their elements keep their defaults.
+    pub fn annotated_method(
+        &mut self,
+        access: u16,
+        name: &str,
+        descriptor: &str,
+        annotations: &[&str],
+        body: impl FnOnce(&mut CodeBuilder),
+    ) -> &mut Self {
         let mut code = CodeBuilder::new(std::mem::take(&mut self.pool), access, descriptor);
         body(&mut code);
         let (mut pool, attribute) = code.finish();
         let out = self.methods.add();
-        put(out, &[access, pool.utf8(name), pool.utf8(descriptor), 1, pool.utf8("Code")]);
+        let attributes = 1 + u16::from(!annotations.is_empty());
+        put(out, &[access, pool.utf8(name), pool.utf8(descriptor), attributes, pool.utf8("Code")]);
         out.extend((attribute.len() as u32).to_be_bytes());
         out.extend(attribute);
+        if !annotations.is_empty() {
+            let count = annotations.len() as u16;
+            put(out, &[pool.utf8("RuntimeVisibleAnnotations"), 0, 2 + 4 * count, count]);
+            annotations.iter().for_each(|annotation| put(out, &[pool.utf8(annotation), 0]));
+        }
         self.pool = pool;
         self
     }

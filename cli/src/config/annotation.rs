@@ -96,7 +96,7 @@ impl Annotations {
 
 /// The unique id of a method of JUnit 5 ends as in `[method:name(int, java.lang.String)]`.
 fn is_method_of(test: &Test, method: &Member) -> bool {
-    let id = percent_decode_str(&test.id).decode_utf8_lossy();
+    let id = percent_decode_str(&test.found.id).decode_utf8_lossy();
     let names = descriptor::parameters(method.descriptor).map(|parameter| match parameter {
         _ if parameter.starts_with('[') => parameter.replace('/', "."),
         _ if parameter.starts_with('L') => descriptor::class_name(parameter).replace('/', "."),

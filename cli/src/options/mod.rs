@@ -1,6 +1,7 @@
 //! The command line.
 
 mod examples;
+mod filter;
 mod layer;
 mod project;
 mod strategy;
@@ -14,6 +15,7 @@ use std::time::Duration;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use jvm::{Races, Semantics, Sleeps, SourceLine, Timeouts};
 
+pub use filter::TestFilter;
 pub use layer::{Layer, PROPERTIES, Scope, Settable};
 pub use project::{BuildOptions, ConfigOptions, FromJUnit};
 pub use strategy::{Figures, StrategyName};
@@ -140,6 +142,8 @@ pub struct Test {
     pub from_junit: FromJUnit,
     #[command(flatten)]
     pub build: BuildOptions,
+    #[command(flatten)]
+    pub filter: TestFilter,
     #[command(flatten)]
     pub checking: Checking,
 }

@@ -60,7 +60,8 @@ impl Program {
         let mut program =
             Self::of(Target::Tests(selection.source.clone()), Vec::new(), surroundings);
         if selection.source.is_none() {
-            program.arguments = selection.classes(&program.class_path);
+            program.arguments =
+                selection.classes_with_jars(&program.class_path, &program.user_classes());
         }
         program
     }
@@ -106,6 +107,13 @@ impl Program {
         }
     }
 
+    /// Whether `--user-code` names a class.
+    fn user_classes(&self) -> impl Fn(&str) -> bool + use<> {
+        let globs: Vec<_> =
+            self.user_code.iter().map(|glob| WildMatch::new(&glob.replace('/', "."))).collect();
+        move |class| globs.iter().any(|glob| glob.matches(class))
+    }
+
     pub fn sources(&self) -> Sources {
         let (source, entry) = match &self.target {
             Target::Source(file) | Target::Tests(Some(file)) => (Some(file.clone()), None),
@@ -142,20 +150,24 @@ impl Launcher<'_> {
         self.launch(Jdk::locate(Some(&self.jdk))?)
     }
 
+    /// The classes in which a suite's tests are.
+    pub fn test_classes(&self, launch: &Launch) -> Result<Vec<String>, Error> {
+        let named = &self.program.arguments;
+        named.iter().try_for_each(|class| require_class(class, &launch.class_path, &launch.jdk))?;
+        Ok([named.clone(), candidates(self.found.entry.as_slice())].concat())
+    }
+
     fn launch(&self, jdk: Jdk) -> Result<Launch, Error> {
         let Self { program, found, .. } = self;
         let mut entries: Vec<_> = found.entry.iter().chain(&program.class_path).cloned().collect();
         entries.extend(self.services.iter().map(|folder| folder.path().to_owned()));
         let class_path = ClassPath::open(&entries, jdk.release())?;
-        let mut arguments = program.arguments.clone();
-        if let Target::Tests(_) = program.target {
-            arguments.iter().try_for_each(|class| require_class(class, &class_path, &jdk))?;
-            arguments.extend(candidates(found.entry.as_slice()));
-        } else {
+        // What a test does must not depend on which others were selected.
+        let mut arguments = Vec::new();
+        if !matches!(program.target, Target::Tests(_)) {
             require_class(&found.main_class, &class_path, &jdk)?;
+            arguments.clone_from(&program.arguments);
         }
-        let globs: Vec<_> =
-            program.user_code.iter().map(|glob| WildMatch::new(&glob.replace('/', "."))).collect();
         let target_jar = found.entry.iter().filter(|_| matches!(program.target, Target::Jar(_)));
         Ok(Launch {
             jdk,
@@ -165,7 +177,7 @@ impl Launcher<'_> {
             properties: program.properties.clone(),
             processors: program.processors.get(),
             user_jars: target_jar.chain(&program.user_jars).cloned().collect(),
-            is_user_code: Box::new(move |class| globs.iter().any(|glob| glob.matches(class))),
+            is_user_code: Box::new(program.user_classes()),
         })
     }
 }

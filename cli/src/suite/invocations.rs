@@ -1,16 +1,16 @@
-//! Finds the invocations of a parameterized test and the tests of a factory.
+//! Finds the invocations of a parameterized test or class, and the tests of a factory.
 //!
 //! JUnit knows them only as it runs, and each must start from fresh state. So they are asked for by
 //! number, until one is not there.
 
-use jvm::TestNote;
+use jvm::{FoundTest, TestNote, TestRun};
 
 use super::Test;
 use crate::exit::Error;
 use crate::report::{Ending, Outcome};
 
-/// Checks one unique id under a name, and gives what the driver noted meanwhile.
-type Check<'a> = dyn FnMut(&str, &str) -> Result<(Outcome, Vec<TestNote>), Error> + 'a;
+/// Checks one test under a name, and gives what the driver noted meanwhile.
+type Check<'a> = dyn FnMut(TestRun, &str) -> Result<(Outcome, Vec<TestNote>), Error> + 'a;
 
 /// Checks a test, or each of its invocations, and hands over each result.
 pub fn for_each_invocation(
@@ -18,59 +18,109 @@ pub fn for_each_invocation(
     check: &mut Check<'_>,
     report: &mut dyn FnMut(Outcome),
 ) -> Result<(), Error> {
-    let mut walk = Walk { check, report };
-    let kind = test.id.rsplit_once("]/[").and_then(|(_, last)| last.split(':').next());
-    match kind {
-        // Every schedule of one repetition covers all the others.
-        Some("test-template") if test.is_repeated => {
-            walk.single(&child(&test.id, INVOCATION[0], 1), &test.name)
-        }
-        Some("test-template") => walk.children(&test.id, &test.name, INVOCATION),
-        Some("test-factory") => walk.children(&test.id, &test.name, DYNAMIC),
-        _ => walk.single(&test.id, &test.name),
-    }
+    Walk { check, report }.test(test.found.clone(), &test.name, 0)
 }
 
 // The kinds of child that a node can have.
 const INVOCATION: &[&str] = &["test-template-invocation"];
 const DYNAMIC: &[&str] = &["dynamic-test", "dynamic-container"];
+const CLASS_INVOCATION: &str = "class-template-invocation";
 
 struct Walk<'a, 'b> {
     check: &'a mut Check<'b>,
     report: &'a mut dyn FnMut(Outcome),
 }
 
+/// What asking for a child by its number has shown.
+enum Child {
+    Test,
+    Container,
+    Missing,
+    /// Something has happened to the parent as a whole, before it made this child.
+    Prevented,
+}
+
 impl Walk<'_, '_> {
-    fn single(&mut self, id: &str, name: &str) -> Result<(), Error> {
-        let (outcome, notes) = (self.check)(id, name)?;
+    /// The id names an invocation for each parameterized class in its first `settled` bytes.
+    fn test(&mut self, mut test: FoundTest, name: &str, settled: usize) -> Result<(), Error> {
+        if let Some(end) = end_of_class_template(&test.id[settled..]) {
+            return self.class_invocations(&test, name, settled + end);
+        }
+        let id = test.id.clone();
+        let kind = id.rsplit_once("]/[").and_then(|(_, last)| last.split(':').next());
+        let id = match kind {
+            // Every schedule of one repetition covers all the others.
+            Some("test-template") if test.is_repeated => child(&id, INVOCATION[0], 1),
+            Some("test-template") => return self.children(&mut test, &id, name, INVOCATION),
+            Some("test-factory") => return self.children(&mut test, &id, name, DYNAMIC),
+            _ => id,
+        };
+        let (outcome, notes) = (self.check)(TestRun::new(id, test.predecessors), name)?;
         (self.report)(judged(outcome, &notes));
         Ok(())
     }
 
-    fn children(&mut self, id: &str, name: &str, kinds: &[&str]) -> Result<(), Error> {
+    fn class_invocations(&mut self, test: &FoundTest, name: &str, end: usize) -> Result<(), Error> {
+        let class = &test.id[..end];
+        for number in 1.. {
+            let invocation = child(class, CLASS_INVOCATION, number);
+            let probe = TestRun::Alone(invocation.clone());
+            if !matches!(self.ask_for(probe, name, number)?, Child::Container) {
+                break;
+            }
+            let mut inside = test.clone();
+            for id in inside.predecessors.iter_mut().chain([&mut inside.id]) {
+                *id = id.replacen(class, &invocation, 1);
+            }
+            self.test(inside, &format!("{name}[{number}]"), invocation.len())?;
+        }
+        Ok(())
+    }
+
+    fn children(
+        &mut self,
+        test: &mut FoundTest,
+        parent: &str,
+        name: &str,
+        kinds: &[&str],
+    ) -> Result<(), Error> {
         'numbers: for number in 1.. {
-            let numbered = format!("{name}[{number}]");
             for kind in kinds {
-                let child = child(id, kind, number);
-                let (mut outcome, notes) = (self.check)(&child, &numbered)?;
-                if notes.contains(&TestNote::IsContainer) {
-                    self.children(&child, &numbered, kinds)?;
-                    continue 'numbers;
+                let id = child(parent, kind, number);
+                let run = TestRun::new(id.clone(), test.predecessors.clone());
+                match self.ask_for(run, name, number)? {
+                    Child::Test if test.is_ordered => test.predecessors.push(id),
+                    Child::Test => {}
+                    Child::Container => {
+                        self.children(test, &id, &format!("{name}[{number}]"), kinds)?;
+                    }
+                    Child::Missing => continue,
+                    Child::Prevented => return Ok(()),
                 }
-                if notes.contains(&TestNote::Reached) {
-                    (self.report)(judged(outcome, &notes));
-                    continue 'numbers;
-                }
-                // Something has happened to the method as a whole, before it made this child.
-                if !outcome.is_proof() || notes.contains(&TestNote::Skipped) {
-                    outcome.target = if number == 1 { name.to_owned() } else { numbered };
-                    (self.report)(judged(outcome, &notes));
-                    return Ok(());
-                }
+                continue 'numbers;
             }
             break;
         }
         Ok(())
+    }
+
+    /// Checks a child, and reports it unless there is nothing to say.
+    fn ask_for(&mut self, run: TestRun, name: &str, number: u32) -> Result<Child, Error> {
+        let (mut outcome, notes) = (self.check)(run, &format!("{name}[{number}]"))?;
+        let child = if notes.contains(&TestNote::IsContainer) {
+            return Ok(Child::Container);
+        } else if notes.contains(&TestNote::Reached) {
+            Child::Test
+        } else if outcome.is_proof() && notes.contains(&TestNote::Ended) && !is_hindered(&notes) {
+            return Ok(Child::Missing);
+        } else {
+            if number == 1 {
+                name.clone_into(&mut outcome.target);
+            }
+            Child::Prevented
+        };
+        (self.report)(judged(outcome, &notes));
+        Ok(child)
     }
 }
 
@@ -78,18 +128,44 @@ fn child(id: &str, kind: &str, number: u32) -> String {
     format!("{id}/[{kind}:#{number}]")
 }
 
+/// Where the first segment ends that is a parameterized class, nested or not.
+fn end_of_class_template(id: &str) -> Option<usize> {
+    let start = ["[class-template:", "[nested-class-template:"].map(|kind| id.find(kind));
+    let start = start.into_iter().flatten().min()?;
+    Some(start + id[start..].find(']')? + 1)
+}
+
+fn is_hindered(notes: &[TestNote]) -> bool {
+    notes.iter().any(|note| matches!(note, TestNote::Skipped | TestNote::Problem(_)))
+}
+
 /// A search that found nothing proves nothing unless the test ran to its end.
 fn judged(mut outcome: Outcome, notes: &[TestNote]) -> Outcome {
-    if outcome.is_proof() && !notes.contains(&TestNote::Passed) {
-        outcome.ending = if notes.contains(&TestNote::Skipped) {
-            Ending::Skipped
-        } else if notes.contains(&TestNote::Reached) {
-            Ending::Incomplete("the test ends the program before it returns".to_owned())
-        } else {
-            Ending::Unsupported(
-                "Heddle does not model a test that JUnit cannot run by its unique id".to_owned(),
-            )
-        };
+    let has = |note| notes.contains(&note);
+    if has(TestNote::OtherTestFailed) {
+        let note = "a test that runs before this one can fail, which counts as that test's result";
+        outcome.notes.push(note.to_owned());
     }
+    let problem = notes.iter().find_map(|note| match note {
+        TestNote::Problem(problem) => Some(problem),
+        _ => None,
+    });
+    outcome.ending = match problem {
+        _ if !outcome.is_proof() => return outcome,
+        Some(problem) => {
+            Ending::Unsupported(format!("JUnit cannot find the test again: {problem}"))
+        }
+        None if has(TestNote::Passed) => return outcome,
+        None if has(TestNote::Skipped) => Ending::Skipped,
+        None if has(TestNote::Reached) => {
+            Ending::Incomplete("the test ends the program before it returns".to_owned())
+        }
+        None if !has(TestNote::Ended) => Ending::Incomplete(
+            "the test never starts: what runs before it hangs, or ends the program".to_owned(),
+        ),
+        None => Ending::Unsupported(
+            "Heddle does not model a test that JUnit cannot run by its unique id".to_owned(),
+        ),
+    };
     outcome
 }

@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::time::Instant;
 
-use jvm::Suite;
+use jvm::{Failure, Suite, TestNote, TestRun};
 
-use super::{Discovery, Test, invocations};
+use super::{Discovery, Test, discovery, invocations};
 use crate::commands::Request;
 use crate::exit::Error;
-use crate::report::Outcome;
+use crate::report::{Ending, Outcome};
 use crate::trace::Setting;
 
 #[derive(Clone, Copy)]
@@ -30,13 +30,13 @@ pub fn check_tests<R: Borrow<Request>>(
     request_for: &(dyn Fn(&Test) -> Result<R, Error> + Sync),
     on_result: &mut dyn FnMut(&Outcome) -> Result<(), Error>,
 ) -> Result<Vec<Outcome>, Error> {
-    let Discovery { suite, source, .. } = discovery;
+    let Discovery { suite, setting, launcher, .. } = discovery;
     let queue = Queue {
         tests,
         next: AtomicUsize::new(0),
         is_closed: AtomicBool::new(false),
         fail_fast: pace.fail_fast,
-        setting: source.setting,
+        setting,
         request_for,
     };
     let (sender, receiver) = mpsc::channel();
@@ -44,12 +44,12 @@ pub fn check_tests<R: Borrow<Request>>(
     std::thread::scope(|scope| {
         let mut first_suite = Some(suite);
         for _ in 0..pace.jobs.min(tests.len()) {
-            let (suite, sender, queue, source) =
-                (first_suite.take(), sender.clone(), &queue, &source);
+            let (suite, sender, queue, launcher) =
+                (first_suite.take(), sender.clone(), &queue, &launcher);
             scope.spawn(move || {
                 let report = |result| drop(sender.send(Ok(result)));
-                let suite = suite.map_or_else(|| source.boot_again(), Ok);
-                if let Err(error) = suite.and_then(|suite| queue.work(&suite, &report)) {
+                let suite = suite.map_or_else(|| discovery::boot(launcher.launch_again()?), Ok);
+                if let Err(error) = suite.and_then(|mut suite| queue.work(&mut suite, &report)) {
                     let _ = sender.send(Err(error));
                 }
             });
@@ -79,14 +79,16 @@ struct Queue<'a, R> {
 
 impl<R: Borrow<Request>> Queue<'_, R> {
     /// Checks tests until none is left. `report` gets each result with its test's position.
-    fn work(&self, suite: &Suite, report: &dyn Fn((usize, Outcome))) -> Result<(), Error> {
+    fn work(&self, suite: &mut Suite, report: &dyn Fn((usize, Outcome))) -> Result<(), Error> {
         while !self.is_closed.load(Relaxed) {
             let position = self.next.fetch_add(1, Relaxed);
             let Some(test) = self.tests.get(position) else { break };
+            if let Some(obstacle) = &test.obstacle {
+                report((position, self.unlisted(test, obstacle)));
+                continue;
+            }
             let request = (self.request_for)(test)?;
-            let mut check = |id: &str, name: &str| {
-                Ok((self.check(suite, request.borrow(), id, name)?, suite.take_notes()))
-            };
+            let mut check = |run, name: &str| self.check(suite, request.borrow(), run, name);
             invocations::for_each_invocation(test, &mut check, &mut |outcome| {
                 self.is_closed.fetch_or(self.fail_fast && !outcome.violations.is_empty(), Relaxed);
                 report((position, outcome));
@@ -97,20 +99,30 @@ impl<R: Borrow<Request>> Queue<'_, R> {
 
     fn check(
         &self,
-        suite: &Suite,
+        suite: &mut Suite,
         request: &Request,
-        id: &str,
+        run: TestRun,
         name: &str,
-    ) -> Result<Outcome, Error> {
+    ) -> Result<(Outcome, Vec<TestNote>), Error> {
         let (started, job) = (Instant::now(), &request.job);
-        let explored = crate::progress::of_test(name, job.search_options.budget, || {
-            suite.checker(id, &job.check_options).map(|it| job.explore_alone(it))
+        let (explored, notes) = crate::progress::of_test(name, job.search_options.budget, || {
+            suite.check(run, &job.check_options, |checker| job.explore_alone(checker))
         });
         let options = job.check_options.semantics;
         let setting = Setting { test: Some(name.to_owned()), options, ..self.setting.clone() };
         let mut outcome = Outcome::new(name, setting.jdk.clone(), options);
         request.conclude(&mut outcome, &setting, explored)??;
         outcome.seconds = started.elapsed().as_secs_f64();
-        Ok(outcome)
+        Ok((outcome, notes))
+    }
+
+    /// The result that stands for all the tests of a class that cannot be listed.
+    fn unlisted(&self, class: &Test, obstacle: &Failure) -> Outcome {
+        let mut outcome = Outcome::new(&class.name, self.setting.jdk.clone(), self.setting.options);
+        outcome.ending = match obstacle.clone() {
+            Failure::Incomplete(reason) => Ending::Incomplete(reason),
+            Failure::Unsupported(reason) | Failure::BadInput(reason) => Ending::Unsupported(reason),
+        };
+        outcome
     }
 }

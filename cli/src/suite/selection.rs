@@ -1,18 +1,22 @@
-//! Selectors: which classes to look into, and which of their tests to check.
+//! Selectors and filters: which classes to look into, and which of their tests to check.
 
-use std::fs;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use wildmatch::WildMatch;
 
-use super::Test;
+use super::classes::candidates_if;
+use super::{TagExpression, Test};
 use crate::exit::Error;
+use crate::options::TestFilter;
 use crate::program::absolute;
 
 pub struct Selection {
     /// A `.java` file, all of whose tests count.
     pub source: Option<PathBuf>,
     selectors: Vec<Selector>,
+    filter: TestFilter,
 }
 
 pub struct Selector {
@@ -21,8 +25,15 @@ pub struct Selector {
     method: Option<WildMatch>,
 }
 
+/// One of `count` parts, counted from 1.
+#[derive(Clone, Copy)]
+pub struct Shard {
+    number: usize,
+    count: usize,
+}
+
 impl Selection {
-    pub fn new(words: Vec<String>) -> Result<Self, Error> {
+    pub fn new(words: Vec<String>, filter: TestFilter) -> Result<Self, Error> {
         let (sources, names): (Vec<_>, Vec<_>) =
             words.into_iter().partition(|it| it.ends_with(".java"));
         if sources.len() > 1 || !sources.is_empty() && !names.is_empty() {
@@ -32,20 +43,27 @@ impl Selection {
         }
         let selectors = names.into_iter().map(Selector::new);
         let source = sources.first().map(|file| absolute(Path::new(file))).transpose()?;
-        Ok(Self { source, selectors: selectors.collect() })
+        Ok(Self { source, selectors: selectors.collect(), filter })
     }
 
     /// The classes for JUnit to look into. Globs search the folders among `entries`.
     pub fn classes(&self, entries: &[PathBuf]) -> Vec<String> {
-        let (globs, named): (Vec<_>, Vec<_>) =
-            self.selectors.iter().partition(|it| it.class.contains(['*', '?']));
-        let mut classes: Vec<String> =
-            named.iter().map(|selector| selector.class.clone()).collect();
+        self.classes_with_jars(entries, &|_| false)
+    }
+
+    /// The same, but globs also find the user's classes in the jars.
+    pub fn classes_with_jars(
+        &self,
+        entries: &[PathBuf],
+        is_user_code: &dyn Fn(&str) -> bool,
+    ) -> Vec<String> {
+        let (named, globs): (Vec<_>, Vec<_>) = self.selectors.iter().partition(|it| it.is_name());
+        let mut classes: Vec<String> = named.iter().map(|it| it.class.clone()).collect();
         if self.selectors.is_empty() || !globs.is_empty() {
-            let mut found = candidates(entries);
-            found
-                .retain(|class| globs.is_empty() || globs.iter().any(|glob| glob.has_class(class)));
-            classes.extend(found);
+            classes.extend(candidates_if(entries, &|class, is_in_folder| {
+                (globs.is_empty() || globs.iter().any(|glob| glob.has_class(class)))
+                    && (is_in_folder || is_user_code(class))
+            }));
         }
         classes.sort();
         classes.dedup();
@@ -55,28 +73,58 @@ impl Selection {
     /// Whether a selector spells out the class of a test, or this class.
     pub fn names(&self, test_or_class: &str) -> bool {
         let class = test_or_class.split('#').next().unwrap_or_default();
-        let is_named = |it: &Selector| !it.class.contains(['*', '?']) && it.has_class(class);
-        self.source.is_some() || self.selectors.iter().any(is_named)
+        self.source.is_some() || self.selectors.iter().any(|it| it.is_name() && it.has_class(class))
     }
 
-    /// The selected tests. Each selector must match one.
+    /// The selected tests. Each selector must match one, and the tags must leave one.
     pub fn choose(&self, tests: &[Test]) -> Result<Vec<Test>, Error> {
-        if let Some(idle) =
-            self.selectors.iter().find(|it| !tests.iter().any(|test| it.matches(test)))
-        {
+        self.require_matches(tests)?;
+        let tagged: Vec<&Test> = tests.iter().filter(|test| self.has_right_tags(test)).collect();
+        let selected: Vec<&Test> =
+            tagged.iter().copied().filter(|it| self.is_selected(it)).collect();
+        if selected.iter().all(|test| test.obstacle.is_some()) {
+            let obstacle = selected.first().and_then(|test| test.obstacle.clone());
+            let no_test = || Error::bad_input("--include-tag and --exclude-tag leave no test");
+            return Err(obstacle.map_or_else(no_test, Error::from));
+        }
+        let Shard { number, count } = self.filter.shard.unwrap_or(Shard { number: 1, count: 1 });
+        let mut chosen: Vec<Test> =
+            selected.into_iter().skip(number - 1).step_by(count).cloned().collect();
+        // As in JUnit, a test that a filter leaves out does not run before the others either.
+        let running: HashSet<&String> = tagged.iter().map(|test| &test.found.id).collect();
+        for test in &mut chosen {
+            test.found.predecessors.retain(|id| running.contains(id));
+        }
+        Ok(chosen)
+    }
+
+    fn require_matches(&self, tests: &[Test]) -> Result<(), Error> {
+        let matched = |selector: &&Selector| tests.iter().any(|test| selector.matches(test));
+        if let Some(idle) = self.selectors.iter().find(|it| !matched(it)) {
             return Err(Error::bad_input(format!(
-                "the selector {} matches no test; `heddle test --list` shows those that there are",
+                "the selector {} matches no test; `heddle test --list` shows those that there are, \
+                 and a glob looks into a jar only for the classes that --user-code names",
                 idle.text
             )));
         }
         if tests.is_empty() {
             return Err(Error::bad_input(
-                "no tests were found; -cp must hold the folder of compiled tests, and their JUnit engine",
+                "no tests were found; -cp must hold the folder of compiled tests, and their JUnit",
             ));
         }
-        let is_chosen =
-            |test| self.selectors.is_empty() || self.selectors.iter().any(|it| it.matches(test));
-        Ok(tests.iter().filter(|&test| is_chosen(test)).cloned().collect())
+        Ok(())
+    }
+
+    fn is_selected(&self, test: &Test) -> bool {
+        self.selectors.is_empty() || self.selectors.iter().any(|it| it.matches(test))
+    }
+
+    /// The tags in a class that cannot be listed are not known, so it is never left out.
+    fn has_right_tags(&self, test: &Test) -> bool {
+        let TestFilter { included_tags, excluded_tags, .. } = &self.filter;
+        let fits = |all: &[TagExpression]| all.iter().any(|it| it.fits(&test.found.tags));
+        test.obstacle.is_some()
+            || (included_tags.is_empty() || fits(included_tags)) && !fits(excluded_tags)
     }
 }
 
@@ -87,6 +135,10 @@ impl Selector {
         Self { class: class.replace('/', "."), method: method.map(WildMatch::new), text }
     }
 
+    fn is_name(&self) -> bool {
+        !self.class.contains(['*', '?'])
+    }
+
     /// Whether it names the class, or one that the class is nested in.
     fn has_class(&self, class: &str) -> bool {
         let pattern = WildMatch::new(&self.class);
@@ -94,45 +146,33 @@ impl Selector {
         outer.chain([class]).any(|name| pattern.matches(name))
     }
 
+    /// A suite stands for its members. Any method may be in a class that cannot be listed.
     fn matches(&self, test: &Test) -> bool {
         self.matches_name(&test.name)
+            || self.has_class(&test.found_in)
+                && (test.obstacle.is_some() || self.has_method(&test.name))
     }
 
     pub fn matches_name(&self, name: &str) -> bool {
-        let (class, method) = name.split_once('#').unwrap_or((name, ""));
+        self.has_class(name.split('#').next().unwrap_or(name)) && self.has_method(name)
+    }
+
+    fn has_method(&self, test: &str) -> bool {
+        let method = test.split_once('#').map_or("", |parts| parts.1);
         let unnumbered = method.split('[').next().unwrap_or(method);
-        let has_method =
-            |pattern: &WildMatch| pattern.matches(method) || pattern.matches(unnumbered);
-        self.has_class(class) && self.method.as_ref().is_none_or(has_method)
+        self.method.as_ref().is_none_or(|it| it.matches(method) || it.matches(unnumbered))
     }
 }
 
-/// The classes in these folders that may hold tests, of their own or inherited.
-pub fn candidates(folders: &[PathBuf]) -> Vec<String> {
-    let mut classes = Vec::new();
-    folders.iter().for_each(|folder| add_candidates(folder, "", &mut classes));
-    classes.sort();
-    classes
-}
+impl FromStr for Shard {
+    type Err = &'static str;
 
-fn add_candidates(folder: &Path, package: &str, classes: &mut Vec<String>) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            add_candidates(&path, &format!("{package}{name}."), classes);
-        } else if let Some(stem) = name.strip_suffix(".class") {
-            let is_local =
-                stem.split('$').skip(1).any(|part| part.starts_with(|c: char| c.is_ascii_digit()));
-            let class = format!("{package}{stem}");
-            if !is_local && !stem.contains('-') && is_file_of(&path, &class) {
-                classes.push(class);
-            }
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text.split_once('/');
+        let numbers = numbers.and_then(|(a, b)| a.trim().parse().ok().zip(b.trim().parse().ok()));
+        match numbers {
+            Some((number, count)) if (1..=count).contains(&number) => Ok(Self { number, count }),
+            _ => Err("expected a part and the number of parts, from 1/8 to 8/8 for eight"),
         }
     }
-}
-
-/// False for a class of another class path entry that lies inside this one.
-fn is_file_of(path: &Path, class: &str) -> bool {
-    let name = class.replace('.', "/");
-    fs::read(path).is_ok_and(|bytes| bytes.windows(name.len()).any(|it| it == name.as_bytes()))
 }

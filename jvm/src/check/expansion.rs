@@ -256,6 +256,10 @@ impl Pass {
         threads: &[usize],
         out: &mut Expansion<Fault>,
     ) -> Result<(), Halt> {
+        self.store.restore(&mut self.vm, state);
+        if self.vm.blames_other_test() {
+            return Ok(());
+        }
         let mut places = Vec::new();
         for &thread in threads {
             self.make_move(state, &Move::new(thread, Start::Run))?;

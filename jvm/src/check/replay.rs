@@ -21,11 +21,11 @@ pub fn replay(
     schedule: &Schedule,
 ) -> Result<Replayed, Failure> {
     let mut vm = Vm::boot(launch, library, semantics, Purpose::Check { keeps_output: false })?;
-    vm.run_prefix(&|_| None)?;
     if schedule.test.is_some() {
+        vm.run_driver()?;
         vm.test.clone_from(&schedule.test);
-        vm.run_prefix(&|_| None)?;
     }
+    vm.run_prefix(&|_| None)?;
     for name in &schedule.preloaded {
         if !vm.jdk_class(name).is_ok_and(|class| vm.preload(class)) {
             let reason = format!("this JDK cannot initialise {name} before the first step");

@@ -1,4 +1,4 @@
-//! A suite of tests: one VM that has discovered them, and a copy of it for each.
+//! A suite of tests: one VM in which JUnit is ready, and a copy of it for each errand.
 //!
 //! A test differs from a program in how it ends. Once it has returned, threads that wait for good
 //! are no deadlock. Until then, a state from which it can never return is a livelock.
@@ -10,90 +10,118 @@ use super::Checker;
 use super::bulletin::Claim;
 use super::checker::Pass;
 use super::expansion::Fault;
-use crate::report::Violation;
+use crate::program::AddressMark;
+use crate::report::{RunEnd, Violation};
+use crate::run::take_turns;
 use crate::vm::Purpose;
-use crate::{CheckOptions, Failure, Launch, Library, Outcome, Ref, Semantics, Vm};
-
-/// The key under which the state says that the test has returned.
-const ENDED: &str = "test ended";
+use crate::{CheckOptions, Failure, FoundTest, Launch, Library, Semantics, TestNote, TestRun, Vm};
 
 /// How many states the search for a test that cannot end may walk at a time.
 const WALK_LIMIT: usize = 1_000_000;
 
-/// A VM whose main thread waits to be told which test to run.
+/// Discovery that spends more ticks than this on one class is taken to hang.
+const LISTING_TICKS: u64 = 1 << 28;
+
+/// A VM that has run none of the user's code, and whose main thread waits for an errand.
 pub struct Suite {
     vm: Vm,
-}
-
-/// What the driver of a suite says, in any execution.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum TestNote {
-    Found {
-        id: String,
-        name: String,
-        is_repeated: bool,
-    },
-    /// Discovery has failed.
-    Problem(String),
-    /// Discovery is over.
-    Ready,
-    /// The chosen id exists.
-    Reached,
-    /// The chosen id exists, and holds other tests.
-    IsContainer,
-    /// The test or a container of it is disabled, or an assumption has failed.
-    Skipped,
-    Passed,
+    /// The addresses beyond this are those of the latest copy.
+    addresses: AddressMark,
 }
 
 impl Suite {
-    /// Runs the driver until it asks for a test.
-    pub fn discover(launch: Launch, library: Library) -> Result<Self, Failure> {
+    pub fn boot(launch: Launch, library: Library) -> Result<Self, Failure> {
         let purpose = Purpose::Check { keeps_output: false };
         let mut vm = Vm::boot(launch, library, Semantics::default(), purpose)?;
-        vm.run_prefix(&|_| None)?;
-        Ok(Self { vm })
+        vm.run_driver()?;
+        let addresses = vm.program.addresses.lock().mark();
+        Ok(Self { vm, addresses })
     }
 
-    /// The test with this unique id, from fresh static state.
-    pub fn checker(&self, id: &str, options: &CheckOptions) -> Result<Checker, Failure> {
-        let mut vm = self.vm.clone();
-        vm.test = Some(id.to_owned());
-        vm.semantics = options.semantics;
-        vm.purpose = Purpose::Check { keeps_output: options.outcomes };
-        Checker::of(vm, options.clone())
+    pub fn launch(&self) -> &'static Launch {
+        self.vm.launch()
     }
 
-    /// The notes since the last call.
-    pub fn take_notes(&self) -> Vec<TestNote> {
-        std::mem::take(&mut self.vm.program.test_notes.lock())
+    /// The tests of each class, or why they are not known.
+    pub fn list(&mut self, classes: &[String]) -> Vec<Result<Vec<FoundTest>, Failure>> {
+        let mut lists = Vec::new();
+        while lists.len() < classes.len() {
+            let interruption = self.run_listing(&classes[lists.len()..]);
+            let mut list = Ok(Vec::new());
+            for note in self.vm.take_test_notes() {
+                match note {
+                    TestNote::Found(test) => list.iter_mut().for_each(|it| it.push(test.clone())),
+                    TestNote::Problem(problem) => list = Err(Failure::BadInput(problem)),
+                    TestNote::Listed => lists.push(std::mem::replace(&mut list, Ok(Vec::new()))),
+                    _ => {}
+                }
+            }
+            if lists.len() < classes.len() {
+                lists.push(Err(interruption));
+            }
+        }
+        lists
+    }
+
+    /// Has `search` explore a test from fresh static state. Also gives what the driver has noted.
+    pub fn check<T>(
+        &mut self,
+        test: TestRun,
+        options: &CheckOptions,
+        search: impl FnOnce(&mut Checker) -> T,
+    ) -> (Result<T, Failure>, Vec<TestNote>) {
+        let mut vm = self.copy(Purpose::Check { keeps_output: options.outcomes });
+        (vm.test, vm.semantics) = (Some(test), options.semantics);
+        let found = Checker::of(vm, options.clone()).map(|mut checker| search(&mut checker));
+        (found, self.vm.take_test_notes())
+    }
+
+    /// Returns what is wrong with the class at which it has stopped, if it has not listed them all.
+    fn run_listing(&mut self, classes: &[String]) -> Failure {
+        let mut vm = self.copy(Purpose::Listing);
+        vm.ask_for_listing(classes);
+        let (mut notes, mut last_noted_at) = (0, vm.ticks);
+        let end = take_turns(&mut vm, &mut |vm| {
+            let now = vm.program.test_notes.lock().len();
+            if std::mem::replace(&mut notes, now) != now {
+                last_noted_at = vm.ticks;
+            }
+            let is_stuck = vm.ticks - last_noted_at > LISTING_TICKS;
+            if is_stuck { Err(Failure::Incomplete("it takes too long".to_owned())) } else { Ok(()) }
+        });
+        match end {
+            Ok(RunEnd::Exited(_)) => Failure::BadInput("the class ends the program".to_owned()),
+            Ok(RunEnd::Deadlocked(deadlock)) => Failure::BadInput(deadlock.message),
+            Err(failure) => failure,
+        }
+    }
+
+    /// The previous copy must be gone.
+    fn copy(&mut self, purpose: Purpose) -> Vm {
+        self.vm.program.addresses.lock().reclaim(self.addresses);
+        self.vm.heap.adopt_constants();
+        Vm { purpose, ..self.vm.clone() }
     }
 }
 
 impl Vm {
-    pub fn note_test(&self, note: TestNote) {
-        let mut notes = self.program.test_notes.lock();
-        if matches!(note, TestNote::Found { .. }) || !notes.contains(&note) {
-            notes.push(note);
+    /// Runs a suite's driver until it waits for its errand.
+    pub(super) fn run_driver(&mut self) -> Result<(), Failure> {
+        self.run_prefix(&|_| None)?;
+        self.collect_garbage();
+        match self.take_test_notes().pop() {
+            Some(TestNote::Ready) => Ok(()),
+            Some(TestNote::Problem(problem)) => {
+                Err(Failure::BadInput(format!("cannot start JUnit: {problem}")))
+            }
+            _ => Err(Failure::Unsupported(
+                "Heddle does not model a JUnit that starts a thread of its own".to_owned(),
+            )),
         }
     }
 
-    /// The id of the test to run. The suite's own VM gets no further than this.
-    pub fn await_test(&mut self) -> Outcome<Ref> {
-        if self.test.is_none() {
-            self.note_test(TestNote::Ready);
-            self.end_prefix()?;
-        }
-        Ok(self.new_string(&self.test.clone().unwrap_or_default()))
-    }
-
-    pub fn end_test(&mut self) -> Outcome<()> {
-        self.table_put(ENDED, self.table);
-        Ok(())
-    }
-
-    pub fn has_test_ended(&self) -> bool {
-        self.test.is_some() && !self.table_get(ENDED).is_null()
+    fn take_test_notes(&self) -> Vec<TestNote> {
+        std::mem::take(&mut self.program.test_notes.lock())
     }
 }
 
@@ -158,7 +186,7 @@ impl Pass {
 
     fn edges_of_test(&mut self, from: StateId) -> Vec<Edge> {
         self.store.restore(&mut self.vm, from);
-        if self.vm.has_test_ended() {
+        if self.vm.has_test_ended() || self.vm.is_other_test_running() {
             return vec![Edge::Exit];
         }
         let Expansion { successors, transitions, .. } = self.expand_again(from);

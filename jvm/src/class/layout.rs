@@ -60,6 +60,8 @@ impl Blueprint {
         });
         let all_interfaces = self.all_interfaces();
         let needs_initialization = self.needs_initialization(&all_interfaces);
+        let is_in = |package: &&str| self.name.starts_with(package);
+        let is_framework = program.library.framework_packages.iter().any(is_in);
 
         // Ids are positions in the program's tables, so only one class is added at a time.
         let _numbering = program.numbering.lock();
@@ -77,6 +79,7 @@ impl Blueprint {
             basic_type: self.basic_type,
             is_user_code: self.is_user_code,
             is_system: self.is_system,
+            continues_steps: self.is_system || is_framework && !self.is_user_code,
             all_interfaces,
             layout,
             needs_initialization,

@@ -129,7 +129,7 @@ impl Method {
                 method: self,
                 code,
                 tally,
-                inherited_flags: if self.class.continues_steps() { STEP | QUIET } else { 0 },
+                inherited_flags: if self.class.continues_steps { STEP | QUIET } else { 0 },
                 liveness: OnceLock::new(),
             }))
         };

@@ -43,6 +43,8 @@ pub struct Class {
     pub is_user_code: bool,
     /// Part of the JDK or of Heddle, or generated for such a class.
     pub is_system: bool,
+    /// Whether its methods are part of their caller's step.
+    continues_steps: bool,
     /// The superclasses, `Object` first.
     pub(crate) ancestors: Box<[ClassRef]>,
     pub(crate) all_interfaces: Box<[ClassRef]>,
@@ -200,14 +202,6 @@ impl Class {
     /// The class itself, then its superclasses.
     pub fn lineage(&'static self) -> impl Iterator<Item = ClassRef> {
         std::iter::once(self).chain(self.ancestors.iter().rev().copied())
-    }
-
-    /// Whether its methods are part of their caller's step. JUnit's are, so that its bookkeeping
-    /// between two of the user's methods is one step.
-    fn continues_steps(&self) -> bool {
-        let is_junit =
-            ["org/junit/", "junit/"].iter().any(|package| self.name.starts_with(package));
-        self.is_system || is_junit && !self.is_user_code
     }
 
     /// The class whose mirror says, in each execution, which loader and module this one has.

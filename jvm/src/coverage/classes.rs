@@ -1,8 +1,5 @@
 //! Lists the user's classes, also those that no execution has loaded.
 
-use std::fs;
-use std::path::Path;
-
 use classfile::Constant;
 use rustc_hash::FxHashSet;
 
@@ -36,27 +33,8 @@ pub(crate) fn referenced_classes(
 
 /// The classes in the folders of the class path.
 pub(super) fn listed_classes(program: &Program) -> Vec<ClassRef> {
-    let mut names = Vec::new();
-    let mut allowance = MAX_FOLDER_ENTRIES;
-    for folder in program.launch.class_path.entries() {
-        list(folder, "", &mut names, &mut allowance);
-    }
-    names.iter().filter_map(|name| program.user_class(name)).collect()
-}
-
-fn list(folder: &Path, package: &str, names: &mut Vec<String>, allowance: &mut usize) {
-    let mut entries: Vec<_> =
-        fs::read_dir(folder).into_iter().flatten().flatten().take(*allowance).collect();
-    *allowance -= entries.len();
-    entries.sort_by_key(fs::DirEntry::file_name);
-    for entry in entries {
-        let Ok(name) = entry.file_name().into_string() else { continue };
-        if let Some(class) = name.strip_suffix(".class") {
-            names.push(format!("{package}{class}"));
-        } else if !name.contains(['.', '-']) && entry.file_type().is_ok_and(|it| it.is_dir()) {
-            list(&entry.path(), &format!("{package}{name}/"), names, allowance);
-        }
-    }
+    let listed = program.launch.class_path.list_classes(MAX_FOLDER_ENTRIES);
+    listed.filter(|it| it.is_in_folder).filter_map(|it| program.user_class(&it.name)).collect()
 }
 
 impl Program {

@@ -8,6 +8,12 @@ impl Vm {
         self.new_string_utf16(&text.encode_utf16().collect::<Vec<_>>())
     }
 
+    /// A `String[]`.
+    pub fn new_strings(&mut self, texts: &[String]) -> Ref {
+        let strings: Vec<Ref> = texts.iter().map(|text| self.new_string(text)).collect();
+        self.new_reference_array(self.program.core().string, &strings)
+    }
+
     pub fn new_string_utf16(&mut self, text: &[u16]) -> Ref {
         let core = self.program.core();
         let (bytes, coder) = string_content(text);

@@ -131,7 +131,7 @@ impl Program {
     }
 
     fn add(&self, constants: &mut Constants, words: Box<[u32]>) -> Ref {
-        let address = Ref(self.reserve_addresses(1));
+        let address = Ref(self.addresses.lock().reserve_for_constant());
         constants.objects.push((address, words));
         self.constant_count.store(constants.objects.len(), Release);
         address

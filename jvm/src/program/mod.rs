@@ -3,14 +3,16 @@
 //! These tables only grow, and an execution cannot tell whether another has filled an entry first.
 //! The workers of a search use them at the same time.
 
+mod addresses;
 mod constants;
 mod loading;
 
-use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use addresses::AddressMark;
 pub(crate) use constants::{Constants, Literal, string_content};
 pub(crate) use loading::{LoadError, parsed_blueprint};
 
@@ -41,7 +43,7 @@ pub(crate) struct Program {
     pub test_notes: Shared<Vec<crate::TestNote>>,
     symbols: Shared<FxHashMap<Box<str>, u32>>,
     kept_bytes: Shared<FxHashSet<&'static [u8]>>,
-    next_address: AtomicU32,
+    pub addresses: Shared<addresses::Addresses>,
     core: OnceLock<CoreClasses>,
 }
 
@@ -118,7 +120,7 @@ impl Program {
             test_notes: Shared::default(),
             symbols: Shared::default(),
             kept_bytes: Shared::default(),
-            next_address: AtomicU32::new(1),
+            addresses: Shared::default(),
             core: OnceLock::new(),
         }));
         let core = program.load_core_classes()?;
@@ -138,7 +140,7 @@ impl Program {
 
     /// The first of `count` addresses that nobody else will use.
     pub fn reserve_addresses(&self, count: u32) -> u32 {
-        self.next_address.fetch_add(count, Ordering::Relaxed)
+        self.addresses.lock().reserve(count)
     }
 
     /// A lasting copy of a class file. Each execution may define it anew, but it is kept once.

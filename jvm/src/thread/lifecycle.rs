@@ -146,8 +146,11 @@ impl Vm {
     /// Reports that a throwable has ended the running thread. `chain` holds it and its causes,
     /// each with its description.
     pub fn fail(&mut self, chain: &[(Ref, String)]) -> Outcome<()> {
-        self.end_prefix()?;
         self.visible_step()?;
+        if self.blames_other_test() {
+            return Ok(());
+        }
+        self.end_prefix()?;
         let kind = match self.class_of(chain[0].0).extends("java/lang/AssertionError") {
             true => ViolationKind::Assertion,
             false => ViolationKind::Exception,

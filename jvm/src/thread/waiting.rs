@@ -140,7 +140,7 @@ impl Vm {
     /// `Thread.yield` and `Thread.onSpinWait`.
     pub fn give_way(&mut self) {
         self.end_step();
-        if self.is_plain_run() {
+        if self.has_one_schedule() {
             self.tick_limit = 0;
         }
     }

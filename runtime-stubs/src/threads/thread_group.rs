@@ -4,7 +4,7 @@ use jvm::{ANY_DESCRIPTOR, Mode, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm
 
 /// Where the JDK would print a throwable that no handler has taken, a check has found a violation.
 fn uncaught_exception(vm: &mut Vm, group: Ref, _thread: Ref, throwable: Ref) -> Outcome<()> {
-    if vm.is_plain_run() || !vm.get::<Ref>(group, "parent").is_null() {
+    if vm.has_one_schedule() || !vm.get::<Ref>(group, "parent").is_null() {
         return Err(Trap::original());
     }
     let thread_class = vm.jdk_class("java/lang/Thread")?;

@@ -30,14 +30,14 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
     let mut options: Options = config.defaults.beneath(&words).map_err(Error::bad_input)?;
     options.checking.words = words;
     let destination = Destination::prepare(&options.checking.reports)?;
-    let selection = Selection::new(options.selectors.clone())?;
+    let selection = Selection::new(options.selectors.clone(), options.filter.clone())?;
 
     let modules = parts::modules(&options)?;
     let parts = parts::parts(&options, &selection, &modules)?;
     let (discoveries, found) = discover(&parts, &selection)?;
     let mut tests = selection.choose(&found)?;
-    if let Some(method) = method.filter(|&it| tests.iter().any(|test| test.id.contains(it))) {
-        tests.retain(|test| test.id.contains(method));
+    if let Some(method) = method.filter(|&it| tests.iter().any(|test| test.found.id.contains(it))) {
+        tests.retain(|test| test.found.id.contains(method));
     }
     if options.list {
         let names: String = tests.iter().map(|test| crate::report::test_name(&test.name)).collect();
@@ -75,7 +75,8 @@ fn discover<'a>(
     let (mut discoveries, mut tests) = (Vec::new(), Vec::new());
     for (origin, part) in parts.iter().enumerate() {
         let _entered = environment::enter(&part.setting)?;
-        let discovery = Discovery::new(&part.setting, Jdk::locate(Some(&part.setting.jdk.home))?)?;
+        let discovery =
+            Discovery::new(&part.setting, Jdk::locate(Some(&part.setting.jdk.home))?, selection)?;
         let admitted = discovery.tests.iter().filter(|test| part.admits(test, selection));
         tests.extend(admitted.cloned().map(|mut test| {
             test.origin = origin;

@@ -49,12 +49,12 @@ impl Requests {
                 let module = parts[test.origin].build.map_or("", |build| &build.0.name);
                 request.trace_dir.push(format!("{}-{}", test.origin + 1, module.replace(':', "-")));
             }
-            Ok(((test.origin, test.id.clone()), request))
+            Ok(((test.origin, test.found.id.clone()), request))
         });
         requests.collect::<Result<_, _>>().map(Self)
     }
 
     pub fn of(&self, test: &Test) -> &Request {
-        &self.0[&(test.origin, test.id.clone())]
+        &self.0[&(test.origin, test.found.id.clone())]
     }
 }

@@ -1,0 +1,90 @@
+package jdk.internal.heddle.junit;
+
+import java.util.List;
+
+/**
+ * One run of a test, after its predecessors. It hears what JUnit reports, and tells Heddle what
+ * concerns the test. An id is JUnit's unique id, or is made like one.
+ */
+final class Run {
+    /** The predecessors, and then the test. */
+    final List<String> ids;
+
+    final String test;
+
+    /** The outermost node that is running for the sake of another test. */
+    private String other;
+
+    private boolean isAborted;
+
+    Run(List<String> ids) {
+        this.ids = ids;
+        this.test = ids.get(ids.size() - 1);
+    }
+
+    void started(String id) {
+        if (id.equals(test)) {
+            // What these hold is checked part by part.
+            boolean isContainer = isOfKind("dynamic-container") || isOfKind("class-template-invocation");
+            noteReached(isContainer);
+        } else if (other == null && isOther(id)) {
+            other = id;
+            setOtherTestRunning(true);
+        }
+    }
+
+    /** The node is disabled, and does not start. */
+    void skipped(String id) {
+        if (!isOther(id)) {
+            if (id.equals(test)) {
+                noteReached(false);
+            }
+            aborted();
+        }
+    }
+
+    /** An assumption of the running node has failed. */
+    void aborted() {
+        if (other == null) {
+            isAborted = true;
+            noteSkipped();
+        }
+    }
+
+    /** Ends the execution, unless the running node is another test. */
+    void failed(Throwable failure) {
+        fail(failure == null ? new AssertionError("the test failed") : failure);
+    }
+
+    void finished(String id) {
+        if (id.equals(other)) {
+            other = null;
+            setOtherTestRunning(false);
+        } else if (id.equals(test) && !isAborted) {
+            notePassed();
+        }
+    }
+
+    /**
+     * A predecessor, or a test that a runner cannot leave out. The vintage engine makes a dynamic
+     * node for a failure that a runner ascribes to no test that it has.
+     */
+    private boolean isOther(String id) {
+        return !test.startsWith(id) && !id.startsWith(test) && !id.contains("/[dynamic:");
+    }
+
+    private boolean isOfKind(String kind) {
+        return test.startsWith(kind, test.lastIndexOf("/[") + 2);
+    }
+
+    /** Halts at a container. */
+    private static native void noteReached(boolean isContainer);
+
+    private static native void noteSkipped();
+
+    private static native void notePassed();
+
+    private static native void setOtherTestRunning(boolean isRunning);
+
+    private static native void fail(Throwable failure);
+}

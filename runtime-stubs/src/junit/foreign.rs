@@ -1,0 +1,142 @@
+//! The support class `Foreign`, which calls and extends classes that it was not compiled against.
+
+use classfile::access::{FINAL, PRIVATE, PUBLIC, STATIC, SUPER};
+use classfile::assemble::{ClassBuilder, CodeBuilder};
+use classfile::code::CallKind;
+use classfile::descriptor::{self, BasicType};
+use jvm::{ANY_DESCRIPTOR, ClassRef, MethodRef, Natives, Outcome, Ref, Trap, Value, Vm};
+
+const OBJECT: &str = "Ljava/lang/Object;";
+const HANDLER: &str = "Ljdk/internal/heddle/junit/Foreign$Handler;";
+
+/// Calls the method of this name whose parameters, all references, take the arguments, and whose
+/// result is a `T`. It is static if `target` is null.
+fn call<T: Value>(
+    vm: &mut Vm,
+    class: ClassRef,
+    target: Ref,
+    name: &str,
+    arguments: &[Ref],
+) -> Outcome<T> {
+    vm.initialize(class)?;
+    for method in methods_of(class).into_iter().filter(|it| it.name == name) {
+        if method.is_static() == target.is_null()
+            && BasicType::of(descriptor::return_type(method.descriptor)) == T::TYPE
+            && takes(vm, method, arguments)?
+        {
+            let method = if method.is_static() { method } else { class.select(method)? };
+            let all = [target].into_iter().filter(|it| !it.is_null()).chain(arguments.to_vec());
+            return Err(Trap::tail_call(method, &all.map(Value::to_register).collect::<Vec<_>>()));
+        }
+    }
+    Err(Trap::unsupported(format!("a version of JUnit without the method {class:?}.{name}")))
+}
+
+pub(super) fn call_on<T: Value>(
+    vm: &mut Vm,
+    target: Ref,
+    name: &str,
+    arguments: &[Ref],
+) -> Outcome<T> {
+    call(vm, vm.class_of(target.non_null()?), target, name, arguments)
+}
+
+/// Those of the class first, then those of its supertypes.
+fn methods_of(class: ClassRef) -> Vec<MethodRef> {
+    let mut types: Vec<ClassRef> = class.lineage().collect();
+    let mut position = 0;
+    while let Some(&next) = types.get(position) {
+        types.extend(&next.interfaces);
+        position += 1;
+    }
+    types.into_iter().flat_map(|it| it.methods()).collect()
+}
+
+fn takes(vm: &mut Vm, method: MethodRef, arguments: &[Ref]) -> Outcome<bool> {
+    let parameters: Vec<&str> = descriptor::parameters(method.descriptor).collect();
+    if parameters.len() != arguments.len() {
+        return Ok(false);
+    }
+    for (parameter, &argument) in parameters.into_iter().zip(arguments) {
+        let class = vm.load_type(method.class, parameter)?;
+        if !vm.is_instance(argument, class) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// An instance of a subtype of `base`, whose methods of these names ask the handler.
+fn new_adapter(vm: &mut Vm, base: Ref, handler: Ref, names: Ref) -> Outcome<Ref> {
+    let (base, names) = (vm.mirrored_class(base), super::texts(vm, names));
+    let mut methods = methods_of(base);
+    methods.retain(|method| !method.is_static() && names.iter().any(|name| name == method.name));
+    methods.sort_by_key(|method| (method.name, method.descriptor));
+    methods.dedup_by_key(|method| (method.name, method.descriptor));
+
+    let class = vm.generate_class(base, &assemble_adapter(base, &methods))?;
+    call(vm, class, Ref::NULL, "newAdapter", &[handler])
+}
+
+fn assemble_adapter(base: ClassRef, methods: &[MethodRef]) -> Vec<u8> {
+    let name = format!("{}$$Adapter", base.name);
+    let superclass = if base.is_interface() { "java/lang/Object" } else { base.name };
+    let mut class = ClassBuilder::new(&name, superclass, FINAL | SUPER);
+    if base.is_interface() {
+        class.interface(base.name);
+    }
+    let constructor = format!("({HANDLER})V");
+    class.field(PRIVATE | FINAL, "handler", HANDLER);
+    class.method(PRIVATE, "<init>", &constructor, |code| {
+        code.load_argument(0).invoke(CallKind::Special, superclass, "<init>", "()V");
+        code.load_arguments().put_field(&name, "handler", HANDLER).return_value(BasicType::Void);
+    });
+    class.method(STATIC, "newAdapter", &format!("({HANDLER}){OBJECT}"), |code| {
+        code.new_object(&name).dup().load_argument(0);
+        code.invoke(CallKind::Special, &name, "<init>", &constructor);
+        code.return_value(BasicType::Reference);
+    });
+    for method in methods {
+        class.method(PUBLIC, method.name, method.descriptor, |code| {
+            ask_handler(code, &name, method)
+        });
+    }
+    class.finish()
+}
+
+fn ask_handler(code: &mut CodeBuilder, adapter: &str, method: MethodRef) {
+    let parameters: Vec<&str> = descriptor::parameters(method.descriptor).collect();
+    code.load_argument(0).get_field(adapter, "handler", HANDLER).push_string(method.name);
+    code.push_int(parameters.len() as i32).new_array(OBJECT);
+    for (position, parameter) in parameters.into_iter().enumerate() {
+        code.dup().push_int(position as i32).load_argument(position + 1).convert(parameter, OBJECT);
+        code.array_store(BasicType::Reference);
+    }
+    let answer = format!("(Ljava/lang/String;[{OBJECT}){OBJECT}");
+    code.invoke(CallKind::Interface, descriptor::class_name(HANDLER), "answer", &answer);
+    let result = descriptor::return_type(method.descriptor);
+    code.convert(OBJECT, result).return_value(BasicType::of(result));
+}
+
+fn call_named<T: Value>(vm: &mut Vm, target: Ref, name: Ref, arguments: Ref) -> Outcome<T> {
+    call_on(vm, target, &vm.text(name), &vm.elements(arguments))
+}
+
+fn call_for_object(vm: &mut Vm, class: Ref, target: Ref, name: Ref, all: Ref) -> Outcome<Ref> {
+    call(vm, vm.mirrored_class(class), target, &vm.text(name), &vm.elements(all))
+}
+
+fn has_method(vm: &mut Vm, target: Ref, name: Ref) -> Outcome<bool> {
+    let name = vm.text(name);
+    Ok(methods_of(vm.class_of(target)).iter().any(|method| method.name == name))
+}
+
+pub fn register(natives: &mut Natives) {
+    natives
+        .class("jdk/internal/heddle/junit/Foreign")
+        .add("callForObject", ANY_DESCRIPTOR, call_for_object)
+        .add("ask", ANY_DESCRIPTOR, call_named::<bool>)
+        .add("tell", ANY_DESCRIPTOR, call_named::<()>)
+        .add("hasMethod", ANY_DESCRIPTOR, has_method)
+        .add("newAdapter", ANY_DESCRIPTOR, new_adapter);
+}
