@@ -9,6 +9,7 @@ mod class;
 mod coverage;
 mod guide;
 mod heap;
+pub mod inspect;
 mod interpreter;
 mod launch;
 mod library;

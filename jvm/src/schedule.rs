@@ -3,6 +3,8 @@
 //! A step names where its thread stops in terms of the bytecode, and not in terms of the search
 //! that found it. So a replay needs no reduction, and a trace outlives changes to the search.
 
+mod landmarks;
+
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
@@ -25,9 +27,16 @@ pub struct Schedule {
     /// use them, and a trace may lack them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) preemptions: Option<Vec<usize>>,
+    /// They let the steps outlive a recompile. Early traces have none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) landmarks: Vec<landmarks::Landmark>,
 }
 
 impl Schedule {
+    pub fn step_count(&self) -> usize {
+        self.steps.len()
+    }
+
     pub fn preemption_count(&self) -> Option<usize> {
         self.preemptions.as_ref().map(Vec::len)
     }

@@ -10,6 +10,7 @@ use crate::check::{Knowledge, Observer, Turn};
 use crate::coverage::Branches;
 use crate::guide::Hints;
 use crate::heap::Heap;
+use crate::inspect::RecorderSlot;
 use crate::interpreter::Target;
 use crate::program::Program;
 use crate::report::{Assumption, ThrowableReport};
@@ -69,6 +70,7 @@ pub struct Vm {
     pub(crate) hints: Hints,
     pub(crate) knowledge: Knowledge,
     pub(crate) observer: Option<Box<Observer>>,
+    pub(crate) recorder: RecorderSlot,
     pub(crate) assumptions: BTreeSet<Assumption>,
     pub(crate) has_relaxed_access: bool,
     pub(crate) swallowed: Vec<ThrowableReport>,
@@ -126,6 +128,7 @@ impl Vm {
             hints: Hints::default(),
             knowledge: Knowledge::default(),
             observer: None,
+            recorder: RecorderSlot::default(),
             assumptions: BTreeSet::new(),
             has_relaxed_access: false,
             swallowed: Vec::new(),
@@ -251,6 +254,6 @@ impl Vm {
 
     pub(crate) fn collect_garbage(&mut self) {
         let roots = self.roots();
-        self.heap.collect(roots);
+        self.record_around_collection(|vm| vm.heap.collect(roots));
     }
 }

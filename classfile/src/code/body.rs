@@ -49,7 +49,7 @@ impl Body {
     }
 
     /// Visits the rows of a debugging table, which may be spread over several attributes.
-    fn debug_rows<const N: usize>(
+    pub fn debug_rows<const N: usize>(
         &self,
         class: &ClassFile,
         name: &str,

@@ -117,12 +117,13 @@ impl Layout {
         }
     }
 
-    pub fn into_code(self, registers: u16) -> Code {
+    pub fn into_code(self, registers: u16, local_registers: &[Option<Reg>]) -> Code {
         Code {
             ops: self.ops.into(),
             registers,
             handlers: self.handlers.into(),
             bytecode_offsets: self.offsets.into(),
+            local_registers: local_registers.into(),
         }
     }
 

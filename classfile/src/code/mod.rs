@@ -2,6 +2,7 @@
 //!
 //! Operand stack slots become registers, so most loads, stores and constants disappear.
 
+mod actions;
 mod arithmetic;
 mod blocks;
 mod body;
@@ -20,7 +21,9 @@ mod probes;
 mod select;
 mod subroutines;
 mod translate;
+mod variables;
 
+pub use actions::actions;
 pub use arithmetic::{BinaryOp, UnaryOp};
 pub use body::{line_number, line_numbers};
 pub use decisions::{Decision, Next, Test, Way};
@@ -29,6 +32,7 @@ pub use null_message::describe_null;
 pub use op::*;
 pub use outline::{ASSERTIONS_DISABLED, Outline, Statement};
 pub use probes::Watch;
+pub use variables::Variable;
 
 use crate::{ClassFile, FormatError, Member};
 
@@ -46,6 +50,8 @@ pub struct Code {
     pub handlers: Box<[Handler]>,
     /// For each op, the bytecode offset of the instruction that it came from.
     pub bytecode_offsets: Box<[u16]>,
+    /// For each slot of a local variable, its register, if the code uses it.
+    pub local_registers: Box<[Option<Reg>]>,
 }
 
 /// An exception handler for the ops in `start..end` that [can throw](Op::can_throw).

@@ -41,7 +41,7 @@ pub(super) struct Operands {
     /// May exceed what a [`Reg`] can name, which the translation checks at its end.
     pub register_count: usize,
     /// By slot and by depth. A register is handed out on first use, to keep frames small.
-    locals: SmallVec<[Option<Reg>; 16]>,
+    pub locals: SmallVec<[Option<Reg>; 16]>,
     temporaries: SmallVec<[Option<Reg>; 16]>,
     block_start: usize,
     block_has_handlers: bool,

@@ -209,7 +209,7 @@ impl Translator<'_> {
             layout.unlock_on_throw(lock, operands.scratch());
         }
         let registers = u16::try_from(operands.register_count.max(1));
-        Ok(layout
-            .into_code(registers.map_err(|_| unverifiable!("too many locals and stack slots"))?))
+        let registers = registers.map_err(|_| unverifiable!("too many locals and stack slots"))?;
+        Ok(layout.into_code(registers, &operands.locals))
     }
 }

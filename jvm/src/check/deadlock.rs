@@ -19,7 +19,7 @@ pub(super) struct Stuck {
 }
 
 /// Only readers can be several.
-type Holders = SmallVec<[usize; 2]>;
+pub(crate) type Holders = SmallVec<[usize; 2]>;
 
 impl Stuck {
     pub fn has_deadline(&self) -> bool {
@@ -148,7 +148,7 @@ impl Vm {
     }
 
     /// The live threads that must each release a lock of the JDK before `waiter` can get it.
-    fn lock_holders(&self, waiter: usize, synchronizer: Ref) -> Holders {
+    pub(crate) fn lock_holders(&self, waiter: usize, synchronizer: Ref) -> Holders {
         let name = if synchronizer.is_null() { "" } else { self.class_of(synchronizer).name };
         let Some(kind) = name.strip_prefix("java/util/concurrent/locks/Reentrant") else {
             return Holders::new();

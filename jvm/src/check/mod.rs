@@ -33,6 +33,7 @@ pub use checker::Checker;
 pub(crate) use events::EventKind;
 pub(crate) use knowledge::Knowledge;
 pub use knowledge::Shortcut;
+pub(crate) use naming::simple_name;
 pub(crate) use observer::Observer;
 pub use replay::replay;
 pub use suite::Suite;

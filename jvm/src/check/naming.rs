@@ -74,7 +74,7 @@ pub(super) fn library_wait(frames: &[MethodRef]) -> Option<(&'static str, &'stat
 }
 
 /// A class's name without its package and its outer classes.
-pub(super) fn simple_name(class: ClassRef) -> String {
+pub(crate) fn simple_name(class: ClassRef) -> String {
     let name = class.type_name();
     let unqualified = name.rsplit('.').next().unwrap_or(&name);
     // A local class has a number before its name, and an anonymous one has only that.

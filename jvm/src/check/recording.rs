@@ -128,6 +128,7 @@ impl Pass {
             steps,
             ending,
             preemptions: Some(preemptions),
+            ..Schedule::default()
         }
     }
 

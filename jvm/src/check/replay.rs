@@ -20,20 +20,8 @@ pub fn replay(
     semantics: Semantics,
     schedule: &Schedule,
 ) -> Result<Replayed, Failure> {
-    let mut vm = Vm::boot(launch, library, semantics, Purpose::Check { keeps_output: false })?;
-    if schedule.test.is_some() {
-        vm.run_driver()?;
-        vm.test.clone_from(&schedule.test);
-    }
-    vm.run_prefix(&|_| None)?;
-    for name in &schedule.preloaded {
-        if !vm.jdk_class(name).is_ok_and(|class| vm.preload(class)) {
-            let reason = format!("this JDK cannot initialise {name} before the first step");
-            return Ok(Replayed::Diverged { step: 1, reason });
-        }
-    }
-    let mut store = vm.freeze();
-    vm.follow(schedule, &mut store)
+    let schedule = schedule.fitted_to(&launch);
+    Vm::boot_for_replay(launch, library, semantics)?.replay(&schedule)
 }
 
 /// What is wrong, before the threads and the steps are added.
@@ -71,6 +59,31 @@ pub(super) struct Survey {
 }
 
 impl Vm {
+    pub(crate) fn boot_for_replay(
+        launch: Launch,
+        library: Library,
+        semantics: Semantics,
+    ) -> Result<Self, Failure> {
+        Self::boot(launch, library, semantics, Purpose::Check { keeps_output: false })
+    }
+
+    /// Runs a VM that has just booted up to the first state, and follows the schedule from there.
+    pub(crate) fn replay(&mut self, schedule: &Schedule) -> Result<Replayed, Failure> {
+        if schedule.test.is_some() {
+            self.run_driver()?;
+            self.test.clone_from(&schedule.test);
+        }
+        self.run_prefix(&|_| None)?;
+        for name in &schedule.preloaded {
+            if !self.jdk_class(name).is_ok_and(|class| self.preload(class)) {
+                let reason = format!("this JDK cannot initialise {name} before the first step");
+                return Ok(Replayed::Diverged { step: 1, reason });
+            }
+        }
+        let mut store = self.freeze();
+        self.follow(schedule, &mut store)
+    }
+
     /// Replays from the first state. It replaces what the VM knows, and its observer.
     pub(super) fn follow(
         &mut self,
@@ -92,6 +105,7 @@ impl Vm {
             if schedule.ending == Ending::Cycle(position) {
                 loop_entry = Some(store.encode(self));
             }
+            self.record_turn(position);
             match self.take_step(step)? {
                 Stepped::AsRecorded => {}
                 // The log of events tells, whether or not the program lives through the last step.
@@ -276,7 +290,7 @@ impl Vm {
             steps,
             loop_start,
             output,
-            schedule: schedule.clone(),
+            schedule: schedule.with_landmarks(self.program),
         }))
     }
 }

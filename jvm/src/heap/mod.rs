@@ -6,6 +6,7 @@
 
 mod collect;
 pub(crate) mod header;
+mod tracking;
 
 use std::ops::Range;
 
@@ -28,6 +29,8 @@ pub(crate) struct Heap {
     /// The objects changed since the mark.
     saved: Vec<Saved>,
     saved_words: Vec<u32>,
+    /// The tracked objects that have been written.
+    touched: Vec<Ref>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -45,6 +48,8 @@ pub(crate) mod flags {
     /// Those of an unchanged object of the base.
     pub const FROZEN: u32 = SHARED | CLEAN | BASE;
     pub const BASE: u32 = 4;
+    /// A recorder is to hear of the next write to the object.
+    pub const TRACKED: u32 = 8;
 }
 
 #[derive(Clone, Copy)]
@@ -103,6 +108,7 @@ impl Heap {
             mark: None,
             saved: Vec::new(),
             saved_words: Vec::new(),
+            touched: Vec::new(),
         }
     }
 
@@ -154,8 +160,8 @@ impl Heap {
     #[inline]
     pub fn content_mut(&mut self, object: Ref) -> &mut [u32] {
         let slot = self.slot(object);
-        if slot.flags & flags::CLEAN != 0 {
-            self.save(object);
+        if slot.flags & (flags::CLEAN | flags::TRACKED) != 0 {
+            self.before_first_write(object);
         }
         &mut self.words[slot.start as usize..][..slot.size as usize]
     }
@@ -261,7 +267,7 @@ impl Heap {
         let objects = std::mem::take(&mut self.allocated);
         for &object in &objects {
             let slot = &mut self.slots[object.index()];
-            slot.flags = flags::FROZEN;
+            slot.flags = flags::FROZEN | slot.flags & flags::TRACKED;
             let hash = &mut self.words[(slot.start + header::HASH) as usize];
             if *hash == 0 {
                 *hash = next_hash();
@@ -344,6 +350,13 @@ impl Heap {
     }
 
     #[inline(never)]
+    fn before_first_write(&mut self, object: Ref) {
+        self.touch(object);
+        if self.slot(object).flags & flags::CLEAN != 0 {
+            self.save(object);
+        }
+    }
+
     fn save(&mut self, object: Ref) {
         let slot = &mut self.slots[object.index()];
         self.saved.push(Saved { object, flags: slot.flags, start: self.saved_words.len() as u32 });

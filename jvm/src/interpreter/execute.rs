@@ -73,7 +73,7 @@ impl Cursor {
 
 impl Vm {
     /// Runs the top frame of `self.stack`, and those that it calls and returns to.
-    pub(super) fn execute(&mut self) -> Outcome<Suspension> {
+    pub(super) fn execute<const IS_RECORDED: bool>(&mut self) -> Outcome<Suspension> {
         let mut at = Cursor::at_top(self);
         let mut instructions = self.instructions;
 
@@ -142,6 +142,10 @@ impl Vm {
         }
 
         loop {
+            if IS_RECORDED {
+                publish!();
+                self.record_op();
+            }
             instructions += 1;
             match *at.op() {
                 Op::Const { dst, bits } => at.set_bits(dst, bits),

@@ -34,9 +34,24 @@ const SHOWN_FRAMES: usize = 40;
 impl Vm {
     /// Runs a thread for at most `ticks` calls and backward jumps. If it ends, its number is freed.
     pub(crate) fn resume(&mut self, thread: usize, ticks: u64) -> Suspension {
+        if self.recorder.is_filled() {
+            return self.resume_recorded(thread, ticks);
+        }
+        self.resume_as::<false>(thread, ticks)
+    }
+
+    #[cold]
+    fn resume_recorded(&mut self, thread: usize, ticks: u64) -> Suspension {
+        self.record_resumption(thread);
+        let suspension = self.resume_as::<true>(thread, ticks);
+        self.record_suspension(&suspension);
+        suspension
+    }
+
+    fn resume_as<const IS_RECORDED: bool>(&mut self, thread: usize, ticks: u64) -> Suspension {
         self.current = thread;
         std::mem::swap(&mut self.stack, &mut self.threads[thread].stack);
-        let suspension = self.interpret(ticks);
+        let suspension = self.interpret_as::<IS_RECORDED>(ticks);
         self.note_suspension();
         std::mem::swap(&mut self.stack, &mut self.threads[thread].stack);
         if matches!(suspension, Suspension::Returned | Suspension::Threw(_)) {
@@ -47,10 +62,14 @@ impl Vm {
 
     /// Runs `self.stack`.
     pub(crate) fn interpret(&mut self, ticks: u64) -> Suspension {
+        self.interpret_as::<false>(ticks)
+    }
+
+    fn interpret_as<const IS_RECORDED: bool>(&mut self, ticks: u64) -> Suspension {
         self.tick_limit = self.ticks.saturating_add(ticks);
         self.stack.untouched = self.stack.untouched.min(self.stack.frames.len() - 1);
         loop {
-            let mut trap = match self.execute() {
+            let mut trap = match self.execute::<IS_RECORDED>() {
                 Ok(suspension) => return suspension,
                 Err(trap) => trap,
             };

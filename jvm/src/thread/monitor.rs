@@ -178,7 +178,7 @@ impl Vm {
     }
 
     /// The owner, and how often it has entered.
-    fn monitor(&self, object: Ref) -> (Option<usize>, u16) {
+    pub(crate) fn monitor(&self, object: Ref) -> (Option<usize>, u16) {
         let word = self.heap.word(object, header::MONITOR);
         ((word as usize >> 16).checked_sub(1), word as u16)
     }

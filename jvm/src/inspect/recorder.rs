@@ -1,0 +1,288 @@
+//! Decides where the steps of a recording are, and takes the state down at each.
+
+use std::ops::Range;
+
+use classfile::code::{Op, Pc};
+
+use super::methods::Methods;
+use super::objects::Objects;
+use super::stacks::Stacks;
+use super::threads::Threads;
+use super::{Recording, Step};
+use crate::interpreter::Suspension;
+use crate::schedule::{Ending, Schedule};
+use crate::thread::Stack;
+use crate::{Ref, Value, Vm};
+
+/// A copy of a VM only serves to try something out, so it has no recorder.
+#[derive(Default)]
+pub(crate) struct RecorderSlot(Option<Box<Recorder>>);
+
+pub(super) struct Recorder {
+    recording: Recording,
+    /// The stops that become steps.
+    window: Range<u64>,
+    stops: u64,
+    ending: Ending,
+    is_finished: bool,
+    /// The number of the thread that runs, or ran last.
+    running: Option<usize>,
+    /// Where in the user's code that thread last was, while that frame lives.
+    position: Option<Position>,
+    /// So many of its frames have been there since its stack was last taken down.
+    kept_frames: usize,
+    /// The last step is outside the user's code and has changed nothing, so the next may replace it.
+    is_provisional: bool,
+    /// The schedule is over, and the threads are being tried to see what they wait for.
+    is_surveying: bool,
+    output_length: usize,
+    methods: Methods,
+    threads: Threads,
+    stacks: Stacks,
+    objects: Objects,
+}
+
+#[derive(Clone, Copy)]
+struct Position {
+    depth: usize,
+    pc: Pc,
+    line: Option<u16>,
+}
+
+impl Clone for RecorderSlot {
+    fn clone(&self) -> Self {
+        Self(None)
+    }
+}
+
+impl RecorderSlot {
+    #[inline]
+    pub fn is_filled(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub(super) fn install(&mut self, recorder: Recorder) {
+        self.0 = Some(Box::new(recorder));
+    }
+
+    pub(super) fn remove(&mut self) -> Recorder {
+        *self.0.take().expect("a recorder is installed")
+    }
+}
+
+impl Vm {
+    /// Before the replay takes the step of its schedule with this index.
+    pub(crate) fn record_turn(&mut self, index: usize) {
+        self.with_recorder(|recorder, _| {
+            if recorder.ending == Ending::Cycle(index) {
+                recorder.recording.loop_start = Some(recorder.recording.steps.len());
+                (recorder.position, recorder.is_provisional) = (None, false);
+            }
+        });
+    }
+
+    /// Before a thread is resumed.
+    pub(crate) fn record_resumption(&mut self, thread: usize) {
+        self.with_recorder(|recorder, vm| recorder.resume(vm, thread));
+    }
+
+    pub(crate) fn record_suspension(&mut self, suspension: &Suspension) {
+        let blocker = matches!(suspension, Suspension::Blocked).then_some(self.blocker);
+        self.with_recorder(|recorder, vm| recorder.threads.suspend(vm.current, blocker));
+    }
+
+    /// Before each op. The top frame's `pc` is up to date.
+    #[inline]
+    pub(crate) fn record_op(&mut self) {
+        let Some(recorder) = &mut self.recorder.0 else { return };
+        let depth = self.stack.frames.len();
+        recorder.kept_frames = recorder.kept_frames.min(depth);
+        recorder.position.take_if(|position| depth < position.depth);
+        if self.stack.top().body.method.class.is_user_code {
+            self.with_recorder(Recorder::reach_users_op);
+        }
+    }
+
+    /// The collector frees what only dead registers hold, so they are read before it runs.
+    pub(crate) fn record_around_collection(&mut self, collect: impl FnOnce(&mut Self)) {
+        self.with_recorder(|recorder, vm| {
+            if !recorder.is_provisional || vm.heap.has_touched() {
+                recorder.take_down(vm);
+            }
+        });
+        collect(self);
+        self.with_recorder(|recorder, vm| recorder.objects.forget_freed(vm));
+    }
+
+    fn with_recorder(&mut self, act: impl FnOnce(&mut Recorder, &mut Self)) {
+        if let Some(mut recorder) = self.recorder.0.take() {
+            if !recorder.is_finished {
+                act(&mut recorder, self);
+            }
+            self.recorder.0 = Some(recorder);
+        }
+    }
+
+    /// The stack of a thread, whether or not it is running.
+    pub(super) fn stack_of(&self, thread: usize) -> &Stack {
+        match &self.threads[thread].stack {
+            stack if stack.frames.is_empty() && thread == self.current => &self.stack,
+            stack => stack,
+        }
+    }
+}
+
+impl Recorder {
+    pub fn new(window: Range<u64>, schedule: &Schedule) -> Self {
+        Self {
+            recording: Recording { is_cut: window.start > 0, ..Recording::default() },
+            window,
+            stops: 0,
+            ending: schedule.ending.clone(),
+            is_finished: false,
+            running: None,
+            position: None,
+            kept_frames: 0,
+            is_provisional: false,
+            is_surveying: false,
+            output_length: 0,
+            methods: Methods::default(),
+            threads: Threads::default(),
+            stacks: Stacks::default(),
+            objects: Objects::default(),
+        }
+    }
+
+    /// How many steps the whole execution would have, but for a few.
+    pub fn stops(&self) -> u64 {
+        self.stops
+    }
+
+    pub fn finish(mut self, vm: &mut Vm) -> Recording {
+        if !self.is_finished {
+            self.add_last_step(vm);
+        }
+        let Self { recording, methods, threads, stacks, objects, .. } = self;
+        Recording {
+            failure: recording.last_step(),
+            threads: threads.all,
+            methods: methods.all,
+            frames: stacks.frames,
+            objects: objects.finish(),
+            ..recording
+        }
+    }
+
+    fn resume(&mut self, vm: &mut Vm, thread: usize) {
+        if vm.turn.must_not_progress {
+            // Only in a deadlock is it of interest where the threads come to rest.
+            if self.ending != Ending::Deadlock {
+                return self.add_last_step(vm);
+            }
+            self.is_surveying = true;
+        }
+        if self.running != Some(thread) {
+            self.take_down(vm);
+            (self.running, self.kept_frames) = (Some(thread), usize::MAX);
+            self.threads.resume(thread);
+            self.position = self.innermost_position(vm, thread);
+            self.is_provisional = false;
+            self.stop(vm);
+            self.is_provisional = self.position.is_none();
+        } else if self.threads.is_blocked(thread) {
+            // Nobody else has run, but time has passed. The wait is to show all the same.
+            self.stop(vm);
+        }
+        self.threads.resume(thread);
+    }
+
+    fn innermost_position(&mut self, vm: &Vm, thread: usize) -> Option<Position> {
+        vm.stack_of(thread).frames.iter().enumerate().rev().find_map(|(index, frame)| {
+            let outline = self.methods.outline(frame.body);
+            let line = outline.line(frame.pc);
+            outline.has_steps.then_some(Position { depth: index + 1, pc: frame.pc, line })
+        })
+    }
+
+    fn reach_users_op(&mut self, vm: &mut Vm) {
+        let (frame, depth) = (*vm.stack.top(), vm.stack.frames.len());
+        let outline = self.methods.outline(frame.body);
+        if !outline.has_steps || outline.is_unwinding(frame.pc) {
+            return;
+        }
+        let now = Position { depth, pc: frame.pc, line: outline.line(frame.pc) };
+        let is_same_step =
+            |last: Position| (last.depth, last.line) == (now.depth, now.line) && last.pc <= now.pc;
+        if !self.position.replace(now).is_some_and(is_same_step) {
+            self.stop(vm);
+        }
+        // What is locked is worth showing, even if it is a string or no variable holds it.
+        if let Op::MonitorEnter { object } = frame.body.code.ops[frame.pc as usize]
+            && self.is_recording()
+        {
+            let bits = vm.stack.registers[frame.base as usize + usize::from(object)];
+            self.objects.object(vm, Ref::from_register(bits));
+        }
+    }
+
+    fn stop(&mut self, vm: &mut Vm) {
+        if self.is_surveying {
+            return;
+        }
+        self.stops += 1;
+        if self.is_recording() {
+            if self.is_provisional && !vm.heap.has_touched() {
+                self.recording.steps.pop();
+            }
+            self.add_step(vm, self.running.unwrap_or(0));
+        }
+        self.is_provisional = false;
+    }
+
+    fn is_recording(&self) -> bool {
+        self.window.start < self.stops && self.stops <= self.window.end
+    }
+
+    fn add_last_step(&mut self, vm: &mut Vm) {
+        self.is_finished = true;
+        self.take_down(vm);
+        let last = self.recording.steps.last().map_or(0, |step| step.thread);
+        let frame = self.stacks.innermost_of_user(last);
+        self.recording.steps.push(Step { thread: last, frame });
+    }
+
+    fn add_step(&mut self, vm: &mut Vm, number: usize) {
+        self.take_down(vm);
+        let thread = self.threads.id_of(number);
+        self.recording.steps.push(Step { thread, frame: self.stacks.innermost_of_user(thread) });
+    }
+
+    /// Brings all histories up to date, as of the next step.
+    fn take_down(&mut self, vm: &mut Vm) {
+        if !self.is_recording() {
+            return;
+        }
+        self.is_provisional = false;
+        let step = self.recording.steps.len() as u32;
+        let Self { methods, threads, stacks, objects, .. } = self;
+        objects.step = step;
+        let is_late = step == 0 && self.recording.is_cut;
+        let started = threads.update_list(vm, step);
+        let running = self.running.filter(|it| !started.contains(it));
+        let kept = std::mem::replace(&mut self.kept_frames, usize::MAX);
+        let changed = running.map(|it| (it, kept)).into_iter();
+        for (number, kept) in changed.chain(started.iter().map(|&it| (it, 0))) {
+            let Some(thread) = threads.living_id(number) else { continue };
+            let top = stacks.update(vm, (number, thread), kept, is_late, methods, objects);
+            threads.all[thread].top.set(step, top);
+        }
+        let is_between_turns = self.is_finished;
+        threads.update_states(vm, self.running.filter(|_| !is_between_turns), objects);
+        threads.for_each_ended(|thread| stacks.forget(thread));
+        objects.update(vm, threads);
+        if let Some(new) = vm.output.get(self.output_length..).filter(|new| !new.is_empty()) {
+            self.recording.output.push((step as usize, String::from_utf8_lossy(new).into_owned()));
+            self.output_length = vm.output.len();
+        }
+    }
+}
