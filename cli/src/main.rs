@@ -2,6 +2,7 @@
 
 mod commands;
 mod config;
+mod debugger;
 mod environment;
 mod exit;
 mod host;

@@ -1,5 +1,7 @@
 //! The file from which a violation replays. `docs/traces.md` describes it.
 
+mod moving;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -23,6 +25,9 @@ const LONGEST_STEM: usize = 200;
 pub struct Trace {
     format: u64,
     pub violation: Finding,
+    /// Where it was written. A trace that lies elsewhere may have moved with its checkout.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    folder: Option<PathBuf>,
     #[serde(flatten)]
     pub setting: Setting,
     pub schedule: Schedule,
@@ -85,7 +90,7 @@ impl From<&Violation> for Finding {
 impl Trace {
     pub fn new(setting: Setting, violation: &Violation) -> Self {
         let schedule = violation.schedule.clone();
-        Self { format: FORMAT, violation: violation.into(), setting, schedule }
+        Self { format: FORMAT, violation: violation.into(), folder: None, setting, schedule }
     }
 
     pub fn read(file: &Path) -> Result<Self, Error> {
@@ -95,6 +100,7 @@ impl Trace {
         }
 
         let bytes = fs::read(file).map_err(|error| Error::file("read the trace", file, error))?;
+        let bytes = without_mark(bytes);
         let file = file.display();
         let damaged = |cause: String| {
             Error::bad_input(format!(
@@ -114,11 +120,15 @@ impl Trace {
     }
 
     /// A reader sees the old file or the new one, never a part.
-    pub fn write(&self, file: &Path) -> Result<(), Error> {
+    pub fn write(mut self, file: &Path) -> Result<(), Error> {
         let unfinished = file.with_extension(format!("{}.tmp", std::process::id()));
-        let write = || {
-            let json = serde_json::to_string_pretty(self)? + "\n";
-            fs::create_dir_all(file.parent().unwrap_or(file))?;
+        let mut write = || {
+            let folder =
+                std::path::absolute(file)?.parent().map(Path::to_owned).unwrap_or_default();
+            fs::create_dir_all(&folder)?;
+            // JSON cannot hold a path that is not Unicode.
+            self.folder = folder.canonicalize().ok().filter(|folder| folder.to_str().is_some());
+            let json = serde_json::to_string_pretty(&self)? + "\n";
             fs::write(&unfinished, json)?;
             fs::rename(&unfinished, file)
         };
@@ -130,6 +140,18 @@ impl Trace {
             ))
         })
     }
+}
+
+/// As UTF-8. Some editors put a byte order mark first, and Windows PowerShell writes UTF-16.
+fn without_mark(bytes: Vec<u8>) -> Vec<u8> {
+    let (unit, rest): (fn([u8; 2]) -> u16, _) = match &bytes[..] {
+        [0xef, 0xbb, 0xbf, rest @ ..] => return rest.to_vec(),
+        [0xff, 0xfe, rest @ ..] => (u16::from_le_bytes, rest),
+        [0xfe, 0xff, rest @ ..] => (u16::from_be_bytes, rest),
+        _ => return bytes,
+    };
+    let units: Vec<u16> = rest.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect();
+    String::from_utf16_lossy(&units).into_bytes()
 }
 
 /// The name for a target's violation, counted from 0.

@@ -7,16 +7,19 @@ use classpath::Jdk;
 use jvm::Failure;
 use jvm::report::Replayed;
 
+use crate::debugger;
 use crate::exit::{Error, Exit};
 use crate::options::{Replay, ReportOptions};
-use crate::report::{Destination, Ending, Found, Outcome};
+use crate::report::{Destination, Ending, Found, Outcome, html};
 use crate::trace::{Finding, RecordedJdk, Setting, Trace};
 
 pub fn replay(options: Replay) -> Result<Exit, Error> {
     let started = Instant::now();
-    let destination =
-        Destination::prepare(&ReportOptions { json: options.json, ..Default::default() })?;
-    let Trace { violation: recorded, setting, schedule, .. } = Trace::read(&options.trace)?;
+    let (json, html) = (options.json, options.html.clone());
+    let destination = Destination::prepare(&ReportOptions { json, html, ..Default::default() })?;
+    let mut trace = Trace::read(&options.trace)?;
+    let moved = trace.follow_move(&options.trace);
+    let Trace { violation: recorded, setting, schedule, .. } = trace;
     let Setting {
         jdk: recorded_jdk,
         working_directory,
@@ -32,11 +35,15 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
         program.source_path = classpath::expand(source_path);
     }
     let jdk = locate_jdk(options.jdk.as_deref(), &recorded_jdk)?;
-    let (launch, _launcher) = program.launch(jdk)?;
+    let (launch, launcher) = program.launch(jdk)?;
 
     let mut outcome =
         Outcome::new(test.as_ref().unwrap_or(&launch.main_class), (&launch.jdk).into(), semantics);
     outcome.sources = program.sources();
+    if let Some(moved) = moved {
+        let (from, to) = (moved.from.display(), moved.to.display());
+        outcome.notes.push(format!("the trace was recorded in {from}, and is replayed in {to}"));
+    }
     if launch.jdk.version() != recorded_jdk.version {
         let (then, now) = (&recorded_jdk.version, launch.jdk.version());
         outcome.notes.push(format!("the trace was recorded on JDK {then}, and this is JDK {now}"));
@@ -49,7 +56,34 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
         outcome.notes.push(format!("cannot enter {directory}, where the check ran: {error}"));
     }
 
-    match jvm::replay(launch, runtime_stubs::library(), semantics, &schedule) {
+    let replayed = if options.step || options.html.is_some() {
+        let max_steps = if options.html.is_some() { html::MAX_STEPS } else { debugger::MAX_STEPS };
+        let (recording, replayed) = launcher.record(semantics, &schedule, max_steps)?;
+        outcome.recordings.push(recording);
+        replayed
+    } else {
+        jvm::replay(launch, runtime_stubs::library(), semantics, &schedule)
+    };
+    let concluded =
+        conclude(&mut outcome, replayed, &options.trace, recorded, schedule.step_count());
+    outcome.seconds = started.elapsed().as_secs_f64();
+    let exit = concluded.and_then(|()| destination.publish(&outcome));
+    if !options.step {
+        return exit;
+    }
+    // The way up to where a trace no longer fits is worth stepping through too.
+    let exit = exit.inspect_err(Error::print).unwrap_or(Exit::BadInput);
+    Ok(debugger::run(&outcome.recordings[0], &outcome.sources)?.unwrap_or(exit))
+}
+
+fn conclude(
+    outcome: &mut Outcome,
+    replayed: Result<Replayed, Failure>,
+    trace: &Path,
+    recorded: Finding,
+    steps: usize,
+) -> Result<(), Error> {
+    match replayed {
         Ok(Replayed::Passed) => {}
         Ok(Replayed::Violation(violation)) => {
             if Finding::from(&*violation) != recorded {
@@ -58,24 +92,23 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
                     .notes
                     .push(format!("the trace recorded another violation: {kind}: {message}"));
             }
-            let trace = Some(options.trace);
+            let trace = Some(trace.to_owned());
             outcome.violations.push(Found { violation: *violation, strategy: None, trace });
         }
         Ok(Replayed::Diverged { step, reason }) => {
             let notes: String =
                 outcome.notes.iter().map(|note| format!("\nnote: {note}")).collect();
             return Err(Error::bad_input(format!(
-                "{} no longer fits the program: at step {step}, {reason}{notes}\n\
+                "{} no longer fits the program: at step {step} of {steps}, {reason}{notes}\n\
                  `heddle check` searches the program as it is now.",
-                options.trace.display()
+                trace.display()
             )));
         }
         Err(Failure::Unsupported(reason)) => outcome.ending = Ending::Unsupported(reason),
         Err(Failure::Incomplete(reason)) => outcome.ending = Ending::Incomplete(reason),
         Err(bad_input) => return Err(bad_input.into()),
     }
-    outcome.seconds = started.elapsed().as_secs_f64();
-    destination.publish(&outcome)
+    Ok(())
 }
 
 /// A trace may come from another machine, so the default JDK stands in for one that is gone.

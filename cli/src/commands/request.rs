@@ -28,6 +28,7 @@ pub struct Request {
     asked: Search,
     acceptances: Arc<Acceptances>,
     pub trace_dir: PathBuf,
+    wants_page: bool,
     /// What `trace_dir` starts from. A test may run in another folder.
     origin: PathBuf,
 }
@@ -61,7 +62,8 @@ impl Request {
         let plan = Plan::new(search.strategy, figures, seed, workers, &budgets)?;
         let search_options =
             mc_core::Options { budget: budget(&budgets), keep_going, livelocks: search.livelocks };
-        let wants_coverage = reports.lcov.is_some();
+        let wants_page = reports.html.is_some();
+        let wants_coverage = reports.lcov.is_some() || wants_page;
         let asked = Search {
             strategy: search.strategy,
             seed,
@@ -72,7 +74,7 @@ impl Request {
         };
         let job = Job { plan, check_options, search_options, wants_coverage };
         let origin = absolute(".".as_ref())?;
-        Ok(Self { job, asked, acceptances, trace_dir: reports.trace_dir, origin })
+        Ok(Self { wants_page, job, asked, acceptances, trace_dir: reports.trace_dir, origin })
     }
 
     /// Completes an outcome. The inner result is that of writing the traces, since a trace that
@@ -114,6 +116,9 @@ impl Request {
 
         let written = self.write_traces(violations, setting, outcome);
         self.acceptances.apply(outcome);
+        if self.wants_page {
+            crate::report::html::record_violations(outcome, setting);
+        }
         Ok(written)
     }
 

@@ -265,8 +265,9 @@ pub struct ReportOptions {
     /// Where traces go
     #[arg(long, value_name = "DIR", default_value = "heddle-out")]
     pub trace_dir: PathBuf,
-    #[arg(long, hide = true, value_name = "FILE", value_parser = values::unavailable)]
-    pub html: Option<String>,
+    /// Write a page that steps through each violation; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -285,6 +286,12 @@ pub struct Replay {
     /// Write the result as JSON; - is standard output
     #[arg(long, value_name = "FILE")]
     pub json: Option<PathBuf>,
+    /// Write a page that steps through the schedule; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Go through the schedule line by line, with commands from standard input
+    #[arg(long)]
+    pub step: bool,
 }
 
 #[cfg(test)]

@@ -48,11 +48,6 @@ where
     })
 }
 
-/// For an option whose name is reserved.
-pub fn unavailable(_: &str) -> Result<String, &'static str> {
-    Err("this option is not available in this version")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

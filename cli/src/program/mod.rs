@@ -2,6 +2,7 @@
 
 mod javac;
 mod jvm_arguments;
+mod replaying;
 mod services;
 mod source;
 mod target;

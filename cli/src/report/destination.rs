@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use jvm::report::Coverage;
 
-use super::{Outcome, json, junit_xml, lcov, sarif, suite, text};
+use super::{Outcome, html, json, junit_xml, lcov, sarif, suite, text};
 use crate::exit::{Error, Exit};
 use crate::options::ReportOptions;
 use crate::output::Styled;
@@ -23,6 +23,7 @@ enum Format {
     JUnitXml,
     Sarif,
     Lcov,
+    Html,
 }
 
 #[derive(PartialEq)]
@@ -39,6 +40,7 @@ impl Destination {
             ("--junit-xml", Format::JUnitXml, &options.junit_xml),
             ("--sarif", Format::Sarif, &options.sarif),
             ("--lcov", Format::Lcov, &options.lcov),
+            ("--html", Format::Html, &options.html),
         ];
         let (mut names, mut reports) = (Vec::new(), Vec::<(Format, Place)>::new());
         for (option, format, file) in asked {
@@ -92,6 +94,7 @@ impl Destination {
                 Format::JUnitXml => junit_xml::render(outcomes),
                 Format::Sarif => sarif::render(outcomes),
                 Format::Lcov => coverage.map(lcov::render).unwrap_or_default(),
+                Format::Html => html::render(outcomes, coverage),
             })
         });
         written.fold(Ok(()), Result::and).and(self.show(text))

@@ -23,7 +23,7 @@ struct Document<'a> {
 }
 
 #[derive(Serialize)]
-struct ResultJson<'a> {
+pub(super) struct ResultJson<'a> {
     target: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     module: Option<&'a str>,

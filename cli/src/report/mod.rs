@@ -3,6 +3,7 @@
 mod accepted;
 mod coverage;
 mod destination;
+pub mod html;
 mod json;
 mod junit_xml;
 mod lcov;
@@ -21,7 +22,7 @@ use jvm::{Races, Semantics, Timeouts};
 use mc_core::Stats;
 
 pub use destination::Destination;
-pub use page::{count, grouped};
+pub use page::{Page, count, grouped};
 pub use suite::test_name;
 
 use crate::exit::Exit;
@@ -42,6 +43,8 @@ pub struct Outcome {
     pub violations: Vec<Found>,
     /// What `heddle.toml` has taken out of the violations and the warnings.
     pub accepted: accepted::Accepted,
+    /// Of the violations in turn or of a replay, if a page or the debugger needs them.
+    pub recordings: Vec<jvm::inspect::Recording>,
     pub ending: Ending,
     pub observations: Observations,
     /// Only if the search was incomplete, or a report needs it.
@@ -94,6 +97,7 @@ impl Outcome {
             search: None,
             violations: Vec::new(),
             accepted: accepted::Accepted::default(),
+            recordings: Vec::new(),
             ending: Ending::Complete,
             observations: Observations::default(),
             coverage: None,

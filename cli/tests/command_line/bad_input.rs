@@ -27,14 +27,6 @@ fn bad_usage() {
 }
 
 #[test]
-fn what_does_not_exist_yet_says_so() {
-    let sandbox = Sandbox::new();
-    for line in ["check --html out Main", "test --html out"] {
-        sandbox.call(line).exits(2).complains("not available in this version");
-    }
-}
-
-#[test]
 fn help_is_no_mistake() {
     Sandbox::new().call("check --help").exits(0).prints("--keep-going");
     Sandbox::new().call("--version").exits(0).prints(env!("CARGO_PKG_VERSION"));

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use classfile::code::{Op, Pc};
+use rustc_hash::FxHashMap;
 
 use super::methods::Methods;
 use super::objects::Objects;
 use super::stacks::Stacks;
 use super::threads::Threads;
-use super::{Recording, Step};
+use super::{FrameId, Recording, Step};
 use crate::interpreter::Suspension;
 use crate::schedule::{Ending, Schedule};
 use crate::thread::Stack;
@@ -35,6 +36,8 @@ pub(super) struct Recorder {
     is_provisional: bool,
     /// The schedule is over, and the threads are being tried to see what they wait for.
     is_surveying: bool,
+    /// The line of the last step in each frame.
+    stepped_lines: FxHashMap<FrameId, Option<u16>>,
     output_length: usize,
     methods: Methods,
     threads: Threads,
@@ -145,6 +148,7 @@ impl Recorder {
             kept_frames: 0,
             is_provisional: false,
             is_surveying: false,
+            stepped_lines: FxHashMap::default(),
             output_length: 0,
             methods: Methods::default(),
             threads: Threads::default(),
@@ -187,11 +191,11 @@ impl Recorder {
             self.threads.resume(thread);
             self.position = self.innermost_position(vm, thread);
             self.is_provisional = false;
-            self.stop(vm);
+            self.stop(vm, false);
             self.is_provisional = self.position.is_none();
         } else if self.threads.is_blocked(thread) {
             // Nobody else has run, but time has passed. The wait is to show all the same.
-            self.stop(vm);
+            self.stop(vm, false);
         }
         self.threads.resume(thread);
     }
@@ -213,8 +217,9 @@ impl Recorder {
         let now = Position { depth, pc: frame.pc, line: outline.line(frame.pc) };
         let is_same_step =
             |last: Position| (last.depth, last.line) == (now.depth, now.line) && last.pc <= now.pc;
-        if !self.position.replace(now).is_some_and(is_same_step) {
-            self.stop(vm);
+        let last = self.position.replace(now);
+        if !last.is_some_and(is_same_step) {
+            self.stop(vm, last.is_some_and(|last| last.depth == depth));
         }
         // What is locked is worth showing, even if it is a string or no variable holds it.
         if let Op::MonitorEnter { object } = frame.body.code.ops[frame.pc as usize]
@@ -225,7 +230,8 @@ impl Recorder {
         }
     }
 
-    fn stop(&mut self, vm: &mut Vm) {
+    /// `has_moved_on` says that the frame has gone to another line, or round a loop.
+    fn stop(&mut self, vm: &mut Vm, has_moved_on: bool) {
         if self.is_surveying {
             return;
         }
@@ -234,7 +240,7 @@ impl Recorder {
             if self.is_provisional && !vm.heap.has_touched() {
                 self.recording.steps.pop();
             }
-            self.add_step(vm, self.running.unwrap_or(0));
+            self.add_step(vm, has_moved_on);
         }
         self.is_provisional = false;
     }
@@ -248,13 +254,21 @@ impl Recorder {
         self.take_down(vm);
         let last = self.recording.steps.last().map_or(0, |step| step.thread);
         let frame = self.stacks.innermost_of_user(last);
-        self.recording.steps.push(Step { thread: last, frame });
+        self.recording.steps.push(Step { thread: last, frame, begins_line: false });
     }
 
-    fn add_step(&mut self, vm: &mut Vm, number: usize) {
+    fn add_step(&mut self, vm: &mut Vm, has_moved_on: bool) {
         self.take_down(vm);
-        let thread = self.threads.id_of(number);
-        self.recording.steps.push(Step { thread, frame: self.stacks.innermost_of_user(thread) });
+        let thread = self.threads.id_of(self.running.unwrap_or(0));
+        let (frame, line) =
+            (self.stacks.innermost_of_user(thread), self.position.and_then(|it| it.line));
+        let is_other_line =
+            frame.is_some_and(|it| self.stepped_lines.insert(it, line) != Some(line));
+        self.recording.steps.push(Step {
+            thread,
+            frame,
+            begins_line: has_moved_on || is_other_line,
+        });
     }
 
     /// Brings all histories up to date, as of the next step.

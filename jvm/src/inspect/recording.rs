@@ -41,6 +41,8 @@ pub struct Step {
     pub thread: ThreadId,
     /// The innermost of the user's, if there is one.
     pub frame: Option<FrameId>,
+    /// It does not go on with a line that an earlier step has begun.
+    pub begins_line: bool,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -155,12 +157,31 @@ impl Recording {
         StackFrame { line: *self.frames[frame].line.at(step), ..self.method_of(frame).clone() }
     }
 
+    /// The objects that statics and variables lead to, the nearest first.
+    pub fn reachable(&self, step: usize) -> Vec<ObjectId> {
+        let is_statics = |&id: &ObjectId| {
+            self.objects[id].statics_of.is_some() && self.objects[id].since <= step
+        };
+        let frames = (0..self.threads.len()).flat_map(|thread| self.stack(thread, step));
+        let of_frames = frames.flat_map(|frame| references(&self.frames[frame].locals, step));
+        let mut is_found = vec![false; self.objects.len()];
+        let mut is_new = |&id: &ObjectId| !std::mem::replace(&mut is_found[id], true);
+        let roots = (0..self.objects.len()).filter(is_statics).chain(of_frames);
+        let mut found: Vec<_> = roots.filter(&mut is_new).collect();
+        let mut next = 0;
+        while let Some(&id) = found.get(next) {
+            found.extend(references(&self.objects[id].cells, step).filter(&mut is_new));
+            next += 1;
+        }
+        found
+    }
+
     /// By the end a throwable has unwound its stack, so the step that made it tells more.
     pub(super) fn find_failure(&mut self, violation: &Violation) {
         let stack = violation.throwables.first().map_or(&[][..], |it| &it.stack);
         let Some(origin) = stack.iter().find(|frame| frame.is_user_code) else { return };
         let is_origin = |&step: &usize| {
-            let Step { thread, frame } = self.steps[step];
+            let Step { thread, frame, .. } = self.steps[step];
             thread == self.steps[self.last_step()].thread
                 && frame.is_some_and(|frame| self.place(frame, step) == *origin)
         };
@@ -177,4 +198,12 @@ impl Cell {
 /// The cells that exist at a step, with their values.
 pub fn present(cells: &[Cell], step: usize) -> impl Iterator<Item = (&Cell, &Value)> {
     cells.iter().map(move |cell| (cell, cell.value.at(step))).filter(|it| *it.1 != Value::Absent)
+}
+
+fn references(cells: &[Cell], step: usize) -> impl Iterator<Item = ObjectId> {
+    let values = present(cells, step).flat_map(|(cell, value)| match &cell.key {
+        Key::Entry { of } => [of, value],
+        _ => [value; 2],
+    });
+    values.filter_map(|value| if let Value::Object(id) = value { Some(*id) } else { None })
 }

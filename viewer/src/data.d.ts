@@ -1,0 +1,102 @@
+// What the page is told. `cli/src/report/html/data.rs` and `jvm/src/inspect/recording.rs` write it.
+
+export interface Report {
+  format: 1;
+  version: string;
+  results: Result[];
+  files: SourceFile[];
+  coverage: [measure: string, covered: number, total: number][] | null;
+}
+
+export interface Result {
+  /** One result of the JSON report. */
+  summary: {
+    target: string;
+    verdict: "verified" | "violation" | "incomplete" | "unsupported" | "skipped";
+    reason?: string;
+    replay: boolean;
+    violations: Violation[];
+    warnings: string[];
+    jdk: string;
+    stats: { states: number; seconds: number };
+  };
+  /** As the terminal shows it. */
+  text: string;
+  recordings: Recording[];
+}
+
+export interface Violation {
+  kind: string;
+  message: string;
+}
+
+export interface SourceFile {
+  path: string;
+  lines: string[] | null;
+  coverage: Record<number, "none" | "part" | "full" | undefined>;
+}
+
+/** Steps and values in turn: each value holds from its step on. */
+export type History<T> = (number | T)[];
+
+/** The text of a literal, the position of an object, or null if there is nothing. */
+export type Value = string | number | null;
+
+/** All that is said of a step holds just before it runs. The last step is the end, and does not run. */
+export interface Recording {
+  step_threads: number[];
+  step_frames: (number | null)[];
+  is_cut: boolean;
+  failure: number;
+  loop_start: number | null;
+  threads: Thread[];
+  methods: Method[];
+  frames: Frame[];
+  objects: HeapObject[];
+  output: [step: number, text: string][];
+}
+
+export interface Thread {
+  name: string;
+  is_daemon: boolean;
+  top: History<number | null>;
+  state: History<ThreadState>;
+}
+
+export interface ThreadState {
+  status: "unborn" | "ready" | "blocked" | "waiting" | "ended";
+  activity: string;
+  object: number | null;
+  waits_for: number[];
+}
+
+export interface Method {
+  class: string;
+  name: string;
+  file_name: string | null;
+  is_user_code: boolean;
+  file: number | null;
+}
+
+export interface Frame {
+  method: number;
+  caller: number | null;
+  since: number;
+  line: History<number | null>;
+  locals: Cell[];
+}
+
+export interface HeapObject {
+  label: string;
+  name: string | null;
+  statics_of: string | null;
+  since: number;
+  holder: History<number | null>;
+  cells: Cell[];
+}
+
+export interface Cell {
+  /** A name, an index, or the key of a map's entry. */
+  key: string | number | { of: Value };
+  value: History<Value>;
+}

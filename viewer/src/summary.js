@@ -1,0 +1,90 @@
+// All results in one table, the worst first.
+
+/** @import { Result } from "./data.js" */
+import { html } from "./dom.js";
+import { count, grouped } from "./format.js";
+import { VirtualList } from "./virtual-list.js";
+
+const VERDICTS = ["violation", "unsupported", "incomplete", "verified", "skipped"];
+const RESULT_ROW = 36;
+
+/** @param {Result[]} results */
+export function summaryView(results) {
+  const rank = (/** @type {number} */ it) => VERDICTS.indexOf(results[it].summary.verdict);
+  const order = [...results.keys()].sort((one, other) => rank(one) - rank(other));
+  const list = new VirtualList(RESULT_ROW);
+  const filter = html("input", {
+    type: "search",
+    placeholder: "Filter by name or verdict",
+    "aria-label": "Filter",
+  });
+  const draw = () => {
+    const wanted = filter.value.toLowerCase();
+    const shown = order.filter((it) => {
+      const { target, verdict } = results[it].summary;
+      return `${target} ${verdict} ${answerOf(results[it])}`.toLowerCase().includes(wanted);
+    });
+    list.show(shown.length, (index) => resultRow(results[shown[index]], shown[index]), 0);
+  };
+  filter.addEventListener("input", draw);
+  draw();
+
+  const tallies = VERDICTS.map((verdict) => {
+    const number = results.filter(({ summary }) => summary.verdict === verdict).length;
+    return (
+      number > 0 &&
+      html("div", { class: `tally ${verdict}` }, html("strong", {}, grouped(number)), ` ${verdict}`)
+    );
+  });
+  const heading = html("h2", {}, count(results.length, "test"), filter);
+  return html(
+    "div",
+    { id: "summary" },
+    html("div", { id: "tallies" }, ...tallies),
+    html("section", { class: "panel" }, heading, list.element),
+  );
+}
+
+/**
+ * The verdict, or the kind of a violation.
+ * @param {Result} result
+ * @param {number} violation
+ */
+export function verdictTag(result, violation) {
+  return html("span", { class: `verdict ${result.summary.verdict}` }, answerOf(result, violation));
+}
+
+/**
+ * One line on why.
+ * @param {Result} result
+ * @param {number} violation
+ */
+export function gistOf({ summary }, violation) {
+  const text =
+    summary.violations[violation]?.message ?? summary.reason ?? summary.warnings[0] ?? "";
+  return text.split("\n")[0];
+}
+
+/** @param {Result} result */
+function answerOf({ summary }, violation = 0) {
+  // A replay speaks for one schedule only.
+  const verdict = summary.replay && summary.verdict === "verified" ? "passed" : summary.verdict;
+  return summary.violations[violation]?.kind ?? verdict;
+}
+
+/**
+ * @param {Result} result
+ * @param {number} position
+ */
+function resultRow(result, position) {
+  const { target, stats } = result.summary;
+  return html(
+    "a",
+    { class: "result", href: `#result/${position}` },
+    html("span", {}, verdictTag(result, 0)),
+    html("code", { title: target }, target),
+    html("span", { class: "gist", title: gistOf(result, 0) }, gistOf(result, 0)),
+    html("small", {}, count(stats.states, "state")),
+    html("small", {}, `${stats.seconds.toFixed(2)} s`),
+  );
+}
