@@ -5,10 +5,12 @@ mod budgets;
 mod class_versions;
 #[path = "../common/mod.rs"]
 mod common;
+mod debugger;
 mod host_files;
 mod replay;
 mod reports;
 mod targets;
+mod traces;
 
 use std::fs;
 use std::sync::LazyLock;

@@ -88,7 +88,14 @@ fn locals(body: &Body) -> Vec<Local> {
     let file = method.class.file.as_ref().expect("a class with methods has a file");
     let declared = body.code.variables(file, method.member);
     if declared.is_empty() {
-        return undeclared_locals(method, &body.code.local_registers);
+        let mut locals = undeclared_locals(method, &body.code.local_registers);
+        // With `-g`, what is not declared is the compiler's own.
+        if (1..file.pool.size())
+            .any(|it| file.pool.name(it as u16).ok() == Some("LocalVariableTable"))
+        {
+            locals.retain(|local| !matches!(local.scope, Scope::WhileLive));
+        }
+        return locals;
     }
     let local = |variable: classfile::code::Variable| Local {
         name: variable.name.to_owned(),

@@ -90,8 +90,7 @@ impl Vm {
     }
 
     pub(crate) fn record_suspension(&mut self, suspension: &Suspension) {
-        let blocker = matches!(suspension, Suspension::Blocked).then_some(self.blocker);
-        self.with_recorder(|recorder, vm| recorder.threads.suspend(vm.current, blocker));
+        self.with_recorder(|recorder, vm| recorder.threads.suspend(vm, suspension));
     }
 
     /// Before each op. The top frame's `pc` is up to date.

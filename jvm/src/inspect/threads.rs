@@ -1,13 +1,15 @@
 //! Follows which threads there are, and what each waits for.
 
-use classfile::code::Op;
+use classfile::code::{CallKind, Op, Reg};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::objects::Objects;
 use super::{Status, Thread, ThreadId, ThreadState};
 use crate::check::simple_name;
+use crate::interpreter::Suspension;
 use crate::thread::WaitProgress;
+use crate::trap::Stop;
 use crate::{Blocker, MethodRef, Ref, Value, Vm};
 
 #[derive(Default)]
@@ -17,6 +19,8 @@ pub(super) struct Threads {
     living: Vec<Option<Living>>,
     /// What each last ran into, by number, if it has not been resumed since.
     blockers: FxHashMap<usize, Blocker>,
+    /// The number of the one that a throwable has ended.
+    failed: Option<usize>,
     by_object: FxHashMap<Ref, ThreadId>,
     just_ended: Vec<ThreadId>,
 }
@@ -39,6 +43,7 @@ struct Wait {
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     None,
+    Failed,
     Monitor,
     Lock,
     Initialization,
@@ -54,8 +59,14 @@ impl Threads {
         self.blockers.remove(&number);
     }
 
-    pub fn suspend(&mut self, number: usize, blocker: Option<Blocker>) {
-        self.blockers.extend(blocker.map(|blocker| (number, blocker)));
+    pub fn suspend(&mut self, vm: &Vm, suspension: &Suspension) {
+        match suspension {
+            Suspension::Blocked => _ = self.blockers.insert(vm.current, vm.blocker),
+            Suspension::Stopped(stop) if matches!(**stop, Stop::Failed(..)) => {
+                self.failed = Some(vm.current)
+            }
+            _ => {}
+        }
     }
 
     pub fn is_blocked(&self, number: usize) -> bool {
@@ -106,8 +117,9 @@ impl Threads {
             let Some(known) = &self.living[number] else { continue };
             let wait = match self.blockers.get(&number) {
                 Some(&blocker) => lasting_wait(vm, number, blocker),
+                None if self.failed == Some(number) => Some(Wait::new(Kind::Failed, Ref::NULL, [])),
                 None if running == Some(number) => None,
-                None => next_monitor(vm, number).and_then(|it| monitor_wait(vm, number, it)),
+                None => coming_wait(vm, number),
             };
             let wait = wait.unwrap_or_else(|| Wait::new(Kind::None, Ref::NULL, []));
             if known.wait.as_ref() != Some(&wait) {
@@ -125,7 +137,8 @@ impl Threads {
             (known, _) => known.or_else(|| objects.object(vm, wait.object)),
         };
         let (status, activity) = match wait.kind {
-            Kind::None => (Status::Ready, "can run".to_owned()),
+            Kind::None => (Status::Ready, "is paused".to_owned()),
+            Kind::Failed => (Status::Ended, "ends with a throwable".to_owned()),
             Kind::Monitor => (Status::Blocked, "waits for the monitor of".to_owned()),
             Kind::Lock => (Status::Blocked, "waits for the lock".to_owned()),
             Kind::Initialization => (Status::Blocked, "waits for the initialiser of".to_owned()),
@@ -202,11 +215,26 @@ fn library_wait(vm: &Vm, number: usize, synchronizer: Ref) -> Option<Wait> {
     Some(Wait::new(Kind::Library(called), synchronizer, []))
 }
 
-/// The object whose monitor a paused thread is about to enter.
-fn next_monitor(vm: &Vm, number: usize) -> Option<Ref> {
+/// The wait of a thread that has paused just before it takes a lock which another holds.
+fn coming_wait(vm: &Vm, number: usize) -> Option<Wait> {
     let stack = vm.stack_of(number);
     let frame = stack.frames.last()?;
-    let Op::MonitorEnter { object } = frame.body.code.ops[frame.pc as usize] else { return None };
-    let object = Ref::from_register(stack.registers[frame.base as usize + usize::from(object)]);
-    (!object.is_null()).then_some(object)
+    let object = |register: Reg| {
+        Ref::from_register(stack.registers[frame.base as usize + usize::from(register)])
+            .non_null()
+            .ok()
+    };
+    match &frame.body.code.ops[frame.pc as usize] {
+        Op::MonitorEnter { object: monitor } => monitor_wait(vm, number, object(*monitor)?),
+        Op::Invoke { call, .. } if matches!(call.kind, CallKind::Virtual | CallKind::Interface) => {
+            let called = frame.body.method.class.constant(call.index).ok()?.member()?;
+            let lock = object(call.arguments[0]).filter(|&it| {
+                called.name == "lock"
+                    && vm.class_of(it).name == "java/util/concurrent/locks/ReentrantLock"
+            })?;
+            library_wait(vm, number, vm.get(lock, "sync"))
+                .filter(|it| !it.holders.contains(&number))
+        }
+        _ => None,
+    }
 }

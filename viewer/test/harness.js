@@ -1,0 +1,112 @@
+// Has Heddle write reports, and opens them in a browser.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+import { chromium } from "playwright-core";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const PROGRAMS = join(ROOT, "test-programs");
+
+const {
+  CARGO_TARGET_DIR = "target",
+  CHROMIUM,
+  HEDDLE,
+  JAVA_HOME,
+  JUNIT_CLASSPATH,
+  PATH = "",
+} = process.env;
+
+/** Only there to turn a hang into a failure. */
+const PATIENCE = 300_000;
+
+export async function startHarness() {
+  const folder = mkdtempSync(join(tmpdir(), "heddle-viewer-"));
+  const args = ["--disable-gpu", "--disable-quic"];
+  const browser = await chromium.launch({ executablePath: findBrowser(), args });
+
+  /** @type {(program: string, words: string[], code?: number) => void} */
+  const run = (program, words, code = 0) => {
+    const { status, stdout, stderr, error } = spawnSync(program, words, {
+      cwd: folder,
+      encoding: "utf8",
+      timeout: PATIENCE,
+    });
+    assert.equal(status, code, `${program} ${words.join(" ")}\n${error ?? stdout + stderr}`);
+  };
+  const sources = readdirSync(join(PROGRAMS, "debugging")).filter((name) => name.endsWith(".java"));
+  const javac = JAVA_HOME ? join(JAVA_HOME, "bin", "javac") : "javac";
+  run(javac, [
+    "-g",
+    "-encoding",
+    "UTF-8",
+    "-d",
+    "classes",
+    ...sources.map((name) => join(PROGRAMS, "debugging", name)),
+  ]);
+
+  return {
+    /**
+     * Runs Heddle, which must find a violation, and opens its report offline. `mishaps` collects
+     * errors, dialogs and requests.
+     * @param {string} command
+     * @param {string[]} words
+     */
+    async open(command, ...words) {
+      const report = join(folder, "report.html");
+      const options = ["--html", report, "--source-path", join(PROGRAMS, "debugging")];
+      run(
+        HEDDLE ?? resolve(ROOT, CARGO_TARGET_DIR, "debug", "heddle"),
+        [command, ...options, ...words],
+        1,
+      );
+      const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, offline: true });
+      const address = pathToFileURL(report).href;
+      /** @type {string[]} */
+      const mishaps = [];
+      page.setDefaultTimeout(PATIENCE);
+      page.on("pageerror", (error) => mishaps.push(String(error.stack)));
+      page.on("console", (message) => mishaps.push(message.text()));
+      page.on("dialog", (dialog) => mishaps.push(dialog.message()) && dialog.dismiss());
+      page.on("request", (request) => request.url() === address || mishaps.push(request.url()));
+      await page.goto(address);
+      assert.deepEqual(mishaps, []);
+      return { page, mishaps };
+    },
+
+    /** The jars that `cli/tests/junit.rs` uses too. */
+    junitClassPath() {
+      if (JUNIT_CLASSPATH) return JUNIT_CLASSPATH;
+      const [goal, list] = [
+        "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath",
+        join(folder, "jars"),
+      ];
+      run("mvn", [
+        "-q",
+        "-B",
+        "-f",
+        join(PROGRAMS, "junit", "pom.xml"),
+        goal,
+        `-Dmdep.outputFile=${list}`,
+      ]);
+      return readFileSync(list, "utf8");
+    },
+
+    async stop() {
+      await browser.close();
+      rmSync(folder, { recursive: true });
+    },
+  };
+}
+
+function findBrowser() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const places = names.flatMap((name) => PATH.split(delimiter).map((it) => join(it, name)));
+  return (
+    CHROMIUM ?? places.find(existsSync) ?? assert.fail("install Chromium, or name it in CHROMIUM")
+  );
+}

@@ -1,0 +1,143 @@
+// The report as its reader meets it. The programs are in `test-programs`.
+
+/** @import { Page } from "playwright-core" */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { after, test } from "node:test";
+
+import { PROGRAMS, startHarness } from "./harness.js";
+
+const HOSTILE_NAME = "</script><img src=x onerror=alert(1)>";
+
+const harness = await startHarness();
+after(() => harness.stop());
+
+/** A stored trace has one schedule, whatever the search would find today. */
+const replay = (/** @type {string} */ name) =>
+  harness.open(
+    "replay",
+    "-cp",
+    "classes",
+    join(PROGRAMS, "debugging", "traces", `${name}.trace.json`),
+  );
+
+/** @type {(page: Page, selector: string) => Promise<string[]>} */
+const texts = (page, selector) => page.locator(selector).allTextContents();
+
+/** @type {(page: Page) => Promise<number>} */
+const lineOf = async (page) =>
+  Number(await page.locator("#source .current").getAttribute("data-line"));
+
+/** @type {(page: Page) => Promise<Record<string, string>>} */
+const variablesOf = async (page) => {
+  const values = await texts(page, ".variable .value");
+  return Object.fromEntries(
+    (await texts(page, ".variable .name")).map((it, at) => [it, values[at]]),
+  );
+};
+
+test("stepping shows the line, the locals and what changed in the heap", async () => {
+  const { page, mishaps } = await replay("Tickets");
+  assert.equal(await lineOf(page), 54, "it opens where the assertion fails");
+  assert.deepEqual(await texts(page, "#output pre"), ["sold to 2\n"]);
+
+  await page.keyboard.press("Home");
+  await page.keyboard.press("Shift+ArrowRight");
+  assert.deepEqual(await texts(page, ".step.current .badge"), ["clerk"]);
+  while ((await lineOf(page)) !== 29) await page.keyboard.press("n");
+  assert.deepEqual(await texts(page, "#source .current code"), [`${" ".repeat(20)}left--;`]);
+  assert.deepEqual(await variablesOf(page), {
+    this: "Show#1",
+    buyer: '"Ada"',
+    "Tickets.opened": "1099511627776",
+  });
+  const show = page.locator("#heap .card", { hasText: "Show#1" });
+  assert.match(String(await show.textContent()), /held byclerk.*left0/);
+  assert.deepEqual(await texts(page, "#heap .card-row.changed"), []);
+
+  await page.keyboard.press("ArrowRight");
+  assert.equal(await lineOf(page), 30);
+  assert.deepEqual(await texts(page, "#heap .card-row.changed"), ["left-1"]);
+  assert.deepEqual(await texts(page, "#heap .card.changed .card-title"), ["Show#1"]);
+  assert.match(String(await texts(page, "#heap .card:has-text('ArrayList#1')")), /"Bob".*"Ada"/);
+
+  await page.getByLabel("Open this").click();
+  assert.equal((await variablesOf(page)).left, "-1");
+  await page.locator(".variable.changed .origin").click();
+  assert.equal(await lineOf(page), 29, "a value leads back to the step that wrote it");
+  assert.equal((await variablesOf(page)).left, "0");
+
+  await page
+    .locator("#threads .thread", { hasText: "Tickets.main" })
+    .getByText("Tickets.main")
+    .click();
+  assert.equal(await lineOf(page), 52);
+  assert.equal((await variablesOf(page)).clerk, "Thread#1");
+  assert.deepEqual(mishaps, []);
+});
+
+test("a deadlock is a cycle, and the program's text stays text", async () => {
+  const { page, mishaps } = await replay("Crossing");
+  assert.deepEqual(await texts(page, "#lanes .badge"), ["main", HOSTILE_NAME]);
+  assert.deepEqual(await texts(page, ".thread-heading .badge"), ["main", HOSTILE_NAME]);
+  assert.deepEqual((await texts(page, "#waits .arrow.fatal")).sort(), [
+    "held by",
+    "held by",
+    "waits for",
+    "waits for",
+  ]);
+  assert.equal((await variablesOf(page))["Crossing.sign"], String.raw`"<b>\u001b[2Jstop</b>"`);
+  await page.keyboard.press("Home");
+  assert.match(String(await texts(page, "#source [data-line='3']")), /<\/script><!-- <img src=x/);
+  assert.deepEqual(await texts(page, "#waits .card"), []);
+
+  await page.getByRole("link", { name: "Report" }).click();
+  assert.ok((await page.locator("#text").textContent())?.includes(HOSTILE_NAME));
+  assert.equal(await page.locator("img, b").count(), 0);
+  assert.deepEqual(mishaps, []);
+});
+
+test("the theme is the system's until it is switched", async () => {
+  const { page } = await replay("Unguarded");
+  const isDark = () =>
+    page.evaluate(() => parseInt(getComputedStyle(document.body).backgroundColor.slice(4)) < 128);
+  assert.equal(await isDark(), false);
+  await page.emulateMedia({ colorScheme: "dark" });
+  assert.equal(await isDark(), true);
+  await page.getByLabel("Switch the theme").click();
+  assert.equal(await isDark(), false);
+});
+
+test("more than 100,000 steps open and scroll", async () => {
+  const { page, mishaps } = await harness.open("check", "-cp", "classes", "LongRun", "--", "2500");
+  assert.ok(Number(await page.locator("#step-number").inputValue()) > 100_000);
+  assert.equal((await variablesOf(page))["LongRun.sum"], String(20 * ((2500 * 2499) / 2)));
+
+  await page.locator("#steps .virtual-list").evaluate((list) => list.scrollTo(0, 24 * 50_000));
+  await page.locator("[data-step='50010']").click();
+  assert.equal(await page.locator("#step-number").inputValue(), "50010");
+  assert.ok([13, 14].includes(await lineOf(page)));
+  assert.ok((await page.locator("*").count()) < 2000, "only what is in sight is an element");
+  assert.deepEqual(mishaps, []);
+});
+
+test("of too many steps the last are kept", async () => {
+  const { page } = await harness.open("check", "-cp", "classes", "LongRun", "--", "7000");
+  assert.deepEqual(await texts(page, "#steps h2"), ["The last steps of a longer execution"]);
+  assert.equal(await page.locator("#step-number").inputValue(), "250000");
+  assert.equal((await variablesOf(page))["LongRun.sum"], String(20 * ((7000 * 6999) / 2)));
+});
+
+test("a suite has a summary, a schedule for each violation, and coverage", async () => {
+  const source = join(PROGRAMS, "junit", "NestedInventoryTest.java");
+  const { page, mishaps } = await harness.open("test", "-cp", harness.junitClassPath(), source);
+  await page.locator(".result").first().waitFor();
+  assert.deepEqual(await texts(page, ".tally"), ["1 violation", "2 verified"]);
+  await page.locator(".result").first().click();
+  assert.match(String(await page.locator("#source .current").textContent()), /assert/);
+
+  await page.getByRole("link", { name: "Coverage" }).click();
+  await page.locator("#covered-source .reach-full.source-row").first().waitFor();
+  assert.match(String(await texts(page, "#measures")), /statements\d+ of \d+/);
+  assert.deepEqual(mishaps, []);
+});
