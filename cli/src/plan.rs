@@ -3,7 +3,7 @@
 use heuristics::Interleaving;
 use jvm::Checker;
 use mc_core::strategy::{
-    BestFirst, Bfs, Bitstate, Dfs, Estimates, Heuristic, Key, LocalSearch, Pct, Pos,
+    BestFirst, Bfs, Bitstate, Dfs, Estimates, Frontier, Heuristic, Key, LocalSearch, Pct, Pos,
     PreemptionBound, RaceGuided, RandomDfs, Ranking, Sweep, Uniform, Upor, Walk, WalkLimits,
     Watching,
 };
@@ -96,17 +96,27 @@ impl Plan {
             _ => key,
         };
         let ranking = Ranking { key, beam, queue_limit, shuffle: random_ties.then_some(seed) };
-        Member::new(&name.text(), self.build(name, ranking, seed))
+        Member::new(&name.text(), self.build(name, ranking, seed, place == 0))
     }
 
-    fn build(&self, name: Name, ranking: Ranking, seed: u64) -> Box<dyn Strategy<Checker>> {
+    fn build(
+        &self,
+        name: Name,
+        ranking: Ranking,
+        seed: u64,
+        leads: bool,
+    ) -> Box<dyn Strategy<Checker>> {
+        let sweep = |frontier: Box<dyn Frontier>| {
+            let sweep = Sweep::new(frontier);
+            Box::new(if leads { sweep.pruning() } else { sweep })
+        };
         let figures = &self.figures;
         let limits =
             WalkLimits { steps: figures.walk_steps.get(), walks: figures.walks.map(Into::into) };
         match name {
-            Name::Auto | Name::Dfs => Box::new(Sweep::new(Box::new(Dfs::default()))),
-            Name::Bfs => Box::new(Sweep::new(Box::new(Bfs::default()))),
-            Name::RandomDfs => Box::new(Sweep::new(Box::new(RandomDfs::new(seed)))),
+            Name::Auto | Name::Dfs => sweep(Box::<Dfs>::default()),
+            Name::Bfs => sweep(Box::<Bfs>::default()),
+            Name::RandomDfs => sweep(Box::new(RandomDfs::new(seed))),
             Name::RandomWalk => Box::new(Walk::new(Uniform, limits, seed)),
             Name::EnhancedWalk => {
                 let (probability, states) = (figures.local_probability, figures.local_states.get());

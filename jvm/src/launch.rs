@@ -66,8 +66,7 @@ pub enum Sleeps {
 #[derive(Clone, Debug)]
 pub struct CheckOptions {
     pub semantics: Semantics,
-    /// Off, threads switch at every shared access.
-    pub reduction: bool,
+    pub reductions: Reductions,
     /// Makes standard output part of the state, and collects that of each complete execution.
     pub outcomes: bool,
     /// Where guided searches steer. If empty: every `assert`, `throw` and test assertion.
@@ -95,7 +94,7 @@ impl Default for CheckOptions {
     fn default() -> Self {
         Self {
             semantics: Semantics::default(),
-            reduction: true,
+            reductions: Reductions::ALL,
             outcomes: false,
             targets: Vec::new(),
             context_depth: Self::DEFAULT_CONTEXT_DEPTH,
@@ -141,4 +140,26 @@ pub enum Failure {
     /// The message names the limit that was reached.
     #[error("{0}")]
     Incomplete(String),
+}
+
+/// The ways to save states and transitions. With none, threads switch at every shared access.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Reductions {
+    /// A thread runs on over accesses that do not race, and over its releases.
+    pub long_turns: bool,
+    /// Operations of the JDK's concurrent classes are single steps.
+    pub library_models: bool,
+    pub sleep_sets: bool,
+    pub persistent_sets: bool,
+    pub symmetry: bool,
+}
+
+impl Reductions {
+    pub const ALL: Self = Self {
+        long_turns: true,
+        library_models: true,
+        sleep_sets: true,
+        persistent_sets: true,
+        symmetry: true,
+    };
 }

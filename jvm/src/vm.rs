@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use crate::check::{Knowledge, Observer, Turn};
+use crate::check::{EffectLog, Global, Knowledge, Observer, Turn};
 use crate::coverage::Branches;
 use crate::guide::Hints;
 use crate::heap::Heap;
@@ -66,6 +66,7 @@ pub struct Vm {
     /// The test that this copy of a suite runs.
     pub(crate) test: Option<crate::TestRun>,
     pub(crate) turn: Turn,
+    pub(crate) effects: EffectLog,
     pub(crate) branches: Branches,
     pub(crate) hints: Hints,
     pub(crate) knowledge: Knowledge,
@@ -124,6 +125,7 @@ impl Vm {
             purpose,
             test: None,
             turn: Turn::default(),
+            effects: EffectLog::default(),
             branches: Branches::default(),
             hints: Hints::default(),
             knowledge: Knowledge::default(),
@@ -177,7 +179,10 @@ impl Vm {
                 let _ = io::stderr().write_all(bytes);
             }
             (Purpose::Check { keeps_output }, Stream::Output) => {
-                self.ordered_in_time(keeps_output)?;
+                self.ordered_and_logged(keeps_output)?;
+                if keeps_output {
+                    self.log_global(Global::Output, crate::Mode::Write);
+                }
                 if keeps_output || !self.heap.is_frozen() || self.is_narrating() {
                     self.output.extend_from_slice(bytes);
                 }

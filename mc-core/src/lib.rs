@@ -2,6 +2,7 @@
 
 mod livelock;
 mod model;
+pub mod pruning;
 mod search;
 pub mod shrink;
 pub mod store;

@@ -49,7 +49,7 @@ impl Request {
             search.keep_going || acceptances.may_accept_a_violation(target, semantics.races);
         let check_options = CheckOptions {
             semantics,
-            reduction: !search.no_reduction,
+            reductions: search.reductions.chosen(),
             outcomes: search.outcomes,
             targets: search.targets,
             context_depth: figures.context_depth.into(),

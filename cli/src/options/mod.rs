@@ -4,6 +4,7 @@ mod examples;
 mod filter;
 mod layer;
 mod project;
+mod reductions;
 mod strategy;
 mod values;
 
@@ -18,6 +19,7 @@ use jvm::{Races, Semantics, Sleeps, SourceLine, Timeouts};
 pub use filter::TestFilter;
 pub use layer::{Layer, PROPERTIES, Scope, Settable};
 pub use project::{BuildOptions, ConfigOptions, FromJUnit};
+use reductions::ReductionOptions;
 pub use strategy::{Figures, StrategyName};
 
 pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
@@ -188,9 +190,8 @@ pub struct SearchOptions {
     /// List every distinct standard output of a complete execution
     #[arg(long)]
     pub outcomes: bool,
-    /// Switch threads at every shared access
-    #[arg(long)]
-    pub no_reduction: bool,
+    #[command(flatten)]
+    pub reductions: ReductionOptions,
     /// Report a failing schedule as it was found, and look for no simpler one
     #[arg(long)]
     pub no_shrink: bool,

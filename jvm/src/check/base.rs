@@ -103,7 +103,7 @@ impl Vm {
     fn repeats_a_state(&self, work: u64) -> bool {
         let mut copy = self.clone();
         let mut store = copy.freeze();
-        copy.knowledge.is_reducing = true;
+        (copy.knowledge.is_reducing, copy.knowledge.takes_models) = (true, true);
         copy.begin_turn(MAIN, None);
         matches!(look_for_loop(&mut copy, &mut store, MAIN, work), Looping::Yes)
     }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::bulletin::Bulletin;
 use super::expansion::{Fault, Findings};
+use super::pruning::Pruning;
 use super::suspicions::Suspicions;
 use super::time::TimeAnalysis;
 use super::transition::Move;
@@ -29,6 +30,8 @@ pub struct Checker {
     /// That of the passes that have been dropped, without their instructions.
     pub(super) earlier_work: u64,
     pub(super) guidance: Guidance,
+    /// The strategy whose turn it is needs only what a proof does.
+    pub(super) prunes: bool,
     pub(super) suspicions: Suspicions,
     /// For a fork, the instruction count at its start.
     pub(super) forked_at: Option<u64>,
@@ -42,6 +45,7 @@ pub(super) struct Pass {
     pub preloaded: Vec<String>,
     pub findings: Findings,
     pub time: TimeAnalysis,
+    pub pruning: Pruning,
     pub paths: PathsByState,
     /// The move to each successor of the last expansion.
     pub moves: Vec<Move>,
@@ -77,6 +81,7 @@ impl Checker {
             earlier_instructions: 0,
             earlier_work: 0,
             guidance: Guidance::new(prefix.program, &options)?,
+            prunes: false,
             suspicions: Suspicions::default(),
             options,
             prefix: Some(prefix),
@@ -145,8 +150,10 @@ impl Checker {
             vm.assumptions.extend(last.vm.assumptions);
             vm.has_relaxed_access |= last.vm.has_relaxed_access;
         }
-        vm.knowledge.is_reducing = self.options.reduction;
-        vm.knowledge.watches_all_reads = !self.options.reduction;
+        let reductions = self.options.reductions;
+        vm.knowledge.is_reducing = reductions.long_turns;
+        vm.knowledge.watches_all_reads = !reductions.long_turns;
+        vm.knowledge.takes_models = reductions.library_models;
         let mut store = vm.freeze();
         Pass {
             initial: store.save(&vm),
@@ -158,6 +165,7 @@ impl Checker {
             store,
             findings,
             time: TimeAnalysis::default(),
+            pruning: Pruning::new(reductions),
             paths: PathsByState::default(),
             moves: Vec::new(),
             moves_made: 0,
@@ -184,7 +192,15 @@ impl Pass {
 
     /// Leaves out what the forks share.
     pub(super) fn own_memory(&self) -> usize {
-        self.vm.heap.memory() + self.store.own_memory() + self.time.memory() + self.paths.memory()
+        self.vm.heap.memory()
+            + self.store.own_memory()
+            + self.time.memory()
+            + self.paths.memory()
+            + self.pruning.pruner.own_memory()
+    }
+
+    fn shared_memory(&self) -> usize {
+        self.store.shared_memory() + self.pruning.pruner.shared_memory()
     }
 
     fn exchange_news(&mut self) {
@@ -223,6 +239,7 @@ impl Model for Checker {
                 if self.preloaded == before {
                     (pass.began_at, pass.restart_at) = (pass.vm.instructions, None);
                     pass.time = TimeAnalysis::default();
+                    pass.pruning = Pruning::new(self.options.reductions);
                     pass
                 } else {
                     self.rebase(Some(pass))
@@ -236,8 +253,12 @@ impl Model for Checker {
     fn expand(&mut self, state: StateId, expansion: &mut Expansion<Fault>) -> Result<(), Halt> {
         let pass = self.pass.as_mut().expect("the search has started");
         pass.exchange_news();
-        pass.expand_for(state, expansion, &mut self.guidance)?;
-        pass.check_test_can_end(state, expansion)?;
+        let prunes = self.prunes && pass.pruning.is_wanted();
+        match prunes {
+            true => pass.expand_pruned(state, expansion, &mut self.guidance)?,
+            false => pass.expand_for(state, expansion, &mut self.guidance)?,
+        }
+        pass.check_test_can_end(state, expansion, prunes)?;
         self.heed_lessons()
     }
 
@@ -260,9 +281,10 @@ impl Model for Checker {
 
     fn memory(&self) -> usize {
         let pass = self.pass.as_ref();
-        let shared = self.prefix.as_ref().map_or(0, |prefix| {
-            prefix.heap.memory() + pass.map_or(0, |pass| pass.store.shared_memory())
-        });
+        let shared = self
+            .prefix
+            .as_ref()
+            .map_or(0, |prefix| prefix.heap.memory() + pass.map_or(0, Pass::shared_memory));
         shared + self.guidance.memory() + pass.map_or(0, Pass::own_memory)
     }
 
@@ -281,6 +303,18 @@ impl Model for Checker {
 
     fn note_touches(&mut self, is_wanted: bool) {
         self.guidance.notes_touches = is_wanted;
+    }
+
+    fn prune(&mut self, is_allowed: bool) {
+        self.prunes = is_allowed;
+    }
+
+    fn reopen(&mut self, states: &mut Vec<StateId>) {
+        self.pass().pruning.pruner.reopen(states);
+    }
+
+    fn realize(&mut self, path: Vec<StateId>) -> Vec<StateId> {
+        self.pass().realize(&path)
     }
 
     fn actors(&mut self, state: StateId, actors: &mut Vec<Actor>) {

@@ -20,7 +20,7 @@ use crate::trap::Stop;
 use crate::vm::Purpose;
 
 /// Who moves when the clock does so on its own.
-const CLOCK: mc_core::Actor = u16::MAX;
+pub(super) const CLOCK: mc_core::Actor = u16::MAX;
 
 const DEADLOCK: &str = "deadlock";
 
@@ -93,11 +93,23 @@ impl Pass {
                 None => reads_clock |= self.vm.turn.has_read_clock,
             }
         }
+        self.conclude_expansion(state, &stuck, reads_clock, out, guidance)
+    }
+
+    /// Adds what depends on all threads, once each has been tried: races, the clock and deadlocks.
+    pub fn conclude_expansion(
+        &mut self,
+        state: StateId,
+        stuck: &[Stuck],
+        reads_clock: bool,
+        out: &mut Expansion<Fault>,
+        guidance: &mut Guidance,
+    ) -> Result<(), Halt> {
         out.blocked = stuck.len() as u32;
         self.check_races(state, out);
 
         if reads_clock || stuck.iter().any(Stuck::has_deadline) {
-            for chosen in self.clock_moves(state, &stuck, &out.enabled, reads_clock)? {
+            for chosen in self.clock_moves(state, stuck, &out.enabled, reads_clock)? {
                 self.add_moves(state, chosen, out, guidance)?;
             }
         }
@@ -106,7 +118,7 @@ impl Pass {
             self.store.restore(&mut self.vm, state);
             self.vm.has_test_ended()
         };
-        if let Some(threads) = find_deadlock(&stuck, is_idle || !out.enabled.is_empty()) {
+        if let Some(threads) = find_deadlock(stuck, is_idle || !out.enabled.is_empty()) {
             self.found_deadlock(state, &threads, out)?;
         }
         if self.vm.semantics.spurious_wakeups {
@@ -151,7 +163,7 @@ impl Pass {
         (threads, inside)
     }
 
-    fn begin_expansion(&mut self, state: StateId, out: &mut Expansion<Fault>) {
+    pub fn begin_expansion(&mut self, state: StateId, out: &mut Expansion<Fault>) {
         self.moves.clear();
         if !self.findings.untold.is_empty() && !self.findings.is_paused {
             out.faults.extend(self.findings.untold.drain(..).map(Box::new).map(Fault::Told));
@@ -163,6 +175,24 @@ impl Pass {
     /// Makes a move, and leaves the VM where it ends.
     pub fn make_move(&mut self, state: StateId, chosen: &Move) -> Result<Arrival, Halt> {
         let suspension = self.run_move(state, chosen);
+        self.arrive(chosen, suspension, false)
+    }
+
+    /// Like [`Pass::make_move`], for a move of an expansion, which may be a pruned one.
+    fn make_expanding_move(&mut self, state: StateId, chosen: &Move) -> Result<Arrival, Halt> {
+        if !self.pruning.is_surveying {
+            return self.make_move(state, chosen);
+        }
+        let suspension = self.run_logged_move(state, chosen);
+        self.arrive(chosen, suspension, true)
+    }
+
+    fn arrive(
+        &mut self,
+        chosen: &Move,
+        suspension: Suspension,
+        sorts: bool,
+    ) -> Result<Arrival, Halt> {
         if self.vm.has_interned_a_literal() {
             return Err(Halt::Restart);
         }
@@ -181,6 +211,9 @@ impl Pass {
                 self.vm.sketch_throwable(throwable)
             ))),
             _ => {
+                if sorts {
+                    self.sort_like_threads();
+                }
                 let state = self.store.save(&self.vm);
                 self.paths.arrive(&self.vm, state);
                 Ok(Arrival::State(state))
@@ -201,7 +234,7 @@ impl Pass {
     }
 
     /// Adds a move with every answer to its data choices, unless its thread is stuck.
-    fn add_moves(
+    pub fn add_moves(
         &mut self,
         state: StateId,
         mut chosen: Move,
@@ -213,7 +246,7 @@ impl Pass {
             guidance.begin_move(&mut self.vm);
             let footsteps = self.vm.turn.footprint.len();
             let from = Departure { state, footsteps, instructions: self.vm.instructions };
-            match self.make_move(state, &chosen)? {
+            match self.make_expanding_move(state, &chosen)? {
                 Arrival::Stuck(stuck) => return Ok(Some(stuck)),
                 Arrival::State(state) => {
                     let mut successor = Successor::new(actor, state);

@@ -26,6 +26,7 @@ impl Fork for Checker {
             earlier_instructions: 0,
             earlier_work: 0,
             guidance: self.guidance.fork(),
+            prunes: false,
             suspicions: self.suspicions.clone(),
         }
     }
@@ -57,6 +58,7 @@ impl Pass {
             preloaded: self.preloaded.clone(),
             findings: self.findings.fork(),
             time: self.time.fork(),
+            pruning: self.pruning.fork(),
             paths: self.paths.clone(),
             moves: Vec::new(),
             moves_made: 0,
@@ -71,6 +73,7 @@ impl Pass {
         self.store.work += other.store.work;
         self.findings.absorb(other.findings);
         self.time.absorb(&other.time);
+        self.pruning.pruner.absorb(other.pruning.pruner);
         self.vm.absorb(other.vm);
     }
 }

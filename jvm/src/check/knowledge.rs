@@ -48,10 +48,13 @@ pub(crate) type Site = (u32, u32);
 
 #[derive(Clone, Default)]
 pub(crate) struct Knowledge {
+    /// A turn goes on over accesses that do not race.
     pub is_reducing: bool,
+    /// The shortcuts that merge interleavings are taken.
+    pub takes_models: bool,
     /// Every read of a shared object must be announced, whatever is known about it.
     pub watches_all_reads: bool,
-    /// [`WRITTEN`] and [`RACY`] for each location.
+    /// [`WRITTEN`], [`RACY`] and [`TELLTALE`] for each location.
     locations: Vec<u8>,
     /// Arrays of one class have too little in common, so their races are known by instruction.
     racy_sites: FxHashSet<Site>,
@@ -94,11 +97,18 @@ pub(crate) enum Lesson {
 /// Somebody writes the location in a shared object.
 const WRITTEN: u8 = 1;
 const RACY: u8 = 2;
+/// Reading it may tell like threads apart.
+const TELLTALE: u8 = 4;
 
 impl Knowledge {
     #[inline(always)]
     pub fn ignores_reads(&self, location: LocationId) -> bool {
-        !self.watches_all_reads && !self.is_written(location)
+        !self.watches_all_reads && self.flags(location) & (WRITTEN | TELLTALE) == 0
+    }
+
+    /// Has the reads of a location announced. That moves no turn's end, so it needs no restart.
+    pub fn watch_reads(&mut self, location: LocationId) {
+        self.set(location, TELLTALE);
     }
 
     #[inline(always)]
@@ -158,7 +168,7 @@ impl Knowledge {
     pub fn takes(&self, shortcut: Shortcut) -> bool {
         match &self.shortcuts {
             Shortcuts::AllBut(revoked) => {
-                (self.is_reducing || shortcut.is_always_taken) && !revoked.contains(&shortcut.name)
+                (self.takes_models || shortcut.is_always_taken) && !revoked.contains(&shortcut.name)
             }
             Shortcuts::Only(taken) => taken.contains(shortcut.name),
         }
@@ -231,6 +241,7 @@ impl Vm {
     }
 
     pub(crate) fn begin_library_initialization(&mut self, class: ClassRef) {
+        self.log_unnamed(mc_core::pruning::Touch::OPAQUE);
         if class.defined_class().is_none() && self.assumes(Shortcut::FIXED_SETTINGS) {
             self.knowledge.learn(Lesson::LateClass(class));
         }

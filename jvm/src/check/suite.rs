@@ -131,9 +131,15 @@ impl Pass {
         &mut self,
         state: StateId,
         out: &mut Expansion<Fault>,
+        is_pruned: bool,
     ) -> Result<(), Halt> {
         // Every cycle has an edge to an id that is not higher, and most new edges lead higher.
-        let may_close_cycle = out.successors.iter().any(|successor| successor.state <= state);
+        // Pruning may drop that edge, but the state with the highest id has no other.
+        let mut go_back = out.successors.iter().map(|successor| successor.state <= state);
+        let may_close_cycle = match is_pruned {
+            true => !out.enabled.is_empty() && go_back.all(|it| it),
+            false => go_back.any(|it| it),
+        };
         if self.vm.test.is_none() || !may_close_cycle || self.findings.has_endless_test {
             return Ok(());
         }

@@ -29,6 +29,11 @@ impl Move {
         Self { thread: thread as u16, start, picks: SmallVec::new() }
     }
 
+    /// Whether the thread moves by itself, not through the clock or a wake-up for no reason.
+    pub(super) fn is_plain_run(&self) -> bool {
+        self.start == Start::Run
+    }
+
     /// Becomes the move with the next answers to the data choices that it has just made, if any.
     pub(super) fn advance_picks(&mut self, vm: &Vm) -> bool {
         let made = &vm.turn.picks[..vm.turn.picks_made];

@@ -9,11 +9,13 @@
 //! What no other thread can notice goes anywhere. The thread pauses before whatever would break
 //! the shape. `races` checks the assumption that the plain accesses do not race.
 
+use mc_core::pruning::Touch;
 use smallvec::SmallVec;
 
-use super::EventKind;
 use super::knowledge::{Lesson, Site};
+use super::{Aspect, EventKind};
 use crate::program::{Location, LocationId};
+use crate::thread::Timer;
 use crate::thread::frame_flags::{QUIET, STEP};
 use crate::trap::Cause;
 use crate::{Mode, Order, Outcome, Ref, Trap, Vm, Wakeup};
@@ -44,6 +46,8 @@ pub(crate) struct Turn {
     pub wakeup: Option<Wakeup>,
     /// What `getState` showed before this turn.
     pub shown_status: u32,
+    /// The clock or `getState` can tell that the thread has stopped waiting.
+    pub was_waiting_visibly: bool,
     /// The answers to give to the turn's data choices, each with its number of alternatives.
     pub picks: SmallVec<[(u16, u16); 2]>,
     pub picks_made: usize,
@@ -113,7 +117,11 @@ pub(crate) enum Role {
 
 impl Vm {
     pub(crate) fn begin_turn(&mut self, thread: usize, wakeup: Option<Wakeup>) {
+        let status = &self.threads[thread].status;
         self.turn = Turn {
+            was_waiting_visibly: wakeup.is_some()
+                || status.shown != 0
+                || status.timer != Timer::None,
             last_passed: u64::MAX,
             first_fresh_word: self.heap.used_words(),
             is_alone: self.threads.iter().filter(|it| it.is_alive()).nth(1).is_none(),
@@ -139,6 +147,28 @@ impl Vm {
 
     /// [`Vm::ordered_if`], for an operation that makes nothing happen before anything else.
     pub(crate) fn ordered_in_time(&mut self, is_ordered: bool) -> Outcome<()> {
+        self.ordered_and_logged(is_ordered)?;
+        if is_ordered {
+            self.log_unnamed(Touch::OPAQUE);
+        }
+        Ok(())
+    }
+
+    /// [`Vm::visible_step`], for an operation that depends only on others about the same object:
+    /// these steps, and the taking of it as a library lock.
+    pub fn visible_step_on(&mut self, object: Ref) -> Outcome<()> {
+        self.visible_step_about(object, Aspect::Model)
+    }
+
+    pub(crate) fn visible_step_about(&mut self, object: Ref, aspect: Aspect) -> Outcome<()> {
+        self.ordered_and_logged(true)?;
+        self.log_aspect(object, aspect, Mode::Write);
+        self.emit(|_| EventKind::Synchronize);
+        Ok(())
+    }
+
+    /// [`Vm::ordered_in_time`], for a caller that logs what its operation is about.
+    pub(crate) fn ordered_and_logged(&mut self, is_ordered: bool) -> Outcome<()> {
         self.pass(if is_ordered { Effect::Ordered } else { Effect::None })
     }
 
@@ -167,6 +197,7 @@ impl Vm {
 
     pub(crate) fn acquire(&mut self, lock: Lock) -> Outcome<()> {
         self.pass(Effect::Acquire(lock))?;
+        self.log_lock(lock);
         self.emit(|_| EventKind::Acquire(lock));
         Ok(())
     }
@@ -211,6 +242,7 @@ impl Vm {
 
     fn watch(&mut self, access: Access) -> Outcome<()> {
         let top = *self.stack.top();
+        self.watch_for_telltales(access);
         if top.flags & QUIET != 0 {
             return Ok(());
         }
@@ -244,6 +276,7 @@ impl Vm {
             return Err(Trap(Cause::Pause));
         }
         self.observe_access(access);
+        self.log_access(access, role);
         self.turn.has_user_write |=
             access.mode == Mode::Write && top.body.method.class.is_user_code;
         // Until it is known not to race, another thread may be waiting for this write.
@@ -275,12 +308,18 @@ impl Vm {
         }
         let is_steered = self.observer.is_some() && self.observe_arrival()?;
         let in_step = flags & STEP != 0;
+        // `getState` lets other threads see who holds a lock.
+        let is_seen = matches!(effect, Effect::Acquire(_) | Effect::Release)
+            && self.effects.is_on
+            && self.shows_thread_states();
+        if is_seen {
+            self.log_unnamed(Touch::OPAQUE);
+        }
         let effect = match effect {
             Effect::None => return Ok(()),
             _ if in_step && self.turn.is_step_open => return Ok(()),
             Effect::Release if in_step => Effect::Release,
             _ if in_step || !self.knowledge.is_reducing => Effect::Ordered,
-            // `getState` lets other threads see who holds a lock.
             Effect::Acquire(_) | Effect::Release if self.shows_thread_states() => Effect::Ordered,
             effect => effect,
         };

@@ -79,6 +79,13 @@ impl PathsByState {
         std::mem::swap(&mut self.arriving, &mut vm.branches.open_paths);
     }
 
+    /// For threads that have changed places since the last move.
+    pub fn renumber(&mut self, new_number: impl Fn(usize) -> usize) {
+        for path in &mut self.arriving.0 {
+            path.frame.0 = new_number(path.frame.0.into()) as u16;
+        }
+    }
+
     /// Says that the last move has led to `state`, which the VM is in.
     #[inline]
     pub fn arrive(&mut self, vm: &Vm, state: StateId) {

@@ -284,6 +284,11 @@ impl Heap {
         })
     }
 
+    /// The objects that have been written or allocated since the mark.
+    pub fn written(&self) -> impl Iterator<Item = Ref> {
+        self.saved.iter().map(|saved| saved.object).chain(self.allocated.iter().copied())
+    }
+
     /// Goes back to the mark. The heap then has every constant that a stored state can name,
     /// whichever worker made it.
     pub fn undo(&mut self) {

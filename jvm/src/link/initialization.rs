@@ -23,7 +23,7 @@ impl Initialization {
         }
     }
 
-    fn from_word(word: u32) -> Self {
+    pub fn from_word(word: u32) -> Self {
         match word {
             0 => Self::Pending,
             1 => Self::Done,

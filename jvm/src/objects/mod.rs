@@ -94,6 +94,7 @@ impl Vm {
     pub fn identity_hash(&mut self, object: Ref) -> Outcome<i32> {
         self.note(Assumption::IdentityHashes);
         let word = self.heap.word(object, header::HASH);
+        self.watch_hashing(object, word & !header::SHARED_BIT == 0);
         if word & !header::SHARED_BIT != 0 {
             return Ok((word & !header::SHARED_BIT) as i32);
         }

@@ -197,6 +197,8 @@ impl Program {
             string_value: field(string, "value")?,
             string_coder: field(string, "coder")?,
             thread_interrupted: field(thread, "interrupted")?,
+            thread_name: field(thread, "name")?,
+            thread_id: field(thread, "tid")?,
             primitives,
         })
     }

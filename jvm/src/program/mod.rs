@@ -86,6 +86,8 @@ pub(crate) struct CoreClasses {
     pub string_value: FieldRef,
     pub string_coder: FieldRef,
     pub thread_interrupted: FieldRef,
+    pub thread_name: FieldRef,
+    pub thread_id: FieldRef,
     /// By `BasicType`.
     pub primitives: [Option<ClassRef>; 10],
 }

@@ -12,6 +12,11 @@ pub(super) struct LoadedObjects {
 }
 
 impl Store {
+    /// The young objects of the loaded state, and its base objects that are not as they were frozen.
+    pub fn loaded_objects(&self) -> impl Iterator<Item = Ref> {
+        self.objects.base.iter().chain(&self.objects.young).copied()
+    }
+
     /// Lists the objects that differ from the loaded state. Says whether a reference to a young
     /// object has come or gone, so that addresses may change.
     pub(super) fn collect_changed_objects(&mut self, vm: &Vm) -> bool {

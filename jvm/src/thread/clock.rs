@@ -1,10 +1,12 @@
 //! Virtual time. Deadlines are relative, and the clock stands still until somebody has read it,
 //! so that a program which sleeps in a loop has finitely many states.
 
+use mc_core::pruning::Touch;
+
 use super::frame_flags::{EXPIRED, TIMING};
 use super::{Stack, Thread};
 use crate::report::Assumption;
-use crate::{MethodRef, Outcome, Shortcut, Trap, Vm};
+use crate::{MethodRef, Outcome, Shortcut, Timeouts, Trap, Vm};
 
 const MICROSECOND: u64 = 1000;
 pub(crate) const MILLISECOND: u64 = 1000 * MICROSECOND;
@@ -149,6 +151,12 @@ impl Vm {
 
     pub(super) fn start_timer(&mut self, nanos: u64, is_sleep: bool) -> Outcome<()> {
         self.look_at_clock()?;
+        // Whether such a wait may end early depends on what every other thread is about to do.
+        let may_end_early =
+            if is_sleep { nanos < SECOND } else { self.semantics.timeouts == Timeouts::Any };
+        if may_end_early {
+            self.log_unnamed(Touch::TOTAL);
+        }
         self.threads[self.current].status.timer = if is_sleep {
             self.narrate(|_| format!("sleeps for {:?}", std::time::Duration::from_nanos(nanos)));
             if nanos < SECOND { Timer::ShortSleep(nanos) } else { Timer::Sleep(nanos) }
@@ -197,6 +205,7 @@ impl Vm {
 
     fn look_at_clock(&mut self) -> Outcome<()> {
         self.ordered_in_time(self.knowledge.is_clock_raced)?;
+        self.log_unnamed(Touch::OPAQUE);
         // The clock may move once the thread is blocked, so this cannot be put off until then.
         self.turn.has_progressed = true;
         Ok(())

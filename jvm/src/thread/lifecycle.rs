@@ -1,7 +1,7 @@
 //! The start and the end of threads.
 
 use super::{Blocker, Status, Thread, jvmti};
-use crate::check::EventKind;
+use crate::check::{Aspect, EventKind, Global};
 use crate::report::{ThrowableReport, ViolationKind};
 use crate::trap::Stop;
 use crate::{CodePlace, FieldRef, Mode, Outcome, Ref, Shortcut, Trap, Value, Vm};
@@ -52,7 +52,9 @@ impl Vm {
         if number >= MAX_THREADS {
             return Err(Trap::limit("the program has more than 60,000 threads at once"));
         }
-        self.ordered_in_time(true)?;
+        self.ordered_and_logged(true)?;
+        self.log_global(Global::Threads, Mode::Write);
+        self.log_aspect(thread, Aspect::Life, Mode::Write);
         let (holder, field) = self.thread_field(thread, "threadStatus");
         self.access_field(holder, field, Mode::Write)?;
         self.set_life_signs(thread, jvmti::RUNNABLE);
@@ -67,6 +69,7 @@ impl Vm {
             let body = self.upcall("runThread").body().expect("the support classes are valid");
             self.threads[number].stack.push(body, 0, 0)[0] = thread.to_register();
             self.turn.is_alone = false;
+            self.log_start(number);
             self.emit(|vm| EventKind::Start(number, vm.thread_name(number)));
             self.narrate(|vm| format!("starts {}", vm.thread_name(number)));
         }
@@ -91,6 +94,7 @@ impl Vm {
         let is_last = keeping_alive.next().is_some_and(|it| it.status.object == thread)
             && keeping_alive.next().is_none();
         if is_last {
+            self.log_end_of(None);
             self.write_field(thread, self.program.core().thread_interrupted, 0);
         }
         Ok(is_last)
@@ -102,12 +106,16 @@ impl Vm {
         if self.is_interrupted() || self.holds_lock(thread) {
             self.revoke(Shortcut::UNOBSERVED_THREAD_ENDS)?;
         }
+        self.look_at_threads(Some(thread));
         self.await_free_monitor(thread)?;
         if self.is_thread_alive(thread) {
             return Err(self.block_on(Blocker::Join { thread }));
         }
         let is_ordered = !self.has_started(thread) || self.may_be_interrupted();
         self.ordered_in_time(is_ordered)?;
+        if self.has_started(thread) {
+            self.log_end_of(Some(thread));
+        }
         self.emit(|vm| EventKind::Join(vm.name_of_thread(thread)));
         self.narrate(|vm| format!("joins {}", vm.name_of_thread(thread)));
         Ok(())
@@ -166,6 +174,10 @@ impl Vm {
             description: description.to_owned(),
             stack: places.into_iter().map(CodePlace::describe).collect(),
         }
+    }
+
+    pub(crate) fn has_thread(&self, number: usize) -> bool {
+        self.threads.get(number).is_some_and(Thread::is_alive)
     }
 
     pub(crate) fn thread_number(&self, thread: Ref) -> Option<usize> {

@@ -1,6 +1,7 @@
 //! Blocking in general, and sleeps, parking and interrupts.
 
 use super::{Timer, jvmti};
+use crate::check::Aspect;
 use crate::{ClassRef, Mode, Outcome, Ref, Shortcut, Trap, Vm};
 
 /// What a thread that cannot move is waiting for.
@@ -74,7 +75,7 @@ impl Vm {
             || self.is_interrupted()
             || timeout == Some(0)
         {
-            self.visible_step()?;
+            self.visible_step_about(self.current_thread(), Aspect::Permit)?;
             self.threads[self.current].status.has_permit = false;
             self.stop_timer();
         } else {
@@ -87,7 +88,11 @@ impl Vm {
 
     /// `Unsafe.unpark`. It does nothing to a thread that is not alive.
     pub fn unpark(&mut self, thread: Ref) -> Outcome<()> {
-        self.visible_step()?;
+        if thread.is_null() {
+            return self.visible_step();
+        }
+        self.visible_step_about(thread, Aspect::Permit)?;
+        self.look_at_threads(Some(thread));
         if let Some(number) = self.thread_number(thread) {
             self.threads[number].status.has_permit = true;
             self.narrate(|vm| format!("unparks {}", vm.thread_name(number)));

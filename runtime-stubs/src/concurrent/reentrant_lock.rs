@@ -37,7 +37,7 @@ pub(super) fn acquire(vm: &mut Vm, sync: Ref, holds: i32) -> Outcome<()> {
         if is_untested(vm) {
             vm.acquire_library_lock(sync)?
         } else {
-            vm.visible_step()?
+            vm.visible_step_on(sync)?
         }
         vm.narrate_on(sync, "locks");
     }
@@ -51,7 +51,7 @@ pub(super) fn release(vm: &mut Vm, sync: Ref) -> Outcome<()> {
         if is_untested(vm) {
             vm.release_library_lock(sync)?
         } else {
-            vm.visible_step()?
+            vm.visible_step_on(sync)?
         }
         vm.narrate_on(sync, "unlocks");
     }
@@ -113,7 +113,7 @@ fn unlock(vm: &mut Vm, sync: Ref) -> Outcome<u64> {
 fn test(vm: &mut Vm, sync: Ref) -> Outcome<()> {
     if vm.is_shared(sync) {
         vm.revoke(UNTESTED)?;
-        vm.visible_step()?;
+        vm.visible_step_on(sync)?;
     }
     Ok(())
 }

@@ -43,6 +43,7 @@ fn observe_life(vm: &mut Vm, thread: Ref) -> Outcome<()> {
     if is_other && vm.has_started(thread) {
         vm.revoke(Shortcut::UNOBSERVED_THREAD_ENDS)?;
     }
+    vm.look_at_threads(Some(thread));
     vm.ordered_if(is_other && vm.is_shared(thread))
 }
 
@@ -58,6 +59,7 @@ fn is_terminated(vm: &mut Vm, thread: Ref) -> Outcome<bool> {
 
 /// For methods that read what `Thread.exit` clears.
 fn after_observing_life(vm: &mut Vm, thread: Ref) -> Outcome<Ref> {
+    vm.look_at_threads(Some(thread));
     if thread != vm.current_thread() && vm.has_started(thread) {
         vm.revoke(Shortcut::UNOBSERVED_THREAD_ENDS)?;
     }
@@ -77,6 +79,7 @@ fn state(vm: &mut Vm, thread: Ref) -> Outcome<Ref> {
 fn all_threads(vm: &mut Vm) -> Outcome<Ref> {
     vm.revoke(Shortcut::UNOBSERVED_THREAD_ENDS)?;
     vm.visible_step()?;
+    vm.look_at_threads(None);
     let class = vm.jdk_class("java/lang/Thread")?;
     Ok(vm.new_reference_array(class, &vm.live_threads()))
 }
@@ -93,7 +96,9 @@ fn find_scoped_value_bindings(vm: &mut Vm) -> Outcome<Ref> {
 
 /// HotSpot keeps this counter outside the heap, where it would be no part of the state.
 fn next_id(vm: &mut Vm) -> Outcome<i64> {
-    vm.visible_step()?;
+    let class = vm.jdk_class("java/lang/Thread$ThreadIdentifiers")?;
+    let mirror = vm.mirror(class);
+    vm.visible_step_on(mirror)?;
     let counter = match vm.table_get("thread ids") {
         Ref::NULL => {
             // The ids below are the main thread's, and those that HotSpot reserves.

@@ -1,0 +1,36 @@
+//! The switches of the reductions.
+
+use clap::{Args, ValueEnum};
+use jvm::Reductions;
+
+#[derive(Args, Clone)]
+pub struct ReductionOptions {
+    /// Switch threads at every shared access, and explore every move
+    #[arg(long)]
+    no_reduction: bool,
+    /// Turn single reductions off
+    #[arg(long, value_name = "REDUCTION", value_delimiter = ',')]
+    without: Vec<Reduction>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Reduction {
+    LongTurns,
+    LibraryModels,
+    SleepSets,
+    PersistentSets,
+    Symmetry,
+}
+
+impl ReductionOptions {
+    pub fn chosen(&self) -> Reductions {
+        let is_on = |reduction| !self.no_reduction && !self.without.contains(&reduction);
+        Reductions {
+            long_turns: is_on(Reduction::LongTurns),
+            library_models: is_on(Reduction::LibraryModels),
+            sleep_sets: is_on(Reduction::SleepSets),
+            persistent_sets: is_on(Reduction::PersistentSets),
+            symmetry: is_on(Reduction::Symmetry),
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Holds pruned searches to full ones, on random programs over a few variables.
+
+use std::collections::{BTreeSet, HashMap};
+
+use fastrand::Rng;
+use mc_core::pruning::{Ability, Outlook, Point, Pruner, Reach, Touch};
+use mc_core::{Actor, StateId};
+
+const VARIABLES: usize = 5;
+
+#[derive(Clone, Copy, Debug)]
+enum Op {
+    Write(usize, u8),
+    /// Copies a variable to the one that a third selects, so that touches depend on data.
+    Copy {
+        from: usize,
+        selector: usize,
+    },
+    /// Jumps if the variable is zero. Jumping back makes cycles.
+    Branch(usize, usize),
+    Join(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct State {
+    counters: Vec<usize>,
+    memory: [u8; VARIABLES],
+}
+
+struct Program(Vec<Vec<Op>>);
+
+impl Program {
+    fn random(rng: &mut Rng) -> Self {
+        let threads = rng.usize(2..5);
+        let mut thread = |number: usize| {
+            // Few variables for each, so that many moves commute.
+            let (length, own) = (rng.usize(1..5), [(); 2].map(|()| rng.usize(..VARIABLES)));
+            let ops = (0..length).map(|_| match (rng.u8(..10), own[rng.usize(..2)]) {
+                (..4, variable) => Op::Write(variable, rng.u8(..3)),
+                (..6, from) => Op::Copy { from, selector: own[0] },
+                (9, _) if number > 0 => Op::Join(rng.usize(..number)),
+                (_, variable) => Op::Branch(variable, rng.usize(..=length)),
+            });
+            ops.collect()
+        };
+        Self((0..threads).map(&mut thread).collect())
+    }
+
+    fn is_alive(&self, state: &State, thread: usize) -> bool {
+        state.counters[thread] < self.0[thread].len()
+    }
+
+    /// The next state, unless the thread is blocked, and the variables that it reads and writes.
+    fn step(&self, state: &State, thread: usize) -> (Option<State>, Vec<(usize, bool)>) {
+        let mut next = state.clone();
+        next.counters[thread] += 1;
+        let accesses = match self.0[thread][state.counters[thread]] {
+            Op::Write(variable, value) => {
+                next.memory[variable] = value;
+                vec![(variable, true)]
+            }
+            Op::Copy { from, selector } => {
+                let to = (selector + 1 + usize::from(state.memory[selector])) % VARIABLES;
+                next.memory[to] = state.memory[from];
+                vec![(selector, false), (from, false), (to, true)]
+            }
+            Op::Branch(variable, target) => {
+                if state.memory[variable] == 0 {
+                    next.counters[thread] = target;
+                }
+                vec![(variable, false)]
+            }
+            Op::Join(other) if self.is_alive(state, other) => return (None, Vec::new()),
+            Op::Join(_) => Vec::new(),
+        };
+        (Some(next), accesses)
+    }
+}
+
+/// What a search must not miss.
+#[derive(Debug, Default, PartialEq)]
+struct Findings {
+    final_memories: BTreeSet<[u8; VARIABLES]>,
+    /// Each thread and counter that is reached, which a thread that is put off for ever would lose.
+    places: BTreeSet<(usize, usize)>,
+}
+
+struct Search<'a> {
+    program: &'a Program,
+    states: Vec<State>,
+    ids: HashMap<State, StateId>,
+    findings: Findings,
+}
+
+impl Search<'_> {
+    /// Several pruners take the states in random order, as workers would. With none, all moves count.
+    fn run(program: &Program, pruners: &mut [Pruner], rng: &mut Rng) -> (Findings, usize) {
+        let (states, ids, findings) = Default::default();
+        let mut search = Search { program, states, ids, findings };
+        let root =
+            search.intern(State { counters: vec![0; program.0.len()], memory: [0; VARIABLES] });
+        let (mut waiting, mut seen) = (vec![root], BTreeSet::from([root]));
+        while !waiting.is_empty() {
+            let state = waiting.swap_remove(rng.usize(..waiting.len()));
+            let successors = search.expand(state, pruners.get_mut(rng.usize(..2)));
+            waiting.extend(successors.into_iter().filter(|&it| seen.insert(it)));
+            if waiting.is_empty() {
+                pruners.iter_mut().for_each(|pruner| pruner.reopen(&mut waiting));
+            }
+        }
+        (search.findings, seen.len())
+    }
+
+    fn intern(&mut self, state: State) -> StateId {
+        *self.ids.entry(state).or_insert_with_key(|state| {
+            self.states.push(state.clone());
+            StateId(self.states.len() as u32 - 1)
+        })
+    }
+
+    fn expand(&mut self, id: StateId, pruner: Option<&mut Pruner>) -> Vec<StateId> {
+        let (program, state) = (self.program, self.states[id.0 as usize].clone());
+        let alive: Vec<_> =
+            (0..program.0.len()).filter(|&it| program.is_alive(&state, it)).collect();
+        self.findings.places.extend(state.counters.iter().copied().enumerate());
+        self.findings.final_memories.extend(alive.is_empty().then_some(state.memory));
+        let Some(pruner) = pruner else {
+            let successors = alive.into_iter().filter_map(|it| program.step(&state, it).0);
+            return successors.map(|next| self.intern(next)).collect();
+        };
+
+        let duty = pruner.begin_expansion(id);
+        let (mut outlooks, mut moves) = (Vec::new(), Vec::new());
+        for thread in alive.into_iter().filter(|it| duty.done >> it & 1 == 0) {
+            let point = |state: &State| Point((thread * 100 + state.counters[thread]) as u64);
+            let (next, accesses) = program.step(&state, thread);
+            let touches: Vec<_> = accesses.into_iter().map(|it| (touch(it), 0)).collect();
+            let (effects, op) =
+                (pruner.intern(&touches), program.0[thread][state.counters[thread]]);
+            let awaited = if let Op::Join(other) = op { 1 << other } else { 0 };
+            pruner.learn(point(&state), effects, next.as_ref().map(point), awaited.into());
+            outlooks.push(Outlook {
+                actor: thread as Actor,
+                point: point(&state),
+                end: 1 << thread,
+                effects,
+                ability: if next.is_some() { Ability::Moves } else { Ability::WaitsFor(awaited) },
+                disguises: Vec::new(),
+            });
+            moves.extend(next.map(|next| (outlooks.len() - 1, self.intern(next))));
+        }
+        if let Some(set) = pruner.persistent_set(&outlooks, duty.done != 0).filter(|it| !it.is_full)
+        {
+            let kept =
+                moves.iter().filter(|it| outlooks[it.0].bit() & set.movers != 0).map(|it| it.1);
+            if pruner.put_off(id, set, kept.clone()) {
+                return kept.collect();
+            }
+        }
+        moves.retain(|it| outlooks[it.0].bit() & duty.asleep == 0);
+        for &(mover, next) in &moves {
+            pruner.arrive(next, pruner.sleepers_after(&outlooks[mover], &outlooks, duty.asleep));
+        }
+        pruner.note_moves(id, duty.asleep);
+        moves.into_iter().map(|it| it.1).collect()
+    }
+}
+
+fn touch((variable, is_write): (usize, bool)) -> Touch {
+    let object = variable as u64 + 1;
+    Touch { object, start: 0, end: 1, is_write, may_race: false, reach: Reach::Ordered }
+}
+
+fn two_workers() -> [Pruner; 2] {
+    let first = Pruner::default();
+    [first.fork(), first]
+}
+
+#[test]
+fn a_pruned_search_finds_all_that_a_full_one_does() {
+    let (mut all_states, mut pruned_states) = (0, 0);
+    for seed in 0..4000 {
+        let rng = &mut Rng::with_seed(seed);
+        let program = Program::random(rng);
+        let (all, many) = Search::run(&program, &mut [], rng);
+        let (pruned, few) = Search::run(&program, &mut two_workers(), rng);
+        assert_eq!(pruned, all, "seed {seed}: {:?}", program.0);
+        (all_states, pruned_states) = (all_states + many, pruned_states + few);
+    }
+    assert!(pruned_states < all_states * 3 / 4, "{pruned_states} of {all_states} states");
+}
+
+#[test]
+fn threads_that_share_nothing_take_one_path() {
+    let program = Program((0..VARIABLES).map(|it| vec![Op::Write(it, 1); 4]).collect());
+    let (_, states) = Search::run(&program, &mut two_workers(), &mut Rng::with_seed(1));
+    assert_eq!(states, VARIABLES * 4 + 1);
+}
+
+#[test]
+fn a_thread_that_spins_alone_hides_no_other() {
+    let program = Program(vec![vec![Op::Branch(0, 0)], vec![Op::Write(1, 1), Op::Write(2, 1)]]);
+    let (findings, _) = Search::run(&program, &mut two_workers(), &mut Rng::with_seed(1));
+    assert!(findings.places.contains(&(1, 2)));
+}
