@@ -1,6 +1,6 @@
 // expect: assertion
 // The collector frees what a dead variable holds. The message has an identity hash, which would
-// change if a recorder kept anything alive or made anything. The tests name its lines.
+// change if a recorder kept anything alive or made anything.
 import java.util.*;
 import java.util.concurrent.*;
 
@@ -30,8 +30,9 @@ public class Litter {
 
     public static void main(String[] args) {
         Note dead = new Note("kept");
-        for (int i = 0; i < 2000; i++) {
-            last = new Note(new String(new byte[40_000]));
+        for (int i = 0; i < 600; i++) {
+            Arrays.fill(new int[5000], i);
+            last = new Note("litter");
         }
         Object[] collections = {
             filled(new ArrayList<>()), filled(new Vector<>()), filled(new LinkedList<>()),

@@ -26,6 +26,8 @@ Examples:
 pub const REPLAY: &str = "\
 Examples:
   heddle replay heddle-out/Main.trace.json
+  heddle replay --step heddle-out/Main.trace.json
+  heddle replay --html report.html heddle-out/Main.trace.json
   heddle replay -cp fixed/classes heddle-out/pkg.Main.trace.json";
 
 pub const RUN: &str = "\

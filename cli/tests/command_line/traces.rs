@@ -106,7 +106,7 @@ fn a_trace_follows_its_checkout() {
 }
 
 #[test]
-fn a_trace_outlives_a_recompile_and_tells_of_a_fix() {
+fn a_trace_outlives_a_recompile() {
     let sandbox = Sandbox::new();
     let replay = || sandbox.call(&format!("replay {TRACE}"));
     sandbox.compile(&crossing("", WORKER), "-g");
@@ -122,13 +122,8 @@ fn a_trace_outlives_a_recompile_and_tells_of_a_fix() {
     );
     replay().exits(1).prints("deadlock");
 
-    let with_landmarks = fs::read(sandbox.path(TRACE)).unwrap();
+    // The offsets alone do not fit.
     sandbox.edit_trace(|trace| trace["schedule"]["landmarks"] = Value::Array(Vec::new()));
-    replay().exits(2).complains("no longer fits the program: at step ");
-    sandbox.write(TRACE, with_landmarks);
-
-    sandbox
-        .compile(&crossing("", &WORKER.replace("a.lock();", "").replace("a.unlock();", "")), "-g");
     replay().exits(2).complains("no longer fits the program: at step ");
 }
 

@@ -24,10 +24,12 @@ enum Shape {
     SkipList,
     /// The keys of a map, or the elements of another collection.
     Inside(&'static str),
+    /// The entries of another map.
+    Delegate(&'static str),
 }
 
 /// By their names after `java/util/`. The nearest superclass counts.
-const SHAPES: [(&str, Shape); 24] = [
+const SHAPES: [(&str, Shape); 25] = [
     ("ArrayList", Shape::Array("elementData", Some("size"))),
     ("Vector", Shape::Array("elementData", Some("elementCount"))),
     ("PriorityQueue", Shape::Array("queue", Some("size"))),
@@ -37,6 +39,7 @@ const SHAPES: [(&str, Shape); 24] = [
     ("HashMap", Shape::Table("value")),
     ("Hashtable", Shape::Table("value")),
     ("LinkedHashMap", Shape::InsertionOrder),
+    ("Properties", Shape::Delegate("map")),
     ("TreeMap", Shape::Tree),
     ("HashSet", Shape::Inside("map")),
     ("TreeSet", Shape::Inside("m")),
@@ -116,6 +119,10 @@ impl Viewer<'_> {
                 let index = self.reference(whole, "head");
                 let nodes = self.chain(index, "node", "next");
                 self.entries(nodes, "val")
+            }
+            Shape::Delegate(field) => {
+                let inner = self.reference(whole, field);
+                self.items(inner)?
             }
             Shape::Inside(field) => {
                 let inner = self.reference(whole, field);

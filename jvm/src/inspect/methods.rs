@@ -18,7 +18,7 @@ pub(super) struct Methods {
 pub(super) struct Outline {
     /// Its position in [`Methods::all`], unless stack traces hide it.
     pub id: Option<usize>,
-    /// It is the user's own, and not one that the compiler has made to call another.
+    /// It is the user's own, and not one that the compiler has added.
     pub has_steps: bool,
     pub locals: Vec<Local>,
     lines: Vec<Option<u16>>,
@@ -43,8 +43,8 @@ impl Methods {
     pub fn outline(&mut self, body: &'static Body) -> &Outline {
         let method = body.method;
         self.outlines.entry(method.id).or_insert_with(|| {
-            let is_glue = method.access & access::BRIDGE != 0
-                || method.access & access::SYNTHETIC != 0 && method.name.starts_with("access$");
+            let is_glue = method.access & (access::BRIDGE | access::SYNTHETIC) != 0
+                && !method.name.contains("lambda$");
             let has_steps = method.class.is_user_code && !method.is_hidden() && !is_glue;
             let id = (!method.is_hidden()).then(|| {
                 let place = CodePlace { method, bytecode_offset: 0 }.describe();

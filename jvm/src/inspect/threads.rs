@@ -202,7 +202,7 @@ fn monitor_wait(vm: &Vm, number: usize, object: Ref) -> Option<Wait> {
 
 fn library_wait(vm: &Vm, number: usize, synchronizer: Ref) -> Option<Wait> {
     let class = if synchronizer.is_null() { "" } else { vm.class_of(synchronizer).name };
-    if class.starts_with("java/util/concurrent/locks/Reentrant") {
+    if class.starts_with("java/util/concurrent/locks/Reentrant") && class.ends_with("Sync") {
         let is_taken = vm.get::<Ref>(synchronizer, "exclusiveOwnerThread") != Ref::NULL;
         let holders = vm.lock_holders(number, synchronizer);
         let is_held = is_taken || !holders.is_empty();

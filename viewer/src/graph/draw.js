@@ -8,7 +8,6 @@ import { clip } from "../format.js";
  * @typedef {object} Card
  * @property {string} id
  * @property {string} title
- * @property {string} [note] It stands beside the title.
  * @property {Row[]} rows
  * @property {string} [style] Class names, as for rows and arrows.
  */
@@ -69,11 +68,11 @@ export function drawGraph(cards, arrows, layout) {
  * @param {Card} card
  * @returns {Box}
  */
-function measure({ title, note = "", rows }) {
+function measure({ title, rows }) {
   /** @type {(text: string, longest: number) => number} */
   const width = (text, longest) => Math.min(text.length, longest) + (text ? 2 : 0);
   const letters = Math.max(
-    width(title, LONGEST_TITLE) + width(note, LONGEST_PART),
+    width(title, LONGEST_TITLE),
     ...rows.map((row) => width(row.label, LONGEST_PART) + width(row.value, LONGEST_PART)),
   );
   const height = HEAD + (rows.length > 0 ? rows.length * ROW + 5 : 0);
@@ -111,7 +110,7 @@ function drawCard(card, { x, y, width, height }) {
     svg("rect", { class: "card-body", width, height, rx: 6 }),
     rows.length > 0 && svg("path", { class: "card-rule", d: `M0 ${HEAD}H${width}` }),
     text("card-title", card.title, LONGEST_TITLE, INSET, HEAD / 2),
-    text("card-note", card.note ?? "", LONGEST_PART, width - INSET, HEAD / 2),
+
     ...rows,
   );
 }

@@ -6,7 +6,7 @@
  * @typedef {{ from: Box, to: Box, drop: number }} Link
  */
 /**
- * Gives each box its `x` and `y`.
+ * Gives each box its `x` and `y`, and may widen it.
  * @typedef {(boxes: Box[], links: Link[]) => void} Layout
  */
 
@@ -37,14 +37,16 @@ export function layered(boxes, links) {
   let x = 0;
   for (const column of columns) {
     const room = column.reduce((sum, { box }) => sum + box.height + ROW_GAP, 0);
+    // With one width, no arrow passes behind a wider neighbour.
+    const width = Math.max(0, ...column.map(({ box }) => box.width));
     let y = 0;
     for (const { box, link } of column) {
       // Level with what points to it, as far as the column is short enough to afford that.
       const level = link ? link.from.y + link.drop - room / 2 : 0;
-      [box.x, box.y] = [x, Math.max(y, level)];
+      [box.x, box.y, box.width] = [x, Math.max(y, level), width];
       y = box.y + box.height + ROW_GAP;
     }
-    x += Math.max(0, ...column.map(({ box }) => box.width)) + COLUMN_GAP;
+    x += width + COLUMN_GAP;
   }
 }
 
