@@ -100,7 +100,7 @@ impl Suite {
     fn copy(&mut self, purpose: Purpose) -> Vm {
         self.vm.program.addresses.lock().reclaim(self.addresses);
         self.vm.heap.adopt_constants();
-        Vm { purpose, ..self.vm.clone() }
+        Vm { purpose, instructions: 0, ..self.vm.clone() }
     }
 }
 
