@@ -23,6 +23,8 @@ pub enum Figure {
     Auto,
     /// States to a bug with each heuristic against dfs and bfs
     Heuristics,
+    /// 100 tests that start no thread against JUnit's console launcher under java -Xint
+    Suite,
 }
 
 const PROOF_PROGRAMS: [&str; 5] =
@@ -43,6 +45,7 @@ impl Figure {
             Self::LargeHeap => large_heap(session),
             Self::Locks => locks(session),
             Self::Auto => auto(session),
+            Self::Suite => crate::suite::figure(&session.tools),
             Self::Heuristics => crate::heuristics::figure(&session.tools),
         };
         let name = self.to_possible_value().expect("no figure is hidden");
@@ -149,7 +152,7 @@ fn at_least(value: f64, goal: f64) -> String {
     format!("[goal: at least {goal}, {}]", if value >= goal { "met" } else { "MISSED" })
 }
 
-fn at_most(value: f64, goal: f64) -> String {
+pub fn at_most(value: f64, goal: f64) -> String {
     format!("[goal: at most {goal}, {}]", if value <= goal { "met" } else { "MISSED" })
 }
 

@@ -5,6 +5,7 @@ mod figures;
 mod heuristics;
 mod process;
 mod session;
+mod suite;
 mod tools;
 
 use std::env;

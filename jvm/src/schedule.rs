@@ -17,7 +17,7 @@ pub struct Schedule {
     pub(crate) test: Option<crate::TestRun>,
     /// The shortcuts that the execution took, since they decide which code runs.
     pub(crate) shortcuts: BTreeSet<String>,
-    /// The classes of the JDK that are initialised before the first step.
+    /// The classes of the JDK and of libraries that are initialised before the first step.
     pub(crate) preloaded: Vec<String>,
     /// The texts, in UTF-16, whose literal is interned before the first step.
     pub(crate) literals: Vec<Vec<u16>>,

@@ -32,21 +32,18 @@ pub fn test_name(name: &str) -> String {
     page.into()
 }
 
-/// The full report of each test that has something to say, then the counts.
+/// The full report of each test that has something to say, the tests that fail or
+/// cannot be checked once more, and the counts.
 pub fn render(outcomes: &[Outcome], elapsed: Duration) -> Styled {
-    let has_news = |outcome: &&Outcome| {
-        let has_not_begun =
-            outcome.reason() == Some(mc_core::Gauge::INTERRUPTED) && outcome.stats.states == 0;
-        outcome.verdict().1 != Exit::Success && !has_not_begun
-            || outcome.lists_outcomes()
-            || !outcome.accepted.violations.is_empty()
-            || !outcome.races().is_empty()
-            || !outcome.observations.swallowed.is_empty()
-    };
     let mut report = Styled::default();
-    for outcome in outcomes.iter().filter(has_news) {
+    for outcome in outcomes.iter().filter(|outcome| has_news(outcome)) {
         report.append(&format!("\n{}\n", test_name(&format!("---- {} ----", outcome.target))));
         report.append(text::render(outcome));
+    }
+    let is_bad = |it: &&Outcome| matches!(it.verdict().1, Exit::Violation | Exit::Unsupported);
+    if outcomes.len() > 1 && outcomes.iter().any(|outcome| is_bad(&outcome)) {
+        report.append("\n");
+        outcomes.iter().filter(is_bad).for_each(|outcome| report.append(progress(outcome)));
     }
     let mut counts = Vec::new();
     for verdict in ["verified", "accepted", "violation", "unsupported", "incomplete", "skipped"] {
@@ -64,6 +61,17 @@ pub fn render(outcomes: &[Outcome], elapsed: Duration) -> Styled {
     let tests = count(outcomes.len() as u64, "test");
     report.append(&format!("\n{tests} in {:.1} s: {}\n", elapsed.as_secs_f64(), counts.join(", ")));
     report
+}
+
+fn has_news(outcome: &Outcome) -> bool {
+    let has_not_begun =
+        outcome.reason() == Some(mc_core::Gauge::INTERRUPTED) && outcome.stats.states == 0;
+    outcome.verdict().1 != Exit::Success && !has_not_begun
+        || outcome.lists_outcomes()
+        || !outcome.accepted.violations.is_empty()
+        || !outcome.races().is_empty()
+        || !outcome.observations.swallowed.is_empty()
+        || !outcome.notes.is_empty()
 }
 
 /// The first of violation, unsupported and incomplete that any test has earned.

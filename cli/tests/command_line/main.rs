@@ -7,6 +7,7 @@ mod class_versions;
 mod common;
 mod debugger;
 mod host_files;
+mod library_initialisers;
 mod replay;
 mod reports;
 mod targets;

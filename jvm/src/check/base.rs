@@ -63,9 +63,10 @@ impl Vm {
         Ok(())
     }
 
-    /// Initialises a class of the JDK on the main thread, beside its frames. Says whether that is
-    /// as good as doing it later: it ends normally, starts no thread and runs only the JDK's code.
-    /// If not, the VM is of no further use.
+    /// Initialises a class of the JDK, or a self-contained one of a library, on the main thread,
+    /// beside its frames. Says whether that is as good as doing it later: it ends normally, starts
+    /// no thread and, if it is the JDK's, runs only the JDK's code. If not, the VM is of no further
+    /// use.
     pub(super) fn preload(&mut self, class: ClassRef) -> bool {
         let (clock, status, start) = (self.clock, self.threads[MAIN].status, self.ticks);
         let mirror = self.mirror(class);
@@ -76,7 +77,7 @@ impl Vm {
         loop {
             match self.interpret(1) {
                 Suspension::Tick
-                    if self.stack.top().body.method.class.is_system
+                    if (self.stack.top().body.method.class.is_system || !class.is_system)
                         && self.ticks - start < MAX_PRELOAD_TICKS => {}
                 Suspension::Returned => break,
                 _ => return false,

@@ -89,7 +89,7 @@ pub(crate) enum Lesson {
     RacyElement(LocationId, Site),
     ClockRaced,
     Revoked(Shortcut),
-    /// A class of the JDK is initialised during the search.
+    /// A class of the JDK, or a self-contained one of a library, is initialised during the search.
     LateClass(ClassRef),
     EarlyLiteral(Vec<u16>),
 }

@@ -75,7 +75,8 @@ impl Vm {
         }
         self.run_prefix(&|_| None)?;
         for name in &schedule.preloaded {
-            if !self.jdk_class(name).is_ok_and(|class| self.preload(class)) {
+            let class = self.program.find(crate::LoaderId::APPLICATION, name).ok().flatten();
+            if !class.is_some_and(|class| self.preload(class)) {
                 let reason = format!("this JDK cannot initialise {name} before the first step");
                 return Ok(Replayed::Diverged { step: 1, reason });
             }

@@ -84,6 +84,7 @@ impl Blueprint {
             layout,
             needs_initialization,
             elements: program.locations.count() as u32,
+            is_self_contained: OnceLock::new(),
             members: OnceLock::new(),
             mirror: OnceLock::new(),
             sole_instance: OnceLock::new(),

@@ -51,6 +51,8 @@ pub struct Class {
     pub(crate) layout: Layout,
     /// Whether initialising it runs any code, its supertypes' included.
     pub(crate) needs_initialization: bool,
+    /// Whether it is a library's, with an initialiser that may run before the search.
+    pub(crate) is_self_contained: OnceLock<bool>,
     /// What the elements of this array class count as for the reduction.
     pub(crate) elements: LocationId,
     pub(crate) members: OnceLock<Members>,

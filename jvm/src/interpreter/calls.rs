@@ -247,7 +247,7 @@ impl Vm {
     }
 }
 
-fn is_never_overridden(method: MethodRef) -> bool {
+pub(crate) fn is_never_overridden(method: MethodRef) -> bool {
     method.is_private() || (method.access | method.class.access) & classfile::access::FINAL != 0
 }
 

@@ -7,7 +7,7 @@ mod memory;
 mod types;
 mod unwind;
 
-pub(crate) use calls::Target;
+pub(crate) use calls::{Target, is_never_overridden};
 
 use crate::Vm;
 use crate::thread::Status;

@@ -97,6 +97,9 @@ impl Vm {
                     self.begin_library_initialization(class);
                 } else {
                     self.acquire(Lock::Initialization(mirror))?;
+                    if self.is_searching() && self.has_self_contained_initializer(class) {
+                        self.begin_library_initialization(class);
+                    }
                     self.narrate(|_| format!("initialises the class {class:?}"));
                 }
                 self.set_initialization(mirror, Initialization::RunningOn(self.current));

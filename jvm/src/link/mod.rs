@@ -6,6 +6,7 @@ mod lookup;
 mod mirror;
 mod native_frames;
 mod resolution;
+mod self_contained;
 mod wording;
 
 pub use define::Hidden;

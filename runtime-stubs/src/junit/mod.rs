@@ -1,5 +1,6 @@
 //! The natives of the support classes that drive JUnit, in `jdk.internal.heddle.junit`.
 
+mod annotations;
 mod foreign;
 mod time_limits;
 
@@ -104,6 +105,7 @@ pub fn register(natives: &mut Natives) {
         .add("notePassed", "()V", noting(TestNote::Passed))
         .add("setOtherTestRunning", "(Z)V", Vm::set_other_test_running)
         .forward("fail", ANY_DESCRIPTOR, fail);
+    annotations::register(natives);
     foreign::register(natives);
     time_limits::register(natives);
 }

@@ -16,6 +16,8 @@ mod stack_trace;
 mod stack_walker;
 
 use classfile::{Attributes, FormatError, Reader};
+pub(crate) use members::reflected_method;
+
 use jvm::{ClassRef, Natives, Outcome, Ref, Trap, Value, Vm};
 
 const ILLEGAL_ARGUMENT: &str = "java/lang/IllegalArgumentException";

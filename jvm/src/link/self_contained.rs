@@ -1,0 +1,97 @@
+//! Tells from its code that a library's class initialiser does the same whenever it runs, and on
+//! whichever thread, so that it may run before the search.
+//!
+//! Such code uses no static field but its own class's, no native and no lock, and every method that
+//! it calls is known. So it can reach only the objects that it makes. That covers most enums,
+//! constants and sentinels; it leaves out loggers, registries and cycles of initialisers.
+
+use classfile::Constant;
+use classfile::code::{Call, CallKind, Op};
+use rustc_hash::FxHashSet;
+
+use crate::interpreter::is_never_overridden;
+use crate::{ClassRef, MethodRef, Origin, Vm};
+
+/// The look gives up beyond this many methods.
+const MAX_METHODS: usize = 200;
+
+impl Vm {
+    pub(super) fn has_self_contained_initializer(&mut self, class: ClassRef) -> bool {
+        *class.is_self_contained.get_or_init(|| {
+            let mut scan = Scan { vm: self, class, seen: FxHashSet::default() };
+            scan.initializer().is_some()
+        })
+    }
+}
+
+/// Each method gives `None` for what might depend on the rest of the program.
+struct Scan<'a> {
+    vm: &'a mut Vm,
+    class: ClassRef,
+    seen: FxHashSet<u32>,
+}
+
+impl Scan<'_> {
+    fn initializer(&mut self) -> Option<()> {
+        let class = self.class;
+        require(matches!(class.origin, Origin::ClassPath { .. }))?;
+        let mut supertypes = class.superclass.iter().chain(&class.all_interfaces);
+        require(supertypes.all(|supertype| !supertype.needs_initialization))?;
+        self.method(class.methods().iter().find(|method| method.name == "<clinit>")?)
+    }
+
+    fn method(&mut self, method: MethodRef) -> Option<()> {
+        let owner = method.class;
+        let is_fixed = owner.name == "java/lang/Class" && method.name == "desiredAssertionStatus";
+        if is_fixed || !self.seen.insert(method.id) {
+            return Some(());
+        }
+        let native =
+            self.vm.program.library.natives.find(owner.name, method.name, method.descriptor);
+        require(native.is_none() && !owner.is_user_code && self.seen.len() <= MAX_METHODS)?;
+        method.code()?.code.ops.iter().try_for_each(|op| self.op(owner, op))
+    }
+
+    fn op(&mut self, owner: ClassRef, op: &Op) -> Option<()> {
+        match op {
+            Op::GetStatic { index, .. } | Op::PutStatic { index, .. } => {
+                require(self.vm.resolve_field(owner, *index).ok()?.class == self.class)
+            }
+            // A mirror is the one older object with fields that change.
+            Op::GetField { index, .. } | Op::PutField { index, .. } => {
+                require(self.vm.resolve_field(owner, *index).ok()?.class.name != "java/lang/Class")
+            }
+            Op::LoadConstant { index, .. } => require(matches!(
+                owner.constant(*index),
+                Ok(Constant::String(_) | Constant::Class(_))
+            )),
+            Op::New { index, .. } => {
+                let made = self.vm.resolve_class(owner, *index).ok()?;
+                self.initializes(made)
+            }
+            Op::Invoke { call, .. } => self.call(owner, call),
+            Op::MonitorEnter { .. } => None,
+            _ => Some(()),
+        }
+    }
+
+    fn call(&mut self, owner: ClassRef, call: &Call) -> Option<()> {
+        require(call.kind != CallKind::Dynamic)?;
+        let callee = self.vm.resolve_method(owner, call.index).ok()?;
+        if callee.is_static() {
+            self.initializes(callee.class)?;
+        } else {
+            require(callee.name == "<init>" || is_never_overridden(callee))?;
+        }
+        self.method(callee)
+    }
+
+    /// Whether one of the JDK's initialisers may run early is found out by running it.
+    fn initializes(&self, class: ClassRef) -> Option<()> {
+        require(class == self.class || class.is_system || !class.needs_initialization)
+    }
+}
+
+fn require(condition: bool) -> Option<()> {
+    condition.then_some(())
+}
