@@ -65,6 +65,8 @@ pub struct Vm {
     pub(crate) purpose: Purpose,
     /// The test that this copy of a suite runs.
     pub(crate) test: Option<crate::TestRun>,
+    /// The test's budget, and when its check began. It decides only where the check stops.
+    pub(crate) test_budget: Option<(mc_core::Budget, std::time::Instant)>,
     pub(crate) turn: Turn,
     pub(crate) effects: EffectLog,
     pub(crate) branches: Branches,
@@ -124,6 +126,7 @@ impl Vm {
             is_prefix: true,
             purpose,
             test: None,
+            test_budget: None,
             turn: Turn::default(),
             effects: EffectLog::default(),
             branches: Branches::default(),

@@ -106,7 +106,9 @@ impl<R: Borrow<Request>> Queue<'_, R> {
     ) -> Result<(Outcome, Vec<TestNote>), Error> {
         let (started, job) = (Instant::now(), &request.job);
         let (explored, notes) = crate::progress::of_test(name, job.search_options.budget, || {
-            suite.check(run, &job.check_options, |checker| job.explore_alone(checker))
+            suite.check(run, &job.check_options, job.search_options.budget, |checker| {
+                job.explore_alone(checker)
+            })
         });
         let options = job.check_options.semantics;
         let setting = Setting { test: Some(name.to_owned()), options, ..self.setting.clone() };

@@ -3,7 +3,9 @@
 //! A test differs from a program in how it ends. Once it has returned, threads that wait for good
 //! are no deadlock. Until then, a state from which it can never return is a livelock.
 
-use mc_core::{Edge, Expansion, Halt, StateId, Trapped};
+use std::time::Instant;
+
+use mc_core::{Budget, Edge, Expansion, Halt, StateId, Trapped};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
@@ -68,10 +70,12 @@ impl Suite {
         &mut self,
         test: TestRun,
         options: &CheckOptions,
+        budget: Budget,
         search: impl FnOnce(&mut Checker) -> T,
     ) -> (Result<T, Failure>, Vec<TestNote>) {
         let mut vm = self.copy(Purpose::Check { keeps_output: options.outcomes });
         (vm.test, vm.semantics) = (Some(test), options.semantics);
+        vm.test_budget = Some((budget, Instant::now()));
         let found = Checker::of(vm, options.clone()).map(|mut checker| search(&mut checker));
         (found, self.vm.take_test_notes())
     }
@@ -146,6 +150,7 @@ impl Pass {
         let mut traps = std::mem::take(&mut self.time.endless);
         let mut known = FxHashMap::<StateId, Vec<Edge>>::default();
         let trapped = traps.component(state, WALK_LIMIT, &mut |from, position| {
+            self.heed_time_limit()?;
             Ok::<_, Halt>(
                 known
                     .entry(from)
@@ -171,6 +176,14 @@ impl Pass {
             }
         }
         Ok(())
+    }
+
+    /// For a side search, which can outlast a test's budget many times within one expansion. A path
+    /// that is being retraced must not be cut short.
+    pub(super) fn heed_time_limit(&self) -> Result<(), Halt> {
+        let budget = self.vm.test_budget.filter(|_| !self.findings.is_paused);
+        let reason = budget.and_then(|(budget, started)| budget.check_time(started));
+        reason.map_or(Ok(()), |reason| Err(Halt::Incomplete(reason)))
     }
 
     /// Extends a path that ends in a trap until it goes round, giving each thread its turn.

@@ -115,6 +115,7 @@ impl Pass {
         // For each state, the edges found so far and the next thread to try.
         let mut known = FxHashMap::<StateId, (Vec<Edge>, usize)>::default();
         let trapped = traps.component(state, limit, &mut |from, position| {
+            self.heed_time_limit()?;
             if self.vm.instructions > end {
                 self.time.has_doubt = true;
                 return Ok(Some(Edge::Exit));

@@ -20,7 +20,7 @@ pub struct Budget {
 
 /// Each check gives the reason to stop, if there is one.
 impl Budget {
-    pub(super) fn check_time(&self, started: Instant) -> Option<String> {
+    pub fn check_time(&self, started: Instant) -> Option<String> {
         if self.gauge.is_some_and(Gauge::is_interrupted) {
             return Some(Gauge::INTERRUPTED.to_owned());
         }
