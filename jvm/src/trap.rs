@@ -98,6 +98,12 @@ impl Trap {
         self.with_frame_flags(crate::thread::frame_flags::STEP)
     }
 
+    /// [`Trap::as_one_step`], for a test framework. Other threads may run whenever the user's code
+    /// has returned to it.
+    pub fn as_steps_of_framework(self) -> Self {
+        self.as_one_step().with_frame_flags(crate::thread::frame_flags::FRAMEWORK)
+    }
+
     /// Takes a call or [`Trap::original`] out of the step that its caller is in.
     pub fn apart_from_step(self) -> Self {
         self.with_frame_flags(crate::thread::frame_flags::APART)

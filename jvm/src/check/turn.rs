@@ -16,7 +16,7 @@ use super::knowledge::{Lesson, Site};
 use super::{Aspect, EventKind};
 use crate::program::{Location, LocationId};
 use crate::thread::Timer;
-use crate::thread::frame_flags::{QUIET, STEP};
+use crate::thread::frame_flags::{FRAMEWORK, QUIET, STEP};
 use crate::trap::Cause;
 use crate::{Mode, Order, Outcome, Ref, Trap, Vm, Wakeup};
 
@@ -27,6 +27,8 @@ pub(crate) struct Turn {
     pub lock: Option<Lock>,
     /// A library operation that counts as one step has begun, and may go on.
     is_step_open: bool,
+    /// The [`FRAMEWORK`] flag of that step.
+    step_owner: u8,
     /// The instruction that last got past here. It may not pause again.
     last_passed: u64,
     /// No other thread is alive.
@@ -317,7 +319,9 @@ impl Vm {
         }
         let effect = match effect {
             Effect::None => return Ok(()),
-            _ if in_step && self.turn.is_step_open => return Ok(()),
+            _ if in_step && self.turn.is_step_open && self.turn.step_owner == flags & FRAMEWORK => {
+                return Ok(());
+            }
             Effect::Release if in_step => Effect::Release,
             _ if in_step || !self.knowledge.is_reducing => Effect::Ordered,
             Effect::Acquire(_) | Effect::Release if self.shows_thread_states() => Effect::Ordered,
@@ -338,6 +342,7 @@ impl Vm {
         }
         turn.last_passed = self.instructions;
         turn.is_step_open = in_step && effect == Effect::Ordered;
+        turn.step_owner = flags & FRAMEWORK;
         match effect {
             Effect::None | Effect::Plain => return Ok(()),
             Effect::Acquire(lock) if turn.phase == Phase::Start => {

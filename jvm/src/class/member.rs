@@ -117,7 +117,7 @@ impl Method {
 
     /// Translates a method that is neither abstract nor native, the first time it is asked for.
     pub(crate) fn body(&'static self) -> Result<&'static Body, &'static FormatError> {
-        use crate::thread::frame_flags::{QUIET, STEP};
+        use crate::thread::frame_flags::{FRAMEWORK, QUIET, STEP};
         let translate = || {
             let file = self.class.file.as_ref().expect("a class with methods has a file");
             let (mut code, mut tally) = (Code::translate(file, self.member)?, None);
@@ -129,7 +129,11 @@ impl Method {
                 method: self,
                 code,
                 tally,
-                inherited_flags: if self.class.continues_steps { STEP | QUIET } else { 0 },
+                inherited_flags: if self.class.continues_steps {
+                    STEP | QUIET | FRAMEWORK
+                } else {
+                    0
+                },
                 liveness: OnceLock::new(),
             }))
         };

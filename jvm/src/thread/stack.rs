@@ -42,6 +42,8 @@ pub(crate) mod frame_flags {
     pub const TIMING: u8 = 32;
     /// It is a timed wait whose deadline has passed.
     pub const EXPIRED: u8 = 64;
+    /// Its step is a test framework's, which never continues one that the user's code has begun.
+    pub const FRAMEWORK: u8 = 128;
 }
 
 /// A place in the bytecode.

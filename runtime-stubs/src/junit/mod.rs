@@ -43,7 +43,7 @@ fn define_sample(vm: &mut Vm, loader: Ref, module: Ref) -> Outcome<Ref> {
 fn run_in_steps(vm: &mut Vm, frameworks: Ref, run: Ref) -> Outcome<()> {
     let method =
         vm.jdk_method(TESTS, "run", "(Ljava/util/List;Ljdk/internal/heddle/junit/Run;)V")?;
-    Err(Trap::tail_call(method, &[frameworks, run].map(Value::to_register)).as_one_step())
+    Err(Trap::tail_call(method, &[frameworks, run].map(Value::to_register)).as_steps_of_framework())
 }
 
 fn note_test(
