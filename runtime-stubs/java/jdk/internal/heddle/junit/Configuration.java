@@ -54,7 +54,8 @@ final class Configuration {
     /** As JUnit's {@code ConfigurationParameters}. */
     Object parameters() {
         return Foreign.implement(
-                "org.junit.platform.engine.ConfigurationParameters", this::answer, "get", "getBoolean", "keySet", "size");
+                "org.junit.platform.engine.ConfigurationParameters",
+                this::answer, "get", "getBoolean", "keySet", "size");
     }
 
     @SuppressWarnings("unchecked")

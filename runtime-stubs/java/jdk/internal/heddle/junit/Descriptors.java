@@ -27,7 +27,8 @@ final class Descriptors {
         Object source = Foreign.optional(descriptor, "getSource");
         String kind = source == null ? "" : source.getClass().getSimpleName();
         boolean isMethod = kind.equals("MethodSource");
-        Class<?> named = isMethod || kind.equals("ClassSource") ? Foreign.find((String) call(source, "getClassName")) : null;
+        boolean namesClass = isMethod || kind.equals("ClassSource");
+        Class<?> named = namesClass ? Foreign.find((String) call(source, "getClassName")) : null;
         Class<?> type = named == null ? outer : named;
 
         Node node = new Node();
@@ -37,7 +38,8 @@ final class Descriptors {
         boolean makesTests = hasMethod(descriptor, "mayRegisterTests") ? ask(descriptor, "mayRegisterTests") : isMethod;
         if (node.children.isEmpty() && (ask(descriptor, "isTest") || makesTests)) {
             node.id = id(descriptor);
-            node.name = type.getName() + "#" + (isMethod ? call(source, "getMethodName") : call(descriptor, "getDisplayName"));
+            Object name = isMethod ? call(source, "getMethodName") : call(descriptor, "getDisplayName");
+            node.name = type.getName() + "#" + name;
             for (Object tag : (Set<?>) call(descriptor, "getTags")) {
                 node.tags.add((String) call(tag, "getName"));
             }
@@ -48,7 +50,8 @@ final class Descriptors {
             node.isRepeated = annotation((AnnotatedElement) call(descriptor, "getTestMethod"), "RepeatedTest") != null;
             node.isOrdered = ordersMethods(descriptor);
         } else if (named != null) {
-            node.isOrdered = isOrder(declaredOrderer(descriptor, "TestClassOrder", true), "junit.jupiter.testclass.order.default");
+            String declared = declaredOrderer(descriptor, "TestClassOrder", true);
+            node.isOrdered = isOrder(declared, "junit.jupiter.testclass.order.default");
         }
         return node;
     }
@@ -56,12 +59,14 @@ final class Descriptors {
     private boolean ordersMethods(Object method) {
         // Nested classes have inherited their orderer since the version that let them opt out.
         boolean isInherited = Foreign.has(JUPITER + "MethodOrderer$Default");
-        return isOrder(declaredOrderer(method, "TestMethodOrder", isInherited), "junit.jupiter.testmethod.order.default");
+        String declared = declaredOrderer(method, "TestMethodOrder", isInherited);
+        return isOrder(declared, "junit.jupiter.testmethod.order.default");
     }
 
     /** A random order declares that the tests do not depend on each other. */
     private boolean isOrder(String declared, String parameter) {
-        String orderer = declared == null || declared.endsWith("Orderer$Default") ? configuration.get(parameter) : declared;
+        boolean isDefault = declared == null || declared.endsWith("Orderer$Default");
+        String orderer = isDefault ? configuration.get(parameter) : declared;
         return orderer != null && !(orderer.startsWith(JUPITER) && orderer.trim().endsWith("$Random"));
     }
 

@@ -111,13 +111,15 @@ final class Engine {
         Object last = arguments[arguments.length - 1];
         if (event.equals("selectorProcessed")) {
             if (call(last, "getStatus").toString().equals("FAILED")) {
-                problems.add(new IllegalStateException("cannot resolve " + arguments[1], (Throwable) optional(last, "getThrowable")));
+                Throwable cause = (Throwable) optional(last, "getThrowable");
+                problems.add(new IllegalStateException("cannot resolve " + arguments[1], cause));
             }
         } else {
             String critical = configuration.get("junit.platform.discovery.issue.severity.critical");
             int threshold = SEVERITIES.indexOf(critical == null ? "ERROR" : critical.trim().toUpperCase(Locale.ROOT));
             if (SEVERITIES.indexOf(call(last, "severity").toString()) >= threshold) {
-                problems.add(new IllegalStateException((String) call(last, "message"), (Throwable) optional(last, "cause")));
+                Throwable cause = (Throwable) optional(last, "cause");
+                problems.add(new IllegalStateException((String) call(last, "message"), cause));
             }
         }
         return null;

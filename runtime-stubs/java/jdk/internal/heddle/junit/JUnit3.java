@@ -74,7 +74,8 @@ final class JUnit3 implements Framework {
             }
             return null;
         };
-        return Foreign.implement("junit.framework.TestResult", events, "run", "startTest", "endTest", "addError", "addFailure");
+        return Foreign.implement(
+                "junit.framework.TestResult", events, "run", "startTest", "endTest", "addError", "addFailure");
     }
 
     private static void runCase(Object test, String id, Run run) {
@@ -104,7 +105,9 @@ final class JUnit3 implements Framework {
 
     private static boolean holdsOnlyCases(Object test) {
         List<?> children = children(test);
-        return children == null ? Foreign.load(CASE).isInstance(test) : children.stream().allMatch(JUnit3::holdsOnlyCases);
+        return children == null
+                ? Foreign.load(CASE).isInstance(test)
+                : children.stream().allMatch(JUnit3::holdsOnlyCases);
     }
 
     private static PlainIds ids(Class<?> type) {
@@ -129,7 +132,9 @@ final class JUnit3 implements Framework {
 
     private static Object suite(Class<?> type) {
         Method method = suiteMethod(type);
-        return method == null ? Foreign.construct(Foreign.load(SUITE), type) : Foreign.reflectively(() -> method.invoke(null));
+        return method == null
+                ? Foreign.construct(Foreign.load(SUITE), type)
+                : Foreign.reflectively(() -> method.invoke(null));
     }
 
     private static Node tree(Object test, PlainIds ids) {

@@ -59,7 +59,8 @@ final class JUnit4 implements Framework {
         }
         Foreign.Handler chooser =
                 (method, arguments) -> method.equals("describe") ? run.test : (Object) holds(arguments[0], ids, run);
-        tell(Foreign.implement("org.junit.runner.manipulation.Filter", chooser, "shouldRun", "describe"), "apply", runner);
+        Object filter = Foreign.implement("org.junit.runner.manipulation.Filter", chooser, "shouldRun", "describe");
+        tell(filter, "apply", runner);
 
         Object notifier = Foreign.construct(Foreign.load("org.junit.runner.notification.RunNotifier"));
         Foreign.Handler events = (event, arguments) -> {
@@ -96,7 +97,8 @@ final class JUnit4 implements Framework {
 
     private static Object description(Class<?> type, Method method) {
         return Foreign.callStatic(
-                "org.junit.runner.Description", "createTestDescription", type, method.getName(), method.getAnnotations());
+                "org.junit.runner.Description", "createTestDescription",
+                type, method.getName(), method.getAnnotations());
     }
 
     private static Node tree(Object description, Class<?> outer, PlainIds ids) {

@@ -16,12 +16,14 @@ final class Launcher {
 
     static boolean hasPlugIns() {
         String[] services = {
-            LISTENER, "LauncherSessionListener", "LauncherDiscoveryListener", "LauncherInterceptor", "PostDiscoveryFilter"
+            LISTENER, "LauncherSessionListener", "LauncherDiscoveryListener", "LauncherInterceptor",
+            "PostDiscoveryFilter"
         };
         for (String name : services) {
             Class<?> service = Foreign.find(API + name);
             if (service != null
-                    && Foreign.providers(service).stream().anyMatch(it -> !it.type().getName().startsWith("org.junit."))) {
+                    && Foreign.providers(service).stream()
+                            .anyMatch(it -> !it.type().getName().startsWith("org.junit."))) {
                 return true;
             }
         }

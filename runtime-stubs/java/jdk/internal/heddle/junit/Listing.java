@@ -27,7 +27,8 @@ final class Listing {
     private static void note(Node node, List<String> predecessors) {
         if (node.id != null) {
             String[] none = {};
-            noteTest(node.id, node.name, node.isRepeated, node.isOrdered, node.tags.toArray(none), predecessors.toArray(none));
+            noteTest(node.id, node.name, node.isRepeated, node.isOrdered,
+                    node.tags.toArray(none), predecessors.toArray(none));
         }
         List<String> earlier = new ArrayList<>(predecessors);
         for (Node child : node.children) {

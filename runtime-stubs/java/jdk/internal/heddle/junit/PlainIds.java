@@ -21,13 +21,16 @@ final class PlainIds {
     /** The class in which a test was found, or null if the id is another engine's. */
     static Class<?> classOf(String id, String engine) {
         String start = start(engine);
-        return id.startsWith(start) ? Foreign.load(id.substring(start.length(), id.indexOf(']', start.length()))) : null;
+        return id.startsWith(start)
+                ? Foreign.load(id.substring(start.length(), id.indexOf(']', start.length())))
+                : null;
     }
 
     /** Namesakes are numbered, since the texts of parameters may differ from run to run. */
     String assign(Object key, String name) {
         String plain = name.replace('[', '(').replace(']', ')');
-        return ids.computeIfAbsent(key, it -> ofClass + "/[test:" + plain + "#" + namesakes.merge(plain, 1, Integer::sum) + "]");
+        return ids.computeIfAbsent(
+                key, it -> ofClass + "/[test:" + plain + "#" + namesakes.merge(plain, 1, Integer::sum) + "]");
     }
 
     /** What is not a known test counts as the class as a whole. */
