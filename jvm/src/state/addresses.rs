@@ -2,7 +2,10 @@
 //!
 //! A small change to the heap leaves most paths, and so most addresses, as they were.
 
-use mc_core::store::Names;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use mc_core::store::{Column, Names};
 
 use super::NONE;
 use crate::Ref;
@@ -34,11 +37,13 @@ impl Link {
 pub(super) struct Address {
     /// For a canonical address, the link that it stands for, once this worker has asked for it.
     link: Link,
-    /// Its path does not start on a stack, so it holds whatever the stacks do. False while the
-    /// link is unknown, which only costs a walk.
+    /// Its path does not start on a stack, so it holds whatever the stacks do.
     pub is_anchored: bool,
     /// The content in the loaded state; `NONE` if it is absent, or a base object as it was frozen.
     pub record: u32,
+    /// A bit for each word of that content which points to a young object, and the lowest bit to
+    /// say that they are known.
+    pub young_words: u64,
     /// For a base object that has been overwritten, the content it was frozen with.
     pub frozen_record: u32,
     /// For a young object, its room in the arena and its place in the list of loaded ones.
@@ -53,10 +58,18 @@ pub(super) struct Address {
     pub given_in: u64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Addresses {
     all: Vec<Address>,
     by_link: Names,
+    /// By address, for the workers that meet it in a state before they meet its link.
+    anchored: Arc<Column<AtomicBool>>,
+}
+
+impl Default for Addresses {
+    fn default() -> Self {
+        Self { all: Vec::new(), by_link: Names::default(), anchored: Arc::new(Column::sparse()) }
+    }
 }
 
 impl Addresses {
@@ -72,10 +85,27 @@ impl Addresses {
         if self[current].link == link {
             return current;
         }
-        let address = Ref(self.by_link.name([link.0, link.1], || program.reserve_addresses(1)));
+        self.look_up(link, is_anchored, program)
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, link: Link, is_anchored: bool, program: &Program) -> Ref {
+        let address = Ref(self.by_link.name([link.0, link.1], || {
+            let address = program.reserve_addresses(1);
+            self.anchored.at(address).store(is_anchored, Relaxed);
+            address
+        }));
         self.cover(address.index() + 1);
         (self[address].link, self[address].is_anchored) = (link, is_anchored);
         address
+    }
+
+    /// For a canonical address that another worker may have made.
+    #[inline]
+    pub fn adopt(&mut self, address: Ref) {
+        if self[address].link == Link::NONE {
+            self[address].is_anchored = self.anchored.at(address.0).load(Relaxed);
+        }
     }
 
     #[inline]
@@ -84,6 +114,7 @@ impl Addresses {
             link: Link::NONE,
             is_anchored: false,
             record: NONE,
+            young_words: 0,
             frozen_record: NONE,
             capacity: 0,
             position: 0,

@@ -4,6 +4,7 @@ use mc_core::StateId;
 use mc_core::store::Maps;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::walk::Extent;
 use super::{NONE, Store};
 use crate::{Ref, Vm};
 
@@ -35,7 +36,7 @@ impl Store {
             record.into_iter().for_each(|record| self.records.append(record, &mut words));
         }
         // Outside an encoding, no object is on its way to another address.
-        self.walk.is_done = false;
+        self.walk.extent = Extent::Nothing;
         for (number, thread) in vm.threads.iter().enumerate().filter(|it| it.1.is_alive()) {
             let depth = thread.stack.frames.len();
             words.push(number as u32);

@@ -19,6 +19,7 @@ use mc_core::StateId;
 use mc_core::store::{Maps, Records, States};
 
 use crate::Vm;
+use walk::Extent;
 
 /// The ids of a state's heap and threads.
 pub(crate) type Parts = smallvec::SmallVec<[u32; 16]>;
@@ -51,6 +52,9 @@ pub(crate) struct Store {
 }
 
 impl Store {
+    /// What a store keeps for each address of the heap.
+    pub const BYTES_PER_ADDRESS: usize = size_of::<addresses::Address>();
+
     /// A store for a VM that has just been frozen.
     pub fn new(vm: &mut Vm) -> Self {
         vm.threads.iter_mut().for_each(|thread| thread.stack.untouched = 0);
@@ -85,12 +89,11 @@ impl Store {
         if self.threads.len() < vm.threads.len() {
             self.threads.resize_with(vm.threads.len(), Default::default);
         }
-        let is_heap_reshaped = self.collect_changed_objects(vm);
-        let are_roots_changed = self.collect_roots(vm);
-        self.walk.is_done = is_heap_reshaped || are_roots_changed;
-        if self.walk.is_done {
+        self.walk.extent = self.collect_changed_objects(vm).max(self.collect_roots(vm));
+        if self.walk.extent != Extent::Nothing {
             self.encode_by_walking(vm);
-        } else {
+        }
+        if self.walk.extent != Extent::All {
             self.encode_in_place(vm);
         }
         self.encode_globals(vm);

@@ -1,5 +1,6 @@
 //! Encodes and loads single objects.
 
+use super::walk::Extent;
 use super::{NONE, Store};
 use crate::{Ref, Vm};
 
@@ -8,7 +9,9 @@ use crate::{Ref, Vm};
 pub(super) struct LoadedObjects {
     /// In order of address.
     pub base: std::collections::BTreeSet<Ref>,
+    /// Those that only stacks reach come first, and `loose` counts them.
     pub young: Vec<Ref>,
+    pub loose: usize,
 }
 
 impl Store {
@@ -17,12 +20,12 @@ impl Store {
         self.objects.base.iter().chain(&self.objects.young).copied()
     }
 
-    /// Lists the objects that differ from the loaded state. Says whether a reference to a young
-    /// object has come or gone, so that addresses may change.
-    pub(super) fn collect_changed_objects(&mut self, vm: &Vm) -> bool {
+    /// Lists the objects that differ from the loaded state. Says which addresses may change,
+    /// because a reference to a young object has come or gone.
+    pub(super) fn collect_changed_objects(&mut self, vm: &Vm) -> Extent {
         self.walk.epoch += 1;
         self.walk.changed.clear();
-        let mut is_reshaped = false;
+        let mut extent = Extent::Nothing;
         for (object, old) in vm.heap.changed() {
             let new = vm.heap.content(object);
             self.work += 1 + new.len() as u64 / 16;
@@ -31,23 +34,33 @@ impl Store {
             }
             self.walk.changed.push(object);
             self.addresses[object].changed_in = self.walk.epoch;
-            if !is_reshaped {
+            let at_stake = if self.is_anchored(vm, object) { Extent::All } else { Extent::Loose };
+            if extent < at_stake {
                 let is_young = |word: u32| !vm.heap.is_base(Ref(word));
                 vm.heap.references(object).for_each(|word| {
-                    is_reshaped |=
-                        old[word] != new[word] && (is_young(old[word]) || is_young(new[word]));
+                    if old[word] != new[word] && (is_young(old[word]) || is_young(new[word])) {
+                        extent = at_stake;
+                    }
                 });
             }
         }
-        is_reshaped
+        extent
     }
 
-    /// Encodes the changed objects when every object keeps its address.
+    /// Whether the loaded state has the object, and reaches it without any stack.
+    #[inline]
+    pub(super) fn is_anchored(&self, vm: &Vm, object: Ref) -> bool {
+        vm.heap.is_base(object) || self.addresses[object].is_anchored
+    }
+
+    /// Encodes the changed objects that the walk leaves out, all of whose references stay.
     pub(super) fn encode_in_place(&mut self, vm: &Vm) {
         for position in 0..self.walk.changed.len() {
             let object = self.walk.changed[position];
-            let record = self.records.intern(vm.heap.content(object));
-            self.put_record(object, record);
+            if self.walk.extent == Extent::Nothing || self.is_anchored(vm, object) {
+                let record = self.records.intern(vm.heap.content(object));
+                self.put_record(object, record);
+            }
         }
     }
 
@@ -64,6 +77,7 @@ impl Store {
         // Another worker may have been the first to use the address.
         self.addresses.cover(object.index() + 1);
         let known = &mut self.addresses[object];
+        known.young_words = 0;
         let was_loaded = std::mem::replace(&mut known.record, record.unwrap_or(NONE)) != NONE;
         if vm.heap.has(object) && vm.heap.is_base(object) {
             if known.frozen_record == NONE {
@@ -79,15 +93,40 @@ impl Store {
         } else if let Some(record) = record {
             vm.heap.place(object, self.records.get(record, &mut self.words), &mut known.capacity);
             if !was_loaded {
-                known.position = self.objects.young.len() as u32;
-                self.objects.young.push(object);
+                self.add_young(object);
             }
         } else {
-            let position = known.position;
-            self.objects.young.swap_remove(position as usize);
-            if let Some(&moved) = self.objects.young.get(position as usize) {
-                self.addresses[moved].position = position;
-            }
+            self.remove_young(object);
         }
+    }
+
+    fn add_young(&mut self, object: Ref) {
+        self.addresses.adopt(object);
+        let mut position = self.objects.young.len();
+        self.objects.young.push(object);
+        if !self.addresses[object].is_anchored {
+            self.put_young(position, self.objects.young[self.objects.loose]);
+            position = self.objects.loose;
+            self.objects.loose += 1;
+        }
+        self.put_young(position, object);
+    }
+
+    fn remove_young(&mut self, object: Ref) {
+        let mut gap = self.addresses[object].position as usize;
+        if gap < self.objects.loose {
+            self.objects.loose -= 1;
+            self.put_young(gap, self.objects.young[self.objects.loose]);
+            gap = self.objects.loose;
+        }
+        let last = self.objects.young.pop().expect("the object is loaded");
+        if gap < self.objects.young.len() {
+            self.put_young(gap, last);
+        }
+    }
+
+    fn put_young(&mut self, position: usize, object: Ref) {
+        self.objects.young[position] = object;
+        self.addresses[object].position = position as u32;
     }
 }

@@ -5,6 +5,7 @@
 
 use classfile::code::Kind;
 
+use super::walk::Extent;
 use super::{NONE, Store, push_wide, wide};
 use crate::thread::{MonitorWait, Stack, Status, Timer, WaitProgress, frame_flags};
 use crate::{Ref, Vm};
@@ -53,10 +54,10 @@ const HAS_PERMIT: u32 = 2;
 const IS_LONG: u32 = 4;
 
 impl Store {
-    /// Finds the roots of each thread. Says whether they differ from the loaded ones in a way that
-    /// can change addresses.
-    pub(super) fn collect_roots(&mut self, vm: &Vm) -> bool {
-        let mut differ = false;
+    /// Finds the roots of each thread. Says which addresses may change, as they differ from the
+    /// loaded ones.
+    pub(super) fn collect_roots(&mut self, vm: &Vm) -> Extent {
+        let mut extent = Extent::Nothing;
         for (thread, loaded) in vm.threads.iter().zip(&mut self.threads) {
             let stack = &thread.stack;
             loaded.has_changed = loaded.record.is_none()
@@ -76,10 +77,13 @@ impl Store {
                 objects.filter(|&object| !self.addresses[object].is_anchored)
             });
             let objects = [thread.status.object, loaded.status.object];
-            differ |= !old.eq(new)
-                || objects[0] != objects[1] && objects.iter().any(|&it| !vm.heap.is_base(it));
+            if objects[0] != objects[1] && objects.iter().any(|&it| !vm.heap.is_base(it)) {
+                extent = Extent::All;
+            } else if !old.eq(new) {
+                extent = extent.max(Extent::Loose);
+            }
         }
-        differ
+        extent
     }
 
     pub(super) fn encode_thread(&mut self, vm: &Vm, number: usize) -> u32 {
@@ -88,8 +92,9 @@ impl Store {
             return NONE;
         }
         let has_moved = |object| self.destination(vm, object) != object;
-        let first_moved = (loaded.current_roots().iter().filter(|_| self.walk.is_done))
-            .find(|root| has_moved(root.object));
+        let first_moved =
+            (loaded.current_roots().iter().filter(|_| self.walk.extent != Extent::Nothing))
+                .find(|root| has_moved(root.object));
         if let Some(record) = loaded.record
             && !loaded.has_changed
             && first_moved.is_none()

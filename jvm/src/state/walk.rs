@@ -2,39 +2,46 @@
 //!
 //! It goes breadth first: from the thread objects and the changed base objects, then from each
 //! stack in turn. Only objects that have changed or moved, or that point to a moved one, are
-//! encoded again.
+//! encoded again. The first half is left out if it would find what it did for the loaded state.
 
-use super::Store;
 use super::addresses::Link;
+use super::{NONE, Store};
+use crate::heap::References;
 use crate::{Ref, Vm};
 
 #[derive(Clone, Default)]
 pub(super) struct Walk {
     /// Counts encodings, so that marks need no clearing.
     pub epoch: u64,
-    /// Whether this encoding has walked. If not, no object has moved.
-    pub is_done: bool,
+    pub extent: Extent,
     pub changed: Vec<Ref>,
     /// The objects to look into, and how many of them have been.
     queue: Vec<Ref>,
     visited: usize,
 }
 
+/// The young objects that an encoding walks. The others keep their addresses.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Extent {
+    #[default]
+    Nothing,
+    /// Those that only stacks reach.
+    Loose,
+    All,
+}
+
+/// In [`super::addresses::Address::young_words`]. The first word of an object is no reference.
+const KNOWN: u64 = 1;
+
 impl Store {
     pub(super) fn encode_by_walking(&mut self, vm: &Vm) {
         self.walk.queue.clear();
         self.walk.visited = 0;
-        for (number, thread) in vm.threads.iter().enumerate() {
-            self.reach(vm, thread.status.object, Link::thread_object(number), true);
+        let mut walked = self.objects.loose;
+        if self.walk.extent == Extent::All {
+            self.walk_anchored(vm);
+            walked = self.objects.young.len();
         }
-        let first_base = self.walk.queue.len();
-        self.walk.queue.extend(&self.objects.base);
-        let is_new =
-            |it: &&Ref| vm.heap.is_base(**it) && self.addresses[**it].record == super::NONE;
-        self.walk.queue.extend(self.walk.changed.iter().filter(is_new));
-        self.walk.queue[first_base..].sort_unstable();
-        self.visit_queue(vm, true);
-
         for number in 0..vm.threads.len() {
             let mut ordinal = 0;
             for position in 0..self.threads[number].current_roots().len() {
@@ -47,24 +54,42 @@ impl Store {
         }
 
         let is_vacated = |it: &&Ref| self.addresses[**it].given_in != self.walk.epoch;
-        self.changes.extend(self.objects.young.iter().filter(is_vacated).map(|it| (it.0, None)));
+        let vacated = self.objects.young[..walked].iter().filter(is_vacated);
+        self.changes.extend(vacated.map(|it| (it.0, None)));
         self.work += self.walk.queue.len() as u64;
+    }
+
+    fn walk_anchored(&mut self, vm: &Vm) {
+        for (number, thread) in vm.threads.iter().enumerate() {
+            self.reach(vm, thread.status.object, Link::thread_object(number), true);
+        }
+        let first_base = self.walk.queue.len();
+        self.walk.queue.extend(&self.objects.base);
+        let is_new = |it: &&Ref| vm.heap.is_base(**it) && self.addresses[**it].record == NONE;
+        self.walk.queue.extend(self.walk.changed.iter().filter(is_new));
+        self.walk.queue[first_base..].sort_unstable();
+        self.visit_queue(vm, true);
     }
 
     /// The address that an object has in the state being encoded.
     #[inline]
     pub(super) fn destination(&self, vm: &Vm, object: Ref) -> Ref {
-        if !self.walk.is_done || vm.heap.is_base(object) {
-            object
-        } else {
-            self.addresses[object].destination
+        if self.is_walked(vm, object) { self.addresses[object].destination } else { object }
+    }
+
+    #[inline(always)]
+    fn is_walked(&self, vm: &Vm, object: Ref) -> bool {
+        match self.walk.extent {
+            Extent::Nothing => false,
+            Extent::Loose => !self.is_anchored(vm, object),
+            Extent::All => !vm.heap.is_base(object),
         }
     }
 
     /// Gives an object its address, if this is the first link to it.
-    #[inline]
+    #[inline(always)]
     fn reach(&mut self, vm: &Vm, object: Ref, link: Link, is_anchored: bool) -> Ref {
-        if vm.heap.is_base(object) {
+        if !self.is_walked(vm, object) {
             return object;
         }
         let epoch = self.walk.epoch;
@@ -82,10 +107,10 @@ impl Store {
         while let Some(&object) = self.walk.queue.get(self.walk.visited) {
             self.walk.visited += 1;
             let (address, content) = (self.destination(vm, object), vm.heap.content(object));
-            let references = vm.heap.references(object);
-            let mut differs =
-                address != object || self.addresses[object].changed_in == self.walk.epoch;
-            references.for_each(|word| {
+            let is_changed = self.addresses[object].changed_in == self.walk.epoch;
+            let links = self.links(vm, object, is_changed);
+            let mut differs = address != object || is_changed;
+            links.for_each(|word| {
                 let target = Ref(content[word]);
                 differs |= self.reach(vm, target, Link::word(address, word), is_anchored) != target;
             });
@@ -93,11 +118,53 @@ impl Store {
                 let mut words = std::mem::take(&mut self.words);
                 words.clear();
                 words.extend_from_slice(content);
-                references.for_each(|word| words[word] = self.destination(vm, Ref(words[word])).0);
+                links.for_each(|word| words[word] = self.destination(vm, Ref(words[word])).0);
                 let record = self.records.intern(&words);
                 self.put_record(address, record);
                 self.words = words;
             }
+        }
+    }
+
+    /// Most references are null or lead into the base, and most objects outlast many walks.
+    #[inline]
+    fn links(&mut self, vm: &Vm, object: Ref, is_changed: bool) -> Links {
+        let known = &mut self.addresses[object];
+        if !is_changed && known.young_words != 0 {
+            return Links::Few(known.young_words & !KNOWN);
+        }
+        let (references, content) = (vm.heap.references(object), vm.heap.content(object));
+        if content.len() > u64::BITS as usize {
+            return Links::Any(references);
+        }
+        let mut young = 0;
+        references
+            .for_each(|word| young |= u64::from(!vm.heap.is_base(Ref(content[word]))) << word);
+        if !is_changed && known.record != NONE {
+            known.young_words = young | KNOWN;
+        }
+        Links::Few(young)
+    }
+}
+
+/// The words of an object that may point to young ones.
+enum Links {
+    /// A bit for each.
+    Few(u64),
+    Any(References),
+}
+
+impl Links {
+    #[inline(always)]
+    fn for_each(&self, mut visit: impl FnMut(usize)) {
+        match *self {
+            Self::Few(mut bits) => {
+                while bits != 0 {
+                    visit(bits.trailing_zeros() as usize);
+                    bits &= bits - 1;
+                }
+            }
+            Self::Any(ref references) => references.for_each(visit),
         }
     }
 }

@@ -5,7 +5,7 @@
 //! content of a map decides its shape, and interning the nodes gives equal maps one id.
 
 use super::runs::{Run, Runs};
-use super::table::Table;
+use super::table::{Table, mix};
 
 const DIGIT_BITS: u32 = 3;
 const BRANCHES: usize = 1 << DIGIT_BITS;
@@ -17,10 +17,22 @@ const HEADER: usize = 1;
 type Change = (u32, Option<u32>);
 
 /// Interns sparse maps from word to word, as tries that share their unchanged parts.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Maps {
     /// Node `n` is the root of map `n + 1`.
     nodes: Table<Runs>,
+    /// Recent results of one change: the map, the key, the value plus one or zero, and the result.
+    /// Even a new map is mostly made of changes that its parts have seen before.
+    recent: Box<[[u32; 4]]>,
+}
+
+const RECENT: usize = 2048;
+
+impl Default for Maps {
+    fn default() -> Self {
+        // All zeroes are true: a removal leaves the empty map empty.
+        Self { nodes: Table::default(), recent: vec![[0; 4]; RECENT].into() }
+    }
 }
 
 impl Maps {
@@ -34,7 +46,21 @@ impl Maps {
         self.apply(map, changes)
     }
 
+    #[inline]
     fn apply(&mut self, map: u32, changes: &[Change]) -> u32 {
+        let (key, value) = match *changes {
+            [(key, value)] if value != Some(u32::MAX) => (key, value),
+            _ => return self.apply_anew(map, changes),
+        };
+        let question = [map, key, value.map_or(0, |value| value + 1)];
+        let place = mix(bytemuck::cast([map, key]), u64::from(question[2]) << 16) as usize % RECENT;
+        if self.recent[place][..3] != question {
+            self.recent[place] = [map, key, question[2], self.apply_anew(map, changes)];
+        }
+        self.recent[place][3]
+    }
+
+    fn apply_anew(&mut self, map: u32, changes: &[Change]) -> u32 {
         let (Some(&(first, _)), Some(&(last, _))) = (changes.first(), changes.last()) else {
             return map;
         };

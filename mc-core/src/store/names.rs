@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{AcqRel, Acquire};
 
 use super::Column;
 use super::pairs::Pairs;
@@ -27,10 +27,10 @@ impl Names {
     #[inline]
     pub fn name(&mut self, pair: [u32; 2], propose: impl FnOnce() -> u32) -> u32 {
         let name = self.names.at(self.pairs.intern(pair));
-        if name.load(Relaxed) == 0 {
-            let _ = name.compare_exchange(0, propose(), Relaxed, Relaxed);
+        if name.load(Acquire) == 0 {
+            let _ = name.compare_exchange(0, propose(), AcqRel, Acquire);
         }
-        name.load(Relaxed)
+        name.load(Acquire)
     }
 
     pub fn memory(&self) -> usize {
