@@ -2,6 +2,7 @@
 
 use clap::ValueEnum;
 
+use crate::scaling;
 use crate::session::Session;
 use crate::tools::{Measurement, Search, Tool};
 
@@ -15,6 +16,10 @@ pub enum Figure {
     Interpreter,
     /// Bytes for each stored state
     Memory,
+    /// Transitions a second over many states against a tenth as many
+    ManyStates,
+    /// A long proof with two jobs against one
+    TwoJobs,
     /// Transitions a second beside a large heap against a small one
     LargeHeap,
     /// States with ReentrantLocks against those with monitors
@@ -41,7 +46,9 @@ impl Figure {
             Self::Proofs => proofs(session),
             Self::StartUp => start_up(session),
             Self::Interpreter => interpreter(session),
-            Self::Memory => memory(session, states),
+            Self::Memory => scaling::memory(session, states),
+            Self::ManyStates => scaling::many_states(session, states),
+            Self::TwoJobs => scaling::two_jobs(session),
             Self::LargeHeap => large_heap(session),
             Self::Locks => locks(session),
             Self::Auto => auto(session),
@@ -86,14 +93,6 @@ fn interpreter(session: &mut Session) -> Result<String, String> {
     Ok(format!("{check:.2}x the {hotspot:.3} s of java -Xint {goal}; `heddle run` takes {run:.2}x"))
 }
 
-/// Charges the states with all of the process's memory, the booted JDK included.
-fn memory(session: &mut Session, states: u64) -> Result<String, String> {
-    let measurement = measure(session, Tool::Store(states), "FilterLock 5")?;
-    let stored = search_of(measurement).stored_states;
-    let bytes = measurement.peak_bytes as f64 / stored as f64;
-    Ok(format!("{bytes:.1} bytes for each of {stored} states {}", at_most(bytes, 64.0)))
-}
-
 fn large_heap(session: &mut Session) -> Result<String, String> {
     let mut search = |threads: u32, entries: u32| {
         measure(session, Tool::Dfs, &format!("LargeHeap {threads} {entries}")).map(search_of)
@@ -130,12 +129,12 @@ fn auto(session: &mut Session) -> Result<String, String> {
     Ok(format!("{worst:.2}x the time of dfs on {name} {goal}; {mean:.2}x as a geometric mean"))
 }
 
-fn measure(session: &mut Session, tool: Tool, words: &str) -> Result<Measurement, String> {
+pub fn measure(session: &mut Session, tool: Tool, words: &str) -> Result<Measurement, String> {
     let program = session.program(words)?;
     session.measure(tool, &program)
 }
 
-fn search_of(check: Measurement) -> Search {
+pub fn search_of(check: Measurement) -> Search {
     check.search.expect("a check counts its states")
 }
 
@@ -148,7 +147,7 @@ fn geometric_mean(values: &[f64]) -> f64 {
     (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
 }
 
-fn at_least(value: f64, goal: f64) -> String {
+pub fn at_least(value: f64, goal: f64) -> String {
     format!("[goal: at least {goal}, {}]", if value >= goal { "met" } else { "MISSED" })
 }
 

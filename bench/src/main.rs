@@ -4,6 +4,7 @@ mod compare;
 mod figures;
 mod heuristics;
 mod process;
+mod scaling;
 mod session;
 mod suite;
 mod tools;
@@ -47,8 +48,8 @@ struct Options {
     /// The processor time after which a run is stopped
     #[arg(long, value_name = "SECONDS", default_value_t = 600)]
     limit: u32,
-    /// How many states to store for the memory figure
-    #[arg(long, value_name = "N", default_value_t = 5_000_000)]
+    /// How many states to store for the memory and many-states figures
+    #[arg(long, value_name = "N", default_value_t = 20_000_000)]
     states: u64,
 }
 

@@ -70,6 +70,21 @@ pub fn pin_to_one_core() -> Option<usize> {
     None
 }
 
+/// Lets a command use every core that the system allows it, although this process is pinned.
+#[cfg(target_os = "linux")]
+pub fn unpin(command: &mut Command) {
+    // SAFETY: a `cpu_set_t` is plain bits. The closure makes one system call, with a pointer to its
+    // own set, so it may run between `fork` and `exec`.
+    unsafe {
+        let cores: libc::cpu_set_t = std::mem::transmute([u8::MAX; size_of::<libc::cpu_set_t>()]);
+        command
+            .pre_exec(move || succeeded(libc::sched_setaffinity(0, size_of_val(&cores), &cores)));
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn unpin(_: &mut Command) {}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -15,6 +15,8 @@ pub enum Tool {
     Check,
     /// The same with `--strategy dfs`.
     Dfs,
+    /// The same as `Check` with two jobs, on any cores.
+    TwoJobs,
     /// `heddle check`, breadth first and without reduction, up to so many states.
     Store(u64),
     Run,
@@ -28,6 +30,7 @@ impl fmt::Display for Tool {
         out.pad(match self {
             Self::Check => "heddle",
             Self::Dfs => "heddle dfs",
+            Self::TwoJobs => "heddle x2",
             Self::Store(_) => "heddle bfs",
             Self::Run => "heddle run",
             Self::Jpf => "JPF",
@@ -111,7 +114,7 @@ impl Tools {
             return Err(format!("{status}: {}", output.lines().next().unwrap_or_default()));
         }
         let search = match tool {
-            Tool::Check | Tool::Dfs | Tool::Store(_) => {
+            Tool::Check | Tool::Dfs | Tool::TwoJobs | Tool::Store(_) => {
                 let json = fs::read(self.scratch.join(REPORT)).unwrap_or_default();
                 Some(read_heddle(&json).ok_or("its JSON has no statistics")?)
             }
@@ -132,6 +135,11 @@ impl Tools {
         Ok(match tool {
             Tool::Check => heddle(&check),
             Tool::Dfs => heddle(&format!("{check} --strategy dfs")),
+            Tool::TwoJobs => {
+                let mut command = heddle(&check.replace("--jobs 1", "--jobs 2"));
+                process::unpin(&mut command);
+                command
+            }
             Tool::Store(states) => {
                 heddle(&format!("{check} --strategy bfs --no-reduction --max-states {states}"))
             }
