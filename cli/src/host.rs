@@ -33,6 +33,11 @@ pub fn terminal_columns() -> Option<usize> {
     system::terminal_columns().filter(|&columns| columns > 0)
 }
 
+/// The bytes that this process has resident now.
+pub fn resident_memory() -> Option<usize> {
+    proc_bytes("/proc/self/status", "VmRSS:")?.try_into().ok()
+}
+
 fn proc_bytes(file: &str, key: &str) -> Option<u64> {
     let text = fs::read_to_string(file).ok()?;
     let value = text.lines().find_map(|line| line.strip_prefix(key))?;
@@ -44,18 +49,28 @@ fn cgroup_limit() -> Option<u64> {
     lowest_cgroup_limit(&groups, Path::new("/sys/fs/cgroup"))
 }
 
-/// A group is bound by its ancestors' limits too.
+/// A group is bound by its ancestors' limits too. What others in a group hold, such as the daemon of
+/// a build tool, is taken off its limit. Cached files are not, since the system drops them at need.
 fn lowest_cgroup_limit(groups: &str, mount: &Path) -> Option<u64> {
     let limit_of = |line: &str| {
         let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (root, file) = match controllers {
-            "" => (mount.to_owned(), "memory.max"),
-            "memory" => (mount.join("memory"), "memory.limit_in_bytes"),
+        let (root, limits, usage) = match controllers {
+            "" => (mount.to_owned(), &["memory.max", "memory.high"][..], "anon "),
+            _ if controllers.split(',').any(|it| it == "memory") => {
+                (mount.join(controllers), &["memory.limit_in_bytes"][..], "total_rss ")
+            }
             _ => return None,
         };
-        let read = |group: &Path| fs::read_to_string(root.join(group).join(file)).ok();
-        let limits = Path::new(group.trim_start_matches('/')).ancestors().filter_map(read);
-        limits.filter_map(|limit| limit.trim().parse::<u64>().ok()).min()
+        let room_in = |group: &Path| {
+            let read = |file: &str| fs::read_to_string(root.join(group).join(file)).ok();
+            let limit =
+                limits.iter().filter_map(|file| read(file)?.trim().parse::<u64>().ok()).min();
+            let used = read("memory.stat").and_then(|statistics| {
+                statistics.lines().find_map(|line| line.strip_prefix(usage)?.parse().ok())
+            });
+            Some(limit?.saturating_sub(used.unwrap_or(0)))
+        };
+        Path::new(group.trim_start_matches('/')).ancestors().filter_map(room_in).min()
     };
     groups.lines().filter_map(limit_of).min()
 }
@@ -129,8 +144,14 @@ mod tests {
         write("jobs/memory.max", "2000\n");
         write("memory.max", "3000\n");
         assert_eq!(lowest_cgroup_limit("0::/jobs/mine\n", mount.path()), Some(2000));
+        write("memory.stat", "anon_thp 7\nanon 1500\nfile 900\n");
+        assert_eq!(lowest_cgroup_limit("0::/jobs/mine\n", mount.path()), Some(1500));
+        write("jobs/mine/memory.high", "1200\n");
+        assert_eq!(lowest_cgroup_limit("0::/jobs/mine\n", mount.path()), Some(1200));
         // In a container, the group that the file names is the root of the mount.
         write("memory/memory.limit_in_bytes", "1000\n");
         assert_eq!(lowest_cgroup_limit("3:cpu:/x\n4:memory:/x\n", mount.path()), Some(1000));
+        write("memory/memory.stat", "rss 1\ntotal_rss_huge 2\ntotal_rss 300\n");
+        assert_eq!(lowest_cgroup_limit("4:memory:/x\n", mount.path()), Some(700));
     }
 }

@@ -6,6 +6,7 @@ use jvm::report::{Coverage, Observations, Violation};
 use jvm::{CheckOptions, Checker, Failure, Launch};
 use mc_core::{Conclusion, Options, Report, search_in_parallel};
 
+use crate::host;
 use crate::plan::Plan;
 
 pub struct Job {
@@ -25,7 +26,7 @@ pub struct Explored {
 impl Job {
     /// Checks one test of a suite.
     pub fn explore_alone(&self, checker: &mut Checker) -> Explored {
-        let report = self.search(checker);
+        let report = self.search(checker, self.search_options);
         let coverage = self.wants_coverage.then(|| checker.coverage());
         Explored { report, observations: checker.observations(), coverage }
     }
@@ -34,13 +35,15 @@ impl Job {
         let checker = Checker::new(launch, runtime_stubs::library(), self.check_options.clone())?;
         // Freeing millions of states takes time, and the process is about to end.
         let mut checker = ManuallyDrop::new(checker);
-        let report = self.search(&mut checker);
+        let options =
+            Options { resident_bytes: Some(host::resident_memory), ..self.search_options };
+        let report = self.search(&mut checker, options);
         let is_incomplete = matches!(report.conclusion, Conclusion::Incomplete(_));
         let coverage = (self.wants_coverage || is_incomplete).then(|| checker.coverage());
         Ok(Explored { report, observations: checker.observations(), coverage })
     }
 
-    fn search(&self, checker: &mut Checker) -> Report<Violation> {
-        search_in_parallel(checker, self.plan.team(), &self.search_options, self.plan.jobs)
+    fn search(&self, checker: &mut Checker, options: Options) -> Report<Violation> {
+        search_in_parallel(checker, self.plan.team(), &options, self.plan.jobs)
     }
 }

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use crate::check::{EffectLog, Global, Knowledge, Observer, Turn};
+use crate::check::{Allowance, EffectLog, Global, Knowledge, Observer, Turn};
 use crate::coverage::Branches;
 use crate::guide::Hints;
 use crate::heap::Heap;
@@ -69,6 +69,7 @@ pub struct Vm {
     pub(crate) test_budget: Option<(mc_core::Budget, std::time::Instant)>,
     pub(crate) turn: Turn,
     pub(crate) effects: EffectLog,
+    pub(crate) allowance: Allowance,
     pub(crate) branches: Branches,
     pub(crate) hints: Hints,
     pub(crate) knowledge: Knowledge,
@@ -129,6 +130,7 @@ impl Vm {
             test_budget: None,
             turn: Turn::default(),
             effects: EffectLog::default(),
+            allowance: Allowance::default(),
             branches: Branches::default(),
             hints: Hints::default(),
             knowledge: Knowledge::default(),

@@ -12,8 +12,8 @@ mod traps;
 
 pub use model::*;
 pub use search::{
-    Budget, Conclusion, Explorer, Gauge, Member, Options, Reading, Report, Stats, Stop, Team,
-    search, search_in_parallel,
+    Budget, Conclusion, Explorer, Gauge, Member, Meter, Options, Reading, Report, Stats, Stop,
+    Team, search, search_in_parallel,
 };
 pub use strategy::Strategy;
 pub use traps::{Edge, Trapped, Traps};

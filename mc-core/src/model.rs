@@ -46,6 +46,10 @@ pub trait Model {
     /// The bytes that the model holds, its store included.
     fn memory(&self) -> usize;
 
+    /// Comes before the first pass. The search asks for [`Model::memory`] only between expansions.
+    /// A model that can take much within one enters that in the meter first, and clears it after.
+    fn book_memory_in(&mut self, _meter: crate::Meter) {}
+
     /// Whether nothing that this pass has seen calls for a restart. A strategy asks before it
     /// draws a conclusion from a part of the states.
     fn assumptions_hold(&mut self) -> bool {

@@ -60,8 +60,12 @@ impl Request {
             },
         };
         let plan = Plan::new(search.strategy, figures, seed, workers, &budgets)?;
-        let search_options =
-            mc_core::Options { budget: budget(&budgets), keep_going, livelocks: search.livelocks };
+        let search_options = mc_core::Options {
+            budget: budget(&budgets),
+            keep_going,
+            livelocks: search.livelocks,
+            resident_bytes: None,
+        };
         let wants_page = reports.html.is_some();
         let wants_coverage = reports.lcov.is_some() || wants_page;
         let asked = Search {

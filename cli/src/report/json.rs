@@ -151,6 +151,7 @@ struct StatsJson {
     last_pass_states: u64,
     restarts: u32,
     depth: u32,
+    workers: u32,
     peak_memory_bytes: Option<u64>,
 }
 
@@ -201,6 +202,7 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
                 last_pass_states: stats.last_pass_states,
                 restarts: stats.restarts,
                 depth: stats.depth,
+                workers: stats.workers,
                 peak_memory_bytes: host::peak_memory(),
             },
         }

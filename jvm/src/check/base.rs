@@ -25,11 +25,16 @@ const MAX_PRELOAD_TICKS: u64 = 1 << 24;
 const MAIN: usize = 0;
 
 impl Vm {
-    /// Runs the main thread up to its first choice. `out_of_budget` is told the heap's size.
+    /// Runs the main thread up to its first choice. `out_of_budget` is told the bytes needed.
     pub(super) fn run_prefix(
         &mut self,
         out_of_budget: &dyn Fn(usize) -> Option<String>,
     ) -> Result<(), Failure> {
+        // The budget takes note of what the boot has cost, before the program adds to it.
+        if let Some(reason) = out_of_budget(self.heap.memory()) {
+            return Err(Failure::Incomplete(reason));
+        }
+        self.allowance.is_enforced = true;
         let mut collector = Collector::default();
         let (start, mut next_probe, mut waits) = (self.ticks, FIRST_PROBE, 0);
         loop {
@@ -48,7 +53,8 @@ impl Vm {
                 },
             }
             collector.keep_up(self)?;
-            if let Some(reason) = out_of_budget(self.heap.memory()) {
+            self.allowance.settle();
+            if let Some(reason) = out_of_budget(self.memory_with_pass()) {
                 return Err(Failure::Incomplete(reason));
             }
             if self.ticks - start >= next_probe {
@@ -58,6 +64,8 @@ impl Vm {
                 next_probe *= 4;
             }
         }
+        self.allowance.is_enforced = false;
+        self.allowance.settle();
         self.is_prefix = false;
         self.threads[MAIN].status.shown = 0;
         Ok(())

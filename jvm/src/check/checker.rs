@@ -254,10 +254,10 @@ impl Model for Checker {
         let pass = self.pass.as_mut().expect("the search has started");
         pass.exchange_news();
         let prunes = self.prunes && pass.pruning.is_wanted();
-        match prunes {
-            true => pass.expand_pruned(state, expansion, &mut self.guidance)?,
-            false => pass.expand_for(state, expansion, &mut self.guidance)?,
-        }
+        pass.within_budget(|pass| match prunes {
+            true => pass.expand_pruned(state, expansion, &mut self.guidance),
+            false => pass.expand_for(state, expansion, &mut self.guidance),
+        })?;
         pass.check_test_can_end(state, expansion, prunes)?;
         self.heed_lessons()
     }
@@ -286,6 +286,10 @@ impl Model for Checker {
             .as_ref()
             .map_or(0, |prefix| prefix.heap.memory() + pass.map_or(0, Pass::shared_memory));
         shared + self.guidance.memory() + pass.map_or(0, Pass::own_memory)
+    }
+
+    fn book_memory_in(&mut self, meter: mc_core::Meter) {
+        self.prefix.as_mut().expect("a fork starts no search").allowance.meter = Some(meter);
     }
 
     fn assumptions_hold(&mut self) -> bool {
@@ -331,7 +335,8 @@ impl Model for Checker {
         expansion: &mut Expansion<Fault>,
     ) -> Result<bool, Halt> {
         let pass = self.pass.as_mut().expect("the search has started");
-        let is_known = pass.step(state, actor.into(), expansion, &mut self.guidance)?;
+        let is_known = pass
+            .within_budget(|pass| pass.step(state, actor.into(), expansion, &mut self.guidance))?;
         if !is_known {
             expansion.clear();
         }

@@ -214,7 +214,7 @@ impl Pass {
                 if sorts {
                     self.sort_like_threads();
                 }
-                let state = self.store.save(&self.vm);
+                let state = self.vm.save_in(&mut self.store);
                 self.paths.arrive(&self.vm, state);
                 Ok(Arrival::State(state))
             }

@@ -1,5 +1,6 @@
 //! Explores the executions of a program: the VM as a model for `mc_core`.
 
+mod allowance;
 mod audit;
 mod base;
 mod bulletin;
@@ -29,6 +30,7 @@ mod transition;
 mod turn;
 mod watching;
 
+pub(crate) use allowance::Allowance;
 pub use audit::{Audit, audit};
 pub use checker::Checker;
 pub(crate) use events::EventKind;

@@ -97,8 +97,10 @@ impl Pass {
     pub fn expand_again(&mut self, state: StateId) -> Expansion<Fault> {
         let mut expansion = Expansion::default();
         self.findings.is_paused = true;
+        let was_enforced = std::mem::take(&mut self.vm.allowance.is_enforced);
         // A halt came after the successors that a path can hold, or the search would have none.
         let _ = self.expand(state, &mut expansion);
+        self.vm.allowance.is_enforced = was_enforced;
         self.findings.is_paused = false;
         expansion
     }

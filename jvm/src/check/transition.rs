@@ -21,6 +21,9 @@ pub(super) const MAX_TURN_TICKS: u64 = 1 << 22;
 /// It also ends after allocating this many words, since only a stored state drops garbage.
 const MAX_TURN_WORDS: usize = 1 << 26;
 
+/// The most ticks between two looks at the memory that a turn takes.
+const TICKS_PER_LOOK: u64 = 1 << 12;
+
 /// The ticks after which a turn is first suspected of looping.
 const FIRST_LOOP_CHECK: u64 = 1 << 9;
 
@@ -81,9 +84,13 @@ impl Vm {
 pub(super) fn run_turn(vm: &mut Vm, store: &mut Store, thread: usize) -> Suspension {
     let (start, mut next_check) = (vm.ticks, FIRST_LOOP_CHECK);
     loop {
-        match vm.resume(thread, next_check.saturating_sub(vm.ticks - start)) {
+        let ticks = next_check.saturating_sub(vm.ticks - start).min(TICKS_PER_LOOK);
+        match vm.resume(thread, ticks) {
             Suspension::Tick => {}
             other => return other,
+        }
+        if let Err(stop) = vm.make_room(0) {
+            return Suspension::Stopped(Box::new(stop));
         }
         let spent = vm.ticks - start;
         if spent >= MAX_TURN_TICKS || vm.heap.fresh_words() > MAX_TURN_WORDS {

@@ -82,6 +82,7 @@ impl Pass {
         vm.branches.open_paths.clear();
         let watched = std::mem::replace(&mut vm.knowledge.watches_all_reads, true);
         let has_ended = vm.run_by_seed(seed, limits);
+        vm.allowance.settle();
         vm.knowledge.watches_all_reads = watched;
         vm.branches.open_paths.clear();
         let events = vm.observer.as_mut().and_then(|observer| observer.events.take());
@@ -101,6 +102,7 @@ impl Vm {
         while self.instructions < last_instruction
             && logged(self) < limits.events
             && self.heap.fresh_words() < MAX_WORDS
+            && self.lack_of_room(0).is_none()
         {
             random = identity_hash(random);
             let mut start = Start::Run;

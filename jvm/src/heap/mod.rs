@@ -31,6 +31,8 @@ pub(crate) struct Heap {
     saved_words: Vec<u32>,
     /// The tracked objects that have been written.
     touched: Vec<Ref>,
+    /// How much of the arena had been touched when it was last cut back.
+    most_words: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -109,6 +111,7 @@ impl Heap {
             saved: Vec::new(),
             saved_words: Vec::new(),
             touched: Vec::new(),
+            most_words: 0,
         }
     }
 
@@ -301,6 +304,7 @@ impl Heap {
         }
         self.saved_words.clear();
         self.free.extend(self.allocated.drain(..).rev());
+        self.most_words = self.most_words.max(self.words.len());
         self.words.truncate(mark.words);
         if self.program.constant_count() != mark.constants {
             self.constants = mark.constants;
@@ -346,8 +350,15 @@ impl Heap {
         self.words.len() - self.mark.map_or(0, |mark| mark.words) + self.saved_words.len()
     }
 
+    /// The words and the objects that a store has yet to take in. Before the freeze there are none.
+    #[inline]
+    pub fn unsettled(&self) -> (usize, usize) {
+        if self.is_frozen() { (self.fresh_words(), self.allocated.len()) } else { (0, 0) }
+    }
+
     pub fn memory(&self) -> usize {
-        (self.words.len() + self.saved_words.capacity() + self.slots.len() * 4) * 4
+        let arena = self.words.len().max(self.most_words);
+        (arena + self.saved_words.capacity() + self.slots.len() * 5) * 4
     }
 
     fn set_mark(&mut self) {

@@ -30,6 +30,7 @@ impl Vm {
         if self.heap.used_words() * 4 + bytes > 3 * MAX_HEAP_BYTES {
             return Err(Trap::limit(Self::heap_limit_reason()));
         }
+        self.make_room(bytes / 4).map_err(Trap::stop)?;
         Ok(self.allocate_array(component, length))
     }
 

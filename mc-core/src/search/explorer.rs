@@ -1,11 +1,14 @@
 //! What strategies do to a model, with the books kept: budgets, statistics, faults and livelocks.
 
+mod company;
+
 use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::crew::{Crew, Seat};
+use super::crew::Crew;
 use super::gauge::Needle;
+use super::meter::AuditedMeter;
 use super::{Budget, Conclusion, Options, Report, Stats};
 use crate::livelock::SharedLivelocks;
 use crate::strategy::Node;
@@ -29,7 +32,8 @@ pub struct Explorer<'a, M: Model> {
     pub(super) has_company: bool,
     is_helper: bool,
     options: &'a Options,
-    seat: Seat<'a>,
+    pub(super) crew: &'a Crew,
+    meter: AuditedMeter,
     needle: Needle,
     mode: Mode,
     /// The strategy whose turn it is, and whether it has the model to itself.
@@ -60,24 +64,6 @@ pub enum Stop {
     Conclude(Conclusion),
     /// Another worker has ended the pass.
     CalledOff,
-}
-
-/// What a further worker needs in order to join a pass.
-pub(super) struct Briefing<'a> {
-    options: &'a Options,
-    crew: &'a Crew,
-    root: StateId,
-    mode: Mode,
-    livelocks: SharedLivelocks,
-}
-
-/// What it hands back.
-pub(super) struct Harvest<Counterexample> {
-    counterexamples: Vec<Counterexample>,
-    found_by: Vec<String>,
-    last_strategy: Arc<str>,
-    preemption_bound: Option<u32>,
-    stats: Stats,
 }
 
 /// For strategies.
@@ -125,7 +111,7 @@ impl<M: Model> Explorer<'_, M> {
 
     /// Counts a state that a strategy meets, if the budget has room for it.
     pub(crate) fn count_state(&mut self) -> Result<(), Stop> {
-        stop_for(self.seat.check_new_state(&self.options.budget))?;
+        stop_for(self.crew.check_new_state(&self.options.budget))?;
         self.stats.states += 1;
         self.stats.last_pass_states += 1;
         Ok(())
@@ -195,12 +181,13 @@ impl<'a, M: Model> Explorer<'a, M> {
             expansion: Expansion::default(),
             root: StateId(0),
             preemption_bound: None,
-            stats: Stats::default(),
+            stats: Stats { workers: 1, ..Stats::default() },
             options,
             helped: Stats::default(),
             has_company: false,
             is_helper: false,
-            seat: Seat::new(crew),
+            crew,
+            meter: AuditedMeter::new(crew.meter.clone(), options.resident_bytes),
             needle: Needle::new(options.budget.gauge),
             mode: Mode::default(),
             strategy: Arc::default(),
@@ -218,11 +205,10 @@ impl<'a, M: Model> Explorer<'a, M> {
         (self.stats.last_pass_states, self.helped.last_pass_states) = (0, 0);
         self.check_time()?;
         let (before, budget) = (Instant::now(), &self.options.budget);
-        let seat = RefCell::new(&mut self.seat);
-        let root = self.model.start(&|bytes| {
-            let mut seat = seat.borrow_mut();
-            seat.check_time(budget).or_else(|| seat.check_memory(budget, bytes))
-        });
+        let (meter, started) = (RefCell::new(&mut self.meter), self.crew.started);
+        let root = self
+            .model
+            .start(&|bytes| budget.check_time(started).or_else(|| meter.borrow_mut().check(bytes)));
         self.time_in_start += before.elapsed();
         self.set_root(root?);
         Ok(())
@@ -245,21 +231,26 @@ impl<'a, M: Model> Explorer<'a, M> {
     }
 
     pub(super) fn check_time(&self) -> Result<(), Stop> {
-        if self.seat.crew.is_pass_over() {
+        if self.crew.is_pass_over() {
             return Err(Stop::CalledOff);
         }
-        stop_for(self.seat.check_time(self.budget()))
+        stop_for(self.budget().check_time(self.crew.started))
     }
 
     pub(super) fn check_memory(&mut self, strategies: usize) -> Result<(), Stop> {
         let bytes = self.memory() + strategies;
+        stop_for(self.meter.check(bytes))
+    }
+
+    /// Tells the gauge, which all workers write, so this is for once in a turn.
+    pub(super) fn show_progress(&mut self, strategies: usize) {
+        let bytes = self.memory() + strategies;
         self.needle.show(&self.stats, bytes);
-        stop_for(self.seat.check_memory(&self.options.budget, bytes))
     }
 
     /// The bytes that the budget had left at the last check.
     pub(super) fn room(&self) -> usize {
-        self.budget().max_memory.unwrap_or(usize::MAX).saturating_sub(self.seat.total)
+        self.meter.room()
     }
 
     pub(super) fn is_crowded(&self) -> bool {
@@ -280,7 +271,7 @@ impl<'a, M: Model> Explorer<'a, M> {
     }
 
     pub(super) fn into_report(self, conclusion: Conclusion) -> Report<M::Counterexample> {
-        let (elapsed, mut stats) = (self.seat.crew.started.elapsed(), self.stats);
+        let (elapsed, mut stats) = (self.crew.started.elapsed(), self.stats);
         stats.absorb(self.helped);
         stats.seconds = elapsed.as_secs_f64();
         stats.search_seconds = elapsed.saturating_sub(self.time_in_start).as_secs_f64();
@@ -291,53 +282,6 @@ impl<'a, M: Model> Explorer<'a, M> {
             conclusion,
             preemption_bound: self.preemption_bound.filter(|_| self.model.assumptions_hold()),
             stats,
-        }
-    }
-}
-
-/// For passes on several workers.
-impl<'a, M: Model> Explorer<'a, M> {
-    pub(super) fn crew(&self) -> &'a Crew {
-        self.seat.crew
-    }
-
-    pub(super) fn briefing(&self) -> Briefing<'a> {
-        let Self { options, root, mode, .. } = *self;
-        Briefing { options, crew: self.crew(), root, mode, livelocks: self.livelocks.clone() }
-    }
-
-    pub(super) fn into_harvest(self) -> Harvest<M::Counterexample> {
-        let Self { counterexamples, found_by, strategy, preemption_bound, stats, .. } = self;
-        Harvest { counterexamples, found_by, last_strategy: strategy, preemption_bound, stats }
-    }
-
-    pub(super) fn absorb(&mut self, other: Harvest<M::Counterexample>, has_ended_pass: bool) {
-        let wanted = if self.options.keep_going { usize::MAX } else { 1 };
-        self.counterexamples.extend(other.counterexamples);
-        self.counterexamples.truncate(wanted);
-        self.found_by.extend(other.found_by);
-        self.found_by.truncate(wanted);
-        self.preemption_bound = self.preemption_bound.max(other.preemption_bound);
-        self.helped.absorb(other.stats);
-        if has_ended_pass {
-            self.strategy = other.last_strategy;
-        }
-    }
-}
-
-impl Briefing<'_> {
-    /// For a fork of the model that the briefing is about.
-    pub fn explorer<'a, M: Model>(&'a self, fork: &'a mut M) -> Explorer<'a, M> {
-        let Self { options, crew, root, mode, .. } = *self;
-        let livelocks = self.livelocks.clone();
-        let (has_company, is_helper) = (true, true);
-        Explorer {
-            root,
-            mode,
-            livelocks,
-            has_company,
-            is_helper,
-            ..Explorer::new(fork, options, crew)
         }
     }
 }

@@ -4,6 +4,7 @@ mod budget;
 mod crew;
 mod explorer;
 mod gauge;
+mod meter;
 mod parallel;
 mod report;
 mod team;
@@ -13,6 +14,7 @@ pub use budget::Budget;
 pub(crate) use explorer::Mode;
 pub use explorer::{Explorer, Stop};
 pub use gauge::{Gauge, Reading};
+pub use meter::Meter;
 pub use report::{Conclusion, Report, Stats};
 pub use team::{Member, Team};
 
@@ -27,6 +29,8 @@ pub struct Options {
     pub keep_going: bool,
     /// Also look for a strongly fair cycle.
     pub livelocks: bool,
+    /// Measures the process, if the search has it to itself. The memory budget then covers it all.
+    pub resident_bytes: Option<fn() -> Option<usize>>,
 }
 
 /// Explores `model` on this thread. Unless time runs out, the same team gives the same report.
@@ -58,7 +62,8 @@ fn run<M: Model>(
     options: &Options,
     take_turns: impl Fn(&mut Worker<'_, M>) -> Result<Ending, Stop>,
 ) -> Report<M::Counterexample> {
-    let crew = Crew::new();
+    let crew = Crew::new(options.budget);
+    model.book_memory_in(crew.meter.clone());
     let mut worker = Worker::new(Explorer::new(model, options, &crew), &mut team);
     let conclusion = loop {
         match pass(&mut worker, &take_turns) {

@@ -35,7 +35,7 @@ pub(super) fn take_turns<M: Fork>(
     let teams = first.team.split(helpers, first.explorer.budget());
     let mut forks: Vec<_> =
         teams.into_iter().map(|team| (first.explorer.model.fork(), team)).collect();
-    let (crew, briefing) = (first.explorer.crew(), &first.explorer.briefing());
+    let (crew, briefing) = (first.explorer.crew, &first.explorer.briefing());
     first.explorer.has_company = !forks.is_empty();
     let (mut outcome, others) = thread::scope(|scope| {
         // A system that has no thread to spare costs speed, and nothing else.
@@ -51,8 +51,10 @@ pub(super) fn take_turns<M: Fork>(
         let results = results.map(|it| it.unwrap_or_else(|panic| panic::resume_unwind(panic)));
         (outcome, results.collect::<Vec<_>>())
     });
-    crew.reopen();
+    crew.resume();
     first.explorer.has_company = false;
+    let workers = 1 + others.iter().filter(|(_, harvest)| harvest.has_worked()).count() as u32;
+    first.explorer.stats.workers = first.explorer.stats.workers.max(workers);
     for (theirs, harvest) in others {
         let takes_over = rank(&theirs) > rank(&outcome);
         first.explorer.absorb(harvest, takes_over);

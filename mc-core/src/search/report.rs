@@ -38,6 +38,8 @@ pub struct Stats {
     pub restarts: u32,
     /// The length of the longest path by which a state was expanded.
     pub depth: u32,
+    /// The most workers that made transitions in one pass.
+    pub workers: u32,
     pub seconds: f64,
     /// The part of `seconds` spent outside `Model::start`.
     pub search_seconds: f64,

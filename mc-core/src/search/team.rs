@@ -13,10 +13,14 @@ const FIRST_PERCENT: u64 = 40;
 
 /// Most bugs that scouts find, they find early. So once they have had this much, their work grows
 /// only with the square root of the leader's.
-const FULL_SHARE_UNTIL: u64 = 60_000_000;
+const FULL_SHARE_UNTIL: u64 = 150_000_000;
 
 /// They never get less than this, since in a vast space they are the only hope.
 const LAST_PERCENT: u64 = 5;
+
+/// With several workers, each scout gets this much as fast as the leader gets its own. That finds
+/// many bugs within seconds, and is little against a proof that needs all cores.
+const OPENING_BURST: u64 = 50_000_000;
 
 /// A leader, whose end is the end of the search, and scouts, which look for a quick fault.
 pub struct Team<M: Model> {
@@ -25,6 +29,7 @@ pub struct Team<M: Model> {
     has_leader: bool,
     /// The work that scouts, past and present, have done instead of the leader.
     scouting: u64,
+    has_company: bool,
 }
 
 pub struct Member<M: Model> {
@@ -49,6 +54,7 @@ impl<M: Model> Team<M> {
             has_leader: leader.is_some(),
             members: leader.into_iter().chain(scouts).collect(),
             scouting: 0,
+            has_company: false,
         }
     }
 
@@ -66,10 +72,16 @@ impl<M: Model> Team<M> {
 
     /// The member whose turn it is.
     pub(super) fn next(&self) -> Option<usize> {
-        if self.has_leader && self.scouting >= allowance(self.members[0].work) {
+        if self.has_leader && self.scouting >= self.allowance() {
             return Some(0);
         }
         self.next_scout().or(self.has_leader.then_some(0))
+    }
+
+    fn allowance(&self) -> u64 {
+        let (leader, scouts) = (self.members[0].work, self.members.len() as u64 - 1);
+        let burst = if self.has_company { leader.min(scouts * OPENING_BURST) } else { 0 };
+        allowance(leader).max(burst)
     }
 
     pub(super) fn next_scout(&self) -> Option<usize> {
@@ -89,6 +101,7 @@ impl<M: Model> Team<M> {
     /// Teams for up to so many further workers, for the rest of the pass. Each has a fork of the
     /// leader and some of the scouts. If the leader cannot fork, they take all the scouts.
     pub(super) fn split(&mut self, helpers: usize, budget: &Budget) -> Vec<Self> {
+        self.has_company = helpers > 0;
         let mut scouts = self.members.split_off(self.has_leader.into());
         let mut teams: Vec<_> = (0..helpers).map(|_| self.fork_leader(budget)).collect();
         let is_leader_forked = teams.iter().any(|team| team.has_leader);
@@ -106,6 +119,7 @@ impl<M: Model> Team<M> {
 
     /// Takes back the scouts of a team from [`Team::split`].
     pub(super) fn rejoin(&mut self, other: Self) {
+        self.has_company = false;
         self.members.extend(other.members.into_iter().skip(other.has_leader.into()));
     }
 
@@ -114,7 +128,7 @@ impl<M: Model> Team<M> {
             let strategy = leader.strategy.fork(budget)?;
             Some(Member { name: Arc::clone(&leader.name), strategy, ..*leader })
         });
-        Self { scouting: self.scouting, ..Self::new(leader, Vec::new()) }
+        Self { scouting: self.scouting, has_company: true, ..Self::new(leader, Vec::new()) }
     }
 
     pub(super) fn rest(&mut self, index: usize) {
@@ -164,7 +178,7 @@ mod tests {
         let percent = |leader: u64| allowance(leader) * 100 / leader;
         assert_eq!(percent(HEAD_START), 0);
         assert!(percent(100_000_000) > 30);
-        assert!(percent(3_000_000_000) < 12);
+        assert!(percent(3_000_000_000) < 15);
         assert_eq!(percent(1 << 50), LAST_PERCENT - 1);
         assert!((24..50).all(|bits| allowance(2 << bits) > allowance(1 << bits) / 5 * 7));
     }

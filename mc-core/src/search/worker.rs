@@ -7,13 +7,14 @@ use crate::strategy::Progress;
 /// The work of one turn: some hundred transitions.
 const TURN: u64 = 250_000;
 
-/// Asking a model for its size is not free, so it is done once in so many advances.
+/// Strategies grow slowly, so they are asked for their size only once in so many advances.
 const MEMORY_CHECK_PERIOD: u64 = 16;
 
 pub(super) struct Worker<'a, M: Model> {
     pub explorer: Explorer<'a, M>,
     pub team: &'a mut Team<M>,
     advances: u64,
+    team_bytes: usize,
 }
 
 /// Why a worker has stopped giving turns, if not for a [`Stop`].
@@ -30,7 +31,7 @@ pub(super) enum Ending {
 
 impl<'a, M: Model> Worker<'a, M> {
     pub fn new(explorer: Explorer<'a, M>, team: &'a mut Team<M>) -> Self {
-        Self { explorer, team, advances: 0 }
+        Self { explorer, team, advances: 0, team_bytes: 0 }
     }
 
     /// Goes on until the team has ended, or has done about so much work.
@@ -66,6 +67,7 @@ impl<'a, M: Model> Worker<'a, M> {
         self.explorer.begin_turn(self.team.name(index), self.team.is_single());
         let progress = self.advance(index, before + TURN);
         self.team.charge(index, self.work() - before, is_free);
+        self.explorer.show_progress(self.team_bytes);
         progress
     }
 
@@ -73,8 +75,9 @@ impl<'a, M: Model> Worker<'a, M> {
         loop {
             self.explorer.check_time()?;
             if self.advances.is_multiple_of(MEMORY_CHECK_PERIOD) {
-                self.explorer.check_memory(self.team.memory())?;
+                self.team_bytes = self.team.memory();
             }
+            self.explorer.check_memory(self.team_bytes)?;
             self.advances += 1;
             let progress = self.team.strategy(index).advance(&mut self.explorer)?;
             if progress != Progress::Going || self.work() >= until {

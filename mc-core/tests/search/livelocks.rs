@@ -5,7 +5,7 @@ use mc_core::{Actor, Budget, Conclusion, Halt, Options, search};
 use crate::toy::{Found, Toy, frontiers, sweep};
 
 fn options(budget: Budget) -> Options {
-    Options { budget, livelocks: true, keep_going: false }
+    Options { budget, livelocks: true, ..Options::default() }
 }
 
 /// The distance to the nearest fair cycle, by trying every set of states as those of a cycle.

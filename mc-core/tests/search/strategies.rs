@@ -63,7 +63,8 @@ fn reachable(toy: &Toy) -> BTreeSet<u32> {
 /// Makes every state faulty, and returns the paths by which faults were found.
 fn find_all(mut toy: Toy, team: Team<Toy>, budget: Budget) -> (Vec<Vec<u32>>, Conclusion) {
     toy.states.iter_mut().for_each(|state| state.is_faulty = true);
-    let report = search(&mut toy, team, &Options { budget, keep_going: true, livelocks: false });
+    let report =
+        search(&mut toy, team, &Options { budget, keep_going: true, ..Options::default() });
     let paths = report.counterexamples.into_iter().map(|found| match found {
         Found::Path(path) => path,
         Found::Lasso { .. } => panic!("nobody asked for livelocks"),

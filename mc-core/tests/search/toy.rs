@@ -140,7 +140,7 @@ impl Model for Toy {
         expansion.transitions += state.edges.len() as u32;
         if let Some(given) = &self.given {
             // Lets the workers interleave on a machine with few cores.
-            if id.0.is_multiple_of(64) {
+            if id.0.is_multiple_of(1024) {
                 std::thread::yield_now();
             }
             if (state.is_faulty || state.halt.is_some()) && !given.lock().unwrap().insert(id) {

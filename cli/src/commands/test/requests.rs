@@ -32,6 +32,8 @@ impl Requests {
         let annotations = annotations.collect::<Result<Vec<_>, _>>()?;
         let memory_of_run = of_run.checking.budgets.max_memory;
         let share = memory_of_run.unwrap_or_else(host::default_memory_budget) / jobs as u64;
+        // With fewer tests than cores, each gets several.
+        let workers = host::workers(of_run.checking.search.jobs) / jobs;
         let mut first_origins = HashMap::new();
         let requests = tests.iter().map(|test| {
             let mut layer = config.layer_for(&test.name);
@@ -43,7 +45,7 @@ impl Requests {
             if budgets.max_memory == memory_of_run {
                 budgets.max_memory = Some(share);
             }
-            let mut request = Request::new(&test.name, checking, config, 1)?;
+            let mut request = Request::new(&test.name, checking, config, workers)?;
             // A namesake in another module must not take the place of the first one's trace.
             if *first_origins.entry(&test.name).or_insert(test.origin) != test.origin {
                 let module = parts[test.origin].build.map_or("", |build| &build.0.name);
