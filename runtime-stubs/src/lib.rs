@@ -21,10 +21,9 @@ static CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/support_c
 
 /// The class files of the Java API, such as `heddle/Verify`, by internal name.
 ///
-/// Only javac needs them on its class path. The VM has them built in, ahead of any other copy.
-pub fn api_classes() -> impl Iterator<Item = (&'static str, &'static [u8])> {
-    CLASSES.iter().copied().filter(|(name, _)| name.starts_with("heddle/"))
-}
+/// Only javac needs them. The VM has `Verify` built in, ahead of any other copy, and the attributes
+/// of `@ModelCheck` are read from the class that has it.
+pub static API_CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/api_classes.rs"));
 
 /// What completes a JDK for the VM.
 pub fn library() -> Library {

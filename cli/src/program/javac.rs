@@ -53,10 +53,10 @@ pub fn javac(
     }
 }
 
-/// Returns a folder with the Java API, which the JVM has built in and javac has not.
+/// Returns a folder with the Java API, so that a source needs no jar for it.
 fn write_api(scratch: &Path) -> Result<PathBuf, Error> {
     let folder = scratch.join("api");
-    for (name, bytes) in runtime_stubs::api_classes() {
+    for (name, bytes) in runtime_stubs::API_CLASSES {
         write_file(&folder.join(format!("{name}.class")), bytes)?;
     }
     Ok(folder)
