@@ -53,6 +53,10 @@ impl Config {
 
     /// Unless every test has been checked, an entry for other tests says nothing.
     pub fn warn_of_idle_entries(&self, outcomes: &[Outcome], is_whole_suite: bool) {
+        // The file may serve other modules than the one that the user stands in.
+        let here = absolute(".".as_ref()).unwrap_or_default();
+        let is_below = here.ancestors().skip(1).any(|it| Some(it) == self.file.parent());
+        let is_whole_suite = is_whole_suite && !is_below;
         let targets: Vec<&str> = outcomes.iter().map(|it| it.target.as_str()).collect();
         let patterns = self.patterns.iter().filter(|pattern| {
             is_whole_suite && !targets.iter().any(|target| pattern.tests.matches_name(target))

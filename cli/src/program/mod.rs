@@ -73,7 +73,7 @@ impl Program {
             Tests::Classes(classes) => (Target::Tests(None), classes),
             Tests::Source(file) => (Target::Tests(Some(file)), Vec::new()),
         };
-        let is_modular = class_path.iter().take(2).any(|it| it.join("module-info.class").is_file());
+        let is_modular = class_path.iter().any(|it| it.join("module-info.class").is_file());
         Self { class_path, is_modular, ..Self::of(target, arguments, surroundings) }
     }
 

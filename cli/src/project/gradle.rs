@@ -34,7 +34,7 @@ fn has_script(folder: &Path, name: &str) -> bool {
     ["gradle", "gradle.kts"].iter().any(|ending| folder.join(format!("{name}.{ending}")).is_file())
 }
 
-pub fn describe(project: &Project, jdk: &Jdk, extra: &[String]) -> Result<Vec<Module>, Error> {
+pub fn build(project: &Project, jdk: &Jdk, extra: &[String]) -> Result<Vec<Module>, Error> {
     let scratch = scratch_folder()?;
     let script = scratch.path().join("heddle.gradle");
     write_file(&script, SCRIPT)?;

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use classpath::Jdk;
 
-use super::cache::Changes;
-use super::module::class_files_of;
-use super::{Failed, Module, Project, Tool, stamps};
+use super::module::{SourceFolder, class_files_of};
+use super::stamps::{self, Stamps};
+use super::{Failed, Module, Project, Tool};
 use crate::exit::Error;
 use crate::program::{scratch_folder, write_file};
 
@@ -42,7 +42,38 @@ fn listed_modules(folder: &Path) -> Vec<PathBuf> {
     paths.map(|it| if it.is_file() { it.parent().unwrap_or(&it).to_owned() } else { it }).collect()
 }
 
-pub fn describe(project: &Project, jdk: &Jdk, extra: &[String]) -> Result<Vec<Module>, Error> {
+pub fn build(project: &Project, jdk: &Jdk, extra: &[String]) -> Result<Vec<Module>, Error> {
+    let modules = describe(project, jdk, extra)?;
+    let overlooked: Vec<PathBuf> = modules.iter().flat_map(newer_than_their_classes).collect();
+    if overlooked.is_empty() {
+        return Ok(modules);
+    }
+    remove_stale_outputs(&modules, &overlooked, false)?;
+    describe(project, jdk, extra)
+}
+
+/// By the time at which a source was put in place, whatever its date says.
+fn newer_than_their_classes(module: &Module) -> Vec<PathBuf> {
+    let mut newer = Vec::new();
+    for source in &module.sources {
+        let Some(output) = &source.output else { continue };
+        for (file, stamp) in java_files(module, source) {
+            let place = file.strip_prefix(&source.folder).unwrap_or(&file).with_extension("class");
+            let compiled = fs::metadata(output.join(place)).and_then(|class| class.modified());
+            newer.extend(compiled.is_ok_and(|time| stamp.is_after(time)).then_some(file));
+        }
+    }
+    newer
+}
+
+/// Not those that the build generates.
+fn java_files(module: &Module, source: &SourceFolder) -> Stamps {
+    let mut files = stamps::take([&source.folder], &[&module.build_folder]);
+    files.retain(|file, _| file.extension().is_some_and(|it| it == "java"));
+    files
+}
+
+fn describe(project: &Project, jdk: &Jdk, extra: &[String]) -> Result<Vec<Module>, Error> {
     let Project { root, scope, .. } = project;
     let extension = scratch_folder()?;
     write_file(&extension.path().join("META-INF/plexus/components.xml"), COMPONENTS)?;
@@ -78,17 +109,18 @@ pub fn describe(project: &Project, jdk: &Jdk, extra: &[String]) -> Result<Vec<Mo
 
 /// Maven compiles only when a source is newer than its class. It misses a file that was restored
 /// with its old date, new compiler options and another JDK, and it keeps a deleted resource.
-pub fn remove_stale_outputs(modules: &[Module], changes: &Changes, all: bool) -> Result<(), Error> {
+pub fn remove_stale_outputs(
+    modules: &[Module],
+    changed: &[PathBuf],
+    all_classes: bool,
+) -> Result<(), Error> {
     for module in modules {
         for source in &module.sources {
             let is_built = |output: &&PathBuf| output.starts_with(&module.build_folder);
             let Some(output) = source.output.as_ref().filter(is_built) else { continue };
-            let mut files: Vec<PathBuf> = changes.sources.clone();
-            if (all || changes.has_new_settings) && !source.folder.starts_with(&module.build_folder)
-            {
-                let sources = stamps::take([&source.folder], &[]).into_keys();
-                files
-                    .extend(sources.filter(|file| file.extension().is_some_and(|it| it == "java")));
+            let mut files = changed.to_vec();
+            if all_classes {
+                files.extend(java_files(module, source).into_keys());
             }
             let places: Vec<&Path> =
                 files.iter().filter_map(|file| file.strip_prefix(&source.folder).ok()).collect();

@@ -52,18 +52,23 @@ impl Project {
     pub fn build(&self, jdk: &Jdk, options: &BuildOptions) -> Result<Vec<Module>, Error> {
         let cache = Cache::open(self, jdk, &options.build_arguments);
         if let Some(known) = cache.read() {
-            let changes = cache.changes_since(&known);
-            if changes.is_empty() && !options.rebuild {
+            let mut changes = cache.changes_since(&known);
+            changes.has_new_settings |= options.rebuild;
+            if changes.is_empty() {
                 return Ok(known.modules);
             }
             if self.tool == Tool::Maven {
-                maven::remove_stale_outputs(&known.modules, &changes, options.rebuild)?;
+                maven::remove_stale_outputs(
+                    &known.modules,
+                    &changes.sources,
+                    changes.has_new_settings,
+                )?;
             }
         }
         let started = SystemTime::now();
         let modules = match self.tool {
-            Tool::Maven => maven::describe(self, jdk, &options.build_arguments)?,
-            Tool::Gradle => gradle::describe(self, jdk, &options.build_arguments)?,
+            Tool::Maven => maven::build(self, jdk, &options.build_arguments)?,
+            Tool::Gradle => gradle::build(self, jdk, &options.build_arguments)?,
         };
         modules.iter().try_for_each(Module::require_jars)?;
         Ok(cache.write(modules, started))

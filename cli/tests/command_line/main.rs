@@ -2,9 +2,11 @@
 
 mod bad_input;
 mod budgets;
+mod ci_reports;
 mod class_versions;
 #[path = "../common/mod.rs"]
 mod common;
+mod config;
 mod debugger;
 mod host_files;
 mod library_initialisers;

@@ -36,8 +36,13 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
     let parts = parts::parts(&options, &selection, &modules)?;
     let (discoveries, found) = discover(&parts, &selection)?;
     let mut tests = selection.choose(&found)?;
-    if let Some(method) = method.filter(|&it| tests.iter().any(|test| test.found.id.contains(it))) {
-        tests.retain(|test| test.found.id.contains(method));
+    // A selector also takes the method's overloads, and its namesakes in nested classes.
+    let is_meant = |test: &Test| {
+        method.is_some_and(|it| test.found.id.contains(it))
+            && options.selectors.iter().any(|it| test.name.starts_with(it))
+    };
+    if tests.iter().any(is_meant) {
+        tests.retain(is_meant);
     }
     if options.list {
         let names: String = tests.iter().map(|test| crate::report::test_name(&test.name)).collect();

@@ -1,0 +1,50 @@
+//! `test-programs/gradle`, wherever Gradle is installed.
+
+use std::env;
+
+use crate::{JAR, Project, answers, assert_has, expected, result_of};
+
+fn sample() -> Option<Project> {
+    if !env::split_paths(&env::var_os("PATH")?).any(|folder| folder.join("gradle").is_file()) {
+        eprintln!("not run: gradle is not on the PATH");
+        return None;
+    }
+    let project = Project::new("gradle", "gradlew", "gradle");
+    project.edit("shop/build.gradle", "'heddle:heddle:0.1.0'", &format!("files('{}')", *JAR));
+    Some(project)
+}
+
+#[test]
+fn heddle_test_follows_the_build_and_asks_it_once() {
+    let Some(project) = sample() else { return };
+    let results = project.results("shop", &["--trace-dir", "../heddle-out"]);
+    let all = expected(&[
+        ("ShopTest#aSaleIsLost", "assertion"),
+        ("ShopTest#deliveriesAddUp[1]", "verified"),
+        ("ShopTest#opposingMovesDeadlock", "deadlock"),
+    ]);
+    assert_eq!(answers(&results), all);
+    let replay = ["replay", "heddle-out/sample.shop.ShopTest.opposingMovesDeadlock.trace.json"];
+    assert_has(&project.heddle("", &replay).stdout, "deadlock: ");
+
+    // A race is reported only in the user's code, and this one is in a sibling's jar.
+    let again = project.results("shop/src/test", &["*#aSale*"]);
+    assert_eq!(result_of(&again, "IsLost")["races"][0]["location"], "sample.stock.Shelf.items");
+    assert_eq!(project.builds(), 1);
+}
+
+#[test]
+fn gradle_test_reports_the_verdicts_of_heddle() {
+    let Some(project) = sample() else { return };
+    let build = project.run("", "gradle", &["test"]);
+    assert_eq!(build.code, Some(1));
+    let cases =
+        project.test_cases("shop/build/test-results/test/TEST-sample.shop.ShopTest.xml", &build);
+    let elements: Vec<&str> = cases.values().map(|case| case.0.as_str()).collect();
+    assert_eq!(elements, ["failure", "failure", "passed"], "{cases:#?}");
+    assert_has(&cases["aSaleIsLost()"].1, "data race on sample.stock.Shelf.items");
+    assert_has(
+        &cases["opposingMovesDeadlock()"].1,
+        "\tat sample.stock.Shelf.moveOneTo(Shelf.java:",
+    );
+}

@@ -1,0 +1,15 @@
+// expect: assertion
+
+/** Old code with a race, and with one or two failures that differ only in their line. */
+public class Adopted {
+    static int hits;
+
+    public static void main(String[] args) throws InterruptedException {
+        Thread other = new Thread(() -> hits++);
+        other.start();
+        int seen = hits;
+        other.join();
+        assert seen == 1 : args[0];
+        assert args.length == 1 : args[0];
+    }
+}
