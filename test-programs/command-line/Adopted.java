@@ -1,6 +1,6 @@
 // expect: assertion
-
-/** Old code with a race, and with one or two failures that differ only in their line. */
+// args: stale
+// Has a race and a failure. With a second argument, another failure differs only in its line.
 public class Adopted {
     static int hits;
 

@@ -1,12 +1,15 @@
 //! `test-programs/gradle`, wherever Gradle is installed.
 
-use std::env;
+use std::process::Command;
 
-use crate::{JAR, Project, answers, assert_has, expected, result_of};
+use crate::{JAR, JDK, Project, answers, assert_has, expected, result_of};
 
 fn sample() -> Option<Project> {
-    if !env::split_paths(&env::var_os("PATH")?).any(|folder| folder.join("gradle").is_file()) {
-        eprintln!("not run: gradle is not on the PATH");
+    let version = Command::new("gradle").arg("--version").env("JAVA_HOME", JDK.home()).output();
+    let version = version.map(|it| String::from_utf8_lossy(&it.stdout).into_owned()).unwrap_or_default();
+    let major = version.lines().find_map(|it| it.strip_prefix("Gradle ")?.split('.').next()?.parse().ok());
+    if major < Some(8) {
+        eprintln!("not run: Gradle 8 or newer is not on the PATH");
         return None;
     }
     let project = Project::new("gradle", "gradlew", "gradle");
