@@ -79,7 +79,9 @@ impl Selection {
     /// The selected tests. Each selector must match one, and the tags must leave one.
     pub fn choose(&self, tests: &[Test]) -> Result<Vec<Test>, Error> {
         self.require_matches(tests)?;
-        let tagged: Vec<&Test> = tests.iter().filter(|test| self.has_right_tags(test)).collect();
+        let TestFilter { included_tags, excluded_tags, .. } = &self.filter;
+        let tagged: Vec<&Test> =
+            tests.iter().filter(|test| test.has_right_tags(included_tags, excluded_tags)).collect();
         let selected: Vec<&Test> =
             tagged.iter().copied().filter(|it| self.is_selected(it)).collect();
         if selected.iter().all(|test| test.obstacle.is_some()) {
@@ -118,13 +120,13 @@ impl Selection {
     fn is_selected(&self, test: &Test) -> bool {
         self.selectors.is_empty() || self.selectors.iter().any(|it| it.matches(test))
     }
+}
 
+impl Test {
     /// The tags in a class that cannot be listed are not known, so it is never left out.
-    fn has_right_tags(&self, test: &Test) -> bool {
-        let TestFilter { included_tags, excluded_tags, .. } = &self.filter;
-        let fits = |all: &[TagExpression]| all.iter().any(|it| it.fits(&test.found.tags));
-        test.obstacle.is_some()
-            || (included_tags.is_empty() || fits(included_tags)) && !fits(excluded_tags)
+    pub fn has_right_tags(&self, included: &[TagExpression], excluded: &[TagExpression]) -> bool {
+        let fits = |all: &[TagExpression]| all.iter().any(|it| it.fits(&self.found.tags));
+        self.obstacle.is_some() || (included.is_empty() || fits(included)) && !fits(excluded)
     }
 }
 

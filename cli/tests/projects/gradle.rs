@@ -6,8 +6,10 @@ use crate::{JAR, JDK, Project, answers, assert_has, expected, result_of};
 
 fn sample() -> Option<Project> {
     let version = Command::new("gradle").arg("--version").env("JAVA_HOME", JDK.home()).output();
-    let version = version.map(|it| String::from_utf8_lossy(&it.stdout).into_owned()).unwrap_or_default();
-    let major = version.lines().find_map(|it| it.strip_prefix("Gradle ")?.split('.').next()?.parse().ok());
+    let version =
+        version.map(|it| String::from_utf8_lossy(&it.stdout).into_owned()).unwrap_or_default();
+    let major =
+        version.lines().find_map(|it| it.strip_prefix("Gradle ")?.split('.').next()?.parse().ok());
     if major < Some(8) {
         eprintln!("not run: Gradle 8 or newer is not on the PATH");
         return None;

@@ -11,7 +11,7 @@ use crate::config::Config;
 use crate::exit::{Error, Exit};
 use crate::options::Test as Options;
 use crate::report::{Destination, Outcome};
-use crate::suite::{self, Discovery, Pace, Selection, Test};
+use crate::suite::{self, Discovery, Pace, Selection, TagExpression, Test};
 use crate::{environment, host, output};
 use parts::Part;
 use requests::Requests;
@@ -34,7 +34,10 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
 
     let modules = parts::modules(&options)?;
     let parts = parts::parts(&options, &selection, &modules)?;
-    let (discoveries, found) = discover(&parts, &selection)?;
+    let (discoveries, found) = discover(&parts, &selection, &options.filter.included_tags)?;
+    if found.is_empty() && !modules.is_empty() {
+        return Err(parts::no_tests(&options));
+    }
     let mut tests = selection.choose(&found)?;
     // A selector also takes the method's overloads, and its namesakes in nested classes.
     let is_meant = |test: &Test| {
@@ -76,17 +79,17 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
 fn discover<'a>(
     parts: &'a [Part],
     selection: &Selection,
+    asked_tags: &[TagExpression],
 ) -> Result<(Vec<Discovery<'a>>, Vec<Test>), Error> {
     let (mut discoveries, mut tests) = (Vec::new(), Vec::new());
     for (origin, part) in parts.iter().enumerate() {
         let _entered = environment::enter(&part.setting)?;
         let discovery =
             Discovery::new(&part.setting, Jdk::locate(Some(&part.setting.jdk.home))?, selection)?;
-        let admitted = discovery.tests.iter().filter(|test| part.admits(test, selection));
-        tests.extend(admitted.cloned().map(|mut test| {
-            test.origin = origin;
-            test
-        }));
+        let mut own = discovery.tests.clone();
+        part.filter(&mut own, selection, asked_tags)?;
+        own.iter_mut().for_each(|test| test.origin = origin);
+        tests.extend(own);
         discoveries.push(discovery);
     }
     Ok((discoveries, tests))

@@ -9,7 +9,7 @@ use crate::options::Test as Options;
 use crate::output;
 use crate::program::{Program, Tests, absolute};
 use crate::project::{Module, Project, TestTask};
-use crate::suite::{Selection, Test};
+use crate::suite::{Selection, TagExpression, Test};
 use crate::trace::Setting;
 
 pub struct Part<'a> {
@@ -43,40 +43,63 @@ pub fn parts<'a>(
     }
     let sources = modules.iter().flat_map(|module| &module.sources).map(|it| it.folder.clone());
     let sources: Vec<PathBuf> = sources.filter(|folder| folder.is_dir()).collect();
-    let has_selectors = !options.selectors.is_empty() && selection.source.is_none();
-    let parts = selected_tasks(selection, modules, has_selectors)?.into_iter().map(
-        |(module, task, tests)| {
-            let mut program =
-                Program::of_module(options.surroundings.clone(), task.class_path.clone(), tests)
-                    .in_build(&task.jvm_arguments, &task.user_jars);
-            program.source_path.extend(sources.iter().cloned());
-            // A toolchain that is too old to be checked on compiles classes that a newer JDK runs.
-            let toolchain = task.jdk.as_deref().filter(|_| options.surroundings.jdk.is_none());
-            let toolchain = toolchain.and_then(|home| Jdk::locate(Some(home)).ok());
-            let setting = Setting {
-                working_directory: Some(task.working_directory.clone()),
-                environment: task.environment.clone(),
-                ..Setting::new(toolchain.as_ref().unwrap_or(&jdk), program)
-            };
-            Part { setting, build: Some((module, task)) }
-        },
-    );
+    let parts = selected_tasks(selection, modules).into_iter().map(|(module, task, tests)| {
+        let mut program =
+            Program::of_module(options.surroundings.clone(), task.class_path.clone(), tests)
+                .in_build(&task.jvm_arguments, &task.user_jars);
+        program.source_path.extend(sources.iter().cloned());
+        // A toolchain that is too old to be checked on compiles classes that a newer JDK runs.
+        let toolchain = task.jdk.as_deref().filter(|_| options.surroundings.jdk.is_none());
+        let toolchain = toolchain.and_then(|home| Jdk::locate(Some(home)).ok());
+        let setting = Setting {
+            working_directory: Some(task.working_directory.clone()),
+            environment: task.environment.clone(),
+            ..Setting::new(toolchain.as_ref().unwrap_or(&jdk), program)
+        };
+        Part { setting, build: Some((module, task)) }
+    });
     Ok(parts.collect())
 }
 
 impl Part<'_> {
-    /// Whether the build's filters let a test through. They give way to a selector that names it.
-    pub fn admits(&self, test: &Test, selection: &Selection) -> bool {
-        let Some((_, task)) = self.build else { return true };
-        selection.names(&test.name) || task.filter_admits(&test.name)
+    /// Drops the tests that the build would not run. Its filters give way to a selector that names
+    /// the class, and its tags to those that the user asks for.
+    pub fn filter(
+        &self,
+        tests: &mut Vec<Test>,
+        selection: &Selection,
+        asked: &[TagExpression],
+    ) -> Result<(), Error> {
+        let Some((module, task)) = self.build else { return Ok(()) };
+        let parse = |text: &String| {
+            text.parse::<TagExpression>().map_err(|cause| {
+                Error::bad_input(format!(
+                    "the build of {} has the tags `{text}`: {cause}",
+                    module.name
+                ))
+            })
+        };
+        let is_asked_for = |tag: &String| {
+            asked.iter().any(|it| it.fits(std::slice::from_ref(tag)) && !it.fits(&[]))
+        };
+        let included = task.included_tags.iter().filter(|_| asked.is_empty()).map(parse);
+        let included = included.collect::<Result<Vec<_>, _>>()?;
+        let excluded = task.excluded_tags.iter().filter(|tag| !is_asked_for(tag)).map(parse);
+        let excluded = excluded.collect::<Result<Vec<_>, _>>()?;
+        tests.retain(|test| {
+            // A class that cannot be listed has no `#`, and any test may be in it.
+            let is_filtered = test.name.contains('#') && !selection.names(&test.name);
+            test.has_right_tags(&included, &excluded)
+                && (!is_filtered || task.filter_admits(&test.name))
+        });
+        Ok(())
     }
 }
 
 fn selected_tasks<'a>(
     selection: &Selection,
     modules: &'a [Module],
-    has_selectors: bool,
-) -> Result<Vec<(&'a Module, &'a TestTask, Tests)>, Error> {
+) -> Vec<(&'a Module, &'a TestTask, Tests)> {
     let tasks = modules.iter().flat_map(|module| module.tasks.iter().map(move |it| (module, it)));
     let source = selection.source.as_ref().map(|it| it.canonicalize().unwrap_or(it.clone()));
     let mut selected = Vec::new();
@@ -102,17 +125,18 @@ fn selected_tasks<'a>(
         let around = tasks.filter(|it| has_junit(&it.1.class_path)).max_by_key(|it| depth(it.0));
         selected.extend(around.map(|(module, task)| (module, task, Tests::Source(file.clone()))));
     }
-    if selected.is_empty() {
-        // It names the selector that matches nothing.
-        if let Some(error) = has_selectors.then(|| selection.choose(&[]).err()).flatten() {
-            return Err(error);
-        }
-        return Err(Error::bad_input(
-            "no tests were found: the build skips its tests, or its includes and excludes leave \
-             no test class here",
-        ));
-    }
-    Ok(selected)
+    selected
+}
+
+pub fn no_tests(options: &Options) -> Error {
+    let cause = "the build has no JUnit test here, or its settings leave out all of them";
+    Error::bad_input(match &options.selectors[..] {
+        [] => format!("no tests were found: {cause}"),
+        selectors => format!(
+            "the selector {} matches no test that the build runs here; `heddle test --list` shows those",
+            selectors.join(" ")
+        ),
+    })
 }
 
 /// A class that a selector names is checked even if no task of its module would run it.

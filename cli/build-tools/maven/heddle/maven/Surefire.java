@@ -68,8 +68,8 @@ final class Surefire {
                 "jars", dependencies.entries.stream().filter(it -> it.endsWith(".jar")).collect(Collectors.toList()),
                 "user_jars", dependencies.siblings,
                 "test_folders", Collections.singleton(testFolder()),
-                "included_tags", parameters.list("groups", "groups"),
-                "excluded_tags", parameters.list("excludedGroups", "excludedGroups"),
+                "included_tags", tags("groups"),
+                "excluded_tags", tags("excludedGroups"),
                 "jvm_arguments", jvmArguments(),
                 "environment", environment(),
                 "working_directory", path("workingDirectory", "basedir"),
@@ -77,6 +77,16 @@ final class Surefire {
         addSelection(task);
         task.put("build_files", filesRead);
         return task;
+    }
+
+    /** The categories of JUnit 4 have operators of their own, which become those of tags. */
+    private List<String> tags(String name) {
+        List<String> expressions = parameters.list(name, name);
+        expressions.replaceAll(text -> text.replaceAll("(?i)\\sAND\\s|&&", "&")
+                .replaceAll("(?i)\\sOR\\s|\\|\\|", "|")
+                .replaceAll("(?i)(?<![^\\s(&|])NOT\\s", "!")
+                .replaceAll("\\.class\\b", ""));
+        return expressions;
     }
 
     private void addSelection(Map<String, Object> task) throws IOException {
