@@ -27,6 +27,12 @@ final class ThisJvm {
     /** A jar that Maven or Gradle has built, and not fetched. */
     private static final Pattern OF_A_SIBLING = Pattern.compile(".*/(target|build/libs)/[^/]+\\.jar");
 
+    /** Surefire leaves the jars of these out of {@code java.class.path}, unless the project names them. */
+    private static final List<String> ADDED_BY_THE_RUNNER = Arrays.asList(
+            "org.junit.jupiter.engine.JupiterTestEngine",
+            "org.junit.platform.engine.TestEngine",
+            "org.junit.platform.launcher.Launcher");
+
     private ThisJvm() {}
 
     static List<String> asOptions(Class<?> test) {
@@ -50,9 +56,8 @@ final class ThisJvm {
             }
         }
         // In a modular run, the tests are patched into their module.
-        CodeSource source = test.getProtectionDomain().getCodeSource();
-        if (source != null && System.getProperty("jdk.module.path") != null) {
-            addFile(source.getLocation(), entries);
+        if (System.getProperty("jdk.module.path") != null) {
+            addSourceOf(test, entries);
         }
         for (String property : Arrays.asList("jdk.module.path", "java.class.path")) {
             for (String entry : System.getProperty(property, "").split(File.pathSeparator)) {
@@ -61,7 +66,21 @@ final class ThisJvm {
                 }
             }
         }
+        for (String name : ADDED_BY_THE_RUNNER) {
+            try {
+                addSourceOf(Class.forName(name, false, Thread.currentThread().getContextClassLoader()), entries);
+            } catch (ClassNotFoundException outOfSight) {
+                // Heddle says so if it cannot do without.
+            }
+        }
         return entries;
+    }
+
+    private static void addSourceOf(Class<?> type, Set<String> entries) {
+        CodeSource source = type.getProtectionDomain().getCodeSource();
+        if (source != null) {
+            addFile(source.getLocation(), entries);
+        }
     }
 
     private static void addFile(URL url, Set<String> entries) {
