@@ -9,6 +9,7 @@ mod host;
 mod invoke;
 mod junit;
 mod lang;
+mod libraries;
 mod reflect;
 mod threads;
 mod upcalls;
@@ -37,6 +38,7 @@ pub fn library() -> Library {
     reflect::register(&mut natives);
     invoke::register(&mut natives);
     host::register(&mut natives);
+    libraries::register(&mut natives);
     verify::register(&mut natives);
     Library {
         natives,

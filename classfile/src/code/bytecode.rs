@@ -7,7 +7,7 @@ use super::{BinaryOp, CallKind, Condition, Kind, SwitchTable, UnaryOp};
 use crate::descriptor::BasicType;
 use crate::error::unverifiable;
 use crate::opcode::*;
-use crate::{FormatError, Reader};
+use crate::{ClassFile, FormatError, Reader};
 
 /// A decoded method. Targets are positions in `instructions`.
 #[derive(Default)]
@@ -114,7 +114,7 @@ impl Instruction {
 }
 
 impl Bytecode {
-    pub fn decode(body: &Body) -> Result<Self, FormatError> {
+    pub fn decode(class: &ClassFile, body: &Body) -> Result<Self, FormatError> {
         const NO_INSTRUCTION: u32 = u32::MAX;
         let length = body.bytecode.len();
         let mut instructions = Vec::with_capacity(length);
@@ -156,6 +156,7 @@ impl Bytecode {
         };
         let catches: Result<_, _> = body.exception_table()?.map(catch).collect();
         let catches = catches.map_err(|error| error.within("in the exception table"))?;
+        super::jacoco::remove_probes(class, &mut instructions);
         Ok(Self { instructions, offsets, catches })
     }
 }

@@ -9,6 +9,7 @@ mod body;
 mod bytecode;
 mod decisions;
 mod effects;
+mod jacoco;
 mod layout;
 mod liveness;
 mod locals;

@@ -20,7 +20,7 @@ const MAX_INDEX_NESTING: u8 = 64;
 /// `None` if the instruction cannot meet a null, which includes every call of a constructor.
 pub fn describe_null(class: &ClassFile, method: &Member, bytecode_offset: u16) -> Option<String> {
     let body = Body::of(method).ok()?;
-    let code = Bytecode::decode(&body).ok()?;
+    let code = Bytecode::decode(class, &body).ok()?;
     let position = code.offsets.binary_search(&bytecode_offset).ok()?;
     let origins = origins::trace(&class.pool, &code, position);
     let describer = Describer { class, method, body, code, origins };

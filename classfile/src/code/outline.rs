@@ -33,7 +33,7 @@ pub const ASSERTIONS_DISABLED: &str = "$assertionsDisabled";
 impl Outline {
     /// `code` is the translation of `method`.
     pub fn of(class: &ClassFile, method: &Member, code: &Code) -> Self {
-        let decoded = Body::of(method).and_then(|body| Ok((Bytecode::decode(&body)?, body)));
+        let decoded = Body::of(method).and_then(|body| Ok((Bytecode::decode(class, &body)?, body)));
         let Ok((bytecode, body)) = decoded else { return Self::default() };
         let source = Source { class, code: &bytecode };
         if source.is_made_up(method) {

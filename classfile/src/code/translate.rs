@@ -17,7 +17,7 @@ use crate::{ClassFile, FormatError, Member, access};
 
 pub(super) fn translate(class: &ClassFile, method: &Member) -> Result<Code, FormatError> {
     let body = Body::of(method)?;
-    let code = subroutines::inline(Bytecode::decode(&body)?)?;
+    let code = subroutines::inline(Bytecode::decode(class, &body)?)?;
     for catch in code.catches.iter().filter(|catch| catch.class_index != 0) {
         class.pool.class(catch.class_index)?;
     }

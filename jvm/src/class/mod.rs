@@ -3,6 +3,7 @@
 
 mod layout;
 mod member;
+pub(crate) mod mocks;
 mod selection;
 
 use std::fmt;

@@ -75,7 +75,7 @@ impl Vm {
         } else if resolved.is_static() {
             self.initialize(resolved.class)?;
             self.direct_target(resolved)?
-        } else if call.kind == CallKind::Special || is_never_overridden(resolved) {
+        } else if call.kind == CallKind::Special || self.is_never_overridden(resolved) {
             self.direct_target(resolved)?
         } else {
             self.virtual_target(resolved, receiver)?
@@ -245,10 +245,6 @@ impl Vm {
         self.recent_targets.insert(key, target);
         Ok(target)
     }
-}
-
-pub(crate) fn is_never_overridden(method: MethodRef) -> bool {
-    method.is_private() || (method.access | method.class.access) & classfile::access::FINAL != 0
 }
 
 fn translated(method: MethodRef) -> Outcome<&'static Body> {

@@ -7,7 +7,7 @@ mod memory;
 mod types;
 mod unwind;
 
-pub(crate) use calls::{Target, is_never_overridden};
+pub(crate) use calls::Target;
 
 use crate::Vm;
 use crate::thread::Status;

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use classfile::ClassFile;
 
 use super::lookup::loaded_key;
+use crate::class::mocks::is_mock_name;
 use crate::program::{Definition, parsed_blueprint};
 use crate::{ClassRef, Origin, Outcome, Ref, Trap, Vm};
 
@@ -68,8 +69,9 @@ impl Vm {
                     Some(ordinal) => Origin::Hidden { nest_host, suffix: suffix(&file, ordinal) },
                     None => Origin::Defined,
                 };
-                let is_proxy =
-                    supertypes.first().is_some_and(|it| it.name == "java/lang/reflect/Proxy");
+                let is_proxy = is_mock_name(file.name)
+                    || file.name.contains("$ByteBuddy$")
+                    || supertypes.first().is_some_and(|it| it.name == "java/lang/reflect/Proxy");
                 let is_system = loader.is_null() || file.name.starts_with("jdk/internal/");
                 let mut blueprint = parsed_blueprint(file, id, origin, supertypes)?;
                 blueprint.is_system = is_system;

@@ -9,7 +9,6 @@ use classfile::Constant;
 use classfile::code::{Call, CallKind, Op};
 use rustc_hash::FxHashSet;
 
-use crate::interpreter::is_never_overridden;
 use crate::{ClassRef, MethodRef, Origin, Vm};
 
 /// The look gives up beyond this many methods.
@@ -81,7 +80,7 @@ impl Scan<'_> {
         if callee.is_static() {
             self.initializes(callee.class)?;
         } else {
-            require(callee.name == "<init>" || is_never_overridden(callee))?;
+            require(callee.name == "<init>" || self.vm.is_never_overridden(callee))?;
         }
         self.method(callee)
     }

@@ -6,6 +6,7 @@ use classfile::{ClassFile, access};
 
 use super::{CoreClasses, Program};
 use crate::class::Blueprint;
+use crate::class::mocks::is_mock_name;
 use crate::heap::header;
 use crate::trap::Stop;
 use crate::{ClassRef, Failure, LoaderId, Origin, Trap};
@@ -234,7 +235,7 @@ pub(crate) fn parsed_blueprint(
         Some(parent) if parent.is_interface() => {
             return incompatible(format!("has interface {parent:?} as super class"));
         }
-        Some(parent) if parent.access & access::FINAL != 0 => {
+        Some(parent) if parent.access & access::FINAL != 0 && !is_mock_name(file.name) => {
             return incompatible(format!("cannot inherit from final class {parent:?}"));
         }
         _ => {}

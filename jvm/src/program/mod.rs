@@ -22,6 +22,7 @@ use crate::{ClassRef, FieldRef, Launch, Library, LoaderId, MethodRef, Ref};
 pub(crate) struct Program {
     pub launch: Launch,
     pub library: Library,
+    pub may_have_mocks: bool,
     pub numbering: Shared<()>,
     pub classes: boxcar::Vec<ClassRef>,
     pub methods: boxcar::Vec<MethodRef>,
@@ -105,6 +106,7 @@ impl<T> Shared<T> {
 impl Program {
     pub fn new(launch: Launch, library: Library) -> Result<&'static Self, LoadError> {
         let program: &'static Self = Box::leak(Box::new(Self {
+            may_have_mocks: crate::class::mocks::may_have_mocks(&launch),
             launch,
             library,
             numbering: Shared::default(),

@@ -33,7 +33,7 @@ pub fn register(natives: &mut Natives) {
 }
 
 /// Makes groups of natives `unsupported`, each in words that say more than the native's name.
-fn refuse(natives: &mut ClassNatives, groups: &[(&[&'static str], &'static str)]) {
+pub fn refuse(natives: &mut ClassNatives, groups: &[(&[&'static str], &'static str)]) {
     for &(names, what) in groups {
         for name in names {
             natives.add_raw(

@@ -113,11 +113,10 @@ fn find_method(
 
 /// `named` is the class in which the method was looked up.
 fn set_method(vm: &mut Vm, member: Ref, method: MethodRef, named: ClassRef, is_dispatched: bool) {
-    let is_final = (method.access | method.class.access) & access::FINAL != 0;
     let (what, kind, class) = match method.class {
         class if method.is_static() => (IS_METHOD, kind::INVOKE_STATIC, class),
         class if method.name == "<init>" => (IS_CONSTRUCTOR, kind::INVOKE_SPECIAL, class),
-        class if !is_dispatched || is_final || method.is_private() => {
+        class if !is_dispatched || vm.is_never_overridden(method) => {
             (IS_METHOD, kind::INVOKE_SPECIAL, class)
         }
         class if !class.is_interface() => (IS_METHOD, kind::INVOKE_VIRTUAL, class),

@@ -3,6 +3,7 @@
 use jvm::{Natives, Outcome, Ref, Trap, Value, Vm};
 
 use super::array_copy::is_copied_by_element;
+use crate::libraries::mockito::apparent_class;
 
 const CLONE: &str = "(Ljava/lang/Object;)Ljava/lang/Object;";
 
@@ -23,7 +24,7 @@ pub fn register(natives: &mut Natives) {
     natives
         .class("java/lang/Object")
         .add("getClass", "()Ljava/lang/Class;", |vm: &mut Vm, object: Ref| {
-            Ok(vm.mirror(vm.class_of(object)))
+            Ok(vm.mirror(apparent_class(vm, vm.class_of(object))))
         })
         .add("hashCode", "()I", Vm::identity_hash)
         .add("clone", "()Ljava/lang/Object;", clone);

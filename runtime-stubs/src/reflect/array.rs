@@ -118,23 +118,6 @@ pub fn register(natives: &mut Natives) {
         .add("multiNewArray", ANY_DESCRIPTOR, new_multi_array)
         .add("getLength", ANY_DESCRIPTOR, |vm: &mut Vm, array: Ref| {
             component_of(vm, array).map(|_| vm.array_length(array) as i32)
-        })
-        .add("get", ANY_DESCRIPTOR, get)
-        .add("getBoolean", ANY_DESCRIPTOR, get_primitive::<bool>)
-        .add("getByte", ANY_DESCRIPTOR, get_primitive::<i8>)
-        .add("getChar", ANY_DESCRIPTOR, get_primitive::<u16>)
-        .add("getShort", ANY_DESCRIPTOR, get_primitive::<i16>)
-        .add("getInt", ANY_DESCRIPTOR, get_primitive::<i32>)
-        .add("getLong", ANY_DESCRIPTOR, get_primitive::<i64>)
-        .add("getFloat", ANY_DESCRIPTOR, get_primitive::<f32>)
-        .add("getDouble", ANY_DESCRIPTOR, get_primitive::<f64>)
-        .add("set", ANY_DESCRIPTOR, set)
-        .add("setBoolean", ANY_DESCRIPTOR, set_primitive::<bool>)
-        .add("setByte", ANY_DESCRIPTOR, set_primitive::<i8>)
-        .add("setChar", ANY_DESCRIPTOR, set_primitive::<u16>)
-        .add("setShort", ANY_DESCRIPTOR, set_primitive::<i16>)
-        .add("setInt", ANY_DESCRIPTOR, set_primitive::<i32>)
-        .add("setLong", ANY_DESCRIPTOR, set_primitive::<i64>)
-        .add("setFloat", ANY_DESCRIPTOR, set_primitive::<f32>)
-        .add("setDouble", ANY_DESCRIPTOR, set_primitive::<f64>);
+        });
+    add_accessors!(natives.class("java/lang/reflect/Array"));
 }

@@ -146,24 +146,5 @@ pub fn register(natives: &mut Natives) {
         .class("java/lang/reflect/Field")
         .add("acquireFieldAccessor", ANY_DESCRIPTOR, acquire_accessor)
         .add("acquireOverrideFieldAccessor", ANY_DESCRIPTOR, acquire_accessor);
-    natives
-        .class(ACCESSOR)
-        .add("get", ANY_DESCRIPTOR, get)
-        .add("getBoolean", ANY_DESCRIPTOR, get_primitive::<bool>)
-        .add("getByte", ANY_DESCRIPTOR, get_primitive::<i8>)
-        .add("getChar", ANY_DESCRIPTOR, get_primitive::<u16>)
-        .add("getShort", ANY_DESCRIPTOR, get_primitive::<i16>)
-        .add("getInt", ANY_DESCRIPTOR, get_primitive::<i32>)
-        .add("getLong", ANY_DESCRIPTOR, get_primitive::<i64>)
-        .add("getFloat", ANY_DESCRIPTOR, get_primitive::<f32>)
-        .add("getDouble", ANY_DESCRIPTOR, get_primitive::<f64>)
-        .add("set", ANY_DESCRIPTOR, set)
-        .add("setBoolean", ANY_DESCRIPTOR, set_primitive::<bool>)
-        .add("setByte", ANY_DESCRIPTOR, set_primitive::<i8>)
-        .add("setChar", ANY_DESCRIPTOR, set_primitive::<u16>)
-        .add("setShort", ANY_DESCRIPTOR, set_primitive::<i16>)
-        .add("setInt", ANY_DESCRIPTOR, set_primitive::<i32>)
-        .add("setLong", ANY_DESCRIPTOR, set_primitive::<i64>)
-        .add("setFloat", ANY_DESCRIPTOR, set_primitive::<f32>)
-        .add("setDouble", ANY_DESCRIPTOR, set_primitive::<f64>);
+    add_accessors!(natives.class(ACCESSOR));
 }

@@ -1,5 +1,19 @@
 //! Classes, loaders, modules, reflection and stack traces.
 
+/// Adds `get`, `set` and their forms for each primitive type, which `Array` and `Field` both have.
+/// The calling module supplies `get`, `set`, `get_primitive` and `set_primitive`.
+macro_rules! add_accessors {
+    ($natives:expr) => {
+        add_accessors!($natives, "Boolean" bool, "Byte" i8, "Char" u16, "Short" i16, "Int" i32, "Long" i64, "Float" f32, "Double" f64)
+    };
+    ($natives:expr, $($name:literal $rust:ty),*) => {
+        $natives.add("get", ANY_DESCRIPTOR, get).add("set", ANY_DESCRIPTOR, set)$(
+            .add(concat!("get", $name), ANY_DESCRIPTOR, get_primitive::<$rust>)
+            .add(concat!("set", $name), ANY_DESCRIPTOR, set_primitive::<$rust>)
+        )*
+    };
+}
+
 mod array;
 mod boxes;
 mod class;
