@@ -13,7 +13,7 @@ pub struct Library {
     pub classes: &'static [(&'static str, &'static [u8])],
     /// The beginnings of the internal names of classes whose code, like the JDK's, is part of its
     /// caller's step.
-    pub framework_packages: &'static [&'static str],
+    pub framework_packages: Vec<&'static str>,
     /// Links the `invokedynamic` at a pool index in the running method. The answer is kept for all
     /// executions, so it must not depend on the state, nor hold a [`crate::Ref`].
     pub link_call_site: fn(&mut Vm, MethodRef, u16) -> Outcome<Linked>,

@@ -169,6 +169,11 @@ impl Vm {
         !matches!(self.purpose, Purpose::Check { .. })
     }
 
+    /// Whether standard output is part of the state, as `--outcomes` needs.
+    pub fn keeps_output(&self) -> bool {
+        self.purpose == Purpose::Check { keeps_output: true }
+    }
+
     /// Whether states are being compared, so that a cache which a native fills would split them.
     pub fn is_searching(&self) -> bool {
         self.heap.is_frozen()

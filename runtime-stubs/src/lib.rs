@@ -43,7 +43,7 @@ pub fn library() -> Library {
     Library {
         natives,
         classes: CLASSES,
-        framework_packages: junit::PACKAGES,
+        framework_packages: [junit::PACKAGES, libraries::PACKAGES].concat(),
         link_call_site: invoke::link_call_site,
         link_polymorphic: invoke::link_polymorphic,
         load_constant: invoke::load_constant,

@@ -10,7 +10,7 @@ mod future_task;
 mod latch;
 mod reentrant_lock;
 mod single_steps;
-mod steps;
+pub mod steps;
 pub mod swallowed;
 mod synchronizer;
 mod thread_pool;

@@ -15,28 +15,28 @@ pub(super) fn original(vm: &mut Vm, shortcut: Shortcut) -> Trap {
 }
 
 /// Runs the method's real code outside its caller's step, and as one of its own if `is_step`.
-pub(super) fn original_apart(is_step: bool) -> Trap {
+pub fn original_apart(is_step: bool) -> Trap {
     let apart = Trap::original().apart_from_step();
     if is_step { apart.as_one_step() } else { apart }
 }
 
 /// A method that is a step, or part of its caller's.
-pub(super) fn step(shortcut: Shortcut) -> Native {
+pub fn step(shortcut: Shortcut) -> Native {
     Box::new(move |vm, _| Err(original(vm, shortcut)))
 }
 
 /// A method that is a step of its own, whoever calls it.
-pub(super) fn own_step(shortcut: Shortcut) -> Native {
+pub fn own_step(shortcut: Shortcut) -> Native {
     Box::new(move |vm, _| Err(original_apart(vm.assumes(shortcut))))
 }
 
 /// A method that is never part of a step.
-pub(super) fn no_step() -> Native {
+pub fn no_step() -> Native {
     Box::new(|_, _| Err(original_apart(false)))
 }
 
 /// A method before which other threads may run, even in the middle of a step.
-pub(super) fn after_switch() -> Native {
+pub fn after_switch() -> Native {
     Box::new(|vm, _| {
         vm.end_step();
         Err(Trap::original())
@@ -55,7 +55,7 @@ pub(super) fn revoking(shortcuts: &[Shortcut]) -> Native {
 }
 
 /// Puts a native in front of each method of these names.
-pub(super) fn add_all(
+pub fn add_all(
     natives: &mut Natives,
     class: &'static str,
     names: &[&'static str],

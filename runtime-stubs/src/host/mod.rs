@@ -16,7 +16,7 @@ mod unix_dispatcher;
 use jvm::{ANY_DESCRIPTOR, ClassNatives, Natives, Trap};
 
 pub use environment::{locale_name, user_name_and_home};
-pub use print_stream::adopt_standard_streams;
+pub use print_stream::{adopt_standard_streams, is_console_unseen};
 
 pub fn register(natives: &mut Natives) {
     channels::register(natives);

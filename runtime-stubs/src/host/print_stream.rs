@@ -28,6 +28,15 @@ pub fn adopt_standard_streams(vm: &mut Vm) -> Outcome<()> {
     Ok(())
 }
 
+/// Whether what is printed to `System.out` and `System.err` can reach neither the program nor the
+/// outcomes.
+pub fn is_console_unseen(vm: &mut Vm) -> Outcome<bool> {
+    let system = vm.jdk_class("java/lang/System")?;
+    let streams: [Ref; 2] = ["out", "err"].map(|name| vm.get_static(system, name));
+    let stays = !vm.is_searching() || vm.assumes(Shortcut::FIXED_SETTINGS);
+    Ok(stays && !vm.keeps_output() && vm.elements::<Ref>(vm.table_get(KEY)) == streams)
+}
+
 /// Where a standard stream writes to, if it is open and holds nothing back. Any other stream runs
 /// the JDK's code.
 fn destination(vm: &Vm, stream: Ref) -> Outcome<Stream> {

@@ -41,6 +41,8 @@ fn elapsed(vm: &mut Vm) -> Outcome<i64> {
         Ok(0)
     } else if PROFILERS.contains(&caller) {
         Ok(0)
+    } else if crate::libraries::logback::is_stamping(vm) {
+        Ok(vm.stamp_time()? as i64)
     } else {
         Ok(vm.read_clock()? as i64)
     }

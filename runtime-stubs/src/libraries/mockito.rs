@@ -4,7 +4,8 @@
 use classfile::access;
 use jvm::{ANY_DESCRIPTOR, ClassRef, Natives, Outcome, Ref, Trap, Value, Vm};
 
-const SUBCLASS_MAKER: &str = "org/mockito/internal/creation/bytebuddy/SubclassByteBuddyMockMaker";
+pub(super) const SUBCLASS_MAKER: &str =
+    "org/mockito/internal/creation/bytebuddy/SubclassByteBuddyMockMaker";
 const GENERATOR: &str = "org/mockito/internal/creation/bytebuddy/SubclassBytecodeGenerator";
 
 /// A plugin that needs the agent, and the one that stands in for it.
