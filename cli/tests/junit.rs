@@ -2,8 +2,9 @@
 
 #[allow(dead_code)]
 mod common;
+#[path = "common/suites.rs"]
+mod suites;
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,6 +13,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use common::{Finished, JDK, Sandbox, finish};
+use suites::{answer, fresh_folder, results};
 
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../test-programs/junit");
 
@@ -37,12 +39,6 @@ static SURROUNDINGS: LazyLock<PathBuf> = LazyLock::new(|| {
     fs::remove_file(classes.join("Surroundings$Deleted.class")).unwrap();
     classes
 });
-
-fn fresh_folder(name: &str) -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-    let _ = fs::remove_dir_all(&folder);
-    folder
-}
 
 fn compile(folder: &str, version: &str, sources: &[PathBuf]) -> PathBuf {
     let classes = fresh_folder(folder);
@@ -98,16 +94,6 @@ fn listed(words: &[&str]) -> Vec<String> {
     names
 }
 
-fn results(finished: &Finished) -> Vec<Value> {
-    let document: Value = serde_json::from_str(&finished.stdout).expect(&finished.stderr);
-    document["results"].as_array().unwrap().clone()
-}
-
-fn answer(result: &Value) -> &str {
-    let first = result["violations"].get(0);
-    first.map_or(&result["verdict"], |violation| &violation["kind"]).as_str().unwrap()
-}
-
 /// Each target with its answer, sorted, for some of the classes in `Surroundings`.
 fn answers_around(sandbox: &Sandbox, classes: &[&str]) -> Vec<String> {
     let selectors: Vec<String> = classes.iter().map(|it| format!("Surroundings${it}")).collect();
@@ -127,31 +113,8 @@ fn add_resource(sandbox: &Sandbox, name: &str, content: &str) {
     fs::write(file, content).unwrap();
 }
 
-/// Checks each case against its header, and replays each violation.
 fn assert_answers(classes: &Path, jars: Vec<PathBuf>, sources: &[PathBuf]) {
-    let stems: Vec<&str> =
-        sources.iter().map(|it| it.file_stem().unwrap().to_str().unwrap()).collect();
-    let mut wanted = BTreeMap::new();
-    for (source, class) in sources.iter().zip(&stems) {
-        let text = fs::read_to_string(source).unwrap();
-        let lines = text.lines().filter_map(|line| line.strip_prefix("// test: ")?.split_once(' '));
-        wanted.extend(lines.map(|(test, answer)| (format!("{class}#{test}"), answer.to_owned())));
-    }
-
-    let sandbox = Sandbox::new();
-    let finished = test_on(&sandbox, classes, jars, &[&["--json", "-"], &stems[..]].concat());
-    let results = results(&finished);
-    let got = results.iter().map(|result| {
-        let (class, test) = result["target"].as_str().unwrap().split_once('#').unwrap();
-        (format!("{}#{test}", class.split('$').next().unwrap()), answer(result).to_owned())
-    });
-    assert_eq!(got.collect::<BTreeMap<_, _>>(), wanted);
-    assert_eq!(finished.code, Some(1));
-    for result in &results {
-        if let Some(violation) = result["violations"].get(0) {
-            sandbox.assert_replays(result, violation);
-        }
-    }
+    suites::assert_answers(joined([classes.to_owned()].into_iter().chain(jars)), sources);
 }
 
 #[test]

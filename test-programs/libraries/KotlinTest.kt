@@ -1,0 +1,78 @@
+// test: lazyRunsOnce verified
+// test: unsafeLazyRunsTwice assertion
+// test: synchronizedCounts verified
+// test: oppositeLocks deadlock
+// test: coroutinesOnOneThread verified
+// test: coroutinesUnderAMutex verified
+// test: coroutinesLoseAnUpdate assertion
+import java.util.concurrent.Executors
+import java.util.concurrent.atomic.AtomicInteger
+import kotlin.concurrent.thread
+import kotlinx.coroutines.Dispatchers
+import kotlinx.coroutines.asCoroutineDispatcher
+import kotlinx.coroutines.channels.Channel
+import kotlinx.coroutines.delay
+import kotlinx.coroutines.launch
+import kotlinx.coroutines.runBlocking
+import kotlinx.coroutines.sync.Mutex
+import kotlinx.coroutines.sync.withLock
+import org.junit.jupiter.api.Assertions.assertEquals
+import org.junit.jupiter.api.Test
+
+class KotlinTest {
+    private val calls = AtomicInteger()
+    private var count = 0
+
+    private fun twice(action: (Int) -> Unit) = List(2) { thread { action(it) } }.forEach(Thread::join)
+
+    private fun readFromTwoThreads(value: Lazy<Int>) {
+        twice { value.value }
+        assertEquals(1, calls.get())
+    }
+
+    @Test
+    fun lazyRunsOnce() = readFromTwoThreads(lazy { calls.incrementAndGet() })
+
+    @Test
+    fun unsafeLazyRunsTwice() = readFromTwoThreads(lazy(LazyThreadSafetyMode.PUBLICATION) { calls.incrementAndGet() })
+
+    @Test
+    fun synchronizedCounts() {
+        twice { synchronized(this) { count++ } }
+        assertEquals(2, count)
+    }
+
+    @Test
+    fun oppositeLocks() {
+        val locks = listOf(Any(), Any())
+        twice { synchronized(locks[it]) { synchronized(locks[1 - it]) { count++ } } }
+    }
+
+    @Test
+    fun coroutinesOnOneThread() = runBlocking {
+        val channel = Channel<Int>()
+        launch {
+            delay(5000)
+            channel.send(7)
+        }
+        assertEquals(7, channel.receive())
+    }
+
+    @Test
+    fun coroutinesUnderAMutex() {
+        val mutex = Mutex()
+        Executors.newSingleThreadExecutor().asCoroutineDispatcher().use { other ->
+            runBlocking {
+                launch(other) { mutex.withLock { count++ } }
+                mutex.withLock { count++ }
+            }
+        }
+        assertEquals(2, count)
+    }
+
+    @Test
+    fun coroutinesLoseAnUpdate() {
+        runBlocking { repeat(2) { launch(Dispatchers.Default) { calls.set(calls.get() + 1) } } }
+        assertEquals(2, calls.get())
+    }
+}
