@@ -16,6 +16,7 @@ import java.nio.file.attribute.*;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -69,6 +70,17 @@ public class PathsAndChannels {
         show(() -> Files.readString(FILE));
     }
 
+    static void relativeToAFolder() throws IOException {
+        try (SecureDirectoryStream<Path> folder = (SecureDirectoryStream<Path>) Files.newDirectoryStream(ROOT)) {
+            Path name = Path.of("made"), renamed = Path.of("a/renamed");
+            folder.newByteChannel(name, Set.of(CREATE_NEW, WRITE)).close();
+            folder.move(name, folder, renamed);
+            show(() -> folder.getFileAttributeView(renamed, BasicFileAttributeView.class).readAttributes().size());
+            folder.deleteFile(renamed);
+            show(() -> { folder.deleteDirectory(Path.of("a")); return "deleted"; });
+        }
+    }
+
     static void attributes() throws IOException {
         Files.setPosixFilePermissions(FILE, PosixFilePermissions.fromString("rw-r-----"));
         Files.setLastModifiedTime(FILE, FileTime.fromMillis(1_000_000_123));
@@ -113,6 +125,7 @@ public class PathsAndChannels {
     public static void main(String[] args) throws IOException {
         names();
         links();
+        relativeToAFolder();
         attributes();
         channels();
         archive();

@@ -22,7 +22,7 @@ class AwaitilityTest {
             result.set(7);
             isDone.set(true);
         }).start();
-        await().until(isDone::get);
+        await().atMost(Duration.ofMillis(500)).until(isDone::get);
         assertEquals(7, result.get());
     }
 
@@ -38,7 +38,7 @@ class AwaitilityTest {
 
     @Test
     void waitsForAnAssertion() {
-        Executors.newSingleThreadScheduledExecutor().schedule(() -> result.set(7), 300, TimeUnit.MILLISECONDS);
+        Executors.newSingleThreadScheduledExecutor().schedule(() -> result.set(7), 150, TimeUnit.MILLISECONDS);
         await().atMost(Duration.ofSeconds(2)).untilAsserted(() -> assertEquals(7, result.get()));
     }
 

@@ -28,14 +28,13 @@ class CommonsPoolTest {
     @Test
     void lendsToOneAtATime() throws Exception {
         pool.setMaxTotal(1);
-        pool.addObject();
-        Threads.twice(() -> {
-            AtomicBoolean isInUse = pool.borrowObject();
-            assertFalse(isInUse.getAndSet(true));
+        AtomicBoolean isInUse = pool.borrowObject();
+        isInUse.set(true);
+        Threads.together(() -> assertFalse(pool.borrowObject().get()), () -> {
             isInUse.set(false);
             pool.returnObject(isInUse);
         });
-        assertEquals(1, pool.getNumIdle());
+        assertEquals(1, pool.getNumActive());
         pool.close();
     }
 

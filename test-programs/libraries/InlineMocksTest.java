@@ -1,6 +1,8 @@
 // test: finalClasses verified
 // test: finalAndSynchronizedMethods verified
 // test: classesOfTheJdk verified
+// test: aSpyHidesNoLostUpdate assertion
+// test: stubbingWhileAnotherThreadCalls exception
 // test: sealedClasses unsupported
 // test: hiddenClassesOfTheJdk unsupported
 // test: staticMethods unsupported
@@ -20,7 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.mockito.MockedStatic;
 
-/** What Mockito's default mock maker can do and a subclass could not. */
+/** Where Heddle stands in for Mockito's default mock maker, or takes its code in larger steps. */
 class InlineMocksTest {
     static final class Last {
         int number() {
@@ -77,6 +79,19 @@ class InlineMocksTest {
         assertEquals("ab", String.join("", list));
         AtomicInteger number = mock(AtomicInteger.class);
         assertEquals(0, number.incrementAndGet());
+    }
+
+    @Test
+    void aSpyHidesNoLostUpdate() throws Exception {
+        List<Integer> list = spy(new ArrayList<>());
+        Threads.twice(() -> list.add(1));
+        assertEquals(2, list.size());
+    }
+
+    @Test
+    void stubbingWhileAnotherThreadCalls() throws Exception {
+        Fixed fixed = mock(Fixed.class);
+        Threads.together(fixed::isLocked, () -> when(fixed.number()).thenReturn(2));
     }
 
     @Test

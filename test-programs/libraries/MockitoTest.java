@@ -68,7 +68,7 @@ class MockitoTest {
     @Test
     void verifiesWithATimeout() {
         new Thread(greeter::greetOnce).start();
-        verify(mailer, timeout(1000)).send("hello");
+        verify(mailer, timeout(100)).send("hello");
     }
 
     @Test

@@ -7,7 +7,7 @@ use crate::{ClassFile, Constant, FormatError, Member};
 
 /// The offset and the text of each instruction of a method that acts beyond its own frame.
 pub fn actions(class: &ClassFile, method: &Member) -> Result<Vec<(u16, String)>, FormatError> {
-    let code = Bytecode::decode(&Body::of(method)?)?;
+    let code = Bytecode::decode(class, &Body::of(method)?)?;
     let described = code.instructions.iter().map(|instruction| describe(class, instruction));
     Ok(code.offsets.iter().zip(described).filter_map(|(&at, text)| Some((at, text?))).collect())
 }

@@ -240,7 +240,8 @@ impl Vm {
         clash.cloned().map(|text| self.knowledge.learn(Lesson::EarlyLiteral(text))).is_some()
     }
 
-    pub(crate) fn begin_library_initialization(&mut self, class: ClassRef) {
+    /// Has the class initialised before the next pass.
+    pub fn begin_library_initialization(&mut self, class: ClassRef) {
         self.log_unnamed(mc_core::pruning::Touch::OPAQUE);
         if class.defined_class().is_none() && self.assumes(Shortcut::FIXED_SETTINGS) {
             self.knowledge.learn(Lesson::LateClass(class));

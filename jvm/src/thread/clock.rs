@@ -138,6 +138,11 @@ impl Vm {
         self.clock.now
     }
 
+    /// How many nanoseconds sleeps have run ahead of threads that could have moved.
+    pub fn overtaken_time(&self) -> u64 {
+        self.clock.overtaken
+    }
+
     /// The nanoseconds to the running thread's deadline, if it has one.
     pub fn time_left(&self) -> Option<u64> {
         self.threads[self.current].status.timer.remaining()

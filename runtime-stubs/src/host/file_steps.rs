@@ -7,6 +7,11 @@ use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Shortcut, Trap, Vm};
 
 const FILE_OPERATIONS: Shortcut = Shortcut::reduction("file-operations");
 
+/// No channel is closed while another thread is in one of its operations.
+const CLOSED_WHEN_IDLE: Shortcut = Shortcut::reduction("idle-channels");
+
+const CHANNEL: &str = "sun/nio/ch/FileChannelImpl";
+
 /// The methods of `Files` that take a path first, and call none of the program's code.
 const ON_PATHS: &[&str] = &[
     "createDirectories",
@@ -64,7 +69,33 @@ fn on_paths(vm: &mut Vm, paths: &[Ref]) -> Outcome<Ref> {
     if paths.iter().all(is_plain) { one_step(vm) } else { Err(Trap::original()) }
 }
 
+/// Only an interrupt or a `close` could meet a channel's bookkeeping half done.
+fn on_channel<T>(vm: &mut Vm) -> Outcome<T> {
+    let is_step = !vm.may_be_interrupted() && vm.assumes(CLOSED_WHEN_IDLE);
+    Err(if is_step { Trap::original().as_one_step() } else { Trap::original() })
+}
+
+/// The search must see a race on the buffer.
+fn write(vm: &mut Vm, _channel: Ref, buffer: Ref) -> Outcome<i32> {
+    if vm.is_shared(buffer) { Err(Trap::original()) } else { on_channel(vm) }
+}
+
+fn close(vm: &mut Vm, channel: Ref) -> Outcome<()> {
+    if vm.class_of(channel).name == CHANNEL { on_channel(vm) } else { Err(Trap::original()) }
+}
+
+/// A `close` waits for the threads that are in an operation.
+fn await_operations(vm: &mut Vm, threads: Ref) -> Outcome<()> {
+    if vm.get::<i32>(threads, "used") > 0 {
+        vm.revoke(CLOSED_WHEN_IDLE)?;
+    }
+    Err(Trap::original())
+}
+
 pub fn register(natives: &mut Natives) {
+    natives.class(CHANNEL).add("write", "(Ljava/nio/ByteBuffer;)I", write);
+    natives.class("java/nio/channels/spi/AbstractInterruptibleChannel").add("close", "()V", close);
+    natives.class("sun/nio/ch/NativeThreadSet").add("signalAndWait", "()V", await_operations);
     let mut files = natives.class("java/nio/file/Files");
     for name in ON_PATHS {
         files.add(name, ANY_DESCRIPTOR, |vm: &mut Vm, path: Ref| on_paths(vm, &[path]));

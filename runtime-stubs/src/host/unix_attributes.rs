@@ -5,7 +5,7 @@ use jvm::{ANY_DESCRIPTOR, ClassNatives, Natives, Outcome, Ref, Trap, Vm};
 use super::environment::{GROUPS, USERS, account, account_named};
 use super::files::{Attribute, Error, Links, Status, answer, calls};
 use super::refuse;
-use super::unix_dispatcher::{DISPATCHER, on_file, on_path, or_throw, path_at};
+use super::unix_dispatcher::{DISPATCHER, on_file, on_path, or_throw, path_at, path_from};
 use crate::lang::memory::c_string;
 
 const NANOS_PER_SECOND: i64 = 1_000_000_000;
@@ -18,6 +18,16 @@ fn stat(vm: &mut Vm, address: i64, attributes: Ref, links: Links) -> Outcome<()>
     let status = on_path(vm, address, |vm, path| calls::status(vm, path, links))?;
     fill(vm, attributes, status);
     Ok(())
+}
+
+fn stat_in_folder(vm: &mut Vm, folder: i32, at: i64, flags: i32, attributes: Ref) -> Outcome<()> {
+    let path = path_from(vm, folder, at)?;
+    let status = calls::status(vm, &path, links_by(flags));
+    or_throw(vm, status).map(|status| fill(vm, attributes, status))
+}
+
+fn links_by(flags: i32) -> Links {
+    if flags & libc::AT_SYMLINK_NOFOLLOW == 0 { Links::Follow } else { Links::Keep }
 }
 
 fn stat_or_errno(vm: &mut Vm, address: i64, attributes: Ref) -> Outcome<i32> {
@@ -98,8 +108,7 @@ fn set_times_at(
     modified: i64,
     flags: i32,
 ) -> Outcome<()> {
-    let links = if flags & libc::AT_SYMLINK_NOFOLLOW == 0 { Links::Follow } else { Links::Keep };
-    change(vm, at, links, times(accessed, modified, 1))
+    change(vm, at, links_by(flags), times(accessed, modified, 1))
 }
 
 fn register_changes(natives: &mut ClassNatives) {
@@ -161,6 +170,7 @@ pub fn register(natives: &mut Natives) {
     }
     natives
         .add("stat0", "(JLsun/nio/fs/UnixFileAttributes;)I", stat_or_errno)
+        .add("fstatat0", ANY_DESCRIPTOR, stat_in_folder)
         .add("stat1", "(J)I", mode_or_zero)
         .add("fstat", ANY_DESCRIPTOR, stat_open_file)
         // No file has extended attributes, in which Linux keeps those of DOS too.

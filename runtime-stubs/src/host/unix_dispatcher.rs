@@ -1,5 +1,6 @@
 //! `sun.nio.fs.UnixNativeDispatcher`: the system calls behind `java.nio.file`.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
@@ -18,9 +19,10 @@ pub const DISPATCHER: &str = "sun/nio/fs/UnixNativeDispatcher";
 /// Each is an `Object[]` of the names and a [`Position`].
 const FOLDERS: Handles = Handles("open folders");
 
-/// `futimens` and `lutimes`, which JDK 25 takes for granted. Without `openat`, the JDK needs none
-/// of the calls relative to a folder.
-const CAPABILITIES_BEFORE_25: i32 = 1 << 3 | 1 << 4;
+/// `openat`, without which a `DirectoryStream` is not a secure one.
+const CAPABILITIES: i32 = 1 << 1;
+/// `futimens` and `lutimes`, which JDK 25 takes for granted.
+const CAPABILITIES_BEFORE_25: i32 = CAPABILITIES | 1 << 3 | 1 << 4;
 
 fn open(vm: &mut Vm, address: i64, flags: i32, permissions: i32) -> Outcome<i32> {
     on_path(vm, address, |vm, path| calls::open(vm, path, flags, permissions as u32 & 0o7777))
@@ -55,10 +57,21 @@ fn copy(vm: &mut Vm, to: i32, from: i32) -> Outcome<()> {
 
 fn open_folder(vm: &mut Vm, address: i64) -> Outcome<i64> {
     let names = on_path(vm, address, calls::list)?;
+    Ok(new_listing(vm, &names))
+}
+
+/// The listing needs no descriptor, and the JDK no longer uses this one.
+fn open_folder_by_descriptor(vm: &mut Vm, descriptor: i32) -> Outcome<i64> {
+    let names = on_file(vm, descriptor, |vm, folder| folder.named()?.names(vm))?;
+    OpenFile::close(vm, descriptor);
+    Ok(new_listing(vm, &names))
+}
+
+fn new_listing(vm: &mut Vm, names: &BTreeSet<Vec<u8>>) -> i64 {
     let names: Vec<Ref> = names.iter().map(|name| vm.new_byte_array(name)).collect();
     let parts = [vm.new_array_from(&names), Position::start(vm).0];
     let folder = vm.new_array_from(&parts);
-    Ok(FOLDERS.open(vm, folder) as i64)
+    FOLDERS.open(vm, folder) as i64
 }
 
 /// The next name, or null.
@@ -96,6 +109,15 @@ fn read_link(vm: &mut Vm, address: i64) -> Outcome<Ref> {
 
 pub fn path_at(vm: &Vm, address: i64) -> Outcome<PathBuf> {
     Ok(OsString::from_vec(c_string(vm, address)?).into())
+}
+
+/// The path at an address, as seen from an open folder.
+pub fn path_from(vm: &mut Vm, folder: i32, address: i64) -> Outcome<PathBuf> {
+    let path = path_at(vm, address)?;
+    if folder < 0 || path.is_absolute() {
+        return Ok(path);
+    }
+    on_file(vm, folder, |vm, folder| folder.named()?.resolve(vm, &path))
 }
 
 /// Makes a call on the path at an address, and throws if that is refused.
@@ -164,6 +186,33 @@ fn register_names(natives: &mut ClassNatives) {
         .add("closedir", "(J)V", close_folder);
 }
 
+/// The calls of a `SecureDirectoryStream`.
+fn register_relative(natives: &mut ClassNatives) {
+    natives
+        .add("dup", "(I)I", |vm: &mut Vm, descriptor: i32| {
+            let duplicate = OpenFile::duplicate(vm, descriptor);
+            or_throw(vm, duplicate)
+        })
+        .add("fdopendir", "(I)J", open_folder_by_descriptor)
+        .add("openat0", "(IJII)I", |vm: &mut Vm, folder: i32, at: i64, flags: i32, mode: i32| {
+            let path = path_from(vm, folder, at)?;
+            let opened = calls::open(vm, &path, flags, mode as u32 & 0o7777);
+            or_throw(vm, opened)
+        })
+        .add("unlinkat0", "(IJI)V", |vm: &mut Vm, folder: i32, at: i64, flags: i32| {
+            let path = path_from(vm, folder, at)?;
+            let expected =
+                if flags & libc::AT_REMOVEDIR == 0 { Removal::File } else { Removal::Folder };
+            let removed = calls::remove(vm, &path, expected);
+            or_throw(vm, removed)
+        })
+        .add("renameat0", "(IJIJ)V", |vm: &mut Vm, old: i32, from: i64, new: i32, to: i64| {
+            let (from, to) = (path_from(vm, old, from)?, path_from(vm, new, to)?);
+            let renamed = calls::rename(vm, &from, &to);
+            or_throw(vm, renamed)
+        });
+}
+
 pub fn register(natives: &mut Natives) {
     let mut linux = natives.class("sun/nio/fs/LinuxNativeDispatcher");
     linux.ignore("init", "()V").ignore("posix_fadvise", ANY_DESCRIPTOR).add(
@@ -180,7 +229,7 @@ pub fn register(natives: &mut Natives) {
     let mut natives = natives.class(DISPATCHER);
     natives
         .add("init", "()I", |vm: &mut Vm| {
-            Ok(if vm.jdk_release() < 25 { CAPABILITIES_BEFORE_25 } else { 0 })
+            Ok(if vm.jdk_release() < 25 { CAPABILITIES_BEFORE_25 } else { CAPABILITIES })
         })
         .ignore("fchmodatNoFollowSupported0", "()Z")
         .add("getcwd", "()[B", working_directory)
@@ -191,6 +240,7 @@ pub fn register(natives: &mut Natives) {
             Ok(vm.new_byte_array(error_text(errno).as_bytes()))
         });
     register_names(&mut natives);
+    register_relative(&mut natives);
     refuse(
         &mut natives,
         &[(&["statvfs0"], "the free space of a disk"), (&["mknod0"], "creating a device or pipe")],

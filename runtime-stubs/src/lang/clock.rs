@@ -44,6 +44,9 @@ fn elapsed(vm: &mut Vm) -> Outcome<i64> {
     } else if crate::libraries::logback::is_stamping(vm) {
         Ok(vm.stamp_time()? as i64)
     } else {
+        if std::env::var_os("DBG").is_some() {
+            eprintln!("CLOCK {:?}", vm.frames().take(5).map(|p| p.method).collect::<Vec<_>>());
+        }
         Ok(vm.read_clock()? as i64)
     }
 }

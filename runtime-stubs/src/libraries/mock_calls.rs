@@ -10,7 +10,7 @@ use crate::concurrent::steps::{add_all, after_switch, no_step, original_apart, o
 /// No mock is stubbed or reset while another thread could be calling it.
 const STUBBED_ALONE: Shortcut = Shortcut::reduction("mock-calls");
 
-/// Nobody can tell which thread made the class for a mock or a proxy.
+/// Nobody can tell which thread made the class for a mock.
 const GENERATED_CLASSES: Shortcut = Shortcut::reduction("generated-classes");
 
 /// It has moved between versions.
@@ -31,10 +31,12 @@ const REAL_CALLS: [(&str, &str); 2] = [
     ("org/mockito/internal/stubbing/defaultanswers/ForwardsInvocations", "answer"),
 ];
 
-const GENERATORS: [(&str, &[&str]); 2] = [
-    (super::mockito::SUBCLASS_MAKER, &["createMockType"]),
-    ("org/assertj/core/api/SoftProxies", &["createSoftAssertionProxyClass", "generateProxyClass"]),
-];
+fn record(vm: &mut Vm, container: Ref) -> Outcome<()> {
+    vm.end_step();
+    vm.visible_step()?;
+    super::polling::note_call(vm, container);
+    Err(Trap::original())
+}
 
 fn stub(vm: &mut Vm) -> Outcome<()> {
     if vm.live_threads().len() > 1 {
@@ -57,12 +59,8 @@ pub fn register(natives: &mut Natives) {
     for class in INTERCEPTORS {
         add_all(natives, class, &["doIntercept"], || own_step(STUBBED_ALONE));
     }
-    add_all(
-        natives,
-        CONTAINER,
-        &["setInvocationForPotentialStubbing", "findAnswerFor"],
-        after_switch,
-    );
+    natives.class(CONTAINER).add("setInvocationForPotentialStubbing", ANY_DESCRIPTOR, record);
+    add_all(natives, CONTAINER, &["findAnswerFor"], after_switch);
     for (class, methods) in STUBBING {
         for method in methods {
             natives.class(class).add(method, ANY_DESCRIPTOR, stub);
@@ -76,7 +74,7 @@ pub fn register(natives: &mut Natives) {
         ANY_DESCRIPTOR,
         compare_arguments,
     );
-    for (class, methods) in GENERATORS {
-        add_all(natives, class, methods, || step(GENERATED_CLASSES));
-    }
+    add_all(natives, super::mockito::SUBCLASS_MAKER, &["createMockType"], || {
+        step(GENERATED_CLASSES)
+    });
 }

@@ -2,6 +2,7 @@
 //!
 //! A file of the host is opened for each read, so that nothing outside the state has to be restored.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::ops::Range;
@@ -11,9 +12,9 @@ use std::path::{Path, PathBuf};
 use classfile::descriptor::BasicType;
 use jvm::{ARRAY_BASE_OFFSET, Order, Outcome, Ref, Stream, Trap, Value, Vm};
 
-use super::calls::tell_of_change;
+use super::calls::{self, tell_of_change};
 use super::node::{Attribute, Inode, Node, Status};
-use super::{Call, Error, UNCHANGED, UNCHANGED_HOST, announce_look, refuse_if};
+use super::{Call, Error, Links, UNCHANGED, UNCHANGED_HOST, announce_look, answer, refuse_if};
 use crate::lang::handles::Handles;
 use crate::lang::memory::Span;
 use crate::lang::random_bytes;
@@ -81,13 +82,16 @@ impl OpenFile {
         FIRST_DESCRIPTOR + FILES.open(vm, file) as i32
     }
 
+    /// Returns another descriptor for the same open file.
+    pub fn duplicate(vm: &mut Vm, descriptor: i32) -> Call<i32> {
+        let file = count_descriptor(vm, descriptor, 1).ok_or(Error::Refused(libc::EBADF))?;
+        Ok(FIRST_DESCRIPTOR + FILES.open(vm, file) as i32)
+    }
+
     pub fn close(vm: &mut Vm, descriptor: i32) {
-        let Ok(handle) = usize::try_from(descriptor - FIRST_DESCRIPTOR) else { return };
-        let inode = FILES.get(vm, handle).map_or(Ref::NULL, |file| vm.element(file, INODE));
-        if !inode.is_null() {
-            Inode(inode).count(vm, "descriptors", -1);
+        if count_descriptor(vm, descriptor, -1).is_some() {
+            FILES.close(vm, (descriptor - FIRST_DESCRIPTOR) as usize);
         }
-        FILES.close(vm, handle);
     }
 
     /// Announces a call on the file.
@@ -188,6 +192,22 @@ impl NamedFile {
         self.position
     }
 
+    /// The entries of a folder.
+    pub fn names(&self, vm: &mut Vm) -> Call<BTreeSet<Vec<u8>>> {
+        announce_look(vm, UNCHANGED)?;
+        refuse_if(!self.node.status(vm).is_folder(), libc::ENOTDIR)?;
+        self.node.names(vm)
+    }
+
+    /// Where a path leads from this folder.
+    pub fn resolve(&self, vm: &mut Vm, path: &Path) -> Call<PathBuf> {
+        let found = answer(calls::status(vm, &self.path, Links::Keep))?;
+        if !found.is_ok_and(|it| it.is_same_node(&self.node.status(vm))) {
+            return Err(Trap::unsupported("a path from an open folder that has moved").into());
+        }
+        Ok(self.path.join(path))
+    }
+
     pub fn read_at(&self, vm: &mut Vm, into: Span, start: u64) -> Call<usize> {
         let bytes = self.bytes_at(vm, start, into.length())?;
         Ok(into.write(vm, &bytes).map(|()| bytes.len())?)
@@ -237,6 +257,16 @@ impl NamedFile {
         tell_of_change(vm, verb, &self.path)?;
         Ok(self.node.adopt(vm)?)
     }
+}
+
+/// Changes the count of descriptors of an open file's inode, and returns the file.
+fn count_descriptor(vm: &mut Vm, descriptor: i32, change: i32) -> Option<Ref> {
+    let file = FILES.get(vm, usize::try_from(descriptor - FIRST_DESCRIPTOR).ok()?)?;
+    let inode: Ref = vm.element(file, INODE);
+    if !inode.is_null() {
+        Inode(inode).count(vm, "descriptors", change);
+    }
+    Some(file)
 }
 
 /// Whether it is one of the devices that can be opened. None keeps what is written to it.

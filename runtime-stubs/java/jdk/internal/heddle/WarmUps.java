@@ -21,7 +21,9 @@ final class WarmUps {
             case "java.text.DateFormatSymbols" -> new SimpleDateFormat("EEE MMM").format(new Date(0));
             case "java.util.TimeZone" -> java.util.TimeZone.getDefault();
             case "java.time.zone.ZoneRulesProvider" -> ZoneId.systemDefault().getRules();
-            default -> {}
+            default -> softAssertions(initialized);
         }
     }
+
+    private static native Object softAssertions(Class<?> initialized);
 }

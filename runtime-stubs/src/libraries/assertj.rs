@@ -1,0 +1,40 @@
+//! AssertJ makes a proxy class for each type that it asserts on softly. That takes tens of millions
+//! of instructions, so one that a search has needed is made before the next pass.
+
+use classfile::access;
+use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Value, Vm};
+
+const PROXIES: &str = "org/assertj/core/api/SoftProxies";
+const FILL_CACHE: &str = "createSoftAssertionProxyClass";
+
+fn generate(vm: &mut Vm, assertion: Ref) -> Outcome<Ref> {
+    let caller = vm.frames().next().map(|place| place.method.class);
+    let assertion = vm.mirrored_class(assertion.non_null()?);
+    if let Some(proxies) = caller.filter(|it| it.name == PROXIES && !assertion.is_user_code) {
+        vm.begin_library_initialization(proxies);
+        vm.begin_library_initialization(assertion);
+    }
+    Err(Trap::original())
+}
+
+/// Follows the initialisation of a class ahead of the search.
+fn warm_up(vm: &mut Vm, initialized: Ref) -> Outcome<Ref> {
+    let class = vm.mirrored_class(initialized);
+    if class.access & access::ABSTRACT != 0
+        || !class.lineage().any(|it| it.name == "org/assertj/core/api/AbstractAssert")
+    {
+        return Ok(Ref::NULL);
+    }
+    let proxies = vm.load_class(class, PROXIES)?;
+    match proxies.methods().iter().find(|it| it.name == FILL_CACHE && it.is_static()) {
+        Some(fill) if vm.is_initialized(proxies) => {
+            Err(Trap::tail_call(fill, &[initialized.to_register()]))
+        }
+        _ => Ok(Ref::NULL),
+    }
+}
+
+pub fn register(natives: &mut Natives) {
+    natives.class(PROXIES).add("generateProxyClass", ANY_DESCRIPTOR, generate);
+    natives.class("jdk/internal/heddle/WarmUps").add("softAssertions", ANY_DESCRIPTOR, warm_up);
+}
