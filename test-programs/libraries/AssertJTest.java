@@ -34,8 +34,11 @@ class AssertJTest {
 
     @Test
     void softAssertionsHold() throws Exception {
+        SoftAssertions softly = new SoftAssertions();
+        softly.assertThat(count.get()).isZero();
         Threads.twice(count::incrementAndGet);
-        SoftAssertions.assertSoftly(softly -> softly.assertThat(count.get()).isEqualTo(2));
+        softly.assertThat(count.get()).isEqualTo(2);
+        softly.assertAll();
     }
 
     @Test

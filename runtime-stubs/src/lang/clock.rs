@@ -32,21 +32,22 @@ const PROFILERS: [&str; 5] = [
     "jdk/internal/perf/PerfCounter",
 ];
 
+/// The initialisers of these take it only for a time that is roughly now.
+const ESTIMATORS: [&str; 2] = ["java/time/Clock", "sun/util/calendar/ZoneInfoFile"];
+
 /// Nanoseconds since the program started. A clock that has been read is part of the state, so
 /// callers that do not care for the time get a constant.
 fn elapsed(vm: &mut Vm) -> Outcome<i64> {
-    let caller = vm.frames().next().map_or("", |place| place.method.class.name);
+    let (caller, method) =
+        vm.frames().next().map_or(("", ""), |place| (place.method.class.name, place.method.name));
     if SEEDERS.contains(&caller) {
         vm.note(Assumption::RandomSeeds);
         Ok(0)
-    } else if PROFILERS.contains(&caller) {
+    } else if PROFILERS.contains(&caller) || ESTIMATORS.contains(&caller) && method == "<clinit>" {
         Ok(0)
     } else if crate::libraries::logback::is_stamping(vm) {
         Ok(vm.stamp_time()? as i64)
     } else {
-        if std::env::var_os("DBG").is_some() {
-            eprintln!("CLOCK {:?}", vm.frames().take(5).map(|p| p.method).collect::<Vec<_>>());
-        }
         Ok(vm.read_clock()? as i64)
     }
 }

@@ -46,9 +46,6 @@ fn get_time(vm: &mut Vm) -> Outcome<()> {
     let is_encoded = (callers.take_while(|it| it.class.name.starts_with("ch/qos/logback/")))
         .any(|method| method.class.name == APPENDER && method.name == "subAppend");
     if !is_copied && !is_encoded {
-        if std::env::var_os("DBG").is_some() {
-            eprintln!("STAMP {:?}", vm.frames().take(5).map(|p| p.method).collect::<Vec<_>>());
-        }
         vm.read_time_stamps()?;
     }
     Err(Trap::original())
@@ -59,9 +56,6 @@ fn append(vm: &mut Vm, appender: Ref) -> Outcome<()> {
     let is_console = !stream.is_null()
         && vm.class_of(stream).name.starts_with("ch/qos/logback/core/joran/spi/ConsoleTarget$");
     if !is_console || !is_console_unseen(vm)? {
-        if std::env::var_os("DBG").is_some() {
-            eprintln!("STAMP {:?}", vm.frames().take(5).map(|p| p.method).collect::<Vec<_>>());
-        }
         vm.read_time_stamps()?;
     }
     Err(Trap::original())
