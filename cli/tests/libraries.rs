@@ -64,6 +64,7 @@ fn kotlin() {
     let mut compiler = java();
     compiler.arg("-cp").arg(join_paths(&*JARS).unwrap());
     compiler.args(["org.jetbrains.kotlin.cli.jvm.K2JVMCompiler", "-no-stdlib", "-no-reflect"]);
+    compiler.args(["-jvm-target", "17"]);
     succeed(compiler.arg("-cp").arg(class_path(&classes)).arg("-d").arg(&classes).arg(&source));
     assert_answers(&classes, &[source]);
 }

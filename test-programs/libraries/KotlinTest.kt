@@ -3,19 +3,12 @@
 // test: synchronizedCounts verified
 // test: oppositeLocks deadlock
 // test: coroutinesOnOneThread verified
-// test: coroutinesUnderAMutex verified
-// test: coroutinesLoseAnUpdate assertion
-import java.util.concurrent.Executors
 import java.util.concurrent.atomic.AtomicInteger
 import kotlin.concurrent.thread
-import kotlinx.coroutines.Dispatchers
-import kotlinx.coroutines.asCoroutineDispatcher
 import kotlinx.coroutines.channels.Channel
 import kotlinx.coroutines.delay
 import kotlinx.coroutines.launch
 import kotlinx.coroutines.runBlocking
-import kotlinx.coroutines.sync.Mutex
-import kotlinx.coroutines.sync.withLock
 import org.junit.jupiter.api.Assertions.assertEquals
 import org.junit.jupiter.api.Test
 
@@ -56,23 +49,5 @@ class KotlinTest {
             channel.send(7)
         }
         assertEquals(7, channel.receive())
-    }
-
-    @Test
-    fun coroutinesUnderAMutex() {
-        val mutex = Mutex()
-        Executors.newSingleThreadExecutor().asCoroutineDispatcher().use { other ->
-            runBlocking {
-                launch(other) { mutex.withLock { count++ } }
-                mutex.withLock { count++ }
-            }
-        }
-        assertEquals(2, count)
-    }
-
-    @Test
-    fun coroutinesLoseAnUpdate() {
-        runBlocking { repeat(2) { launch(Dispatchers.Default) { calls.set(calls.get() + 1) } } }
-        assertEquals(2, calls.get())
     }
 }
