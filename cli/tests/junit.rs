@@ -126,7 +126,7 @@ fn each_test_gets_the_answer_of_its_header_and_replays() {
 fn old_versions_give_the_same_answers() {
     for (version, cases) in [
         ("3.8", ["JUnit3SignalTest", "JUnit3SuiteTest"]),
-        ("4.8", ["JUnit4QueueTest", "JUnit4ParameterizedTest"]),
+        ("4.8", ["JUnit4CollectorTest", "JUnit4ParameterizedTest"]),
         ("5.0", ["ParameterizedCounterTest", "TeardownLeakTest"]),
     ] {
         let sources = cases.map(|case| Path::new(CASES).join(format!("{case}.java")));
