@@ -24,6 +24,7 @@ mod thread;
 mod trap;
 mod value;
 mod vm;
+mod vocabulary;
 
 #[doc(hidden)]
 pub use check::{Audit, audit};
@@ -38,3 +39,4 @@ pub use thread::{Blocker, CodePlace, Wakeup};
 pub use trap::{Outcome, Trap};
 pub use value::{Ref, Value, widen};
 pub use vm::{Stream, Vm};
+pub use vocabulary::{Receiving, StarvedPool, Vocabulary, Wait};

@@ -23,6 +23,7 @@ pub struct Library {
     /// The register for a method type, method handle or dynamic constant at a pool index. It is
     /// asked at every use.
     pub load_constant: fn(&mut Vm, ClassRef, u16) -> Outcome<u64>,
+    pub vocabulary: crate::Vocabulary,
 }
 
 /// What a linked call site runs. It gets the site's arguments, the receiver first.

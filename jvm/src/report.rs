@@ -1,11 +1,14 @@
 //! Findings, as data. Text that comes from the program is not escaped here.
 
 mod coverage;
+mod explanation;
 
 use std::collections::BTreeSet;
 use std::fmt;
 
 pub use coverage::*;
+pub use explanation::{Clue, Explanation, HeldLock, Mark};
+pub(crate) use explanation::{enumeration, names_of};
 
 use crate::schedule::Schedule;
 
@@ -15,6 +18,7 @@ pub struct Violation {
     pub kind: ViolationKind,
     /// One line, the same in the search and in every replay.
     pub message: String,
+    pub explanation: Explanation,
     /// The uncaught throwable, then its causes.
     pub throwables: Vec<ThrowableReport>,
     pub race: Option<Race>,
@@ -48,7 +52,7 @@ pub struct ThrowableReport {
 pub struct ThreadReport {
     pub name: String,
     pub is_daemon: bool,
-    /// A phrase that follows the name, such as `waits for the monitor of a Fork, held by main`.
+    /// A phrase that follows the name, such as `waits for main to end`.
     pub activity: String,
     /// The innermost frame first.
     pub stack: Vec<StackFrame>,
@@ -64,10 +68,20 @@ pub struct StepReport {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Action {
-    /// A phrase that follows the thread's name, such as `locks a Fork`.
+    /// A phrase such as `locks forks[2]`, or a call such as `queue.poll() -> null`.
     pub description: String,
-    /// The innermost frame of the user's code, or the innermost frame if there is none.
+    /// The innermost frame of the user's code.
     pub place: Option<StackFrame>,
+    pub weight: Weight,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Weight {
+    /// The explanation points to it.
+    Key,
+    Normal,
+    /// It happens to the thread, as a preemption does.
+    Aside,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -103,6 +117,7 @@ pub struct Race {
 pub struct RacingAccess {
     pub thread: String,
     pub is_write: bool,
+    pub locks: Vec<HeldLock>,
     pub stack: Vec<StackFrame>,
 }
 

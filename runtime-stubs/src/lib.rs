@@ -14,6 +14,7 @@ mod reflect;
 mod threads;
 mod upcalls;
 mod verify;
+mod vocabulary;
 
 pub use junit::TEST_DRIVER;
 use jvm::{Library, Natives};
@@ -47,5 +48,6 @@ pub fn library() -> Library {
         link_call_site: invoke::link_call_site,
         link_polymorphic: invoke::link_polymorphic,
         load_constant: invoke::load_constant,
+        vocabulary: vocabulary::VOCABULARY,
     }
 }

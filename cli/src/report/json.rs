@@ -70,6 +70,8 @@ struct AcceptedJson<'a> {
 struct ViolationJson<'a> {
     kind: &'static str,
     message: &'a str,
+    /// The sentence that the text leads with.
+    summary: &'a str,
     trace: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     found_by: Option<&'a str>,
@@ -109,6 +111,7 @@ struct RaceJson<'a> {
 struct AccessJson<'a> {
     thread: &'a str,
     write: bool,
+    locks: Vec<&'a str>,
     stack: Vec<String>,
 }
 
@@ -224,6 +227,7 @@ impl<'a> From<&'a Found> for ViolationJson<'a> {
         Self {
             kind: kind_name(violation.kind),
             message: &violation.message,
+            summary: &violation.explanation.summary,
             trace: trace.as_ref().map(|file| file.to_string_lossy()),
             found_by: strategy.as_deref(),
             steps: violation.steps.len(),
@@ -240,6 +244,7 @@ impl<'a> From<&'a Race> for RaceJson<'a> {
         let accesses = race.accesses.each_ref().map(|access| AccessJson {
             thread: &access.thread,
             write: access.is_write,
+            locks: access.locks.iter().map(|lock| lock.name.as_str()).collect(),
             stack: frames(&access.stack),
         });
         Self { location: &race.location, accesses, accepted: None }

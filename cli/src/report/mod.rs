@@ -9,6 +9,8 @@ mod junit_xml;
 mod lcov;
 mod page;
 mod sarif;
+mod schedule;
+mod snippet;
 mod suite;
 mod text;
 mod violation;

@@ -2,6 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 use jvm::report::StackFrame;
+use unicode_width::UnicodeWidthStr;
 
 use crate::output::Styled;
 
@@ -9,9 +10,22 @@ const STACK_LINES: usize = 24;
 
 pub const PLAIN: Style = Style::new();
 pub const STRONG: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+pub const GUTTER: Style = AnsiColor::Blue.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+
+pub const THREADS: [Style; 4] = [
+    AnsiColor::Cyan.on_default(),
+    AnsiColor::Magenta.on_default(),
+    AnsiColor::Green.on_default(),
+    AnsiColor::Yellow.on_default(),
+];
+
+/// What tables and lines of source are fitted to. It is fixed, so that a report is the same in a
+/// terminal and in a log.
+pub const WIDTH: usize = 100;
 
 #[derive(Default)]
 pub struct Page(Styled);
@@ -41,23 +55,23 @@ impl Page {
         lines.for_each(|line| self.line(2, line));
     }
 
+    /// Starts a section. The lines after the first are indented.
+    pub fn styled_paragraph(&mut self, style: Style, text: &str) {
+        self.gap();
+        for (number, line) in text.lines().enumerate() {
+            self.spans(if number == 0 { 0 } else { 2 }, &[(style, line)]);
+        }
+    }
+
     pub fn gap(&mut self) {
         if !self.0.is_empty() {
             self.0.push(PLAIN, "\n");
         }
     }
 
-    /// The lines after the first are indented further.
-    pub fn paragraph(&mut self, indent: usize, text: impl AsRef<str>) {
-        for (number, line) in text.as_ref().lines().enumerate() {
-            self.line(if number == 0 { indent } else { indent + 2 }, line);
-        }
-    }
-
     /// Starts a section with its first paragraph.
     pub fn section(&mut self, title: impl AsRef<str>) {
-        self.gap();
-        self.paragraph(0, title);
+        self.styled_paragraph(PLAIN, title.as_ref());
     }
 
     /// Shows at most `limit` of the lines: the start and, at twice the length, the end.
@@ -101,6 +115,23 @@ impl From<Page> for String {
     fn from(page: Page) -> Self {
         page.0.to_string()
     }
+}
+
+/// The columns that a text takes on a line.
+pub fn width(text: &str) -> usize {
+    crate::output::escape_controls(&text.replace('\n', "\\n")).width()
+}
+
+pub fn clipped(text: &str, columns: usize) -> String {
+    if width(text) <= columns {
+        return text.to_owned();
+    }
+    let mut used = "...".len();
+    let fits = |character: &char| {
+        used += width(character.encode_utf8(&mut [0; 4]));
+        used <= columns
+    };
+    text.chars().take_while(fits).collect::<String>() + "..."
 }
 
 /// Such as `1 state` or `12,345 states`.

@@ -96,7 +96,7 @@ fn write_outcomes(page: &mut Page, outcome: &Outcome) {
 fn write_warnings(page: &mut Page, outcome: &Outcome) {
     for race in outcome.races_as_warnings() {
         page.headline(DOUBTFUL, "warning", race_warning(race));
-        violation::write_accesses(page, race);
+        violation::write_clues(page, &race.clues(), &outcome.sources);
     }
     for failure in &outcome.observations.swallowed {
         page.headline(DOUBTFUL, "warning", swallowed_warning(failure));

@@ -2,11 +2,11 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::naming::{library_wait, synchronizer_kind};
+use super::naming::simple_name;
 use crate::thread::Timer;
-use crate::{Blocker, Ref, Vm};
+use crate::{Blocker, Ref, Vm, Wait};
 
-const OWNABLE: &str = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
+pub(super) const OWNABLE: &str = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
 
 /// A thread that cannot move.
 #[derive(Clone)]
@@ -82,65 +82,85 @@ impl Vm {
         Stuck { thread, blocker, timer, holders }
     }
 
+    /// The object that a stuck thread waits for, or null.
+    pub(super) fn awaited(&self, stuck: &Stuck) -> Ref {
+        match stuck.blocker {
+            Blocker::Monitor { object, .. }
+            | Blocker::Notification { object }
+            | Blocker::Synchronizer { object, .. }
+            | Blocker::Join { thread: object } => object,
+            Blocker::Park => self.park_blocker(stuck.thread),
+            Blocker::Initialization { .. } | Blocker::Sleep => Ref::NULL,
+        }
+    }
+
     /// What a stuck thread does, as a phrase that follows its name.
     pub(super) fn describe_wait(&mut self, stuck: &Stuck) -> String {
+        let object = self.awaited(stuck);
         let wait = match stuck.blocker {
-            Blocker::Monitor { object, owner } => {
+            Blocker::Monitor { owner, .. } => {
                 let object = self.name_object(object);
-                format!("waits for the monitor of {object}, held by {}", self.thread_name(owner))
+                format!("waits for the monitor of `{object}`, held by {}", self.thread_name(owner))
             }
             Blocker::Initialization { class, owner } => {
-                format!(
-                    "waits for the class {class:?}, which {} is initialising",
-                    self.thread_name(owner)
-                )
+                let (class, owner) = (simple_name(class), self.thread_name(owner));
+                format!("waits for the class `{class}`, which {owner} is initialising")
             }
-            Blocker::Notification { object } if self.thread_number(object).is_some() => {
+            Blocker::Sleep => return "sleeps".to_owned(),
+            Blocker::Join { .. } | Blocker::Notification { .. }
+                if self.thread_number(object).is_some() =>
+            {
                 format!("waits for {} to end", self.name_object(object))
             }
-            Blocker::Notification { object }
-                if self.class_of(object).name == "java/util/TaskQueue" =>
-            {
-                "is the idle thread of a Timer that has not been cancelled".to_owned()
-            }
-            Blocker::Notification { object } => {
-                format!("waits to be notified on {}", self.name_object(object))
-            }
-            Blocker::Join { thread } => format!("waits for {} to end", self.name_object(thread)),
-            Blocker::Sleep => return "sleeps".to_owned(),
-            Blocker::Park => {
-                self.describe_synchronizer(stuck.thread, self.park_blocker(stuck.thread))
-            }
-            Blocker::Synchronizer { object, .. } => {
-                self.describe_synchronizer(stuck.thread, object)
-            }
+            _ => self.describe_wait_in_library(stuck, object),
         };
         if stuck.has_deadline() { format!("{wait}, with a timeout") } else { wait }
     }
 
-    fn describe_synchronizer(&mut self, thread: usize, mut synchronizer: Ref) -> String {
-        let frames: Vec<_> = self.threads[thread].stack.places().map(|it| it.method).collect();
-        if let Some((kind, wait)) = library_wait(&frames) {
-            return wait.replace("{}", &self.name_as(kind, synchronizer, true));
-        }
-        if synchronizer.is_null() {
-            return "is parked".to_owned();
-        }
-        if self.class_of(synchronizer).name == "java/util/concurrent/Phaser$QNode" {
-            synchronizer = self.get(synchronizer, "phaser");
-        }
-        let (name, class) = (self.name_object(synchronizer), self.class_of(synchronizer));
-        if class.extends(OWNABLE) && !self.exclusive_owner(synchronizer).is_null() {
-            let owner = self.exclusive_owner(synchronizer);
+    fn describe_wait_in_library(&mut self, stuck: &Stuck, object: Ref) -> String {
+        let frames = self.threads[stuck.thread].stack.receivings();
+        let known = (self.program.library.vocabulary.wait)(self, &frames, object);
+        let Wait { phrase, kind, subject } = match (known, stuck.blocker) {
+            (Some(wait), _) => wait,
+            (None, Blocker::Notification { .. }) => {
+                Wait { phrase: "waits to be notified on {}", kind: "", subject: object }
+            }
+            (None, _) if object.is_null() => return "is parked".to_owned(),
+            (None, _) => Wait { phrase: "waits for {}", kind: "", subject: object },
+        };
+        let name = self.name_awaited(stuck.thread, kind, subject);
+        let is_ownable = !subject.is_null() && self.class_of(subject).extends(OWNABLE);
+        let owner = if is_ownable { self.exclusive_owner(subject) } else { Ref::NULL };
+        if !owner.is_null() {
             let ended = if self.is_thread_alive(owner) { "" } else { ", which has ended" };
             return format!("waits for {name}, held by {}{ended}", self.name_object(owner));
         }
-        let readers = self.lock_holders(thread, synchronizer);
+        let readers = self.lock_holders(stuck.thread, subject);
         if !readers.is_empty() {
             let readers: Vec<_> = readers.iter().map(|&it| self.thread_name(it)).collect();
             return format!("waits for {name}, held for reading by {}", readers.join(" and "));
         }
-        synchronizer_kind(class).map_or("waits for {}", |kind| kind.1).replace("{}", &name)
+        phrase.replace("{}", &name)
+    }
+
+    /// What a thread parks on may be deep inside the object that the user called.
+    fn name_awaited(&mut self, thread: usize, kind: &str, object: Ref) -> String {
+        let name = self.with_names(|names, vm| {
+            let mut events = vm
+                .narration_so_far()
+                .into_iter()
+                .flat_map(|it| it.events_of(vm.threads[thread].status.object).rev());
+            let called = events.next().and_then(|event| event.call()?.receiver);
+            let subject =
+                called.filter(|it| !it.is_null() && !names.knows(object)).unwrap_or(object);
+            (!subject.is_null()).then(|| names.object(vm, subject))
+        });
+        match name {
+            Some(name) if name.starts_with(kind) => format!("`{name}`"),
+            Some(name) => format!("the {kind} `{name}`"),
+            None if kind.starts_with(['A', 'E', 'I', 'O', 'U', 'e']) => format!("an {kind}"),
+            None => format!("a {kind}"),
+        }
     }
 
     fn park_blocker(&self, thread: usize) -> Ref {
@@ -165,7 +185,7 @@ impl Vm {
     }
 
     /// Whether a thread holds a read lock. All readers but the first count in a thread local.
-    fn reads(&self, thread: usize, synchronizer: Ref) -> bool {
+    pub(super) fn reads(&self, thread: usize, synchronizer: Ref) -> bool {
         let thread = self.threads[thread].status.object;
         if thread.is_null() {
             return false;
@@ -182,7 +202,7 @@ impl Vm {
                 && self.elements(self.get(locals, "table")).into_iter().any(counts_holds)
     }
 
-    fn exclusive_owner(&self, synchronizer: Ref) -> Ref {
+    pub(super) fn exclusive_owner(&self, synchronizer: Ref) -> Ref {
         self.get(synchronizer, "exclusiveOwnerThread")
     }
 }

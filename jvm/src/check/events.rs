@@ -34,12 +34,17 @@ pub(crate) enum EventKind {
 pub(super) const MAX_EVENTS: usize = 200_000;
 
 impl Vm {
-    /// Adds to the observer's log, if it keeps one.
+    /// Tells the observer's narration and its log, if it has those.
     #[inline]
     pub(crate) fn emit(&mut self, kind: impl FnOnce(&Vm) -> EventKind) {
-        let log = self.observer.as_ref().and_then(|observer| observer.events.as_ref());
-        if log.is_some_and(|log| log.len() < MAX_EVENTS) {
-            self.add_to_log(kind(self));
+        let Some(observer) = &self.observer else { return };
+        let is_logged = observer.events.as_ref().is_some_and(|log| log.len() < MAX_EVENTS);
+        if is_logged || observer.narration.is_some() {
+            let kind = kind(self);
+            self.narrate_event(&kind);
+            if is_logged {
+                self.add_to_log(kind);
+            }
         }
     }
 

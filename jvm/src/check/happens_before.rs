@@ -87,6 +87,7 @@ impl Vm {
                 let accesses = [earlier, event].map(|event| RacingAccess {
                     thread: name_at(&events, event),
                     is_write: matches!(event.kind, EventKind::Access { access, .. } if access.mode == Mode::Write),
+                    locks: self.locks_held_at(&events, event),
                     stack: crate::thread::describe(event.stack.iter().copied()),
                 });
                 races.push((location, Race { location: self.name_location(location), accesses }));

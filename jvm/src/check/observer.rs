@@ -12,14 +12,14 @@ use super::knowledge::Site;
 use super::narration::Narration;
 use crate::schedule::Until;
 use crate::trap::Cause;
-use crate::{CodePlace, Outcome, Ref, Trap, Vm};
+use crate::{CodePlace, Outcome, Trap, Vm};
 
 #[derive(Clone, Default)]
 pub(crate) struct Observer {
     /// The shortcuts that have been taken.
     pub(super) shortcuts: BTreeSet<&'static str>,
-    pub(super) names: Vec<(Ref, String)>,
-    pub(super) narration: Option<Narration>,
+    pub(super) names: Option<super::naming::Names>,
+    pub(super) narration: Option<Box<Narration>>,
     pub(super) events: Option<Vec<super::events::Event>>,
     /// In this turn, by method id and bytecode offset.
     arrivals: FxHashMap<(u32, u16), u64>,

@@ -129,11 +129,12 @@ pub(super) fn sort_and_deduplicate(footprint: &mut Vec<Footstep>) {
 
 impl Vm {
     /// For a thread that is paused before the access.
-    pub(super) fn racing_access(&self, step: &Footstep) -> RacingAccess {
+    pub(super) fn racing_access(&mut self, step: &Footstep) -> RacingAccess {
         let thread = usize::from(step.thread);
         RacingAccess {
             thread: self.thread_name(thread),
             is_write: step.access.mode == Mode::Write,
+            locks: self.held_locks(thread),
             stack: self.threads[thread].stack.describe(),
         }
     }

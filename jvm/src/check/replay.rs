@@ -54,8 +54,8 @@ enum Stepped {
 
 /// What each thread that is alive is doing.
 pub(super) struct Survey {
-    threads: Vec<(usize, ThreadReport)>,
-    stuck: Vec<Stuck>,
+    pub threads: Vec<(usize, ThreadReport)>,
+    pub stuck: Vec<Stuck>,
 }
 
 impl Vm {
@@ -100,6 +100,7 @@ impl Vm {
         let is_logged = matches!(schedule.ending, Ending::Sample | Ending::Unordered(_));
         observer.events = is_logged.then(Vec::new);
         self.observer = Some(Box::new(observer));
+        self.begin_narration();
 
         let mut loop_entry = None;
         for (position, step) in schedule.steps.iter().enumerate() {
@@ -187,10 +188,7 @@ impl Vm {
     fn take_step(&mut self, step: &Step) -> Result<Stepped, Failure> {
         let thread = usize::from(step.thread);
         if let Some(narration) = self.narration() {
-            narration.begin_step(
-                if step.start == Start::Spin { usize::MAX } else { thread },
-                &step.name,
-            );
+            narration.begin_step(step.start == Start::Spin);
         }
         let is_there = self.threads.get(thread).is_some_and(|it| it.is_alive());
         if step.start != Start::Spin && !(is_there && self.thread_name(thread) == step.name) {
@@ -269,7 +267,6 @@ impl Vm {
     /// Completes a finding. Without one, it looks for a deadlock.
     fn conclude(&mut self, finding: Option<Finding>, schedule: &Schedule) -> Replayed {
         let failed = finding.as_ref().filter(|it| !it.throwables.is_empty()).map(|_| self.current);
-        let narration = self.observer.as_mut().and_then(|observer| observer.narration.take());
         let output = String::from_utf8_lossy(&self.output).into_owned();
         let mut survey = self.survey(&schedule.ending);
         let Some(finding) = finding.or_else(|| survey.deadlock(self.has_test_ended())) else {
@@ -279,20 +276,20 @@ impl Vm {
             report.activity = "ends with the throwable".to_owned();
             report.stack.clear();
         }
-        let cycle = if let Ending::Cycle(entry) = schedule.ending { Some(entry) } else { None };
-        let cycle = cycle.filter(|_| finding.kind == ViolationKind::Livelock);
-        let (steps, loop_start) = narration.unwrap_or_default().finish(cycle);
-        Replayed::Violation(Box::new(Violation {
+        let mut violation = Violation {
             kind: finding.kind,
             message: finding.message,
+            explanation: Default::default(),
             throwables: finding.throwables,
             race: finding.race,
-            threads: survey.threads.into_iter().map(|thread| thread.1).collect(),
-            steps,
-            loop_start,
+            threads: survey.threads.iter().map(|thread| thread.1.clone()).collect(),
+            steps: Vec::new(),
+            loop_start: None,
             output,
             schedule: schedule.with_landmarks(self.program),
-        }))
+        };
+        self.diagnose(&mut violation, &survey, failed);
+        Replayed::Violation(Box::new(violation))
     }
 }
 

@@ -176,7 +176,7 @@ impl<'a> Log<'a> {
             Sign::LockCycle(links) => {
                 let sites = links.iter().map(|link| {
                     let [outer, inner] = link.map(|event| vm.name_object(self.lock(event)));
-                    site(link[1], format!("locks {inner} while it holds {outer}"))
+                    site(link[1], format!("locks `{inner}` while it holds `{outer}`"))
                 });
                 let message =
                     format!("{} threads take locks in orders that form a cycle", links.len());

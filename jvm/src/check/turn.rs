@@ -356,7 +356,6 @@ impl Vm {
 
     #[inline]
     fn observe_access(&mut self, access: Access) {
-        self.narrate_access(access);
         self.emit(|vm| {
             let is_users = !vm.is_in_step() && vm.reports_races_here(access);
             EventKind::Access { access, is_users }

@@ -13,7 +13,7 @@ const BOXES: [&str; 8] =
     ["Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double"];
 
 /// `None` for an object that has more to it than a value.
-pub(super) fn literal(vm: &Vm, of: BasicType, bits: u64) -> Option<String> {
+pub(crate) fn literal(vm: &Vm, of: BasicType, bits: u64) -> Option<String> {
     Some(match of {
         BasicType::Reference => return object_literal(vm, Ref::from_register(bits)),
         BasicType::Boolean => bool::from_register(bits).to_string(),

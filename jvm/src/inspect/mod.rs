@@ -16,6 +16,7 @@ mod threads;
 mod views;
 
 pub use history::History;
+pub(crate) use literals::literal;
 pub(crate) use recorder::RecorderSlot;
 pub use recording::*;
 pub use views::MAX_ELEMENTS;

@@ -145,6 +145,7 @@ impl Vm {
             if IS_RECORDED {
                 publish!();
                 self.record_op();
+                self.narrate_op();
             }
             instructions += 1;
             match *at.op() {

@@ -34,7 +34,7 @@ const SHOWN_FRAMES: usize = 40;
 impl Vm {
     /// Runs a thread for at most `ticks` calls and backward jumps. If it ends, its number is freed.
     pub(crate) fn resume(&mut self, thread: usize, ticks: u64) -> Suspension {
-        if self.recorder.is_filled() {
+        if self.recorder.is_filled() || self.is_narrating() {
             return self.resume_recorded(thread, ticks);
         }
         self.resume_as::<false>(thread, ticks)
@@ -53,6 +53,9 @@ impl Vm {
         std::mem::swap(&mut self.stack, &mut self.threads[thread].stack);
         let suspension = self.interpret_as::<IS_RECORDED>(ticks);
         self.note_suspension();
+        if IS_RECORDED {
+            self.narrate_suspension(&suspension);
+        }
         std::mem::swap(&mut self.stack, &mut self.threads[thread].stack);
         if matches!(suspension, Suspension::Returned | Suspension::Threw(_)) {
             self.threads[thread].status = Status::default();

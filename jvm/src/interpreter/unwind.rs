@@ -14,7 +14,9 @@ impl Vm {
         while let Some(&frame) = self.stack.frames.last() {
             frame.note_place();
             let mut handlers = frame.body.code.handlers.iter();
-            if let Some(handler) = handlers.find(|handler| self.catches(&frame, handler, class)) {
+            let handler = handlers.find(|handler| self.catches(&frame, handler, class));
+            self.narrate_throwable(throwable, handler.is_some_and(|it| it.catch_index != 0));
+            if let Some(handler) = handler {
                 let depth = self.stack.frames.len() - 1;
                 self.stack.frames[depth].pc = handler.target;
                 self.stack.frames[depth].note_place();

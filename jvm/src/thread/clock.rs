@@ -163,7 +163,6 @@ impl Vm {
             self.log_unnamed(Touch::TOTAL);
         }
         self.threads[self.current].status.timer = if is_sleep {
-            self.narrate(|_| format!("sleeps for {:?}", std::time::Duration::from_nanos(nanos)));
             if nanos < SECOND { Timer::ShortSleep(nanos) } else { Timer::Sleep(nanos) }
         } else {
             self.assumptions.insert(Assumption::TimeoutMode);

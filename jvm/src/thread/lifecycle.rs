@@ -71,7 +71,7 @@ impl Vm {
             self.turn.is_alone = false;
             self.log_start(number);
             self.emit(|vm| EventKind::Start(number, vm.thread_name(number)));
-            self.narrate(|vm| format!("starts {}", vm.thread_name(number)));
+            self.narrate_start(thread);
         }
         Ok(())
     }
@@ -117,7 +117,6 @@ impl Vm {
             self.log_end_of(Some(thread));
         }
         self.emit(|vm| EventKind::Join(vm.name_of_thread(thread)));
-        self.narrate(|vm| format!("joins {}", vm.name_of_thread(thread)));
         Ok(())
     }
 
@@ -159,6 +158,7 @@ impl Vm {
             return Ok(());
         }
         self.end_prefix()?;
+        self.narrate_failure(chain.iter().map(|link| link.0));
         let kind = match self.class_of(chain[0].0).extends("java/lang/AssertionError") {
             true => ViolationKind::Assertion,
             false => ViolationKind::Exception,

@@ -22,7 +22,6 @@ impl Vm {
         let entries = self.own_entries(object.non_null()?)?;
         if entries == 1 && self.heap.is_shared(object) {
             self.unlock(Lock::Monitor(object))?;
-            self.narrate_on(object, "unlocks");
         }
         self.set_monitor(object, entries - 1);
         Ok(())
@@ -93,10 +92,9 @@ impl Vm {
             count if count > 1 && !all => &[waiters[self.choose(count)]],
             _ => &waiters[..],
         };
-        self.narrate(|vm| {
-            let names: Vec<_> = woken.iter().map(|&waiter| vm.thread_name(waiter)).collect();
-            let names = if names.is_empty() { "nobody".to_owned() } else { names.join(", ") };
-            format!("notifies {}, which wakes {names}", vm.name_object(object))
+        self.narrate_signal(object, |vm| {
+            let names = woken.iter().map(|&waiter| vm.thread_name(waiter));
+            (!woken.is_empty()).then(|| crate::report::enumeration(names))
         });
         woken.iter().for_each(|&waiter| self.wake(waiter));
         Ok(())
@@ -133,7 +131,7 @@ impl Vm {
             self.start_timer(nanos, false)?;
         }
         self.unlock(Lock::Monitor(object))?;
-        self.narrate_on(object, "waits on");
+        self.narrate_in_call(|_| None);
         let wait = MonitorWait { object, entries, progress: WaitProgress::InWaitSet };
         self.threads[self.current].status.wait = Some(wait);
         self.set_monitor(object, 0);
@@ -145,7 +143,6 @@ impl Vm {
             self.trip_wires(object)?;
             self.block_while_held(object)?;
             self.acquire(Lock::Monitor(object))?;
-            self.narrate_on(object, "locks");
         } else {
             self.block_while_held(object)?;
         }

@@ -111,6 +111,23 @@ impl Stack {
         }
     }
 
+    /// The content of a register, if it is a reference that the frame still needs. Any other
+    /// register may hold anything.
+    pub fn live_reference(&self, depth: usize, register: Reg) -> Option<Ref> {
+        let start = self.frames.get(depth)?.base as usize;
+        let is_live = self.live_registers(depth).contains(&(register, Kind::Reference));
+        is_live.then(|| Ref::from_register(self.registers[start + usize::from(register)]))
+    }
+
+    pub fn receiver(&self, depth: usize) -> Option<Ref> {
+        self.live_reference(depth, 0).filter(|_| !self.frames[depth].body.method.is_static())
+    }
+
+    pub fn receivings(&self) -> Vec<crate::Receiving> {
+        let frames = self.frames.iter().enumerate().rev();
+        frames.map(|(depth, frame)| (frame.body.method, self.receiver(depth))).collect()
+    }
+
     /// The innermost frame first.
     pub fn places(&self) -> impl Iterator<Item = CodePlace> {
         self.frames.iter().rev().map(Frame::place)
@@ -156,10 +173,7 @@ impl Vm {
     /// counts as in [`Vm::frames`]. The method must not assign to that parameter.
     pub fn frame_argument(&self, skip: usize, position: usize) -> Option<Ref> {
         let depth = self.stack.frames.len().checked_sub(skip + 1)?;
-        let is_live =
-            self.stack.live_registers(depth).contains(&(position as Reg, Kind::Reference));
-        let register = self.stack.frames[depth].base as usize + position;
-        is_live.then(|| Ref::from_register(self.stack.registers[register]))
+        self.stack.live_reference(depth, position as Reg)
     }
 
     /// Whether a frame whose op is to run again is at a call that a null receiver has not stopped,

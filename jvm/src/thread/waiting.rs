@@ -95,7 +95,6 @@ impl Vm {
         self.look_at_threads(Some(thread));
         if let Some(number) = self.thread_number(thread) {
             self.threads[number].status.has_permit = true;
-            self.narrate(|vm| format!("unparks {}", vm.thread_name(number)));
         }
         Ok(())
     }
@@ -108,10 +107,10 @@ impl Vm {
             self.ordered_in_time(true)?;
             self.turn.wakeup = None;
             self.stop_timer();
-            self.narrate(|_| match (wakeup, blocker) {
-                (Wakeup::Spurious, _) => "wakes for no reason".to_owned(),
-                (Wakeup::TimedOut, Blocker::Sleep) => "wakes from its sleep".to_owned(),
-                (Wakeup::TimedOut, _) => "times out".to_owned(),
+            self.narrate_in_call(|_| match (wakeup, blocker) {
+                (Wakeup::Spurious, _) => Some("wakes for no reason".to_owned()),
+                (Wakeup::TimedOut, Blocker::Sleep) => None,
+                (Wakeup::TimedOut, _) => Some("times out".to_owned()),
             });
             return Ok(wakeup);
         }

@@ -47,7 +47,6 @@ fn enqueue(vm: &mut Vm, condition: Ref, nanos: i64) -> Outcome<Ref> {
         vm.revoke(reentrant_lock::MODEL)?;
     }
     reentrant_lock::release(vm, sync_of(vm, condition))?;
-    vm.narrate_on(condition, "waits on");
     let waiter = vm.allocate(node);
     vm.set(waiter, "status", if nanos < 0 { WAITING } else { WAITING_WITH_TIMEOUT });
     relink(vm, (condition, "firstWaiter"), Ref::NULL, waiter);
@@ -118,7 +117,11 @@ fn signal(vm: &mut Vm, condition: Ref, count: usize) -> Outcome<u64> {
         || vm.has_spurious_wakeups()
         || waiters.iter().any(|&it| vm.get::<i32>(it, "status") == WAITING_WITH_TIMEOUT);
     vm.ordered_if(may_leave && !waiters.is_empty())?;
-    vm.narrate_on(condition, if waiters.is_empty() { "signals nobody on" } else { "signals" });
+    vm.narrate_signal(condition, |_| match waiters.len().min(count) {
+        0 => None,
+        1 => Some("one waiter".to_owned()),
+        woken => Some(format!("{woken} waiters")),
+    });
     for &waiter in waiters.iter().take(count) {
         relink(vm, (condition, "firstWaiter"), waiter, vm.get(waiter, "nextWaiter"));
         vm.set(waiter, "nextWaiter", Ref::NULL);

@@ -12,18 +12,13 @@ fn await_zero(vm: &mut Vm, sync: Ref, timeout: Option<i64>) -> Outcome<bool> {
         return Err(Trap::original());
     }
     let is_open = vm.get::<i32>(sync, "state") == 0;
-    let is_open = await_lasting(vm, MODEL, sync, is_open, timeout.map(|it| it.max(0) as u64))?;
-    if is_open {
-        vm.narrate_on(sync, "passes");
-    }
-    Ok(is_open)
+    await_lasting(vm, MODEL, sync, is_open, timeout.map(|it| it.max(0) as u64))
 }
 
 fn count_down(vm: &mut Vm, latch: Ref) -> Outcome<()> {
     let sync = vm.get(latch, "sync");
     let state = vm.class_of(sync).field_named("state").filter(|_| vm.assumes(MODEL));
     vm.access_field(sync, state.ok_or_else(Trap::original)?, Mode::Write)?;
-    vm.narrate_on(sync, "counts down");
     vm.set(sync, "state", (vm.get::<i32>(sync, "state") - 1).max(0));
     Ok(())
 }

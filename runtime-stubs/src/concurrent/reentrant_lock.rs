@@ -34,12 +34,7 @@ pub(super) fn is_free(vm: &Vm, sync: Ref) -> bool {
 /// Takes a free lock.
 pub(super) fn acquire(vm: &mut Vm, sync: Ref, holds: i32) -> Outcome<()> {
     if vm.is_shared(sync) {
-        if is_untested(vm) {
-            vm.acquire_library_lock(sync)?
-        } else {
-            vm.visible_step_on(sync)?
-        }
-        vm.narrate_on(sync, "locks");
+        if is_untested(vm) { vm.acquire_library_lock(sync)? } else { vm.visible_step_on(sync)? }
     }
     set_holds(vm, sync, holds);
     Ok(())
@@ -48,12 +43,7 @@ pub(super) fn acquire(vm: &mut Vm, sync: Ref, holds: i32) -> Outcome<()> {
 /// Frees a lock, however often it is held.
 pub(super) fn release(vm: &mut Vm, sync: Ref) -> Outcome<()> {
     if vm.is_shared(sync) {
-        if is_untested(vm) {
-            vm.release_library_lock(sync)?
-        } else {
-            vm.visible_step_on(sync)?
-        }
-        vm.narrate_on(sync, "unlocks");
+        if is_untested(vm) { vm.release_library_lock(sync)? } else { vm.visible_step_on(sync)? }
     }
     set_holds(vm, sync, 0);
     Ok(())
@@ -120,11 +110,7 @@ fn test(vm: &mut Vm, sync: Ref) -> Outcome<()> {
 
 fn try_lock(vm: &mut Vm, sync: Ref) -> Outcome<bool> {
     test(vm, sync)?;
-    let is_taken = enter(vm, sync)?;
-    if !is_taken {
-        vm.narrate_on(sync, "fails to lock");
-    }
-    Ok(is_taken)
+    enter(vm, sync)
 }
 
 fn is_locked(vm: &mut Vm, sync: Ref) -> Outcome<u64> {

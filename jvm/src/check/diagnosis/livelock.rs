@@ -1,0 +1,67 @@
+//! Which threads go round, and on what they keep looking at.
+
+use super::Survivor;
+use crate::check::narration::{Event, Teller};
+use crate::report::{Clue, Explanation, Mark, enumeration};
+use crate::schedule::{Schedule, Start};
+
+const MAX_MARKS: usize = 4;
+
+pub(super) fn explain(
+    teller: &mut Teller<'_>,
+    loop_start: Option<usize>,
+    schedule: &Schedule,
+    threads: &[Survivor<'_>],
+) -> Explanation {
+    let cycle = loop_start.and_then(|start| schedule.steps.get(start..)).unwrap_or_default();
+    let moves = |thread: &&Survivor<'_>| {
+        cycle
+            .iter()
+            .any(|step| usize::from(step.thread) == thread.number && step.start != Start::Spin)
+    };
+    let (looping, others): (Vec<_>, Vec<_>) = threads.iter().partition(moves);
+    let mut clues: Vec<Clue> =
+        looping.iter().map(|thread| going_round(teller, thread, loop_start)).collect();
+    // The test's own wait is what the loop keeps from ending.
+    let is_test = |thread: &Survivor<'_>| teller.vm.test.is_some() && thread.number == 0;
+    clues.extend(others.iter().map(|thread| match is_test(thread) {
+        true => {
+            Clue::at(thread.sentence(), thread.report.stack.clone(), "waits here", &thread.locks)
+        }
+        false => thread.aside(),
+    }));
+
+    let names = enumeration(looping.iter().map(|thread| thread.report.name.clone()));
+    let whole = if teller.vm.test.is_some() { "test" } else { "program" };
+    let summary = match looping.len() {
+        0 => format!("the {whole} never ends, though time passes"),
+        1 => format!("the {whole} never ends: {names} repeats the same steps for ever"),
+        _ => {
+            format!("the {whole} never ends: {names} take turns to repeat the same steps for ever")
+        }
+    };
+    Explanation { summary, clues }
+}
+
+fn going_round(teller: &mut Teller<'_>, thread: &Survivor<'_>, loop_start: Option<usize>) -> Clue {
+    let narration = teller.narration;
+    let is_telling = |event: &&Event| {
+        event.step >= loop_start && (teller.has_news(event) || event.synchronizes())
+    };
+    let events: Vec<&Event> = narration.events_of(thread.object).filter(is_telling).collect();
+    let mut marks = Vec::<Mark>::new();
+    for event in events {
+        if marks.len() < MAX_MARKS
+            && marks.iter().all(|mark| Some(&mark.place) != event.place().as_ref())
+        {
+            marks.extend(teller.cite(event, true));
+        }
+    }
+    let (text, stack) =
+        (format!("{} keeps going round", thread.report.name), thread.report.stack.clone());
+    if marks.is_empty() {
+        Clue::at(text, stack, "loops here", &[])
+    } else {
+        Clue { text, marks, stack: Vec::new() }
+    }
+}

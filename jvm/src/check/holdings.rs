@@ -1,0 +1,119 @@
+//! Finds the locks that a thread holds, and where it took them.
+
+use classfile::code::{Op, Pc};
+
+use super::Lock;
+use super::deadlock::OWNABLE;
+use super::events::{Event, EventKind};
+use super::naming::Names;
+use crate::report::{HeldLock, StackFrame};
+use crate::thread::Frame;
+use crate::{CodePlace, Ref, Vm};
+
+impl Vm {
+    /// Its monitors, the outermost first, and then the locks of the library.
+    pub(super) fn held_locks(&mut self, thread: usize) -> Vec<HeldLock> {
+        self.with_names(|names, vm| {
+            let owner = vm.threads[thread].status.object;
+            let is_held = |&object: &Ref| vm.holds_library_lock(thread, object);
+            let of_library: Vec<Ref> =
+                names.known_objects().iter().copied().filter(is_held).collect();
+            let mut locks = vm.held_monitors(thread);
+            locks.extend(
+                of_library.into_iter().map(|lock| (lock, vm.taking_of(names, owner, lock))),
+            );
+            let named = |(lock, since)| HeldLock { name: names.object(vm, lock), since };
+            locks.into_iter().map(named).collect()
+        })
+    }
+
+    /// The same for a moment in a log.
+    pub(super) fn locks_held_at(&mut self, log: &[Event], moment: &Event) -> Vec<HeldLock> {
+        let earlier = log.iter().take_while(|&event| !std::ptr::eq(event, moment));
+        let mut held = Vec::new();
+        for event in earlier.filter(|event| event.thread == moment.thread) {
+            match event.kind {
+                EventKind::Acquire(Lock::Monitor(lock) | Lock::Library(lock)) => {
+                    held.push((lock, event.stack.iter().find(|it| it.method.class.is_user_code)));
+                }
+                EventKind::Release(Lock::Monitor(lock) | Lock::Library(lock)) => {
+                    held.retain(|it| it.0 != lock)
+                }
+                _ => {}
+            }
+        }
+        let named = |(lock, since): (Ref, Option<&CodePlace>)| HeldLock {
+            name: self.name_object(lock),
+            since: since.map(|it| it.describe()),
+        };
+        held.into_iter().map(named).collect()
+    }
+
+    /// The last call by which a thread took a lock of the library.
+    pub(super) fn taking_of(&self, names: &Names, thread: Ref, lock: Ref) -> Option<StackFrame> {
+        let mut events = self.narration_so_far()?.events_of(thread).rev();
+        let taking = events.find(|event| {
+            event.call().is_some_and(|call| {
+                let verb = call.callee.name.trim_start_matches("try").to_lowercase();
+                (verb.starts_with("lock") || verb.starts_with("acquire"))
+                    && call.receiver.is_some_and(|it| names.whole(it) == names.whole(lock))
+            })
+        });
+        taking?.place()
+    }
+
+    fn holds_library_lock(&self, thread: usize, object: Ref) -> bool {
+        let class = self.class_of(object);
+        class.extends(OWNABLE)
+            && (self.exclusive_owner(object) == self.threads[thread].status.object
+                || class.name.contains("/ReentrantReadWriteLock$") && self.reads(thread, object))
+    }
+
+    /// The frames tell this by themselves, so it needs no history.
+    fn held_monitors(&self, thread: usize) -> Vec<(Ref, Option<StackFrame>)> {
+        let stack = &self.threads[thread].stack;
+        let (mut held, mut users_place) = (Vec::<(Ref, Option<StackFrame>)>::new(), None);
+        for (depth, frame) in stack.frames.iter().enumerate() {
+            let method = frame.body.method;
+            for (register, entry) in synchronized_regions(frame) {
+                let entry =
+                    CodePlace { method, bytecode_offset: frame.body.bytecode_offset(entry) };
+                let since = if method.class.is_user_code { Some(entry) } else { users_place };
+                // A thread that waits on a monitor has given it up.
+                if let Some(object) = stack.live_reference(depth, register)
+                    && self.monitor(object).0 == Some(thread)
+                    && held.iter().all(|known| known.0 != object)
+                {
+                    held.push((object, since.map(CodePlace::describe)));
+                }
+            }
+            if method.class.is_user_code {
+                users_place = Some(frame.place());
+            }
+        }
+        held
+    }
+}
+
+/// The register and the `MonitorEnter` of each region that the frame is in, the outermost first.
+/// Such a region has a handler for all throwables, which begins by leaving the monitor.
+fn synchronized_regions(frame: &Frame) -> Vec<(u16, Pc)> {
+    let code = &frame.body.code;
+    let around = code
+        .handlers
+        .iter()
+        .filter(|it| it.catch_index == 0 && (it.start..it.end).contains(&frame.pc));
+    let mut regions: Vec<(u16, Pc)> = around
+        .filter_map(|handler| {
+            let mut ops = code.ops[handler.target as usize..].iter();
+            let first = ops.find(|op| !matches!(op, Op::Probe { .. } | Op::Move { .. }))?;
+            let &Op::MonitorExit { object } = first else { return None };
+            let is_entry = |op: &Op| matches!(op, Op::MonitorEnter { .. });
+            let start =
+                code.handlers.iter().filter(|it| it.target == handler.target).map(|it| it.start);
+            Some((object, code.ops[..start.min()? as usize].iter().rposition(is_entry)? as Pc))
+        })
+        .collect();
+    regions.sort_by_key(|region| region.1);
+    regions
+}

@@ -1,0 +1,118 @@
+//! What an execution shows about the names of its objects: the variables that have held each, and
+//! the fields that change and so cannot stand for one.
+
+use std::sync::Arc;
+
+use classfile::code::Variable;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Slot;
+use crate::class::Body;
+use crate::thread::Stack;
+use crate::{Ref, Vm};
+
+/// The objects that a long execution makes after so many go without the name of a variable.
+const MAX_OBJECTS: usize = 50_000;
+
+#[derive(Clone, Default)]
+pub(in crate::check) struct Sightings {
+    variables: FxHashMap<Ref, Sighting>,
+    /// The objects that the user's code has called the library on, in order.
+    pub(super) receivers: Vec<Ref>,
+    pub(super) written: FxHashSet<Slot>,
+    /// The objects that have been put into a shared slot, or taken out of one.
+    moving: FxHashSet<Ref>,
+    /// The variables of each method that hold references, by its id.
+    tables: FxHashMap<u32, Arc<[Variable]>>,
+}
+
+/// The least is the best: an outer method says what an object is, and an inner one only what it
+/// is used as.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Sighting {
+    is_this: bool,
+    /// How many frames of the user's lie below.
+    depth: usize,
+    is_in_other_thread: bool,
+    serial: usize,
+    name: &'static str,
+}
+
+impl Sightings {
+    /// Before an op of the user's, takes note of the variables whose scope begins there.
+    pub fn add_new_variables(&mut self, vm: &Vm) {
+        let frame = vm.stack.top();
+        let offset = |pc| u32::from(frame.body.bytecode_offset(pc));
+        let (before, now) = (frame.pc.checked_sub(1).map(offset), offset(frame.pc));
+        if before == Some(now) {
+            return;
+        }
+        for variable in &*self.table(frame.body) {
+            if before < Some(variable.scope.start) {
+                self.add(&vm.stack, vm.stack.frames.len() - 1, vm.current, variable);
+            }
+        }
+    }
+
+    pub fn add_live_variables(&mut self, vm: &Vm) {
+        for (thread, state) in vm.threads.iter().enumerate() {
+            let frames = state.stack.frames.iter().enumerate();
+            for (index, frame) in frames.filter(|(_, it)| it.body.method.class.is_user_code) {
+                for variable in &*self.table(frame.body) {
+                    self.add(&state.stack, index, thread, variable);
+                }
+            }
+        }
+    }
+
+    pub fn add_receiver(&mut self, object: Ref) {
+        if self.receivers.len() < MAX_OBJECTS && self.receivers.last() != Some(&object) {
+            self.receivers.push(object);
+        }
+    }
+
+    /// For a slot that holds references.
+    pub fn add_write(&mut self, slot: Slot, values: impl IntoIterator<Item = Ref>) {
+        self.written.insert(slot);
+        self.moving.extend(values);
+    }
+
+    /// Each object with the name of its variable, the best first. What moves between slots passes
+    /// through many variables, so only one of a thread's first method names it.
+    pub(super) fn variables(&self) -> Vec<(Ref, &'static str)> {
+        let mut all: Vec<_> = self.variables.iter().map(|(&object, &it)| (it, object)).collect();
+        all.retain(|(it, object)| it.is_this || it.depth == 0 || !self.moving.contains(object));
+        all.sort_unstable();
+        all.into_iter().map(|(sighting, object)| (object, sighting.name)).collect()
+    }
+
+    fn add(&mut self, stack: &Stack, index: usize, thread: usize, variable: &Variable) {
+        const DEEPEST: usize = 8;
+        let frame = &stack.frames[index];
+        let is_in_scope = variable.scope.contains(&frame.body.bytecode_offset(frame.pc).into());
+        let object = stack.live_reference(index, variable.register).filter(|it| !it.is_null());
+        let Some(object) = object.filter(|_| is_in_scope && self.variables.len() < MAX_OBJECTS)
+        else {
+            return;
+        };
+        let below = stack.frames[..index].iter().filter(|it| it.body.method.class.is_user_code);
+        let sighting = Sighting {
+            is_this: variable.name == "this",
+            depth: below.take(DEEPEST).count(),
+            is_in_other_thread: thread != 0,
+            serial: self.variables.len(),
+            name: variable.name,
+        };
+        self.variables.entry(object).and_modify(|it| *it = sighting.min(*it)).or_insert(sighting);
+    }
+
+    fn table(&mut self, body: &'static Body) -> Arc<[Variable]> {
+        let (method, code) = (body.method, &body.code);
+        let read = || {
+            let file = method.class.file.iter();
+            let all = file.flat_map(|file| code.variables(file, method.member));
+            all.filter(|it| it.descriptor.starts_with(['L', '['])).collect()
+        };
+        Arc::clone(self.tables.entry(method.id).or_insert_with(read))
+    }
+}

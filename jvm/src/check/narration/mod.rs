@@ -1,0 +1,290 @@
+//! Takes down what the threads of a replay do, as the user's code sees it: all that happens inside
+//! a library belongs to the user's call. It is put into words at the end, when it is known what
+//! matters and what the objects are called.
+
+mod calls;
+mod listening;
+mod table;
+mod wording;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use classfile::MemberRef;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::naming::{Datum, Sightings, Slot};
+use crate::report::StackFrame;
+use crate::{ClassRef, CodePlace, Mode, Ref, Vm};
+use calls::OpenCall;
+pub(super) use wording::Teller;
+
+/// A step may be a long computation, of which so many of the first and the last events are kept.
+const FIRST_EVENTS_OF_A_STEP: usize = 200;
+const LAST_EVENTS_OF_A_STEP: usize = 800;
+
+/// The offset that stands for an object as a whole: its lock, or all that a library keeps in it.
+const WHOLE: u32 = u32::MAX;
+
+/// They rise with time.
+pub(super) type EventId = u64;
+
+#[derive(Clone, Default)]
+pub(super) struct Narration {
+    pub sightings: Sightings,
+    events: BTreeMap<EventId, Event>,
+    next_id: EventId,
+    /// How many steps have begun, and whether the last is one of the clock.
+    steps: usize,
+    is_clocks_step: bool,
+    /// How many events this step has had, and those of them that may make room for later ones.
+    step_events: usize,
+    recent: VecDeque<EventId>,
+    traffic: FxHashMap<Slot, Traffic>,
+    /// For each thread's number, the calls of its user's frames, the outermost first.
+    open_calls: FxHashMap<usize, Vec<OpenCall>>,
+    /// The name that each thread had when it first moved.
+    thread_names: Vec<(Ref, String)>,
+    /// The throwables that have reached the user's code.
+    thrown: FxHashSet<Ref>,
+    /// The throwable that nothing caught, then its causes.
+    pub fatal: Vec<Ref>,
+}
+
+#[derive(Clone)]
+pub(super) struct Event {
+    pub id: EventId,
+    /// Null for the clock.
+    pub thread: Ref,
+    /// The index of its step in the schedule. `None` if it comes of trying the threads at the end.
+    pub step: Option<usize>,
+    /// The innermost frames of the user's.
+    pub places: SmallVec<[CodePlace; 2]>,
+    pub what: What,
+}
+
+#[derive(Clone)]
+pub(super) enum What {
+    Access(Touch),
+    /// A call into a library begins, or goes on after other events.
+    InCall(Arc<Call>, Doings),
+    Return(Arc<Call>, Option<Datum>),
+    /// A throwable first reaches the user's code, out of a call into a library or not.
+    Throw(Option<Arc<Call>>, Ref),
+    Catch(Ref),
+    Lock(Ref),
+    Unlock(Ref),
+    BlockOnMonitor(Ref),
+    BlockOnClass(ClassRef),
+    /// Its step ends though it could go on.
+    Pause,
+    Phrase(String),
+    /// Events have been dropped here.
+    Gap,
+}
+
+/// An access that the user's code makes itself.
+#[derive(Clone, Copy)]
+pub(super) struct Touch {
+    pub slot: Slot,
+    pub mode: Mode,
+    pub value: Datum,
+    pub is_volatile: bool,
+    pub is_final: bool,
+    /// The last write before it.
+    pub source: Option<EventId>,
+}
+
+pub(super) struct Call {
+    /// That of its first event.
+    pub id: EventId,
+    pub callee: MemberRef,
+    /// `None` for a static method. Null if it is null, or not known.
+    pub receiver: Option<Ref>,
+    /// Those of a call that began before the first step need not be known.
+    pub arguments: Vec<Option<Datum>>,
+}
+
+/// What a library has done for a call.
+#[derive(Clone, Default)]
+pub(super) struct Doings {
+    slots: SmallVec<[Slot; 4]>,
+    pub writes: bool,
+    /// The last write, by another call or by the user's code, to anything that it has read.
+    pub source: Option<EventId>,
+    /// It matters, whatever other threads do.
+    synchronizes: bool,
+    blocks: bool,
+    remarks: Vec<String>,
+    /// It notifies its receiver, which wakes these or nobody.
+    pub wakes: Option<Option<String>>,
+}
+
+#[derive(Clone, Copy)]
+struct Traffic {
+    first_thread: Ref,
+    has_other_thread: bool,
+    last_write: Option<EventId>,
+}
+
+impl Narration {
+    pub fn begin_step(&mut self, is_of_clock: bool) {
+        self.steps += 1;
+        self.is_clocks_step = is_of_clock;
+        self.step_events = 0;
+        self.recent.clear();
+    }
+
+    pub fn event(&self, id: EventId) -> Option<&Event> {
+        self.events.get(&id)
+    }
+
+    pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event> {
+        self.events.values()
+    }
+
+    pub fn before(&self, id: EventId) -> impl Iterator<Item = &Event> {
+        self.events.range(..id).rev().map(|(_, event)| event)
+    }
+
+    pub fn after(&self, id: EventId) -> impl Iterator<Item = &Event> {
+        self.events.range(id + 1..).map(|(_, event)| event)
+    }
+
+    pub fn events_of(&self, thread: Ref) -> impl DoubleEndedIterator<Item = &Event> {
+        self.events().filter(move |event| event.thread == thread)
+    }
+
+    /// Whether threads communicate through what the event touches.
+    pub fn is_contested(&self, event: &Event) -> bool {
+        let is_contested = |slot: &Slot| {
+            self.traffic.get(slot).is_some_and(|it| it.has_other_thread && it.last_write.is_some())
+        };
+        match &event.what {
+            What::Access(touch) => is_contested(&touch.slot),
+            What::InCall(_, doings) => doings.slots.iter().any(is_contested),
+            &What::Lock(object) | &What::Unlock(object) => is_contested(&(object, WHOLE)),
+            _ => false,
+        }
+    }
+
+    fn add(&mut self, vm: &Vm, what: What) -> EventId {
+        const PLACES: usize = 6;
+        let is_survey = vm.turn.must_not_progress;
+        let is_clock = self.is_clocks_step && !is_survey;
+        let thread = if is_clock { Ref::NULL } else { vm.current_thread() };
+        if self.thread_names.iter().rev().all(|known| known.0 != thread) {
+            let name = if is_clock { "the clock".to_owned() } else { vm.name_of_thread(thread) };
+            self.thread_names.push((thread, name));
+        }
+        let places = vm.frames().filter(|it| it.method.class.is_user_code).take(PLACES).collect();
+        let step = self.steps.checked_sub(1).filter(|_| !is_survey);
+        let id = self.next_id;
+        self.next_id += 1;
+        self.step_events += 1;
+        let is_routine = !matches!(what, What::Phrase(_) | What::Pause);
+        self.events.insert(id, Event { id, thread, step, places, what });
+        if is_routine && self.step_events > FIRST_EVENTS_OF_A_STEP {
+            self.make_room_for(id);
+        }
+        id
+    }
+
+    fn make_room_for(&mut self, id: EventId) {
+        self.recent.push_back(id);
+        if self.recent.len() > LAST_EVENTS_OF_A_STEP
+            && let Some(oldest) = self.recent.pop_front()
+        {
+            let follows_gap =
+                self.before(oldest).next().is_some_and(|it| matches!(it.what, What::Gap));
+            match self.events.get_mut(&oldest) {
+                Some(event) if !follows_gap => event.what = What::Gap,
+                _ => drop(self.events.remove(&oldest)),
+            }
+        }
+    }
+
+    /// Counts an access that belongs to the event `id`, and returns the last write before it.
+    fn count(&mut self, thread: Ref, slot: Slot, mode: Mode, id: EventId) -> Option<EventId> {
+        let first = Traffic { first_thread: thread, has_other_thread: false, last_write: None };
+        let traffic = self.traffic.entry(slot).or_insert(first);
+        traffic.has_other_thread |= traffic.first_thread != thread;
+        let source = traffic.last_write;
+        if mode == Mode::Write {
+            traffic.last_write = Some(id);
+        }
+        source
+    }
+}
+
+impl Event {
+    pub fn place(&self) -> Option<StackFrame> {
+        self.places.first().map(|place| place.describe())
+    }
+
+    pub fn stack(&self) -> Vec<StackFrame> {
+        self.places.iter().map(|place| place.describe()).collect()
+    }
+
+    pub fn call(&self) -> Option<&Call> {
+        match &self.what {
+            What::InCall(call, _) | What::Return(call, _) | What::Throw(Some(call), _) => {
+                Some(call)
+            }
+            _ => None,
+        }
+    }
+
+    /// The location or the library's object that it reads or changes, and which of the two.
+    pub fn subject(&self) -> Option<(Slot, Mode)> {
+        match &self.what {
+            What::Access(touch) if !touch.is_final => Some((touch.slot, touch.mode)),
+            What::InCall(call, doings) if !doings.slots.is_empty() => {
+                let object = call.receiver.unwrap_or(doings.slots[0].0);
+                Some(((object, WHOLE), if doings.writes { Mode::Write } else { Mode::Read }))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn synchronizes(&self) -> bool {
+        matches!(&self.what, What::InCall(_, doings) if doings.synchronizes)
+    }
+
+    /// The last write to what it has read.
+    pub fn source(&self) -> Option<EventId> {
+        match &self.what {
+            What::Access(touch) if touch.mode == Mode::Read => touch.source,
+            What::InCall(_, doings) => doings.source,
+            _ => None,
+        }
+    }
+}
+
+impl Vm {
+    #[inline]
+    pub(crate) fn is_narrating(&self) -> bool {
+        self.narration_so_far().is_some()
+    }
+
+    #[inline]
+    pub(super) fn narration_so_far(&self) -> Option<&Narration> {
+        self.observer.as_ref()?.narration.as_deref()
+    }
+
+    pub(super) fn narration(&mut self) -> Option<&mut Narration> {
+        self.observer.as_mut()?.narration.as_deref_mut()
+    }
+
+    /// Does nothing unless this is a replay.
+    #[inline]
+    fn with_narration(&mut self, act: impl FnOnce(&mut Narration, &Vm)) {
+        if let Some(mut narration) = self.observer.as_mut().and_then(|it| it.narration.take()) {
+            act(&mut narration, self);
+            if let Some(observer) = &mut self.observer {
+                observer.narration = Some(narration);
+            }
+        }
+    }
+}

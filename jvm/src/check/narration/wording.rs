@@ -1,0 +1,130 @@
+//! Puts single events into words.
+
+use classfile::descriptor::BasicType;
+
+use super::{Call, Event, EventId, Narration, What};
+use crate::check::naming::{Datum, Names, simple_name, simplify};
+use crate::report::Mark;
+use crate::{Mode, Ref, Value, Vm};
+
+/// All that it takes to speak of an execution that has ended.
+pub(in crate::check) struct Teller<'a> {
+    pub vm: &'a Vm,
+    pub names: &'a mut Names,
+    pub narration: &'a Narration,
+    /// The events that an explanation has pointed to. The schedule shows them in any case.
+    pub cited: Vec<EventId>,
+}
+
+impl Teller<'_> {
+    /// Threads of one name are told apart by a number.
+    pub fn thread(&self, thread: Ref) -> String {
+        let all = &self.narration.thread_names;
+        let Some(position) = all.iter().position(|known| known.0 == thread) else {
+            return self.vm.name_of_thread(thread);
+        };
+        let name = &all[position].1;
+        match all[..position].iter().filter(|other| other.1 == *name).count() {
+            0 => name.clone(),
+            namesakes => format!("{name}#{}", namesakes + 1),
+        }
+    }
+
+    /// Points to an event, with its own words as the label.
+    pub fn cite(&mut self, event: &Event, is_primary: bool) -> Option<Mark> {
+        self.cited.push(event.id);
+        let mut label = self.phrase(event);
+        if let What::InCall(call, _) = &event.what {
+            let mut later = self.narration.after(event.id).filter(|it| it.thread == event.thread);
+            let result = later.find_map(|it| match it.what {
+                What::Return(ref returning, result) if returning.id == call.id => Some(result),
+                _ => None,
+            });
+            label += &self.result(result.flatten());
+        }
+        Some(Mark { place: event.place()?, label, is_primary })
+    }
+
+    /// The name of what [`Event::subject`] gives.
+    pub fn subject(&mut self, event: &Event) -> String {
+        match (&event.what, event.subject()) {
+            (What::Access(touch), _) => self.names.slot(self.vm, touch.slot),
+            (_, subject) => self.object(subject.map_or(Ref::NULL, |((object, _), _)| object)),
+        }
+    }
+
+    pub(super) fn phrase(&mut self, event: &Event) -> String {
+        match &event.what {
+            What::Access(touch) => {
+                let (slot, value) = (self.names.slot(self.vm, touch.slot), self.value(touch.value));
+                match touch.mode {
+                    Mode::Read => format!("reads {slot} -> {value}"),
+                    Mode::Write => format!("writes {slot} = {value}"),
+                }
+            }
+            What::InCall(call, _) => self.call(call),
+            What::Return(call, None) => format!("{}() returns", call.callee.name),
+            What::Return(call, Some(value)) => {
+                format!("{}() returns {}", call.callee.name, self.value(*value))
+            }
+            What::Throw(_, throwable) => format!("throws {}", self.class_of(*throwable)),
+            What::Catch(throwable) => format!("catches {}", self.class_of(*throwable)),
+            What::Lock(object) => format!("locks {}", self.object(*object)),
+            What::Unlock(object) => format!("unlocks {}", self.object(*object)),
+            What::BlockOnMonitor(object) => format!("blocks on {}", self.object(*object)),
+            What::BlockOnClass(class) => format!("blocks on the class {}", simple_name(class)),
+            What::Pause => "(preempted)".to_owned(),
+            What::Phrase(phrase) => phrase.clone(),
+            What::Gap => "(computes for long)".to_owned(),
+        }
+    }
+
+    pub(super) fn call(&mut self, call: &Call) -> String {
+        let arguments =
+            call.arguments.iter().map(|it| it.map_or("_".to_owned(), |it| self.value(it)));
+        let arguments = arguments.collect::<Vec<_>>().join(", ");
+        let class = simplify(call.callee.class);
+        match call.receiver {
+            _ if call.callee.name == "<init>" => format!("new {class}({arguments})"),
+            Some(Ref::NULL) | None => format!("{class}.{}({arguments})", call.callee.name),
+            Some(receiver) => {
+                format!("{}.{}({arguments})", self.object(receiver), call.callee.name)
+            }
+        }
+    }
+
+    pub(super) fn result(&mut self, result: Option<Datum>) -> String {
+        result.map(|value| format!(" -> {}", self.value(value))).unwrap_or_default()
+    }
+
+    pub fn object(&mut self, object: Ref) -> String {
+        if object.is_null() { "null".to_owned() } else { self.names.object(self.vm, object) }
+    }
+
+    /// Whether a read tells more than the name of what it reads.
+    pub fn has_news(&self, event: &Event) -> bool {
+        match &event.what {
+            What::Access(touch) if touch.mode == Mode::Read && !touch.is_final => {
+                let (of, bits) = touch.value;
+                touch.source.is_some()
+                    || of != BasicType::Reference
+                    || !self.names.knows(Ref::from_register(bits))
+                    || crate::inspect::literal(self.vm, of, bits).is_some()
+            }
+            What::InCall(call, doings) => !doings.slots.is_empty() && !self.is_incidental(call),
+            _ => false,
+        }
+    }
+
+    pub(super) fn is_incidental(&self, call: &Call) -> bool {
+        (self.vm.program.library.vocabulary.is_incidental)(call.callee)
+    }
+
+    fn value(&mut self, value: Datum) -> String {
+        self.names.value(self.vm, value)
+    }
+
+    fn class_of(&self, object: Ref) -> String {
+        simple_name(self.vm.class_of(object))
+    }
+}

@@ -1,0 +1,196 @@
+//! How reports speak of the JDK's classes.
+
+use classfile::MemberRef;
+use classfile::descriptor::BasicType;
+use jvm::{ClassRef, Receiving, Ref, StarvedPool, Value, Vm, Vocabulary, Wait};
+
+pub const VOCABULARY: Vocabulary = Vocabulary { parts, kind, wait, starved_pool, is_incidental };
+
+const CONCURRENT: &str = "java/util/concurrent/";
+const POOL: &str = "java/util/concurrent/ThreadPoolExecutor";
+
+/// The objects that threads park on: a prefix of the class's name after `java/util/concurrent/`,
+/// what the user knows it as, and the wait.
+const SYNCHRONIZERS: [(&str, &str, &str); 12] = [
+    ("locks/ReentrantLock$", "ReentrantLock", "waits for {}"),
+    ("locks/ReentrantReadWriteLock$", "ReentrantReadWriteLock", "waits for {}, which readers hold"),
+    ("locks/StampedLock", "StampedLock", "waits for {}"),
+    ("locks/AbstractQueuedSynchronizer$ConditionObject", "Condition", "waits for a signal on {}"),
+    (
+        "locks/AbstractQueuedLongSynchronizer$ConditionObject",
+        "Condition",
+        "waits for a signal on {}",
+    ),
+    ("CountDownLatch$", "CountDownLatch", "waits for {} to reach zero"),
+    ("Semaphore$", "Semaphore", "waits for a permit of {}"),
+    ("Phaser", "Phaser", "waits for the other parties of {}"),
+    ("Exchanger", "Exchanger", "waits for a partner at {}"),
+    ("FutureTask", "Future", "waits for {} that no thread will complete"),
+    ("CompletableFuture$", "CompletableFuture", "waits for {} that no thread will complete"),
+    ("ForkJoinPool", "ForkJoinPool", "waits for work in {}"),
+];
+
+/// A wait that a method on the stack explains better than the object parked on: the end of the
+/// class's name, the start of the method's, what the user knows the object as, and the wait.
+type Operation = (&'static str, &'static str, &'static str, &'static str);
+
+/// The outermost on the stack wins.
+const OPERATIONS: [Operation; 14] = [
+    (
+        "ThreadPoolExecutor",
+        "getTask",
+        "pool",
+        "is an idle worker of {} that has not been shut down",
+    ),
+    ("Executor", "awaitTermination", "pool", "waits for {} to terminate"),
+    ("ForkJoinPool", "awaitTermination", "pool", "waits for {} to terminate"),
+    ("ForkJoinPool", "close", "pool", "waits for {} to terminate"),
+    ("CyclicBarrier", "await", "CyclicBarrier", "waits for the other parties of {}"),
+    ("ForkJoinTask", "awaitDone", "ForkJoinTask", "waits for {} that no thread will complete"),
+    ("CompletionService", "take", "Future", "waits for {} that no thread will complete"),
+    ("SynchronousQueue", "put", "queue", "waits for a thread to take from {}"),
+    ("Queue", "transfer", "queue", "waits for a thread to take from {}"),
+    ("Queue", "take", "empty queue", "waits to take from {}"),
+    ("Queue", "put", "full queue", "waits to put into {}"),
+    ("Deque", "take", "empty deque", "waits to take from {}"),
+    ("Deque", "put", "full deque", "waits to put into {}"),
+    ("SubmissionPublisher", "submit", "publisher", "waits for a subscriber of {} to make room"),
+];
+
+/// The fields of `java.util.concurrent` whose objects the user knows by the name of their holder,
+/// and what is added to that name.
+const PARTS: [(&str, &str); 17] = [
+    ("sync", ""),
+    ("lock", ""),
+    ("trip", ""),
+    ("takeLock", ""),
+    ("putLock", ""),
+    ("notEmpty", ""),
+    ("notFull", ""),
+    ("available", ""),
+    ("transferer", ""),
+    ("mainLock", ""),
+    ("termination", ""),
+    ("e", ""),
+    ("stack", ""),
+    ("array", ""),
+    ("workQueue", ".getQueue()"),
+    ("readerLock", ".readLock()"),
+    ("writerLock", ".writeLock()"),
+];
+
+/// The lists that keep their elements in an array or in another list, with that field.
+const LISTS: [(&str, &str); 6] = [
+    ("java/util/ArrayList", "elementData"),
+    ("java/util/Vector", "elementData"),
+    ("java/util/Arrays$ArrayList", "a"),
+    ("java/util/ImmutableCollections$ListN", "elements"),
+    ("java/util/Collections$UnmodifiableList", "list"),
+    ("java/util/Collections$SynchronizedList", "list"),
+];
+
+fn parts(vm: &Vm, object: Ref) -> Vec<(Ref, &'static str)> {
+    let fields = vm.class_of(object).lineage().filter(|it| it.is_system).flat_map(|it| it.fields());
+    let references = fields.filter(|it| !it.is_static() && it.basic_type == BasicType::Reference);
+    let part = |field: jvm::FieldRef| {
+        let suffix = match (field.class.name, field.name) {
+            list if LISTS.contains(&list) => "",
+            ("java/util/ImmutableCollections$List12", "e0") => "[0]",
+            ("java/util/ImmutableCollections$List12", "e1") => "[1]",
+            (class, name) => {
+                PARTS.iter().find(|it| it.0 == name && class.starts_with(CONCURRENT))?.1
+            }
+        };
+        Some((Ref::from_register(vm.read_field(object, field)), suffix))
+    };
+    references.filter_map(part).collect()
+}
+
+fn synchronizer(class: ClassRef) -> Option<(&'static str, &'static str)> {
+    class.lineage().find_map(|class| {
+        let name = class.name.strip_prefix(CONCURRENT)?;
+        SYNCHRONIZERS.iter().find(|kind| name.starts_with(kind.0)).map(|kind| (kind.1, kind.2))
+    })
+}
+
+fn kind(class: ClassRef) -> Option<&'static str> {
+    synchronizer(class).map(|(kind, _)| kind)
+}
+
+fn wait(vm: &Vm, frames: &[Receiving], blocker: Ref) -> Option<Wait> {
+    let library = frames.iter().take_while(|(method, _)| method.class.is_system);
+    let concurrent = library.filter(|(method, _)| method.class.name.starts_with(CONCURRENT));
+    let operations = concurrent.filter_map(|&(method, _)| {
+        let is_it =
+            |it: &&Operation| method.class.name.ends_with(it.0) && method.name.starts_with(it.1);
+        Some((method.class, OPERATIONS.iter().find(is_it)?))
+    });
+    if let Some((class, &(.., kind, phrase))) = operations.last() {
+        let receiver = frames.iter().rev().filter(|it| it.0.class == class).find_map(|it| it.1);
+        return Some(Wait { phrase, kind, subject: receiver.unwrap_or(blocker) });
+    }
+    let subject = match Some(blocker).filter(|it| !it.is_null()).map(|it| vm.class_of(it).name)? {
+        "java/util/TaskQueue" => {
+            let phrase = "is the idle thread of {} that has not been cancelled";
+            return Some(Wait { phrase, kind: "Timer", subject: Ref::NULL });
+        }
+        "java/util/concurrent/Phaser$QNode" => vm.get(blocker, "phaser"),
+        _ => blocker,
+    };
+    synchronizer(vm.class_of(subject)).map(|(kind, phrase)| Wait { phrase, kind, subject })
+}
+
+fn starved_pool(vm: &Vm, stacks: &[Vec<Receiving>]) -> Option<StarvedPool> {
+    let busy_in = |frames: &Vec<Receiving>| {
+        let outermost_two = frames
+            .windows(2)
+            .rev()
+            .find(|it| it[1].0.class.name == POOL && it[1].0.name == "runWorker")?;
+        outermost_two[1].1.filter(|_| outermost_two[0].0.name != "getTask")
+    };
+    let busy: Vec<Ref> = stacks.iter().filter_map(busy_in).collect();
+    busy.iter().find_map(|&pool| {
+        let workers = busy.iter().filter(|&&other| other == pool).count();
+        let all = size(vm, vm.get(vm.get(pool, "workers"), "map"))?;
+        let queued = size(vm, vm.get(pool, "workQueue"))?;
+        (workers == all && queued > 0).then_some(StarvedPool { pool, workers, queued })
+    })
+}
+
+/// That of a hash map or a blocking queue, if it keeps count.
+fn size(vm: &Vm, collection: Ref) -> Option<usize> {
+    let fields =
+        vm.class_of(collection).lineage().filter(|it| it.is_system).flat_map(|it| it.fields());
+    let counter = { fields }.find(|it| !it.is_static() && matches!(it.name, "size" | "count"))?;
+    let bits = vm.read_field(collection, counter);
+    let size: i32 = match counter.descriptor {
+        "I" => i32::from_register(bits),
+        "Ljava/util/concurrent/atomic/AtomicInteger;" => vm.get(Ref::from_register(bits), "value"),
+        _ => return None,
+    };
+    size.try_into().ok()
+}
+
+fn is_incidental(callee: MemberRef) -> bool {
+    const CLASSES: [&str; 9] = [
+        "java/io/PrintStream",
+        "java/lang/Class",
+        "java/lang/Integer",
+        "java/lang/Long",
+        "java/lang/String",
+        "java/lang/ThreadLocal",
+        "java/util/Objects",
+        "java/util/concurrent/Executors",
+        "java/util/concurrent/ThreadLocalRandom",
+    ];
+    const METHODS: [&str; 7] = [
+        "<init>",
+        "currentThread",
+        "getName",
+        "setName",
+        "setDaemon",
+        "printStackTrace",
+        "hashCode",
+    ];
+    CLASSES.contains(&callee.class) || METHODS.contains(&callee.name)
+}
