@@ -6,6 +6,7 @@ mod heuristics;
 mod process;
 mod scaling;
 mod session;
+mod shrinking;
 mod suite;
 mod tools;
 
@@ -57,12 +58,15 @@ struct Options {
 enum Task {
     /// Compare strategies on programs with a bug
     Compare(compare::Options),
+    /// Count the preemptions of shrunk traces
+    Shrinking(shrinking::Options),
 }
 
 fn main() -> ExitCode {
     let mut options = Options::parse();
     let succeeded = match options.task.take() {
         Some(Task::Compare(options)) => compare::compare(&options).map(|()| true),
+        Some(Task::Shrinking(options)) => shrinking::measure(&options),
         None => benchmark(options),
     };
     match succeeded {

@@ -242,10 +242,7 @@ mod warnings {
         let [race] = &analyze("racy")[..] else { panic!("one warning was expected") };
         assert_eq!(race.message, "forth and back use Suspects.count with no lock in common");
         let [cycle] = &analyze("crossed")[..] else { panic!("one warning was expected") };
-        assert_eq!(
-            cycle.sites[0].action,
-            "locks the Object in `Suspects.second` while it holds the Object in `Suspects.first`"
-        );
+        assert_eq!(cycle.sites[0].action, "locks `second` while it holds `first`");
     }
 
     #[test]

@@ -1,6 +1,6 @@
 // expect: deadlock
 // release: 8
-// message: main waits for the CompletableFuture in `Desk.reply` that no thread will complete; Thread-0 waits for the CountDownLatch in `Desk.open` to reach zero; Thread-1 waits for a permit of the Semaphore in `Desk.seats`; Thread-2 waits for the other parties of the Phaser in `Desk.rounds`; Thread-3 waits for the other parties of the CyclicBarrier in `Desk.meeting`; Thread-4 waits for the Future in `Desk.report` that no thread will complete; Thread-5 waits for a signal on the Condition in `Desk.changed`; Thread-6 waits for a thread to take from the queue in `Desk.hatch`
+// message: main waits for the CompletableFuture `desk.reply` that no thread will complete; Thread-0 waits for the CountDownLatch `desk.open` to reach zero; Thread-1 waits for a permit of the Semaphore `desk.seats`; Thread-2 waits for the other parties of the Phaser `desk.rounds`; Thread-3 waits for the other parties of the CyclicBarrier `desk.meeting`; Thread-4 waits for the Future `desk.report` that no thread will complete; Thread-5 waits for a signal on the Condition `desk.changed`; Thread-6 waits for a thread to take from the queue `desk.hatch`
 // The report names each wait in the program's own terms.
 
 import java.util.concurrent.BlockingQueue;

@@ -1,6 +1,6 @@
 // expect: deadlock
 // release: 8
-// message: main waits for the Mutex in `OwnLockNeverReleased.mutex`, held by Thread-0, which has ended
+// message: main waits for `mutex`, held by Thread-0, which has ended
 // The report names the owner of the program's own synchronizer.
 
 import java.util.concurrent.locks.AbstractQueuedSynchronizer;

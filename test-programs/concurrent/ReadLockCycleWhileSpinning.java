@@ -1,6 +1,6 @@
 // expect: deadlock
 // release: 8
-// message: waits for the ReentrantReadWriteLock in `ReadLockCycleWhileSpinning.index`, held for reading by main and Thread-0
+// message: waits for the ReentrantReadWriteLock `index`, held for reading by main and Thread-0
 // A cycle through the second reader of a lock counts although the first reader runs for ever.
 
 import java.util.concurrent.locks.ReadWriteLock;

@@ -48,7 +48,8 @@ impl Trials<'_> {
         Ok(Medians(std::array::from_fn(|index| median(runs.iter().map(|run| run.0[index])))))
     }
 
-    fn run(&self, subject: &Subject, strategy: &str, seed: u16) -> Result<Medians, String> {
+    /// The result in the JSON report of one run.
+    pub fn result(&self, subject: &Subject, strategy: &str, seed: u16) -> Result<Value, String> {
         let Subject { case, classes } = subject;
         let limits =
             format!("--seed {seed} --max-states {} --max-time {}", self.states, self.seconds);
@@ -63,7 +64,12 @@ impl Trials<'_> {
             let complaint = String::from_utf8_lossy(&output.stderr);
             format!("{strategy} failed on {} with seed {seed}:\n{complaint}", case.name)
         })?;
-        let result = &document["results"][0];
+        Ok(document["results"][0].clone())
+    }
+
+    fn run(&self, subject: &Subject, strategy: &str, seed: u16) -> Result<Medians, String> {
+        // The length of the trace is to tell of the strategy.
+        let result = self.result(subject, &format!("{strategy} --no-shrink"), seed)?;
         let steps = result["violations"][0]["steps"].as_u64();
         let branches = |key: &str| result["coverage"]["branches"][key].as_u64();
         Ok(Medians([

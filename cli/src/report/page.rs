@@ -55,17 +55,26 @@ impl Page {
         lines.for_each(|line| self.line(2, line));
     }
 
-    /// Starts a section. The lines after the first are indented.
+    /// Starts a section.
     pub fn styled_paragraph(&mut self, style: Style, text: &str) {
         self.gap();
-        for (number, line) in text.lines().enumerate() {
-            self.spans(if number == 0 { 0 } else { 2 }, &[(style, line)]);
-        }
+        self.lines(0, style, text);
     }
 
     pub fn gap(&mut self) {
         if !self.0.is_empty() {
             self.0.push(PLAIN, "\n");
+        }
+    }
+
+    /// The lines after the first are indented further.
+    pub fn paragraph(&mut self, indent: usize, text: impl AsRef<str>) {
+        self.lines(indent, PLAIN, text.as_ref());
+    }
+
+    fn lines(&mut self, indent: usize, style: Style, text: &str) {
+        for (number, line) in text.lines().enumerate() {
+            self.spans(if number == 0 { indent } else { indent + 2 }, &[(style, line)]);
         }
     }
 

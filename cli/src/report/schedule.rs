@@ -18,7 +18,7 @@ const NARROWEST_COLUMN: usize = 12;
 const WIDEST_COLUMN: usize = 36;
 const LONGEST_NAME: usize = 28;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Row<'a> {
     Action { thread: &'a str, action: &'a Action },
     Repeat { rows: usize, times: usize },
@@ -41,7 +41,10 @@ pub fn write(
     preemptions: Option<usize>,
 ) {
     let (once, repeating) = steps.split_at(loop_start.unwrap_or(steps.len()));
-    let (once, repeating) = (rows_of(once), rows_of(repeating));
+    let (once, mut repeating) = (rows_of(once), rows_of(repeating));
+    // A loop that is all one repetition needs no count.
+    let period = repeating.len().saturating_sub(1);
+    repeating.pop_if(|row| matches!(*row, Row::Repeat { rows, .. } if rows == period));
     if once.is_empty() && repeating.is_empty() {
         return;
     }
@@ -76,7 +79,7 @@ fn folded<'a>(mut rows: &[Row<'a>]) -> Vec<Row<'a>> {
         let repeats = |period: usize| {
             rows[period..]
                 .chunks_exact(period)
-                .take_while(|&chunk| *chunk == rows[..period])
+                .take_while(|&chunk| chunk.iter().zip(rows).all(|(one, other)| one.is_like(other)))
                 .count()
         };
         let periods = 1..=LONGEST_REPEAT.min(rows.len() / 2);
@@ -113,6 +116,11 @@ fn abridged(rows: Vec<Row<'_>>) -> Vec<Row<'_>> {
 }
 
 impl<'a> Row<'a> {
+    fn is_like(&self, other: &Self) -> bool {
+        let told =
+            |row: &Self| row.action().map(|(thread, it)| (thread, &it.description, &it.place));
+        told(self) == told(other)
+    }
     fn action(&self) -> Option<(&'a str, &'a Action)> {
         match *self {
             Self::Action { thread, action } => Some((thread, action)),

@@ -41,7 +41,7 @@ pub fn write(page: &mut Page, clue: &Clue, sources: &Sources) {
             }
         }
     }
-    write_calls(page, margin, &clue.stack);
+    write_calls(page, margin, clue);
 }
 
 fn write_lines(page: &mut Page, margin: usize, source: &SourceFile, mut marks: Vec<&Mark>) {
@@ -106,24 +106,29 @@ fn write_labels(page: &mut Page, margin: usize, indent: usize, length: usize, ma
     }
 }
 
-/// The user's callers of the marked line.
-fn write_calls(page: &mut Page, margin: usize, stack: &[StackFrame]) {
-    let mut note = |text: String| page.spans(margin + 1, &[(GUTTER, "= "), (PLAIN, &text)]);
-    let callers: Vec<&StackFrame> =
-        stack.iter().filter(|frame| frame.is_user_code).skip(1).collect();
+/// The user's callers of the marked line, as many to a line as fit.
+fn write_calls(page: &mut Page, margin: usize, clue: &Clue) {
+    let mut frames = clue.stack.iter().filter(|frame| frame.is_user_code);
+    let Some(innermost) = frames.next() else { return };
+    let callers: Vec<&StackFrame> = frames.collect();
     let runs: Vec<&[&StackFrame]> = callers.chunk_by(|one, other| one == other).collect();
-    for run in runs.iter().take(MAX_CALLERS) {
-        let times = if run.len() > 1 {
-            format!(", {}", count(run.len() as u64, "time"))
-        } else {
-            String::new()
+    let caller = |run: &&[&StackFrame]| {
+        let place = match run[0].line.filter(|_| run[0].file == innermost.file) {
+            Some(line) => format!("line {line} in {}", method_name(run[0])),
+            None => whereabouts(run[0]),
         };
-        note(format!("called from {}{times}", whereabouts(run[0])));
+        if run.len() > 1 { format!("{place} ({} times)", run.len()) } else { place }
+    };
+    let others: u64 = runs.iter().skip(MAX_CALLERS).map(|run| run.len() as u64).sum();
+    let others = (others > 0).then(|| count(others, "more frame"));
+    let mut lines = Vec::<String>::new();
+    for place in runs.iter().take(MAX_CALLERS).map(caller).chain(others) {
+        match lines.last_mut().filter(|line| margin + 10 + width(line) + width(&place) <= WIDTH) {
+            Some(line) => *line += &format!(", from {place}"),
+            None => lines.push(format!("called from {place}")),
+        }
     }
-    match runs.iter().skip(MAX_CALLERS).map(|run| run.len() as u64).sum() {
-        0 => {}
-        others => note(format!("and from {}", count(others, "more frame"))),
-    }
+    lines.iter().for_each(|line| page.spans(margin + 1, &[(GUTTER, "= "), (PLAIN, line)]));
 }
 
 /// Such as `Bank.java:12 in Bank.transfer`.
@@ -136,7 +141,7 @@ pub fn whereabouts(frame: &StackFrame) -> String {
 
 /// Without the package, and without the numbers that a compiler gives to lambdas.
 pub fn method_name(frame: &StackFrame) -> String {
-    let class = frame.class.rsplit('.').next().unwrap_or(&frame.class);
+    let class = frame.class.rsplit('.').next().unwrap_or(&frame.class).replace('$', ".");
     let host = frame.method.strip_prefix("lambda$").and_then(|rest| rest.rsplit_once('$'));
     match (host, frame.method.as_str()) {
         (Some(("new" | "static" | "null", _)), _) => format!("a lambda of {class}"),

@@ -2,7 +2,7 @@
 
 use jvm::report::{Clue, Violation};
 
-use super::page::{BAD, FAINT, PLAIN, Page, STRONG, count};
+use super::page::{BAD, FAINT, GUTTER, PLAIN, Page, STRONG, count};
 use super::{kind_name, schedule, snippet};
 use crate::sources::Sources;
 
@@ -22,6 +22,19 @@ pub fn write(page: &mut Page, violation: &Violation, sources: &Sources) {
         let lines: Vec<_> = output.lines().map(|line| format!("| {line}")).collect();
         page.abridged(2, &lines, OUTPUT_LINES);
     }
+    if let Some(hint) = hint(&explanation.clues, sources) {
+        page.headline(GUTTER, "note", hint);
+    }
+}
+
+/// What the user can do for a fuller report.
+fn hint(clues: &[Clue], sources: &Sources) -> Option<String> {
+    let mut places = clues.iter().flat_map(|clue| &clue.marks).map(|mark| &mark.place);
+    if places.clone().any(|place| place.line.is_none()) {
+        return Some("compile with `javac -g` to see lines and the names of variables".to_owned());
+    }
+    let file = places.find(|place| sources.of_frame(place).is_none())?.file.as_ref()?;
+    Some(format!("found no {file} that fits its classes; --source-path says where sources are"))
 }
 
 pub fn write_clues(page: &mut Page, clues: &[Clue], sources: &Sources) {

@@ -101,14 +101,16 @@ fn the_printed_command_replays_in_a_shell() {
     let words = ["-cp", &crate::CLASSES, "--trace-dir=-it's $HOME", "TwoFailures"];
     let (check, _) = sandbox.result("check", &words);
     let mut lines = check.stdout.lines().skip_while(|line| !line.starts_with("Replay it"));
-    finish(sandbox.command("sh").args(["-c", lines.nth(1).unwrap()])).exits(1).prints("Steps:");
+    finish(sandbox.command("sh").args(["-c", lines.nth(1).unwrap()]))
+        .exits(1)
+        .prints("The schedule");
 }
 
 #[test]
 fn a_trace_that_cannot_be_written_does_not_cost_the_report() {
     let sandbox = Sandbox::new();
     sandbox.write("heddle-out", "a file is in the way");
-    sandbox.check("TwoFailures").0.exits(2).prints("Steps:").complains("--trace-dir");
+    sandbox.check("TwoFailures").0.exits(2).prints("The schedule").complains("--trace-dir");
 }
 
 #[test]

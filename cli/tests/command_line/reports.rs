@@ -40,11 +40,12 @@ fn json_on_standard_output_stands_alone() {
 #[test]
 fn a_deadlock_shows_threads_steps_output_and_the_way_to_replay() {
     let (check, result) = Sandbox::new().check("Embrace");
-    check.exits(1).prints("Embrace.lockBoth(Embrace.java:8)").prints("| about to lock");
-    let sections = ["deadlock: ", "\nThreads:", "\nSteps:", "\nOutput:", "\nReplay it with:"];
+    check.exits(1).prints("Embrace.java:8 in Embrace.lockBoth").prints("| about to lock");
+    let sections =
+        ["deadlock: ", "\nmain holds `right`", "\nThe schedule", "\nOutput:", "\nReplay it with:"];
     let places = sections.map(|section| check.stdout.find(section).unwrap());
     assert!(places[0] == 0 && places.is_sorted(), "{}", check.stdout);
-    assert!(check.stdout[places[2]..places[3]].contains("Embrace.java:7"), "{}", check.stdout);
+    assert!(check.stdout[places[2]..places[3]].contains("locks left"), "{}", check.stdout);
     assert_eq!(result["violations"][0]["trace"], "heddle-out/Embrace.trace.json");
 }
 

@@ -6,6 +6,7 @@ use super::Lock;
 use super::deadlock::OWNABLE;
 use super::events::{Event, EventKind};
 use super::naming::Names;
+use super::narration::What;
 use crate::report::{HeldLock, StackFrame};
 use crate::thread::Frame;
 use crate::{CodePlace, Ref, Vm};
@@ -20,9 +21,13 @@ impl Vm {
                 names.known_objects().iter().copied().filter(is_held).collect();
             let mut locks = vm.held_monitors(thread);
             locks.extend(
-                of_library.into_iter().map(|lock| (lock, vm.taking_of(names, owner, lock))),
+                of_library.into_iter().map(|lock| (lock, vm.taking_of(names, owner, lock), false)),
             );
-            let named = |(lock, since)| HeldLock { name: names.object(vm, lock), since };
+            let named = |(lock, since, is_by_method)| HeldLock {
+                name: names.object(vm, lock),
+                since,
+                is_by_method,
+            };
             locks.into_iter().map(named).collect()
         })
     }
@@ -45,6 +50,7 @@ impl Vm {
         let named = |(lock, since): (Ref, Option<&CodePlace>)| HeldLock {
             name: self.name_object(lock),
             since: since.map(|it| it.describe()),
+            is_by_method: false,
         };
         held.into_iter().map(named).collect()
     }
@@ -53,11 +59,12 @@ impl Vm {
     pub(super) fn taking_of(&self, names: &Names, thread: Ref, lock: Ref) -> Option<StackFrame> {
         let mut events = self.narration_so_far()?.events_of(thread).rev();
         let taking = events.find(|event| {
-            event.call().is_some_and(|call| {
-                let verb = call.callee.name.trim_start_matches("try").to_lowercase();
-                (verb.starts_with("lock") || verb.starts_with("acquire"))
-                    && call.receiver.is_some_and(|it| names.whole(it) == names.whole(lock))
-            })
+            matches!(event.what, What::Return(..))
+                && event.call().is_some_and(|call| {
+                    let verb = call.callee.name.trim_start_matches("try").to_lowercase();
+                    (verb.starts_with("lock") || verb.starts_with("acquire"))
+                        && call.receiver.is_some_and(|it| names.whole(it) == names.whole(lock))
+                })
         });
         taking?.place()
     }
@@ -69,13 +76,16 @@ impl Vm {
                 || class.name.contains("/ReentrantReadWriteLock$") && self.reads(thread, object))
     }
 
-    /// The frames tell this by themselves, so it needs no history.
-    fn held_monitors(&self, thread: usize) -> Vec<(Ref, Option<StackFrame>)> {
+    /// The frames tell this by themselves, so it needs no history. The flag is
+    /// [`HeldLock::is_by_method`]: the lock of a method has a register that no variable has.
+    fn held_monitors(&self, thread: usize) -> Vec<(Ref, Option<StackFrame>, bool)> {
         let stack = &self.threads[thread].stack;
-        let (mut held, mut users_place) = (Vec::<(Ref, Option<StackFrame>)>::new(), None);
+        let (mut held, mut users_place) = (Vec::<(Ref, _, _)>::new(), None);
         for (depth, frame) in stack.frames.iter().enumerate() {
             let method = frame.body.method;
             for (register, entry) in synchronized_regions(frame) {
+                let is_local = frame.body.code.local_registers.contains(&Some(register));
+                let is_by_method = method.class.is_user_code && !is_local;
                 let entry =
                     CodePlace { method, bytecode_offset: frame.body.bytecode_offset(entry) };
                 let since = if method.class.is_user_code { Some(entry) } else { users_place };
@@ -84,7 +94,7 @@ impl Vm {
                     && self.monitor(object).0 == Some(thread)
                     && held.iter().all(|known| known.0 != object)
                 {
-                    held.push((object, since.map(CodePlace::describe)));
+                    held.push((object, since.map(CodePlace::describe), is_by_method));
                 }
             }
             if method.class.is_user_code {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::inspect::literal;
 use crate::{ARRAY_BASE_OFFSET, ClassRef, Ref, Value, Vm};
 use paths::{Path, Paths};
-pub(super) use sightings::Sightings;
+pub(super) use sightings::{Sightings, receiver_of_call};
 
 /// In characters.
 const LONGEST_LITERAL: usize = 40;

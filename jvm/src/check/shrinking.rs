@@ -5,7 +5,7 @@ use mc_core::{Actor, Expansion, StateId};
 use rustc_hash::FxHashMap;
 
 use super::checker::Pass;
-use super::expansion::{Arrival, Fault, Findings};
+use super::expansion::{Arrival, Fault};
 use super::knowledge::Site;
 use super::transition::Move;
 use crate::Shrinking;
@@ -85,9 +85,7 @@ impl Pass {
         out: &mut Expansion<Fault>,
     ) -> bool {
         self.findings.faults.clear();
-        if self.vm.semantics.races == crate::Races::Error {
-            self.findings = Findings::default();
-        }
+
         self.store.restore(&mut self.vm, state);
         let is_alive =
             |thread: &usize| self.vm.threads.get(*thread).is_some_and(|it| it.is_alive());
@@ -133,6 +131,10 @@ impl Maze for Quest<'_> {
     type Move = Move;
 
     fn junction(&mut self, state: StateId, only: Option<Actor>) -> Junction<Move> {
+        if matches!(self.goal, Goal::Fault(Likeness::Race(_))) {
+            self.pass.findings.racy_locations.clear();
+            self.pass.findings.observations.races.clear();
+        }
         let mut expansion = Expansion::default();
         let is_whole = self.pass.expand_for_shrinking(state, only, &mut expansion);
         let exits = expansion.successors.iter().zip(self.pass.moves.drain(..));

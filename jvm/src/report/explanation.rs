@@ -34,13 +34,16 @@ pub struct HeldLock {
     pub name: String,
     /// Where the user's code took it, if that is known.
     pub since: Option<StackFrame>,
+    /// A `synchronized` method took it, so `since` is the first line of that one's body.
+    pub is_by_method: bool,
 }
 
 impl Clue {
     /// Adds a label for the innermost of the user's frames, after one for each lock that is held.
     pub fn at(text: String, stack: Vec<StackFrame>, label: &str, locks: &[HeldLock]) -> Self {
         let taken = locks.iter().filter_map(|lock| {
-            Some(Mark::leading(lock.since.clone()?, format!("takes `{}`", lock.name)))
+            let when = if lock.is_by_method { " on entering this method" } else { "" };
+            Some(Mark::leading(lock.since.clone()?, format!("takes `{}`{when}", lock.name)))
         });
         let place = stack.iter().find(|frame| frame.is_user_code).cloned();
         let here = place.map(|place| Mark { place, label: label.to_owned(), is_primary: true });

@@ -40,6 +40,9 @@ pub(super) fn explain(
         Some(_) => Some(Explanation { summary: cycle_summary(&waiters), clues: Vec::new() }),
         None => (starvation(teller, stuck))
             .or_else(|| waiters.iter().find_map(|waiter| abandoned_lock(teller, waiter)))
+            .or_else(|| {
+                waiters.iter().find_map(|waiter| held_while_waiting(teller, waiter, &waiters))
+            })
             .or_else(|| notification::missed(teller, &waiters)),
     };
     let Explanation { summary, clues: causes } = cause.unwrap_or_else(|| Explanation {
@@ -54,6 +57,9 @@ pub(super) fn explain(
 
 fn waiting(teller: &mut Teller<'_>, waiter: &Waiter<'_>) -> Clue {
     let (thread, stack) = (waiter.thread, &waiter.thread.report.stack);
+    if thread.place().is_none() {
+        return Clue::aside(thread.sentence(), Vec::new());
+    }
     let mut clue = Clue::at(thread.sentence(), stack.clone(), "waits here", &thread.locks);
     let mut users = stack.iter().enumerate().filter(|(_, frame)| frame.is_user_code);
     if let Some((position, initializer)) = users.find(|(_, frame)| frame.method == "<clinit>") {
@@ -82,8 +88,8 @@ fn cycle_summary(waiters: &[Waiter<'_>]) -> String {
     let (threads, classes) = (names(waiters), classes.collect::<Vec<_>>());
     match (waiters.len(), classes.len()) {
         (1, _) => format!("{threads} waits for a lock that it would first have to release itself"),
-        (2, 0) => format!("{threads} each hold a lock that the other waits for"),
-        (_, 0) => format!("{threads} each hold a lock that the next one waits for"),
+        (2, 0) => format!("{threads} each wait for a lock that the other holds"),
+        (_, 0) => format!("{threads} each wait for a lock that the next one holds"),
         (all, some) if all == some => {
             format!(
                 "the initialisers of {} wait for each other, in {threads}",
@@ -116,10 +122,25 @@ fn starvation(teller: &mut Teller<'_>, stuck: &[Stuck]) -> Option<Explanation> {
     let pool = teller.object(pool);
     let workers = match workers {
         1 => format!("the only thread of `{pool}` waits inside a task"),
+        2 => format!("both threads of `{pool}` wait inside tasks"),
         _ => format!("all {workers} threads of `{pool}` wait inside tasks"),
     };
     let queued = if queued == 1 { "the task".to_owned() } else { format!("the {queued} tasks") };
     let summary = format!("{workers}, so {queued} in its queue can never start");
+    Some(Explanation { summary, clues: Vec::new() })
+}
+
+fn held_while_waiting(
+    teller: &mut Teller<'_>,
+    waiter: &Waiter<'_>,
+    all: &[Waiter<'_>],
+) -> Option<Explanation> {
+    let Blocker::Monitor { object, owner } = waiter.stuck.blocker else { return None };
+    let is_resting = |it: &&Waiter<'_>| !matches!(it.stuck.blocker, Blocker::Monitor { .. });
+    let holder = all.iter().filter(is_resting).find(|it| it.thread.number == owner)?.thread.report;
+    let (lock, name) = (teller.object(object), &waiter.thread.report.name);
+    let summary =
+        format!("{} keeps `{lock}`, which {name} needs, while it {}", holder.name, holder.activity);
     Some(Explanation { summary, clues: Vec::new() })
 }
 

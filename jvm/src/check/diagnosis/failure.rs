@@ -40,21 +40,27 @@ pub(super) fn explain(
         }
         clues.push(clue);
     }
+    let origin_of = |event: &Event| event.call().map_or(event.id, |call| call.id);
     let mut told = Vec::new();
     for read in reads.iter().rev() {
         let write = read.source().and_then(|id| narration.event(id));
-        let Some(write) = write.filter(|it| it.subject().is_some() && !told.contains(&it.id))
+        let Some(write) =
+            write.filter(|it| it.subject().is_some() && !told.contains(&origin_of(it)))
         else {
             continue;
         };
-        told.push(write.id);
+        told.push(origin_of(write));
         let overwrite = stale_write(narration, write);
         if overwrite.is_none_or(|[.., stale]| stale.id != write.id) {
             clues.push(last_write(teller, write));
         }
         clues.extend(overwrite.map(|events| interleaved(teller, events, write)));
     }
-    clues.extend(others.iter().filter(|it| it.place().is_some()).map(Survivor::aside));
+    clues.extend(others.iter().filter_map(|other| match other.place() {
+        Some(_) => Some(other.aside()),
+        None if narration.has_run(other.object) => None,
+        None => Some(Clue::aside(format!("{} has not run yet", other.report.name), Vec::new())),
+    }));
     Explanation { summary: format!("{failed} fails with {}", chain[0].description), clues }
 }
 

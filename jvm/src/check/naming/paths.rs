@@ -2,7 +2,7 @@
 
 use classfile::access;
 use classfile::descriptor::BasicType;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Sightings, Slot};
 use crate::objects::arrays::element_offset;
@@ -40,6 +40,13 @@ impl Paths {
         let mirrors = classes.iter().filter_map(|class| class.mirror.get().copied());
         let statics = mirrors.filter(|&it| vm.heap.has(it)).flat_map(|it| held(vm, sightings, it));
 
+        // A field that may change says only which object is current, as in `turn = left`.
+        let is_name = |&(object, path): &(Ref, Path)| {
+            let Path::Slot((mirror, offset)) = path else { return true };
+            let field = vm.field_at(mirror, offset as usize);
+            !sightings.is_declared(object) || field.is_some_and(|it| it.access & access::FINAL != 0)
+        };
+
         let is_main = |object: Ref| vm.is_main_class(vm.class_of(object));
         let mut variables = sightings.variables();
         variables.sort_by_key(|&(object, name)| name != "this" || !is_main(object));
@@ -49,7 +56,8 @@ impl Paths {
         let others = sightings.receivers.iter().copied().chain(objects_in_users_frames(vm));
 
         let mut paths = Self::default();
-        let roots = statics.chain(variables).chain(others.map(|it| (it, Path::Nameless)));
+        let roots =
+            statics.filter(is_name).chain(variables).chain(others.map(|it| (it, Path::Nameless)));
         paths.spread(vm, sightings, roots.collect());
         paths
     }
@@ -72,9 +80,8 @@ impl Paths {
 
     fn spread(&mut self, vm: &Vm, sightings: &Sightings, roots: Vec<(Ref, Path)>) {
         // What a static field holds is named after that field, however else it can be reached.
-        let is_static = |path: &Path| matches!(path, Path::Slot(_));
-        let mut statics: FxHashMap<Ref, Path> = FxHashMap::default();
-        statics.extend(roots.iter().rev().copied().filter(|(_, path)| is_static(path)));
+        let statics = roots.iter().filter(|(_, path)| matches!(path, Path::Slot(_)));
+        let statics: FxHashSet<Ref> = statics.map(|root| root.0).collect();
         for root in roots {
             let limit = MAX_OBJECTS.min(self.objects.len() + MAX_OBJECTS_OF_A_ROOT);
             let mut queue = std::collections::VecDeque::from([(root, 0)]);
@@ -86,7 +93,7 @@ impl Paths {
                 self.objects.push(object);
                 for (inner, path) in held(vm, sightings, object) {
                     let hops = hops + usize::from(!matches!(path, Path::Part(..)));
-                    if hops <= MAX_HOPS && !statics.contains_key(&inner) {
+                    if hops <= MAX_HOPS && !statics.contains(&inner) {
                         queue.push_back(((inner, path), hops));
                     }
                 }
@@ -123,6 +130,10 @@ fn held(vm: &Vm, sightings: &Sightings, holder: Ref) -> Vec<(Ref, Path)> {
     };
     let kept =
         slots.into_iter().filter(|&(offset, _)| !sightings.written.contains(&(holder, offset)));
+    // The way along a linked structure would give names such as `head.next.next`.
+    let kept = kept.filter(|&(_, object)| {
+        object.is_null() || vm.class_of(object) != class || !sightings.is_moving(object)
+    });
     let parts = (vm.program.library.vocabulary.parts)(vm, holder);
     (kept.map(|(offset, object)| (object, Path::Slot((holder, offset)))))
         .chain(parts.into_iter().map(|(part, suffix)| (part, Path::Part(holder, suffix))))

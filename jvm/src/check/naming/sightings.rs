@@ -3,12 +3,13 @@
 
 use std::sync::Arc;
 
-use classfile::code::Variable;
+use classfile::code::{CallKind, Op, Reg, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Slot;
 use crate::class::Body;
-use crate::thread::Stack;
+use crate::link::method_reference;
+use crate::thread::{Stack, frame_flags};
 use crate::{Ref, Vm};
 
 /// The objects that a long execution makes after so many go without the name of a variable.
@@ -49,7 +50,7 @@ impl Sightings {
         }
         for variable in &*self.table(frame.body) {
             if before < Some(variable.scope.start) {
-                self.add(&vm.stack, vm.stack.frames.len() - 1, vm.current, variable);
+                self.add(vm, &vm.stack, vm.stack.frames.len() - 1, vm.current, variable);
             }
         }
     }
@@ -59,7 +60,7 @@ impl Sightings {
             let frames = state.stack.frames.iter().enumerate();
             for (index, frame) in frames.filter(|(_, it)| it.body.method.class.is_user_code) {
                 for variable in &*self.table(frame.body) {
-                    self.add(&state.stack, index, thread, variable);
+                    self.add(vm, &state.stack, index, thread, variable);
                 }
             }
         }
@@ -78,19 +79,32 @@ impl Sightings {
     }
 
     /// Each object with the name of its variable, the best first. What moves between slots passes
-    /// through many variables, so only one of a thread's first method names it.
+    /// through many variables, so only one of the program's first method names it.
     pub(super) fn variables(&self) -> Vec<(Ref, &'static str)> {
         let mut all: Vec<_> = self.variables.iter().map(|(&object, &it)| (it, object)).collect();
-        all.retain(|(it, object)| it.is_this || it.depth == 0 || !self.moving.contains(object));
+        all.retain(|&(it, object)| {
+            it.is_this || it.depth == 0 && !it.is_in_other_thread || !self.is_moving(object)
+        });
         all.sort_unstable();
         all.into_iter().map(|(sighting, object)| (object, sighting.name)).collect()
     }
 
-    fn add(&mut self, stack: &Stack, index: usize, thread: usize, variable: &Variable) {
+    pub(super) fn is_moving(&self, object: Ref) -> bool {
+        self.moving.contains(&object)
+    }
+
+    /// Whether a variable of a thread's first method holds the object.
+    pub(super) fn is_declared(&self, object: Ref) -> bool {
+        self.variables.get(&object).is_some_and(|it| it.depth == 0 && !it.is_this)
+    }
+
+    fn add(&mut self, vm: &Vm, stack: &Stack, index: usize, thread: usize, variable: &Variable) {
         const DEEPEST: usize = 8;
         let frame = &stack.frames[index];
         let is_in_scope = variable.scope.contains(&frame.body.bytecode_offset(frame.pc).into());
-        let object = stack.live_reference(index, variable.register).filter(|it| !it.is_null());
+        let called = || receiver_of_call(vm, stack, index).filter(|it| it.0 == variable.register);
+        let object = stack.live_reference(index, variable.register).or_else(|| Some(called()?.1));
+        let object = object.filter(|it| !it.is_null());
         let Some(object) = object.filter(|_| is_in_scope && self.variables.len() < MAX_OBJECTS)
         else {
             return;
@@ -115,4 +129,29 @@ impl Sightings {
         };
         Arc::clone(self.tables.entry(method.id).or_insert_with(read))
     }
+}
+
+/// The register and the receiver of the call that a frame is in. The frame itself may no longer
+/// need that object, so it is looked for in the library's frames above.
+pub(in crate::check) fn receiver_of_call(
+    vm: &Vm,
+    stack: &Stack,
+    depth: usize,
+) -> Option<(Reg, Ref)> {
+    let frame = &stack.frames[depth];
+    let Op::Invoke { call, .. } = &frame.body.code.ops[frame.pc as usize] else { return None };
+    if !matches!(call.kind, CallKind::Virtual | CallKind::Interface) {
+        return None;
+    }
+    let named = method_reference(frame.body.method.class, call.index).ok()?.0.class;
+    let is_library = |&above: &usize| {
+        let frame = &stack.frames[above];
+        !frame.body.method.class.is_user_code && frame.flags & frame_flags::RETRY == 0
+    };
+    let above = (depth + 1..stack.frames.len()).take_while(is_library);
+    let receiver = above.filter_map(|above| stack.receiver(above)).find(|&object| {
+        let class = vm.class_of(object);
+        class.lineage().chain(class.all_interfaces.iter().copied()).any(|it| it.name == named)
+    });
+    Some((call.arguments[0], receiver?))
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use classfile::code::{CallKind, Kind, Op, Pc};
+use classfile::code::{CallKind, Op, Pc};
 use classfile::descriptor::{self, BasicType};
 
 use super::{Call, Doings, EventId, Narration, What};
+use crate::check::naming::receiver_of_call;
 use crate::link::method_reference;
 use crate::thread::{Frame, frame_flags};
 use crate::{Origin, Ref, Value, Vm};
@@ -117,14 +118,15 @@ fn read_call(vm: &Vm, depth: usize, is_intact: bool, id: EventId) -> Option<Call
         return None;
     }
     let callee = method_reference(frame.body.method.class, call.index).ok()?.0;
-    let mut registers = call.arguments.iter().zip(&call.argument_kinds).enumerate();
+    let mut registers = call.arguments.iter().zip(&call.argument_kinds);
     let mut next = || {
-        let (position, (&register, &kind)) = registers.next()?;
+        let (&register, &kind) = registers.next()?;
         if is_intact || stack.live_registers(depth).contains(&(register, kind)) {
             return Some(stack.registers[frame.base as usize + usize::from(register)]);
         }
-        let is_receiver = position == 0 && kind == Kind::Reference && call.kind != CallKind::Static;
-        stack.receiver(depth + 1).filter(|_| is_receiver).map(Value::to_register)
+        receiver_of_call(vm, stack, depth)
+            .filter(|it| it.0 == register)
+            .map(|it| it.1.to_register())
     };
     let receiver = (call.kind != CallKind::Static).then(|| Ref::from_register(next().unwrap_or(0)));
     let types = descriptor::parameters(callee.descriptor).map(BasicType::of);

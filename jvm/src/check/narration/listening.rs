@@ -100,10 +100,11 @@ impl Vm {
             (Suspension::Blocked, Blocker::Initialization { class, .. }) => {
                 narration.add(vm, What::BlockOnClass(class));
             }
-            (Suspension::Blocked, Blocker::Monitor { object, .. }) if is_own_op(vm) => {
-                narration.add_locking(vm, object, What::BlockOnMonitor);
-            }
-            (Suspension::Blocked, _) => {
+
+            (Suspension::Blocked, blocker) => {
+                if let Blocker::Monitor { object, .. } = blocker {
+                    narration.add_locking(vm, object, What::BlockOnMonitor);
+                }
                 if let Some((.., doings)) = narration.doings(vm) {
                     doings.blocks = true;
                 }
@@ -114,6 +115,10 @@ impl Vm {
 
     #[cold]
     pub(in crate::check) fn narrate_event(&mut self, event: &EventKind) {
+        // Of a thread that is only tried, nothing counts but where it blocks.
+        if self.turn.must_not_progress {
+            return;
+        }
         self.with_narration(|narration, vm| match *event {
             EventKind::Access { access, .. } => narration.add_access(vm, access),
             EventKind::Acquire(Lock::Monitor(object)) => {

@@ -156,6 +156,10 @@ impl Narration {
         self.events().filter(move |event| event.thread == thread)
     }
 
+    pub fn has_run(&self, thread: Ref) -> bool {
+        self.events_of(thread).any(|event| event.step.is_some())
+    }
+
     /// Whether threads communicate through what the event touches.
     pub fn is_contested(&self, event: &Event) -> bool {
         let is_contested = |slot: &Slot| {
@@ -185,7 +189,7 @@ impl Narration {
         self.step_events += 1;
         let is_routine = !matches!(what, What::Phrase(_) | What::Pause);
         self.events.insert(id, Event { id, thread, step, places, what });
-        if is_routine && self.step_events > FIRST_EVENTS_OF_A_STEP {
+        if is_routine && !is_survey && self.step_events > FIRST_EVENTS_OF_A_STEP {
             self.make_room_for(id);
         }
         id

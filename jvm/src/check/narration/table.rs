@@ -93,6 +93,7 @@ impl Table<'_, '_> {
                     narration.fatal.contains(throwable)
                         || call.as_ref().is_some_and(|call| self.calls.contains(&call.id))
                 }
+                What::Gap => !self.is_in_loop(event),
                 What::Catch(throwable) => self.throwables.contains(throwable),
                 What::Lock(_) | What::Unlock(_) => narration.is_contested(event),
                 _ => true,
