@@ -63,7 +63,10 @@ impl Vm {
     /// The members of this class need no qualifier.
     fn is_main_class(&self, class: ClassRef) -> bool {
         match &self.test {
-            Some(id) => id.contains(&format!(":{}]", class.java_name())),
+            Some(run) => {
+                let segment = format!(":{}]", class.java_name());
+                run.ids().last().is_some_and(|id| id.contains(&segment))
+            }
             None => class.java_name() == self.launch().main_class,
         }
     }

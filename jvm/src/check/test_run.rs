@@ -22,7 +22,7 @@ impl TestRun {
         if predecessors.is_empty() { Self::Alone(id) } else { Self::After { predecessors, id } }
     }
 
-    fn ids(&self) -> Vec<String> {
+    pub(super) fn ids(&self) -> Vec<String> {
         match self {
             Self::Alone(id) => vec![id.clone()],
             Self::After { predecessors, id } => predecessors.iter().chain([id]).cloned().collect(),

@@ -36,7 +36,7 @@ impl Paths {
     pub fn find(vm: &Vm, sightings: &Sightings) -> Self {
         let mut classes: Vec<_> = vm.program.classes.iter().map(|(_, class)| class).collect();
         classes.retain(|class| class.is_user_code);
-        classes.sort_by_key(|class| (!vm.is_main_class(class), class.name));
+        classes.sort_by_cached_key(|class| (!vm.is_main_class(class), class.name));
         let mirrors = classes.iter().filter_map(|class| class.mirror.get().copied());
         let statics = mirrors.filter(|&it| vm.heap.has(it)).flat_map(|it| held(vm, sightings, it));
 
@@ -49,7 +49,7 @@ impl Paths {
 
         let is_main = |object: Ref| vm.is_main_class(vm.class_of(object));
         let mut variables = sightings.variables();
-        variables.sort_by_key(|&(object, name)| name != "this" || !is_main(object));
+        variables.sort_by_cached_key(|&(object, name)| name != "this" || !is_main(object));
         let variables = variables.into_iter().map(|(object, name)| {
             (object, if name == "this" { Path::Nameless } else { Path::Variable(name) })
         });
