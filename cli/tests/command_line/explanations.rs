@@ -44,7 +44,7 @@ fn reports_match_their_snapshots_and_replays_tell_the_same() {
         let (sandbox, name) = (Sandbox::new(), &case.name);
         sandbox.write(&format!("{name}.java"), fs::read(&case.source).unwrap());
         let mut check = sandbox.heddle("check");
-        check.args(["-cp", classes, "--strategy", "dfs", "--jobs", "1"]).args(&case.options);
+        check.args(["-cp", classes, "--strategy", "preemption-bound"]).args(&case.options);
         let check = finish(check.args([name, "--"]).args(&case.arguments));
         let report = explanation(&check);
 
