@@ -22,7 +22,8 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let destination = Destination::prepare(&checking.reports)?;
     let jdk = Jdk::locate(program.surroundings.jdk.as_deref())?;
     let setting = Setting::new(&jdk, Program::new(program)?);
-    let (launch, _) = setting.program.launch(jdk)?;
+    // It holds the compiled classes, which load as the search comes to them.
+    let (launch, _launcher) = setting.program.launch(jdk)?;
 
     let target = &launch.main_class;
     let workers = host::workers(checking.search.jobs);
