@@ -1,6 +1,6 @@
 // expect: deadlock
 // release: 21
-// message: main waits for the pool `pool` to terminate; pool-1-thread-1 waits to take from the empty queue `jobs`
+// message: main waits for `pool` to terminate; pool-1-thread-1 waits to take from the empty queue `jobs`
 // Closing an executor waits for a task that never ends. That it wakes once a day is no way out.
 
 import java.util.concurrent.BlockingQueue;
