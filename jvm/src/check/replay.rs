@@ -29,7 +29,7 @@ struct Finding {
     kind: ViolationKind,
     message: String,
     throwables: Vec<ThrowableReport>,
-    race: Option<Race>,
+    race: Option<Box<Race>>,
 }
 
 impl Finding {
@@ -40,7 +40,7 @@ impl Finding {
     fn of_race(race: Race) -> Self {
         let [first, second] = [0, 1].map(|side| &race.accesses[side].thread);
         let message = format!("{first} and {second} race on {}", race.location);
-        Self { race: Some(race), ..Self::new(ViolationKind::Race, message) }
+        Self { race: Some(race.into()), ..Self::new(ViolationKind::Race, message) }
     }
 }
 
@@ -281,7 +281,7 @@ impl Vm {
             message: finding.message,
             explanation: Default::default(),
             throwables: finding.throwables,
-            race: finding.race,
+            race: finding.race.map(|race| *race),
             threads: survey.threads.iter().map(|thread| thread.1.clone()).collect(),
             steps: Vec::new(),
             loop_start: None,

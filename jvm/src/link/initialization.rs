@@ -100,9 +100,11 @@ impl Vm {
                     if self.is_searching() && self.has_self_contained_initializer(class) {
                         self.begin_library_initialization(class);
                     }
-                    self.narrate(|_| {
-                        format!("initialises the class {}", crate::check::simple_name(class))
-                    });
+                    if class.is_user_code {
+                        self.narrate(|_| {
+                            format!("initialises the class {}", crate::check::simple_name(class))
+                        });
+                    }
                 }
                 self.set_initialization(mirror, Initialization::RunningOn(self.current));
                 Err(if class.is_system { call.as_one_step() } else { call })

@@ -111,7 +111,10 @@ impl Teller<'_> {
                     || !self.names.knows(Ref::from_register(bits))
                     || crate::inspect::literal(self.vm, of, bits).is_some()
             }
-            What::InCall(call, doings) => !doings.slots.is_empty() && !self.is_incidental(call),
+            What::InCall(call, doings) => {
+                let has_subject = call.receiver.is_some() || doings.source.is_some();
+                has_subject && !doings.slots.is_empty() && !self.is_incidental(call)
+            }
             _ => false,
         }
     }
