@@ -4,6 +4,9 @@ use std::process::Command;
 
 use crate::{JAR, JDK, Project, answers, assert_has, expected, result_of};
 
+/// A step is placed in the user's code, and this line is in the jar of a sibling project.
+const IN_THE_SIBLING: &str = "Shelf.java:20";
+
 fn sample() -> Option<Project> {
     let version = Command::new("gradle").arg("--version").env("JAVA_HOME", JDK.home()).output();
     let version =
@@ -32,9 +35,9 @@ fn heddle_test_follows_the_build_and_asks_it_once() {
     let replay = ["replay", "heddle-out/sample.shop.ShopTest.opposingMovesDeadlock.trace.json"];
     assert_has(&project.heddle("", &replay).stdout, "deadlock: ");
 
-    // A race is reported only in the user's code, and this one is in a sibling's jar.
-    let again = project.results("shop/src/test", &["*#aSale*"]);
-    assert_eq!(result_of(&again, "IsLost")["races"][0]["location"], "sample.stock.Shelf.items");
+    assert_has(result_of(&results, "IsLost")["explanation"].as_str().unwrap(), IN_THE_SIBLING);
+
+    assert_eq!(project.results("shop/src/test", &["*#aSale*"]).len(), 1);
     assert_eq!(project.builds(), 1);
 }
 
@@ -47,7 +50,7 @@ fn gradle_test_reports_the_verdicts_of_heddle() {
         project.test_cases("shop/build/test-results/test/TEST-sample.shop.ShopTest.xml", &build);
     let elements: Vec<&str> = cases.values().map(|case| case.0.as_str()).collect();
     assert_eq!(elements, ["failure", "failure", "passed"], "{cases:#?}");
-    assert_has(&cases["aSaleIsLost()"].1, "data race on sample.stock.Shelf.items");
+    assert_has(&cases["aSaleIsLost()"].1, IN_THE_SIBLING);
     assert_has(
         &cases["opposingMovesDeadlock()"].1,
         "\tat sample.stock.Shelf.moveOneTo(Shelf.java:",
