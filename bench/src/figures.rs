@@ -10,7 +10,7 @@ use crate::tools::{Measurement, Search, Tool};
 pub enum Figure {
     /// Time to `verified` against JPF, as a geometric mean over five programs
     Proofs,
-    /// A check of an empty main against JPF
+    /// A check of an empty main, with the cache warm, against java
     StartUp,
     /// A check of one thread against java -Xint
     Interpreter,
@@ -67,8 +67,10 @@ fn proofs(session: &mut Session) -> Result<String, String> {
 }
 
 fn start_up(session: &mut Session) -> Result<String, String> {
+    let java = measure(session, Tool::Java, "EmptyMain")?.seconds;
     let ours = measure(session, Tool::Check, "EmptyMain")?.seconds;
-    Ok(format!("{ours:.3} s, {}", lead(session, ours, &["EmptyMain"], 5.0)))
+    let ratio = ours / java;
+    Ok(format!("{ours:.3} s, {ratio:.2}x the {java:.3} s of java {}", at_most(ratio, 1.0)))
 }
 
 /// Compares our mean time on `programs` with JPF's.

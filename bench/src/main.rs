@@ -102,6 +102,9 @@ fn benchmark(mut options: Options) -> Result<bool, String> {
     let programs: Vec<_> =
         options.programs.iter().map(|words| session.program(words)).collect::<Result<_, _>>()?;
 
+    // This run fills the cache. If it fails, so will those that count.
+    let _ = session.tools.measure(Tool::Check, &session.program("EmptyMain")?);
+
     match process::pin_to_one_core() {
         Some(core) => println!("JDK {}, pinned to core {core}\n", jdk.version()),
         None => println!("JDK {}, on any core: this system cannot pin a process\n", jdk.version()),

@@ -43,7 +43,7 @@ impl Session {
     }
 
     pub fn heddle_failed(&self) -> bool {
-        let is_heddle = |tool| !matches!(tool, Tool::Jpf | Tool::Interpreter);
+        let is_heddle = |tool| !matches!(tool, Tool::Jpf | Tool::Java | Tool::Interpreter);
         self.taken.iter().any(|((tool, _), result)| is_heddle(*tool) && result.is_err())
     }
 

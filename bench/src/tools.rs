@@ -21,6 +21,7 @@ pub enum Tool {
     Store(u64),
     Run,
     Jpf,
+    Java,
     /// `java -Xint`.
     Interpreter,
 }
@@ -34,6 +35,7 @@ impl fmt::Display for Tool {
             Self::Store(_) => "heddle bfs",
             Self::Run => "heddle run",
             Self::Jpf => "JPF",
+            Self::Java => "java",
             Self::Interpreter => "java -Xint",
         })
     }
@@ -119,7 +121,7 @@ impl Tools {
                 Some(read_heddle(&json).ok_or("its JSON has no statistics")?)
             }
             Tool::Jpf => Some(read_jpf(output, seconds)?),
-            Tool::Run | Tool::Interpreter => None,
+            Tool::Run | Tool::Java | Tool::Interpreter => None,
         };
         Ok(Measurement { seconds, peak_bytes, search })
     }
@@ -127,8 +129,14 @@ impl Tools {
     fn command(&self, tool: Tool, program: &Program) -> Result<Command, String> {
         let heddle = |words: &str| {
             let mut command = Command::new(&self.heddle);
+            command.env("HEDDLE_CACHE_DIR", self.scratch.join("cache"));
             command.args(words.split(' ')).arg("--jdk").arg(&self.jdk);
             command.arg("-cp").arg(&self.classes).arg(&program[0]).arg("--").args(&program[1..]);
+            command
+        };
+        let java = |options: &[&str]| {
+            let mut command = Command::new(&self.java);
+            command.args(options).args(["-ea", "-cp"]).arg(&self.classes).args(program);
             command
         };
         let check = format!("check --jobs 1 --seed 1 --json {REPORT}");
@@ -151,11 +159,8 @@ impl Tools {
                 command.arg(format!("+classpath={}", self.classes.display())).args(program);
                 command
             }
-            Tool::Interpreter => {
-                let mut command = Command::new(&self.java);
-                command.args(["-Xint", "-ea", "-cp"]).arg(&self.classes).args(program);
-                command
-            }
+            Tool::Java => java(&[]),
+            Tool::Interpreter => java(&["-Xint"]),
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The `heddle` command: its options, its reports and its exit codes.
 
+mod cache;
 mod commands;
 mod config;
 mod debugger;
@@ -25,6 +26,7 @@ use options::Command;
 
 fn main() {
     panic::set_hook(Box::new(exit::report_panic));
+    cache::locate();
     std::process::exit(exit::code_of(execute));
 }
 

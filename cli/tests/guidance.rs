@@ -29,6 +29,7 @@ fn launch(folder: &str, program: &str, argument: &str) -> Launch {
         processors: 2,
         user_jars: Vec::new(),
         is_user_code: Box::new(|_| false),
+        boot_cache: None,
     }
 }
 

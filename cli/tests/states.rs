@@ -32,6 +32,7 @@ fn audit(folder: &str, program: &str) {
         processors: 2,
         user_jars: Vec::new(),
         is_user_code: Box::new(|_| false),
+        boot_cache: None,
     };
     let audit = jvm::audit(launch, runtime_stubs::library(), 3000);
     assert!(audit.states > 20 && audit.matches > 0, "{program} is too plain to tell: {audit:?}");

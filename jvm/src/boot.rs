@@ -5,13 +5,15 @@ use classfile::assemble::ClassBuilder;
 use classfile::code::CallKind;
 use classfile::descriptor::{self, BasicType};
 
+use crate::check::Turn;
 use crate::interpreter::Suspension;
 use crate::program::Program;
 use crate::thread::{Stack, Thread, jvmti};
 use crate::trap::{Cause, Stop};
 use crate::vm::Purpose;
 use crate::{
-    ClassRef, Failure, Launch, Library, LoaderId, MethodRef, Outcome, Ref, Semantics, Value, Vm,
+    BootCache, ClassRef, Failure, Launch, Library, LoaderId, MethodRef, Outcome, Ref, Semantics,
+    Value, Vm,
 };
 
 const MAIN_WITH_ARGUMENTS: &str = "([Ljava/lang/String;)V";
@@ -24,13 +26,21 @@ impl Vm {
         semantics: Semantics,
         purpose: Purpose,
     ) -> Result<Self, Failure> {
-        let program = Program::new(launch, library)?;
-        let mut vm = Self::new(program, semantics, purpose);
-        vm.start_jdk()?;
+        let (launch, library) = (&*Box::leak(Box::new(launch)), &*Box::leak(Box::new(library)));
+        let new = || -> Result<Self, Failure> {
+            Ok(Self::new(Program::new(launch, library)?, semantics, purpose))
+        };
+        let deferred = (library.boot_key)(launch).and_then(|key| {
+            Self::with_deferred_launch(launch.boot_cache.as_deref(), &key, &|| new().ok())
+        });
+        let mut vm = match deferred {
+            Some(vm) => vm,
+            None => new().and_then(Self::start_jdk)?,
+        };
         vm.is_booted = true;
 
         let main = vm.main_launcher()?;
-        let arguments = vm.new_strings(&program.launch.arguments);
+        let arguments = vm.new_strings(&launch.arguments);
         let main = vm.allocate(main);
         let body = vm.upcall("runMain").body().expect("the support classes are valid");
         let registers = vm.threads[0].stack.push(body, 0, 0);
@@ -38,7 +48,39 @@ impl Vm {
         Ok(vm)
     }
 
-    fn start_jdk(&mut self) -> Result<(), Failure> {
+    /// Whether the JDK is starting in a way that must suit every program.
+    pub fn defers_launch(&self) -> bool {
+        self.defers_launch
+    }
+
+    /// Takes a started JDK from the cache, or starts one and puts it there, and then tells it about
+    /// the program. What goes wrong is left for an ordinary boot to overcome or to report.
+    fn with_deferred_launch(
+        cache: Option<&dyn BootCache>,
+        key: &str,
+        new: &dyn Fn() -> Option<Self>,
+    ) -> Option<Self> {
+        let restore = || {
+            let snapshot = cache?.read(key)?;
+            new()?.restored(snapshot.leak())
+        };
+        let start = || {
+            let mut vm = Self { defers_launch: true, ..new()? }.start_jdk().ok()?;
+            (vm.defers_launch, vm.turn) = (false, Turn::default());
+            vm.collect_garbage();
+            if let Some(cache) = cache
+                && let Some(snapshot) = vm.snapshot()
+            {
+                cache.write(key, &snapshot);
+            }
+            Some(vm)
+        };
+        let mut vm = restore().or_else(start)?;
+        vm.call(vm.upcall("applyLaunch"), &[]).ok()?;
+        Some(vm)
+    }
+
+    fn start_jdk(mut self) -> Result<Self, Failure> {
         let thread = self.allocate(self.program.core().thread);
         self.threads.push(Thread::default());
         self.threads[0].status.object = thread;
@@ -46,7 +88,7 @@ impl Vm {
         self.set_life_signs(thread, jvmti::RUNNABLE);
         let loader = Ref::from_register(self.call(self.upcall("startJdk"), &[])?);
         self.define_application_loader(loader);
-        Ok(())
+        Ok(self)
     }
 
     /// Runs a method of the JDK to its end on the main thread, before that has frames of its own.

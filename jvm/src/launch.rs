@@ -21,6 +21,8 @@ pub struct Launch {
     pub user_jars: Vec<PathBuf>,
     /// Says of a binary name whether the class is the user's, wherever it lies.
     pub is_user_code: Box<dyn Fn(&str) -> bool + Send + Sync>,
+    /// Where the booted JDK is kept. It changes nothing but the time.
+    pub boot_cache: Option<Box<dyn crate::BootCache>>,
 }
 
 /// The options that decide which executions exist and which of them fail.

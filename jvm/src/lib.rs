@@ -19,6 +19,7 @@ mod program;
 pub mod report;
 mod run;
 pub mod schedule;
+mod snapshot;
 mod state;
 mod thread;
 mod trap;
@@ -35,6 +36,7 @@ pub use library::{ANY_DESCRIPTOR, ClassNatives, Library, Linked, Native, Natives
 pub use link::Hidden;
 pub use objects::{ARRAY_BASE_OFFSET, Mode, Order};
 pub use run::run;
+pub use snapshot::BootCache;
 pub use thread::{Blocker, CodePlace, Wakeup};
 pub use trap::{Outcome, Trap};
 pub use value::{Ref, Value, widen};

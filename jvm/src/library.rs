@@ -3,7 +3,7 @@
 use classfile::descriptor::{self, BasicType};
 use rustc_hash::FxHashMap;
 
-use crate::{ClassRef, MethodRef, Outcome, Value, Vm};
+use crate::{ClassRef, Launch, MethodRef, Outcome, Value, Vm};
 
 /// Everything that completes a JDK for the VM.
 pub struct Library {
@@ -14,6 +14,9 @@ pub struct Library {
     /// The beginnings of the internal names of classes whose code, like the JDK's, is part of its
     /// caller's step.
     pub framework_packages: Vec<&'static str>,
+    /// All but the JDK that a boot depends on while [`Vm::defers_launch`]. The upcall `applyLaunch`
+    /// adds the rest afterwards. `None` if this launch cannot be deferred.
+    pub boot_key: fn(&Launch) -> Option<String>,
     /// Links the `invokedynamic` at a pool index in the running method. The answer is kept for all
     /// executions, so it must not depend on the state, nor hold a [`crate::Ref`].
     pub link_call_site: fn(&mut Vm, MethodRef, u16) -> Outcome<Linked>,

@@ -1,10 +1,13 @@
 //! Java values, as registers hold them.
 
 use classfile::descriptor::BasicType;
+use serde::{Deserialize, Serialize};
 
 /// A reference to an object. It is good until the native that got it returns; anything that must
 /// last longer belongs in the heap.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Ref(pub(crate) u32);
 
 impl Ref {

@@ -59,6 +59,8 @@ pub struct Vm {
     /// The fields that natives have lately named, each with the id of the class asked.
     pub(crate) recent_fields: Vec<Cell<Option<(u32, FieldRef)>>>,
 
+    /// The JDK is starting without knowing the program. See [`crate::Library::boot_key`].
+    pub(crate) defers_launch: bool,
     pub(crate) is_booted: bool,
     /// Every execution goes through what happens now, so shared tables may depend on it.
     pub(crate) is_prefix: bool,
@@ -123,6 +125,7 @@ impl Vm {
             tick_limit: u64::MAX,
             recent_targets: FxHashMap::default(),
             recent_fields: vec![Cell::new(None); 512],
+            defers_launch: false,
             is_booted: false,
             is_prefix: true,
             purpose,
@@ -146,7 +149,7 @@ impl Vm {
     }
 
     pub fn launch(&self) -> &'static Launch {
-        &self.program.launch
+        self.program.launch
     }
 
     /// The feature release of the JDK, such as 21.

@@ -45,6 +45,7 @@ pub fn library() -> Library {
         natives,
         classes: CLASSES,
         framework_packages: [junit::PACKAGES, libraries::PACKAGES].concat(),
+        boot_key: lang::boot_key,
         link_call_site: invoke::link_call_site,
         link_polymorphic: invoke::link_polymorphic,
         load_constant: invoke::load_constant,

@@ -171,6 +171,7 @@ impl Launcher<'_> {
         }
         let target_jar = found.entry.iter().filter(|_| matches!(program.target, Target::Jar(_)));
         Ok(Launch {
+            boot_cache: crate::cache::for_jdk(&jdk),
             jdk,
             class_path,
             main_class: found.main_class.clone(),

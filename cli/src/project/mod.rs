@@ -19,6 +19,7 @@ use crate::output;
 use crate::program::scratch_folder;
 use cache::Cache;
 pub use module::{Module, TestTask};
+pub use stamps::Stamp;
 
 const SHOWN_LINES_OF_A_FAILED_BUILD: usize = 80;
 

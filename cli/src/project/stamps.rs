@@ -14,11 +14,11 @@ const NEVER_INPUTS: [&str; 5] = [".git", ".gradle", ".kotlin", "heddle-out", "no
 pub type Stamps = BTreeMap<PathBuf, Stamp>;
 
 /// The time of the last change of status, which no program can set, then the size and the inode.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stamp((i64, i64), u64, u64);
 
 impl Stamp {
-    fn of(file: &Metadata) -> Self {
+    pub fn of(file: &Metadata) -> Self {
         Self((file.ctime(), file.ctime_nsec()), file.len(), file.ino())
     }
 

@@ -1,6 +1,7 @@
 //! The `heddle` command as a user meets it. The programs are in `test-programs/command-line`.
 
 mod bad_input;
+mod boot_cache;
 mod budgets;
 mod ci_reports;
 mod class_versions;

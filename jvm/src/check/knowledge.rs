@@ -12,7 +12,7 @@ use crate::trap::Stop;
 use crate::{ClassRef, Outcome, Ref, Trap, Vm};
 
 /// A way to save states that is exact until the program does some particular thing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Shortcut {
     /// Traces store it, so it never changes.
     name: &'static str,

@@ -13,6 +13,7 @@ use std::sync::atomic::AtomicU32;
 
 use classfile::descriptor::BasicType;
 use classfile::{ClassFile, access};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use layout::{Blueprint, Layout};
 pub(crate) use member::Body;
@@ -65,7 +66,7 @@ pub struct Class {
 }
 
 /// A class loader. The program's own loaders are numbered along each execution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct LoaderId(pub(crate) u32);
 
 impl LoaderId {

@@ -6,11 +6,14 @@
 
 mod collect;
 pub(crate) mod header;
+mod image;
 mod tracking;
 
 use std::ops::Range;
 
 use classfile::descriptor::BasicType;
+
+pub(crate) use image::HeapImage;
 
 use crate::program::Program;
 use crate::{ClassRef, Ref};
@@ -35,7 +38,7 @@ pub(crate) struct Heap {
     most_words: usize,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Slot {
     pub start: u32,
     pub size: u32,

@@ -6,6 +6,7 @@ use std::ops::Range;
 /// How many addresses are set aside for constants at a time.
 const CONSTANT_BLOCK: u32 = 4096;
 
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Addresses {
     next: u32,
     /// In rising order. These are never handed out again.

@@ -9,19 +9,20 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 use classfile::descriptor::BasicType;
 use classfile::{Constant, access};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::Program;
 use crate::heap::{header, identity_hash};
 use crate::link::Initialization;
 use crate::{ClassRef, Origin, Ref, Value};
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Constants {
     pub objects: Vec<(Ref, Box<[u32]>)>,
     pub literals: FxHashMap<Box<[u16]>, Literal>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Literal {
     pub string: Ref,
     /// Made before the first choice, so that every execution has it in its intern table.

@@ -5,6 +5,7 @@
 
 mod addresses;
 mod constants;
+mod image;
 mod loading;
 
 use std::sync::atomic::AtomicUsize;
@@ -14,14 +15,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use addresses::AddressMark;
 pub(crate) use constants::{Constants, Literal, string_content};
+pub(crate) use image::ProgramImage;
 pub(crate) use loading::{LoadError, parsed_blueprint};
 
 use crate::interpreter::Target;
 use crate::{ClassRef, FieldRef, Launch, Library, LoaderId, MethodRef, Ref};
 
 pub(crate) struct Program {
-    pub launch: Launch,
-    pub library: Library,
+    pub launch: &'static Launch,
+    pub library: &'static Library,
     pub may_have_mocks: bool,
     pub numbering: Shared<()>,
     pub classes: boxcar::Vec<ClassRef>,
@@ -69,7 +71,7 @@ pub(crate) struct Definition {
 }
 
 /// The modules and loaders that the boot made. Their objects never move or die.
-#[derive(Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct BootLayer {
     pub modules: FxHashMap<String, (Ref, LoaderId)>,
     /// By [`LoaderId`].
@@ -104,9 +106,12 @@ impl<T> Shared<T> {
 }
 
 impl Program {
-    pub fn new(launch: Launch, library: Library) -> Result<&'static Self, LoadError> {
+    pub fn new(
+        launch: &'static Launch,
+        library: &'static Library,
+    ) -> Result<&'static Self, LoadError> {
         let program: &'static Self = Box::leak(Box::new(Self {
-            may_have_mocks: crate::class::mocks::may_have_mocks(&launch),
+            may_have_mocks: crate::class::mocks::may_have_mocks(launch),
             launch,
             library,
             numbering: Shared::default(),

@@ -3,6 +3,7 @@
 mod array_copy;
 mod clock;
 pub mod handles;
+mod launch;
 mod libraries;
 mod math;
 pub mod memory;
@@ -21,12 +22,14 @@ mod zip;
 use jvm::Natives;
 
 pub use clock::EPOCH_MILLIS;
+pub use launch::boot_key;
 pub use random::random_bytes;
 pub use runtime::{FREE_MEMORY, TOTAL_MEMORY};
 
 pub fn register(natives: &mut Natives) {
     array_copy::register(natives);
     clock::register(natives);
+    launch::register(natives);
     libraries::register(natives);
     math::register(natives);
     memory::register(natives);

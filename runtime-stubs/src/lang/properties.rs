@@ -3,21 +3,19 @@
 use std::env;
 use std::path::Path;
 
-use jvm::{Natives, Outcome, Ref, Vm};
+use jvm::{Launch, Natives, Outcome, Ref, Vm};
+
+use super::launch::{directory, is_for_boot};
 
 const RAW: &str = "jdk/internal/util/SystemProps$Raw";
 
 /// Keys and values in turn. Of two with one key, the later counts.
 fn vm_properties(vm: &mut Vm) -> Outcome<Ref> {
     let launch = vm.launch();
-    let class_path: Vec<String> = launch.class_path.entries().iter().map(|it| text(it)).collect();
-    let command = [std::slice::from_ref(&launch.main_class), &launch.arguments].concat();
     let own = [
         ("java.home", &*text(launch.jdk.home())),
-        ("java.class.path", &class_path.join(":")),
         ("java.library.path", "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"),
         ("sun.boot.library.path", &text(&launch.jdk.home().join("lib"))),
-        ("sun.java.command", &command.join(" ")),
         ("sun.java.launcher", "SUN_STANDARD"),
         ("java.vm.specification.name", "Java Virtual Machine Specification"),
         ("java.vm.specification.vendor", "Oracle Corporation"),
@@ -28,10 +26,25 @@ fn vm_properties(vm: &mut Vm) -> Outcome<Ref> {
         ("java.vm.info", "interpreted mode"),
         ("jdk.debug", "release"),
     ];
-    let given = launch.properties.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+    let given: Vec<_> = if vm.defers_launch() {
+        launch.properties.iter().filter(|it| is_for_boot(&it.0)).cloned().collect()
+    } else {
+        [&of_command(launch)[..], &launch.properties].concat()
+    };
+    let given = given.iter().map(|(key, value)| (key.as_str(), value.as_str()));
     let all = own.into_iter().chain(jdk_settings(vm.jdk_release()).iter().copied()).chain(given);
     let strings: Vec<Ref> = all.flat_map(<[&str; 2]>::from).map(|it| vm.new_string(it)).collect();
     Ok(vm.new_reference_array(vm.jdk_class("java/lang/String")?, &strings))
+}
+
+/// What `java` would take from its command line, apart from `-D`.
+pub(super) fn of_command(launch: &Launch) -> [(String, String); 2] {
+    let class_path: Vec<String> = launch.class_path.entries().iter().map(|it| text(it)).collect();
+    let command = [std::slice::from_ref(&launch.main_class), &launch.arguments].concat();
+    [
+        ("java.class.path".into(), class_path.join(":")),
+        ("sun.java.command".into(), command.join(" ")),
+    ]
 }
 
 /// These make reflection call its natives and generate no classes.
@@ -44,10 +57,9 @@ fn jdk_settings(release: u16) -> &'static [(&'static str, &'static str)] {
     }
 }
 
-/// Each release has its own positions, which the class holds in constants.
-fn platform_properties(vm: &mut Vm) -> Outcome<Ref> {
+/// The platform's properties but for the working directory, by the names of their positions.
+pub(super) fn of_host() -> Vec<(&'static str, String)> {
     let (display, format) = (Locale::of("LC_MESSAGES"), Locale::of("LC_CTYPE"));
-    let directory = env::current_dir().map_or_else(|_| "/".to_owned(), |it| text(&it));
     let (user, home) = crate::host::user_name_and_home();
     let version = std::fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default();
     let values = [
@@ -68,17 +80,25 @@ fn platform_properties(vm: &mut Vm) -> Outcome<Ref> {
         ("sun_arch_data_model", "64"),
         ("sun_cpu_endian", "little"),
         ("sun_io_unicode_encoding", "UnicodeLittle"),
-        ("user_dir", &directory),
         ("user_home", &home),
         ("user_name", &user),
     ];
+    let known =
+        values.into_iter().filter(|&(name, value)| !value.is_empty() || name == "os_version");
+    known.map(|(name, value)| (name, value.to_owned())).collect()
+}
+
+/// Each release has its own positions, which the class holds in constants.
+fn platform_properties(vm: &mut Vm) -> Outcome<Ref> {
     let raw = vm.jdk_class(RAW)?;
     let length = vm.get_static(raw, "FIXED_LENGTH");
     let array = vm.new_array(vm.jdk_class("java/lang/String")?, length)?;
+    let mut values = vec![("user_dir", directory(vm)?)];
+    values.extend(of_host().into_iter().map(|(name, value)| (name, vm.new_string(&value))));
     for (name, value) in values {
         let constant = format!("_{name}_NDX");
-        if raw.field_named(&constant).is_some() && (!value.is_empty() || name == "os_version") {
-            let (position, value) = (vm.get_static::<i32>(raw, &constant), vm.new_string(value));
+        if raw.field_named(&constant).is_some() {
+            let position = vm.get_static::<i32>(raw, &constant);
             vm.set_element(array, position as usize, value);
         }
     }

@@ -1,5 +1,8 @@
 package jdk.internal.heddle;
 
+import java.util.Map;
+import jdk.internal.loader.URLClassPath;
+
 /** Starts the JDK, in HotSpot's order. */
 final class Boot {
     private Boot() {}
@@ -30,6 +33,19 @@ final class Boot {
         return ClassLoader.getSystemClassLoader();
     }
 
+    /** Tells a JDK that was started for any program about this one. */
+    static void applyLaunch() {
+        fillInDirectory(System.getProperty("user.dir"));
+        String[] properties = deferredProperties();
+        for (int i = 0; i < properties.length; i += 2) {
+            savedProperties().put(properties[i], properties[i + 1]);
+            System.getProperties().put(properties[i], properties[i + 1]);
+        }
+        URLClassPath classPath = (URLClassPath) allocate(URLClassPath.class);
+        constructClassPath(classPath, System.getProperty("java.class.path"), false);
+        setClassPath(ClassLoader.getSystemClassLoader(), classPath);
+    }
+
     private static native Object allocate(Class<?> type);
 
     private static native void setUnsafeConstants();
@@ -43,4 +59,14 @@ final class Boot {
     private static native int initPhase2(boolean printToStderr, boolean printStackTrace);
 
     private static native void initPhase3();
+
+    private static native void fillInDirectory(String empty);
+
+    private static native String[] deferredProperties();
+
+    private static native Map<String, String> savedProperties();
+
+    private static native void constructClassPath(URLClassPath path, String text, boolean skipEmpty);
+
+    private static native void setClassPath(ClassLoader loader, URLClassPath path);
 }

@@ -18,6 +18,10 @@ final class Upcalls {
         return Boot.startJdk();
     }
 
+    static void applyLaunch() {
+        Boot.applyLaunch();
+    }
+
     static void runMain(Consumer<String[]> main, String[] arguments) {
         try {
             main.accept(arguments);

@@ -1,0 +1,102 @@
+//! Keeps the program out of the boot, so that one booted JDK serves all programs.
+//!
+//! While `Vm::defers_launch`, the JDK is not told the working directory, the class path, the command
+//! or the program's own properties. `Boot.applyLaunch` adds them afterwards.
+
+use jvm::{ANY_DESCRIPTOR, Launch, Natives, Outcome, Ref, Trap, Vm};
+
+use super::properties;
+
+const CLASS_PATH: &str = "jdk/internal/loader/URLClassPath";
+
+/// The boot reads no property whose name starts otherwise.
+const JDK_PREFIXES: [&str; 12] = [
+    "file.", "java.", "jdk.", "line.", "native.", "os.", "path.", "stderr.", "stdin.", "stdout.",
+    "sun.", "user.",
+];
+
+/// Those of the JDK's properties that hold no secret, and cannot make the boot read a file, print a
+/// warning or run the program's code.
+const HARMLESS_PREFIXES: [&str; 16] = [
+    "file.encoding",
+    "java.awt.",
+    "java.locale.",
+    "java.net.prefer",
+    "java.util.",
+    "jdk.attach.",
+    "jdk.virtualThreadScheduler.",
+    "line.separator",
+    "stderr.encoding",
+    "stdout.encoding",
+    "user.country",
+    "user.language",
+    "user.region",
+    "user.script",
+    "user.timezone",
+    "user.variant",
+];
+
+/// See `Library::boot_key`.
+pub fn boot_key(launch: &Launch) -> Option<String> {
+    let settings: Vec<_> = launch.properties.iter().filter(|it| is_for_boot(&it.0)).collect();
+    let are_harmless = settings.iter().all(|it| starts_with_any(&it.0, &HARMLESS_PREFIXES));
+    are_harmless.then(|| format!("{:?}", (launch.processors, properties::of_host(), settings)))
+}
+
+/// Whether a boot that defers the launch is given this property all the same.
+pub(super) fn is_for_boot(name: &str) -> bool {
+    starts_with_any(name, &JDK_PREFIXES)
+}
+
+fn starts_with_any(name: &str, prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| name.starts_with(prefix))
+}
+
+/// The value of `user.dir`. The JDK keeps this very string in several places. A deferring boot gets
+/// one without content, so that it fails if it looks inside.
+pub(super) fn directory(vm: &mut Vm) -> Outcome<Ref> {
+    if vm.defers_launch() {
+        return Ok(vm.allocate(vm.jdk_class("java/lang/String")?));
+    }
+    let directory = std::env::current_dir().unwrap_or_else(|_| "/".into());
+    Ok(vm.new_string(&directory.to_string_lossy()))
+}
+
+fn fill_in_directory(vm: &mut Vm, empty: Ref) -> Outcome<()> {
+    let directory = directory(vm)?;
+    vm.set(empty, "value", vm.get::<Ref>(directory, "value"));
+    vm.set(empty, "coder", vm.get::<i8>(directory, "coder"));
+    Ok(())
+}
+
+/// Keys and values in turn.
+fn deferred_properties(vm: &mut Vm) -> Outcome<Ref> {
+    let launch = vm.launch();
+    let given = launch.properties.iter().filter(|it| !is_for_boot(&it.0)).cloned();
+    let all = properties::of_command(launch).into_iter().chain(given);
+    Ok(vm.new_strings(&all.flat_map(<[String; 2]>::from).collect::<Vec<_>>()))
+}
+
+/// Without a class path the JDK would take the working directory. It skips an entry without a URL.
+fn entry_url(vm: &mut Vm) -> Outcome<Ref> {
+    if vm.defers_launch() { Ok(Ref::NULL) } else { Err(Trap::original()) }
+}
+
+pub fn register(natives: &mut Natives) {
+    natives.class(CLASS_PATH).add("toFileURL", ANY_DESCRIPTOR, entry_url);
+    let loader = "jdk/internal/loader/BuiltinClassLoader";
+    let set_class_path = [loader, "setClassPath", "(Ljdk/internal/loader/URLClassPath;)V"];
+    natives
+        .class("jdk/internal/heddle/Boot")
+        .add("fillInDirectory", ANY_DESCRIPTOR, fill_in_directory)
+        .add("deferredProperties", ANY_DESCRIPTOR, deferred_properties)
+        .add("savedProperties", ANY_DESCRIPTOR, |vm: &mut Vm| {
+            Ok(vm.get_static::<Ref>(vm.jdk_class("jdk/internal/misc/VM")?, "savedProps"))
+        })
+        .forward(
+            "constructClassPath",
+            ANY_DESCRIPTOR,
+            [CLASS_PATH, "<init>", "(Ljava/lang/String;Z)V"],
+        )
+        .forward("setClassPath", ANY_DESCRIPTOR, set_class_path);
+}
