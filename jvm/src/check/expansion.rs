@@ -246,7 +246,12 @@ impl Pass {
             guidance.begin_move(&mut self.vm);
             let footsteps = self.vm.turn.footprint.len();
             let from = Departure { state, footsteps, instructions: self.vm.instructions };
-            match self.make_expanding_move(state, &chosen)? {
+            let arrival = match self.make_expanding_move(state, &chosen) {
+                // The search may have let this thread sleep, and gone on by a later one.
+                Err(_) if self.findings.is_paused => return Ok(None),
+                arrival => arrival?,
+            };
+            match arrival {
                 Arrival::Stuck(stuck) => return Ok(Some(stuck)),
                 Arrival::State(state) => {
                     let mut successor = Successor::new(actor, state);

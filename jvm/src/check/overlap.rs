@@ -31,6 +31,7 @@ impl Vm {
             self.access(access)?;
             if self.is_in_step() {
                 // The race check passes over the accesses of a step.
+                self.log_access(access, Role::Assumed);
                 let top = self.stack.top();
                 self.turn.footprint.push(Footstep {
                     access,

@@ -15,9 +15,18 @@ pub struct Outlook {
     /// Those of all its moves, or of its vain attempt at one.
     pub effects: EffectsId,
     pub ability: Ability,
-    /// If the state stands for others in which like actors have changed places: the effects and the
-    /// end that this move has in those.
-    pub disguises: Vec<(EffectsId, Ended)>,
+    /// If the state stands for others in which like actors have changed places: who makes this move
+    /// in those.
+    pub disguises: Vec<Guise>,
+}
+
+/// A move as one particular actor makes it. The fields are those of an [`Outlook`].
+#[derive(Clone, Copy, Debug)]
+pub struct Guise {
+    pub actor: Actor,
+    pub point: Point,
+    pub end: Ended,
+    pub effects: EffectsId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +52,11 @@ pub struct PersistentSet {
 impl Outlook {
     pub fn bit(&self) -> ActorSet {
         1 << self.actor
+    }
+
+    fn guises(&self) -> impl Iterator<Item = Guise> {
+        let Self { actor, point, end, effects, .. } = *self;
+        [Guise { actor, point, end, effects }].into_iter().chain(self.disguises.iter().copied())
     }
 }
 
@@ -84,7 +98,7 @@ impl Pruner {
         Some(PersistentSet {
             movers: set & movers,
             is_full: (movers | deferred) & !set == 0,
-            others: others.fold(0, |bits, it| bits | it.point.bit()),
+            others: others.flat_map(Outlook::guises).fold(0, |bits, it| bits | it.point.bit()),
         })
     }
 
@@ -96,13 +110,12 @@ impl Pruner {
             Ability::Moves | Ability::Deferred => 0,
         };
         for other in outlooks.iter().filter(|it| it.actor != member.actor) {
-            let disguises =
-                if other.ability == Ability::Deferred { &member.disguises[..] } else { &[] };
-            let mut moves =
-                [(member.effects, member.end)].into_iter().chain(disguises.iter().copied());
-            if needs & other.bit() == 0
-                && moves.any(|(effects, end)| self.may_conflict(effects, end, other.point))
-            {
+            // The other may come to tell like actors apart, so the set must hold in every arrangement.
+            let mut conflicts = |mine: Guise| {
+                let mut theirs = other.guises().filter(|it| it.actor != mine.actor);
+                theirs.any(|it| self.may_conflict(mine.effects, mine.end, it.point))
+            };
+            if needs & other.bit() == 0 && member.guises().any(&mut conflicts) {
                 needs |= other.bit();
             }
         }

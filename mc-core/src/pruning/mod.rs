@@ -25,7 +25,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use choice::{Ability, Outlook, PersistentSet};
+pub use choice::{Ability, Guise, Outlook, PersistentSet};
 pub use ledger::Duty;
 pub use touch::{Ended, Reach, Touch};
 

@@ -81,6 +81,10 @@ fn await_lasting(
     if is_reached || timeout == Some(0) {
         let is_ordered = !is_reached || vm.time_left().is_some() || vm.may_be_interrupted();
         vm.ordered_if(is_ordered)?;
+        // Had this thread come first, it might have timed out.
+        if timeout.is_some() {
+            vm.look_too_late();
+        }
         vm.stop_timer();
         return Ok(is_reached);
     }

@@ -160,9 +160,18 @@ impl Vm {
         }
     }
 
+    /// Announces a look that needs no switch now, but would have had another result earlier.
+    pub fn look_too_late(&mut self) {
+        self.log_unnamed(Touch::OPAQUE);
+    }
+
     /// The bits that stand for the end of a living thread.
     pub(super) fn end_of(&self, thread: usize) -> Ended {
         let status = &self.threads[thread].status;
+        // The last to end goes on to shut the program down, but can be joined.
+        if !self.is_thread_alive(status.object) {
+            return 0;
+        }
         self.bit_of_thread(status.object) | if status.is_daemon { 0 } else { ALL_BUT_DAEMONS }
     }
 
@@ -202,13 +211,13 @@ impl Vm {
     }
 
     #[inline]
-    fn is_logging(&self) -> bool {
+    pub(super) fn is_logging(&self) -> bool {
         self.effects.is_on && self.stack.top().flags & QUIET == 0
     }
 
     /// Whether this is a step of `Thread`'s own code. No opaque operation is about its data, which
     /// lets the making and starting of threads go first.
-    fn is_in_bookkeeping(&self) -> bool {
+    pub(super) fn is_in_bookkeeping(&self) -> bool {
         let step = self.stack.frames.iter().rev().take_while(|frame| frame.flags & STEP != 0);
         step.last().is_some_and(|first| first.body.method.class == self.program.core().thread)
     }

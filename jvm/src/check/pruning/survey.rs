@@ -1,6 +1,6 @@
 //! Tries the threads of a state, and tells the pruner what each would do.
 
-use mc_core::pruning::{Ability, ActorSet, Duty, MAX_ACTORS, Outlook, Touch};
+use mc_core::pruning::{Ability, ActorSet, Duty, Guise, MAX_ACTORS, Outlook, Touch};
 use mc_core::{Actor, Expansion, Halt, StateId};
 use smallvec::SmallVec;
 
@@ -80,21 +80,19 @@ impl Pass {
             if survey.has_too_many_threads {
                 continue;
             }
-            let (point, pruner) = (place.of_thread(number), &mut self.pruning.pruner);
+            let (pruner, symmetry) = (&mut self.pruning.pruner, &self.pruning.symmetry);
             let is_asleep = duty.asleep >> number & 1 == 1;
             survey.asleep |= u32::from(is_asleep) << number;
-            survey.outlooks.push(Outlook {
-                actor: number as Actor,
-                point,
-                end: vm.end_of(number),
-                effects: if is_asleep {
-                    pruner.effects_of_sleeper(point)
-                } else {
-                    Default::default()
-                },
-                ability: Ability::Moves,
-                disguises: Vec::new(),
-            });
+            let mut guise = |number: usize, end| {
+                let point = place.of_thread(number);
+                let effects = is_asleep.then(|| pruner.effects_of_sleeper(point));
+                Guise { actor: number as Actor, point, end, effects: effects.unwrap_or_default() }
+            };
+            let Guise { actor, point, end, effects } = guise(number, vm.end_of(number));
+            let doubles = symmetry.doubles_of(number).filter(|&it| it != number);
+            let disguises = doubles.map(|it| guise(it, symmetry.end_of(it))).collect();
+            let ability = Ability::Moves;
+            survey.outlooks.push(Outlook { actor, point, end, effects, ability, disguises });
         }
     }
 
@@ -172,7 +170,6 @@ impl Pass {
         let (vm, like_threads) = (&self.vm, &self.pruning.symmetry);
         let mover = like_threads.mover(thread, &vm.effects.telltales);
         let ended = vm.effects.ended & !mover.unknown_ends;
-        let mut disguises = Vec::new();
         for number in like_threads.doubles_of(thread) {
             let buffer = &mut self.pruning.touches;
             let all = like_threads.disguise(&vm.effects.touches, mover, number, buffer);
@@ -187,14 +184,10 @@ impl Pass {
                     pruner.intern(like_threads.disguise(done, mover, number, buffer))
                 }
             };
-            if number == thread {
-                outlook.effects = effects;
-            } else {
-                disguises.push((effects, like_threads.end_of(number)));
+            match outlook.disguises.iter_mut().find(|it| usize::from(it.actor) == number) {
+                Some(disguise) => disguise.effects = effects,
+                None => outlook.effects = effects,
             }
-        }
-        if let Some(outlook) = outlook {
-            outlook.disguises = disguises;
         }
         for &(child, ended) in &vm.effects.started {
             let begins_at = vm.place_of(child).of_thread(child);

@@ -13,6 +13,9 @@ use crate::{Ref, Vm};
 const MAX_OWNED_BY_A_THREAD: usize = 32;
 const MAX_CELLS: usize = 256;
 
+/// The first content of the objects of the base that have changed.
+type Frozen = FxHashMap<Ref, Vec<u32>>;
+
 impl Vm {
     /// The threads that were started last, as far back as none of them has run or ended. Threads that
     /// are alike only now that their siblings have moved on are not worth folding.
@@ -30,6 +33,7 @@ impl Vm {
     pub(super) fn find_like_threads(
         &self,
         loaded: &[Ref],
+        frozen: &Frozen,
         referrers: &mut FxHashMap<Ref, Vec<Ref>>,
     ) -> Option<Marker> {
         let mut marker = Marker::default();
@@ -50,7 +54,7 @@ impl Vm {
         }
         candidates.sort_unstable();
         candidates.dedup();
-        self.add_telltales(&candidates, &mut marker)?;
+        self.add_telltales(&candidates, frozen, &mut marker)?;
         let holders = (0..self.threads.len()).filter(|&it| {
             self.threads[it].is_alive()
                 && marker.position_of(it).is_none()
@@ -101,11 +105,13 @@ impl Vm {
                 return None;
             }
             let (left, right) = (self.heap.content(a), self.heap.content(b));
-            let is_mirror = self.class_of(a) == self.program.core().class;
-            if left.len() != right.len() || left[0] != right[0] || is_mirror {
+            // Code can name one of these without reading the heap.
+            let may_be_constant =
+                matches!(self.class_of(a).name, "java/lang/Class" | "java/lang/String");
+            if left.len() != right.len() || left[0] != right[0] || may_be_constant {
                 return None;
             }
-            // A string's bytes are not watched, so nothing may differ even in who has which.
+            // Accesses to a private object are not watched.
             if !self.heap.is_shared(a)
                 || !self.heap.is_shared(b)
                 || left[header::MONITOR as usize] != 0
@@ -149,7 +155,12 @@ impl Vm {
     }
 
     /// Fails if something points to an owned object in a way that cannot be watched.
-    fn add_telltales(&self, candidates: &[Ref], marker: &mut Marker) -> Option<()> {
+    fn add_telltales(
+        &self,
+        candidates: &[Ref],
+        frozen: &Frozen,
+        marker: &mut Marker,
+    ) -> Option<()> {
         let core = self.program.core();
         marker.locations = vec![core.thread_name.location, core.thread_id.location];
         for &group in candidates {
@@ -158,6 +169,7 @@ impl Vm {
                 if !list.is_null() && self.elements(list).iter().any(|it| marker.owned.contains(it))
                 {
                     marker.rolls.push((group, list));
+                    marker.locations.push(self.class_of(list).elements);
                 }
             }
         }
@@ -166,8 +178,14 @@ impl Vm {
         {
             let (content, mut words) = (self.heap.content(object), Vec::new());
             self.heap.references(object).for_each(|word| words.push(word));
-            words.retain(|&word| marker.owned.contains(&Ref(content[word])));
-            match marker.owned.iter().position(|&it| it == object) {
+            let place = marker.owned.iter().position(|&it| it == object);
+            // An object that gets its first content back drops out of the state, and of its renaming.
+            let first =
+                frozen.get(&object).filter(|_| place.is_none()).map_or(content, Vec::as_slice);
+            words.retain(|&word| {
+                [content[word], first[word]].iter().any(|&it| marker.owned.contains(&Ref(it)))
+            });
+            match place {
                 // What points from one thread's objects to another's is not symmetric.
                 Some(place) => {
                     let own = &marker.owned[marker.owner_of(place).0.owned.clone()];

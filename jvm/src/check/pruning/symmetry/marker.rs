@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use mc_core::pruning::{ActorSet, Ended};
 
+use crate::check::Access;
 use crate::heap::header;
 use crate::program::LocationId;
 use crate::{Ref, Vm};
@@ -61,6 +62,17 @@ impl Marker {
     pub fn owner_of(&self, place: usize) -> (&Member, usize) {
         let owner = self.members.iter().find(|member| member.owned.contains(&place));
         owner.map(|it| (it, place - it.owned.start)).expect("each owned object has a member")
+    }
+
+    /// Whether a thread's vain attempt has read a reference that differs between arrangements.
+    pub fn has_met_member(&self, vm: &Vm, thread: usize) -> bool {
+        let steps = vm.turn.footprint.iter().filter(|it| usize::from(it.thread) == thread);
+        steps.map(|step| step.access).any(|Access { object, start, end, .. }| {
+            (start / 4..end.div_ceil(4)).any(|word| {
+                self.owned.contains(&Ref(vm.heap.word(object, word)))
+                    && !self.cells.contains(&(object, word))
+            })
+        })
     }
 
     pub fn clear(&mut self) {

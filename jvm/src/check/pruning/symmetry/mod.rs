@@ -24,6 +24,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 use mc_core::pruning::{Ability, ActorSet, Duty, Ended, PersistentSet, Touch};
 use mc_core::{Expansion, Halt, StateId, Successor};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Pruning;
 use super::effects::{Aspect, Name};
@@ -74,6 +75,8 @@ pub(super) struct Telltales {
     pub owned: Vec<Ref>,
     /// Each is an object and one of its words.
     cells: Vec<(Ref, u32)>,
+    /// The arrays in which thread groups list like threads, in the order of their starts.
+    rolls: Vec<Ref>,
     like_threads: ActorSet,
     pub has_told: bool,
 }
@@ -90,11 +93,15 @@ pub(super) struct Mover {
 impl Vm {
     #[inline]
     pub(in crate::check) fn watch_for_telltales(&mut self, access: Access) {
-        let Telltales { cells, has_told, .. } = &mut self.effects.telltales;
+        let Telltales { cells, rolls, .. } = &self.effects.telltales;
         let is_hit = |&(object, word): &(Ref, u32)| {
             object == access.object && access.start < word * 4 + 4 && word * 4 < access.end
         };
-        *has_told |= cells.iter().any(is_hit);
+        // A thread that ends only strikes itself off.
+        let is_roll_call =
+            rolls.contains(&access.object) && self.is_logging() && !self.is_in_bookkeeping();
+        let tells = is_roll_call || cells.iter().any(is_hit);
+        self.effects.telltales.has_told |= tells;
     }
 
     /// A hash stays with its object, and a new one depends on the number of the thread that asks.
@@ -186,7 +193,10 @@ impl Pass {
             vm.knowledge.watch_reads(location);
         }
         let core = vm.program.core();
+        let rolls: SmallVec<[Ref; 2]> =
+            marker.rolls.iter().map(|&(group, _)| vm.get(group, "threads")).collect();
         let telltales = &mut vm.effects.telltales;
+        telltales.rolls.extend(rolls);
         telltales.owned.extend(&marker.owned);
         telltales.cells.extend(&marker.cells);
         for member in &marker.members {
@@ -202,6 +212,7 @@ impl Pass {
         if !symmetry.marker.members.is_empty() {
             telltales.owned.clear();
             telltales.cells.clear();
+            telltales.rolls.clear();
             telltales.like_threads = 0;
             symmetry.marker.clear();
             symmetry.names.clear();
@@ -257,7 +268,14 @@ impl Pass {
     fn fold(&mut self, state: StateId) -> Option<StateId> {
         self.store.restore(&mut self.vm, state);
         let loaded: Vec<Ref> = self.store.loaded_objects().collect();
-        let marker = self.vm.find_like_threads(&loaded, &mut self.pruning.symmetry.referrers)?;
+        let changed: Vec<Ref> =
+            loaded.iter().copied().filter(|&it| self.vm.heap.is_base(it)).collect();
+        self.store.restore(&mut self.vm, self.initial);
+        let frozen =
+            changed.into_iter().map(|it| (it, self.vm.heap.content(it).to_vec())).collect();
+        self.store.restore(&mut self.vm, state);
+        let referrers = &mut self.pruning.symmetry.referrers;
+        let marker = self.vm.find_like_threads(&loaded, &frozen, referrers)?;
         self.pruning.symmetry.history.has_folded.store(true, Relaxed);
         marker.write(&mut self.vm);
         Some(self.store.save(&self.vm))
@@ -342,14 +360,15 @@ impl Pass {
             marker.is_told_apart = true;
             return;
         }
-        // Its attempt is the same in every arrangement if it has read no owned object. Anything else
-        // that has changed since the folding would make its plain read a race.
+        // Its attempt is the same in every arrangement if it has read nothing in an owned object, and
+        // no reference to one but the telltales.
         let is_fixed = |touch: &Touch| {
             Name::Owned.number_in(touch.object).is_none() || touch.start == Aspect::Life as u32
         };
         let is_vain = matches!(outlook.ability, Ability::WaitsFor(_))
             && log.ended & marker.own_ends == 0
-            && log.touches.iter().all(|(touch, _)| is_fixed(touch));
+            && log.touches.iter().all(|(touch, _)| is_fixed(touch))
+            && !marker.has_met_member(&self.vm, thread);
         outlook.ability = match self.vm.blocker {
             Blocker::Join { thread } if is_vain && marker.owned.contains(&thread) => {
                 let are_all_alive = marker.members.iter().all(|it| self.vm.has_thread(it.thread));
