@@ -28,7 +28,7 @@ mod vm;
 mod vocabulary;
 
 #[doc(hidden)]
-pub use check::{Audit, audit};
+pub use check::{Audit, Booted, audit};
 pub use check::{Checker, FoundTest, Shortcut, Suite, TestNote, TestRun, analyze, replay};
 pub use class::{Class, ClassRef, Field, FieldRef, LoaderId, Method, MethodRef, Origin};
 pub use launch::*;

@@ -13,7 +13,7 @@ mod traps;
 pub use model::*;
 pub use search::{
     Budget, Conclusion, Explorer, Gauge, Member, Meter, Options, Reading, Report, Stats, Stop,
-    Team, search, search_in_parallel,
+    Team, search, search_forking_after, search_in_parallel,
 };
 pub use strategy::Strategy;
 pub use traps::{Edge, Trapped, Traps};

@@ -3,6 +3,7 @@
 mod allowance;
 mod audit;
 mod base;
+mod booted;
 mod bulletin;
 mod checker;
 mod deadlock;
@@ -34,6 +35,7 @@ mod watching;
 
 pub(crate) use allowance::Allowance;
 pub use audit::{Audit, audit};
+pub use booted::Booted;
 pub use checker::Checker;
 pub(crate) use events::EventKind;
 pub(crate) use knowledge::Knowledge;

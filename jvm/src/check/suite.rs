@@ -102,9 +102,7 @@ impl Suite {
 
     /// The previous copy must be gone.
     fn copy(&mut self, purpose: Purpose) -> Vm {
-        self.vm.program.addresses.lock().reclaim(self.addresses);
-        self.vm.heap.adopt_constants();
-        Vm { purpose, instructions: 0, ..self.vm.clone() }
+        self.vm.sole_copy(self.addresses, purpose)
     }
 }
 
@@ -141,7 +139,7 @@ impl Pass {
         // Pruning may drop that edge, but the state with the highest id has no other.
         let mut go_back = out.successors.iter().map(|successor| successor.state <= state);
         let may_close_cycle = match is_pruned {
-            true => !out.enabled.is_empty() && go_back.all(|it| it),
+            true => (!out.enabled.is_empty() || go_back.len() > 0) && go_back.all(|it| it),
             false => go_back.any(|it| it),
         };
         if self.vm.test.is_none() || !may_close_cycle || self.findings.has_endless_test {

@@ -52,8 +52,19 @@ pub fn search_in_parallel<M: Fork>(
 ) -> Report<M::Counterexample> {
     match jobs {
         0 | 1 => search(model, team, options),
-        _ => run(model, team, options, |worker| parallel::take_turns(worker, jobs - 1)),
+        _ => run(model, team, options, |worker| parallel::take_turns(worker, jobs - 1, None)),
     }
+}
+
+/// [`search_in_parallel`] for tests: however small the model, each pass forks after so much work.
+pub fn search_forking_after<M: Fork>(
+    work: u64,
+    model: &mut M,
+    team: Team<M>,
+    options: &Options,
+    jobs: std::num::NonZeroUsize,
+) -> Report<M::Counterexample> {
+    run(model, team, options, |worker| parallel::take_turns(worker, jobs.get() - 1, Some(work)))
 }
 
 fn run<M: Model>(

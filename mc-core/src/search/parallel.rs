@@ -25,10 +25,12 @@ const PART_FOR_FORKS: usize = 4;
 pub(super) fn take_turns<M: Fork>(
     first: &mut Worker<'_, M>,
     helpers: usize,
+    work_alone: Option<u64>,
 ) -> Result<Ending, Stop> {
     let fork_bytes = first.explorer.model.fork_bytes();
     let helpers = helpers.min(first.explorer.room() / PART_FOR_FORKS / fork_bytes.max(1));
-    match first.take_turns(WORK_BEFORE_FORKING + (helpers * fork_bytes) as u64)? {
+    let work_alone = work_alone.unwrap_or(WORK_BEFORE_FORKING + (helpers * fork_bytes) as u64);
+    match first.take_turns(work_alone)? {
         Ending::Paused => {}
         ending => return Ok(ending),
     }

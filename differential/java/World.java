@@ -1,0 +1,142 @@
+import java.util.concurrent.*;
+import java.util.concurrent.atomic.*;
+import java.util.concurrent.locks.*;
+
+/** What the threads of a generated program share. A wait gives 1 on a timeout, 2 on an interrupt. */
+class World {
+    static final class Box {
+        int result;
+        volatile int mark;
+    }
+
+    static final Thread[] threads = new Thread[5];
+    static final Box[] boxes = new Box[5];
+
+    static int plain0, plain1;
+    static volatile int flag0, flag1, flag2;
+    static final int[] cells = new int[2];
+    static final AtomicInteger counter = new AtomicInteger();
+    static final Object monitor0 = new Object(), monitor1 = new Object();
+
+    static final ReentrantLock lock = new ReentrantLock();
+    static final Condition condition = lock.newCondition();
+    static final CountDownLatch latch = new CountDownLatch(1), pair = new CountDownLatch(2);
+    static final Semaphore permits = new Semaphore(1);
+    static final BlockingQueue<Integer> queue = new ArrayBlockingQueue<>(1);
+    static final ConcurrentLinkedQueue<Box> stream = new ConcurrentLinkedQueue<>();
+    static final FutureTask<Integer> task = new FutureTask<>(() -> flag0);
+    static final CompletableFuture<Integer> promise = new CompletableFuture<>();
+    static final ThreadLocal<Box> local = ThreadLocal.withInitial(Box::new);
+
+    static volatile Box slot;
+    static Box plainSlot;
+    static volatile Thread volatileThread;
+
+    static final class Early {
+        static int value = flag0 + 1;
+        static { flag1 = 1; }
+    }
+
+    static final class Hen {
+        static int value = Egg.value + 1;
+    }
+
+    static final class Egg {
+        static int value = Hen.value + 1;
+    }
+
+    interface Wait {
+        boolean isOver() throws Exception;
+    }
+
+    static int attempt(Wait wait) {
+        try {
+            return wait.isOver() ? 0 : 1;
+        } catch (TimeoutException e) {
+            return 1;
+        } catch (InterruptedException e) {
+            return 2;
+        } catch (CancellationException e) {
+            return 3;
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    static int bit(boolean truth) { return truth ? 1 : 0; }
+
+    static int join(Thread thread, long millis) {
+        try { thread.join(millis); return 0; } catch (InterruptedException e) { return 2; }
+    }
+
+    static int sleep(long millis) {
+        try { Thread.sleep(millis); return 0; } catch (InterruptedException e) { return 2; }
+    }
+
+    static int await(Object monitor, long millis) {
+        synchronized (monitor) {
+            try { monitor.wait(millis); return 0; } catch (InterruptedException e) { return 2; }
+        }
+    }
+
+    static int await(CountDownLatch latch) {
+        try { latch.await(); return 0; } catch (InterruptedException e) { return 2; }
+    }
+
+    static int await(CountDownLatch latch, long millis) {
+        return attempt(() -> latch.await(millis, TimeUnit.MILLISECONDS));
+    }
+
+    static int awaitSignal() {
+        lock.lock();
+        try { condition.await(); return 0; } catch (InterruptedException e) { return 2; } finally { lock.unlock(); }
+    }
+
+    static int awaitSignal(long millis) {
+        lock.lock();
+        try { return attempt(() -> condition.await(millis, TimeUnit.MILLISECONDS)); } finally { lock.unlock(); }
+    }
+
+    static void signal(boolean all) {
+        lock.lock();
+        if (all) condition.signalAll(); else condition.signal();
+        lock.unlock();
+    }
+
+    static boolean giveBack(boolean isLocked) {
+        if (isLocked) lock.unlock();
+        return isLocked;
+    }
+
+    static int lockInterruptibly() {
+        return attempt(() -> { lock.lockInterruptibly(); return giveBack(true); });
+    }
+
+    static int tryLock(long millis) {
+        return attempt(() -> giveBack(lock.tryLock(millis, TimeUnit.MILLISECONDS)));
+    }
+
+    static int put(int value) {
+        try { queue.put(value); return 0; } catch (InterruptedException e) { return 2; }
+    }
+
+    static int take() {
+        try { return queue.take(); } catch (InterruptedException e) { return 2; }
+    }
+
+    static int get(Future<Integer> future) {
+        return attempt(() -> future.get() == 0);
+    }
+
+    static int get(Future<Integer> future, long millis) {
+        return attempt(() -> future.get(millis, TimeUnit.MILLISECONDS) != null);
+    }
+
+    static int bump(Box box) { return box == null ? 0 : ++box.result; }
+
+    static int rank(Thread thread) {
+        Thread[] all = new Thread[8];
+        int count = Thread.enumerate(all);
+        return bit(count > 0 && all[count - 1] == thread);
+    }
+}

@@ -1,0 +1,93 @@
+//! Programs that share one call of javac and one boot of the JDK.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use classpath::{ClassPath, Jdk};
+use jvm::report::{Replayed, Violation, ViolationKind};
+use jvm::{Booted, CheckOptions, Launch, Shrinking};
+use mc_core::Conclusion;
+use tempfile::TempDir;
+use test_programs::Case;
+
+use crate::answer::Answer;
+use crate::java::{MAIN_CLASS, source};
+use crate::syntax::Program;
+use crate::variant::Variant;
+
+pub struct Batch<'a> {
+    pub programs: &'a [Program],
+    booted: Booted,
+    _folder: TempDir,
+}
+
+impl<'a> Batch<'a> {
+    pub fn compile(programs: &'a [Program]) -> Result<Self, String> {
+        let jdk = Jdk::locate(None).map_err(|error| error.0)?;
+        let folder = TempDir::new().map_err(|error| error.to_string())?;
+        let (file, text) = (folder.path().join(format!("{MAIN_CLASS}.java")), source(programs));
+        std::fs::write(&file, &text).map_err(|error| error.to_string())?;
+        let case = Case { source: file, text, ..Case::default() };
+        let classes = test_programs::compile(&jdk, &[case], None, folder.path())?;
+        let launch = Launch {
+            class_path: ClassPath::open(&[classes], jdk.release()).map_err(|error| error.0)?,
+            jdk,
+            main_class: MAIN_CLASS.to_owned(),
+            arguments: Vec::new(),
+            properties: Vec::new(),
+            processors: 2,
+            boot_cache: None,
+            user_jars: Vec::new(),
+            is_user_code: Box::new(|_| false),
+        };
+        let booted = Booted::new(launch, runtime_stubs::library());
+        Ok(Self { programs, booted: booted.map_err(|it| it.to_string())?, _folder: folder })
+    }
+
+    /// `None` if the program is too large. An error says what Heddle has done wrong.
+    pub fn check(&mut self, index: usize, variant: &Variant) -> Result<Option<Answer>, String> {
+        catch_unwind(AssertUnwindSafe(|| self.search_and_replay(index, variant)))
+            .unwrap_or_else(|_| Err("it panics".to_owned()))
+    }
+
+    fn search_and_replay(
+        &mut self,
+        index: usize,
+        variant: &Variant,
+    ) -> Result<Option<Answer>, String> {
+        let options = CheckOptions {
+            semantics: self.programs[index].semantics,
+            reductions: variant.reductions,
+            outcomes: true,
+            shrinking: Shrinking::Off,
+            ..CheckOptions::default()
+        };
+        let checked = self.booted.check(&index.to_string(), options, |checker| {
+            (variant.search(checker), checker.observations())
+        });
+        let (report, observations) = checked.map_err(|failure| failure.to_string())?;
+        match report.conclusion {
+            Conclusion::Exhausted | Conclusion::Counterexample => {}
+            Conclusion::Incomplete(_) => return Ok(None),
+            Conclusion::Unsupported(reason) | Conclusion::BadInput(reason) => return Err(reason),
+        }
+        let violations = report.counterexamples;
+        violations.iter().try_for_each(|violation| self.replay(index, violation))?;
+        let throwables = violations.iter().filter_map(|violation| violation.throwables.first());
+        Ok(Some(Answer {
+            outcomes: observations.outcomes,
+            failures: throwables.map(|throwable| throwable.description.clone()).collect(),
+            has_deadlock: violations.iter().any(|it| it.kind == ViolationKind::Deadlock),
+            has_race: !observations.races.is_empty(),
+        }))
+    }
+
+    fn replay(&mut self, index: usize, violation: &Violation) -> Result<(), String> {
+        let semantics = self.programs[index].semantics;
+        let ending = match self.booted.replay(&index.to_string(), semantics, &violation.schedule) {
+            Ok(Replayed::Violation(again)) if again.message == violation.message => return Ok(()),
+            Ok(Replayed::Violation(other)) => other.message,
+            other => format!("{other:?}"),
+        };
+        Err(format!("the trace of \"{}\" replays as: {ending}", violation.message))
+    }
+}

@@ -1,0 +1,131 @@
+//! Tests the reductions against each other, on generated programs.
+//!
+//! A seed gives a syntax tree, which is printed as Java and checked in every variant.
+//! The tree itself is enumerated naively too, so that the variants cannot all be wrong alike.
+
+mod answer;
+mod batch;
+mod generate;
+mod java;
+mod naive;
+mod shrink;
+mod snippets;
+mod syntax;
+mod variant;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Range;
+
+use answer::Answer;
+use batch::Batch;
+use syntax::Program;
+use variant::{REFERENCE, VARIANTS, Variant};
+
+pub use java::MAIN_CLASS;
+
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub programs: u64,
+    /// For each way to check, the programs on which it has finished and agreed with the reference.
+    pub agreements: BTreeMap<&'static str, u64>,
+    pub disagreements: Vec<Disagreement>,
+}
+
+#[derive(Debug)]
+pub struct Disagreement {
+    pub seed: u64,
+    rival: Rival,
+    complaint: String,
+}
+
+/// What the reference is compared with.
+#[derive(Clone, Copy, Debug)]
+enum Rival {
+    Enumeration,
+    Variant(&'static Variant),
+}
+
+impl Tally {
+    /// Compares the programs of these seeds, as one batch.
+    pub fn add(&mut self, seeds: Range<u64>) -> Result<(), String> {
+        let programs: Vec<_> = seeds.clone().map(generate::generate).collect();
+        let mut batch = Batch::compile(&programs)?;
+        for (index, seed) in seeds.enumerate() {
+            self.programs += 1;
+            let reference = batch.check(index, &REFERENCE);
+            for rival in [Rival::Enumeration].into_iter().chain(VARIANTS.iter().map(Rival::Variant))
+            {
+                match rival.compare(&reference, &mut batch, index) {
+                    Ok(has_finished) => {
+                        *self.agreements.entry(rival.name()).or_default() +=
+                            u64::from(has_finished);
+                    }
+                    Err(complaint) => {
+                        self.disagreements.push(Disagreement { seed, rival, complaint });
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Disagreement {
+    /// The Java source of the program, made as small as possible if `shrinks`.
+    pub fn source(&self, shrinks: bool) -> Result<String, String> {
+        let (mut program, mut complaint) = (generate::generate(self.seed), self.complaint.clone());
+        let first_faulty = |candidates: &[Program]| {
+            let mut batch = Batch::compile(candidates)?;
+            Ok::<_, String>((0..candidates.len()).find(|&index| {
+                let compared =
+                    self.rival.compare(&batch.check(index, &REFERENCE), &mut batch, index);
+                compared.map_err(|text| complaint = text).is_err()
+            }))
+        };
+        if shrinks {
+            program = shrink::shrink(program, first_faulty)?;
+        }
+        let header = format!("{}: {complaint}\n{:?}", self.rival.name(), program.semantics);
+        Ok(format!("// {}\n{}", header.replace('\n', "\n// "), java::source(&[program])))
+    }
+}
+
+impl fmt::Display for Disagreement {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "seed {}, {}: {}", self.seed, self.rival.name(), self.complaint)
+    }
+}
+
+impl Rival {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Enumeration => "naive enumeration",
+            Self::Variant(variant) => variant.name,
+        }
+    }
+
+    /// Says whether both have finished. An error says how they differ.
+    fn compare(
+        self,
+        reference: &Result<Option<Answer>, String>,
+        batch: &mut Batch<'_>,
+        index: usize,
+    ) -> Result<bool, String> {
+        let reference = reference.as_ref().map_err(|it| format!("the reference fails: {it}"))?;
+        let Some(reference) = reference else { return Ok(false) };
+        let answer = match self {
+            Self::Enumeration => naive::enumerate(&batch.programs[index]),
+            Self::Variant(variant) => batch.check(index, variant)?,
+        };
+        match answer {
+            Some(answer) if answer != *reference => Err(format!(
+                "it misses [{}] and adds [{}]",
+                reference.beyond(&answer).join(", "),
+                answer.beyond(reference).join(", ")
+            )),
+            answer => Ok(answer.is_some()),
+        }
+    }
+}

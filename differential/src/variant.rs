@@ -1,0 +1,82 @@
+//! The ways in which Heddle checks each program.
+
+use std::num::NonZeroUsize;
+
+use jvm::report::Violation;
+use jvm::{Checker, Reductions};
+use mc_core::strategy::{Bfs, Dfs, Frontier, RandomDfs, Sweep};
+use mc_core::{Budget, Options, Report, Team, search, search_forking_after};
+
+/// A few moves, after which the first worker has something to share.
+const WORK_BEFORE_FORKING: u64 = 5_000;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Variant {
+    pub name: &'static str,
+    pub reductions: Reductions,
+    order: Order,
+    jobs: usize,
+    /// A program that needs more is not compared in this variant.
+    max_states: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Order {
+    Dfs,
+    Bfs,
+    Random,
+}
+
+const NONE: Reductions = Reductions {
+    long_turns: false,
+    library_models: false,
+    sleep_sets: false,
+    persistent_sets: false,
+    symmetry: false,
+};
+
+const UNPRUNED: Reductions = Reductions { long_turns: true, library_models: true, ..NONE };
+
+/// The others are compared with this. It is the simplest that finishes nearly every program.
+pub const REFERENCE: Variant = Variant::new("long turns and library models", UNPRUNED).up_to(3_000);
+
+pub const VARIANTS: [Variant; 11] = [
+    Variant::new("all reductions", Reductions::ALL),
+    Variant::new("sleep sets", Reductions { sleep_sets: true, ..UNPRUNED }),
+    Variant::new("persistent sets", Reductions { persistent_sets: true, ..UNPRUNED }),
+    Variant::new("symmetry", Reductions { symmetry: true, ..UNPRUNED }),
+    Variant { order: Order::Bfs, ..Variant::new("bfs", Reductions::ALL) },
+    Variant { jobs: 2, ..Variant::new("dfs with 2 jobs", Reductions::ALL) },
+    Variant { order: Order::Bfs, jobs: 3, ..Variant::new("bfs with 3 jobs", Reductions::ALL) },
+    Variant { order: Order::Random, ..Variant::new("random-dfs", Reductions::ALL) },
+    Variant::new("all but long turns", Reductions { long_turns: false, ..Reductions::ALL })
+        .up_to(2_000),
+    Variant::new("all but library models", Reductions { library_models: false, ..Reductions::ALL })
+        .up_to(2_000),
+    Variant::new("no reduction", NONE).up_to(4_000),
+];
+
+impl Variant {
+    const fn new(name: &'static str, reductions: Reductions) -> Self {
+        Self { name, reductions, order: Order::Dfs, jobs: 1, max_states: 30_000 }
+    }
+
+    const fn up_to(self, max_states: u64) -> Self {
+        Self { max_states, ..self }
+    }
+
+    pub fn search(&self, checker: &mut Checker) -> Report<Violation> {
+        let frontier: Box<dyn Frontier> = match self.order {
+            Order::Dfs => Box::<Dfs>::default(),
+            Order::Bfs => Box::<Bfs>::default(),
+            Order::Random => Box::new(RandomDfs::new(1)),
+        };
+        let team = Team::of(Sweep::new(frontier).pruning());
+        let budget = Budget { max_states: Some(self.max_states), ..Budget::default() };
+        let options = Options { budget, keep_going: true, ..Options::default() };
+        match NonZeroUsize::new(self.jobs).filter(|jobs| jobs.get() > 1) {
+            Some(jobs) => search_forking_after(WORK_BEFORE_FORKING, checker, team, &options, jobs),
+            None => search(checker, team, &options),
+        }
+    }
+}
