@@ -17,11 +17,16 @@ pub(super) type Arrangement = SmallVec<[u8; 16]>;
 struct Renaming {
     objects: SmallVec<[(Ref, Ref); 16]>,
     threads: SmallVec<[(usize, usize); 8]>,
+    /// A bit for each of those objects, since most references are to none of them.
+    filter: u64,
 }
 
 impl Renaming {
     #[inline]
     fn object(&self, old: Ref) -> Ref {
+        if old.is_null() || self.filter >> (old.0 % 64) & 1 == 0 {
+            return old;
+        }
         self.objects.iter().find(|it| it.0 == old).map_or(old, |it| it.1)
     }
 
@@ -42,7 +47,7 @@ impl Marker {
 
     /// The VM may have made a move since `store` restored the state that this marker was read from.
     pub(super) fn rearrange(&self, vm: &mut Vm, store: &Store, arrangement: &Arrangement) {
-        let mut renaming = Renaming { objects: SmallVec::new(), threads: SmallVec::new() };
+        let mut renaming = Renaming { objects: SmallVec::new(), threads: SmallVec::new(), filter: 0 };
         for (to, &from) in self.members.iter().zip(arrangement) {
             let from = &self.members[usize::from(from)];
             if from.thread != to.thread {
@@ -52,6 +57,7 @@ impl Marker {
             }
         }
         if !renaming.threads.is_empty() {
+renaming.filter = renaming.objects.iter().fold(0, |bits, it| bits | 1 << (it.0.0 % 64));
             self.rename_in_heap(vm, store, &renaming);
             self.rename_in_threads(vm, &renaming);
         }
@@ -60,7 +66,7 @@ impl Marker {
     fn rename_in_heap(&self, vm: &mut Vm, store: &Store, renaming: &Renaming) {
         // All is read before anything is written, so it does no harm to meet an object twice.
         let mut writes = SmallVec::<[(Ref, usize, u32); 32]>::new();
-        let mut words = Vec::new();
+        let mut words = SmallVec::<[u32; 64]>::new();
         for (place, &old) in self.owned.iter().enumerate() {
             let (new, offset) = (renaming.object(old), self.owner_of(place).1);
             words.clear();
@@ -76,7 +82,8 @@ impl Marker {
                 || object == self.arrays[0]
                 || self.rolls.iter().any(|roll| roll.1 == object)
         };
-        for object in store.loaded_objects().chain(vm.heap.written()) {
+        // The table is long, and points only to its entries.
+        for object in store.loaded_objects().chain(vm.heap.written()).filter(|&it| it != vm.table) {
             for_each_renamed_word(vm, object, renaming, |word, value| {
                 if !is_fixed(object) && !self.cells.contains(&(object, word as u32)) {
                     writes.push((object, word, value));
