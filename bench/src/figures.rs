@@ -2,14 +2,22 @@
 
 use clap::ValueEnum;
 
-use crate::scaling;
 use crate::session::Session;
 use crate::tools::{Measurement, Search, Tool};
+use crate::{proofs, savings, scaling};
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Figure {
-    /// Time to `verified` against JPF, as a geometric mean over five programs
+    /// Time to `verified` against JPF, as a geometric mean over six programs
     Proofs,
+    /// The same over five programs that look like real code
+    Realistic,
+    /// The philosophers proved in the time that JPF needs for five
+    Size,
+    /// Transitions a second without reduction against JPF's
+    Rate,
+    /// What each reduction saves on each program
+    Savings,
     /// A check of an empty main, with the cache warm, against java
     StartUp,
     /// A check of one thread against java -Xint
@@ -32,8 +40,6 @@ pub enum Figure {
     Suite,
 }
 
-const PROOF_PROGRAMS: [&str; 5] =
-    ["OrderedPhilosophers", "ProducersConsumers", "FilterLock", "LockFreeStack", "LargeHeap"];
 /// The rate of a shorter search is mostly noise.
 const STEADY_SEARCH_SECONDS: f64 = 0.3;
 /// Each thread of `LargeHeap` reads three entries, and the small catalogue has 100.
@@ -43,7 +49,11 @@ impl Figure {
     /// Takes the measurements that the figure needs, and returns its line.
     pub fn compute(self, session: &mut Session, states: u64) -> String {
         let line = match self {
-            Self::Proofs => proofs(session),
+            Self::Proofs => proofs::toys(session),
+            Self::Realistic => proofs::realistic(session),
+            Self::Size => proofs::size(session),
+            Self::Rate => proofs::rate(session),
+            Self::Savings => savings::table(session),
             Self::StartUp => start_up(session),
             Self::Interpreter => interpreter(session),
             Self::Memory => scaling::memory(session, states),
@@ -61,11 +71,6 @@ impl Figure {
     }
 }
 
-fn proofs(session: &mut Session) -> Result<String, String> {
-    let ours = mean_seconds(session, Tool::Check, &PROOF_PROGRAMS)?;
-    Ok(format!("{ours:.3} s (geometric mean), {}", lead(session, ours, &PROOF_PROGRAMS, 20.0)))
-}
-
 fn start_up(session: &mut Session) -> Result<String, String> {
     let java = measure(session, Tool::Java, "EmptyMain")?.seconds;
     let ours = measure(session, Tool::Check, "EmptyMain")?.seconds;
@@ -73,25 +78,11 @@ fn start_up(session: &mut Session) -> Result<String, String> {
     Ok(format!("{ours:.3} s, {ratio:.2}x the {java:.3} s of java {}", at_most(ratio, 1.0)))
 }
 
-/// Compares our mean time on `programs` with JPF's.
-fn lead(session: &mut Session, ours: f64, programs: &[&str], goal: f64) -> String {
-    if !session.has_jpf() {
-        return "not compared: JPF is left out".to_owned();
-    }
-    match mean_seconds(session, Tool::Jpf, programs) {
-        Ok(theirs) => {
-            let ratio = theirs / ours;
-            format!("{ratio:.1}x faster than JPF's {theirs:.3} s {}", at_least(ratio, goal))
-        }
-        Err(cause) => format!("not compared: {cause}"),
-    }
-}
-
 fn interpreter(session: &mut Session) -> Result<String, String> {
     let hotspot = measure(session, Tool::Interpreter, "Interpreter")?.seconds;
     let check = measure(session, Tool::Check, "Interpreter")?.seconds / hotspot;
     let run = measure(session, Tool::Run, "Interpreter")?.seconds / hotspot;
-    let goal = at_most(check, 3.0);
+    let goal = at_most(check, 1.5);
     Ok(format!("{check:.2}x the {hotspot:.3} s of java -Xint {goal}; `heddle run` takes {run:.2}x"))
 }
 
@@ -140,12 +131,7 @@ pub fn search_of(check: Measurement) -> Search {
     check.search.expect("a check counts its states")
 }
 
-fn mean_seconds(session: &mut Session, tool: Tool, programs: &[&str]) -> Result<f64, String> {
-    let seconds = programs.iter().map(|name| Ok(measure(session, tool, name)?.seconds));
-    Ok(geometric_mean(&seconds.collect::<Result<Vec<_>, String>>()?))
-}
-
-fn geometric_mean(values: &[f64]) -> f64 {
+pub fn geometric_mean(values: &[f64]) -> f64 {
     (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
 }
 

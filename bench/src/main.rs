@@ -4,6 +4,8 @@ mod compare;
 mod figures;
 mod heuristics;
 mod process;
+mod proofs;
+mod savings;
 mod scaling;
 mod session;
 mod shrinking;

@@ -37,13 +37,17 @@ pub fn realistic(session: &mut Session) -> Result<String, String> {
 }
 
 /// The geometric mean of JPF's times over ours, the least of them, and its program.
-fn leads(session: &mut Session, programs: &[&'static str]) -> Result<(f64, f64, &'static str), String> {
+fn leads(
+    session: &mut Session,
+    programs: &[&'static str],
+) -> Result<(f64, f64, &'static str), String> {
     let mut ratios = Vec::new();
     for program in programs {
         let ours = measure(session, Tool::Check, program)?.seconds;
         ratios.push(measure(session, Tool::Jpf, program)?.seconds / ours);
     }
-    let least = ratios.iter().zip(programs).min_by(|a, b| a.0.total_cmp(b.0)).ok_or("no programs")?;
+    let least =
+        ratios.iter().zip(programs).min_by(|a, b| a.0.total_cmp(b.0)).ok_or("no programs")?;
     Ok((geometric_mean(&ratios), *least.0, least.1))
 }
 
@@ -52,7 +56,8 @@ pub fn size(session: &mut Session) -> Result<String, String> {
     let time = measure(session, Tool::Jpf, "OrderedPhilosophers 5")?.seconds;
     let mut proved = 0;
     for count in (6..).step_by(2) {
-        let seconds = measure(session, Tool::Check, &format!("OrderedPhilosophers {count}"))?.seconds;
+        let seconds =
+            measure(session, Tool::Check, &format!("OrderedPhilosophers {count}"))?.seconds;
         if seconds <= time {
             proved = count;
         }

@@ -15,6 +15,8 @@ pub enum Tool {
     Check,
     /// The same with `--strategy dfs`.
     Dfs,
+    /// The same without these reductions, up to a limit of states.
+    Without(&'static str),
     /// The same as `Check` with two jobs, on any cores.
     TwoJobs,
     /// `heddle check`, breadth first and without reduction, up to so many states.
@@ -31,6 +33,7 @@ impl fmt::Display for Tool {
         out.pad(match self {
             Self::Check => "heddle",
             Self::Dfs => "heddle dfs",
+            Self::Without(reductions) => return write!(out, "without {reductions}"),
             Self::TwoJobs => "heddle x2",
             Self::Store(_) => "heddle bfs",
             Self::Run => "heddle run",
@@ -111,12 +114,13 @@ impl Tools {
         if matches!(status.signal(), Some(libc::SIGKILL | libc::SIGXCPU)) {
             return Err(format!("killed after {seconds:.0} s"));
         }
-        let reached_budget = matches!(tool, Tool::Store(_)) && status.code() == Some(3);
+        let reached_budget =
+            matches!(tool, Tool::Store(_) | Tool::Without(_)) && status.code() == Some(3);
         if !status.success() && !reached_budget {
             return Err(format!("{status}: {}", output.lines().next().unwrap_or_default()));
         }
         let search = match tool {
-            Tool::Check | Tool::Dfs | Tool::TwoJobs | Tool::Store(_) => {
+            Tool::Check | Tool::Dfs | Tool::Without(_) | Tool::TwoJobs | Tool::Store(_) => {
                 let json = fs::read(self.scratch.join(REPORT)).unwrap_or_default();
                 Some(read_heddle(&json).ok_or("its JSON has no statistics")?)
             }
@@ -143,6 +147,12 @@ impl Tools {
         Ok(match tool {
             Tool::Check => heddle(&check),
             Tool::Dfs => heddle(&format!("{check} --strategy dfs")),
+            Tool::Without(reductions) => {
+                let limit = crate::savings::MAX_STATES;
+                heddle(&format!(
+                    "{check} --strategy dfs --without {reductions} --max-states {limit}"
+                ))
+            }
             Tool::TwoJobs => {
                 let mut command = heddle(&check.replace("--jobs 1", "--jobs 2"));
                 process::unpin(&mut command);

@@ -47,7 +47,8 @@ impl Marker {
 
     /// The VM may have made a move since `store` restored the state that this marker was read from.
     pub(super) fn rearrange(&self, vm: &mut Vm, store: &Store, arrangement: &Arrangement) {
-        let mut renaming = Renaming { objects: SmallVec::new(), threads: SmallVec::new(), filter: 0 };
+        let mut renaming =
+            Renaming { objects: SmallVec::new(), threads: SmallVec::new(), filter: 0 };
         for (to, &from) in self.members.iter().zip(arrangement) {
             let from = &self.members[usize::from(from)];
             if from.thread != to.thread {
@@ -57,7 +58,7 @@ impl Marker {
             }
         }
         if !renaming.threads.is_empty() {
-renaming.filter = renaming.objects.iter().fold(0, |bits, it| bits | 1 << (it.0.0 % 64));
+            renaming.filter = renaming.objects.iter().fold(0, |bits, it| bits | 1 << (it.0.0 % 64));
             self.rename_in_heap(vm, store, &renaming);
             self.rename_in_threads(vm, &renaming);
         }
