@@ -27,8 +27,9 @@ pub(crate) struct Turn {
     pub lock: Option<Lock>,
     /// A library operation that counts as one step has begun, and may go on.
     is_step_open: bool,
-    /// The [`FRAMEWORK`] flag of that step.
-    step_owner: u8,
+    /// The frame that called that step, and its [`FRAMEWORK`] flag. A step that has called the
+    /// user's code must not go on inside one that this code has opened.
+    step_owner: (Option<usize>, u8),
     /// The instruction that last got past here. It may not pause again.
     last_passed: u64,
     /// No other thread is alive.
@@ -317,9 +318,13 @@ impl Vm {
         if is_seen {
             self.log_unnamed(Touch::OPAQUE);
         }
+        if effect == Effect::None {
+            return Ok(());
+        }
+        let caller = self.stack.frames.iter().rposition(|frame| frame.flags & STEP == 0);
+        let step_owner = (caller, flags & FRAMEWORK);
         let effect = match effect {
-            Effect::None => return Ok(()),
-            _ if in_step && self.turn.is_step_open && self.turn.step_owner == flags & FRAMEWORK => {
+            _ if in_step && self.turn.is_step_open && self.turn.step_owner == step_owner => {
                 return Ok(());
             }
             Effect::Release if in_step => Effect::Release,
@@ -342,7 +347,7 @@ impl Vm {
         }
         turn.last_passed = self.instructions;
         turn.is_step_open = in_step && effect == Effect::Ordered;
-        turn.step_owner = flags & FRAMEWORK;
+        turn.step_owner = step_owner;
         match effect {
             Effect::None | Effect::Plain => return Ok(()),
             Effect::Acquire(lock) if turn.phase == Phase::Start => {
