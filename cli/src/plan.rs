@@ -115,7 +115,8 @@ impl Plan {
             WalkLimits { steps: figures.walk_steps.get(), walks: figures.walks.map(Into::into) };
         match name {
             Name::Auto | Name::Dfs => sweep(Box::<Dfs>::default()),
-            Name::Bfs => sweep(Box::<Bfs>::default()),
+            // Pruning would run ahead on one path, and lose the shortest.
+            Name::Bfs => Box::new(Sweep::new(Box::<Bfs>::default())),
             Name::RandomDfs => sweep(Box::new(RandomDfs::new(seed))),
             Name::RandomWalk => Box::new(Walk::new(Uniform, limits, seed)),
             Name::EnhancedWalk => {
