@@ -39,7 +39,9 @@ fn measure(tools: &Tools, mut subject: Subject) -> Result<String, String> {
             let Tools { heddle, jdk, scratch, cpu_seconds, .. } = tools;
             let trials =
                 Trials { heddle, jdk, scratch, seeds: SEEDS, states, seconds: *cpu_seconds };
-            trials.medians(&subject, strategy).map(|medians| medians.get(Measure::States))
+            // The heuristics do not prune, and only the order of the search is to differ.
+            let strategy = format!("{strategy} --without persistent-sets,sleep-sets,symmetry");
+            trials.medians(&subject, &strategy).map(|medians| medians.get(Measure::States))
         };
         let own = states_of(&heuristic, 1_000_000)?.ok_or(format!("{line} has failed"))?;
         line += &format!("\n    {size:>3}: {own:>6}");

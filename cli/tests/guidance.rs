@@ -294,8 +294,10 @@ mod heuristics {
         assert_eq!(guided["verdict"], "violation");
         sandbox.assert_replays(&guided, &guided["violations"][0]);
         let budget = (100 * guided["stats"]["states"].as_u64().unwrap()).to_string();
+        // The heuristics do not prune, and only the order of the search is to differ.
+        let unpruned = "--without=persistent-sets,sleep-sets,symmetry";
         for other in others {
-            let result = check(&["--strategy", other, "--max-states", &budget]);
+            let result = check(&["--strategy", other, unpruned, "--max-states", &budget]);
             assert_eq!(result["verdict"], "incomplete", "{other}");
         }
     }
