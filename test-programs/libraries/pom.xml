@@ -7,6 +7,18 @@
   <version>0</version>
   <packaging>pom</packaging>
 
+  <!-- Mockito asks for an older API than the engine needs. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.junit</groupId>
+        <artifactId>junit-bom</artifactId>
+        <version>6.1.3</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
   <dependencies>
     <dependency>
       <groupId>org.hamcrest</groupId>
