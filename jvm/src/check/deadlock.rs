@@ -170,7 +170,9 @@ impl Vm {
     /// The live threads that must each release a lock of the JDK before `waiter` can get it.
     pub(crate) fn lock_holders(&self, waiter: usize, synchronizer: Ref) -> Holders {
         let name = if synchronizer.is_null() { "" } else { self.class_of(synchronizer).name };
-        let Some(kind) = name.strip_prefix("java/util/concurrent/locks/Reentrant") else {
+        // A program may park with the lock itself as its blocker, and that has no owner.
+        let kind = name.strip_prefix("java/util/concurrent/locks/Reentrant");
+        let Some(kind) = kind.filter(|it| it.ends_with("Sync")) else {
             return Holders::new();
         };
         let owner = self.exclusive_owner(synchronizer);
