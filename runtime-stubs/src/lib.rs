@@ -23,7 +23,7 @@ static CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/support_c
 
 /// The class files of the Java API, such as `heddle/Verify`, by internal name.
 ///
-/// Only javac needs them. The VM has `Verify` built in, ahead of any other copy, and the attributes
+/// Only javac needs them. The VM has them built in, ahead of any other copy, and the attributes
 /// of `@ModelCheck` are read from the class that has it.
 pub static API_CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/api_classes.rs"));
 

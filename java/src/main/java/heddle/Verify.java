@@ -1,17 +1,136 @@
 package heddle;
 
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
+
 /**
- * Lets a program tell Heddle's {@code user} strategy which executions to try first.
+ * Lets a program say which inputs Heddle is to try, and what must hold.
  *
- * <p>The hints only order the search. They remove no schedule, and they do nothing under any other
- * strategy or on an ordinary JVM. Their arguments are evaluated like any others, so a shared field
- * that an argument reads is a shared access.
+ * <p>On an ordinary JVM the choices are random, {@link #atomic} just runs its block, and the other
+ * calls do nothing.
+ *
+ * <p>A predicate sees the state without changing it. One that blocks, writes or throws ends the
+ * check as bad input.
  */
 public final class Verify {
+    /** A wider range is narrowed in several choices, so that no state has too many successors. */
+    private static final int MAX_ALTERNATIVES = 256;
+
     private Verify() {}
 
     /**
-     * Sets the priority of this execution, until any thread sets another. It starts at zero.
+     * Heddle explores both values.
+     *
+     * @return {@code false} first
+     */
+    public static boolean anyBoolean() {
+        boolean value = choose(2) == 1;
+        tellChoice(value ? "true" : "false");
+        return value;
+    }
+
+    /**
+     * Heddle explores every value of a range, which must not be empty.
+     *
+     * @param min the least value
+     * @param max the greatest value
+     * @return {@code min} first
+     */
+    public static int anyInt(int min, int max) {
+        if (min > max) {
+            throw misuse("the range of anyInt(" + min + ", " + max + ") is empty");
+        }
+        int value = (int) (min + anyBelow((long) max - min + 1));
+        tellChoice(value, min, max);
+        return value;
+    }
+
+    /**
+     * Heddle explores every one of some values.
+     *
+     * @param values at least one
+     * @param <T> their type
+     * @return the first one first
+     */
+    @SafeVarargs
+    public static <T> T anyOf(T... values) {
+        if (values.length == 0) {
+            throw misuse("anyOf has no values to choose from");
+        }
+        T value = values[(int) anyBelow(values.length)];
+        tellChoice(value);
+        return value;
+    }
+
+    /**
+     * Drops this execution unless a condition holds. A search that drops every execution is
+     * {@code incomplete}.
+     *
+     * @param condition what the check may take for granted
+     */
+    public static void assume(boolean condition) {
+        // Heddle takes the place of this method.
+    }
+
+    /**
+     * Runs a block with no thread switch inside. No predicate sees its intermediate states.
+     *
+     * @param block code that never has to wait
+     */
+    public static void atomic(Runnable block) {
+        Objects.requireNonNull(block);
+        beginAtomic();
+        try {
+            block.run();
+        } finally {
+            endAtomic();
+        }
+    }
+
+    /**
+     * States what holds from now on, after every write outside an {@link #atomic} block.
+     *
+     * @param name what the report calls it
+     * @param predicate must always be true
+     */
+    public static void invariant(String name, BooleanSupplier predicate) {
+        // Heddle takes the place of this method.
+    }
+
+    /**
+     * Names a fact for the formulas of {@link #ltl}.
+     *
+     * @param name an identifier; a later proposition of this name replaces this one
+     * @param predicate whether the fact holds
+     */
+    public static void proposition(String name, BooleanSupplier predicate) {
+        // Heddle takes the place of this method.
+    }
+
+    /**
+     * States what holds on every fair execution from now on.
+     *
+     * @param formula linear temporal logic over the propositions named so far, such as {@code
+     *     G(trying -> F critical)}
+     */
+    public static void ltl(String formula) {
+        // Heddle takes the place of this method.
+    }
+
+    /**
+     * States what is true in at least one state, of any execution, from now on.
+     *
+     * @param name what the report calls it
+     * @param predicate must be true somewhere
+     */
+    public static void reachable(String name, BooleanSupplier predicate) {
+        // Heddle takes the place of this method.
+    }
+
+    /**
+     * Tells the {@code user} strategy the priority of this execution, until any thread sets
+     * another. It starts at zero. Like the other hints, this only orders the search.
      *
      * @param priority executions with a higher one are continued first
      */
@@ -36,4 +155,40 @@ public final class Verify {
     public static void boring(boolean condition) {
         // Heddle takes the place of this method.
     }
+
+    /** A number from 0 to {@code count - 1}, of which a report says nothing. */
+    static long anyBelow(long count) {
+        long least = 0;
+        while (count > 1) {
+            long width = (count + MAX_ALTERNATIVES - 1) / MAX_ALTERNATIVES;
+            long skipped = width * choose((int) ((count + width - 1) / width));
+            least += skipped;
+            count = Math.min(width, count - skipped);
+        }
+        return least;
+    }
+
+    /** Under Heddle, this ends the execution with a violation of kind {@code property}. */
+    static AssertionError violation(String message) {
+        return new AssertionError(message);
+    }
+
+    /** Under Heddle, this ends the check as bad input, which the program cannot catch. */
+    static IllegalArgumentException misuse(String message) {
+        return new IllegalArgumentException(message);
+    }
+
+    // Heddle takes the place of the rest.
+
+    private static int choose(int count) {
+        return ThreadLocalRandom.current().nextInt(count);
+    }
+
+    private static void tellChoice(Object value) {}
+
+    private static void tellChoice(int value, int min, int max) {}
+
+    static void beginAtomic() {}
+
+    static void endAtomic() {}
 }
