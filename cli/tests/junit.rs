@@ -44,7 +44,8 @@ fn compile(folder: &str, version: &str, sources: &[PathBuf]) -> PathBuf {
     let classes = fresh_folder(folder);
     let mut javac = Command::new(JDK.tool("javac").unwrap());
     javac.args(["-J-XX:TieredStopAtLevel=1", "-g", "-cp", &joined(jars(version)), "-d"]);
-    let compiled = finish(javac.arg(&classes).args(sources));
+    javac.arg(&classes).args(["-sourcepath", test_programs::API_SOURCES, "-implicit:none"]);
+    let compiled = finish(javac.args(sources));
     assert_eq!(compiled.code, Some(0), "{}", compiled.stderr);
     classes
 }

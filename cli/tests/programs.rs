@@ -23,6 +23,7 @@ const FOLDERS: &[(&str, &[Variant])] = &[
     ("monitors", &[Plain, NoReduction, Bfs]),
     ("outcomes", &[Plain, NoReduction, Bfs]),
     ("races", &[Plain, NoReduction, Bfs]),
+    ("properties", &[Plain, NoReduction, Bfs]),
     ("reduction", &[Plain]),
     ("states", &[Plain]),
     ("concurrent", &[Plain]),
@@ -135,7 +136,8 @@ fn check(case: &Case, classes: &str, options: &[&str]) {
             list(&result["races"]).map(|race| text(&race["location"])).collect();
         assert_eq!(found, races.iter().map(String::as_str).collect(), "the races");
     }
-    for violation in list(&result["violations"]) {
+    // What is never reached has no trace.
+    for violation in list(&result["violations"]).filter(|it| !it["trace"].is_null()) {
         sandbox.assert_replays(&result, violation);
     }
 }

@@ -3,7 +3,7 @@
 mod coverage;
 mod explanation;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 pub use coverage::*;
@@ -25,7 +25,7 @@ pub struct Violation {
     /// The threads that are alive at the end.
     pub threads: Vec<ThreadReport>,
     pub steps: Vec<StepReport>,
-    /// For a livelock, the first of the `steps` that repeat for ever.
+    /// The first of the `steps` that repeat for ever, if any do.
     pub loop_start: Option<usize>,
     /// What the program wrote to standard output.
     pub output: String,
@@ -38,7 +38,28 @@ pub enum ViolationKind {
     Assertion,
     Exception,
     Race,
-    Livelock,
+    Livelock, Property, }
+
+impl Violation {
+    /// For something that a finished search has met in no state, and that no execution shows.
+    pub fn of_absence(message: String) -> Self {
+        Self {
+            kind: ViolationKind::Property,
+            explanation: Explanation { summary: message.clone(), clues: Vec::new() },
+            message,
+            throwables: Vec::new(),
+            race: None,
+            threads: Vec::new(),
+            steps: Vec::new(),
+            loop_start: None,
+            output: String::new(),
+            schedule: Schedule::default(),
+        }
+    }
+
+    pub fn has_trace(&self) -> bool {
+        self.kind != ViolationKind::Property || self.schedule.step_count() > 0
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -127,6 +148,8 @@ pub struct Observations {
     /// One for each location.
     pub races: Vec<Race>,
     pub outcomes: BTreeSet<String>,
+ /// The name of each `Verify.reachable`, and whether it was true in some state.
+ pub reachable: BTreeMap<String, bool>,
     pub assumptions: BTreeSet<Assumption>,
     /// Assertion errors that went into a `Future` which nobody read.
     pub swallowed: Vec<ThrowableReport>,
@@ -182,8 +205,7 @@ pub enum Assumption {
     WeakReferences,
     WeakCompareAndSet,
     /// A timed wait occurred, so the timeout mode matters.
-    TimeoutMode,
-}
+    TimeoutMode, AtomicBlocks, }
 
 /// How a replay ended.
 #[derive(Clone, Debug)]
@@ -203,6 +225,6 @@ pub enum Replayed {
 pub enum RunEnd {
     /// The exit code that `java` would give.
     Exited(i32),
-    /// No thread can ever move, so `java` would hang.
-    Deadlocked(Box<Violation>),
+    /// No thread can ever move, so `java` would hang; or a property does not hold.
+ Violated(Box<Violation>),
 }

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use crate::check::Monitor;
 use crate::interpreter::Suspension;
 use crate::report::RunEnd;
 use crate::thread::{MILLISECOND, Timer};
@@ -30,8 +31,8 @@ pub(crate) fn take_turns(
     vm: &mut Vm,
     may_go_on: &mut dyn FnMut(&Vm) -> Result<(), Failure>,
 ) -> Result<RunEnd, Failure> {
-    let mut collector = Collector::default();
-    loop {
+    let (mut collector, mut monitor) = (Collector::default(), Monitor::default());
+ loop {
         may_go_on(vm)?;
         let (mut has_moved, mut spins_on_clock) = (false, false);
         let ticks_before = vm.ticks;
@@ -41,10 +42,29 @@ pub(crate) fn take_turns(
                 let is_due = vm.threads[thread].status.timer == Timer::Due;
                 vm.begin_turn(thread, is_due.then_some(Wakeup::TimedOut));
                 let before = vm.instructions;
-                match vm.resume(thread, TIME_SLICE) {
+                let end = vm.ticks + TIME_SLICE;
+                // Here a thread pauses only so that the predicates can look.
+                let suspension = loop {
+                    let suspension = vm.resume(thread, end.saturating_sub(vm.ticks));
+                    if std::mem::take(&mut vm.turn.is_look_due)
+                        && let Some(broken) = monitor.look(vm)?
+                    {
+                        return Ok(RunEnd::Violated(Box::new(vm.describe_broken(broken))));
+                    }
+                    if !matches!(suspension, Suspension::Pause) {
+                        break suspension;
+                    }
+                };
+                match suspension {
                     Suspension::Blocked => has_moved |= is_due || vm.instructions > before + 1,
                     Suspension::Stopped(stop) => match *stop {
-                        Stop::Halted(status) => return Ok(RunEnd::Exited(status)),
+                        Stop::Halted(status) => {
+                            let broken = monitor.at_end().map(|it| Box::new(vm.describe_broken(it)));
+                            return Ok(broken.map_or(RunEnd::Exited(status), RunEnd::Violated));
+                        }
+                        Stop::Failed(kind, chain) => {
+                            return Ok(RunEnd::Violated(Box::new(vm.describe_failure(kind, chain))));
+                        }
                         other => return Err(other.into_failure()),
                     },
                     Suspension::Tick => {
@@ -64,7 +84,7 @@ pub(crate) fn take_turns(
         } else if let Some(nanos) = vm.next_deadline() {
             vm.advance_clock(nanos, true);
         } else {
-            return Ok(RunEnd::Deadlocked(Box::new(vm.describe_standstill())));
+            return Ok(RunEnd::Violated(Box::new(vm.describe_standstill())));
         }
     }
 }

@@ -23,6 +23,9 @@ pub struct Schedule {
     pub(crate) literals: Vec<Vec<u16>>,
     pub(crate) steps: Vec<Step>,
     pub(crate) ending: Ending,
+    /// The name of the invariant, or the formula, that the execution breaks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) property: Option<String>,
     /// The indexes of the steps that take over from a thread which could have gone on. Only reports
     /// use them, and a trace may lack them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -109,6 +112,8 @@ pub(crate) enum Ending {
     Race([u16; 2]),
     /// Two accesses to this location on the way are not ordered by happens-before.
     Unordered(String),
+    /// The schedule's property does not hold.
+    Property,
     /// Nothing that is known: the execution is only to be looked at.
     #[serde(skip)]
     Sample,

@@ -179,7 +179,7 @@ impl Vm {
 
     /// Whether states are being compared, so that a cache which a native fills would split them.
     pub fn is_searching(&self) -> bool {
-        self.heap.is_frozen()
+        self.heap.is_frozen() && !self.has_one_schedule()
     }
 
     /// Writes to the program's standard output or error.
@@ -272,6 +272,11 @@ impl Vm {
 
     pub(crate) fn collect_garbage(&mut self) {
         let roots = self.roots();
+        // A plain run has a frozen heap once it has stated a property.
+        let was_frozen = self.heap.thaw();
         self.record_around_collection(|vm| vm.heap.collect(roots));
+        if was_frozen {
+            self.freeze_heap();
+        }
     }
 }

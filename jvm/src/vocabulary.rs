@@ -16,6 +16,8 @@ pub struct Vocabulary {
     pub starved_pool: fn(&Vm, &[Vec<Receiving>]) -> Option<StarvedPool>,
     /// Whether a call touches shared state only for the library's own bookkeeping.
     pub is_incidental: fn(MemberRef) -> bool,
+    /// Whether a library's method of this name is meant to change something.
+    pub is_mutator: fn(&str) -> bool,
 }
 
 /// A frame's method, and its receiver if it has one and still needs it. The innermost comes first.

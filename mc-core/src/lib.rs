@@ -1,6 +1,6 @@
 //! The state store and search loop of an explicit-state model checker. Knows no Java.
 
-mod livelock;
+mod cycles;
 mod model;
 pub mod pruning;
 mod search;
@@ -10,6 +10,7 @@ pub mod strategy;
 mod sync;
 mod traps;
 
+pub use cycles::{Breach, Sequel, Watch, meets_fair_cycle};
 pub use model::*;
 pub use search::{
     Budget, Conclusion, Explorer, Gauge, Member, Meter, Options, Reading, Report, Stats, Stop,

@@ -43,6 +43,16 @@ pub trait Model {
     /// and ends. Each hop is the index of a successor in the expansion of the state before it.
     fn explain_cycle(&mut self, stem: &[StateId], cycle: &[usize]) -> Self::Counterexample;
 
+    /// Whether the expansions of this pass may have [`Expansion::watches`]. They must then leave out
+    /// no successor, whatever [`Model::prune`] allows.
+    fn has_formulas(&self) -> bool {
+        false
+    }
+
+    fn explain_breach(&mut self, _breach: crate::Breach) -> Self::Counterexample {
+        unreachable!("a model without formulas breaks none")
+    }
+
     /// The bytes that the model holds, its store included.
     fn memory(&self) -> usize;
 
@@ -186,6 +196,10 @@ pub struct Expansion<Fault> {
     pub blocked: u32,
     /// The transitions that were run, those that end an execution included.
     pub transitions: u32,
+    /// An execution can come to its proper end here. For formulas, it then repeats this state.
+    pub may_end: bool,
+    /// The formulas in force. The first state has none, and a successor's list starts with this one's.
+    pub watches: Vec<crate::Watch>,
 }
 
 impl<Fault> Default for Expansion<Fault> {
@@ -195,8 +209,7 @@ impl<Fault> Default for Expansion<Fault> {
             faults: Vec::new(),
             enabled: Vec::new(),
             blocked: 0,
-            transitions: 0,
-        }
+            transitions: 0, may_end: false, watches: Vec::new(), }
     }
 }
 
@@ -206,7 +219,7 @@ impl<Fault> Expansion<Fault> {
         self.faults.clear();
         self.enabled.clear();
         self.blocked = 0;
-        self.transitions = 0;
+        self.transitions = 0; self.may_end = false; self.watches.clear();
     }
 }
 

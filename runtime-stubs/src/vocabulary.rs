@@ -4,7 +4,7 @@ use classfile::MemberRef;
 use classfile::descriptor::BasicType;
 use jvm::{ClassRef, Receiving, Ref, StarvedPool, Value, Vm, Vocabulary, Wait};
 
-pub const VOCABULARY: Vocabulary = Vocabulary { parts, kind, wait, starved_pool, is_incidental };
+pub const VOCABULARY: Vocabulary = Vocabulary { parts, kind, wait, starved_pool, is_incidental, is_mutator };
 
 const CONCURRENT: &str = "java/util/concurrent/";
 const POOL: &str = "java/util/concurrent/ThreadPoolExecutor";
@@ -193,4 +193,13 @@ fn is_incidental(callee: MemberRef) -> bool {
         "hashCode",
     ];
     CLASSES.contains(&callee.class) || METHODS.contains(&callee.name)
+}
+
+fn is_mutator(name: &str) -> bool {
+    const VERBS: &str = "accumulate acquire add append arraycopy clear compareAnd complete compute \
+        countDown decrement delete drain fill getAnd increment insert interrupt lazySet merge next \
+        offer poll pop push put release remove replace reset retain set shuffle sort take update \
+        weakCompareAnd write";
+    let mut rests = VERBS.split(' ').filter_map(|verb| name.strip_prefix(verb));
+    rests.any(|rest| !rest.starts_with(char::is_lowercase))
 }

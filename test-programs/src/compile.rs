@@ -10,6 +10,9 @@ use classpath::Jdk;
 
 use crate::Case;
 
+/// Only javac needs them, since Heddle has the classes of its Java API built in.
+pub const API_SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../java/src/main/java");
+
 /// Compiles `cases` together, for `release` if there is one, and returns the folder of classes.
 ///
 /// The folder lies in `cache`, and serves again while the sources and the JDK stay the same.
@@ -52,9 +55,7 @@ fn javac(jdk: &Jdk, cases: &[Case], release: Option<u16>, classes: &Path) -> Res
     if let Some(release) = release {
         javac.arg("--release").arg(release.to_string());
     }
-    // Heddle has the classes of its Java API built in.
-    let api = concat!(env!("CARGO_MANIFEST_DIR"), "/../java/src/main/java");
-    javac.args(["-sourcepath", api, "-implicit:none"]);
+    javac.args(["-sourcepath", API_SOURCES, "-implicit:none"]);
     javac.arg("-cp").arg(classes).arg("-d").arg(classes);
     javac.args(cases.iter().map(|case| &case.source));
     let output = javac.output().map_err(|error| format!("cannot start javac: {error}"))?;

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use case::Case;
-pub use compile::compile;
+pub use compile::{API_SOURCES, compile};
 
 /// The cases of a folder beside this crate, in the order of their names.
 pub fn cases(folder: &str) -> Result<Vec<Case>, String> {

@@ -90,7 +90,7 @@ impl Request {
         explored: Result<Explored, Failure>,
     ) -> Result<Result<(), Error>, Error> {
         let mut told = self.asked.clone();
-        let (violations, conclusion) = match explored {
+        let (mut violations, conclusion) = match explored {
             Ok(Explored { report, observations, coverage }) => {
                 outcome.coverage = coverage;
                 (outcome.stats, outcome.observations) = (report.stats, observations);
@@ -105,6 +105,12 @@ impl Request {
             Err(Failure::Unsupported(reason)) => (Vec::new(), Conclusion::Unsupported(reason)),
             Err(bad_input) => return Err(bad_input.into()),
         };
+        if let Some(strategy) = &told.exhausted_by {
+            for (name, _) in outcome.observations.reachable.iter().filter(|(_, is_seen)| !**is_seen) {
+                let message = format!("`{name}` is to be reachable, but is true in no state");
+                violations.push((Violation::of_absence(message), strategy.clone()));
+            }
+        }
         outcome.search = Some(told);
         outcome.sources = setting.program.sources();
         outcome.ending = match conclusion {
@@ -135,11 +141,14 @@ impl Request {
     ) -> Result<(), Error> {
         let mut all_written = Ok(());
         for (index, (violation, strategy)) in violations.into_iter().enumerate() {
-            let file = self.trace_dir.join(trace::file_name(&outcome.target, index));
-            let written = Trace::new(setting.clone(), &violation).write(&self.origin.join(&file));
-            let trace = written.is_ok().then_some(file);
+            let mut trace = None;
+            if violation.has_trace() {
+                let file = self.trace_dir.join(trace::file_name(&outcome.target, index));
+                let written = Trace::new(setting.clone(), &violation).write(&self.origin.join(&file));
+                trace = written.is_ok().then_some(file);
+                all_written = all_written.and(written);
+            }
             outcome.violations.push(Found { violation, strategy: Some(strategy), trace });
-            all_written = all_written.and(written);
         }
         all_written
     }

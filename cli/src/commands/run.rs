@@ -19,10 +19,10 @@ pub fn run(Run { program: options, analyze }: Run) -> Result<Exit, Error> {
     }
     match jvm::run(launch, runtime_stubs::library())? {
         RunEnd::Exited(status) => Ok(Exit::Program(status)),
-        RunEnd::Deadlocked(mut deadlock) => {
+        RunEnd::Violated(mut violation) => {
             // The program has printed this already.
-            deadlock.output.clear();
-            output::to_stderr(&report::describe_violation(&deadlock, &program.sources()));
+            violation.output.clear();
+            output::to_stderr(&report::describe_violation(&violation, &program.sources()));
             Ok(Exit::Violation)
         }
     }

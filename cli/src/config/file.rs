@@ -16,7 +16,7 @@ use crate::options::{Layer, PROPERTIES, Scope, Settable};
 use crate::suite::Selector;
 
 const FORMAT: &str = "1";
-const KINDS: [&str; 4] = ["deadlock", "assertion", "exception", "livelock"];
+const KINDS: [&str; 5] = ["deadlock", "assertion", "exception", "livelock", "property"];
 
 type Value<'a> = Spanned<DeValue<'a>>;
 type Read<T> = Result<T, Mistake>;

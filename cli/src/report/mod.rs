@@ -76,7 +76,7 @@ pub struct Found {
     pub violation: Violation,
     /// The one that found it. `None` in a replay.
     pub strategy: Option<String>,
-    /// `None` if it could not be written.
+    /// `None` if it has none, or that could not be written.
     pub trace: Option<PathBuf>,
 }
 
@@ -216,7 +216,8 @@ impl Outcome {
             Assumption::WeakCompareAndSet => {
                 ("weak-compare-and-set", "a weak compare-and-set does not fail for no reason")
             }
-            Assumption::TimeoutMode if self.semantics.timeouts == Timeouts::Any => {
+            Assumption::AtomicBlocks => ("atomic-blocks", "no other thread runs inside Verify.atomic"),
+ Assumption::TimeoutMode if self.semantics.timeouts == Timeouts::Any => {
                 ("timeouts-any", "a timed wait may expire at any moment (--timeouts any)")
             }
             Assumption::TimeoutMode => (
@@ -234,6 +235,7 @@ pub fn kind_name(kind: ViolationKind) -> &'static str {
         ViolationKind::Exception => "exception",
         ViolationKind::Race => "race",
         ViolationKind::Livelock => "livelock",
+ViolationKind::Property => "property",
     }
 }
 

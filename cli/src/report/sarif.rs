@@ -16,12 +16,13 @@ const ROOT: &str = "SRCROOT";
 const ESCAPED_IN_PATHS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-const RULES: [(ViolationKind, &str); 5] = [
+const RULES: [(ViolationKind, &str); 6] = [
     (ViolationKind::Deadlock, "In some schedule, threads wait for ever."),
     (ViolationKind::Assertion, "In some schedule, an assertion fails."),
     (ViolationKind::Exception, "In some schedule, an exception ends a thread."),
     (ViolationKind::Race, "Two threads access one location with no order, and one writes it."),
     (ViolationKind::Livelock, "In some schedule, threads move for ever and never finish."),
+(ViolationKind::Property, "A property that the program states does not hold."),
 ];
 
 pub fn render(outcomes: &[Outcome]) -> String {

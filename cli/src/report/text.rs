@@ -79,6 +79,9 @@ fn write_proof(page: &mut Page, outcome: &Outcome) {
     if outcome.search.as_ref().is_some_and(|search| search.livelocks) {
         page.line(2, "No fair schedule runs for ever.");
     }
+    for name in outcome.observations.reachable.keys() {
+        page.line(2, format!("`{name}` is reachable."));
+    }
     for (_, wording) in outcome.assumptions() {
         page.line(2, format!("It assumes that {wording}."));
     }

@@ -13,6 +13,7 @@ mod explanations;
 mod host_files;
 mod library_initialisers;
 mod progress;
+mod properties;
 mod replay;
 mod reports;
 mod targets;

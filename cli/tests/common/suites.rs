@@ -50,7 +50,7 @@ pub fn assert_answers(class_path: impl AsRef<OsStr>, sources: &[PathBuf]) -> Vec
     assert_eq!(got.collect::<BTreeMap<_, _>>(), wanted);
     assert_eq!(finished.code, Some(1));
     for result in &results {
-        if let Some(violation) = result["violations"].get(0) {
+        if let Some(violation) = result["violations"].get(0).filter(|it| !it["trace"].is_null()) {
             sandbox.assert_replays(result, violation);
         }
     }

@@ -100,12 +100,15 @@ impl Vm {
     pub(super) fn freeze(&mut self) -> Store {
         self.is_prefix = false;
         self.collect_garbage();
-        let mut count = self.early_hashes;
-        self.heap.freeze(|| {
-            count += 1;
-            identity_hash(count)
-        });
+        self.freeze_heap();
         Store::new(self)
+    }
+
+    pub(crate) fn freeze_heap(&mut self) {
+        self.heap.freeze(|| {
+            self.early_hashes += 1;
+            identity_hash(self.early_hashes)
+        });
     }
 
     /// Whether a copy of the VM soon comes back to a state that it has been in.

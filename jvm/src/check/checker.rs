@@ -1,6 +1,6 @@
 //! The passes of a check.
 
-use mc_core::{Actor, Expansion, Guide, Halt, Model, StateId, Window};
+use mc_core::{Actor, Breach, Expansion, Guide, Halt, Model, StateId, Window};
 use rustc_hash::FxHashSet;
 
 use super::bulletin::Bulletin;
@@ -49,6 +49,8 @@ pub(super) struct Pass {
     pub paths: PathsByState,
     /// The move to each successor of the last expansion.
     pub moves: Vec<Move>,
+    /// One of its moves that ends the program.
+    pub last_move: Option<Move>,
     pub moves_made: u64,
     pub shrinking: crate::Shrinking,
     /// The instruction count at the start, and that at which lessons are put in force.
@@ -159,15 +161,15 @@ impl Checker {
             initial: store.save(&vm),
             preloaded: self.preloaded.iter().map(|class| class.name.to_owned()).collect(),
             began_at: vm.instructions,
+            pruning: Pruning::new(reductions, &vm.knowledge),
             restart_at: None,
             bulletin: None,
             vm,
             store,
             findings,
             time: TimeAnalysis::default(),
-            pruning: Pruning::new(reductions),
             paths: PathsByState::default(),
-            moves: Vec::new(),
+            moves: Vec::new(), last_move: None,
             moves_made: 0,
             shrinking: self.options.shrinking,
         }
@@ -239,7 +241,7 @@ impl Model for Checker {
                 if self.preloaded == before {
                     (pass.began_at, pass.restart_at) = (pass.vm.instructions, None);
                     pass.time = TimeAnalysis::default();
-                    pass.pruning = Pruning::new(self.options.reductions);
+                    pass.pruning = Pruning::new(self.options.reductions, &pass.vm.knowledge);
                     pass
                 } else {
                     self.rebase(Some(pass))
@@ -268,7 +270,10 @@ impl Model for Checker {
             return Err(Halt::Restart);
         }
         pass.sample_hidden_races(pass.vm.instructions - pass.began_at)?;
-        pass.time.doubt().map_or(Ok(()), |reason| Err(Halt::Incomplete(reason)))
+        if let Some(reason) = pass.time.doubt() {
+            return Err(Halt::Incomplete(reason));
+        }
+        pass.check_something_is_left()
     }
 
     fn explain(&mut self, path: &[StateId], fault: Fault) -> Violation {
@@ -277,6 +282,14 @@ impl Model for Checker {
 
     fn explain_cycle(&mut self, stem: &[StateId], cycle: &[usize]) -> Violation {
         self.pass().explain_cycle(stem, cycle)
+    }
+
+    fn has_formulas(&self) -> bool {
+        self.vm().knowledge.has_formulas
+    }
+
+    fn explain_breach(&mut self, breach: Breach) -> Violation {
+        self.pass().explain_breach(breach)
     }
 
     fn memory(&self) -> usize {
@@ -293,7 +306,10 @@ impl Model for Checker {
     }
 
     fn assumptions_hold(&mut self) -> bool {
-        self.pass.as_mut().is_none_or(|pass| !pass.is_stale(&self.not_preloadable))
+        self.pass.as_mut().is_none_or(|pass| {
+            pass.exchange_news();
+            !pass.is_stale(&self.not_preloadable)
+        })
     }
 
     fn work(&self) -> u64 {

@@ -24,11 +24,16 @@ pub(super) const CLOCK: mc_core::Actor = u16::MAX;
 
 const DEADLOCK: &str = "deadlock";
 
+/// No budget is checked between the answers to the choices of one turn.
+const MAX_COMBINATIONS: u32 = 100_000;
+
 /// Something wrong in a state.
 pub enum Fault {
     /// This move ends in a throwable that nothing catches.
     Failure(Move),
     Deadlock,
+    /// The invariant of this name does not hold.
+    Invariant(String),
     /// These threads reach conflicting accesses at these sites.
     Race([(u16, Site); 2]),
     /// The test can never end from here, though threads still move.
@@ -48,6 +53,9 @@ pub(super) struct Findings {
     pub is_paused: bool,
     pub has_sampled: bool,
     pub has_endless_test: bool,
+    /// Some execution has come to its proper end, and a false assumption has dropped some.
+    pub has_ended: bool,
+    pub has_dropped: bool,
     /// For the next expansion to hand to the search.
     pub untold: Vec<Violation>,
     /// Once there have been other workers.
@@ -59,7 +67,7 @@ pub(super) enum Arrival {
     State(StateId),
     /// The thread cannot move.
     Stuck(Stuck),
-    /// The program has ended.
+    /// The program has ended, or a false assumption has dropped the execution.
     End,
     Failure(Vec<ThrowableReport>),
 }
@@ -75,7 +83,7 @@ impl Pass {
         out: &mut Expansion<Fault>,
         guidance: &mut Guidance,
     ) -> Result<(), Halt> {
-        self.begin_expansion(state, out);
+        self.begin_expansion(state, out)?;
         let (threads, inside_window) = self.threads_in_order(guidance);
         let mut stuck = SmallVec::<[Stuck; 8]>::new();
         let mut reads_clock = false;
@@ -118,6 +126,8 @@ impl Pass {
             self.store.restore(&mut self.vm, state);
             self.vm.has_test_ended()
         };
+        out.may_end |= is_idle;
+        self.findings.has_ended |= is_idle;
         if let Some(threads) = find_deadlock(stuck, is_idle || !out.enabled.is_empty()) {
             self.found_deadlock(state, &threads, out)?;
         }
@@ -140,7 +150,7 @@ impl Pass {
         out: &mut Expansion<Fault>,
         guidance: &mut Guidance,
     ) -> Result<bool, Halt> {
-        self.begin_expansion(state, out);
+        self.begin_expansion(state, out)?;
         let needs_all = match self.add_moves(state, Move::new(thread, Start::Run), out, guidance)? {
             Some(stuck) => {
                 stuck.timer != Timer::None
@@ -163,13 +173,18 @@ impl Pass {
         (threads, inside)
     }
 
-    pub fn begin_expansion(&mut self, state: StateId, out: &mut Expansion<Fault>) {
+    pub fn begin_expansion(&mut self, state: StateId, out: &mut Expansion<Fault>) -> Result<(), Halt> {
         self.moves.clear();
+        self.last_move = None;
         if !self.findings.untold.is_empty() && !self.findings.is_paused {
             out.faults.extend(self.findings.untold.drain(..).map(Box::new).map(Fault::Told));
         }
         self.vm.turn.footprint.clear();
         self.store.restore(&mut self.vm, state);
+        if self.vm.knowledge.has_predicates && !self.findings.is_paused {
+            self.check_properties(state, out)?;
+        }
+        Ok(())
     }
 
     /// Makes a move, and leaves the VM where it ends.
@@ -242,6 +257,7 @@ impl Pass {
         guidance: &mut Guidance,
     ) -> Result<Option<Stuck>, Halt> {
         let actor = if chosen.start == Start::Spin { CLOCK } else { chosen.thread };
+        let most_transitions = out.transitions + MAX_COMBINATIONS;
         loop {
             guidance.begin_move(&mut self.vm);
             let footsteps = self.vm.turn.footprint.len();
@@ -259,7 +275,11 @@ impl Pass {
                     out.successors.push(successor);
                     self.moves.push(chosen.clone());
                 }
-                Arrival::End => self.found_end(),
+                Arrival::End if self.vm.turn.is_dropped => self.findings.has_dropped = true,
+                Arrival::End => {
+                    (out.may_end, self.last_move) = (true, Some(chosen.clone()));
+                    self.found_end();
+                }
                 Arrival::Failure(mut throwables) => {
                     let ThrowableReport { description, stack } = throwables.swap_remove(0);
                     if self.findings.is_new(description, stack) {
@@ -271,6 +291,10 @@ impl Pass {
             if !chosen.advance_picks(&self.vm) {
                 break;
             }
+            if out.transitions == most_transitions {
+                let reason = "an atomic block has more than 100,000 combinations of choices";
+                return Err(Halt::Incomplete(reason.to_owned()));
+            }
         }
         // A wake-up that need never come does not make a thread able to move.
         if chosen.start != Start::Spurious {
@@ -280,6 +304,7 @@ impl Pass {
     }
 
     fn found_end(&mut self) {
+ self.findings.has_ended = true;
         if self.vm.purpose == (Purpose::Check { keeps_output: true }) {
             let output = String::from_utf8_lossy(&self.vm.output);
             if !self.findings.observations.outcomes.contains(&*output) {
@@ -323,7 +348,7 @@ impl Findings {
         self.faults.iter().filter(|fault| fault.0 == DEADLOCK).map(|fault| &fault.1)
     }
 
-    fn is_new(&mut self, text: String, places: Vec<StackFrame>) -> bool {
+    pub fn is_new(&mut self, text: String, places: Vec<StackFrame>) -> bool {
         let fault = (text, places);
         !self.is_paused && self.faults.insert(fault.clone()) && self.claim(Claim::Fault(fault))
     }

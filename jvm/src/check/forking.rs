@@ -61,7 +61,7 @@ impl Pass {
             time: self.time.fork(),
             pruning: self.pruning.fork(),
             paths: self.paths.clone(),
-            moves: Vec::new(),
+            moves: Vec::new(), last_move: None,
             moves_made: 0,
             bulletin: Some(bulletin),
             ..*self
@@ -95,11 +95,16 @@ impl Findings {
         self.racy_locations.extend(other.racy_locations);
         self.faults.extend(other.faults);
         self.has_endless_test |= other.has_endless_test;
+        self.has_ended |= other.has_ended;
+        self.has_dropped |= other.has_dropped;
         // The VM and the checker keep the other observations.
-        let Observations { races, outcomes, relies_on_sequential_consistency, .. } =
+        let Observations { races, outcomes, reachable, relies_on_sequential_consistency, .. } =
             other.observations;
         self.observations.races.extend(races);
         self.observations.outcomes.extend(outcomes);
+        for (name, is_seen) in reachable {
+            *self.observations.reachable.entry(name).or_default() |= is_seen;
+        }
         self.observations.relies_on_sequential_consistency |= relies_on_sequential_consistency;
     }
 }

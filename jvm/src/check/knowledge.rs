@@ -54,12 +54,17 @@ pub(crate) struct Knowledge {
     pub takes_models: bool,
     /// Every read of a shared object must be announced, whatever is known about it.
     pub watches_all_reads: bool,
-    /// [`WRITTEN`], [`RACY`] and [`TELLTALE`] for each location.
+    /// [`WRITTEN`], [`RACY`], [`TELLTALE`] and [`OBSERVED`] for each location.
     locations: Vec<u8>,
     /// Arrays of one class have too little in common, so their races are known by instruction.
     racy_sites: FxHashSet<Site>,
     /// The clock can move while a thread is running.
     pub is_clock_raced: bool,
+    /// Some execution states a property, or even a temporal formula.
+    pub has_predicates: bool,
+    pub has_formulas: bool,
+    /// A predicate takes a lock, or asks a native about other threads.
+    pub is_synchronization_observed: bool,
     pub shortcuts: Shortcuts,
     /// Strings that the program interns and that are literals too, so the literal must come first.
     pub early_literals: Vec<Vec<u16>>,
@@ -87,8 +92,7 @@ pub(crate) enum Lesson {
     Written(LocationId),
     RacyField(LocationId),
     RacyElement(LocationId, Site),
-    ClockRaced,
-    Revoked(Shortcut),
+    ClockRaced, Predicates, Formulas, Observed(LocationId), SynchronizationObserved, Revoked(Shortcut),
     /// A class of the JDK, or a self-contained one of a library, is initialised during the search.
     LateClass(ClassRef),
     EarlyLiteral(Vec<u16>),
@@ -99,6 +103,8 @@ const WRITTEN: u8 = 1;
 const RACY: u8 = 2;
 /// Reading it may tell like threads apart.
 const TELLTALE: u8 = 4;
+/// A predicate reads it.
+const OBSERVED: u8 = 8;
 
 impl Knowledge {
     #[inline(always)]
@@ -114,6 +120,11 @@ impl Knowledge {
     #[inline(always)]
     pub fn is_written(&self, location: LocationId) -> bool {
         self.flags(location) & WRITTEN != 0
+    }
+
+    #[inline(always)]
+    pub fn is_observed(&self, location: LocationId) -> bool {
+        self.flags(location) & OBSERVED != 0
     }
 
     /// `site` is given for an array element.
@@ -144,6 +155,10 @@ impl Knowledge {
                     self.racy_sites.insert(site);
                 }
                 Lesson::ClockRaced => self.is_clock_raced = true,
+Lesson::Predicates => self.has_predicates = true,
+Lesson::Formulas => self.has_formulas = true,
+Lesson::Observed(location) => self.set(location, OBSERVED),
+Lesson::SynchronizationObserved => self.is_synchronization_observed = true,
                 Lesson::Revoked(shortcut) => {
                     if let Shortcuts::AllBut(revoked) = &mut self.shortcuts {
                         revoked.push(shortcut.name);
@@ -191,7 +206,7 @@ impl Vm {
     /// Whether the search takes a shortcut. Outside a search, none is taken.
     #[inline]
     pub fn assumes(&mut self, shortcut: Shortcut) -> bool {
-        let is_taken = self.heap.is_frozen() && self.knowledge.takes(shortcut);
+        let is_taken = self.is_searching() && self.knowledge.takes(shortcut);
         if is_taken && let Some(observer) = &mut self.observer {
             observer.shortcuts.insert(shortcut.name);
         }

@@ -1,5 +1,6 @@
 //! Explores the executions of a program: the VM as a model for `mc_core`.
 
+mod access;
 mod allowance;
 mod audit;
 mod base;
@@ -20,6 +21,7 @@ mod naming;
 mod narration;
 mod observer;
 mod overlap;
+mod properties;
 mod pruning;
 mod races;
 mod recording;
@@ -46,5 +48,8 @@ pub(crate) use pruning::{Aspect, EffectLog, Global};
 pub use replay::replay;
 pub use suite::Suite;
 pub use test_run::{FoundTest, TestNote, TestRun};
-pub(crate) use turn::{Access, Lock, Turn};
+pub(crate) use turn::{Lock, Turn};
+pub(crate) use access::Access;
+pub(crate) use properties::Monitor;
+pub use properties::Predicate;
 pub use watching::analyze;

@@ -5,7 +5,7 @@
 //! that the other writes, so the field races exactly if both can be about to run in one state.
 
 use super::Access;
-use super::turn::{Footstep, Role};
+use super::access::{Footstep, Role};
 use crate::{FieldRef, Mode, Order, Outcome, Ref, Shortcut, Vm};
 
 impl Vm {

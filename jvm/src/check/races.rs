@@ -14,7 +14,7 @@ use super::expansion::{Fault, Findings};
 use super::knowledge::Lesson;
 use super::observer::{Course, Observer};
 use super::transition::Move;
-use super::turn::{Footstep, Role};
+use super::access::{Footstep, Role};
 use crate::program::{Location, LocationId};
 use crate::report::{Race, RacingAccess};
 use crate::schedule::Start;

@@ -1,7 +1,7 @@
 //! Turns a path of states into a schedule, and explains it by replaying that.
 
 use mc_core::shrink::Route;
-use mc_core::{Expansion, StateId, Successor};
+use mc_core::{Breach, Expansion, Sequel, StateId, Successor};
 
 use super::checker::Pass;
 use super::expansion::{Arrival, Fault};
@@ -23,7 +23,8 @@ impl Pass {
             Fault::EndlessTest => return self.explain_endless_test(path),
             fault => self.route_to_fault(path, fault),
         };
-        let (ending, final_hops) = match fault {
+        let mut property = None;
+ let (ending, final_hops) = match fault {
             Fault::Failure(failing) => (Ending::Failure, vec![(route.last, failing, Course::Free)]),
             Fault::Race(sides) => {
                 let approach = |(thread, site): (u16, _)| {
@@ -31,27 +32,56 @@ impl Pass {
                 };
                 (Ending::Race(sides.map(|side| side.0)), sides.map(approach).into())
             }
+            Fault::Invariant(name) => {
+                property = Some(name);
+                (Ending::Property, Vec::new())
+            }
             _ => (Ending::Deadlock, Vec::new()),
         };
-        let schedule = self.schedule_of(route, final_hops, ending);
+        let schedule = Schedule { property, ..self.schedule_of(route, final_hops, ending) };
         self.violation_of(&schedule)
     }
 
     /// Only the way into the cycle is shrunk, since a change to the cycle could make it unfair.
     pub fn explain_cycle(&mut self, stem: &[StateId], cycle: &[usize]) -> Violation {
-        let mut state = *stem.last().expect("a stem has a state");
-        let (mut states, mut hops) = (Vec::new(), Vec::new());
-        for &position in cycle {
-            let next = self.successors(state)[position].state;
-            states.push(state);
-            hops.push((state, self.moves[position].clone(), Course::Free));
-            state = next;
-        }
+        let (mut hops, _) = self.hops_from(*stem.last().expect("a stem has a state"), cycle);
+        let states: Vec<StateId> = hops.iter().map(|hop| hop.0).collect();
         let route = self.route_to_any(stem, &states);
         hops.rotate_left(states.iter().take_while(|&&state| state != route.last).count());
         let ending = Ending::Cycle(route.hops.len());
         let schedule = self.schedule_of(route, hops, ending);
         self.violation_of(&schedule)
+    }
+
+    /// Nothing is shrunk, since another way to the same state may keep the formula.
+    pub fn explain_breach(&mut self, breach: Breach) -> Violation {
+        let (mut hops, last) = self.hops_from(self.initial, &breach.stem);
+        let mut ending = Ending::Property;
+        match breach.sequel {
+            Sequel::Any => {}
+            Sequel::End => {
+                self.expand_again(last);
+                hops.extend(self.last_move.take().map(|chosen| (last, chosen, Course::Free)));
+            }
+            Sequel::Cycle(cycle) => {
+                ending = Ending::Cycle(hops.len());
+                hops.extend(self.hops_from(last, &cycle).0);
+            }
+        }
+        let property = Some(self.formula_in(last, breach.watch));
+        let schedule = Schedule { property, ..self.schedule_of_hops(hops, last, ending) };
+        self.violation_of(&schedule)
+    }
+
+    /// Follows successors by their indexes, and says where that leads.
+    fn hops_from(&mut self, mut state: StateId, positions: &[usize]) -> (Vec<Hop>, StateId) {
+        let mut hops = Vec::new();
+        for &position in positions {
+            let next = self.successors(state)[position].state;
+            hops.push((state, self.moves[position].clone(), Course::Free));
+            state = next;
+        }
+        (hops, state)
     }
 
     /// The schedule along a path, and on to the end of the program if that is one move away.
@@ -114,9 +144,15 @@ impl Pass {
     ) -> Schedule {
         let Route { hops, last, preemptions, .. } = route;
         let hops = hops.into_iter().map(|hop| (hop.from, hop.by, Course::Free)).chain(final_hops);
+        let schedule = self.schedule_of_hops(hops.collect(), last, ending);
+        Schedule { preemptions: Some(preemptions), ..schedule }
+    }
+
+    /// `last` is the state in which the execution shows what is wrong.
+    fn schedule_of_hops(&mut self, hops: Vec<Hop>, last: StateId, ending: Ending) -> Schedule {
         let watched = std::mem::replace(&mut self.vm.knowledge.watches_all_reads, true);
         self.vm.observer = Some(Box::default());
-        let steps = hops.map(|(from, chosen, course)| self.record(from, &chosen, course)).collect();
+        let steps = hops.into_iter().map(|(from, chosen, course)| self.record(from, &chosen, course)).collect();
         // The replay will try each thread at the end, and must take the same shortcuts there.
         self.store.restore(&mut self.vm, last);
         self.vm.survey(&ending);
@@ -128,9 +164,7 @@ impl Pass {
             preloaded: self.preloaded.clone(),
             literals: self.vm.knowledge.early_literals.clone(),
             steps,
-            ending,
-            preemptions: Some(preemptions),
-            ..Schedule::default()
+            ending, ..Schedule::default()
         }
     }
 

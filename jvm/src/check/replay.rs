@@ -3,10 +3,11 @@
 use super::deadlock::{Stuck, find_deadlock};
 use super::knowledge::{Knowledge, Shortcuts};
 use super::observer::{Course, Observer};
+use super::properties::{Broken, Monitor};
 use super::races::{for_each_conflict, is_reported};
 use super::transition::{MAX_TURN_TICKS, Move};
 use crate::interpreter::Suspension;
-use crate::report::{Race, Replayed, ThreadReport, ThrowableReport, Violation, ViolationKind};
+use crate::report::{Clue, Explanation, Race, Replayed, ThreadReport, ThrowableReport, Violation, ViolationKind};
 use crate::schedule::{Ending, Schedule, Start, Step, Until};
 use crate::state::Store;
 use crate::trap::Stop;
@@ -30,11 +31,26 @@ struct Finding {
     message: String,
     throwables: Vec<ThrowableReport>,
     race: Option<Box<Race>>,
-}
+ /// Where a property stands.
+ clues: Vec<Clue>, }
 
 impl Finding {
     fn new(kind: ViolationKind, message: String) -> Self {
-        Self { kind, message, throwables: Vec::new(), race: None }
+        Self { kind, message, throwables: Vec::new(), race: None, clues: Vec::new() }
+    }
+
+    fn of_failure(kind: ViolationKind, mut throwables: Vec<ThrowableReport>) -> Self {
+        let finding = Self::new(kind, throwables[0].description.clone());
+        if kind != ViolationKind::Property {
+            return Self { throwables, ..finding };
+        }
+        let stack = throwables.swap_remove(0).stack;
+        Self { clues: vec![Clue::at("This call finds it".to_owned(), stack, "here", &[])], ..finding }
+    }
+
+    fn of_property(Broken { message, stated_at, .. }: Broken) -> Self {
+        let clue = Clue::at("The program states it".to_owned(), stated_at, "here", &[]);
+        Self { clues: vec![clue], ..Self::new(ViolationKind::Property, message) }
     }
 
     fn of_race(race: Race) -> Self {
@@ -48,6 +64,8 @@ impl Finding {
 enum Stepped {
     AsRecorded,
     Failed(Finding),
+    /// The program has ended, as recorded.
+    Last,
     /// The reason follows the thread's name.
     Otherwise(String),
 }
@@ -102,17 +120,33 @@ impl Vm {
         self.observer = Some(Box::new(observer));
         self.begin_narration();
 
-        let mut loop_entry = None;
+        let mut monitor = schedule.property.clone().map(Monitor::of);
+ let mut loop_entry = None;
         for (position, step) in schedule.steps.iter().enumerate() {
             if schedule.ending == Ending::Cycle(position) {
                 loop_entry = Some(store.encode(self));
             }
             self.record_turn(position);
+ let is_last = position + 1 == schedule.steps.len();
             match self.take_step(step)? {
-                Stepped::AsRecorded => {}
+                Stepped::AsRecorded => {
+                    if let Some(monitor) = &mut monitor
+                        && let Some(broken) = monitor.look(self)?
+                    {
+                        return Ok(self.conclude(Some(Finding::of_property(broken)), schedule));
+                    }
+                }
                 // The log of events tells, whether or not the program lives through the last step.
-                _ if is_logged && position + 1 == schedule.steps.len() => {}
+                _ if is_logged && is_last => {}
                 Stepped::Failed(finding) => return Ok(self.conclude(Some(finding), schedule)),
+                Stepped::Last if schedule.ending == Ending::Property && is_last => {
+                    let finding = monitor.and_then(|it| it.at_end()).map(Finding::of_property);
+                    return Ok(finding.map_or(Replayed::Passed, |it| self.conclude(Some(it), schedule)));
+                }
+                Stepped::Last => {
+                    let reason = format!("{} ends the program, which it did not do in the trace", step.name);
+                    return Ok(Replayed::Diverged { step: position + 1, reason });
+                }
                 Stepped::Otherwise(_) if step.until == Until::Failed => {
                     return Ok(Replayed::Passed);
                 }
@@ -130,7 +164,14 @@ impl Vm {
                 races.find(|race| race.location == *location).map(Finding::of_race)
             }
             Ending::Cycle(entry) if loop_entry == Some(store.encode(self)) => {
-                Some(livelock(&schedule.steps[entry..]))
+                let cycle = &schedule.steps[entry..];
+                match monitor {
+                    Some(monitor) => monitor.on_cycle(cycle.len()).map(Finding::of_property),
+                    None => Some(livelock(cycle)),
+                }
+            }
+            Ending::Property if self.is_idle_after_test() => {
+                monitor.and_then(|it| it.at_end()).map(Finding::of_property)
             }
             _ => None,
         };
@@ -139,10 +180,34 @@ impl Vm {
 
     /// The report for a plain run in which no thread can move.
     pub(crate) fn describe_standstill(&mut self) -> Violation {
+        self.conclude_run(None)
+    }
+
+    pub(crate) fn describe_broken(&mut self, broken: Broken) -> Violation {
+        self.conclude_run(Some(Finding::of_property(broken)))
+    }
+
+    pub(crate) fn describe_failure(&mut self, kind: ViolationKind, chain: Vec<ThrowableReport>) -> Violation {
+        self.conclude_run(Some(Finding::of_failure(kind, chain)))
+    }
+
+    fn conclude_run(&mut self, finding: Option<Finding>) -> Violation {
+        // Threads that can still move must pause when they are tried, which takes a frozen heap.
+        if finding.is_some() && !self.heap.is_frozen() {
+            self.freeze_heap(); }
+ if finding.is_some() { self.purpose = Purpose::Check { keeps_output: false }; }
         self.observer = Some(Box::default());
-        match self.conclude(None, &Schedule::default()) {
+        match self.conclude(finding, &Schedule::default()) {
             Replayed::Violation(violation) => *violation,
             other => unreachable!("a standstill is a deadlock, not {other:?}"),
+        }
+    }
+
+    /// Whether all that a test has left behind waits for good.
+    fn is_idle_after_test(&self) -> bool {
+        self.has_test_ended() && {
+            let Survey { threads, stuck } = self.clone().survey(&Ending::Deadlock);
+            stuck.len() == threads.len() && !stuck.iter().any(Stuck::has_deadline)
         }
     }
 
@@ -212,12 +277,10 @@ impl Vm {
         let otherwise = match (suspension, &step.until) {
             (Suspension::Stopped(stop), _) => match *stop {
                 Stop::Failed(kind, throwables) => {
-                    let message = throwables[0].description.clone();
-                    return Ok(Stepped::Failed(Finding {
-                        throwables,
-                        ..Finding::new(kind, message)
-                    }));
+                    return Ok(Stepped::Failed(Finding::of_failure(kind, throwables)));
                 }
+                Stop::Halted(_) if self.turn.is_dropped => "meets a false assumption",
+                Stop::Halted(_) if step.until == Until::Ended => return Ok(Stepped::Last),
                 Stop::Halted(_) => "ends the program",
                 Stop::Revoked => "does something that the recorded execution did not",
                 other => return Err(other.into_failure()),
@@ -279,7 +342,7 @@ impl Vm {
         let mut violation = Violation {
             kind: finding.kind,
             message: finding.message,
-            explanation: Default::default(),
+            explanation: Explanation { clues: finding.clues, ..Explanation::default() },
             throwables: finding.throwables,
             race: finding.race.map(|race| *race),
             threads: survey.threads.iter().map(|thread| thread.1.clone()).collect(),

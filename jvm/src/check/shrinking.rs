@@ -22,6 +22,7 @@ enum Likeness {
     /// Where the threads wait.
     Deadlock(Vec<StackFrame>),
     Race([Site; 2]),
+ Invariant(String),
 }
 
 enum Goal<'a> {
@@ -122,7 +123,8 @@ impl Pass {
             &Fault::Race([(_, one), (_, other)]) => {
                 Some(Likeness::Race([one.min(other), one.max(other)]))
             }
-            Fault::EndlessTest | Fault::Told(_) => None,
+            Fault::Invariant(name) => Some(Likeness::Invariant(name.clone())),
+Fault::EndlessTest | Fault::Told(_) => None,
         }
     }
 }

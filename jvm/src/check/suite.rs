@@ -95,7 +95,7 @@ impl Suite {
         });
         match end {
             Ok(RunEnd::Exited(_)) => Failure::BadInput("the class ends the program".to_owned()),
-            Ok(RunEnd::Deadlocked(deadlock)) => Failure::BadInput(deadlock.message),
+            Ok(RunEnd::Violated(violation)) => Failure::BadInput(violation.message),
             Err(failure) => failure,
         }
     }

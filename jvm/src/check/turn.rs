@@ -12,13 +12,14 @@
 use mc_core::pruning::Touch;
 use smallvec::SmallVec;
 
-use super::knowledge::{Lesson, Site};
+use super::access::Footstep;
+use super::knowledge::Lesson;
+use super::properties::Look;
 use super::{Aspect, EventKind};
-use crate::program::{Location, LocationId};
 use crate::thread::Timer;
 use crate::thread::frame_flags::{FRAMEWORK, QUIET, STEP};
 use crate::trap::Cause;
-use crate::{Mode, Order, Outcome, Ref, Trap, Vm, Wakeup};
+use crate::{Mode, Outcome, Ref, Trap, Vm, Wakeup};
 
 #[derive(Clone, Default)]
 pub(crate) struct Turn {
@@ -56,6 +57,14 @@ pub(crate) struct Turn {
     pub picks_made: usize,
     /// The accesses of all turns since the checker last cleared this.
     pub footprint: Vec<Footstep>,
+    /// How many atomic blocks the thread is in. No state lies inside one.
+    pub atomic_depth: u32,
+    /// It has changed what predicates see, so it ends before it changes anything else.
+    pub is_look_due: bool,
+    /// A false assumption has ended the execution.
+    pub is_dropped: bool,
+    /// This is no thread's turn, but the evaluation of a predicate.
+    pub look: Option<Look>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -67,7 +76,7 @@ enum Phase {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Effect {
+pub(super) enum Effect {
     None,
     Plain,
     Acquire(Lock),
@@ -82,40 +91,10 @@ pub(crate) enum Lock {
     Library(Ref),
 }
 
-/// An access to the bytes `start..end` of a shared object.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Access {
-    pub object: Ref,
-    pub start: u32,
-    pub end: u32,
-    pub location: LocationId,
-    pub mode: Mode,
-    pub order: Order,
-}
-
-/// An access, with what the race check needs to know about it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Footstep {
-    pub access: Access,
-    pub thread: u16,
-    pub site: Site,
-    pub lock: Option<Lock>,
-    pub role: Role,
-    /// It covers more than one array element at once.
-    pub is_bulk: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Role {
-    /// Plain, and assumed not to race.
-    Assumed,
-    /// Plain, and a place to switch threads. A race on it is reported, unless it is a library's
-    /// deliberate one.
-    Switch { is_reported: bool },
-    /// Volatile or the like.
-    Synchronizing,
-    /// Inside a library operation that counts as one step.
-    InStep,
+impl Turn {
+    pub(super) fn of_look(look: Look, first_fresh_word: usize) -> Self {
+        Self { look: Some(look), first_fresh_word, ..Self::default() }
+    }
 }
 
 impl Vm {
@@ -172,7 +151,7 @@ impl Vm {
 
     /// [`Vm::ordered_in_time`], for a caller that logs what its operation is about.
     pub(crate) fn ordered_and_logged(&mut self, is_ordered: bool) -> Outcome<()> {
-        self.pass(if is_ordered { Effect::Ordered } else { Effect::None })
+        self.synchronize(if is_ordered { Effect::Ordered } else { Effect::None })
     }
 
     /// Announces that a modelled lock, which is free and which nobody can test, is being taken.
@@ -187,19 +166,30 @@ impl Vm {
 
     /// Announces an operation that can only let other threads go on, and that none can test for.
     pub fn release(&mut self) -> Outcome<()> {
-        self.pass(Effect::Release)?;
+        self.synchronize(Effect::Release)?;
         self.emit(|_| EventKind::Synchronize);
         Ok(())
     }
 
     pub(crate) fn unlock(&mut self, lock: Lock) -> Outcome<()> {
-        self.pass(Effect::Release)?;
+        if let Lock::Initialization(_) = lock {
+            self.pass(Effect::Release)?;
+            // A predicate that needs the class has had no answer meanwhile.
+            if self.knowledge.has_predicates {
+                self.show_to_predicates();
+            }
+        } else {
+            self.synchronize(Effect::Release)?;
+        }
         self.emit(|_| EventKind::Release(lock));
         Ok(())
     }
 
     pub(crate) fn acquire(&mut self, lock: Lock) -> Outcome<()> {
-        self.pass(Effect::Acquire(lock))?;
+        match lock {
+            Lock::Initialization(_) => self.pass(Effect::Acquire(lock))?,
+            _ => self.synchronize(Effect::Acquire(lock))?,
+        }
         self.log_lock(lock);
         self.emit(|_| EventKind::Acquire(lock));
         Ok(())
@@ -235,74 +225,40 @@ impl Vm {
         self.stack.frames.last().is_some_and(|top| top.flags & (STEP | QUIET) != 0)
     }
 
+    /// Whether the object was made in this turn.
     #[inline]
-    pub(crate) fn access(&mut self, access: Access) -> Outcome<()> {
-        if access.mode == Mode::Read && self.knowledge.ignores_reads(access.location) {
-            return Ok(());
-        }
-        self.watch(access)
+    pub(super) fn is_fresh(&self, object: Ref) -> bool {
+        !self.heap.is_base(object)
+            && self.heap.slot(object).start as usize >= self.turn.first_fresh_word
     }
 
-    fn watch(&mut self, access: Access) -> Outcome<()> {
-        let top = *self.stack.top();
-        self.watch_for_telltales(access);
-        if top.flags & QUIET != 0 {
-            return Ok(());
+    /// Whether the search has another thread that could go first.
+    #[inline]
+    pub(super) fn has_rivals(&self) -> bool {
+        !self.turn.is_alone && !self.has_one_schedule()
+    }
+
+    /// Passes an operation that is no access. What a predicate learns from those has no location,
+    /// so one that makes any is taken to see them all.
+    #[inline]
+    fn synchronize(&mut self, effect: Effect) -> Outcome<()> {
+        if !self.knowledge.has_predicates || effect == Effect::None {
+            return self.pass(effect);
         }
-        if self.knowledge.is_reducing && !self.knowledge.is_written(access.location) {
-            if access.mode == Mode::Read {
-                self.pass(Effect::None)?;
-                self.observe_access(access);
-                return Ok(());
+        match (self.turn.look, self.knowledge.is_synchronization_observed) {
+            (None, false) => self.pass(effect)?,
+            (None, true) => self.pass(Effect::Ordered).map(|()| self.show_to_predicates())?,
+            (Some(_), false) if !self.is_initializing() => {
+                self.knowledge.learn(Lesson::SynchronizationObserved);
             }
-            self.knowledge.learn(Lesson::Written(access.location));
-        }
-        let site = (top.body.method.id, top.pc);
-        let element_size = || match self.program.locations[access.location as usize] {
-            Location::Elements(class) => class.component.map(|it| it.basic_type.size() as u32),
-            Location::Field(_) => None,
-        };
-        let is_switch = !self.knowledge.is_reducing
-            || self.knowledge.is_racy(access.location, || element_size().map(|_| site));
-        let width = access.end - access.start;
-        let is_bulk = width > 1 && element_size().is_some_and(|size| width > size);
-        let role = match access.order {
-            _ if top.flags & STEP != 0 => Role::InStep,
-            Order::Opaque | Order::Relaxed | Order::Volatile => Role::Synchronizing,
-            Order::Plain if is_switch => Role::Switch { is_reported: false },
-            Order::Plain => Role::Assumed,
-        };
-        self.pass(if role == Role::Assumed { Effect::Plain } else { Effect::Ordered })?;
-        if matches!(role, Role::Switch { .. })
-            && self.observer.as_ref().is_some_and(|it| it.stops_before(site))
-        {
-            return Err(Trap(Cause::Pause));
-        }
-        self.observe_access(access);
-        self.log_access(access, role);
-        self.turn.has_user_write |=
-            access.mode == Mode::Write && top.body.method.class.is_user_code;
-        // Until it is known not to race, another thread may be waiting for this write.
-        self.turn.has_progressed |= access.mode == Mode::Write;
-        // No other turn out of this state can reach an object made in this one, but may use its address.
-        let is_fresh = !self.heap.is_base(access.object)
-            && self.heap.slot(access.object).start as usize >= self.turn.first_fresh_word;
-        if !self.turn.is_alone && !is_fresh {
-            let role = match role {
-                Role::Switch { .. } => {
-                    Role::Switch { is_reported: self.reports_races_here(access) }
-                }
-                other => other,
-            };
-            let (thread, lock) = (self.current as u16, self.turn.lock);
-            self.leave_footstep(Footstep { access, thread, site, lock, role, is_bulk });
+            (Some(_), _) => {}
         }
         Ok(())
     }
 
     #[inline]
-    fn pass(&mut self, effect: Effect) -> Outcome<()> {
-        if !self.heap.is_frozen() {
+    pub(super) fn pass(&mut self, effect: Effect) -> Outcome<()> {
+        if !self.heap.is_frozen() || self.turn.look.is_some() {
             return Ok(());
         }
         let flags = self.stack.top().flags;
@@ -312,29 +268,28 @@ impl Vm {
         let is_steered = self.observer.is_some() && self.observe_arrival()?;
         let in_step = flags & STEP != 0;
         // `getState` lets other threads see who holds a lock.
-        let is_seen = matches!(effect, Effect::Acquire(_) | Effect::Release)
-            && self.effects.is_on
-            && self.shows_thread_states();
+        let is_seen =
+            matches!(effect, Effect::Acquire(_) | Effect::Release) && self.shows_thread_states();
         if is_seen {
             self.log_unnamed(Touch::OPAQUE);
         }
-        if effect == Effect::None {
+        if effect == Effect::None || self.turn.atomic_depth > 0 {
             return Ok(());
         }
-        let caller = self.stack.frames.iter().rposition(|frame| frame.flags & STEP == 0);
-        let step_owner = (caller, flags & FRAMEWORK);
+        let caller = || self.stack.frames.iter().rposition(|frame| frame.flags & STEP == 0);
+        let step_owner = if in_step { (caller(), flags & FRAMEWORK) } else { (None, 0) };
         let effect = match effect {
             _ if in_step && self.turn.is_step_open && self.turn.step_owner == step_owner => {
                 return Ok(());
             }
             Effect::Release if in_step => Effect::Release,
-            _ if in_step || !self.knowledge.is_reducing => Effect::Ordered,
-            Effect::Acquire(_) | Effect::Release if self.shows_thread_states() => Effect::Ordered,
+            _ if in_step || is_seen || !self.knowledge.is_reducing => Effect::Ordered,
             effect => effect,
         };
         if self.turn.must_not_progress && effect != Effect::Plain {
             return Err(Trap(Cause::Pause));
         }
+        let has_rivals = self.has_rivals();
         let turn = &mut self.turn;
         let breaks_shape = match effect {
             Effect::None | Effect::Release => false,
@@ -342,7 +297,8 @@ impl Vm {
             // Pausing between two acquisitions is what lets a deadlock form.
             Effect::Acquire(_) => turn.phase != Phase::Start,
         };
-        if breaks_shape && !turn.is_alone && !is_steered && turn.last_passed != self.instructions {
+        let must_end = breaks_shape && has_rivals || turn.is_look_due;
+        if must_end && !is_steered && turn.last_passed != self.instructions {
             return Err(Trap(Cause::Pause));
         }
         turn.last_passed = self.instructions;
@@ -357,40 +313,5 @@ impl Vm {
         }
         turn.has_progressed = true;
         Ok(())
-    }
-
-    #[inline]
-    fn observe_access(&mut self, access: Access) {
-        self.emit(|vm| {
-            let is_users = !vm.is_in_step() && vm.reports_races_here(access);
-            EventKind::Access { access, is_users }
-        });
-    }
-
-    /// Logs an access, merged with a recent one if it repeats or continues that.
-    fn leave_footstep(&mut self, new: Footstep) {
-        const RECENT: usize = 8;
-        const LONG: usize = 4096;
-        for old in self.turn.footprint.iter_mut().rev().take(RECENT) {
-            let (earlier, access) = (&mut old.access, new.access);
-            if (earlier.object, earlier.mode, earlier.location)
-                == (access.object, access.mode, access.location)
-                && (old.site, old.thread, old.lock, old.role)
-                    == (new.site, new.thread, new.lock, new.role)
-                && access.start <= earlier.end
-                && earlier.start <= access.end
-            {
-                (earlier.start, earlier.end) =
-                    (earlier.start.min(access.start), earlier.end.max(access.end));
-                old.is_bulk |= new.is_bulk;
-                return;
-            }
-        }
-        let footprint = &mut self.turn.footprint;
-        if footprint.len() == footprint.capacity() && footprint.len() >= LONG {
-            super::races::sort_and_deduplicate(footprint);
-            footprint.reserve(footprint.len());
-        }
-        footprint.push(new);
     }
 }

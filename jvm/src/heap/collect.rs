@@ -1,6 +1,6 @@
 //! Garbage collection before the freeze. After it, encoding a state drops the garbage.
 
-use super::{Heap, Slot};
+use super::{Heap, Slot, flags, header};
 use crate::Ref;
 
 impl Heap {
@@ -12,7 +12,7 @@ impl Heap {
         roots.extend(constants[..self.constants].iter().map(|constant| constant.0));
         let is_live = self.reach(roots);
 
-        let mut end = super::header::STATICS as usize;
+        let mut end = header::STATICS as usize;
         self.allocated.retain(|&object| {
             let slot = &mut self.slots[object.index()];
             if is_live[object.index()] {
@@ -27,6 +27,23 @@ impl Heap {
             is_live[object.index()]
         });
         self.words.truncate(end);
+    }
+
+    /// Makes a frozen heap that has never been undone an ordinary one again. Says whether it was frozen.
+    pub fn thaw(&mut self) -> bool {
+        if self.mark.take().is_none() {
+            return false;
+        }
+        self.saved.clear();
+        self.saved_words.clear();
+        self.allocated.clear();
+        for (address, slot) in (0..).zip(&mut self.slots).filter(|(_, slot)| slot.size != 0) {
+            slot.flags &= flags::TRACKED;
+            self.words[(slot.start + header::HASH) as usize] &= !header::SHARED_BIT;
+            self.allocated.push(Ref(address));
+        }
+        self.allocated.sort_unstable_by_key(|object| self.slots[object.index()].start);
+        true
     }
 
     /// For each address, whether `roots` reach it.

@@ -28,12 +28,18 @@ pub(crate) enum Suspension {
     Stopped(Box<Stop>),
 }
 
-/// How many frames the message for something unsupported shows.
-const SHOWN_FRAMES: usize = 40;
-
 impl Vm {
-    /// Runs a thread for at most `ticks` calls and backward jumps. If it ends, its number is freed.
+    /// Runs a thread for `ticks` calls and backward jumps, or to the end of the atomic block that it
+    /// is in by then. If it ends, its number is freed.
+    #[inline]
     pub(crate) fn resume(&mut self, thread: usize, ticks: u64) -> Suspension {
+        match self.resume_anywhere(thread, ticks) {
+            Suspension::Tick if self.turn.atomic_depth > 0 => self.finish_atomic(thread),
+            other => other,
+        }
+    }
+
+    pub(crate) fn resume_anywhere(&mut self, thread: usize, ticks: u64) -> Suspension {
         if self.recorder.is_filled() || self.is_narrating() {
             return self.resume_recorded(thread, ticks);
         }
@@ -99,15 +105,7 @@ impl Vm {
     /// Completes the message for something unsupported, while the stack is still there.
     fn with_stack(&self, mut stop: Box<Stop>) -> Box<Stop> {
         if let Stop::Unsupported(message) = &mut *stop {
-            *message = format!("Heddle does not model {message}");
-            let frames = self.stack.describe();
-            // The user's frames say where to look, however deep the library's are.
-            let shown = frames.iter().enumerate().filter(|(depth, frame)| {
-                *depth < SHOWN_FRAMES || frame.is_user_code && *depth < 10 * SHOWN_FRAMES
-            });
-            for (_, frame) in shown {
-                message.push_str(&format!("\n    at {frame}"));
-            }
+            *message = format!("Heddle does not model {message}{}", self.stack.outline());
         }
         stop
     }

@@ -59,7 +59,7 @@ impl Vm {
             self.pinned.push(string);
             return Ok(string);
         }
-        if !self.heap.is_frozen() || known.is_some_and(|literal| literal.is_early) {
+        if !self.is_searching() || known.is_some_and(|literal| literal.is_early) {
             return Ok(self.literal_utf16(&text));
         }
         // From here the table is part of the state. The JDK never asks whether its own string won,

@@ -47,7 +47,7 @@ impl Vm {
         self.access_bytes(array, bytes, mode, Order::Plain)
     }
 
-    /// Whether other threads may be able to reach the object. False in a plain run.
+    /// Whether other threads may be able to reach the object. False before the freeze.
     pub fn is_shared(&self, object: Ref) -> bool {
         !object.is_null() && self.heap.is_shared(object)
     }

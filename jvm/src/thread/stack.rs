@@ -134,6 +134,10 @@ impl Stack {
     }
 
     /// As a stack trace shows it.
+    pub fn outline(&self) -> String {
+        outline(&self.describe())
+    }
+
     pub fn describe(&self) -> Vec<StackFrame> {
         describe(self.places())
     }
@@ -141,6 +145,16 @@ impl Stack {
 
 pub(crate) fn describe(places: impl Iterator<Item = CodePlace>) -> Vec<StackFrame> {
     places.filter(|place| !place.method.is_hidden()).map(CodePlace::describe).collect()
+}
+
+/// The lines that follow a message, each after a line feed.
+pub(crate) fn outline(frames: &[StackFrame]) -> String {
+    const SHOWN_FRAMES: usize = 40;
+    // The user's frames say where to look, however deep the library's are.
+    let shown = frames.iter().enumerate().filter(|(depth, frame)| {
+        *depth < SHOWN_FRAMES || frame.is_user_code && *depth < 10 * SHOWN_FRAMES
+    });
+    shown.map(|(_, frame)| format!("\n    at {frame}")).collect()
 }
 
 impl Frame {

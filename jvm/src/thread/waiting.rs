@@ -151,6 +151,10 @@ impl Vm {
 
     /// The trap for an instruction that cannot go on.
     pub fn block_on(&mut self, blocker: Blocker) -> Trap {
+        if self.turn.atomic_depth > 0 && !self.has_one_schedule() {
+            let thread = self.thread_name(self.current);
+            return self.misuse(format!("{thread} has to wait inside an atomic block, where no other thread may run"));
+        }
         if self.shows_thread_states() {
             let shown = match (blocker, self.threads[self.current].status.timer) {
                 (Blocker::Initialization { .. }, _) => 0,

@@ -1,4 +1,4 @@
-//! What strategies do to a model, with the books kept: budgets, statistics, faults and livelocks.
+//! What strategies do to a model, with the books kept: budgets, statistics, faults and cycles.
 
 mod company;
 
@@ -10,7 +10,7 @@ use super::crew::Crew;
 use super::gauge::Needle;
 use super::meter::AuditedMeter;
 use super::{Budget, Conclusion, Options, Report, Stats};
-use crate::livelock::SharedLivelocks;
+use crate::cycles::{SharedCycles, Sighting};
 use crate::strategy::Node;
 use crate::{Actor, Expansion, Guide, Halt, Model, StateId, Window};
 
@@ -41,7 +41,7 @@ pub struct Explorer<'a, M: Model> {
     is_alone: bool,
     /// What the model held when its states were all needed.
     needed_bytes: usize,
-    livelocks: SharedLivelocks,
+    cycles: SharedCycles,
     counterexamples: Vec<M::Counterexample>,
     found_by: Vec<String>,
     time_in_start: Duration,
@@ -80,8 +80,8 @@ impl<M: Model> Explorer<'_, M> {
         let outcome = self.model.expand(node.state, &mut self.expansion);
         self.account(node, path)?;
         outcome?;
-        if mode.window.is_none() && self.livelocks.record(node.state, &self.expansion) {
-            self.look_for_livelock()?;
+        if mode.window.is_none() && self.cycles.record(node.state, &self.expansion) {
+            self.look_for_cycles()?;
         }
         Ok(())
     }
@@ -94,7 +94,7 @@ impl<M: Model> Explorer<'_, M> {
         path: impl Fn() -> Vec<StateId>,
     ) -> Result<bool, Stop> {
         // Whether a cycle is fair depends on all the actors.
-        if self.livelocks.are_sought() {
+        if self.cycles.are_sought() {
             return Ok(false);
         }
         self.set_mode(Mode::default());
@@ -193,7 +193,7 @@ impl<'a, M: Model> Explorer<'a, M> {
             strategy: Arc::default(),
             is_alone: false,
             needed_bytes: 0,
-            livelocks: SharedLivelocks::new(options.livelocks),
+            cycles: SharedCycles::new(options.livelocks),
             counterexamples: Vec::new(),
             found_by: Vec::new(),
             time_in_start: Duration::ZERO,
@@ -211,19 +211,22 @@ impl<'a, M: Model> Explorer<'a, M> {
             .start(&|bytes| budget.check_time(started).or_else(|| meter.borrow_mut().check(bytes)));
         self.time_in_start += before.elapsed();
         self.set_root(root?);
+        if self.model.has_formulas() {
+            self.cycles.watch_formulas();
+        }
         Ok(())
     }
 
     /// Drops all states, if the model can.
     fn forget(&mut self) -> Result<bool, Stop> {
-        self.look_for_livelock()?;
+        self.look_for_cycles()?;
         Ok(self.model.forget().map(|root| self.set_root(root)).is_some())
     }
 
     fn set_root(&mut self, root: StateId) {
         self.root = root;
         self.keep_states();
-        self.livelocks.forget_states();
+        self.cycles.forget_states();
     }
 
     pub(super) fn begin_turn(&mut self, strategy: Arc<str>, is_alone: bool) {
@@ -258,16 +261,20 @@ impl<'a, M: Model> Explorer<'a, M> {
     }
 
     fn memory(&self) -> usize {
-        self.model.memory() + if self.is_helper { 0 } else { self.livelocks.memory() }
+        self.model.memory() + if self.is_helper { 0 } else { self.cycles.memory() }
     }
 
-    pub(super) fn look_for_livelock(&mut self) -> Result<(), Stop> {
-        let Some(lasso) = self.livelocks.look(self.root) else {
-            return Ok(());
-        };
-        self.set_mode(Mode::default());
-        let counterexample = self.model.explain_cycle(&lasso.stem, &lasso.cycle);
-        self.record(counterexample)
+    pub(super) fn look_for_cycles(&mut self) -> Result<(), Stop> {
+        while let Some(sighting) = self.cycles.look(self.root, || self.model.assumptions_hold()) {
+            self.set_mode(Mode::default());
+            let counterexample = match sighting {
+                Sighting::Livelock(lasso) => self.model.explain_cycle(&lasso.stem, &lasso.cycle),
+                Sighting::Breach(breach) => self.model.explain_breach(breach),
+                Sighting::Unsure => return Err(Stop::Restart),
+            };
+            self.record(counterexample)?;
+        }
+        Ok(())
     }
 
     pub(super) fn into_report(self, conclusion: Conclusion) -> Report<M::Counterexample> {

@@ -101,7 +101,7 @@ fn pass<M: Model>(
     worker.explorer.start()?;
     let outcome = take_turns(worker);
     if matches!(outcome, Ok(_) | Err(Stop::OutOfBudget(_))) {
-        worker.explorer.look_for_livelock()?;
+        worker.explorer.look_for_cycles()?;
     }
     let ending = outcome?;
     worker.explorer.model.finish()?;

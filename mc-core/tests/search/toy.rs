@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use fastrand::Rng;
 use mc_core::strategy::{Bfs, Dfs, Frontier, RandomDfs, Sweep};
 use mc_core::{
-    Actor, Budget, Expansion, Fork, Halt, Model, Options, Report, StateId, Successor, Team, Window,
+    Actor, Breach, Budget, Expansion, Fork, Halt, Model, Options, Report, Sequel, StateId, Successor, Team, Watch, Window,
     search,
 };
 
@@ -30,6 +30,8 @@ pub struct Toy {
     pub forks: Vec<usize>,
     /// The states whose fault or halt some fork has given.
     pub given: Option<Arc<Mutex<HashSet<StateId>>>>,
+/// That of a formula which is in force in every state but the first.
+pub automaton: Option<&'static temporal::Automaton>,
 }
 
 #[derive(Clone, Default)]
@@ -40,7 +42,7 @@ pub struct State {
     /// These two are given once.
     pub is_faulty: bool,
     pub halt: Option<Halt>,
-}
+ pub letter: temporal::Letter, }
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Found {
@@ -48,9 +50,9 @@ pub enum Found {
     /// Always a fair one.
     Lasso {
         stem: Vec<u32>,
-        cycle: Vec<u32>,
-    },
-}
+        cycle: Vec<u32>, },
+ /// The states of the stem, then those of the cycle, which is fair.
+ Breach { states: Vec<u32>, sequel: Sequel }, }
 
 impl State {
     pub fn enabled(&self) -> Vec<Actor> {
@@ -138,6 +140,9 @@ impl Model for Toy {
         }
         expansion.enabled.extend(state.enabled());
         expansion.transitions += state.edges.len() as u32;
+expansion.may_end = state.edges.is_empty();
+let automaton = self.automaton.filter(|_| id.0 != 0);
+expansion.watches.extend(automaton.map(|automaton| Watch { automaton, letter: state.letter }));
         if let Some(given) = &self.given {
             // Lets the workers interleave on a machine with few cores.
             if id.0.is_multiple_of(1024) {
@@ -174,6 +179,24 @@ impl Model for Toy {
         assert!(!hops.is_empty() && current == home, "it is no cycle");
         assert!(enabled.iter().all(|actor| moved.contains(actor)), "it is not fair");
         Found::Lasso { stem: self.checked_path(stem), cycle }
+    }
+
+    fn has_formulas(&self) -> bool {
+        self.automaton.is_some()
+    }
+
+    fn explain_breach(&mut self, Breach { stem, sequel, .. }: Breach) -> Found {
+        let mut path = vec![StateId(0)];
+        for hop in stem {
+            path.push(self.state(path[path.len() - 1]).edges[hop].state);
+        }
+        let mut states = self.checked_path(&path);
+        if let Sequel::Cycle(hops) = &sequel
+            && let Found::Lasso { cycle, .. } = self.explain_cycle(&path, hops)
+        {
+            states.extend(cycle);
+        }
+        Found::Breach { states, sequel }
     }
 
     fn memory(&self) -> usize {

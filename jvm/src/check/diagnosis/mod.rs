@@ -4,6 +4,7 @@ mod deadlock;
 mod failure;
 mod livelock;
 mod notification;
+mod property;
 
 use super::narration::{EventId, Narration, Teller};
 use super::replay::Survey;
@@ -39,6 +40,8 @@ impl Vm {
         let is_deadlock = violation.kind == ViolationKind::Deadlock;
         let loop_start = match violation.schedule.ending {
             Ending::Cycle(entry) if violation.kind == ViolationKind::Livelock => Some(entry),
+            // In a changed program, a formula may be broken before the loop.
+            Ending::Cycle(entry) if violation.schedule.property.is_some() && self.has_replayed(&violation.schedule) => Some(entry),
             _ => None,
         };
         self.with_names(|names, vm| {
@@ -54,6 +57,9 @@ impl Vm {
                     // What follows the throw only carries the throwable to the end of the thread.
                     last_event = failure::throw_of(narration, 0).map_or(last_event, |it| it.id);
                     failure::explain(&mut teller, thread, &violation.throwables, &survivors)
+                }
+                (None, None) if violation.kind == ViolationKind::Property => {
+                    property::explain(&mut teller, loop_start, violation, &survivors)
                 }
                 (None, None) if is_deadlock => {
                     deadlock::explain(&mut teller, &survivors, &survey.stuck)

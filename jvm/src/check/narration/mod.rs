@@ -277,6 +277,11 @@ impl Vm {
         self.observer.as_ref()?.narration.as_deref()
     }
 
+    /// Whether a replay has got to the last step of its schedule.
+    pub(super) fn has_replayed(&self, schedule: &crate::schedule::Schedule) -> bool {
+        self.narration_so_far().is_some_and(|it| it.steps == schedule.steps.len())
+    }
+
     pub(super) fn narration(&mut self) -> Option<&mut Narration> {
         self.observer.as_mut()?.narration.as_deref_mut()
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHasher;
 use std::hash::{Hash, Hasher};
 
 use super::symmetry::Telltales;
-use crate::check::turn::Role;
+use crate::check::access::Role;
 use crate::check::{Access, Lock};
 use crate::heap::header;
 use crate::thread::frame_flags::{QUIET, STEP};
@@ -62,7 +62,8 @@ pub(crate) enum Global {
     /// Which threads there are, and their numbers.
     Threads,
     Output,
-}
+    /// All that predicates can see.
+    Predicates, }
 
 impl Name {
     pub(super) fn with(self, number: u32) -> u64 {

@@ -13,6 +13,7 @@ use mc_core::{Expansion, Halt, StateId};
 
 pub(crate) use effects::{Aspect, EffectLog, Global};
 
+use super::Knowledge;
 use super::checker::Pass;
 use super::expansion::Fault;
 use crate::Reductions;
@@ -34,7 +35,11 @@ pub(super) struct Pruning {
 }
 
 impl Pruning {
-    pub fn new(reductions: Reductions) -> Self {
+    pub fn new(mut reductions: Reductions, knowledge: &Knowledge) -> Self {
+        // A predicate may tell like threads apart in any state, and a formula needs every edge.
+        reductions.symmetry &= !knowledge.has_predicates;
+        reductions.persistent_sets &= !knowledge.has_formulas;
+        reductions.sleep_sets &= !knowledge.has_formulas;
         Self { reductions, ..Self::default() }
     }
 
@@ -43,7 +48,7 @@ impl Pruning {
         Self {
             pruner: self.pruner.fork(),
             symmetry: self.symmetry.fork(),
-            ..Self::new(self.reductions)
+            reductions: self.reductions, ..Self::default()
         }
     }
 
@@ -61,8 +66,8 @@ impl Pass {
         out: &mut Expansion<Fault>,
         guidance: &mut Guidance,
     ) -> Result<(), Halt> {
+        self.begin_expansion(state, out)?;
         let duty = self.pruning.pruner.begin_expansion(state);
-        self.begin_expansion(state, out);
         self.pruning.is_surveying = true;
         let expanded = match self.load_symmetry() {
             true => self.expand_folded(state, duty, out, guidance),

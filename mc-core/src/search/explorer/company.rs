@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Crew, Explorer, Mode, Options, SharedLivelocks, Stats};
+use super::{Crew, Explorer, Mode, Options, SharedCycles, Stats};
 use crate::{Model, StateId};
 
 /// What a further worker needs in order to join a pass.
@@ -11,7 +11,7 @@ pub(in crate::search) struct Briefing<'a> {
     crew: &'a Crew,
     root: StateId,
     mode: Mode,
-    livelocks: SharedLivelocks,
+    cycles: SharedCycles,
 }
 
 /// What it hands back.
@@ -26,7 +26,7 @@ pub(in crate::search) struct Harvest<Counterexample> {
 impl<'a, M: Model> Explorer<'a, M> {
     pub(in crate::search) fn briefing(&self) -> Briefing<'a> {
         let Self { options, crew, root, mode, .. } = *self;
-        Briefing { options, crew, root, mode, livelocks: self.livelocks.clone() }
+        Briefing { options, crew, root, mode, cycles: self.cycles.clone() }
     }
 
     pub(in crate::search) fn into_harvest(self) -> Harvest<M::Counterexample> {
@@ -56,12 +56,12 @@ impl Briefing<'_> {
     /// For a fork of the model that the briefing is about.
     pub fn explorer<'a, M: Model>(&'a self, fork: &'a mut M) -> Explorer<'a, M> {
         let Self { options, crew, root, mode, .. } = *self;
-        let livelocks = self.livelocks.clone();
+        let cycles = self.cycles.clone();
         let (has_company, is_helper) = (true, true);
         Explorer {
             root,
             mode,
-            livelocks,
+            cycles,
             has_company,
             is_helper,
             ..Explorer::new(fork, options, crew)

@@ -10,8 +10,8 @@ import java.util.function.BooleanSupplier;
  * <p>On an ordinary JVM the choices are random, {@link #atomic} just runs its block, and the other
  * calls do nothing.
  *
- * <p>A predicate sees the state without changing it. One that blocks, writes or throws ends the
- * check as bad input.
+ * <p>A predicate sees the state without changing it. One that blocks or writes ends the check as
+ * bad input.
  */
 public final class Verify {
     /** A wider range is narrowed in several choices, so that no state has too many successors. */
@@ -25,9 +25,7 @@ public final class Verify {
      * @return {@code false} first
      */
     public static boolean anyBoolean() {
-        boolean value = choose(2) == 1;
-        tellChoice(value ? "true" : "false");
-        return value;
+        return choose(2) == 1;
     }
 
     /**
@@ -41,9 +39,7 @@ public final class Verify {
         if (min > max) {
             throw misuse("the range of anyInt(" + min + ", " + max + ") is empty");
         }
-        int value = (int) (min + anyBelow((long) max - min + 1));
-        tellChoice(value, min, max);
-        return value;
+        return (int) (min + anyBelow((long) max - min + 1));
     }
 
     /**
@@ -58,9 +54,7 @@ public final class Verify {
         if (values.length == 0) {
             throw misuse("anyOf has no values to choose from");
         }
-        T value = values[(int) anyBelow(values.length)];
-        tellChoice(value);
-        return value;
+        return values[(int) anyBelow(values.length)];
     }
 
     /**
@@ -92,7 +86,7 @@ public final class Verify {
      * States what holds from now on, after every write outside an {@link #atomic} block.
      *
      * @param name what the report calls it
-     * @param predicate must always be true
+     * @param predicate must always be true, and not throw
      */
     public static void invariant(String name, BooleanSupplier predicate) {
         // Heddle takes the place of this method.
@@ -156,7 +150,7 @@ public final class Verify {
         // Heddle takes the place of this method.
     }
 
-    /** A number from 0 to {@code count - 1}, of which a report says nothing. */
+    /** A number from 0 to {@code count - 1}. */
     static long anyBelow(long count) {
         long least = 0;
         while (count > 1) {
@@ -183,10 +177,6 @@ public final class Verify {
     private static int choose(int count) {
         return ThreadLocalRandom.current().nextInt(count);
     }
-
-    private static void tellChoice(Object value) {}
-
-    private static void tellChoice(int value, int min, int max) {}
 
     static void beginAtomic() {}
 

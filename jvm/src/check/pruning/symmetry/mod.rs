@@ -242,7 +242,7 @@ impl Pass {
         let plain = (std::mem::take(&mut self.pruning.survey), std::mem::take(&mut self.moves));
         let mut trial = Expansion::default();
         let tried = self.fold(state).map_or(Ok(false), |folded| {
-            self.begin_expansion(folded, &mut trial);
+            self.begin_expansion(folded, &mut trial)?;
             self.load_symmetry();
             let set = self.choose_folded_moves(folded, Duty::default(), &mut trial, guidance)?;
             // A holder that can move should go first, since it may be about to start more threads.

@@ -1,5 +1,6 @@
 package jdk.internal.heddle;
 
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
@@ -38,6 +39,10 @@ final class Upcalls {
             Threads.dispatch(uncaught);
         }
         Threads.end();
+    }
+
+    static boolean evaluate(BooleanSupplier predicate) {
+        return predicate.getAsBoolean();
     }
 
     static void preload(Class<?> type) {

@@ -23,6 +23,12 @@ pub(super) struct Link {
     pub state: StateId,
 }
 
+impl From<&Successor> for Link {
+    fn from(successor: &Successor) -> Self {
+        Self { actor: successor.actor, state: successor.state }
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Row {
     first_edge: usize,
@@ -34,16 +40,22 @@ const NOT_EXPANDED: Row = Row { first_edge: 0, edges: 0, enabled: u32::MAX };
 
 impl Graph {
     /// Does nothing if `state` was added before.
-    pub fn add(&mut self, state: StateId, successors: &[Successor], enabled: &[Actor]) {
-        if self.row(state).enabled != NOT_EXPANDED.enabled {
+    pub fn add(&mut self, state: StateId, links: impl Iterator<Item = Link>, enabled: &[Actor]) {
+        if self.is_expanded(state) {
             return;
         }
-        let highest = successors.iter().map(|edge| edge.state).fold(state, StateId::max);
+        let first_edge = self.edges.len();
+        self.edges.extend(links);
+        let links = &self.edges[first_edge..];
+        let highest = links.iter().map(|edge| edge.state).fold(state, StateId::max);
         self.rows.resize(self.rows.len().max(highest.0 as usize + 1), NOT_EXPANDED);
-        let (first_edge, edges) = (self.edges.len(), successors.len() as u32);
+        let edges = links.len() as u32;
         self.rows[state.0 as usize] = Row { first_edge, edges, enabled: self.intern(enabled) };
-        self.edges.extend(successors.iter().map(|it| Link { actor: it.actor, state: it.state }));
         self.expanded += 1;
+    }
+
+    pub fn is_expanded(&self, state: StateId) -> bool {
+        self.row(state).enabled != NOT_EXPANDED.enabled
     }
 
     fn intern(&mut self, enabled: &[Actor]) -> u32 {

@@ -1,0 +1,160 @@
+//! Looks in the graph of a pass for executions that no single state gives away: a livelock, and one
+//! that breaks a temporal formula.
+//!
+//! Only strongly fair cycles count: those on which each actor that can move somewhere does move.
+
+mod components;
+mod graph;
+mod lasso;
+mod product;
+
+use std::sync::{Arc, Mutex};
+
+use graph::Graph;
+pub(crate) use lasso::Lasso;
+use product::Formulas;
+pub use product::{Breach, Sequel, Watch};
+
+use crate::sync::lock;
+use crate::{Expansion, StateId};
+
+/// The number of expanded states at which the first look is due.
+const FIRST_LOOK: usize = 256;
+
+pub(crate) enum Sighting {
+    Livelock(Lasso),
+    Breach(Breach),
+    /// A formula seems broken, but on a graph that may lack states which would mend that.
+    Unsure,
+}
+
+/// The search for cycles, to which all workers add. It gives one livelock, and each formula once.
+#[derive(Clone)]
+pub(crate) struct SharedCycles(Option<Arc<Mutex<Cycles>>>);
+
+impl SharedCycles {
+    pub fn new(seeks_livelock: bool) -> Self {
+        Self(seeks_livelock.then(|| Arc::new(Mutex::new(Cycles::new(true)))))
+    }
+
+    /// For the start of a pass, before any other worker has joined it.
+    pub fn watch_formulas(&mut self) {
+        let cycles = self.0.get_or_insert_with(|| Arc::new(Mutex::new(Cycles::new(false))));
+        lock(cycles).formulas.get_or_insert_default();
+    }
+
+    pub fn are_sought(&self) -> bool {
+        self.with(|_| ()).is_some()
+    }
+
+    /// Says whether a look is due.
+    pub fn record<Fault>(&self, state: StateId, expansion: &Expansion<Fault>) -> bool {
+        self.with(|cycles| cycles.record(state, expansion)) == Some(true)
+    }
+
+    /// `is_sure` says whether the model's assumptions still hold.
+    pub fn look(&self, root: StateId, is_sure: impl FnOnce() -> bool) -> Option<Sighting> {
+        self.with(|cycles| cycles.look(root, is_sure))?
+    }
+
+    pub fn forget_states(&self) {
+        self.with(Cycles::forget_states);
+    }
+
+    pub fn memory(&self) -> usize {
+        self.with(|cycles| cycles.memory()).unwrap_or(0)
+    }
+
+    fn with<T>(&self, action: impl FnOnce(&mut Cycles) -> T) -> Option<T> {
+        let mut cycles = lock(self.0.as_ref()?);
+        cycles.is_wanted().then(|| action(&mut cycles))
+    }
+}
+
+/// Whether a fair cycle shows among the first `limit` states of a depth-first search.
+pub fn meets_fair_cycle<Fault>(
+    root: StateId,
+    limit: usize,
+    mut expand: impl FnMut(StateId) -> Expansion<Fault>,
+) -> bool {
+    let (mut cycles, mut pending) = (Cycles::new(true), vec![root]);
+    while let Some(state) = pending.pop().filter(|_| cycles.graph.expanded() < limit) {
+        if !cycles.graph.is_expanded(state) {
+            let expansion = expand(state);
+            if cycles.record(state, &expansion) && cycles.look(root, || true).is_some() {
+                return true;
+            }
+            pending.extend(expansion.successors.iter().rev().map(|successor| successor.state));
+        }
+    }
+    cycles.look(root, || true).is_some()
+}
+
+/// A cycle through expanded states stays fair however the graph grows, so an unfinished graph
+/// gives no false alarm.
+struct Cycles {
+    graph: Graph,
+    /// The size of the graph when a look last found nothing.
+    size_at_last_look: usize,
+    seeks_livelock: bool,
+    formulas: Option<Formulas>,
+}
+
+impl Cycles {
+    fn new(seeks_livelock: bool) -> Self {
+        Self { graph: Graph::default(), size_at_last_look: 0, seeks_livelock, formulas: None }
+    }
+
+    fn is_wanted(&self) -> bool {
+        self.seeks_livelock || self.formulas.is_some()
+    }
+
+    /// Says whether the graph has doubled, so that all looks together cost about two of the last.
+    fn record<Fault>(&mut self, state: StateId, expansion: &Expansion<Fault>) -> bool {
+        let links = expansion.successors.iter().map(graph::Link::from);
+        self.graph.add(state, links, &expansion.enabled);
+        if let Some(formulas) = &mut self.formulas {
+            formulas.label(state, &expansion.watches, expansion.may_end);
+        }
+        self.graph.expanded() >= FIRST_LOOK.max(2 * self.size_at_last_look)
+    }
+
+    /// Every recorded state must be reachable from `root` through recorded ones.
+    fn look(&mut self, root: StateId, is_sure: impl FnOnce() -> bool) -> Option<Sighting> {
+        if self.graph.expanded() == self.size_at_last_look {
+            return None;
+        }
+        if let Some(formulas) = &mut self.formulas
+            && let Some((breach, watch)) = formulas.find_breach(&self.graph, root)
+        {
+            if !is_sure() {
+                return Some(Sighting::Unsure);
+            }
+            formulas.dismiss(watch);
+            return Some(Sighting::Breach(breach));
+        }
+        if self.seeks_livelock
+            && let Some(components) = components::fair_components(&self.graph)
+        {
+            let lasso = lasso::short_lasso(&self.graph, &components, root);
+            self.seeks_livelock = false;
+            if !self.is_wanted() {
+                self.forget_states();
+            }
+            return Some(Sighting::Livelock(lasso));
+        }
+        self.size_at_last_look = self.graph.expanded();
+        None
+    }
+
+    fn forget_states(&mut self) {
+        (self.graph, self.size_at_last_look) = Default::default();
+        self.formulas.iter_mut().for_each(Formulas::forget_states);
+    }
+
+    /// Includes what a look takes, since one follows when a budget stops the search.
+    fn memory(&self) -> usize {
+        let own = self.graph.memory() + self.graph.id_limit() * components::BYTES_PER_STATE;
+        own + self.formulas.as_ref().map_or(0, |formulas| formulas.memory(&self.graph))
+    }
+}
