@@ -36,9 +36,7 @@ fn measure(tools: &Tools, mut subject: Subject) -> Result<String, String> {
     for size in [largest / 2, largest * 3 / 4, largest] {
         subject.case.arguments[0] = size.to_string();
         let states_of = |strategy: &str, states| {
-            let Tools { heddle, jdk, scratch, cpu_seconds, .. } = tools;
-            let trials =
-                Trials { heddle, jdk, scratch, seeds: SEEDS, states, seconds: *cpu_seconds };
+            let trials = Trials::new(Some(&tools.heddle), SEEDS, states, tools.cpu_seconds)?;
             // The heuristics do not prune, and only the order of the search is to differ.
             let strategy = format!("{strategy} --without persistent-sets,sleep-sets,symmetry");
             trials.medians(&subject, &strategy).map(|medians| medians.get(Measure::States))

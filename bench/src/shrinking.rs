@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use classpath::Jdk;
 
-use crate::compare::{Trials, subjects};
+use crate::compare::Trials;
 
 #[derive(Args)]
 pub struct Options {
@@ -25,22 +24,12 @@ pub struct Options {
 
 /// Returns whether the shrunk walk does as well in nine cases of ten.
 pub fn measure(options: &Options) -> Result<bool, String> {
-    let jdk = Jdk::locate(None).map_err(|error| error.0)?;
-    let heddle = crate::find_heddle(options.heddle.as_deref())?;
-    let scratch = tempfile::tempdir().map_err(|error| format!("no temporary folder: {error}"))?;
-    let trials = Trials {
-        heddle: &heddle,
-        jdk: jdk.home(),
-        scratch: scratch.path(),
-        seeds: 1,
-        states: u64::MAX,
-        seconds: options.limit,
-    };
+    let trials = Trials::new(options.heddle.as_deref(), 1, u64::MAX, options.limit)?;
     println!(
         "| Program | `preemption-bound` | `random-walk` | shrunk |\n| --- | --: | --: | --: |"
     );
     let (mut solved, mut as_good) = (0, 0);
-    for subject in subjects(&options.programs, &jdk, scratch.path())? {
+    for subject in trials.subjects(&options.programs)? {
         let preemptions = |strategy| {
             let result = trials.result(&subject, strategy, options.seed)?;
             Ok::<_, String>(result["violations"][0]["preemptions"].as_u64())

@@ -29,7 +29,9 @@ mod vocabulary;
 
 #[doc(hidden)]
 pub use check::{Audit, Booted, audit};
-pub use check::{Checker, FoundTest, Predicate, Shortcut, Suite, TestNote, TestRun, analyze, replay};
+pub use check::{
+    Checker, FoundTest, Predicate, Shortcut, Suite, TestNote, TestRun, analyze, replay,
+};
 pub use class::{Class, ClassRef, Field, FieldRef, LoaderId, Method, MethodRef, Origin};
 pub use launch::*;
 pub use library::{ANY_DESCRIPTOR, ClassNatives, Library, Linked, Native, Natives, TypedNative};

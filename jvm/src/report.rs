@@ -38,7 +38,9 @@ pub enum ViolationKind {
     Assertion,
     Exception,
     Race,
-    Livelock, Property, }
+    Livelock,
+    Property,
+}
 
 impl Violation {
     /// For something that a finished search has met in no state, and that no execution shows.
@@ -148,8 +150,8 @@ pub struct Observations {
     /// One for each location.
     pub races: Vec<Race>,
     pub outcomes: BTreeSet<String>,
- /// The name of each `Verify.reachable`, and whether it was true in some state.
- pub reachable: BTreeMap<String, bool>,
+    /// The name of each `Verify.reachable`, and whether it was true in some state.
+    pub reachable: BTreeMap<String, bool>,
     pub assumptions: BTreeSet<Assumption>,
     /// Assertion errors that went into a `Future` which nobody read.
     pub swallowed: Vec<ThrowableReport>,
@@ -205,7 +207,9 @@ pub enum Assumption {
     WeakReferences,
     WeakCompareAndSet,
     /// A timed wait occurred, so the timeout mode matters.
-    TimeoutMode, AtomicBlocks, }
+    TimeoutMode,
+    AtomicBlocks,
+}
 
 /// How a replay ended.
 #[derive(Clone, Debug)]
@@ -226,5 +230,5 @@ pub enum RunEnd {
     /// The exit code that `java` would give.
     Exited(i32),
     /// No thread can ever move, so `java` would hang; or a property does not hold.
- Violated(Box<Violation>),
+    Violated(Box<Violation>),
 }

@@ -32,7 +32,7 @@ pub(crate) fn take_turns(
     may_go_on: &mut dyn FnMut(&Vm) -> Result<(), Failure>,
 ) -> Result<RunEnd, Failure> {
     let (mut collector, mut monitor) = (Collector::default(), Monitor::default());
- loop {
+    loop {
         may_go_on(vm)?;
         let (mut has_moved, mut spins_on_clock) = (false, false);
         let ticks_before = vm.ticks;
@@ -59,11 +59,14 @@ pub(crate) fn take_turns(
                     Suspension::Blocked => has_moved |= is_due || vm.instructions > before + 1,
                     Suspension::Stopped(stop) => match *stop {
                         Stop::Halted(status) => {
-                            let broken = monitor.at_end().map(|it| Box::new(vm.describe_broken(it)));
+                            let broken =
+                                monitor.at_end().map(|it| Box::new(vm.describe_broken(it)));
                             return Ok(broken.map_or(RunEnd::Exited(status), RunEnd::Violated));
                         }
                         Stop::Failed(kind, chain) => {
-                            return Ok(RunEnd::Violated(Box::new(vm.describe_failure(kind, chain))));
+                            return Ok(RunEnd::Violated(Box::new(
+                                vm.describe_failure(kind, chain),
+                            )));
                         }
                         other => return Err(other.into_failure()),
                     },

@@ -209,7 +209,10 @@ impl<Fault> Default for Expansion<Fault> {
             faults: Vec::new(),
             enabled: Vec::new(),
             blocked: 0,
-            transitions: 0, may_end: false, watches: Vec::new(), }
+            transitions: 0,
+            may_end: false,
+            watches: Vec::new(),
+        }
     }
 }
 
@@ -219,7 +222,9 @@ impl<Fault> Expansion<Fault> {
         self.faults.clear();
         self.enabled.clear();
         self.blocked = 0;
-        self.transitions = 0; self.may_end = false; self.watches.clear();
+        self.transitions = 0;
+        self.may_end = false;
+        self.watches.clear();
     }
 }
 

@@ -4,7 +4,8 @@ use classfile::MemberRef;
 use classfile::descriptor::BasicType;
 use jvm::{ClassRef, Receiving, Ref, StarvedPool, Value, Vm, Vocabulary, Wait};
 
-pub const VOCABULARY: Vocabulary = Vocabulary { parts, kind, wait, starved_pool, is_incidental, is_mutator };
+pub const VOCABULARY: Vocabulary =
+    Vocabulary { parts, kind, wait, starved_pool, is_incidental, is_mutator };
 
 const CONCURRENT: &str = "java/util/concurrent/";
 const POOL: &str = "java/util/concurrent/ThreadPoolExecutor";

@@ -30,7 +30,8 @@ impl SyntaxError {
         for line in text[..text.trim_end().len().max(self.span.end)].split('\n') {
             let _ = write!(shown, "\n    {}", printable(line).trim_end());
             if (line_start..=line_start + line.len()).contains(&self.span.start) {
-                let column = |at: usize| printable(&line[..line.len().min(at - line_start)]).width();
+                let column =
+                    |at: usize| printable(&line[..line.len().min(at - line_start)]).width();
                 let (from, to) = (column(self.span.start), column(self.span.end));
                 let carets = "^".repeat(to.saturating_sub(from).max(1));
                 let _ = write!(shown, "\n    {}{carets}", " ".repeat(from));

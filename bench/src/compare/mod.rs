@@ -9,9 +9,8 @@ use std::sync::{Mutex, OnceLock};
 use std::thread;
 
 use clap::{Args, ValueEnum, value_parser};
-use classpath::Jdk;
 
-pub use programs::{Subject, subjects};
+pub use programs::Subject;
 use table::Table;
 pub use trial::{Medians, Trials};
 
@@ -70,18 +69,9 @@ pub fn compare(options: &Options) -> Result<(), String> {
         [] => STRATEGIES.split(',').collect(),
         chosen => chosen.iter().map(String::as_str).collect(),
     };
-    let jdk = Jdk::locate(None).map_err(|error| error.0)?;
-    let heddle = crate::find_heddle(options.heddle.as_deref())?;
-    let scratch = tempfile::tempdir().map_err(|error| format!("no temporary folder: {error}"))?;
-    let trials = Trials {
-        heddle: &heddle,
-        jdk: jdk.home(),
-        scratch: scratch.path(),
-        seeds: options.seeds,
-        states: options.states,
-        seconds: options.limit,
-    };
-    let subjects = subjects(&options.programs, &jdk, scratch.path())?;
+    let trials =
+        Trials::new(options.heddle.as_deref(), options.seeds, options.states, options.limit)?;
+    let subjects = trials.subjects(&options.programs)?;
     let rows = map_in_parallel(&subjects, options.jobs, |subject| {
         eprintln!("{}", subject.case.name);
         let cells = strategies.iter().map(|strategy| trials.medians(subject, strategy));

@@ -1,9 +1,11 @@
 //! Runs one strategy on one program, with one seed after another.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use classpath::Jdk;
 use serde_json::Value;
+use tempfile::TempDir;
 
 use super::{Measure, Subject};
 
@@ -11,13 +13,13 @@ use super::{Measure, Subject};
 const UNSEEDED: &str = "dfs bfs preemption-bound upor most-blocked interleaving coverage \
     structural goal fsm efsm user";
 
-pub struct Trials<'a> {
-    pub heddle: &'a Path,
-    pub jdk: &'a Path,
-    pub scratch: &'a Path,
-    pub seeds: u16,
-    pub states: u64,
-    pub seconds: u32,
+pub struct Trials {
+    heddle: PathBuf,
+    jdk: Jdk,
+    scratch: TempDir,
+    seeds: u16,
+    states: u64,
+    seconds: u32,
 }
 
 /// For each [`Measure`]. `None` stands for runs that did not find the bug.
@@ -30,7 +32,25 @@ impl Medians {
     }
 }
 
-impl Trials<'_> {
+impl Trials {
+    /// Builds Heddle unless a binary is given. A run that reaches `states` or `seconds` has failed.
+    pub fn new(
+        heddle: Option<&Path>,
+        seeds: u16,
+        states: u64,
+        seconds: u32,
+    ) -> Result<Self, String> {
+        let jdk = Jdk::locate(None).map_err(|error| error.0)?;
+        let heddle = crate::find_heddle(heddle)?;
+        let scratch =
+            tempfile::tempdir().map_err(|error| format!("no temporary folder: {error}"))?;
+        Ok(Self { heddle, jdk, scratch, seeds, states, seconds })
+    }
+
+    /// Compiles the programs that these files and folders name.
+    pub fn subjects(&self, paths: &[PathBuf]) -> Result<Vec<Subject>, String> {
+        super::programs::subjects(paths, &self.jdk, self.scratch.path())
+    }
     pub fn medians(&self, subject: &Subject, strategy: &str) -> Result<Medians, String> {
         let mut words = strategy.split_whitespace();
         let is_unseeded = words.next().is_some_and(|name| UNSEEDED.split(' ').any(|it| it == name))
@@ -53,12 +73,12 @@ impl Trials<'_> {
         let Subject { case, classes } = subject;
         let limits =
             format!("--seed {seed} --max-states {} --max-time {}", self.states, self.seconds);
-        let mut command = Command::new(self.heddle);
+        let mut command = Command::new(&self.heddle);
         // With --lcov, the result of a violation has coverage too.
         command.args(["check", "--jobs", "1", "--json", "-", "--lcov", "lcov.info", "--jdk"]);
-        command.arg(self.jdk).arg("-cp").arg(classes).args(&case.options);
+        command.arg(self.jdk.home()).arg("-cp").arg(classes).args(&case.options);
         command.args(limits.split(' ')).arg("--strategy").args(strategy.split_whitespace());
-        command.arg(&case.name).arg("--").args(&case.arguments).current_dir(self.scratch);
+        command.arg(&case.name).arg("--").args(&case.arguments).current_dir(&self.scratch);
         let output = command.output().map_err(|error| format!("cannot start heddle: {error}"))?;
         let document: Value = serde_json::from_slice(&output.stdout).map_err(|_| {
             let complaint = String::from_utf8_lossy(&output.stderr);

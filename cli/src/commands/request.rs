@@ -106,7 +106,8 @@ impl Request {
             Err(bad_input) => return Err(bad_input.into()),
         };
         if let Some(strategy) = &told.exhausted_by {
-            for (name, _) in outcome.observations.reachable.iter().filter(|(_, is_seen)| !**is_seen) {
+            for (name, _) in outcome.observations.reachable.iter().filter(|(_, is_seen)| !**is_seen)
+            {
                 let message = format!("`{name}` is to be reachable, but is true in no state");
                 violations.push((Violation::of_absence(message), strategy.clone()));
             }
@@ -144,7 +145,8 @@ impl Request {
             let mut trace = None;
             if violation.has_trace() {
                 let file = self.trace_dir.join(trace::file_name(&outcome.target, index));
-                let written = Trace::new(setting.clone(), &violation).write(&self.origin.join(&file));
+                let written =
+                    Trace::new(setting.clone(), &violation).write(&self.origin.join(&file));
                 trace = written.is_ok().then_some(file);
                 all_written = all_written.and(written);
             }

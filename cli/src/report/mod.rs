@@ -216,8 +216,10 @@ impl Outcome {
             Assumption::WeakCompareAndSet => {
                 ("weak-compare-and-set", "a weak compare-and-set does not fail for no reason")
             }
-            Assumption::AtomicBlocks => ("atomic-blocks", "no other thread runs inside Verify.atomic"),
- Assumption::TimeoutMode if self.semantics.timeouts == Timeouts::Any => {
+            Assumption::AtomicBlocks => {
+                ("atomic-blocks", "no other thread runs inside Verify.atomic")
+            }
+            Assumption::TimeoutMode if self.semantics.timeouts == Timeouts::Any => {
                 ("timeouts-any", "a timed wait may expire at any moment (--timeouts any)")
             }
             Assumption::TimeoutMode => (
@@ -235,7 +237,7 @@ pub fn kind_name(kind: ViolationKind) -> &'static str {
         ViolationKind::Exception => "exception",
         ViolationKind::Race => "race",
         ViolationKind::Livelock => "livelock",
-ViolationKind::Property => "property",
+        ViolationKind::Property => "property",
     }
 }
 

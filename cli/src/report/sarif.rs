@@ -22,7 +22,7 @@ const RULES: [(ViolationKind, &str); 6] = [
     (ViolationKind::Exception, "In some schedule, an exception ends a thread."),
     (ViolationKind::Race, "Two threads access one location with no order, and one writes it."),
     (ViolationKind::Livelock, "In some schedule, threads move for ever and never finish."),
-(ViolationKind::Property, "A property that the program states does not hold."),
+    (ViolationKind::Property, "A property that the program states does not hold."),
 ];
 
 pub fn render(outcomes: &[Outcome]) -> String {

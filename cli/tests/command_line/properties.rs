@@ -27,7 +27,8 @@ fn a_misuse_is_bad_input_with_its_stack() {
 
 #[test]
 fn a_bad_formula_gets_a_caret_under_the_place() {
-    for (formula, place) in [("G(one -> F two)", "two"), ("G(one -> X one)", "X"), ("F one)", ")")] {
+    for (formula, place) in [("G(one -> F two)", "two"), ("G(one -> X one)", "X"), ("F one)", ")")]
+    {
         for subcommand in ["check", "run"] {
             let refused = misuse(subcommand, &["formula", formula]);
             let mut lines = refused.exits(2).stderr.lines().skip_while(|it| !it.ends_with(formula));
@@ -66,7 +67,8 @@ fn the_calls_are_harmless_on_an_ordinary_jvm() {
 fn only_a_finished_search_says_that_something_is_unreachable() {
     let classes = crate::common::classes(&test_programs::cases("properties").unwrap(), None);
     let sandbox = Sandbox::new();
-    let (check, result) = sandbox.result("check", &["-cp", &classes, "--html", "a.html", "Overlap"]);
+    let (check, result) =
+        sandbox.result("check", &["-cp", &classes, "--html", "a.html", "Overlap"]);
     check.exits(1).prints("two readers at once");
     assert!(result["violations"][0]["trace"].is_null());
     let words = ["-cp", &classes, "--max-states", "3", "Overlap"];

@@ -77,7 +77,8 @@ impl Vm {
             Location::Field(_) => None,
         };
         let is_observed = access.mode == Mode::Write && self.knowledge.is_observed(access.location);
-        let is_switch = !self.knowledge.is_reducing || is_observed
+        let is_switch = !self.knowledge.is_reducing
+            || is_observed
             || self.knowledge.is_racy(access.location, || element_size().map(|_| site));
         let width = access.end - access.start;
         let is_bulk = width > 1 && element_size().is_some_and(|size| width > size);

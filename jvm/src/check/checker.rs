@@ -169,7 +169,8 @@ impl Checker {
             findings,
             time: TimeAnalysis::default(),
             paths: PathsByState::default(),
-            moves: Vec::new(), last_move: None,
+            moves: Vec::new(),
+            last_move: None,
             moves_made: 0,
             shrinking: self.options.shrinking,
         }

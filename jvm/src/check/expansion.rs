@@ -173,7 +173,11 @@ impl Pass {
         (threads, inside)
     }
 
-    pub fn begin_expansion(&mut self, state: StateId, out: &mut Expansion<Fault>) -> Result<(), Halt> {
+    pub fn begin_expansion(
+        &mut self,
+        state: StateId,
+        out: &mut Expansion<Fault>,
+    ) -> Result<(), Halt> {
         self.moves.clear();
         self.last_move = None;
         if !self.findings.untold.is_empty() && !self.findings.is_paused {
@@ -304,7 +308,7 @@ impl Pass {
     }
 
     fn found_end(&mut self) {
- self.findings.has_ended = true;
+        self.findings.has_ended = true;
         if self.vm.purpose == (Purpose::Check { keeps_output: true }) {
             let output = String::from_utf8_lossy(&self.vm.output);
             if !self.findings.observations.outcomes.contains(&*output) {

@@ -61,7 +61,8 @@ impl Pass {
             time: self.time.fork(),
             pruning: self.pruning.fork(),
             paths: self.paths.clone(),
-            moves: Vec::new(), last_move: None,
+            moves: Vec::new(),
+            last_move: None,
             moves_made: 0,
             bulletin: Some(bulletin),
             ..*self

@@ -92,7 +92,12 @@ pub(crate) enum Lesson {
     Written(LocationId),
     RacyField(LocationId),
     RacyElement(LocationId, Site),
-    ClockRaced, Predicates, Formulas, Observed(LocationId), SynchronizationObserved, Revoked(Shortcut),
+    ClockRaced,
+    Predicates,
+    Formulas,
+    Observed(LocationId),
+    SynchronizationObserved,
+    Revoked(Shortcut),
     /// A class of the JDK, or a self-contained one of a library, is initialised during the search.
     LateClass(ClassRef),
     EarlyLiteral(Vec<u16>),
@@ -155,10 +160,10 @@ impl Knowledge {
                     self.racy_sites.insert(site);
                 }
                 Lesson::ClockRaced => self.is_clock_raced = true,
-Lesson::Predicates => self.has_predicates = true,
-Lesson::Formulas => self.has_formulas = true,
-Lesson::Observed(location) => self.set(location, OBSERVED),
-Lesson::SynchronizationObserved => self.is_synchronization_observed = true,
+                Lesson::Predicates => self.has_predicates = true,
+                Lesson::Formulas => self.has_formulas = true,
+                Lesson::Observed(location) => self.set(location, OBSERVED),
+                Lesson::SynchronizationObserved => self.is_synchronization_observed = true,
                 Lesson::Revoked(shortcut) => {
                     if let Shortcuts::AllBut(revoked) = &mut self.shortcuts {
                         revoked.push(shortcut.name);

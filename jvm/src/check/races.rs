@@ -8,13 +8,13 @@
 use mc_core::{Expansion, StateId};
 
 use super::Access;
+use super::access::{Footstep, Role};
 use super::bulletin::Claim;
 use super::checker::Pass;
 use super::expansion::{Fault, Findings};
 use super::knowledge::Lesson;
 use super::observer::{Course, Observer};
 use super::transition::Move;
-use super::access::{Footstep, Role};
 use crate::program::{Location, LocationId};
 use crate::report::{Race, RacingAccess};
 use crate::schedule::Start;

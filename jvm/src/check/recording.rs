@@ -24,7 +24,7 @@ impl Pass {
             fault => self.route_to_fault(path, fault),
         };
         let mut property = None;
- let (ending, final_hops) = match fault {
+        let (ending, final_hops) = match fault {
             Fault::Failure(failing) => (Ending::Failure, vec![(route.last, failing, Course::Free)]),
             Fault::Race(sides) => {
                 let approach = |(thread, site): (u16, _)| {
@@ -152,7 +152,10 @@ impl Pass {
     fn schedule_of_hops(&mut self, hops: Vec<Hop>, last: StateId, ending: Ending) -> Schedule {
         let watched = std::mem::replace(&mut self.vm.knowledge.watches_all_reads, true);
         self.vm.observer = Some(Box::default());
-        let steps = hops.into_iter().map(|(from, chosen, course)| self.record(from, &chosen, course)).collect();
+        let steps = hops
+            .into_iter()
+            .map(|(from, chosen, course)| self.record(from, &chosen, course))
+            .collect();
         // The replay will try each thread at the end, and must take the same shortcuts there.
         self.store.restore(&mut self.vm, last);
         self.vm.survey(&ending);
@@ -164,7 +167,8 @@ impl Pass {
             preloaded: self.preloaded.clone(),
             literals: self.vm.knowledge.early_literals.clone(),
             steps,
-            ending, ..Schedule::default()
+            ending,
+            ..Schedule::default()
         }
     }
 

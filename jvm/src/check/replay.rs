@@ -7,7 +7,9 @@ use super::properties::{Broken, Monitor};
 use super::races::{for_each_conflict, is_reported};
 use super::transition::{MAX_TURN_TICKS, Move};
 use crate::interpreter::Suspension;
-use crate::report::{Clue, Explanation, Race, Replayed, ThreadReport, ThrowableReport, Violation, ViolationKind};
+use crate::report::{
+    Clue, Explanation, Race, Replayed, ThreadReport, ThrowableReport, Violation, ViolationKind,
+};
 use crate::schedule::{Ending, Schedule, Start, Step, Until};
 use crate::state::Store;
 use crate::trap::Stop;
@@ -31,8 +33,9 @@ struct Finding {
     message: String,
     throwables: Vec<ThrowableReport>,
     race: Option<Box<Race>>,
- /// Where a property stands.
- clues: Vec<Clue>, }
+    /// Where a property stands.
+    clues: Vec<Clue>,
+}
 
 impl Finding {
     fn new(kind: ViolationKind, message: String) -> Self {
@@ -45,7 +48,10 @@ impl Finding {
             return Self { throwables, ..finding };
         }
         let stack = throwables.swap_remove(0).stack;
-        Self { clues: vec![Clue::at("This call finds it".to_owned(), stack, "here", &[])], ..finding }
+        Self {
+            clues: vec![Clue::at("This call finds it".to_owned(), stack, "here", &[])],
+            ..finding
+        }
     }
 
     fn of_property(Broken { message, stated_at, .. }: Broken) -> Self {
@@ -121,13 +127,13 @@ impl Vm {
         self.begin_narration();
 
         let mut monitor = schedule.property.clone().map(Monitor::of);
- let mut loop_entry = None;
+        let mut loop_entry = None;
         for (position, step) in schedule.steps.iter().enumerate() {
             if schedule.ending == Ending::Cycle(position) {
                 loop_entry = Some(store.encode(self));
             }
             self.record_turn(position);
- let is_last = position + 1 == schedule.steps.len();
+            let is_last = position + 1 == schedule.steps.len();
             match self.take_step(step)? {
                 Stepped::AsRecorded => {
                     if let Some(monitor) = &mut monitor
@@ -141,10 +147,13 @@ impl Vm {
                 Stepped::Failed(finding) => return Ok(self.conclude(Some(finding), schedule)),
                 Stepped::Last if schedule.ending == Ending::Property && is_last => {
                     let finding = monitor.and_then(|it| it.at_end()).map(Finding::of_property);
-                    return Ok(finding.map_or(Replayed::Passed, |it| self.conclude(Some(it), schedule)));
+                    return Ok(
+                        finding.map_or(Replayed::Passed, |it| self.conclude(Some(it), schedule))
+                    );
                 }
                 Stepped::Last => {
-                    let reason = format!("{} ends the program, which it did not do in the trace", step.name);
+                    let reason =
+                        format!("{} ends the program, which it did not do in the trace", step.name);
                     return Ok(Replayed::Diverged { step: position + 1, reason });
                 }
                 Stepped::Otherwise(_) if step.until == Until::Failed => {
@@ -187,15 +196,22 @@ impl Vm {
         self.conclude_run(Some(Finding::of_property(broken)))
     }
 
-    pub(crate) fn describe_failure(&mut self, kind: ViolationKind, chain: Vec<ThrowableReport>) -> Violation {
+    pub(crate) fn describe_failure(
+        &mut self,
+        kind: ViolationKind,
+        chain: Vec<ThrowableReport>,
+    ) -> Violation {
         self.conclude_run(Some(Finding::of_failure(kind, chain)))
     }
 
     fn conclude_run(&mut self, finding: Option<Finding>) -> Violation {
         // Threads that can still move must pause when they are tried, which takes a frozen heap.
         if finding.is_some() && !self.heap.is_frozen() {
-            self.freeze_heap(); }
- if finding.is_some() { self.purpose = Purpose::Check { keeps_output: false }; }
+            self.freeze_heap();
+        }
+        if finding.is_some() {
+            self.purpose = Purpose::Check { keeps_output: false };
+        }
         self.observer = Some(Box::default());
         match self.conclude(finding, &Schedule::default()) {
             Replayed::Violation(violation) => *violation,

@@ -22,7 +22,7 @@ enum Likeness {
     /// Where the threads wait.
     Deadlock(Vec<StackFrame>),
     Race([Site; 2]),
- Invariant(String),
+    Invariant(String),
 }
 
 enum Goal<'a> {
@@ -124,7 +124,7 @@ impl Pass {
                 Some(Likeness::Race([one.min(other), one.max(other)]))
             }
             Fault::Invariant(name) => Some(Likeness::Invariant(name.clone())),
-Fault::EndlessTest | Fault::Told(_) => None,
+            Fault::EndlessTest | Fault::Told(_) => None,
         }
     }
 }

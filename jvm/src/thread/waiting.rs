@@ -153,7 +153,9 @@ impl Vm {
     pub fn block_on(&mut self, blocker: Blocker) -> Trap {
         if self.turn.atomic_depth > 0 && !self.has_one_schedule() {
             let thread = self.thread_name(self.current);
-            return self.misuse(format!("{thread} has to wait inside an atomic block, where no other thread may run"));
+            return self.misuse(format!(
+                "{thread} has to wait inside an atomic block, where no other thread may run"
+            ));
         }
         if self.shows_thread_states() {
             let shown = match (blocker, self.threads[self.current].status.timer) {

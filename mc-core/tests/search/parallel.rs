@@ -26,7 +26,7 @@ fn sorted(mut states: Vec<u32>) -> Vec<u32> {
 fn faults(report: &Report<Found>) -> Vec<u32> {
     let last = |found: &Found| match found {
         Found::Path(path) => path[path.len() - 1],
-        Found::Lasso { .. } => panic!("no livelock is sought"),
+        _ => panic!("no livelock is sought"),
     };
     sorted(report.counterexamples.iter().map(last).collect())
 }

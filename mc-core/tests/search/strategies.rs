@@ -67,7 +67,7 @@ fn find_all(mut toy: Toy, team: Team<Toy>, budget: Budget) -> (Vec<Vec<u32>>, Co
         search(&mut toy, team, &Options { budget, keep_going: true, ..Options::default() });
     let paths = report.counterexamples.into_iter().map(|found| match found {
         Found::Path(path) => path,
-        Found::Lasso { .. } => panic!("nobody asked for livelocks"),
+        _ => panic!("nobody asked for livelocks"),
     });
     (paths.collect(), report.conclusion)
 }

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 use fastrand::Rng;
 use mc_core::strategy::{Bfs, Dfs, Frontier, RandomDfs, Sweep};
 use mc_core::{
-    Actor, Breach, Budget, Expansion, Fork, Halt, Model, Options, Report, Sequel, StateId, Successor, Team, Watch, Window,
-    search,
+    Actor, Breach, Budget, Expansion, Fork, Halt, Model, Options, Report, Sequel, StateId,
+    Successor, Team, Watch, Window, search,
 };
 
 pub const BYTES_PER_EXPANSION: usize = 1000;
@@ -30,8 +30,8 @@ pub struct Toy {
     pub forks: Vec<usize>,
     /// The states whose fault or halt some fork has given.
     pub given: Option<Arc<Mutex<HashSet<StateId>>>>,
-/// That of a formula which is in force in every state but the first.
-pub automaton: Option<&'static temporal::Automaton>,
+    /// That of a formula which is in force in every state but the first.
+    pub automaton: Option<&'static temporal::Automaton>,
 }
 
 #[derive(Clone, Default)]
@@ -42,7 +42,8 @@ pub struct State {
     /// These two are given once.
     pub is_faulty: bool,
     pub halt: Option<Halt>,
- pub letter: temporal::Letter, }
+    pub letter: temporal::Letter,
+}
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Found {
@@ -50,9 +51,14 @@ pub enum Found {
     /// Always a fair one.
     Lasso {
         stem: Vec<u32>,
-        cycle: Vec<u32>, },
- /// The states of the stem, then those of the cycle, which is fair.
- Breach { states: Vec<u32>, sequel: Sequel }, }
+        cycle: Vec<u32>,
+    },
+    /// The states of the stem, then those of the cycle, which is fair.
+    Breach {
+        states: Vec<u32>,
+        sequel: Sequel,
+    },
+}
 
 impl State {
     pub fn enabled(&self) -> Vec<Actor> {
@@ -140,9 +146,11 @@ impl Model for Toy {
         }
         expansion.enabled.extend(state.enabled());
         expansion.transitions += state.edges.len() as u32;
-expansion.may_end = state.edges.is_empty();
-let automaton = self.automaton.filter(|_| id.0 != 0);
-expansion.watches.extend(automaton.map(|automaton| Watch { automaton, letter: state.letter }));
+        expansion.may_end = state.edges.is_empty();
+        let automaton = self.automaton.filter(|_| id.0 != 0);
+        expansion
+            .watches
+            .extend(automaton.map(|automaton| Watch { automaton, letter: state.letter }));
         if let Some(given) = &self.given {
             // Lets the workers interleave on a machine with few cores.
             if id.0.is_multiple_of(1024) {

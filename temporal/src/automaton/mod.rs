@@ -91,7 +91,9 @@ impl Automaton {
     /// Whether `letter`, repeated for ever, is accepted from `state`.
     pub fn accepts_for_ever(&self, state: State, letter: Letter) -> bool {
         let after = |from| beyond(self.state_count(), [from], |s| self.successors(s, letter));
-        (0..).zip(after(state)).any(|(s, seen)| seen && self.is_accepting(s) && after(s)[s as usize])
+        (0..)
+            .zip(after(state))
+            .any(|(s, seen)| seen && self.is_accepting(s) && after(s)[s as usize])
     }
 }
 

@@ -90,6 +90,7 @@ fn drop_unreachable(vertices: Vec<Vertex>) -> Vec<Vertex> {
     let renumber = |&(target, guard): &(State, Guard)| {
         (kept.partition_point(|&state| state < target) as State, guard)
     };
-    let copy = |vertex: &Vertex| Vertex { edges: vertex.edges.iter().map(renumber).collect(), ..*vertex };
+    let copy =
+        |vertex: &Vertex| Vertex { edges: vertex.edges.iter().map(renumber).collect(), ..*vertex };
     kept.iter().map(|&state| copy(&vertices[state as usize])).collect()
 }

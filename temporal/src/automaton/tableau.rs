@@ -150,7 +150,11 @@ fn both(guards: &mut Guards, a: &[(Debt, Guard)], b: &[(Debt, Guard)]) -> Result
     tidy(guards, moves)
 }
 
-fn either(guards: &mut Guards, a: &[(Debt, Guard)], b: &[(Debt, Guard)]) -> Result<Moves, TooLarge> {
+fn either(
+    guards: &mut Guards,
+    a: &[(Debt, Guard)],
+    b: &[(Debt, Guard)],
+) -> Result<Moves, TooLarge> {
     tidy(guards, [a, b].concat())
 }
 

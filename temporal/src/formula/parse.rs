@@ -152,7 +152,9 @@ impl Parser<'_> {
         let known = &mut self.formula.propositions;
         let bit = known.iter().position(|other| other.name == name).unwrap_or(known.len());
         if bit == Letter::BITS as usize {
-            return Err(self.cursor.error(format!("a formula can name at most {bit} propositions")));
+            return Err(self
+                .cursor
+                .error(format!("a formula can name at most {bit} propositions")));
         }
         if bit == known.len() {
             known.push(Proposition { name: name.to_owned(), span: self.cursor.span() });

@@ -9,7 +9,8 @@ fn error(text: &str) -> String {
 #[test]
 fn spellings_and_precedences_are_the_usual_ones() {
     // The spans differ, and come after the symbols.
-    let shape = |text| format!("{:?}", formula(text)).split("propositions").next().map(String::from);
+    let shape =
+        |text| format!("{:?}", formula(text)).split("propositions").next().map(String::from);
     for (short, explicit) in [
         ("GF p", "G (F p)"),
         ("[]<>p", "G F p"),
@@ -36,7 +37,8 @@ fn propositions_are_listed_by_first_use() {
 
 #[test]
 fn only_identifiers_that_mean_nothing_else_are_names() {
-    for name in ["p", "Go", "OFF", "in_cs0", "$x", "prête", "e\u{301}", "準備", "Until", "nextUp"] {
+    for name in ["p", "Go", "OFF", "in_cs0", "$x", "prête", "e\u{301}", "準備", "Until", "nextUp"]
+    {
         assert!(is_proposition_name(name), "{name}");
         assert_eq!(formula(name).propositions()[0].name, name);
     }

@@ -83,7 +83,11 @@ fn a_safety_rule_is_doomed_as_soon_as_it_is_broken() {
             // Where all is true, none of these rules can be broken.
             let is_broken = !formula.holds_on(&word, &letters(&formula, "pqr"));
             let states = states_after(&automaton, &word);
-            assert_eq!(states.iter().any(|&s| automaton.is_doomed(s)), is_broken, "{text} {word:?}");
+            assert_eq!(
+                states.iter().any(|&s| automaton.is_doomed(s)),
+                is_broken,
+                "{text} {word:?}"
+            );
         }
     }
 }

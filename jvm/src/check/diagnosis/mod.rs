@@ -41,7 +41,12 @@ impl Vm {
         let loop_start = match violation.schedule.ending {
             Ending::Cycle(entry) if violation.kind == ViolationKind::Livelock => Some(entry),
             // In a changed program, a formula may be broken before the loop.
-            Ending::Cycle(entry) if violation.schedule.property.is_some() && self.has_replayed(&violation.schedule) => Some(entry),
+            Ending::Cycle(entry)
+                if violation.schedule.property.is_some()
+                    && self.has_replayed(&violation.schedule) =>
+            {
+                Some(entry)
+            }
             _ => None,
         };
         self.with_names(|names, vm| {

@@ -63,7 +63,8 @@ pub(crate) enum Global {
     Threads,
     Output,
     /// All that predicates can see.
-    Predicates, }
+    Predicates,
+}
 
 impl Name {
     pub(super) fn with(self, number: u32) -> u64 {

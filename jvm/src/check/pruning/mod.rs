@@ -48,7 +48,8 @@ impl Pruning {
         Self {
             pruner: self.pruner.fork(),
             symmetry: self.symmetry.fork(),
-            reductions: self.reductions, ..Self::default()
+            reductions: self.reductions,
+            ..Self::default()
         }
     }
 

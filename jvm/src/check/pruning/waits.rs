@@ -3,7 +3,6 @@
 use mc_core::pruning::ActorSet;
 
 use super::Aspect;
-use crate::heap::header;
 use crate::thread::Timer;
 use crate::{Blocker, Ref, Vm};
 
@@ -35,14 +34,14 @@ impl Vm {
             Blocker::Notification { object }
                 if !self.is_instance(object, self.program.core().thread) =>
             {
-                let owner = (self.heap.word(object, header::MONITOR) as usize >> 16).checked_sub(1);
+                let owner = self.monitor(object).0;
                 (Some((object, Aspect::Monitor)), owner.map_or(0, bit), true)
             }
             Blocker::Park => (Some((status.object, Aspect::Permit)), 0, true),
             Blocker::Synchronizer { object, is_interruptible, .. } => {
                 match self.modelled_lock(object) {
                     Some(lock) => {
-                        let owner = self.thread_number(self.get(lock, "exclusiveOwnerThread"));
+                        let owner = self.thread_number(self.exclusive_owner(lock));
                         let needs_owner = lock == object && owner.is_some() && !is_interruptible;
                         (Some((lock, Aspect::Model)), owner.map_or(0, bit), !needs_owner)
                     }

@@ -49,9 +49,10 @@ impl Pass {
         }
         let mut out = Expansion::default();
         (self.findings.is_paused, self.pruning.is_surveying) = (true, true);
-        self.begin_expansion(state, &mut out);
         // A halt came after the successors that a path can hold, or the search would have none.
-        let _ = self.survey(state, Default::default(), &mut out, &mut Guidance::default());
+        let _ = self.begin_expansion(state, &mut out).and_then(|()| {
+            self.survey(state, Default::default(), &mut out, &mut Guidance::default())
+        });
         (self.findings.is_paused, self.pruning.is_surveying) = (false, false);
         let position = out.successors.iter().position(|it| it.state == next);
         (

@@ -120,8 +120,7 @@ impl Marker {
             thread.stack.untouched = 0;
             vm.threads[new] = thread;
         }
-        let is_holder =
-            |number: usize| self.holders.checked_shr(number as u32).unwrap_or(0) & 1 == 1;
+        let is_holder = |number| super::has_member(self.holders, number);
         for (_, Thread { status, stack }) in
             vm.threads.iter_mut().enumerate().filter(|it| it.1.is_alive() && !is_holder(it.0))
         {
