@@ -33,30 +33,36 @@ struct Finding {
     message: String,
     throwables: Vec<ThrowableReport>,
     race: Option<Box<Race>>,
-    /// Where a property stands.
-    clues: Vec<Clue>,
+    /// For a property, the summary and where it stands.
+    explanation: Explanation,
 }
 
 impl Finding {
     fn new(kind: ViolationKind, message: String) -> Self {
-        Self { kind, message, throwables: Vec::new(), race: None, clues: Vec::new() }
+        Self {
+            kind,
+            message,
+            throwables: Vec::new(),
+            race: None,
+            explanation: Explanation::default(),
+        }
     }
 
     fn of_failure(kind: ViolationKind, mut throwables: Vec<ThrowableReport>) -> Self {
-        let finding = Self::new(kind, throwables[0].description.clone());
+        let message = throwables[0].description.clone();
         if kind != ViolationKind::Property {
-            return Self { throwables, ..finding };
+            return Self { throwables, ..Self::new(kind, message) };
         }
         let stack = throwables.swap_remove(0).stack;
-        Self {
-            clues: vec![Clue::at("This call finds it".to_owned(), stack, "here", &[])],
-            ..finding
-        }
+        let clues = vec![Clue::at("This call finds it".to_owned(), stack, "here", &[])];
+        let explanation = Explanation { summary: message.clone(), clues };
+        Self { explanation, ..Self::new(kind, message) }
     }
 
-    fn of_property(Broken { message, stated_at, .. }: Broken) -> Self {
-        let clue = Clue::at("The program states it".to_owned(), stated_at, "here", &[]);
-        Self { clues: vec![clue], ..Self::new(ViolationKind::Property, message) }
+    fn of_property(Broken { message, circumstance, stated_at, .. }: Broken) -> Self {
+        let clues = vec![Clue::at("The program states it".to_owned(), stated_at, "here", &[])];
+        let explanation = Explanation { summary: format!("{message}{circumstance}"), clues };
+        Self { explanation, ..Self::new(ViolationKind::Property, message) }
     }
 
     fn of_race(race: Race) -> Self {
@@ -358,7 +364,7 @@ impl Vm {
         let mut violation = Violation {
             kind: finding.kind,
             message: finding.message,
-            explanation: Explanation { clues: finding.clues, ..Explanation::default() },
+            explanation: finding.explanation,
             throwables: finding.throwables,
             race: finding.race.map(|race| *race),
             threads: survey.threads.iter().map(|thread| thread.1.clone()).collect(),

@@ -5,17 +5,16 @@ use crate::Mode;
 use crate::check::narration::Teller;
 use crate::report::{Clue, Explanation, Violation};
 
-/// The violation comes with the clue that says where the property stands.
+/// The violation comes with its summary, and the clue that says where the property stands.
 pub(super) fn explain(
     teller: &mut Teller<'_>,
     loop_start: Option<usize>,
     violation: &Violation,
     threads: &[Survivor<'_>],
 ) -> Explanation {
-    let Violation { message, explanation, schedule, .. } = violation;
-    let (mut summary, mut clues) = (message.clone(), explanation.clues.clone());
+    let Violation { explanation, schedule, .. } = violation;
+    let Explanation { summary, mut clues } = explanation.clone();
     if loop_start.is_some() {
-        summary += " on a fair schedule that repeats for ever";
         clues.extend(livelock::explain(teller, loop_start, schedule, threads).clues);
     } else if schedule.property.is_some() {
         clues.extend(last_change(teller));

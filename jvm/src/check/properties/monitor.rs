@@ -34,6 +34,8 @@ pub(crate) struct Broken {
     /// The name, or the formula.
     pub text: String,
     pub message: String,
+    /// What follows the message in a summary.
+    pub circumstance: &'static str,
     pub stated_at: Vec<StackFrame>,
 }
 
@@ -61,34 +63,46 @@ impl Monitor {
         }
         let mut broken = broken.iter().map(|(it, thrown)| Broken::new(vm, *it, thrown.as_deref()));
         Ok(broken.find(|it| self.follows(it)).or_else(|| {
-            self.first(|run| run.states.iter().any(|&at| run.translated.automaton.is_doomed(at)))
+            self.first("", |run| {
+                run.states.iter().any(|&at| run.translated.automaton.is_doomed(at))
+            })
         }))
     }
 
     /// For an execution that ends in the state of the last look.
     pub fn at_end(&self) -> Option<Broken> {
-        self.first(|Run { translated, states, letters, .. }| {
-            let last = letters[letters.len() - 1];
-            states.iter().any(|&at| translated.automaton.accepts_for_ever(at, last))
-        })
+        self.first(
+            " on an execution that ends, and so repeats its last state",
+            |Run { translated, states, letters, .. }| {
+                let last = letters[letters.len() - 1];
+                states.iter().any(|&at| translated.automaton.accepts_for_ever(at, last))
+            },
+        )
     }
 
     /// For an execution that has come back to the state of so many looks ago, and repeats from
     /// there. This needs no automaton, and so checks the one that found the cycle.
     pub fn on_cycle(&self, looks: usize) -> Option<Broken> {
-        self.first(|Run { translated, letters, .. }| {
-            let (stem, cycle) = letters.split_at(letters.len().saturating_sub(looks));
-            !translated.formula.holds_on(stem, cycle)
-        })
+        self.first(
+            " on a fair schedule that repeats for ever",
+            |Run { translated, letters, .. }| {
+                let (stem, cycle) = letters.split_at(letters.len().saturating_sub(looks));
+                !translated.formula.holds_on(stem, cycle)
+            },
+        )
     }
 
     fn follows(&self, broken: &Broken) -> bool {
         self.only.as_ref().is_none_or(|only| *only == broken.text)
     }
 
-    fn first(&self, is_broken: impl Fn(&Run) -> bool) -> Option<Broken> {
+    fn first(
+        &self,
+        circumstance: &'static str,
+        is_broken: impl Fn(&Run) -> bool,
+    ) -> Option<Broken> {
         let mut runs = self.runs.iter().filter(|run| self.follows(&run.broken));
-        runs.find(|run| is_broken(run)).map(|run| run.broken.clone())
+        runs.find(|run| is_broken(run)).map(|run| Broken { circumstance, ..run.broken.clone() })
     }
 }
 
@@ -117,7 +131,7 @@ impl Run {
 impl Broken {
     fn new(vm: &Vm, statement: Statement, thrown: Option<&str>) -> Self {
         let (message, stated_at) = statement.complaint(vm, thrown);
-        Self { text: vm.text(statement.text), message, stated_at }
+        Self { text: vm.text(statement.text), message, circumstance: "", stated_at }
     }
 }
 

@@ -116,7 +116,7 @@ impl Vm {
             return Ok(());
         }
         self.end_prefix()?;
-        self.visible_step()?;
+        self.ordered_and_logged(true)?;
         let name = self.text_utf16(text);
         // A loop may state the same again and again. For a formula, each time counts.
         let replaced = self.statements().into_iter().position(|it| {
