@@ -4,7 +4,7 @@
 use super::knowledge::{Lesson, Site};
 use super::turn::Effect;
 use super::{EventKind, Lock};
-use crate::program::{Location, LocationId};
+use crate::program::LocationId;
 use crate::thread::frame_flags::{QUIET, STEP};
 use crate::trap::Cause;
 use crate::{Mode, Order, Outcome, Ref, Trap, Vm};
@@ -18,6 +18,8 @@ pub(crate) struct Access {
     pub location: LocationId,
     pub mode: Mode,
     pub order: Order,
+    /// Zero for a field.
+    pub element_size: u8,
 }
 
 /// An access, with what the race check needs to know about it.
@@ -72,16 +74,12 @@ impl Vm {
             self.knowledge.learn(Lesson::Written(access.location));
         }
         let site = (top.body.method.id, top.pc);
-        let element_size = || match self.program.locations[access.location as usize] {
-            Location::Elements(class) => class.component.map(|it| it.basic_type.size() as u32),
-            Location::Field(_) => None,
-        };
+        let is_element = access.element_size != 0;
         let is_observed = access.mode == Mode::Write && self.knowledge.is_observed(access.location);
         let is_switch = !self.knowledge.is_reducing
             || is_observed
-            || self.knowledge.is_racy(access.location, || element_size().map(|_| site));
-        let width = access.end - access.start;
-        let is_bulk = width > 1 && element_size().is_some_and(|size| width > size);
+            || self.knowledge.is_racy(access.location, is_element.then_some(site));
+        let is_bulk = is_element && access.end - access.start > access.element_size.into();
         let role = match access.order {
             _ if top.flags & STEP != 0 || self.turn.atomic_depth > 0 => Role::InStep,
             Order::Opaque | Order::Relaxed | Order::Volatile => Role::Synchronizing,

@@ -134,8 +134,8 @@ impl Knowledge {
 
     /// `site` is given for an array element.
     #[inline]
-    pub fn is_racy(&self, location: LocationId, site: impl FnOnce() -> Option<Site>) -> bool {
-        self.flags(location) & RACY != 0 && site().is_none_or(|it| self.racy_sites.contains(&it))
+    pub fn is_racy(&self, location: LocationId, site: Option<Site>) -> bool {
+        self.flags(location) & RACY != 0 && site.is_none_or(|it| self.racy_sites.contains(&it))
     }
 
     pub fn has_races(&self) -> bool {

@@ -21,13 +21,14 @@ impl Vm {
         if !self.assumes(shortcut) {
             return Ok(false);
         }
-        if self.knowledge.is_racy(field.location, || None) {
+        if self.knowledge.is_racy(field.location, None) {
             self.revoke(shortcut)?;
         }
         if self.is_shared(object) {
             let (start, location) = (field.word * 4, field.location);
             let (mode, order) = (Mode::Read, Order::Plain);
-            let access = Access { object, start, end: start + 4, location, mode, order };
+            let access =
+                Access { object, start, end: start + 4, location, mode, order, element_size: 0 };
             self.access(access)?;
             if self.is_in_step() {
                 // The race check passes over the accesses of a step.

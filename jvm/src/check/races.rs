@@ -96,21 +96,21 @@ pub(super) fn for_each_conflict(
     footprint: &mut Vec<Footstep>,
     mut visit: impl FnMut([Footstep; 2]),
 ) {
-    let is_plain = |step: &Footstep| matches!(step.role, Role::Assumed | Role::Switch { .. });
-    if !footprint.iter().any(is_plain) || footprint.iter().all(|it| it.access.mode == Mode::Read) {
+    /// So few are compared faster than sorted.
+    const FEW: usize = 32;
+    let is_write = |step: &&Footstep| step.access.mode == Mode::Write;
+    let may_conflict = match footprint.len() {
+        ..=FEW => (footprint.iter().filter(is_write))
+            .any(|write| footprint.iter().any(|other| write.conflicts_with(other))),
+        _ => footprint.iter().any(Footstep::is_plain) && footprint.iter().any(|it| is_write(&it)),
+    };
+    if !may_conflict {
         return;
     }
     sort_and_deduplicate(footprint);
     for (position, first) in footprint.iter().enumerate() {
-        let overlaps = |it: &&Footstep| {
-            it.access.object == first.access.object && it.access.start < first.access.end
-        };
-        for second in footprint[position + 1..].iter().take_while(overlaps) {
-            if first.thread != second.thread
-                && (first.access.mode == Mode::Write || second.access.mode == Mode::Write)
-                && (is_plain(first) || is_plain(second))
-                && (first.lock.is_none() || first.lock != second.lock)
-            {
+        for second in footprint[position + 1..].iter().take_while(|it| first.overlaps(it)) {
+            if first.conflicts_with(second) {
                 visit(if first.thread < second.thread {
                     [*first, *second]
                 } else {
@@ -118,6 +118,25 @@ pub(super) fn for_each_conflict(
                 });
             }
         }
+    }
+}
+
+impl Footstep {
+    fn is_plain(&self) -> bool {
+        matches!(self.role, Role::Assumed | Role::Switch { .. })
+    }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        let (one, other) = (&self.access, &other.access);
+        one.object == other.object && one.start < other.end && other.start < one.end
+    }
+
+    fn conflicts_with(&self, other: &Self) -> bool {
+        self.overlaps(other)
+            && self.thread != other.thread
+            && (self.access.mode == Mode::Write || other.access.mode == Mode::Write)
+            && (self.is_plain() || other.is_plain())
+            && (self.lock.is_none() || self.lock != other.lock)
     }
 }
 
@@ -153,6 +172,9 @@ impl Vm {
             && is_harmless(field, self.class_of(access.object))
         {
             return false;
+        }
+        if self.stack.top().body.method.class.is_user_code {
+            return true;
         }
         let classes = self.frames().map(|place| place.method.class);
         let mut classes = classes.filter(|class| !is_plumbing(class)).peekable();

@@ -175,6 +175,7 @@ impl Vm {
             location: field.location,
             mode,
             order,
+            element_size: 0,
         })
     }
 
@@ -185,8 +186,17 @@ impl Vm {
         mode: Mode,
         order: Order,
     ) -> Outcome<()> {
-        let location = self.class_of(array).elements;
+        let class = self.class_of(array);
+        let element_size = class.component.map_or(1, |it| it.basic_type.size() as u8);
         let (start, end) = (bytes.start as u32, bytes.end.min(u32::MAX as usize) as u32);
-        self.access(Access { object: array, start, end, location, mode, order })
+        self.access(Access {
+            object: array,
+            start,
+            end,
+            location: class.elements,
+            mode,
+            order,
+            element_size,
+        })
     }
 }

@@ -7,6 +7,8 @@ use classfile::code::Kind;
 
 use super::walk::Extent;
 use super::{NONE, Store, push_wide, wide};
+use crate::heap::Heap;
+use crate::program::Program;
 use crate::thread::{MonitorWait, Stack, Status, Timer, WaitProgress, frame_flags};
 use crate::{Ref, Vm};
 
@@ -70,7 +72,7 @@ impl Store {
             let kept = loaded.roots.partition_point(|root| (root.depth as usize) < from);
             loaded.new_roots.clear();
             loaded.new_roots.extend_from_slice(&loaded.roots[..kept]);
-            add_roots(vm, &thread.status, stack, from, &mut loaded.new_roots);
+            add_roots(&vm.heap, &thread.status, stack, from, &mut loaded.new_roots);
 
             let [old, new] = [&loaded.roots, &loaded.new_roots].map(|roots| {
                 let objects = roots[kept..].iter().map(|root| root.object);
@@ -127,7 +129,7 @@ impl Store {
         {
             return;
         }
-        let mut stack = std::mem::take(&mut thread.stack);
+        let (stack, program) = (&mut thread.stack, vm.program);
         let mut kept = 0;
         if record == NONE {
             loaded.status = Status::default();
@@ -149,14 +151,14 @@ impl Store {
             }
             stack.frames.truncate(kept);
             for &caller in &loaded.callers[kept..] {
-                load_frame(vm, &mut stack, self.records.get(caller, &mut scratch));
+                load_frame(program, stack, self.records.get(caller, &mut scratch));
             }
-            load_frame(vm, &mut stack, top_frame);
+            load_frame(program, stack, top_frame);
         }
         stack.untouched = stack.frames.len();
         loaded.roots.truncate(loaded.roots.partition_point(|root| (root.depth as usize) < kept));
-        add_roots(vm, &loaded.status, &stack, kept, &mut loaded.roots);
-        vm.threads[number] = crate::thread::Thread { status: loaded.status, stack };
+        add_roots(&vm.heap, &loaded.status, stack, kept, &mut loaded.roots);
+        thread.status = loaded.status;
     }
 
     pub(super) fn push_frame(
@@ -210,6 +212,7 @@ impl Store {
 }
 
 /// The status, the depth of the top frame, and that frame's words.
+#[inline(always)]
 fn read_status(words: &[u32]) -> (Status, usize, &[u32]) {
     let mut status = Status {
         object: Ref(words[1]),
@@ -233,8 +236,8 @@ fn read_status(words: &[u32]) -> (Status, usize, &[u32]) {
     (status, top, &rest[9..])
 }
 
-fn load_frame(vm: &Vm, stack: &mut Stack, words: &[u32]) {
-    let body = vm.method_by_id(words[METHOD]).body().expect("it has run before");
+fn load_frame(program: &Program, stack: &mut Stack, words: &[u32]) {
+    let body = program.methods[words[METHOD] as usize].body().expect("it has run before");
     let (pc, details) = (words[PC], words[DETAILS]);
     let live = match details & RESUMES {
         0 => body.liveness().during_call(pc),
@@ -253,9 +256,9 @@ fn load_frame(vm: &Vm, stack: &mut Stack, words: &[u32]) {
 }
 
 /// Adds the roots of the frames from a depth up, and those of the status but the thread object.
-fn add_roots(vm: &Vm, status: &Status, stack: &Stack, from: usize, roots: &mut Vec<Root>) {
+fn add_roots(heap: &Heap, status: &Status, stack: &Stack, from: usize, roots: &mut Vec<Root>) {
     let mut add = |object: Ref, depth: usize| {
-        if !vm.heap.is_base(object) {
+        if !heap.is_base(object) {
             roots.push(Root { object, depth: depth as u32 });
         }
     };
