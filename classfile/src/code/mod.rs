@@ -19,6 +19,7 @@ mod operands;
 mod origins;
 mod outline;
 mod probes;
+mod references;
 mod select;
 mod subroutines;
 mod translate;
@@ -33,6 +34,7 @@ pub use null_message::describe_null;
 pub use op::*;
 pub use outline::{ASSERTIONS_DISABLED, Outline, Statement};
 pub use probes::Watch;
+pub use references::Kinship;
 pub use variables::Variable;
 
 use crate::{ClassFile, FormatError, Member};
@@ -41,7 +43,8 @@ use crate::{ClassFile, FormatError, Member};
 ///
 /// The interpreter relies on these without checking: every register is below `registers`, every
 /// target is within `ops`, control cannot run off the end, and no register is read before it is
-/// written or as another [`Kind`] than it was written. The class of a reference is not checked.
+/// written or as another [`Kind`] than it was written. It is still safe, but may
+/// panic, unless [`Code::check_references`] has passed too.
 #[derive(Debug)]
 pub struct Code {
     pub ops: Box<[Op]>,
@@ -70,9 +73,18 @@ pub struct Handler {
 impl Code {
     /// Checks and translates a method that is neither abstract nor native.
     pub fn translate(class: &ClassFile, method: &Member) -> Result<Self, FormatError> {
-        translate::translate(class, method).map_err(|error| {
-            error.within(format_args!("{}.{}{}", class.name, method.name, method.descriptor))
-        })
+        translate::translate(class, method).map_err(within(class, method))
+    }
+
+    /// Checks the classes of references in the method that this is the code of. `kinship` gives
+    /// `None` for a class that it does not know, whose uses then pass.
+    pub fn check_references(
+        &self,
+        class: &ClassFile,
+        method: &Member,
+        kinship: &dyn Fn(&str) -> Option<Kinship>,
+    ) -> Result<(), FormatError> {
+        references::check(class, method, kinship).map_err(within(class, method))
     }
 
     /// The handlers that a throwable from the op at `pc` may reach, in the order they are tried.
@@ -85,4 +97,8 @@ impl Code {
                 !std::mem::replace(&mut all_caught, handler.catch_index == 0)
             })
     }
+}
+
+fn within(class: &ClassFile, method: &Member) -> impl Fn(FormatError) -> FormatError {
+    |error| error.within(format_args!("{}.{}{}", class.name, method.name, method.descriptor))
 }

@@ -1,12 +1,15 @@
 //! The classes of the JDK that runs the tests, whole and damaged.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use classfile::code::{Code, Next, Outline, describe_null, line_number};
 use classfile::{ClassFile, Constant, Member};
 use classpath::Jdk;
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-use crate::invariants;
+use crate::{invariants, references};
 
 fn class_bytes(jdk: &Jdk, name: &str) -> &'static [u8] {
     jdk.find_class(name).unwrap().unwrap().bytes
@@ -21,14 +24,22 @@ fn named<'a>(members: &'a [Member], name: &str) -> &'a Member {
 }
 
 #[test]
-fn all_of_java_base_translates() {
-    let jdk = Jdk::locate(None).unwrap();
+fn all_of_java_base_translates_and_verifies() {
+    let (jdk, known) = (Jdk::locate(None).unwrap(), RefCell::new(HashMap::new()));
+    let kinship = |name: &str| {
+        *known
+            .borrow_mut()
+            .entry(name.to_owned())
+            .or_insert_with(|| references::kinship(&jdk, name))
+    };
     let mut translated = 0;
     for name in jdk.class_names("java.base").unwrap() {
         let class = ClassFile::parse(class_bytes(&jdk, &name)).unwrap();
         assert_eq!(class.name, name);
         for method in class.methods.iter().filter(|it| it.attributes.get("Code").is_some()) {
-            invariants::check(&class, method, &Code::translate(&class, method).unwrap());
+            let code = Code::translate(&class, method).unwrap();
+            invariants::check(&class, method, &code);
+            code.check_references(&class, method, &kinship).unwrap();
             translated += 1;
         }
     }
@@ -141,6 +152,7 @@ fn exercise(class: &ClassFile) {
         (0..8).for_each(|offset| _ = describe_null(class, method, offset * 7));
         if let Ok(code) = Code::translate(class, method) {
             invariants::check(class, method, &code);
+            _ = code.check_references(class, method, &|_| None);
             measure(class, method, code);
         }
     }

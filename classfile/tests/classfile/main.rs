@@ -7,5 +7,6 @@ mod invariants;
 mod jdk;
 mod null_messages;
 mod random_programs;
+mod references;
 mod subroutines;
 mod translation;

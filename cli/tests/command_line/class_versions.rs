@@ -1,4 +1,5 @@
-//! Class files that the compiler does not write by default: very old ones, and previews.
+//! Class files that the compiler does not write by default: very old ones, previews, and ones that
+//! do not verify.
 
 use classfile::access::{PUBLIC, STATIC};
 use classfile::assemble::{ClassBuilder, CodeBuilder};
@@ -60,4 +61,16 @@ fn a_class_that_uses_preview_features_runs() {
     sandbox.write("Preview.java", main_class("Preview", body));
     sandbox.jdk_tool("javac", &format!("--enable-preview --release {release} Preview.java"));
     assert_eq!(sandbox.call("run -cp . Preview").exits(0).stdout, "1099511627776");
+}
+
+#[test]
+fn code_that_confuses_classes_is_bad_input() {
+    let mut class = ClassBuilder::new("Confused", "java/lang/Object", PUBLIC);
+    class.method(PUBLIC | STATIC, "main", "([Ljava/lang/String;)V", |code| {
+        code.push_string("").get_field("java/awt/Point", "y", "I").op(RETURN);
+    });
+    let sandbox = Sandbox::new();
+    sandbox.write("Confused.class", class.finish());
+    let cause = "a value of java.lang.String is used as one of java.awt.Point";
+    sandbox.call("check -cp . Confused").exits(2).complains(cause);
 }

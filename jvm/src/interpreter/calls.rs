@@ -1,7 +1,7 @@
 //! Links call sites, and makes the calls that the dispatch loop does not make itself.
 
 use classfile::code::{Call, CallKind, Op};
-use classfile::descriptor;
+use classfile::{FormatError, descriptor};
 
 use super::cache;
 use crate::class::Body;
@@ -218,10 +218,11 @@ impl Vm {
         let native = natives.find(method.class.name, method.name, method.descriptor);
         let entry = match native.filter(|_| !method.class.is_user_code) {
             Some(native) => Entry::Native(native, Some(method)),
-            None => match translated(method)? {
-                body if body.does_nothing() => Entry::Nothing,
-                body => Entry::Code(body),
-            },
+            None => {
+                let body = translated(method)?;
+                self.program.verify(method, &body.code).map_err(|error| refusal(method, &error))?;
+                if body.does_nothing() { Entry::Nothing } else { Entry::Code(body) }
+            }
         };
         Ok(method.target.get_or_init(|| Target { guard, entry, resolved: Some(method) }))
     }
@@ -253,7 +254,10 @@ fn translated(method: MethodRef) -> Outcome<&'static Body> {
     } else if method.is_abstract() {
         Err(Trap::raise("java/lang/AbstractMethodError", format!("{method:?}")))
     } else {
-        let name = method.name;
-        method.body().map_err(|error| method.class.malformed(&format!("in {name}, {error}")))
+        method.body().map_err(|error| refusal(method, error))
     }
+}
+
+fn refusal(method: MethodRef, error: &FormatError) -> Trap {
+    method.class.malformed(&format!("in {}, {error}", method.name))
 }

@@ -31,7 +31,7 @@ impl Class {
     }
 
     /// The JDK and the VM's helpers were checked when they were built.
-    fn is_trusted(&self) -> bool {
+    pub(crate) fn is_trusted(&self) -> bool {
         self.is_system || matches!(self.origin, Origin::Generated { .. })
     }
 }

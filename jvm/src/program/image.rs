@@ -67,6 +67,7 @@ impl Program {
             kept_bytes: _,
             constant_count: _,
             // Caches, which fill again.
+            kinships: _,
             targets: _,
             raisers: _,
             // A boot leaves nothing in these.

@@ -121,7 +121,11 @@ impl Program {
         Ok(Some(named.entry(blueprint.name).or_insert_with(|| blueprint.build(self))))
     }
 
-    fn read(&self, name: &str, search_class_path: bool) -> Result<Option<Found>, LoadError> {
+    pub(super) fn read(
+        &self,
+        name: &str,
+        search_class_path: bool,
+    ) -> Result<Option<Found>, LoadError> {
         let system = |bytes, origin, loader| Found { bytes, origin, loader, is_user_code: false };
         if let Some(&(_, bytes)) = self.library.classes.iter().find(|class| class.0 == name) {
             return Ok(Some(system(bytes, Origin::Support, LoaderId::BOOT)));
@@ -205,8 +209,8 @@ impl Program {
     }
 }
 
-struct Found {
-    bytes: &'static [u8],
+pub(super) struct Found {
+    pub bytes: &'static [u8],
     origin: Origin,
     loader: LoaderId,
     is_user_code: bool,

@@ -7,10 +7,12 @@ mod addresses;
 mod constants;
 mod image;
 mod loading;
+mod verification;
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use classfile::code::Kinship;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use addresses::AddressMark;
@@ -31,6 +33,8 @@ pub(crate) struct Program {
     pub locations: boxcar::Vec<Location>,
     /// The classes of the JDK, the library and the class path.
     named: Shared<FxHashMap<&'static str, ClassRef>>,
+    /// What verification has looked up of classes that were not loaded.
+    kinships: Shared<FxHashMap<Box<str>, Option<Kinship>>>,
     /// Classes made at run time, so that equal definitions in two executions give one class.
     pub defined: Shared<FxHashMap<Definition, ClassRef>>,
     pub boot_layer: Shared<BootLayer>,
@@ -119,6 +123,7 @@ impl Program {
             methods: boxcar::Vec::new(),
             locations: boxcar::Vec::new(),
             named: Shared::default(),
+            kinships: Shared::default(),
             defined: Shared::default(),
             boot_layer: Shared::default(),
             constants: Shared::default(),
