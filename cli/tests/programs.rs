@@ -29,6 +29,8 @@ const FOLDERS: &[(&str, &[Variant])] = &[
     ("concurrent", &[Plain]),
     ("time", &[Plain, Bfs]),
     ("livelock", &[Plain, Bfs]),
+    ("protocols", &[Plain, NoReduction]),
+    ("jpf", &[Plain, NoReduction]),
     ("bench", &[Plain]),
 ];
 

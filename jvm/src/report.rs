@@ -209,6 +209,8 @@ pub enum Assumption {
     /// A timed wait occurred, so the timeout mode matters.
     TimeoutMode,
     AtomicBlocks,
+    /// A protocol was declared when other threads could already call its object.
+    LateProtocols,
 }
 
 /// How a replay ended.

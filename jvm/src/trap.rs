@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::report::{ThrowableReport, ViolationKind};
-use crate::thread::Blocker;
+use crate::thread::{Blocker, FrameFlags};
 use crate::{MethodRef, Ref};
 
 /// The result of anything that runs on behalf of a Java thread.
@@ -23,7 +23,7 @@ pub(crate) enum Cause {
     Raise(Box<(&'static str, Option<String>)>),
     Call(Box<Upcall>),
     /// Run the bytecode that the native stands in front of, with these frame flags.
-    Original(u8),
+    Original(FrameFlags),
     /// Another thread may go first.
     Pause,
     /// The thread cannot go on for now; `Vm::blocker` says why.
@@ -35,7 +35,7 @@ pub(crate) enum Cause {
 pub(crate) struct Upcall {
     pub method: MethodRef,
     pub arguments: SmallVec<[u64; 6]>,
-    pub frame_flags: u8,
+    pub frame_flags: FrameFlags,
 }
 
 /// Why the interpreter hands control back for good.
@@ -136,12 +136,12 @@ impl Trap {
         Self(Cause::Blocked)
     }
 
-    pub(crate) fn call(method: MethodRef, arguments: &[u64], frame_flags: u8) -> Self {
+    pub(crate) fn call(method: MethodRef, arguments: &[u64], frame_flags: FrameFlags) -> Self {
         let arguments = SmallVec::from_slice(arguments);
         Self(Cause::Call(Box::new(Upcall { method, arguments, frame_flags })))
     }
 
-    pub(crate) fn with_frame_flags(mut self, added: u8) -> Self {
+    pub(crate) fn with_frame_flags(mut self, added: FrameFlags) -> Self {
         match &mut self.0 {
             Cause::Call(call) => call.frame_flags |= added,
             Cause::Original(flags) => *flags |= added,

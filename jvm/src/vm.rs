@@ -213,6 +213,15 @@ impl Vm {
         Ok(Trap::stop(Stop::Halted(status)))
     }
 
+    /// [`Vm::halt`], where the program has really ended, and not just the search's interest in it.
+    pub fn exit(&mut self, status: i32) -> Outcome<Trap> {
+        let halt = self.halt(status)?;
+        if !self.has_test_ended() {
+            self.finish_protocols()?;
+        }
+        Ok(halt)
+    }
+
     /// Notes an assertion error that the program has ended without looking at.
     pub fn warn_of_swallowed(&mut self, throwable: Ref) {
         let report = self.describe_throwable(throwable, &self.summarize_throwable(throwable));

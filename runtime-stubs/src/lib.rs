@@ -7,9 +7,11 @@ mod caches;
 mod concurrent;
 mod host;
 mod invoke;
+mod jpf;
 mod junit;
 mod lang;
 mod libraries;
+mod protocol;
 mod reflect;
 mod threads;
 mod upcalls;
@@ -34,12 +36,14 @@ pub fn library() -> Library {
     threads::register(&mut natives);
     caches::register(&mut natives);
     concurrent::register(&mut natives);
+    jpf::register(&mut natives);
     junit::register(&mut natives);
     lang::register(&mut natives);
     reflect::register(&mut natives);
     invoke::register(&mut natives);
     host::register(&mut natives);
     libraries::register(&mut natives);
+    protocol::register(&mut natives);
     verify::register(&mut natives);
     Library {
         natives,

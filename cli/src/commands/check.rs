@@ -5,7 +5,7 @@ use std::time::Instant;
 use classpath::Jdk;
 
 use super::request::Request;
-use crate::config::Config;
+use crate::config::{Config, follow_jpf_file};
 use crate::exit::{Error, Exit};
 use crate::host;
 use crate::options::{Check, Layer};
@@ -18,7 +18,8 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let config = Config::load(&given.checking.config)?;
     let over =
         |layer: &Layer| layer.beneath::<Check>(&given.checking.words).map_err(Error::bad_input);
-    let Check { program, checking } = over(&config.defaults)?;
+    let Check { mut program, checking } = over(&config.defaults)?;
+    let of_jpf_file = follow_jpf_file(&mut program, &given.checking.words)?;
     let destination = Destination::prepare(&checking.reports)?;
     let jdk = Jdk::locate(program.surroundings.jdk.as_deref())?;
     let setting = Setting::new(&jdk, Program::new(program)?);
@@ -27,8 +28,9 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
 
     let target = &launch.main_class;
     let workers = host::workers(checking.search.jobs);
-    let request =
-        Request::new(target, over(&config.layer_for(target))?.checking, &config, workers)?;
+    let mut layer = config.layer_for(target);
+    layer.cover_with(&of_jpf_file);
+    let request = Request::new(target, over(&layer)?.checking, &config, workers)?;
     let setting = Setting { options: request.job.check_options.semantics, ..setting.clone() };
     let mut outcome = Outcome::new(target, setting.jdk.clone(), setting.options);
     let explored =

@@ -3,12 +3,14 @@
 use classpath::Jdk;
 use jvm::report::RunEnd;
 
+use crate::config::follow_jpf_file;
 use crate::exit::{Error, Exit};
 use crate::options::Run;
 use crate::program::Program;
 use crate::{output, report};
 
-pub fn run(Run { program: options, analyze }: Run) -> Result<Exit, Error> {
+pub fn run(Run { program: mut options, analyze }: Run) -> Result<Exit, Error> {
+    follow_jpf_file(&mut options, &[])?;
     let jdk = Jdk::locate(options.surroundings.jdk.as_deref())?;
     let program = Program::new(options)?;
     let (launch, launcher) = program.launch(jdk)?;

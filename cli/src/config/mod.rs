@@ -1,8 +1,9 @@
-//! Options from `heddle.toml` and `@ModelCheck`. `docs/ci.md` describes the file.
+//! Options from `heddle.toml`, which `docs/ci.md` describes, `@ModelCheck` and `.jpf` files.
 
 mod accept;
 mod annotation;
 mod file;
+mod jpf;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use crate::report::Outcome;
 use crate::suite::Selector;
 pub use accept::Acceptances;
 pub use annotation::Annotations;
+pub use jpf::follow_jpf_file;
 
 const FILE_NAME: &str = "heddle.toml";
 

@@ -79,7 +79,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct ProgramOptions {
-    /// A class name, a .java file, a .class file or an executable .jar
+    /// A class name, a .java file, a .class file, an executable .jar or a .jpf file
     pub target: OsString,
     /// The program's arguments
     #[arg(last = true, value_name = "ARGS")]

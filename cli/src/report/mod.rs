@@ -219,6 +219,9 @@ impl Outcome {
             Assumption::AtomicBlocks => {
                 ("atomic-blocks", "no other thread runs inside Verify.atomic")
             }
+            Assumption::LateProtocols => {
+                ("late-protocols", "a call that races with a protocol's declaration comes first")
+            }
             Assumption::TimeoutMode if self.semantics.timeouts == Timeouts::Any => {
                 ("timeouts-any", "a timed wait may expire at any moment (--timeouts any)")
             }

@@ -161,7 +161,7 @@ impl Checker {
             initial: store.save(&vm),
             preloaded: self.preloaded.iter().map(|class| class.name.to_owned()).collect(),
             began_at: vm.instructions,
-            pruning: Pruning::new(reductions, &vm.knowledge),
+            pruning: Pruning::new(reductions, &vm),
             restart_at: None,
             bulletin: None,
             vm,
@@ -242,7 +242,7 @@ impl Model for Checker {
                 if self.preloaded == before {
                     (pass.began_at, pass.restart_at) = (pass.vm.instructions, None);
                     pass.time = TimeAnalysis::default();
-                    pass.pruning = Pruning::new(self.options.reductions, &pass.vm.knowledge);
+                    pass.pruning = Pruning::new(self.options.reductions, &pass.vm);
                     pass
                 } else {
                     self.rebase(Some(pass))

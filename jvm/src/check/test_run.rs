@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Outcome, Ref, Vm};
 
-/// The keys under which the state says that the test has returned, and that another is running.
+/// The keys under which the state says how far the test has got, and what there is to list.
 const ENDED: &str = "test ended";
 const OTHER: &str = "test other";
+const SKIPPED: &str = "test skipped";
 const CLASSES: &str = "test classes";
 
 /// The unique id of a test, and of those that run before it.
@@ -118,7 +119,20 @@ impl Vm {
         self.test.is_some() && !self.table_get(OTHER).is_null()
     }
 
+    /// Notes that the test is disabled, or that an assumption has cut it short.
+    pub fn skip_test(&mut self) -> Outcome<()> {
+        self.note_test(TestNote::Skipped);
+        self.table_put(SKIPPED, self.table);
+        Ok(())
+    }
+
     pub fn end_test(&mut self) -> Outcome<()> {
+        // The threads that the test leaves behind may be in the middle of a protocol.
+        self.ordered_in_time(self.may_have_protocols())?;
+        if self.table_get(SKIPPED).is_null() {
+            self.finish_protocols()?;
+        }
+        self.table_put(SKIPPED, Ref::NULL);
         self.note_test(TestNote::Ended);
         self.table_put(ENDED, self.table);
         Ok(())

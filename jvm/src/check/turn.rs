@@ -16,8 +16,8 @@ use super::access::Footstep;
 use super::knowledge::Lesson;
 use super::properties::Look;
 use super::{Aspect, EventKind};
-use crate::thread::Timer;
 use crate::thread::frame_flags::{FRAMEWORK, QUIET, STEP};
+use crate::thread::{FrameFlags, Timer};
 use crate::trap::Cause;
 use crate::{Mode, Outcome, Ref, Trap, Vm, Wakeup};
 
@@ -30,7 +30,7 @@ pub(crate) struct Turn {
     is_step_open: bool,
     /// The frame that called that step, and its [`FRAMEWORK`] flag. A step that has called the
     /// user's code must not go on inside one that this code has opened.
-    step_owner: (Option<usize>, u8),
+    step_owner: (Option<usize>, FrameFlags),
     /// The instruction that last got past here. It may not pause again.
     last_passed: u64,
     /// No other thread is alive.

@@ -11,6 +11,7 @@ use super::{ClassRef, Origin};
 use crate::coverage::Tally;
 use crate::interpreter::Target;
 use crate::program::LocationId;
+use crate::thread::FrameFlags;
 
 pub type FieldRef = &'static Field;
 pub type MethodRef = &'static Method;
@@ -65,7 +66,7 @@ pub(crate) struct Body {
     pub method: MethodRef,
     pub code: Code,
     /// The frame flags that a call of it takes over from its caller.
-    pub inherited_flags: u8,
+    pub inherited_flags: FrameFlags,
     /// What has run of it, if it is the user's.
     pub tally: Option<Box<Tally>>,
     liveness: OnceLock<Liveness>,

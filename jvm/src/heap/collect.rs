@@ -5,12 +5,10 @@ use crate::Ref;
 
 impl Heap {
     /// Frees all that neither `roots` nor a constant reaches, and closes the gaps in the arena.
-    pub fn collect(&mut self, mut roots: Vec<Ref>) {
+    pub fn collect(&mut self, roots: Vec<Ref>) {
         debug_assert!(!self.is_frozen());
         self.adopt_constants();
-        let constants = &self.program.constants.lock().objects;
-        roots.extend(constants[..self.constants].iter().map(|constant| constant.0));
-        let is_live = self.reach(roots);
+        let is_live = self.reach_with_constants(roots);
 
         let mut end = header::STATICS as usize;
         self.allocated.retain(|&object| {
@@ -44,6 +42,13 @@ impl Heap {
         }
         self.allocated.sort_unstable_by_key(|object| self.slots[object.index()].start);
         true
+    }
+
+    /// For each address, whether `roots` or a constant reach it.
+    pub fn reach_with_constants(&self, mut roots: Vec<Ref>) -> Vec<bool> {
+        let constants = &self.program.constants.lock().objects;
+        roots.extend(constants[..self.constants].iter().map(|constant| constant.0));
+        self.reach(roots)
     }
 
     /// For each address, whether `roots` reach it.

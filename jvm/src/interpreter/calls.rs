@@ -7,7 +7,7 @@ use super::cache;
 use crate::class::Body;
 use crate::heap::header;
 use crate::link::method_reference;
-use crate::thread::frame_flags;
+use crate::thread::{FrameFlags, frame_flags};
 use crate::trap::Cause;
 use crate::{ClassRef, Linked, MethodRef, Native, Outcome, Ref, Trap, Vm};
 
@@ -25,7 +25,7 @@ pub(crate) struct Target {
     pub(super) guard: Guard,
     pub(super) entry: Entry,
     /// The method that the site names, or the static one that it is linked to.
-    resolved: Option<MethodRef>,
+    pub(super) resolved: Option<MethodRef>,
 }
 
 #[derive(Clone, Copy)]
@@ -103,7 +103,12 @@ impl Vm {
     }
 
     /// Makes a call that a trap of the top frame asks for.
-    pub(crate) fn enter(&mut self, method: MethodRef, arguments: &[u64], flags: u8) -> Outcome<()> {
+    pub(crate) fn enter(
+        &mut self,
+        method: MethodRef,
+        arguments: &[u64],
+        flags: FrameFlags,
+    ) -> Outcome<()> {
         let entry = match flags & frame_flags::ORIGINAL {
             0 => self.direct_target(method)?.entry,
             _ => Entry::Code(translated(method)?),
@@ -117,6 +122,9 @@ impl Vm {
                     _ => unreachable!("only a native makes a tail call"),
                 }
             });
+        if result.is_some() {
+            self.count_call(method, arguments)?;
+        }
         let value = match entry {
             Entry::Code(body) => {
                 if self.stack.frames.len() >= MAX_FRAMES {
@@ -127,7 +135,8 @@ impl Vm {
                 if flags & !inherited & (frame_flags::STEP | frame_flags::APART) != 0 {
                     self.end_step();
                 }
-                let flags = flags & !frame_flags::APART;
+                let counted = if result.is_some() { self.end_counting() } else { 0 };
+                let flags = flags & !frame_flags::APART | counted;
                 let registers = self.stack.push(body, result.unwrap_or(0), flags | inherited);
                 registers[..arguments.len()].copy_from_slice(arguments);
                 return Ok(());
@@ -145,6 +154,7 @@ impl Vm {
         if let (Some(result), Some(caller)) = (result, self.stack.frames.last_mut()) {
             self.stack.registers[caller.base as usize + usize::from(result)] = value;
             caller.pc += 1;
+            self.end_counting();
         }
         Ok(())
     }

@@ -314,6 +314,9 @@ impl Vm {
                         Some(target) if self.holds(target.guard, receiver) => target,
                         _ => slow!(self.link_call(call, receiver())),
                     };
+                    if self.program.protocols.are_in_use() {
+                        slow!(self.divert_counted_call(call, target.resolved));
+                    }
                     match target.entry {
                         Entry::Code(body) => {
                             if self.stack.frames.len() >= MAX_FRAMES {

@@ -22,6 +22,7 @@ impl Vm {
                 self.stack.frames[depth].note_place();
                 let register = frame.base as usize + usize::from(handler.dst);
                 self.stack.registers[register] = throwable.to_register();
+                self.end_counting();
                 return true;
             }
             self.stack.pop();

@@ -85,7 +85,11 @@ impl Vm {
             .ok_or_else(|| {
                 let name = format!("{class:?}.{}", wanted.name);
                 let message = format!("'{}'", method_declaration(&name, wanted.descriptor));
-                Trap::raise("java/lang/NoSuchMethodError", message)
+                match class.origin {
+                    // The program was compiled against a class that ours has displaced.
+                    Origin::Support => Trap::unsupported(format!("the method {message}")),
+                    _ => Trap::raise("java/lang/NoSuchMethodError", message),
+                }
             })?;
         if !class.is_array() {
             method.check_access_from(referrer)?;

@@ -74,6 +74,7 @@ impl Program {
             numbering: _,
             branch_counters: _,
             test_notes: _,
+            protocols: _,
         } = self;
         Some(ProgramImage {
             classes: classes.iter().map(|(_, class)| class_image(class)).collect::<Option<_>>()?,

@@ -48,6 +48,7 @@ pub(crate) struct Program {
     /// The methods that throw a new throwable, by its class and whether they take a message.
     pub raisers: Shared<FxHashMap<(&'static str, bool), MethodRef>>,
     pub test_notes: Shared<Vec<crate::TestNote>>,
+    pub protocols: crate::protocols::Protocols,
     symbols: Shared<FxHashMap<Box<str>, u32>>,
     kept_bytes: Shared<FxHashSet<&'static [u8]>>,
     pub addresses: Shared<addresses::Addresses>,
@@ -132,6 +133,7 @@ impl Program {
             targets: Shared::default(),
             raisers: Shared::default(),
             test_notes: Shared::default(),
+            protocols: Default::default(),
             symbols: Shared::default(),
             kept_bytes: Shared::default(),
             addresses: Shared::default(),

@@ -9,7 +9,7 @@ use super::walk::Extent;
 use super::{NONE, Store, push_wide, wide};
 use crate::heap::Heap;
 use crate::program::Program;
-use crate::thread::{MonitorWait, Stack, Status, Timer, WaitProgress, frame_flags};
+use crate::thread::{MonitorWait, Stack, Status, Timer, WaitProgress};
 use crate::{Ref, Vm};
 
 #[derive(Clone, Default)]
@@ -43,11 +43,11 @@ impl LoadedThread {
 const CALLER: usize = 0;
 const METHOD: usize = 1;
 const PC: usize = 2;
-/// The result register, the flags, and [`RESUMES`].
+/// The result register, the flags, and [`HAS_OPERANDS`].
 const DETAILS: usize = 3;
 const REGISTERS: usize = 4;
-/// The frame runs its op again, and does not get the result of a call.
-const RESUMES: u32 = 1 << 24;
+/// See [`Stack::keeps_operands`].
+const HAS_OPERANDS: u32 = 1 << 31;
 
 // The first word of a thread's record has these bits, and `Status::hashes` in its high half.
 const IS_DAEMON: u32 = 1;
@@ -170,10 +170,8 @@ impl Store {
         words: &mut Vec<u32>,
     ) {
         let frame = &stack.frames[depth];
-        let resumes =
-            stack.frames.get(depth + 1).is_none_or(|it| it.flags & frame_flags::RETRY != 0);
         let details = u32::from(frame.result) | u32::from(frame.flags) << 16;
-        let details = if resumes { details | RESUMES } else { details };
+        let details = if stack.keeps_operands(depth) { details | HAS_OPERANDS } else { details };
         words.extend([caller, frame.body.method.id, frame.pc, details]);
         let registers = &stack.registers[frame.base as usize..];
         for &(register, kind) in stack.live_registers(depth) {
@@ -239,11 +237,11 @@ fn read_status(words: &[u32]) -> (Status, usize, &[u32]) {
 fn load_frame(program: &Program, stack: &mut Stack, words: &[u32]) {
     let body = program.methods[words[METHOD] as usize].body().expect("it has run before");
     let (pc, details) = (words[PC], words[DETAILS]);
-    let live = match details & RESUMES {
+    let live = match details & HAS_OPERANDS {
         0 => body.liveness().during_call(pc),
         _ => body.liveness().before(pc),
     };
-    let registers = stack.push(body, details as u16, (details >> 16) as u8);
+    let registers = stack.push(body, details as u16, ((details & !HAS_OPERANDS) >> 16) as u16);
     let mut rest = &words[REGISTERS..];
     for &(register, kind) in live {
         (registers[usize::from(register)], rest) = match kind {

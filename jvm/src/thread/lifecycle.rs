@@ -69,6 +69,7 @@ impl Vm {
             let body = self.upcall("runThread").body().expect("the support classes are valid");
             self.threads[number].stack.push(body, 0, 0)[0] = thread.to_register();
             self.turn.is_alone = false;
+            self.blur_counters();
             self.log_start(number);
             self.emit(|vm| EventKind::Start(number, vm.thread_name(number)));
             self.narrate_start(thread);

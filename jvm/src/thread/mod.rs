@@ -11,7 +11,7 @@ mod waiting;
 
 pub(crate) use clock::{Clock, MILLISECOND, SECOND, Timer};
 pub use stack::CodePlace;
-pub(crate) use stack::{Frame, Stack, describe, frame_flags, outline};
+pub(crate) use stack::{Frame, FrameFlags, Stack, describe, frame_flags, outline};
 pub use waiting::{Blocker, Wakeup};
 
 use crate::Ref;

@@ -24,26 +24,35 @@ pub(crate) struct Frame {
     pub base: u32,
     /// The caller's register for the result.
     pub result: Reg,
-    pub flags: u8,
+    pub flags: FrameFlags,
 }
 
+/// A state has room for fifteen.
+pub(crate) type FrameFlags = u16;
+
 pub(crate) mod frame_flags {
+    use super::FrameFlags;
+
     /// On return, the caller runs its op again.
-    pub const RETRY: u8 = 1;
+    pub const RETRY: FrameFlags = 1;
     /// Part of a library operation that counts as one step.
-    pub const STEP: u8 = 2;
+    pub const STEP: FrameFlags = 2;
     /// Hidden from the search.
-    pub const QUIET: u8 = 4;
+    pub const QUIET: FrameFlags = 4;
     /// In a call only: run the bytecode, not the native in front of it.
-    pub const ORIGINAL: u8 = 8;
+    pub const ORIGINAL: FrameFlags = 8;
     /// In a call only: the callee is no part of its caller's step.
-    pub const APART: u8 = 16;
+    pub const APART: FrameFlags = 16;
     /// It has read its thread's stopwatch, which runs until the last such frame is gone.
-    pub const TIMING: u8 = 32;
+    pub const TIMING: FrameFlags = 32;
     /// It is a timed wait whose deadline has passed.
-    pub const EXPIRED: u8 = 64;
+    pub const EXPIRED: FrameFlags = 64;
     /// Its step is a test framework's, which never continues one that the user's code has begun.
-    pub const FRAMEWORK: u8 = 128;
+    pub const FRAMEWORK: FrameFlags = 128;
+    /// A protocol has counted the call that it is making, which has no frame yet.
+    pub const COUNTING: FrameFlags = 256;
+    /// It is a call that a protocol has counted.
+    pub const COUNTED: FrameFlags = 512;
 }
 
 /// A place in the bytecode.
@@ -66,7 +75,7 @@ impl Stack {
     }
 
     /// Adds a frame at its first op, and returns its registers.
-    pub fn push(&mut self, body: &'static Body, result: Reg, flags: u8) -> &mut [u64] {
+    pub fn push(&mut self, body: &'static Body, result: Reg, flags: FrameFlags) -> &mut [u64] {
         let base = self.end();
         let end = base as usize + usize::from(body.code.registers);
         if self.registers.len() < end {
@@ -93,12 +102,17 @@ impl Stack {
     #[inline]
     pub fn live_registers(&self, depth: usize) -> &'static [(Reg, Kind)] {
         let frame = &self.frames[depth];
-        match self.frames.get(depth + 1) {
-            Some(callee) if callee.flags & frame_flags::RETRY == 0 => {
-                frame.body.liveness().during_call(frame.pc)
-            }
-            _ => frame.body.liveness().before(frame.pc),
+        match self.keeps_operands(depth) {
+            true => frame.body.liveness().before(frame.pc),
+            false => frame.body.liveness().during_call(frame.pc),
         }
+    }
+
+    /// Whether a frame needs the operands of its op: to run it, or to tell which object it called.
+    #[inline]
+    pub fn keeps_operands(&self, depth: usize) -> bool {
+        let callee = self.frames.get(depth + 1);
+        callee.is_none_or(|it| it.flags & (frame_flags::RETRY | frame_flags::COUNTED) != 0)
     }
 
     #[inline]

@@ -101,7 +101,7 @@ pub fn register(natives: &mut Natives) {
     natives
         .class("jdk/internal/heddle/junit/Run")
         .add("noteReached", "(Z)V", note_reached)
-        .add("noteSkipped", "()V", noting(TestNote::Skipped))
+        .add("noteSkipped", "()V", Vm::skip_test)
         .add("notePassed", "()V", noting(TestNote::Passed))
         .add("setOtherTestRunning", "(Z)V", Vm::set_other_test_running)
         .forward("fail", ANY_DESCRIPTOR, fail);

@@ -101,8 +101,9 @@ fn convert_arguments(vm: &Vm, executable: Ref, arguments: Ref) -> Outcome<Vec<u6
     types.iter().enumerate().map(convert).collect()
 }
 
-/// Calls with prepared arguments. The Java declarations differ in how they take the result.
-fn call(vm: &mut Vm, executable: Ref, receiver: Ref, arguments: Ref) -> Outcome<()> {
+/// Calls with prepared arguments. The Java declarations differ in how they take the result. The
+/// receiver comes first, where call protocols look for it.
+fn call(vm: &mut Vm, receiver: Ref, executable: Ref, arguments: Ref) -> Outcome<()> {
     let mut method = reflected_method(vm, executable);
     if method.is_signature_polymorphic() {
         let class = method.class.name.rsplit('/').next().unwrap_or_default();

@@ -30,7 +30,7 @@ fn run_shutdown_hooks(vm: &mut Vm) -> Outcome<()> {
 }
 
 fn halt(vm: &mut Vm, status: i32) -> Outcome<()> {
-    let halted = vm.halt(status)?;
+    let halted = vm.exit(status)?;
     crate::concurrent::swallowed::warn(vm);
     Err(halted)
 }

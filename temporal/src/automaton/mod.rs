@@ -17,7 +17,7 @@ use terms::Terms;
 pub type State = u32;
 
 const MAX_STATES: usize = 4096;
-/// A fraction of a second.
+/// About a second.
 const MAX_WORK: usize = 5_000_000;
 
 /// A Büchi automaton that accepts the infinite words that violate a formula.

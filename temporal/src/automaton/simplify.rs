@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
-
 use super::guards::{Guard, Guards};
 use super::{Automaton, State, TooLarge, Vertex, beyond};
+use crate::partition::merge_alike;
 
 pub fn simplify(mut vertices: Vec<Vertex>, guards: &mut Guards) -> Result<Vec<Vertex>, TooLarge> {
     drop_hopeless(&mut vertices);
     mark_doomed(&mut vertices, guards)?;
-    Ok(drop_unreachable(merge_alike(&vertices, guards)?))
+    merge_alike(&vertices, |vertex, classes| blur(vertex, classes, guards)).map(drop_unreachable)
 }
 
 /// For each state, whether one or more edges lead to it from `from`.
@@ -57,30 +56,14 @@ fn mark_doomed(vertices: &mut [Vertex], guards: &mut Guards) -> Result<(), TooLa
     Ok(())
 }
 
-/// Merges bisimilar states, by splitting one class of all until its members behave alike.
-fn merge_alike(vertices: &[Vertex], guards: &mut Guards) -> Result<Vec<Vertex>, TooLarge> {
-    let mut classes = vec![Automaton::START; vertices.len()];
-    loop {
-        let mut known = FxHashMap::default();
-        let mut merged = Vec::new();
-        let mut finer = Vec::new();
-        for vertex in vertices {
-            let mut edges = BTreeMap::new();
-            for &(target, guard) in &vertex.edges {
-                let letters = edges.entry(classes[target as usize]).or_insert(Guard::NONE);
-                *letters = guards.either(*letters, guard)?;
-            }
-            let behaviour = Vertex { edges: Vec::from_iter(edges), ..*vertex };
-            finer.push(*known.entry(behaviour).or_insert_with_key(|behaviour| {
-                merged.push(behaviour.clone());
-                merged.len() as State - 1
-            }));
-        }
-        if finer == classes {
-            return Ok(merged);
-        }
-        classes = finer;
+/// The vertex with one edge for each class of its targets.
+fn blur(vertex: &Vertex, classes: &[State], guards: &mut Guards) -> Result<Vertex, TooLarge> {
+    let mut edges = BTreeMap::new();
+    for &(target, guard) in &vertex.edges {
+        let letters = edges.entry(classes[target as usize]).or_insert(Guard::NONE);
+        *letters = guards.either(*letters, guard)?;
     }
+    Ok(Vertex { edges: Vec::from_iter(edges), ..*vertex })
 }
 
 fn drop_unreachable(vertices: Vec<Vertex>) -> Vec<Vertex> {

@@ -114,10 +114,9 @@ impl Terms {
             return Term::FALSE;
         }
         // One state can wait for either of `G p` and `G q` to fail. With past operators it would
-        // have to remember every combination of them.
+        // have to remember every combination of them, and likewise with several `G F r`.
         if let (Some(not_p), Some(not_q)) = (self.awaited(!p), self.awaited(!q))
-            && !self.looks_back(p)
-            && !self.looks_back(q)
+            && [!not_p, !not_q].iter().all(|&r| !self.looks_back(r) && self.awaited(r).is_none())
         {
             let both = self.intern(Node::And(!not_p, !not_q));
             return !self.until(Term::TRUE, !both);

@@ -1,5 +1,6 @@
 mod evaluation;
 mod parsing;
+mod protocols;
 mod translation;
 
 use temporal::{Formula, Letter};

@@ -109,7 +109,7 @@ fn common_formulas_have_small_automata() {
         (numbered("G(p# -> F q#)", 32, " && "), 33),
         (numbered("G(p# -> O q#)", 32, " && "), 34),
         (format!("G({})", numbered("p# && q#", 32, " || ")), 2),
-        (format!("{} -> G F q", numbered("G F p#", 20, " && ")), 44),
+        (format!("{} -> G F q", numbered("G F p#", 20, " && ")), 42),
     ] {
         let count = automaton(&text).state_count();
         assert!(count <= most, "{text} has {count} states");

@@ -20,6 +20,7 @@ impl Vm {
             return Err(Trap::limit("an atomic block makes more than 1,000 choices"));
         }
         self.narrate_in_call(|_| None);
+        self.blur_counters();
         Ok(self.choose(count.into()))
     }
 
@@ -28,6 +29,7 @@ impl Vm {
     pub fn drop_execution(&mut self) -> Outcome<()> {
         if self.has_one_schedule() {
             self.withdraw_statements();
+            self.withdraw_protocols();
             return Ok(());
         }
         let halt = self.halt(0)?;

@@ -97,7 +97,7 @@ impl Vm {
     }
 
     /// What a test states is not for the tests that a declared order puts after it.
-    fn takes_statements(&self) -> bool {
+    pub(crate) fn takes_statements(&self) -> bool {
         self.purpose != Purpose::Listing
             && !self.is_other_test_running()
             && self.table_get(WITHDRAWN).is_null()

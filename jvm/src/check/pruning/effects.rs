@@ -39,6 +39,8 @@ pub(crate) enum Aspect {
     Permit,
     /// All that the model of a library class keeps in it.
     Model,
+    /// How far its call protocols have got.
+    Protocol,
     Monitor = header::MONITOR as isize * 4,
 }
 

@@ -13,11 +13,10 @@ use mc_core::{Expansion, Halt, StateId};
 
 pub(crate) use effects::{Aspect, EffectLog, Global};
 
-use super::Knowledge;
 use super::checker::Pass;
 use super::expansion::Fault;
-use crate::Reductions;
 use crate::guide::Guidance;
+use crate::{Reductions, Vm};
 use survey::Survey;
 use symmetry::Symmetry;
 
@@ -35,9 +34,12 @@ pub(super) struct Pruning {
 }
 
 impl Pruning {
-    pub fn new(mut reductions: Reductions, knowledge: &Knowledge) -> Self {
+    pub fn new(mut reductions: Reductions, vm: &Vm) -> Self {
+        let knowledge = &vm.knowledge;
         // A predicate may tell like threads apart in any state, and a formula needs every edge.
         reductions.symmetry &= !knowledge.has_predicates;
+        // Sorting threads would leave the positions of their protocols behind.
+        reductions.symmetry &= !vm.may_have_protocols();
         reductions.persistent_sets &= !knowledge.has_formulas;
         reductions.sleep_sets &= !knowledge.has_formulas;
         Self { reductions, ..Self::default() }

@@ -19,12 +19,12 @@ final class Invocation implements MethodAccessor, ConstructorAccessor {
         Class<?> result = ((Method) executable).getReturnType();
         try {
             if (result == void.class) {
-                callVoid(executable, receiver, prepared);
+                callVoid(receiver, executable, prepared);
                 return null;
             }
             return result.isPrimitive()
-                    ? box(result, callPrimitive(executable, receiver, prepared))
-                    : callObject(executable, receiver, prepared);
+                    ? box(result, callPrimitive(receiver, executable, prepared))
+                    : callObject(receiver, executable, prepared);
         } catch (Throwable thrown) {
             throw new InvocationTargetException(thrown);
         }
@@ -40,7 +40,7 @@ final class Invocation implements MethodAccessor, ConstructorAccessor {
         Object instance = allocate(instantiated);
         Object[] prepared = prepare(executable, instance, arguments);
         try {
-            callVoid(executable, instance, prepared);
+            callVoid(instance, executable, prepared);
         } catch (Throwable thrown) {
             throw new InvocationTargetException(thrown);
         }
@@ -51,12 +51,12 @@ final class Invocation implements MethodAccessor, ConstructorAccessor {
 
     private static native Object[] prepare(Executable executable, Object receiver, Object[] arguments);
 
-    private static native void callVoid(Executable executable, Object receiver, Object[] arguments);
+    private static native void callVoid(Object receiver, Executable executable, Object[] arguments);
 
-    private static native Object callObject(Executable executable, Object receiver, Object[] arguments);
+    private static native Object callObject(Object receiver, Executable executable, Object[] arguments);
 
     /** Returns the bits of the result, whatever its type. */
-    private static native long callPrimitive(Executable executable, Object receiver, Object[] arguments);
+    private static native long callPrimitive(Object receiver, Executable executable, Object[] arguments);
 
     private static native Object box(Class<?> type, long bits);
 }

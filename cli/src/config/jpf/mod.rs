@@ -1,0 +1,113 @@
+//! Java PathFinder's `.jpf` files as targets. `docs/jpf.md` lists the keys.
+
+mod properties;
+mod search;
+mod settings;
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use wildmatch::WildMatch;
+
+use crate::exit::Error;
+use crate::options::{Layer, ProgramOptions};
+use crate::output;
+use crate::program::absolute;
+use settings::{Setting, Settings};
+
+const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
+
+/// If the target is a `.jpf` file, puts the program that it describes in its place. Returns the
+/// options of its search, which lie beneath `words`, those of the command line.
+pub fn follow_jpf_file(program: &mut ProgramOptions, words: &[OsString]) -> Result<Layer, Error> {
+    let file = Path::new(&program.target);
+    if file.extension().is_none_or(|ending| ending != "jpf") {
+        return Ok(Layer::default());
+    }
+    let (file, here) = (absolute(file)?, absolute(".".as_ref())?);
+    let mut settings = Settings::read(&file, &here, &program.surroundings.properties)?;
+    describe_program(&mut settings, &file, &here, program)?;
+
+    let options = words.iter().take_while(|word| *word != "--");
+    let mut names = options.filter_map(|word| word.to_str()?.split('=').next());
+    let layer = search::options(&mut settings, names.any(|name| name == "--strategy"))?;
+
+    let unused =
+        settings.unused().into_iter().map(|it| format!("{}: ignoring {}", it.place, it.key));
+    for warning in settings.warnings.iter().cloned().chain(unused) {
+        output::to_stderr(&format!("warning: {warning}\n"));
+    }
+    Ok(layer)
+}
+
+fn describe_program(
+    settings: &mut Settings,
+    file: &Path,
+    here: &Path,
+    program: &mut ProgramOptions,
+) -> Result<(), Error> {
+    let target = settings.take("target").filter(|target| !target.value.is_empty());
+    let target = target.ok_or_else(|| {
+        Error::bad_input(format!(
+            "{} has no key `target`, which names the main class",
+            file.display()
+        ))
+    })?;
+    if let Some(entry) = settings.take("target.entry").filter(|it| !it.value.starts_with("main(")) {
+        return Err(entry.mistake("a program starts only at `main`; call this method from there"));
+    }
+    program.target = target.value.into();
+
+    let arguments = settings.take("target.args").or_else(|| settings.take("target_args"));
+    if program.arguments.is_empty() {
+        program.arguments = arguments.map_or(Vec::new(), |arguments| arguments.list());
+    }
+
+    let folders = [here, file.parent().unwrap_or(here)];
+    let mut path = |key| {
+        let lists = settings.take_paths(key);
+        let entries = lists.iter().flat_map(Setting::names).flat_map(|list| {
+            Vec::from_iter(list.split(PATH_SEPARATOR).flat_map(|entry| locate(entry, folders)))
+        });
+        Some(Vec::from_iter(entries)).filter(|entries| !entries.is_empty())
+    };
+    let (class_path, source_path) = (path("classpath"), path("sourcepath"));
+    let given = &mut program.surroundings;
+    let class_path = class_path.unwrap_or_else(|| locate(".", folders));
+    given.class_path.get_or_insert_with(|| joined(&class_path));
+    given.source_path = given.source_path.take().or(source_path.as_deref().map(joined));
+    Ok(())
+}
+
+/// What an entry of a path names. JPF looks for a relative one in the current folder, and whoever
+/// wrote the file may have meant the file's own.
+fn locate(entry: &str, folders: [&Path; 2]) -> Vec<PathBuf> {
+    let places = folders.map(|folder| folder.join(entry).components().collect::<PathBuf>());
+    let mut found = Vec::new();
+    for place in places.iter().flat_map(|place| matches(place)) {
+        if !found.contains(&place) {
+            found.push(place);
+        }
+    }
+    // The error for a missing class lists it.
+    if found.is_empty() { vec![places[0].clone()] } else { found }
+}
+
+/// The files that exist, for a path whose last part may have wildcards.
+fn matches(pattern: &Path) -> Vec<PathBuf> {
+    let name = pattern.file_name().unwrap_or_default().to_string_lossy();
+    let Some(folder) = pattern.parent().filter(|_| name.contains('*')) else {
+        return Vec::from_iter(pattern.exists().then(|| pattern.to_owned()));
+    };
+    let name = WildMatch::new(if name == "*" { "*.jar" } else { &name });
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    let files = files.filter(|file| name.matches(&file.file_name().to_string_lossy()));
+    let mut files = Vec::from_iter(files.map(|file| file.path()));
+    files.sort();
+    files
+}
+
+fn joined(entries: &[PathBuf]) -> String {
+    Vec::from_iter(entries.iter().map(|entry| entry.to_string_lossy())).join(PATH_SEPARATOR)
+}
