@@ -2,6 +2,8 @@
 
 #[allow(dead_code)]
 mod common;
+#[path = "junit/harnesses.rs"]
+mod harnesses;
 #[path = "common/suites.rs"]
 mod suites;
 

@@ -31,6 +31,8 @@ const FOLDERS: &[(&str, &[Variant])] = &[
     ("livelock", &[Plain, Bfs]),
     ("protocols", &[Plain, NoReduction]),
     ("jpf", &[Plain, NoReduction]),
+    ("linearizability", &[Plain]),
+    ("state-machines", &[Plain, Bfs]),
     ("bench", &[Plain]),
 ];
 

@@ -29,6 +29,7 @@ mod value;
 mod vm;
 mod vocabulary;
 
+pub use check::FailingHistory;
 #[doc(hidden)]
 pub use check::{Audit, Booted, audit};
 pub use check::{

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod explanation;
+mod machines;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -9,6 +10,7 @@ use std::fmt;
 pub use coverage::*;
 pub use explanation::{Clue, Explanation, HeldLock, Mark};
 pub(crate) use explanation::{enumeration, names_of};
+pub use machines::*;
 
 use crate::schedule::Schedule;
 
@@ -158,6 +160,7 @@ pub struct Observations {
     /// The user's code has a race, reported or not, or makes a release, acquire or opaque access.
     /// A proof then holds for sequentially consistent executions only.
     pub relies_on_sequential_consistency: bool,
+    pub machines: Vec<MachineReport>,
     pub instructions: u64,
     /// Those of `race-guided` that no schedule has confirmed.
     pub warnings: Vec<Warning>,

@@ -79,6 +79,8 @@ impl Vm {
             swallowed: _,
             effects: _,
             allowance: _,
+            histories: _,
+            machines: _,
         } = self;
         let [Thread { status, stack }] = &threads[..] else { return None };
         let is_plain = *status == main_status(status.object, status.hashes)

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use crate::check::{Allowance, EffectLog, Global, Knowledge, Observer, Turn};
+use crate::check::{Allowance, EffectLog, Global, Histories, Knowledge, Machines, Observer, Turn};
 use crate::coverage::Branches;
 use crate::guide::Hints;
 use crate::heap::Heap;
@@ -74,6 +74,8 @@ pub struct Vm {
     pub(crate) allowance: Allowance,
     pub(crate) branches: Branches,
     pub(crate) hints: Hints,
+    pub(crate) histories: Histories,
+    pub(crate) machines: Machines,
     pub(crate) knowledge: Knowledge,
     pub(crate) observer: Option<Box<Observer>>,
     pub(crate) recorder: RecorderSlot,
@@ -136,6 +138,8 @@ impl Vm {
             allowance: Allowance::default(),
             branches: Branches::default(),
             hints: Hints::default(),
+            histories: Histories::default(),
+            machines: Machines::default(),
             knowledge: Knowledge::default(),
             observer: None,
             recorder: RecorderSlot::default(),
@@ -239,7 +243,7 @@ impl Vm {
     }
 
     /// Before the freeze, hands what the running native is about to do over to the search.
-    pub(crate) fn end_prefix(&self) -> Outcome<()> {
+    pub fn end_prefix(&self) -> Outcome<()> {
         if self.heap.is_frozen() || self.has_one_schedule() {
             Ok(())
         } else {

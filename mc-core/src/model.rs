@@ -200,6 +200,8 @@ pub struct Expansion<Fault> {
     pub may_end: bool,
     /// The formulas in force. The first state has none, and a successor's list starts with this one's.
     pub watches: Vec<crate::Watch>,
+    /// A move serves a request from outside. Those may come for ever, and that is no livelock.
+    pub serves_request: bool,
 }
 
 impl<Fault> Default for Expansion<Fault> {
@@ -212,6 +214,7 @@ impl<Fault> Default for Expansion<Fault> {
             transitions: 0,
             may_end: false,
             watches: Vec::new(),
+            serves_request: false,
         }
     }
 }
@@ -225,6 +228,7 @@ impl<Fault> Expansion<Fault> {
         self.transitions = 0;
         self.may_end = false;
         self.watches.clear();
+        self.serves_request = false;
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod caches;
 mod concurrent;
+mod harness;
 mod host;
 mod invoke;
 mod jpf;
@@ -41,6 +42,7 @@ pub fn library() -> Library {
     lang::register(&mut natives);
     reflect::register(&mut natives);
     invoke::register(&mut natives);
+    harness::register(&mut natives);
     host::register(&mut natives);
     libraries::register(&mut natives);
     protocol::register(&mut natives);

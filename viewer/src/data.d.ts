@@ -16,6 +16,7 @@ export interface Result {
     reason?: string;
     replay: boolean;
     violations: Violation[];
+    state_machines?: Machine[];
     warnings: string[];
     jdk: string;
     stats: { states: number; seconds: number };
@@ -28,6 +29,20 @@ export interface Result {
 export interface Violation {
   kind: string;
   message: string;
+}
+
+export interface Machine {
+  name: string;
+  /** Whether the search has seen every execution to its end. */
+  finished: boolean;
+  states: (Reach & { name: string; parent: string | null; concurrent: boolean })[];
+  transitions: (Reach & { from: string; event: string; to: string })[];
+  undeclared: { message: string; events: string[] }[];
+}
+
+export interface Reach {
+  status: "reached" | "never" | "unknown";
+  events: string[] | null;
 }
 
 export interface SourceFile {

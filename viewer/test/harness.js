@@ -44,39 +44,48 @@ export async function startHarness() {
     "-g",
     "-encoding",
     "UTF-8",
+    "-sourcepath",
+    join(ROOT, "java", "src", "main", "java"),
+    "-implicit:none",
     "-d",
     "classes",
     ...sources.map((name) => join(PROGRAMS, "debugging", name)),
   ]);
 
+  /**
+   * Runs Heddle, which must exit with `code`, and opens its report offline. `mishaps` collects
+   * errors, dialogs and requests.
+   * @param {number} code
+   * @param {string} command
+   * @param {string[]} words
+   */
+  async function open(code, command, words) {
+    const report = join(folder, "report.html");
+    const options = ["--html", report, "--source-path", join(PROGRAMS, "debugging")];
+    run(
+      HEDDLE ?? resolve(ROOT, CARGO_TARGET_DIR, "debug", "heddle"),
+      [command, ...options, ...words],
+      code,
+    );
+    const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, offline: true });
+    const address = pathToFileURL(report).href;
+    /** @type {string[]} */
+    const mishaps = [];
+    page.setDefaultTimeout(PATIENCE);
+    page.on("pageerror", (error) => mishaps.push(String(error.stack)));
+    page.on("console", (message) => mishaps.push(message.text()));
+    page.on("dialog", (dialog) => mishaps.push(dialog.message()) && dialog.dismiss());
+    page.on("request", (request) => request.url() === address || mishaps.push(request.url()));
+    await page.goto(address);
+    assert.deepEqual(mishaps, []);
+    return { page, mishaps };
+  }
+
   return {
-    /**
-     * Runs Heddle, which must find a violation, and opens its report offline. `mishaps` collects
-     * errors, dialogs and requests.
-     * @param {string} command
-     * @param {string[]} words
-     */
-    async open(command, ...words) {
-      const report = join(folder, "report.html");
-      const options = ["--html", report, "--source-path", join(PROGRAMS, "debugging")];
-      run(
-        HEDDLE ?? resolve(ROOT, CARGO_TARGET_DIR, "debug", "heddle"),
-        [command, ...options, ...words],
-        1,
-      );
-      const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, offline: true });
-      const address = pathToFileURL(report).href;
-      /** @type {string[]} */
-      const mishaps = [];
-      page.setDefaultTimeout(PATIENCE);
-      page.on("pageerror", (error) => mishaps.push(String(error.stack)));
-      page.on("console", (message) => mishaps.push(message.text()));
-      page.on("dialog", (dialog) => mishaps.push(dialog.message()) && dialog.dismiss());
-      page.on("request", (request) => request.url() === address || mishaps.push(request.url()));
-      await page.goto(address);
-      assert.deepEqual(mishaps, []);
-      return { page, mishaps };
-    },
+    /** @type {(command: string, ...words: string[]) => ReturnType<typeof open>} */
+    open: (command, ...words) => open(1, command, words),
+    /** @type {(command: string, ...words: string[]) => ReturnType<typeof open>} */
+    openVerified: (command, ...words) => open(0, command, words),
 
     /** The jars that `cli/tests/junit.rs` uses too. */
     junitClassPath() {

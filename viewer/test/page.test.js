@@ -141,3 +141,21 @@ test("a suite has a summary, a schedule for each violation, and coverage", async
   assert.match(String(await texts(page, "#measures")), /statements\d+ of \d+/);
   assert.deepEqual(mishaps, []);
 });
+
+test("a verified state machine is drawn with its dead parts, and its names stay text", async () => {
+  const { page, mishaps } = await harness.openVerified("check", "-cp", "classes", "Gate");
+  assert.deepEqual(await texts(page, "#finding .tabs a"), ["<b>gate</b>", "Report"]);
+  assert.deepEqual(await texts(page, "#chart .card.reached"), ["Open", "Shut", "Ajar"]);
+  assert.deepEqual(await texts(page, "#chart .card.never title"), [HOSTILE_NAME]);
+  assert.deepEqual(await texts(page, "#chart .arrow.never"), ["<b>push</b>"]);
+  assert.ok((await texts(page, "#sequences tr")).includes("Ajar<b>push</b>"));
+
+  const [outer, inner] = await Promise.all(
+    ["Open", "Ajar"].map((hasText) => page.locator("#chart .card", { hasText }).boundingBox()),
+  );
+  assert.ok(outer && inner && outer.x < inner.x && outer.y < inner.y);
+  assert.ok(inner.x + inner.width < outer.x + outer.width);
+  assert.ok(inner.y + inner.height < outer.y + outer.height);
+  assert.equal(await page.locator("img, b").count(), 0);
+  assert.deepEqual(mishaps, []);
+});

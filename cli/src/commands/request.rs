@@ -74,6 +74,7 @@ impl Request {
             lists_outcomes: search.outcomes,
             livelocks: search.livelocks,
             exhausted_by: None,
+            has_seen_all: false,
             preemption_bound: None,
         };
         let job = Job { plan, check_options, search_options, wants_coverage };
@@ -93,6 +94,8 @@ impl Request {
         let (mut violations, conclusion) = match explored {
             Ok(Explored { report, observations, coverage }) => {
                 outcome.coverage = coverage;
+                told.has_seen_all =
+                    report.conclusion == Conclusion::Exhausted && report.counterexamples.is_empty();
                 (outcome.stats, outcome.observations) = (report.stats, observations);
                 (told.exhausted_by, told.preemption_bound) =
                     (report.exhausted_by, report.preemption_bound);
@@ -110,6 +113,10 @@ impl Request {
             {
                 let message = format!("`{name}` is to be reachable, but is true in no state");
                 violations.push((Violation::of_absence(message), strategy.clone()));
+            }
+            for machine in outcome.observations.machines.iter().filter(|_| told.has_seen_all) {
+                violations
+                    .extend(machine.violations().into_iter().map(|it| (it, strategy.clone())));
             }
         }
         outcome.search = Some(told);

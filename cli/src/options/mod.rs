@@ -269,6 +269,9 @@ pub struct ReportOptions {
     /// Write a page that steps through each violation; - is standard output
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
+    /// Write the shortest sequences of each state machine as a JUnit test, under this source folder
+    #[arg(long, value_name = "DIR")]
+    pub machine_tests: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use jvm::report::Coverage;
 
-use super::{Outcome, html, json, junit_xml, lcov, sarif, suite, text};
+use super::{Outcome, html, json, junit_xml, lcov, machine_tests, sarif, suite, text};
 use crate::exit::{Error, Exit};
 use crate::options::ReportOptions;
 use crate::output::Styled;
@@ -15,6 +15,7 @@ use crate::{output, program};
 /// The text goes to standard output, unless another report does.
 pub struct Destination {
     reports: Vec<(Format, Place)>,
+    machine_tests: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +54,8 @@ impl Destination {
             names.push(option);
             reports.push((format, place));
         }
-        Ok(Self { reports })
+        let machine_tests = options.machine_tests.as_deref().map(machine_tests::prepare);
+        Ok(Self { reports, machine_tests: machine_tests.transpose()? })
     }
 
     pub fn publish(&self, outcome: &Outcome) -> Result<Exit, Error> {
@@ -97,7 +99,8 @@ impl Destination {
                 Format::Html => html::render(outcomes, coverage),
             })
         });
-        written.fold(Ok(()), Result::and).and(self.show(text))
+        let exported = self.machine_tests.iter().map(|it| machine_tests::write(it, outcomes));
+        written.chain(exported).fold(Ok(()), Result::and).and(self.show(text))
     }
 
     fn show(&self, text: Styled) -> Result<(), Error> {

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jvm::report::{Coverage, Race, Ratio, StackFrame, ThrowableReport, Warning, WarningKind};
 use serde::Serialize;
 
-use super::{Found, Outcome, kind_name, text};
+use super::{Found, Outcome, kind_name, machines, text};
 use crate::host;
 
 const FORMAT: u32 = 1;
@@ -40,6 +40,8 @@ pub(super) struct ResultJson<'a> {
     outcomes: Option<&'a BTreeSet<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     memory_model: Option<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    state_machines: Vec<machines::Machine<'a>>,
     assumptions: Vec<&'static str>,
     warnings: Vec<String>,
     unconfirmed: Vec<WarningJson<'a>>,
@@ -186,6 +188,7 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
             races: races.collect(),
             outcomes: outcome.lists_outcomes().then_some(&observations.outcomes),
             memory_model: outcome.is_proof().then_some(memory_model),
+            state_machines: machines::of(outcome),
             assumptions: outcome.assumptions().map(|(name, _)| name).collect(),
             warnings: warnings.collect(),
             unconfirmed: outcome.unconfirmed().iter().map(Into::into).collect(),

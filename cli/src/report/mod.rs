@@ -7,6 +7,8 @@ pub mod html;
 mod json;
 mod junit_xml;
 mod lcov;
+mod machine_tests;
+mod machines;
 mod page;
 mod sarif;
 mod schedule;
@@ -68,6 +70,8 @@ pub struct Search {
     pub livelocks: bool,
     /// The strategy that expanded every state.
     pub exhausted_by: Option<String>,
+    /// It has, and no execution was cut short by a violation.
+    pub has_seen_all: bool,
     /// The highest that was completed.
     pub preemption_bound: Option<u32>,
 }
@@ -134,6 +138,7 @@ impl Outcome {
         let has_news = self.verdict().1 != Exit::Success
             || !self.accepted.violations.is_empty()
             || !self.races().is_empty()
+            || !self.observations.machines.is_empty()
             || !self.observations.swallowed.is_empty();
         has_news.then(|| crate::output::escape_controls(&text::render(self).to_string()))
     }

@@ -71,6 +71,7 @@ fn has_news(outcome: &Outcome) -> bool {
         || !outcome.accepted.violations.is_empty()
         || !outcome.races().is_empty()
         || !outcome.observations.swallowed.is_empty()
+        || !outcome.observations.machines.is_empty()
         || !outcome.notes.is_empty()
 }
 

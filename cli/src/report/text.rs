@@ -22,6 +22,7 @@ pub fn render(outcome: &Outcome) -> Styled {
     if outcome.lists_outcomes() {
         write_outcomes(&mut page, outcome);
     }
+    super::machines::write(&mut page, outcome);
     write_warnings(&mut page, outcome);
     page.section(summary(outcome));
     page.into()

@@ -13,11 +13,13 @@ mod explanations;
 mod host_files;
 mod jpf;
 mod library_initialisers;
+mod linearizability;
 mod progress;
 mod properties;
 mod protocols;
 mod replay;
 mod reports;
+mod state_machines;
 mod targets;
 mod traces;
 

@@ -57,6 +57,7 @@ impl Vm {
     pub(super) fn sole_copy(&mut self, mark: AddressMark, purpose: Purpose) -> Self {
         self.program.addresses.lock().reclaim(mark);
         self.heap.adopt_constants();
-        Self { purpose, instructions: 0, ..self.clone() }
+        let (histories, machines) = Default::default();
+        Self { purpose, instructions: 0, histories, machines, ..self.clone() }
     }
 }

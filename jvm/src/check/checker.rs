@@ -98,6 +98,7 @@ impl Checker {
         if let Some(pass) = &self.pass {
             observations.warnings = self.suspicions.unconfirmed(&pass.findings, vm.semantics.races);
         }
+        observations.machines = vm.machines.reports();
         observations.swallowed = vm.swallowed.clone();
         observations.assumptions = vm.assumptions.clone();
         observations.relies_on_sequential_consistency |= vm.has_relaxed_access;
@@ -203,7 +204,7 @@ impl Pass {
     }
 
     fn shared_memory(&self) -> usize {
-        self.store.shared_memory() + self.pruning.pruner.shared_memory()
+        self.store.shared_memory() + self.pruning.pruner.shared_memory() + self.vm.machines.memory()
     }
 
     fn exchange_news(&mut self) {

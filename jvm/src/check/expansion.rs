@@ -264,6 +264,7 @@ impl Pass {
         let most_transitions = out.transitions + MAX_COMBINATIONS;
         loop {
             guidance.begin_move(&mut self.vm);
+            self.vm.machines.begin_move();
             let footsteps = self.vm.turn.footprint.len();
             let from = Departure { state, footsteps, instructions: self.vm.instructions };
             let arrival = match self.make_expanding_move(state, &chosen) {
@@ -271,6 +272,7 @@ impl Pass {
                 Err(_) if self.findings.is_paused => return Ok(None),
                 arrival => arrival?,
             };
+            out.serves_request |= self.vm.machines.end_move(state, &arrival);
             match arrival {
                 Arrival::Stuck(stuck) => return Ok(Some(stuck)),
                 Arrival::State(state) => {

@@ -171,6 +171,17 @@ impl Vm {
         Ok(())
     }
 
+    /// Ends the turn first if it is past the operation whose order matters. This orders nothing.
+    pub fn pause_if_committed(&mut self) -> Outcome<()> {
+        self.turn.is_alone = false;
+        self.pass(Effect::Plain)
+    }
+
+    /// Lets only releases follow in this turn. This orders nothing, and needs no switch before it.
+    pub fn commit_turn(&mut self) -> Outcome<()> {
+        self.pass(Effect::Release)
+    }
+
     pub(crate) fn unlock(&mut self, lock: Lock) -> Outcome<()> {
         if let Lock::Initialization(_) = lock {
             self.pass(Effect::Release)?;

@@ -58,6 +58,7 @@ impl Store {
     /// A store for a VM that has just been frozen.
     pub fn new(vm: &mut Vm) -> Self {
         vm.threads.iter_mut().for_each(|thread| thread.stack.untouched = 0);
+        vm.machines.forget_states();
         Self {
             records: Records::default(),
             maps: Maps::default(),

@@ -16,10 +16,13 @@ use product::Formulas;
 pub use product::{Breach, Sequel, Watch};
 
 use crate::sync::lock;
-use crate::{Expansion, StateId};
+use crate::{Actor, Expansion, StateId};
 
 /// The number of expanded states at which the first look is due.
 const FIRST_LOOK: usize = 256;
+
+/// It could stop asking and never does, so no cycle on which a request is served is a livelock.
+const REQUESTER: Actor = Actor::MAX - 2;
 
 pub(crate) enum Sighting {
     Livelock(Lasso),
@@ -112,7 +115,11 @@ impl Cycles {
     /// Says whether the graph has doubled, so that all looks together cost about two of the last.
     fn record<Fault>(&mut self, state: StateId, expansion: &Expansion<Fault>) -> bool {
         let links = expansion.successors.iter().map(graph::Link::from);
-        self.graph.add(state, links, &expansion.enabled);
+        let enabled = match expansion.serves_request {
+            true => &[&expansion.enabled[..], &[REQUESTER]].concat(),
+            false => &expansion.enabled,
+        };
+        self.graph.add(state, links, enabled);
         if let Some(formulas) = &mut self.formulas {
             formulas.label(state, &expansion.watches, expansion.may_end);
         }

@@ -127,6 +127,8 @@ impl Formulas {
             }
             enabled.clear();
             enabled.extend(system.enabled(node.state).iter().chain(&[ACCEPTANCE]));
+            // A formula must hold under endless requests too.
+            enabled.retain(|&actor| actor != super::REQUESTER);
             product.graph.add(id, links.iter().copied(), &enabled);
         }
         self.bytes_per_state = product.memory().div_ceil(system.expanded());

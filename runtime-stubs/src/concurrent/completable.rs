@@ -8,7 +8,7 @@ use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Shortcut, Trap, Vm};
 
 use super::steps::{self, add_all, original_apart};
 
-const MODEL: Shortcut = Shortcut::reduction("completable-future");
+pub(super) const MODEL: Shortcut = Shortcut::reduction("completable-future");
 
 const FUTURE: &str = "java/util/concurrent/CompletableFuture";
 

@@ -7,16 +7,16 @@ use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Shortcut, Trap, Vm};
 
 use super::steps::{self, original_apart};
 
-const ADDER: Shortcut = Shortcut::reduction("long-adder");
+pub(super) const ADDER: Shortcut = Shortcut::reduction("long-adder");
 
 /// Adders only count up by one. Any sum is then the count at some moment, overlap or not.
-const COUNTING: Shortcut = Shortcut::reduction("counting-adders");
+pub(super) const COUNTING: Shortcut = Shortcut::reduction("counting-adders");
 
 /// Which cell takes a contended update is a matter of random numbers.
-const CELLS: Shortcut = Shortcut::reduction("counter-cells");
+pub(super) const CELLS: Shortcut = Shortcut::reduction("counter-cells");
 
-const HASH_MAP_SIZE: Shortcut = Shortcut::reduction("hash-map-size");
-const SKIP_LIST_SIZE: Shortcut = Shortcut::reduction("skip-list-size");
+pub(super) const HASH_MAP_SIZE: Shortcut = Shortcut::reduction("hash-map-size");
+pub(super) const SKIP_LIST_SIZE: Shortcut = Shortcut::reduction("skip-list-size");
 
 /// Announces a sum that begins with this field.
 fn begin_sum(vm: &mut Vm, shortcut: Shortcut, counter: Ref, field: &str) -> Outcome<()> {

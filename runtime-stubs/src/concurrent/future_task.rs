@@ -8,10 +8,10 @@ use super::{await_lasting, swallowed, thread_pool};
 
 pub(super) const MODEL: Shortcut = Shortcut::reduction("future-task");
 
-const COMPLETION: Shortcut = Shortcut::reduction("future-completion");
+pub(super) const COMPLETION: Shortcut = Shortcut::reduction("future-completion");
 
 /// No task is cancelled before it is done, which could come between the checks of `run`.
-const UNCANCELLED: Shortcut = Shortcut::reduction("uncancelled-futures");
+pub(super) const UNCANCELLED: Shortcut = Shortcut::reduction("uncancelled-futures");
 
 const NEW: i32 = 0;
 /// The states after this one are final, as far as `get` can tell.

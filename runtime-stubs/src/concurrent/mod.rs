@@ -8,6 +8,7 @@ mod condition;
 mod counters;
 mod future_task;
 mod latch;
+pub mod real_code;
 mod reentrant_lock;
 mod single_steps;
 pub mod steps;

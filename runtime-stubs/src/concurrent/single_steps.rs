@@ -178,6 +178,10 @@ const MODELS: &[Model] = &[
     },
 ];
 
+pub(super) fn shortcuts() -> impl Iterator<Item = Shortcut> {
+    MODELS.iter().map(|model| model.shortcut)
+}
+
 pub fn register(natives: &mut Natives) {
     for &Model { shortcut, classes, steps, observers } in MODELS {
         for class in classes {

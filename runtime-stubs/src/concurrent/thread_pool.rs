@@ -9,13 +9,13 @@ use jvm::{ANY_DESCRIPTOR, FieldRef, Mode, Natives, Outcome, Ref, Shortcut, Trap,
 use super::LOCK_SUPPORT;
 use super::steps::{self, add_all, original_apart};
 
-const HELPERS: Shortcut = Shortcut::reduction("thread-pool");
+pub(super) const HELPERS: Shortcut = Shortcut::reduction("thread-pool");
 
 /// Nobody counts a pool's workers or tasks while it runs, or changes its sizes.
-const UNWATCHED: Shortcut = Shortcut::reduction("unwatched-pools");
+pub(super) const UNWATCHED: Shortcut = Shortcut::reduction("unwatched-pools");
 
 /// No task is handed to a pool while another thread shuts it down.
-const ORDERLY: Shortcut = Shortcut::reduction("orderly-shutdown");
+pub(super) const ORDERLY: Shortcut = Shortcut::reduction("orderly-shutdown");
 
 const POOL: &str = "java/util/concurrent/ThreadPoolExecutor";
 

@@ -23,7 +23,7 @@ mod field;
 mod invocation;
 mod members;
 mod module;
-mod nesting;
+pub mod nesting;
 mod package;
 mod reflection;
 mod stack_trace;

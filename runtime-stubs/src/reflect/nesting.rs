@@ -1,6 +1,6 @@
 //! What `java.lang.Class` says of inner classes, nests and sealed hierarchies.
 
-use classfile::{ClassFile, Constant, FormatError, Reader};
+use classfile::{ClassFile, Constant, FormatError, Reader, access};
 use jvm::{ANY_DESCRIPTOR, ClassRef, Natives, Origin, Outcome, Ref, Trap, Vm};
 
 use super::{class_array, format_error, optional_literal};
@@ -10,16 +10,18 @@ struct InnerClass {
     name: &'static str,
     outer: Option<&'static str>,
     simple_name: Option<&'static str>,
+    flags: u16,
 }
 
 fn inner_classes(class: ClassRef) -> Outcome<Vec<InnerClass>> {
     let read = |file: &ClassFile| -> Result<Vec<InnerClass>, FormatError> {
         let Some(bytes) = file.attributes.get("InnerClasses") else { return Ok(Vec::new()) };
-        let entry = |[inner, outer, simple_name, _flags]: [u16; 4]| {
+        let entry = |[inner, outer, simple_name, flags]: [u16; 4]| {
             Ok(InnerClass {
                 name: file.pool.class(inner)?,
                 outer: (outer != 0).then(|| file.pool.class(outer)).transpose()?,
                 simple_name: (simple_name != 0).then(|| file.pool.name(simple_name)).transpose()?,
+                flags,
             })
         };
         Reader(bytes).table()?.map(entry).collect()
@@ -29,6 +31,14 @@ fn inner_classes(class: ClassRef) -> Outcome<Vec<InnerClass>> {
 
 fn own_entry(class: ClassRef) -> Outcome<Option<InnerClass>> {
     Ok(inner_classes(class)?.into_iter().find(|entry| entry.name == class.name))
+}
+
+/// Whether source code elsewhere in its package can name a class.
+pub fn is_nameable(class: ClassRef) -> bool {
+    let Ok(entries) = inner_classes(class) else { return false };
+    let entry_of = |name: &str| entries.iter().find(|entry| entry.name == name);
+    let around = std::iter::successors(entry_of(class.name), |entry| entry_of(entry.outer?));
+    around.take(entries.len()).all(|it| it.outer.is_some() && it.flags & access::PRIVATE == 0)
 }
 
 fn declaring_class(vm: &mut Vm, this: Ref) -> Outcome<Ref> {

@@ -1,8 +1,11 @@
 // Draws a directed graph of cards. It knows nothing of what they stand for.
 
+/** @import { Point } from "./curves.js" */
 /** @import { Box, Layout } from "./layout.js" */
 import { classes, svg } from "../dom.js";
 import { clip } from "../format.js";
+import { between, fromRow, middleOf } from "./curves.js";
+import { HEAD } from "./layout.js";
 
 /**
  * @typedef {object} Card
@@ -10,19 +13,19 @@ import { clip } from "../format.js";
  * @property {string} title
  * @property {Row[]} rows
  * @property {string} [style] Class names, as for rows and arrows.
+ * @property {string} [parent] The card around it, which comes earlier. The layout must allow that.
+ * @property {boolean} [isStack] The cards inside it lie one above the other.
  */
 /** @typedef {{ label: string, value: string, style?: string }} Row */
 /**
  * An arrow starts at a `row` of its card, or else at the card's edge.
  * @typedef {{ from: string, to: string, row?: number, label?: string, style?: string }} Arrow
  */
-/** @typedef {[x: number, y: number]} Point */
 
 /** The measures of `graph.css`, whose font is monospaced. */
-const [LETTER, HEAD, ROW, INSET] = [7.25, 24, 18, 9];
+const [LETTER, ROW, INSET] = [7.25, 18, 9];
 const [LONGEST_TITLE, LONGEST_PART] = [26, 22];
 const MARGIN = 14;
-const LOOP = 44;
 
 /**
  * @param {Card[]} cards
@@ -32,6 +35,9 @@ const LOOP = 44;
 export function drawGraph(cards, arrows, layout) {
   const sized = cards.map((card) => ({ card, box: measure(card) }));
   const boxes = new Map(sized.map(({ card, box }) => [card.id, box]));
+  for (const { card, box } of sized) {
+    [box.parent, box.isStack] = [boxes.get(card.parent ?? ""), card.isStack];
+  }
   const links = arrows.flatMap((arrow) => {
     const [from, to] = [boxes.get(arrow.from), boxes.get(arrow.to)];
     const drop = arrow.row === undefined ? HEAD / 2 : HEAD + (arrow.row + 0.5) * ROW + 2;
@@ -39,25 +45,37 @@ export function drawGraph(cards, arrows, layout) {
   });
   layout([...boxes.values()], links);
 
-  const curves = links.map(({ from, to, drop, arrow }) => ({
-    arrow,
-    points: arrow.row === undefined && from !== to ? between(from, to) : fromRow(from, to, drop),
-  }));
+  const curves = links.map(({ from, to, drop, arrow }, position) => {
+    const twins = links.slice(0, position).filter((it) => it.from === from && it.to === to).length;
+    const isFree = arrow.row === undefined;
+    return { arrow, points: isFree ? between(from, to, twins) : fromRow(from, to, drop) };
+  });
   const corners = [...boxes.values()].flatMap(({ x, y, width, height }) => [
     [x, y],
     [x + width, y + height],
   ]);
-  const extent = [...corners, ...curves.map((curve) => middleOf(curve.points))];
+  const labelEnds = curves.flatMap(({ arrow, points }) => {
+    const [[x, y], reach] = [middleOf(points), ((arrow.label ?? "").length * LETTER) / 2];
+    return [x - reach, x + reach].map((end) => [end, y]);
+  });
+  const extent = [...corners, ...labelEnds];
   const [[left, width], [top, height]] = [0, 1].map((axis) => {
     const values = extent.map((point) => point[axis]);
     const least = Math.min(0, ...values) - MARGIN;
     return [least, Math.max(0, ...values) + MARGIN - least];
   });
+  const parents = new Set(cards.map((card) => card.parent));
+  /** @type {(areParents: boolean) => Element[]} */
+  const drawCards = (areParents) =>
+    sized
+      .filter(({ card }) => parents.has(card.id) === areParents)
+      .map(({ card, box }) => drawCard(card, box));
   const picture = svg(
     "svg",
     { class: "graph", viewBox: `${left} ${top} ${width} ${height}`, width, height },
+    ...drawCards(true),
     ...curves.map(({ arrow, points }) => drawArrow(arrow, points)),
-    ...sized.map(({ card, box }) => drawCard(card, box)),
+    ...drawCards(false),
   );
   // It shrinks to fit, but scrolls before it gets too small to read.
   picture.style.minWidth = `${0.8 * width}px`;
@@ -135,53 +153,3 @@ function drawArrow(arrow, points) {
     arrow.label && svg("text", { x, y }, arrow.label),
   );
 }
-
-/**
- * It leaves to the right, and enters the other card's title from the nearer side.
- * @param {Box} from
- * @param {Box} to
- * @param {number} drop
- * @returns {Point[]}
- */
-function fromRow(from, to, drop) {
-  const [x, y, endY] = [from.x + from.width, from.y + drop, to.y + HEAD / 2];
-  const isAhead = to.x > x;
-  const endX = isAhead ? to.x : to.x + to.width;
-  const bend = isAhead ? (x + endX) / 2 : Math.max(x, endX) + LOOP;
-  const opening = y === endY && !isAhead ? HEAD / 2 : 0;
-  return [
-    [x, y],
-    [bend, y + opening],
-    [bend, endY - opening],
-    [endX, endY],
-  ];
-}
-
-/**
- * It bends a little to its left, so that arrows both ways do not cover each other.
- * @param {Box} from
- * @param {Box} to
- * @returns {Point[]}
- */
-function between(from, to) {
-  const [[x, y], [endX, endY]] = [centreOf(from), centreOf(to)];
-  const aside = 24 / Math.hypot(endX - x, endY - y);
-  /** @type {Point} */
-  const apex = [(x + endX) / 2 + (endY - y) * aside, (y + endY) / 2 - (endX - x) * aside];
-  return [edgeToward(from, apex), apex, apex, edgeToward(to, apex)];
-}
-
-/** @type {(box: Box) => Point} */
-const centreOf = ({ x, y, width, height }) => [x + width / 2, y + height / 2];
-
-/** @type {(box: Box, aim: Point) => Point} */
-const edgeToward = (box, aim) => {
-  const [x, y] = centreOf(box);
-  const [across, down] = [aim[0] - x, aim[1] - y];
-  const share = Math.min(box.width / Math.abs(across), box.height / Math.abs(down)) / 2;
-  return [x + across * share, y + down * share];
-};
-
-/** @type {(points: Point[]) => number[]} */
-const middleOf = ([start, first, second, end]) =>
-  [0, 1].map((axis) => (start[axis] + 3 * first[axis] + 3 * second[axis] + end[axis]) / 8);

@@ -1,6 +1,14 @@
 // Places the boxes of a directed graph. It knows nothing of what they stand for.
 
-/** @typedef {{ x: number, y: number, width: number, height: number }} Box */
+/**
+ * @typedef {object} Box
+ * @property {number} x
+ * @property {number} y
+ * @property {number} width
+ * @property {number} height
+ * @property {Box} [parent] Only `nested` heeds this and the next.
+ * @property {boolean} [isStack]
+ */
 /**
  * `drop` is how far below the top of its box a link starts.
  * @typedef {{ from: Box, to: Box, drop: number }} Link
@@ -12,6 +20,10 @@
 
 const COLUMN_GAP = 56;
 const ROW_GAP = 12;
+/** The height of a box's title. */
+export const HEAD = 24;
+/** Between boxes in a ring, and round them inside their parent: room for arrows and labels. */
+const [ROOM_ACROSS, ROOM_DOWN, PADDING_ACROSS, PADDING_DOWN] = [110, 56, 60, 26];
 
 /**
  * Columns from left to right, by the distance from the boxes that nothing points to.
@@ -73,4 +85,79 @@ export function ring(boxes, links) {
     box.x = (widest + 100) * spread * Math.cos(angle) - box.width / 2;
     box.y = (tallest + 70) * spread * Math.sin(angle) - box.height / 2;
   });
+}
+
+/**
+ * Each box grows round its children, which form a stack or a ring that is as tight as it can be.
+ * @type {Layout}
+ */
+export function nested(boxes, links) {
+  /** @type {(box: Box | undefined, parent: Box | undefined) => Box | undefined} */
+  const childAround = (box, parent) =>
+    !box || box.parent === parent ? box : childAround(box.parent, parent);
+  // At first a box's `x` counts from its parent's middle, and its `y` from its parent's top.
+  for (const parent of [undefined, ...boxes].reverse()) {
+    const children = boxes.filter((box) => box.parent === parent);
+    if (children.length === 0) continue;
+    const own = links.flatMap((link) => {
+      const [from, to] = [link.from, link.to].map((box) => childAround(box, parent));
+      return from && to ? [{ ...link, from, to }] : [];
+    });
+    (parent?.isStack ? stack : tightRing)(children, own);
+    if (parent) surround(parent, children);
+  }
+  for (const box of boxes) {
+    box.x += box.parent ? box.parent.x + box.parent.width / 2 : 0;
+    box.y += box.parent?.y ?? 0;
+  }
+}
+
+/** @type {Layout} */
+function stack(boxes) {
+  const width = Math.max(...boxes.map((box) => box.width));
+  let y = 0;
+  for (const box of boxes) {
+    [box.x, box.y, box.width] = [0, y, width];
+    y += box.height + ROW_GAP;
+  }
+}
+
+/** @type {Layout} */
+function tightRing(boxes, links) {
+  ring(boxes, links);
+  const placed = boxes.map((box) => ({
+    box,
+    x: box.x + box.width / 2,
+    y: box.y + box.height / 2,
+  }));
+  let scale = 0;
+  placed.forEach((one, position) => {
+    for (const other of placed.slice(position + 1)) {
+      const across = (one.box.width + other.box.width) / 2 + ROOM_ACROSS;
+      const down = (one.box.height + other.box.height) / 2 + ROOM_DOWN;
+      const needed = Math.min(across / Math.abs(one.x - other.x), down / Math.abs(one.y - other.y));
+      scale = Math.max(scale, needed);
+    }
+  });
+  for (const { box, x, y } of placed) {
+    [box.x, box.y] = [x * scale - box.width / 2, y * scale - box.height / 2];
+  }
+}
+
+/**
+ * @param {Box} parent
+ * @param {Box[]} children
+ */
+function surround(parent, children) {
+  const [across, down] = parent.isStack ? [ROW_GAP, ROW_GAP / 2] : [PADDING_ACROSS, PADDING_DOWN];
+  const left = Math.min(...children.map((box) => box.x));
+  const right = Math.max(...children.map((box) => box.x + box.width));
+  const top = Math.min(...children.map((box) => box.y));
+  const bottom = Math.max(...children.map((box) => box.y + box.height));
+  parent.width = Math.max(parent.width, right - left + 2 * across);
+  parent.height = HEAD + bottom - top + 1.5 * down + ROW_GAP / 2;
+  for (const box of children) {
+    box.x -= (left + right) / 2;
+    box.y += HEAD + down / 2 - top;
+  }
 }

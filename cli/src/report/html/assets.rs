@@ -7,7 +7,14 @@ macro_rules! embed {
 }
 
 pub fn style() -> String {
-    embed!["style/theme.css", "style/page.css", "style/schedule.css", "style/graph.css"].concat()
+    embed![
+        "style/theme.css",
+        "style/page.css",
+        "style/schedule.css",
+        "style/graph.css",
+        "style/machine.css"
+    ]
+    .concat()
 }
 
 /// A page that is opened as a file cannot import, so the modules are joined into one. Each comes
@@ -19,6 +26,7 @@ pub fn script() -> String {
         "src/history.js",
         "src/virtual-list.js",
         "src/graph/layout.js",
+        "src/graph/curves.js",
         "src/graph/draw.js",
         "src/syntax.js",
         "src/source.js",
@@ -35,6 +43,7 @@ pub fn script() -> String {
         "src/schedule/waits.js",
         "src/schedule/view.js",
         "src/coverage.js",
+        "src/machine.js",
         "src/summary.js",
         "src/result.js",
         "src/main.js",

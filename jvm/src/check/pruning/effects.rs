@@ -66,6 +66,8 @@ pub(crate) enum Global {
     Output,
     /// All that predicates can see.
     Predicates,
+    /// Which calls of a linearizability check have returned, in a byte for each thread.
+    Returns,
 }
 
 impl Name {
@@ -115,6 +117,14 @@ impl Vm {
             self.effects.telltales.has_told |= is_threads;
             self.log_byte(Name::Global.with(global as u32), 0, mode, !is_threads);
         }
+    }
+
+    /// A call that begins reads all of [`Global::Returns`], and one that ends writes its thread's.
+    pub(in crate::check) fn log_returns(&mut self, mode: Mode) {
+        let (is_write, own) = (mode == Mode::Write, self.current as u32);
+        let (start, end) = if is_write { (own, own + 1) } else { (0, u16::MAX.into()) };
+        let (object, reach) = (Name::Global.with(Global::Returns as u32), Reach::Nothing);
+        self.log_unnamed(Touch { object, start, end, is_write, may_race: false, reach });
     }
 
     /// For [`Touch::OPAQUE`] and [`Touch::TOTAL`].

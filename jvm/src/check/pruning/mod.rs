@@ -12,6 +12,7 @@ use mc_core::pruning::{Ability, ActorSet, Duty, Ended, PersistentSet, Pruner, To
 use mc_core::{Expansion, Halt, StateId};
 
 pub(crate) use effects::{Aspect, EffectLog, Global};
+pub(super) use symmetry::LIKE_THREADS;
 
 use super::checker::Pass;
 use super::expansion::Fault;

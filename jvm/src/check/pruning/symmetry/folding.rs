@@ -21,7 +21,7 @@ use crate::{Blocker, Ref, Shortcut};
 const MAX_FAILED_FOLDS: u32 = 32;
 
 /// Like threads are seldom told apart while they run.
-const LIKE_THREADS: Shortcut = Shortcut::always("like-threads");
+pub(in crate::check) const LIKE_THREADS: Shortcut = Shortcut::always("like-threads");
 
 /// What "seldom" means.
 const FREE_UNFOLDINGS: u64 = 16;

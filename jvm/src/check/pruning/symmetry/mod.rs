@@ -27,6 +27,7 @@ use rustc_hash::FxHashMap;
 use super::effects::Name;
 use crate::check::Access;
 use crate::{Ref, Vm};
+pub(in crate::check) use folding::LIKE_THREADS;
 use marker::Marker;
 use rearranging::Arrangement;
 
