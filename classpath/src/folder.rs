@@ -4,11 +4,12 @@ use std::fs;
 use std::io::ErrorKind::{InvalidFilename, IsADirectory, NotADirectory, NotFound};
 use std::path::Path;
 
-use crate::Error;
+use crate::{Error, check_size};
 
 /// `file` is relative, with `/` between its parts.
 pub(crate) fn read(folder: &Path, file: &str) -> Result<Option<Vec<u8>>, Error> {
     let path = folder.join(file);
+    check_size(path.metadata().map_or(0, |it| it.len()), || path.display().to_string())?;
     match fs::read(&path) {
         Ok(bytes) => Ok(has_exact_case(folder, file).then_some(bytes)),
         Err(error) => match error.kind() {

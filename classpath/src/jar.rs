@@ -8,16 +8,13 @@ use std::sync::{Mutex, PoisonError};
 
 use zip::ZipArchive;
 
-use crate::Error;
 use crate::manifest::Manifest;
+use crate::{Error, check_size};
 
 const MANIFEST: &str = "META-INF/MANIFEST.MF";
 
 /// The lowest folder of `META-INF/versions` that `java.util.jar.JarFile` looks in.
 const BASE_RELEASE: u16 = 8;
-
-/// No Java array holds more.
-const MAX_ENTRY_SIZE: u64 = i32::MAX as u64;
 
 pub struct Jar {
     path: PathBuf,
@@ -100,9 +97,7 @@ impl Jar {
         let bad_entry = |cause: &dyn Display| damaged(&self.path, format!("{name}: {cause}"));
         let entry = archive.by_index(index).map_err(|error| bad_entry(&error))?;
         let size = entry.size();
-        if size > MAX_ENTRY_SIZE {
-            return Err(bad_entry(&"it claims more than 2 GiB"));
-        }
+        check_size(size, || format!("{name} in {}", self.path.display()))?;
         let mut bytes = Vec::new();
         entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| bad_entry(&error))?;
         if bytes.len() as u64 != size {

@@ -3,6 +3,7 @@
 use std::env::consts::EXE_SUFFIX;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 use crate::Error;
@@ -63,6 +64,11 @@ impl Jdk {
         // Some distributions have no `release` file, and the classes are what will run.
         let release = release_of_classes(&image).map_err(unusable)?;
         check_release(release)?;
+        if image.find_class("java/io/WinNTFileSystem").map_err(unusable)?.is_some() {
+            return Err("is a JDK for Windows, whose native methods Heddle lacks; \
+                        use Heddle under WSL, with a JDK for Linux"
+                .into());
+        }
         let version = stated.unwrap_or_else(|| release.to_string());
         Ok(Self { home, release, version, image })
     }
@@ -132,7 +138,17 @@ fn find_home(folder: &Path) -> std::io::Result<PathBuf> {
 
 fn home_of_java_on_path() -> Option<PathBuf> {
     let java = env::split_paths(&env::var_os("PATH")?).find_map(|bin| executable(&bin, "java"))?;
-    home_of_java(&java)
+    let linked = home_of_java(&java);
+    let is_home = |home: &PathBuf| image_path(home).is_file();
+    linked.clone().filter(is_home).or_else(|| home_told_by(&java)).or(linked)
+}
+
+/// For a `java` that only starts the real one, as those of macOS and of version managers do.
+fn home_told_by(java: &Path) -> Option<PathBuf> {
+    let output =
+        Command::new(java).args(["-XshowSettings:properties", "-version"]).output().ok()?;
+    let settings = String::from_utf8_lossy(&output.stderr);
+    settings.lines().find_map(|line| line.trim().strip_prefix("java.home = ")).map(PathBuf::from)
 }
 
 fn home_of_java(java: &Path) -> Option<PathBuf> {

@@ -1,5 +1,6 @@
 //! The `heddle` command: its options, its reports and its exit codes.
 
+mod atomic;
 mod cache;
 mod commands;
 mod config;

@@ -119,9 +119,7 @@ impl Trace {
         }
     }
 
-    /// A reader sees the old file or the new one, never a part.
     pub fn write(mut self, file: &Path) -> Result<(), Error> {
-        let unfinished = file.with_extension(format!("{}.tmp", std::process::id()));
         let mut write = || {
             let folder =
                 std::path::absolute(file)?.parent().map(Path::to_owned).unwrap_or_default();
@@ -129,11 +127,9 @@ impl Trace {
             // JSON cannot hold a path that is not Unicode.
             self.folder = folder.canonicalize().ok().filter(|folder| folder.to_str().is_some());
             let json = serde_json::to_string_pretty(&self)? + "\n";
-            fs::write(&unfinished, json)?;
-            fs::rename(&unfinished, file)
+            crate::atomic::write(file, json.as_bytes())
         };
         write().map_err(|error| {
-            let _ = fs::remove_file(&unfinished);
             let file = file.display();
             Error::bad_input(format!(
                 "cannot write the trace {file}: {error}; --trace-dir chooses another folder"

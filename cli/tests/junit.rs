@@ -4,6 +4,8 @@
 mod common;
 #[path = "junit/harnesses.rs"]
 mod harnesses;
+#[path = "junit/rough_use.rs"]
+mod rough_use;
 #[path = "common/suites.rs"]
 mod suites;
 

@@ -2,12 +2,14 @@
 //!
 //! A seed gives a syntax tree, which is printed as Java and checked in every variant.
 //! The tree itself is enumerated naively too, so that the variants cannot all be wrong alike.
+//! [`sequential`] tests the virtual machine itself.
 
 mod answer;
 mod batch;
 mod generate;
 mod java;
 mod naive;
+pub mod sequential;
 mod shrink;
 mod snippets;
 mod syntax;

@@ -1,14 +1,17 @@
-//! Compares the reductions on the programs of a range of seeds.
+//! Compares the reductions, or Heddle and HotSpot, on the programs of a range of seeds.
 
 use std::fs;
-use std::path::PathBuf;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
+use heddle_differential::sequential::Comparison;
 use heddle_differential::{MAIN_CLASS, Tally};
 
 /// The programs that share a call of javac.
 const BATCH: u64 = 25;
+const SEQUENTIAL_BATCH: u64 = 200;
 
 /// Checks generated programs with each reduction, on the JDK of JAVA_HOME, and compares the answers
 #[derive(Parser)]
@@ -18,6 +21,9 @@ struct Options {
     /// How many programs
     #[arg(default_value_t = 1)]
     count: u64,
+    /// Generate programs with one thread instead, and compare this build of Heddle with java
+    #[arg(long, value_name = "HEDDLE")]
+    sequential: Option<PathBuf>,
     /// Where a program with a disagreement goes, in a folder named after its seed
     #[arg(long, value_name = "DIR", default_value = "target/disagreements")]
     out: PathBuf,
@@ -27,8 +33,13 @@ struct Options {
 }
 
 fn main() -> ExitCode {
-    match run(&Options::parse()) {
-        Ok(disagreements) => ExitCode::from(u8::from(disagreements > 0)),
+    let options = Options::parse();
+    let disagreements = match &options.sequential {
+        Some(heddle) => compare_with_java(&options, heddle),
+        None => compare_reductions(&options),
+    };
+    match disagreements {
+        Ok(count) => ExitCode::from(u8::from(count > 0)),
         Err(message) => {
             eprintln!("error: {message}");
             ExitCode::from(2)
@@ -37,19 +48,14 @@ fn main() -> ExitCode {
 }
 
 /// Returns the number of disagreements.
-fn run(options: &Options) -> Result<usize, String> {
-    let (mut tally, end) = (Tally::default(), options.first.saturating_add(options.count));
-    for first in (options.first..end).step_by(BATCH as usize) {
+fn compare_reductions(options: &Options) -> Result<usize, String> {
+    let mut tally = Tally::default();
+    for seeds in options.batches(BATCH) {
         let known = tally.disagreements.len();
-        tally.add(first..end.min(first.saturating_add(BATCH)))?;
+        tally.add(seeds)?;
         for disagreement in &tally.disagreements[known..] {
             println!("{disagreement}");
-            let folder = options.out.join(disagreement.seed.to_string());
-            let file = folder.join(format!("{MAIN_CLASS}.java"));
-            let source = disagreement.source(!options.no_shrink)?;
-            let written = fs::create_dir_all(folder).and_then(|()| fs::write(&file, source));
-            written.map_err(|error| format!("cannot write {}: {error}", file.display()))?;
-            println!("    see {}", file.display());
+            options.keep(disagreement.seed, &disagreement.source(!options.no_shrink)?)?;
         }
         println!("{} programs, {} disagreements", tally.programs, tally.disagreements.len());
     }
@@ -57,4 +63,39 @@ fn run(options: &Options) -> Result<usize, String> {
         println!("{agreements:>8} agree: {name}");
     }
     Ok(tally.disagreements.len())
+}
+
+/// Returns the number of disagreements.
+fn compare_with_java(options: &Options, heddle: &Path) -> Result<usize, String> {
+    let (mut comparison, mut count) = (Comparison::new(heddle)?, 0);
+    for seeds in options.batches(SEQUENTIAL_BATCH) {
+        for disagreement in comparison.add(seeds.clone())? {
+            println!("{disagreement}");
+            let source = comparison.source(&disagreement, !options.no_shrink)?;
+            options.keep(disagreement.seed, &source)?;
+            count += 1;
+        }
+        println!("{} programs, {count} disagreements", seeds.end - options.first);
+    }
+    for (way, agreements) in &comparison.agreements {
+        println!("{agreements:>8} agree: {way}");
+    }
+    Ok(count)
+}
+
+impl Options {
+    fn batches(&self, size: u64) -> impl Iterator<Item = Range<u64>> {
+        let end = self.first.saturating_add(self.count);
+        let firsts = (self.first..end).step_by(size as usize);
+        firsts.map(move |first| first..end.min(first.saturating_add(size)))
+    }
+
+    fn keep(&self, seed: u64, source: &str) -> Result<(), String> {
+        let folder = self.out.join(seed.to_string());
+        let file = folder.join(format!("{MAIN_CLASS}.java"));
+        let written = fs::create_dir_all(folder).and_then(|()| fs::write(&file, source));
+        written.map_err(|error| format!("cannot write {}: {error}", file.display()))?;
+        println!("    see {}", file.display());
+        Ok(())
+    }
 }

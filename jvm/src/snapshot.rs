@@ -55,7 +55,6 @@ impl Vm {
             semantics: _,
             purpose: _,
             test: _,
-            test_budget: _,
             // Each call sets these anew.
             current: _,
             stack: _,

@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
-use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
@@ -67,8 +66,6 @@ pub struct Vm {
     pub(crate) purpose: Purpose,
     /// The test that this copy of a suite runs.
     pub(crate) test: Option<crate::TestRun>,
-    /// The test's budget, and when its check began. It decides only where the check stops.
-    pub(crate) test_budget: Option<(mc_core::Budget, std::time::Instant)>,
     pub(crate) turn: Turn,
     pub(crate) effects: EffectLog,
     pub(crate) allowance: Allowance,
@@ -93,12 +90,6 @@ pub(crate) enum Purpose {
     Check {
         keeps_output: bool,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stream {
-    Output,
-    Error,
 }
 
 /// How far from the user's code a use of something still counts as the user's.
@@ -132,7 +123,6 @@ impl Vm {
             is_prefix: true,
             purpose,
             test: None,
-            test_budget: None,
             turn: Turn::default(),
             effects: EffectLog::default(),
             allowance: Allowance::default(),
@@ -184,29 +174,6 @@ impl Vm {
     /// Whether states are being compared, so that a cache which a native fills would split them.
     pub fn is_searching(&self) -> bool {
         self.heap.is_frozen() && !self.has_one_schedule()
-    }
-
-    /// Writes to the program's standard output or error.
-    pub fn write_output(&mut self, stream: Stream, bytes: &[u8]) -> Outcome<()> {
-        match (self.purpose, stream) {
-            // Like Java's own `PrintStream`, go on if nobody reads any more.
-            (Purpose::Run, Stream::Output) => drop(io::stdout().write_all(bytes)),
-            (Purpose::Run, Stream::Error) => {
-                let _ = io::stdout().flush();
-                let _ = io::stderr().write_all(bytes);
-            }
-            (Purpose::Check { keeps_output }, Stream::Output) => {
-                self.ordered_and_logged(keeps_output)?;
-                if keeps_output {
-                    self.log_global(Global::Output, crate::Mode::Write);
-                }
-                if keeps_output || !self.heap.is_frozen() || self.is_narrating() {
-                    self.output.extend_from_slice(bytes);
-                }
-            }
-            (Purpose::Check { .. }, Stream::Error) | (Purpose::Listing, _) => {}
-        }
-        Ok(())
     }
 
     /// The trap that ends the program, once other threads have had their chance to go first.

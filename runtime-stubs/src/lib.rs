@@ -19,6 +19,7 @@ mod upcalls;
 mod verify;
 mod vocabulary;
 
+pub use host::locale_name;
 pub use junit::TEST_DRIVER;
 use jvm::{Library, Natives};
 

@@ -5,6 +5,7 @@ mod filter;
 mod layer;
 mod project;
 mod reductions;
+mod spelling;
 mod strategy;
 mod values;
 
@@ -24,18 +25,18 @@ pub use strategy::{Figures, StrategyName};
 
 pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
     let mut words: Vec<OsString> = words.into_iter().collect();
-    // `java` spells this long option with one dash, which clap cannot.
-    for word in words.iter_mut().take_while(|word| *word != "--") {
-        if word == "-cp" || word == "-classpath" {
-            *word = "--class-path".into();
-        }
-    }
+    spelling::respell_class_path(&mut words);
     // `@ModelCheck` has more to say than a command line can hold.
     if let [_, option, file] = &words[..]
         && option == "--arguments-from"
     {
         let text = std::fs::read_to_string(file)?;
         words.splice(1.., text.split('\0').map(OsString::from));
+    }
+    if let Some(joined) = spelling::with_units_joined(&words)
+        && CommandLine::try_parse_from(&joined).is_ok()
+    {
+        words = joined;
     }
     let mut command = CommandLine::try_parse_from(&words)?.command;
     match &mut command {
@@ -323,6 +324,24 @@ mod tests {
     #[test]
     fn the_arguments_of_the_program_stay_as_they_are() {
         assert_eq!(check("Main -- -cp --seed --").program.arguments, ["-cp", "--seed", "--"]);
+    }
+
+    #[test]
+    fn a_unit_may_be_a_word_of_its_own_unless_it_is_the_target() {
+        let read = |line| {
+            let Check { program, checking } = *check(line);
+            let Budgets { max_time, max_memory, .. } = checking.budgets;
+            format!("{max_time:?} {max_memory:?} {:?} {:?}", program.target, program.arguments)
+        };
+        assert_eq!(
+            read("--max-time 2 min --max-memory 4 GB A"),
+            read("--max-time 120 --max-memory 4g A")
+        );
+        assert_eq!(read("--max-time 2 m"), read("m --max-time 2"));
+        assert_eq!(
+            read("--max-time 2 Min --max-memory 4 -- G"),
+            read("--max-memory 4 Min --max-time 2 -- G")
+        );
     }
 
     #[test]

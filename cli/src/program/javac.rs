@@ -1,5 +1,6 @@
 //! Calls the JDK's compiler.
 
+use std::collections::HashSet;
 use std::env::join_paths;
 use std::fs;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
@@ -7,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use classpath::Jdk;
 
-use super::write_file;
+use super::{neighbours, write_file};
 use crate::exit::Error;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -30,12 +31,27 @@ pub fn javac(
     let mut javac = Command::new(&program);
     // A run this short gains nothing from the optimising compiler.
     javac.args(["-J-XX:TieredStopAtLevel=1", "-g", "-encoding", "UTF-8", "-proc:none"]);
+    // What it has missed is read from its complaints.
+    javac.arg("-J-Duser.language=en");
+    // In a container without a locale, it could name no file beyond ASCII.
+    if cfg!(target_os = "linux")
+        && matches!(&*runtime_stubs::locale_name("LC_CTYPE"), "C" | "POSIX")
+    {
+        javac.env("LC_ALL", "C.UTF-8");
+    }
     // A class file that lies beside its source may be stale.
     javac.arg("-Xprefer:source");
-    javac.arg("-sourcepath").arg(join_paths([&overlay.folder, root]).map_err(unusable)?);
-    let api = write_api(scratch)?;
-    javac.arg("-cp").arg(join_paths([&api].into_iter().chain(class_path)).map_err(unusable)?);
+    let (mut sources, mut libraries) = (vec![&*overlay.folder, root], vec![write_api(scratch)?]);
+    libraries.extend_from_slice(class_path);
+    // The program runs on the class path. javac looks there for sources too, but not for a module.
+    if root.join("module-info.java").exists() {
+        libraries.splice(..0, sources.drain(..).map(Path::to_owned));
+    } else {
+        javac.arg("-sourcepath").arg(join_paths(sources).map_err(unusable)?);
+    }
+    javac.arg("-cp").arg(join_paths(libraries).map_err(unusable)?);
     javac.arg("-d").arg(&classes).arg(copy.as_deref().unwrap_or(file)).stdin(Stdio::null());
+    let mut named = HashSet::from([file.to_owned()]);
     loop {
         let output = javac.output().map_err(|error| Error::file("start", &program, error))?;
         if output.status.success() {
@@ -43,7 +59,14 @@ pub fn javac(
         }
         let complaints =
             String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        if !overlay.strip_marks_named_in(&complaints)? {
+        let mut may_succeed = overlay.strip_marks_named_in(&complaints)?;
+        for neighbour in neighbours::missed_in(&complaints, file) {
+            if named.insert(neighbour.clone()) {
+                javac.arg(overlay.strip_mark(&neighbour)?.unwrap_or(neighbour));
+                may_succeed = true;
+            }
+        }
+        if !may_succeed {
             let complaints = overlay.with_original_paths(complaints.trim_end());
             let (file, version) = (file.display(), jdk.version());
             return Err(Error::bad_input(format!(

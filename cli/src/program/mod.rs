@@ -2,6 +2,8 @@
 
 mod javac;
 mod jvm_arguments;
+mod neighbours;
+mod outline;
 mod replaying;
 mod services;
 mod source;
@@ -20,6 +22,7 @@ use crate::exit::Error;
 use crate::options::{ProgramOptions, Surroundings};
 use crate::sources::Sources;
 use crate::suite::{Selection, candidates};
+pub use target::class_named_by;
 use target::{Resolved, Target};
 
 /// A program as the user described it, but with absolute paths. A trace records this.
@@ -53,7 +56,17 @@ pub type Compiled = Option<TempDir>;
 
 impl Program {
     pub fn new(options: ProgramOptions) -> Result<Self, Error> {
-        Ok(Self::of(Target::named(&options.target)?, options.arguments, options.surroundings))
+        let target = Target::named(&options.target)?;
+        let mut program = Self::of(target, options.arguments, options.surroundings);
+        // `-cp out pkg/Main.class` names a class of the class path, and no file in this folder.
+        if matches!(&program.target, Target::ClassFile(file) if !file.exists()) {
+            let name = class_named_by(&options.target.to_string_lossy());
+            let by_name = Self { target: Target::Class(name), ..program.clone() };
+            if by_name.home().is_some() {
+                program = by_name;
+            }
+        }
+        Ok(program)
     }
 
     /// The suite that holds the selected tests.
@@ -213,7 +226,14 @@ fn require_class(class: &str, class_path: &ClassPath, jdk: &Jdk) -> Result<(), E
         message += &format!("\n  {}{remark}", entry.display());
     }
     let source = format!("{name}.java");
-    if Path::new(&source).is_file() {
+    let is_nested =
+        |folder: &&str| matches!(class_path.find_class(&format!("{folder}/{name}")), Ok(Some(_)));
+    if let Some(folder) = ["BOOT-INF/classes", "WEB-INF/classes"].into_iter().find(is_nested) {
+        message += &format!(
+            "\nIt lies under {folder}, where `java -cp` does not look either. Unpack the archive, \
+             and give that folder and the jars in `lib` beside it with -cp."
+        );
+    } else if Path::new(&source).is_file() {
         message += &format!("\nName {source} as the target to have it compiled.");
     } else {
         message += "\nGive the name with its package, and its folder or jar with -cp.";

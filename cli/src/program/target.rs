@@ -37,7 +37,7 @@ impl Target {
         Ok(match (path.extension().and_then(OsStr::to_str), word.to_str()) {
             (Some("java"), _) => Self::Source(absolute(path)?),
             (Some("class"), _) => Self::ClassFile(absolute(path)?),
-            (Some("jar"), _) => Self::Jar(absolute(path)?),
+            (Some("jar" | "JAR"), _) => Self::Jar(absolute(path)?),
             (_, Some(name)) if !name.split(['.', '/']).any(str::is_empty) => {
                 Self::Class(name.replace('/', "."))
             }
@@ -89,7 +89,14 @@ pub fn resolve_class_file(file: &Path) -> Result<Resolved, Error> {
     Ok(Resolved { main_class, entry: Some(root), _compiled: None })
 }
 
+/// The binary name for a word that ends in `.class`, whether or not it is the path of a file.
+pub fn class_named_by(word: &str) -> String {
+    let name = read_class(word.as_ref()).map_or(word.trim_end_matches(".class"), |it| it.name);
+    name.replace('/', ".")
+}
+
 pub fn read_class(file: &Path) -> Result<ClassFile, Error> {
+    classpath::check_size(file.metadata().map_or(0, |it| it.len()), || file.display().to_string())?;
     let bytes = fs::read(file).map_err(|error| Error::file("read", file, error))?;
     ClassFile::parse(bytes.leak()).map_err(|error| {
         let file = file.display();

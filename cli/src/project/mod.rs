@@ -77,6 +77,8 @@ impl Project {
 
     fn wrapper(&self) -> Option<PathBuf> {
         let name = match self.tool {
+            Tool::Maven if cfg!(windows) => "mvnw.cmd",
+            Tool::Gradle if cfg!(windows) => "gradlew.bat",
             Tool::Maven => "mvnw",
             Tool::Gradle => "gradlew",
         };
@@ -115,7 +117,12 @@ impl Project {
 
     fn command(&self) -> (String, Command) {
         let Some(wrapper) = self.wrapper() else {
-            let name = if self.tool == Tool::Maven { "mvn" } else { "gradle" };
+            let name = match self.tool {
+                Tool::Maven if cfg!(windows) => "mvn.cmd",
+                Tool::Gradle if cfg!(windows) => "gradle.bat",
+                Tool::Maven => "mvn",
+                Tool::Gradle => "gradle",
+            };
             return (name.to_owned(), Command::new(name));
         };
         let name = wrapper.file_name().unwrap_or_default().to_string_lossy().into_owned();

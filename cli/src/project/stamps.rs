@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, Metadata};
+#[cfg(unix)]
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -18,14 +19,25 @@ pub type Stamps = BTreeMap<PathBuf, Stamp>;
 pub struct Stamp((i64, i64), u64, u64);
 
 impl Stamp {
+    #[cfg(unix)]
     pub fn of(file: &Metadata) -> Self {
         Self((file.ctime(), file.ctime_nsec()), file.len(), file.ino())
     }
 
-    pub fn is_after(self, time: SystemTime) -> bool {
-        let time = time.duration_since(UNIX_EPOCH).unwrap_or_default();
-        self.0 > (time.as_secs() as i64, time.subsec_nanos().into())
+    /// With the time of the last write, for want of a better one.
+    #[cfg(not(unix))]
+    pub fn of(file: &Metadata) -> Self {
+        Self(since_epoch(file.modified().unwrap_or(UNIX_EPOCH)), file.len(), 0)
     }
+
+    pub fn is_after(self, time: SystemTime) -> bool {
+        self.0 > since_epoch(time)
+    }
+}
+
+fn since_epoch(time: SystemTime) -> (i64, i64) {
+    let time = time.duration_since(UNIX_EPOCH).unwrap_or_default();
+    (time.as_secs() as i64, time.subsec_nanos().into())
 }
 
 /// Of each file at or below `roots`, but for those in the folders `skipped`.
@@ -40,7 +52,7 @@ pub fn take<'a>(roots: impl IntoIterator<Item = &'a PathBuf>, skipped: &[&PathBu
             stamps.insert(path, Stamp::of(&metadata));
         } else if !skipped.contains(&&path)
             && entered.insert(path.clone())
-            && (!path.is_symlink() || linked.insert((metadata.dev(), metadata.ino())))
+            && (!path.is_symlink() || linked.insert(path.canonicalize().ok()))
         {
             let entries = fs::read_dir(&path).into_iter().flatten().flatten();
             let inputs =
@@ -58,6 +70,12 @@ pub fn differences(before: &Stamps, now: &Stamps) -> Vec<PathBuf> {
     removed.chain(changed.map(|entry| entry.0)).cloned().collect()
 }
 
+#[cfg(not(unix))]
+pub fn is_executable(file: &Path) -> bool {
+    file.is_file()
+}
+
+#[cfg(unix)]
 pub fn is_executable(file: &Path) -> bool {
     fs::metadata(file).is_ok_and(|metadata| metadata.mode() & 0o111 != 0)
 }

@@ -10,7 +10,7 @@ use super::{Outcome, html, json, junit_xml, lcov, machine_tests, sarif, suite, t
 use crate::exit::{Error, Exit};
 use crate::options::ReportOptions;
 use crate::output::Styled;
-use crate::{output, program};
+use crate::{atomic, output, program};
 
 /// The text goes to standard output, unless another report does.
 pub struct Destination {
@@ -132,7 +132,7 @@ impl Place {
         match self {
             Self::Stdout => output::to_stdout(report),
             Self::File(file) => {
-                fs::write(file, report).map_err(|it| Error::file("write", file, it))
+                atomic::write(file, report.as_bytes()).map_err(|it| Error::file("write", file, it))
             }
         }
     }

@@ -11,6 +11,7 @@ const OUTPUT_LINES: usize = 24;
 const MAX_ALIKE: usize = 2;
 const MAX_SNIPPETS: usize = 8;
 const MAX_BRIEF_CLUES: usize = 8;
+const LONGEST_OUTPUT_LINE: usize = 1000;
 
 pub fn write(page: &mut Page, violation: &Violation, sources: &Sources) {
     let Violation { explanation, steps, loop_start, output, .. } = violation;
@@ -19,11 +20,18 @@ pub fn write(page: &mut Page, violation: &Violation, sources: &Sources) {
     schedule::write(page, steps, *loop_start, violation.schedule.preemption_count());
     if !output.is_empty() {
         page.styled_paragraph(STRONG, "Output:");
-        let lines: Vec<_> = output.lines().map(|line| format!("| {line}")).collect();
+        let lines: Vec<_> = output.lines().map(quoted).collect();
         page.abridged(2, &lines, OUTPUT_LINES);
     }
     if let Some(hint) = hint(&explanation.clues, sources) {
         page.headline(GUTTER, "note", hint);
+    }
+}
+
+fn quoted(line: &str) -> String {
+    match line.char_indices().nth(LONGEST_OUTPUT_LINE) {
+        Some((end, _)) => format!("| {} ... {} more bytes", &line[..end], line.len() - end),
+        None => format!("| {line}"),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc;
+use std::sync::{OnceLock, mpsc};
 use std::time::Instant;
 
 use jvm::{Failure, Suite, TestNote, TestRun};
@@ -13,6 +13,9 @@ use crate::exit::Error;
 use crate::report::{Ending, Outcome};
 use crate::trace::Setting;
 
+/// As much as the main thread has, on which `heddle check` searches.
+const STACK_BYTES: usize = 8 << 20;
+
 #[derive(Clone, Copy)]
 pub struct Pace {
     /// How many tests are checked at once.
@@ -22,13 +25,15 @@ pub struct Pace {
 }
 
 /// Checks each test as `request_for` asks, and returns the results in the order of `tests`.
-/// `on_result` sees each as soon as it is known.
+/// `on_result` sees each as soon as it is known. `unwritten` takes the first failure to write a
+/// trace, which must not cost the user the results.
 pub fn check_tests<R: Borrow<Request>>(
     discovery: Discovery<'_>,
     tests: &[Test],
     pace: Pace,
     request_for: &(dyn Fn(&Test) -> Result<R, Error> + Sync),
     on_result: &mut dyn FnMut(&Outcome) -> Result<(), Error>,
+    unwritten: &OnceLock<Error>,
 ) -> Result<Vec<Outcome>, Error> {
     let Discovery { suite, setting, launcher, .. } = discovery;
     let queue = Queue {
@@ -38,6 +43,7 @@ pub fn check_tests<R: Borrow<Request>>(
         fail_fast: pace.fail_fast,
         setting,
         request_for,
+        unwritten,
     };
     let (sender, receiver) = mpsc::channel();
     let mut results = Vec::new();
@@ -46,13 +52,20 @@ pub fn check_tests<R: Borrow<Request>>(
         for _ in 0..pace.jobs.min(tests.len()) {
             let (suite, sender, queue, launcher) =
                 (first_suite.take(), sender.clone(), &queue, &launcher);
-            scope.spawn(move || {
+            let work = move || {
                 let report = |result| drop(sender.send(Ok(result)));
                 let suite = suite.map_or_else(|| discovery::boot(launcher.launch_again()?), Ok);
                 if let Err(error) = suite.and_then(|mut suite| queue.work(&mut suite, &report)) {
                     let _ = sender.send(Err(error));
                 }
-            });
+            };
+            let worker = std::thread::Builder::new().stack_size(STACK_BYTES);
+            if let Err(error) = worker.spawn_scoped(scope, work) {
+                queue.is_closed.store(true, Relaxed);
+                return Err(Error::bad_input(format!(
+                    "cannot start a worker: {error}; lower --jobs"
+                )));
+            }
         }
         drop(sender);
         let received = receiver.into_iter().try_for_each(|result| {
@@ -75,6 +88,7 @@ struct Queue<'a, R> {
     fail_fast: bool,
     setting: &'a Setting,
     request_for: &'a (dyn Fn(&Test) -> Result<R, Error> + Sync),
+    unwritten: &'a OnceLock<Error>,
 }
 
 impl<R: Borrow<Request>> Queue<'_, R> {
@@ -106,14 +120,14 @@ impl<R: Borrow<Request>> Queue<'_, R> {
     ) -> Result<(Outcome, Vec<TestNote>), Error> {
         let (started, job) = (Instant::now(), &request.job);
         let (explored, notes) = crate::progress::of_test(name, job.search_options.budget, || {
-            suite.check(run, &job.check_options, job.search_options.budget, |checker| {
-                job.explore_alone(checker)
-            })
+            suite.check(run, &job.check_options, |checker| job.explore_alone(checker))
         });
         let options = job.check_options.semantics;
         let setting = Setting { test: Some(name.to_owned()), options, ..self.setting.clone() };
         let mut outcome = Outcome::new(name, setting.jdk.clone(), options);
-        request.conclude(&mut outcome, &setting, explored)??;
+        if let Err(error) = request.conclude(&mut outcome, &setting, explored)? {
+            let _ = self.unwritten.set(error);
+        }
         outcome.seconds = started.elapsed().as_secs_f64();
         Ok((outcome, notes))
     }

@@ -10,7 +10,7 @@ use super::classes::candidates_if;
 use super::{TagExpression, Test};
 use crate::exit::Error;
 use crate::options::TestFilter;
-use crate::program::absolute;
+use crate::program::{absolute, class_named_by};
 
 pub struct Selection {
     /// A `.java` file, all of whose tests count.
@@ -41,7 +41,9 @@ impl Selection {
                 "a .java file must be the only selector; compile the tests and use -cp for more",
             ));
         }
-        let selectors = names.into_iter().map(Selector::new);
+        let name =
+            |word: String| if word.ends_with(".class") { class_named_by(&word) } else { word };
+        let selectors = names.into_iter().map(name).map(Selector::new);
         let source = sources.first().map(|file| absolute(Path::new(file))).transpose()?;
         Ok(Self { source, selectors: selectors.collect(), filter })
     }

@@ -10,13 +10,21 @@ mod common;
 mod config;
 mod debugger;
 mod explanations;
+mod generated;
+#[cfg(unix)]
+mod host;
 mod host_files;
+#[cfg(unix)]
+mod input;
 mod jpf;
 mod library_initialisers;
+mod limits;
 mod linearizability;
 mod progress;
 mod properties;
 mod protocols;
+#[cfg(unix)]
+mod release;
 mod replay;
 mod reports;
 mod state_machines;

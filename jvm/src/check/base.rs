@@ -54,7 +54,8 @@ impl Vm {
             }
             collector.keep_up(self)?;
             self.allowance.settle();
-            if let Some(reason) = out_of_budget(self.memory_with_pass()) {
+            let is_too_long = || self.check_prefix_length(self.ticks - start);
+            if let Some(reason) = out_of_budget(self.memory_with_pass()).or_else(is_too_long) {
                 return Err(Failure::Incomplete(reason));
             }
             if self.ticks - start >= next_probe {

@@ -29,6 +29,7 @@ mod races;
 mod recording;
 mod replay;
 mod shrinking;
+mod side_search;
 mod suite;
 mod suspicions;
 mod test_run;

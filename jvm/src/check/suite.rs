@@ -3,15 +3,14 @@
 //! A test differs from a program in how it ends. Once it has returned, threads that wait for good
 //! are no deadlock. Until then, a state from which it can never return is a livelock.
 
-use std::time::Instant;
-
-use mc_core::{Budget, Edge, Expansion, Halt, StateId, Trapped};
+use mc_core::{Edge, Expansion, Halt, StateId, Trapped};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
 use super::bulletin::Claim;
 use super::checker::Pass;
 use super::expansion::Fault;
+use super::side_search::SideSearch;
 use crate::program::AddressMark;
 use crate::report::{RunEnd, Violation};
 use crate::run::take_turns;
@@ -70,12 +69,10 @@ impl Suite {
         &mut self,
         test: TestRun,
         options: &CheckOptions,
-        budget: Budget,
         search: impl FnOnce(&mut Checker) -> T,
     ) -> (Result<T, Failure>, Vec<TestNote>) {
         let mut vm = self.copy(Purpose::Check { keeps_output: options.outcomes });
         (vm.test, vm.semantics) = (Some(test), options.semantics);
-        vm.test_budget = Some((budget, Instant::now()));
         let found = Checker::of(vm, options.clone()).map(|mut checker| search(&mut checker));
         (found, self.vm.take_test_notes())
     }
@@ -147,8 +144,9 @@ impl Pass {
         }
         let mut traps = std::mem::take(&mut self.time.endless);
         let mut known = FxHashMap::<StateId, Vec<Edge>>::default();
-        let trapped = traps.component(state, WALK_LIMIT, &mut |from, position| {
-            self.heed_time_limit()?;
+        let (limit, mut walk) = (self.vm.states_of_a_walk(WALK_LIMIT), SideSearch::default());
+        let trapped = traps.component(state, limit, &mut |from, position| {
+            walk.heed_budget(self, known.len())?;
             Ok::<_, Halt>(
                 known
                     .entry(from)
@@ -158,15 +156,20 @@ impl Pass {
             )
         });
         self.time.endless = traps;
+        self.vm.allowance.settle();
         match trapped? {
             Trapped::No => {}
             Trapped::Undecided => {
-                return Err(Halt::Incomplete("could not decide whether the test can end".into()));
+                let reason = self.vm.budget().check_states(limit as u64 + 1);
+                let doubt = || "could not decide whether the test can end".to_owned();
+                return Err(Halt::Incomplete(reason.unwrap_or_else(doubt)));
             }
             // A write that the search has not yet learnt of may be what ends the cycle.
             Trapped::Yes { .. } if !self.vm.knowledge.lessons.is_empty() => {
                 return Err(Halt::Restart);
             }
+            // So may a deadline that was not let pass.
+            Trapped::Yes { .. } if self.time.doubt().is_some() => {}
             Trapped::Yes { .. } => {
                 self.findings.has_endless_test = true;
                 out.faults
@@ -174,14 +177,6 @@ impl Pass {
             }
         }
         Ok(())
-    }
-
-    /// For a side search, which can outlast a test's budget many times within one expansion. A path
-    /// that is being retraced must not be cut short.
-    pub(super) fn heed_time_limit(&self) -> Result<(), Halt> {
-        let budget = self.vm.test_budget.filter(|_| !self.findings.is_paused);
-        let reason = budget.and_then(|(budget, started)| budget.check_time(started));
-        reason.map_or(Ok(()), |reason| Err(Halt::Incomplete(reason)))
     }
 
     /// Extends a path that ends in a trap until it goes round, giving each thread its turn.

@@ -8,6 +8,7 @@ use super::deadlock::Stuck;
 use super::expansion::Arrival;
 use super::imminence::Imminence;
 use super::knowledge::Lesson;
+use super::side_search::SideSearch;
 use super::transition::Move;
 use crate::schedule::Start;
 use crate::thread::{SECOND, Timer};
@@ -110,12 +111,16 @@ impl Pass {
     /// holds whether they read the clock on the way.
     fn cycles_for_ever(&mut self, state: StateId) -> Result<Option<bool>, Halt> {
         let mut traps = std::mem::take(&mut self.time.traps);
-        let limit = CYCLE_LIMITS[usize::from(self.time.has_doubt)];
+        let limit = self.vm.states_of_a_walk(CYCLE_LIMITS[usize::from(self.time.has_doubt)]);
         let end = self.vm.instructions + CYCLE_INSTRUCTIONS[usize::from(self.time.has_doubt)];
         // For each state, the edges found so far and the next thread to try.
         let mut known = FxHashMap::<StateId, (Vec<Edge>, usize)>::default();
+        let mut walk = SideSearch::default();
         let trapped = traps.component(state, limit, &mut |from, position| {
-            self.heed_time_limit()?;
+            // A path that is being retraced or shrunk must not be cut short.
+            if self.vm.allowance.is_enforced {
+                walk.heed_budget(self, known.len())?;
+            }
             if self.vm.instructions > end {
                 self.time.has_doubt = true;
                 return Ok(Some(Edge::Exit));

@@ -14,6 +14,9 @@ use crate::{ClassRef, Failure, LoaderId, Origin, Trap};
 /// The class file version of a JDK is its release plus this.
 const VERSION_OFFSET: u16 = 44;
 
+/// Loading and lookups recurse through them.
+const MAX_SUPERTYPES: usize = 1000;
+
 #[derive(Debug)]
 pub(crate) enum LoadError {
     /// The class, and the message, of the `LinkageError` that the program sees.
@@ -99,6 +102,9 @@ impl Program {
         }
         if loading.contains(&name) {
             return Err(LoadError::Linkage("java/lang/ClassCircularityError", name.to_owned()));
+        }
+        if loading.len() > MAX_SUPERTYPES {
+            return Err(too_many_supertypes(loading[0]));
         }
         let Some(found) = self.read(name, search_class_path)? else { return Ok(None) };
         let file = self.parse(name, &found)?;
@@ -227,6 +233,9 @@ pub(crate) fn parsed_blueprint(
         let message = format!("class {} {problem}", file.name.replace('/', "."));
         Err(LoadError::Linkage("java/lang/IncompatibleClassChangeError", message))
     };
+    if supertypes.iter().any(|it| it.ancestors.len() + it.all_interfaces.len() >= MAX_SUPERTYPES) {
+        return Err(too_many_supertypes(file.name));
+    }
     let is_generated = matches!(origin, Origin::Generated { .. });
     for &supertype in &supertypes {
         let permitted = supertype.file.as_ref().and_then(ClassFile::permitted_subclasses);
@@ -262,6 +271,13 @@ pub(crate) fn parsed_blueprint(
         is_user_code: false,
         is_system: false,
     })
+}
+
+fn too_many_supertypes(name: &str) -> LoadError {
+    let name = name.replace('/', ".");
+    LoadError::BadInput(format!(
+        "the class {name} has more than {MAX_SUPERTYPES} supertypes, which is Heddle's limit"
+    ))
 }
 
 fn primitive_blueprint(basic_type: BasicType) -> Blueprint {

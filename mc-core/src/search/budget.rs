@@ -28,9 +28,15 @@ impl Budget {
         Some(format!("reached the time limit of {limit:?} (--max-time)"))
     }
 
-    pub(super) fn check_states(&self, states: u64) -> Option<String> {
+    pub fn check_states(&self, states: u64) -> Option<String> {
         let limit = self.max_states.filter(|&limit| states > limit)?;
         Some(format!("reached the limit of {limit} states (--max-states)"))
+    }
+
+    /// For one path of so many transitions, each to a new state.
+    pub fn check_path(&self, transitions: u64) -> Option<String> {
+        let is_too_deep = !self.allows_depth(transitions.try_into().unwrap_or(u32::MAX));
+        self.check_states(transitions).or_else(|| self.check_cut_off(is_too_deep.into()))
     }
 
     pub(crate) fn allows_depth(&self, depth: u32) -> bool {

@@ -18,7 +18,8 @@ pub(super) struct Crew {
 impl Crew {
     pub fn new(budget: Budget) -> Self {
         let (is_pass_over, states) = Default::default();
-        Self { started: Instant::now(), meter: Meter::new(budget), is_pass_over, states }
+        let started = Instant::now();
+        Self { started, meter: Meter::new(budget, started), is_pass_over, states }
     }
 
     /// Counts a state. Gives the reason to stop, if there is one.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
 
 use super::Budget;
 use crate::sync::Apart;
@@ -17,6 +18,8 @@ const CHECKS_BETWEEN_AUDITS: u32 = 1 << 14;
 pub struct Meter {
     books: Arc<Apart<Books>>,
     budget: Budget,
+    /// When the search began.
+    started: Instant,
     /// Its part of [`Books::booked`].
     told: usize,
     /// That of all entries, at its last check.
@@ -31,8 +34,17 @@ struct Books {
 }
 
 impl Meter {
-    pub(super) fn new(budget: Budget) -> Self {
-        Self { books: Arc::default(), budget, told: 0, total: 0 }
+    pub(super) fn new(budget: Budget, started: Instant) -> Self {
+        Self { books: Arc::default(), budget, started, told: 0, total: 0 }
+    }
+
+    pub fn budget(&self) -> Budget {
+        self.budget
+    }
+
+    /// Gives the reason to stop if the search has had its time.
+    pub fn check_time(&self) -> Option<String> {
+        self.budget.check_time(self.started)
     }
 
     /// Sets this entry. Gives the reason to stop if all together are beyond the budget.

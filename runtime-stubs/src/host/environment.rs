@@ -1,10 +1,10 @@
 //! The process's surroundings: its variables, user, locale and time zone.
 
-use std::ffi::CString;
-use std::os::unix::ffi::OsStrExt;
-use std::{env, fs, ptr};
+use std::{env, fs};
 
 use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Vm};
+
+use super::system::{OsStrExt, group_id, is_locale_installed, user_id};
 
 pub const USERS: &str = "/etc/passwd";
 pub const GROUPS: &str = "/etc/group";
@@ -39,28 +39,6 @@ pub fn locale_name(category: &str) -> String {
     let mut settings = ["LC_ALL", category, "LANG"].into_iter().filter_map(|it| env::var(it).ok());
     let name = settings.find(|name| !name.is_empty()).filter(|name| is_locale_installed(name));
     name.unwrap_or_else(|| "C".to_owned())
-}
-
-fn is_locale_installed(name: &str) -> bool {
-    let Ok(name) = CString::new(name) else { return false };
-    // SAFETY: the name is a C string, and the new locale is freed once and not used.
-    unsafe {
-        let locale = libc::newlocale(libc::LC_CTYPE_MASK, name.as_ptr(), ptr::null_mut());
-        if !locale.is_null() {
-            libc::freelocale(locale);
-        }
-        !locale.is_null()
-    }
-}
-
-pub fn user_id() -> u32 {
-    // SAFETY: it takes no arguments and cannot fail.
-    unsafe { libc::getuid() }
-}
-
-pub fn group_id() -> u32 {
-    // SAFETY: it takes no arguments and cannot fail.
-    unsafe { libc::getgid() }
 }
 
 /// Names and values in turn, sorted, so that the shell's order leaves no mark.

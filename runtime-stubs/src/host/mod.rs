@@ -10,6 +10,7 @@ mod management;
 mod outside;
 mod print_stream;
 mod streams;
+pub mod system;
 mod unix_attributes;
 mod unix_dispatcher;
 

@@ -5,6 +5,7 @@ use jvm::{ANY_DESCRIPTOR, ClassNatives, Natives, Outcome, Ref, Trap, Vm};
 use super::environment::{GROUPS, USERS, account, account_named};
 use super::files::{Attribute, Error, Links, Status, answer, calls};
 use super::refuse;
+use super::system;
 use super::unix_dispatcher::{DISPATCHER, on_file, on_path, or_throw, path_at, path_from};
 use crate::lang::memory::c_string;
 
@@ -27,7 +28,7 @@ fn stat_in_folder(vm: &mut Vm, folder: i32, at: i64, flags: i32, attributes: Ref
 }
 
 fn links_by(flags: i32) -> Links {
-    if flags & libc::AT_SYMLINK_NOFOLLOW == 0 { Links::Follow } else { Links::Keep }
+    if flags & system::AT_SYMLINK_NOFOLLOW == 0 { Links::Follow } else { Links::Keep }
 }
 
 fn stat_or_errno(vm: &mut Vm, address: i64, attributes: Ref) -> Outcome<i32> {

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::env;
 use std::ffi::OsString;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
 use jvm::{ANY_DESCRIPTOR, ClassNatives, Natives, Outcome, Ref, Trap, Vm};
@@ -11,6 +10,7 @@ use jvm::{ANY_DESCRIPTOR, ClassNatives, Natives, Outcome, Ref, Trap, Vm};
 use super::files::calls::{self, Removal};
 use super::files::{Call, Error, Links, OpenFile, Position, answer, error_text};
 use super::refuse;
+use super::system::{self, OsStrExt, OsStringExt};
 use crate::lang::handles::Handles;
 use crate::lang::memory::{Span, c_string};
 
@@ -202,7 +202,7 @@ fn register_relative(natives: &mut ClassNatives) {
         .add("unlinkat0", "(IJI)V", |vm: &mut Vm, folder: i32, at: i64, flags: i32| {
             let path = path_from(vm, folder, at)?;
             let expected =
-                if flags & libc::AT_REMOVEDIR == 0 { Removal::File } else { Removal::Folder };
+                if flags & system::AT_REMOVEDIR == 0 { Removal::File } else { Removal::Folder };
             let removed = calls::remove(vm, &path, expected);
             or_throw(vm, removed)
         })

@@ -61,7 +61,7 @@ fn jdk_settings(release: u16) -> &'static [(&'static str, &'static str)] {
 pub(super) fn of_host() -> Vec<(&'static str, String)> {
     let (display, format) = (Locale::of("LC_MESSAGES"), Locale::of("LC_CTYPE"));
     let (user, home) = crate::host::user_name_and_home();
-    let version = std::fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default();
+    let version = crate::host::system::kernel_version();
     let values = [
         ("display_language", &*display.language),
         ("display_country", &display.country),
@@ -76,7 +76,7 @@ pub(super) fn of_host() -> Vec<(&'static str, String)> {
         ("java_io_tmpdir", "/tmp"),
         ("os_name", "Linux"),
         ("os_arch", if cfg!(target_arch = "x86_64") { "amd64" } else { env::consts::ARCH }),
-        ("os_version", version.trim()),
+        ("os_version", &version),
         ("sun_arch_data_model", "64"),
         ("sun_cpu_endian", "little"),
         ("sun_io_unicode_encoding", "UnicodeLittle"),

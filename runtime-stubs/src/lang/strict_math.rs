@@ -3,13 +3,13 @@
 //! Their results must be fdlibm's to the last bit, which those of later C libraries are not. They
 //! are pure and never call back into a VM, so the JDK's own copy of fdlibm computes them.
 
-use std::ffi::{CString, c_void};
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::ffi::c_void;
 use std::ptr;
 use std::sync::OnceLock;
 
 use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Trap, Value, Vm};
+
+use crate::host::system::function_of_jdk;
 
 const CLASS: &str = "java/lang/StrictMath";
 
@@ -39,7 +39,7 @@ fn find(vm: &Vm, name: &str) -> Function {
         return Function::InJava;
     }
     let Some(address) =
-        symbol(vm.launch().jdk.home(), &format!("Java_java_lang_StrictMath_{name}"))
+        function_of_jdk(vm.launch().jdk.home(), &format!("Java_java_lang_StrictMath_{name}"))
     else {
         return Function::Missing;
     };
@@ -50,21 +50,6 @@ fn find(vm: &Vm, name: &str) -> Function {
             false => Function::Unary(std::mem::transmute::<*mut c_void, Unary>(address)),
         }
     }
-}
-
-fn symbol(home: &Path, name: &str) -> Option<*mut c_void> {
-    let load = |library: &str| {
-        let path = CString::new(home.join(library).as_os_str().as_bytes()).ok()?;
-        // SAFETY: the path is a C string. Loading these libraries starts no VM.
-        let handle = unsafe { libc::dlopen(path.as_ptr(), libc::RTLD_LAZY) };
-        (!handle.is_null()).then_some(handle)
-    };
-    // The second library is linked against the first, and does not know where that is.
-    load("lib/server/libjvm.so");
-    let (library, name) = (load("lib/libjava.so")?, CString::new(name).ok()?);
-    // SAFETY: the library is open, and the name is a C string.
-    let address = unsafe { libc::dlsym(library, name.as_ptr()) };
-    (!address.is_null()).then_some(address)
 }
 
 fn call(function: Function, name: &str, arguments: &[u64]) -> Outcome<f64> {

@@ -3,6 +3,7 @@
 mod parts;
 mod requests;
 
+use std::sync::OnceLock;
 use std::time::Instant;
 
 use classpath::Jdk;
@@ -55,13 +56,19 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
     let jobs = host::workers(options.checking.search.jobs).min(tests.len().max(1));
     let requests = Requests::new(&tests, &discoveries, &parts, &config, &options, jobs)?;
     let pace = Pace { jobs, fail_fast: options.fail_fast };
-    let mut outcomes = Vec::<Outcome>::new();
+    let (mut outcomes, unwritten) = (Vec::<Outcome>::new(), OnceLock::new());
     for (origin, (part, discovery)) in parts.iter().zip(discoveries).enumerate() {
         let own: Vec<Test> = tests.iter().filter(|it| it.origin == origin).cloned().collect();
         let _entered = environment::enter(&part.setting)?;
         let mut show = |outcome: &Outcome| destination.show_progress(outcome);
-        let mut results =
-            suite::check_tests(discovery, &own, pace, &|test| Ok(requests.of(test)), &mut show)?;
+        let mut results = suite::check_tests(
+            discovery,
+            &own,
+            pace,
+            &|test| Ok(requests.of(test)),
+            &mut show,
+            &unwritten,
+        )?;
         results.iter_mut().for_each(|it| it.module = part.build.map(|it| it.0.name.clone()));
         outcomes.extend(results);
         if pace.fail_fast && outcomes.iter().any(|outcome| !outcome.violations.is_empty()) {
@@ -72,7 +79,8 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
         let is_all = options.selectors.is_empty() && tests.len() == found.len() && !pace.fail_fast;
         config.warn_of_idle_entries(&outcomes, is_all);
     }
-    destination.publish_suite(outcomes, started.elapsed())
+    let exit = destination.publish_suite(outcomes, started.elapsed());
+    unwritten.into_inner().map_or(exit, Err)
 }
 
 /// Also gives the tests of all parts, less those that their build leaves out.

@@ -9,6 +9,7 @@ use super::node::{Attribute, Inode, Node, Status};
 use super::open_file::{OpenFile, is_modelled_device};
 use super::paths::{Links, Place};
 use super::{Call, UNCHANGED, announce_change, announce_look, refuse_if};
+use crate::host::system;
 
 /// What a call that removes a name expects to find.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +47,7 @@ pub fn read_link(vm: &mut Vm, path: &Path) -> Call<Vec<u8>> {
 pub fn list(vm: &mut Vm, path: &Path) -> Call<BTreeSet<Vec<u8>>> {
     let folder = find(vm, path, Links::Follow)?;
     refuse_if(!folder.status(vm).is_folder(), libc::ENOTDIR)?;
-    folder.permit(vm, libc::R_OK)?;
+    folder.permit(vm, system::R_OK)?;
     folder.names(vm)
 }
 
@@ -54,24 +55,24 @@ pub fn list(vm: &mut Vm, path: &Path) -> Call<BTreeSet<Vec<u8>>> {
 pub fn open(vm: &mut Vm, path: &Path, flags: i32, permissions: u32) -> Call<i32> {
     let has = |flag| flags & flag == flag;
     let is_exclusive = has(libc::O_CREAT | libc::O_EXCL);
-    let links = if is_exclusive || has(libc::O_NOFOLLOW) { Links::Keep } else { Links::Follow };
+    let links = if is_exclusive || has(system::O_NOFOLLOW) { Links::Keep } else { Links::Follow };
     let place = look(vm, path, links)?;
-    let wanted = match flags & libc::O_ACCMODE {
-        libc::O_RDONLY => libc::R_OK,
-        libc::O_WRONLY => libc::W_OK,
-        _ => libc::R_OK | libc::W_OK,
+    let wanted = match flags & system::O_ACCMODE {
+        libc::O_RDONLY => system::R_OK,
+        libc::O_WRONLY => system::W_OK,
+        _ => system::R_OK | system::W_OK,
     };
-    if wanted != libc::R_OK {
+    if wanted != system::R_OK {
         refuse_class_file(vm, &place)?;
     }
     if is_exclusive || has(libc::O_CREAT) && place.node.is_none() {
-        let file = create(vm, &place, libc::S_IFREG | permissions)?;
+        let file = create(vm, &place, system::S_IFREG | permissions)?;
         return Ok(OpenFile::open(vm, &Node::Own(file), &place.path, flags));
     }
     let mut node = place.existing()?.clone();
     let status = node.status(vm);
     refuse_if(status.is_link(), libc::ELOOP)?;
-    refuse_if(status.is_folder() && wanted != libc::R_OK, libc::EISDIR)?;
+    refuse_if(status.is_folder() && wanted != system::R_OK, libc::EISDIR)?;
     if !status.is_file() && !status.is_folder() && !is_modelled_device(&place.path) {
         return Err(Trap::unsupported(format!("the device or pipe {}", path.display())).into());
     }
@@ -87,13 +88,13 @@ pub fn open(vm: &mut Vm, path: &Path, flags: i32, permissions: u32) -> Call<i32>
 
 pub fn make_folder(vm: &mut Vm, path: &Path, permissions: u32) -> Call<()> {
     let place = look(vm, path, Links::Keep)?;
-    create(vm, &place, libc::S_IFDIR | permissions).map(drop)
+    create(vm, &place, system::S_IFDIR | permissions).map(drop)
 }
 
 pub fn make_symbolic_link(vm: &mut Vm, path: &Path, target: &[u8]) -> Call<()> {
     let place = look(vm, path, Links::Keep)?;
     refuse_if(target.is_empty(), libc::ENOENT)?;
-    create(vm, &place, libc::S_IFLNK | 0o777)?.write(vm, 0, target)
+    create(vm, &place, system::S_IFLNK | 0o777)?.write(vm, 0, target)
 }
 
 pub fn make_hard_link(vm: &mut Vm, path: &Path, existing: &Path) -> Call<()> {

@@ -1,13 +1,12 @@
 //! The bytes of files. They are kept in pages, so that a state costs only the pages that changed.
 
 use std::fs::{self, File};
-use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::FileExt;
 
 use jvm::{Outcome, Ref, Trap, Vm};
 
 use super::Call;
 use super::node::{Inode, Node};
+use crate::host::system::{FileExt, OsStringExt};
 
 const PAGE: usize = 1024;
 const MAX_SIZE: usize = Vm::MAX_HEAP_BYTES;

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use jvm::{Outcome, Ref, Vm};
 
 use super::node::{Inode, Node};
 use super::{Call, Error};
+use crate::host::system::{OsStrExt, OsStringExt};
 
 impl Node {
     pub(super) fn entry(&self, vm: &Vm, name: &[u8]) -> Call<Option<Self>> {

@@ -1,17 +1,14 @@
 //! Files, folders and links, apart from their names.
 
-use std::ffi::{CString, OsStr};
-use std::fs::Metadata;
+use std::ffi::OsStr;
 use std::io;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use jvm::{Outcome, Ref, Trap, Vm};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Call, UNCHANGED_HOST, refuse_if};
-use crate::host::environment::{group_id, user_id};
+use crate::host::system::{self, FileFacts, OsStrExt, group_id, user_id};
 use crate::lang::EPOCH_MILLIS;
 
 /// The device number of the files that the program makes. No disk has it.
@@ -67,33 +64,35 @@ pub enum Attribute {
 }
 
 impl Status {
-    fn of(file: &Metadata) -> Self {
-        let modified = file.mtime().saturating_mul(1_000_000_000).saturating_add(file.mtime_nsec());
-        Self {
-            mode: file.mode(),
-            links: file.nlink() as u32,
-            user: file.uid(),
-            group: file.gid(),
-            device: file.dev() as i64,
-            number: file.ino() as i64,
-            size: file.size() as i64,
+    fn of_host(path: &Path) -> io::Result<Self> {
+        let file = path.symlink_metadata()?;
+        let FileFacts { mode, links, owner: (user, group), device, number, modified } =
+            system::facts_of(&file, path);
+        Ok(Self {
+            mode,
+            links,
+            user,
+            group,
+            device,
+            number,
+            size: file.len() as i64,
             modified,
             // The host's time of access would let one execution see another's reads.
             accessed: modified,
             is_stamped: false,
-        }
+        })
     }
 
     pub fn is_file(&self) -> bool {
-        self.mode & libc::S_IFMT == libc::S_IFREG
+        self.mode & system::S_IFMT == system::S_IFREG
     }
 
     pub fn is_folder(&self) -> bool {
-        self.mode & libc::S_IFMT == libc::S_IFDIR
+        self.mode & system::S_IFMT == system::S_IFDIR
     }
 
     pub fn is_link(&self) -> bool {
-        self.mode & libc::S_IFMT == libc::S_IFLNK
+        self.mode & system::S_IFMT == system::S_IFLNK
     }
 
     pub(super) fn is_same_node(&self, other: &Self) -> bool {
@@ -111,7 +110,7 @@ impl Node {
     pub(super) fn of_host(vm: &Vm, path: PathBuf) -> Call<Self> {
         match vm.table_get(&adopted_key(&path)) {
             Ref::NULL => {
-                let status = Status::of(&path.symlink_metadata()?);
+                let status = Status::of_host(&path)?;
                 Ok(Self::Host(path, status))
             }
             adopted => Ok(Self::Own(Inode(adopted))),
@@ -152,10 +151,7 @@ impl Node {
     /// Refuses unless the user may read, write or execute it, by the bits of `access(2)`.
     pub fn permit(&self, vm: &Vm, wanted: i32) -> Call<()> {
         if let Self::Host(path, _) = self {
-            let path = CString::new(path.as_os_str().as_bytes()).map_err(io::Error::from)?;
-            // SAFETY: the path is a C string that outlives the call.
-            let is_granted = unsafe { libc::access(path.as_ptr(), wanted) } == 0;
-            return if is_granted { Ok(()) } else { Err(io::Error::last_os_error().into()) };
+            return Ok(system::access(path, wanted)?);
         }
         let status = self.status(vm);
         let granted = match user_id() {
@@ -223,16 +219,16 @@ impl Inode {
         // A counter would make states differ by the order in which files were made.
         let numbers = (0..).map(|seed| xxh3_64_with_seed(path.as_os_str().as_bytes(), seed) >> 1);
         let number = numbers.map(|it| it as i64).find(|&it| vm.table_get(&used_key(it)).is_null());
-        let (kind, now) = (mode & libc::S_IFMT, stamp(vm)?);
+        let (kind, now) = (mode & system::S_IFMT, stamp(vm)?);
         let status = Status {
-            mode: if kind == libc::S_IFLNK { mode } else { mode & !UMASK },
+            mode: if kind == system::S_IFLNK { mode } else { mode & !UMASK },
             // A folder has its own `.` too.
-            links: 1 + u32::from(kind == libc::S_IFDIR),
+            links: 1 + u32::from(kind == system::S_IFDIR),
             user: user_id(),
             group: group_id(),
             device: OVERLAY_DEVICE,
             number: number.expect("the numbers have no end"),
-            size: if kind == libc::S_IFDIR { FOLDER_SIZE } else { 0 },
+            size: if kind == system::S_IFDIR { FOLDER_SIZE } else { 0 },
             modified: now,
             accessed: now,
             is_stamped: true,

@@ -6,7 +6,6 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::ops::Range;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use classfile::descriptor::BasicType;
@@ -15,6 +14,7 @@ use jvm::{ARRAY_BASE_OFFSET, Order, Outcome, Ref, Stream, Trap, Value, Vm};
 use super::calls::{self, tell_of_change};
 use super::node::{Attribute, Inode, Node, Status};
 use super::{Call, Error, Links, UNCHANGED, UNCHANGED_HOST, announce_look, answer, refuse_if};
+use crate::host::system::{self, OsStrExt};
 use crate::lang::handles::Handles;
 use crate::lang::memory::Span;
 use crate::lang::random_bytes;
@@ -76,7 +76,7 @@ impl OpenFile {
             }
         };
         let path = vm.new_byte_array(path.as_os_str().as_bytes());
-        let flags = vm.new_array_from(&[flags & (libc::O_ACCMODE | libc::O_APPEND)]);
+        let flags = vm.new_array_from(&[flags & (system::O_ACCMODE | libc::O_APPEND)]);
         let parts = [path, inode, Position::start(vm).0, flags];
         let file = vm.new_array_from(&parts);
         FIRST_DESCRIPTOR + FILES.open(vm, file) as i32
@@ -176,12 +176,7 @@ impl OpenFile {
                 let left = self.length(vm) - file.position.get(vm)? as i64;
                 Ok(left.clamp(0, i32::MAX.into()) as i32)
             }
-            Self::Input if vm.is_plain_run() => {
-                let mut count: libc::c_int = 0;
-                // SAFETY: this request writes one int, and nothing if it fails.
-                unsafe { libc::ioctl(libc::STDIN_FILENO, libc::FIONREAD, &raw mut count) };
-                Ok(count)
-            }
+            Self::Input if vm.is_plain_run() => Ok(system::available_input()),
             _ => Ok(0),
         }
     }
@@ -214,7 +209,7 @@ impl NamedFile {
     }
 
     pub fn bytes_at(&self, vm: &mut Vm, start: u64, limit: usize) -> Call<Vec<u8>> {
-        refuse_if(self.flags & libc::O_ACCMODE == libc::O_WRONLY, libc::EBADF)?;
+        refuse_if(self.flags & system::O_ACCMODE == libc::O_WRONLY, libc::EBADF)?;
         refuse_if(self.node.status(vm).is_folder(), libc::EISDIR)?;
         if RANDOM_DEVICES.iter().any(|device| self.path == Path::new(device)) {
             return Ok(random_bytes(vm, limit)?);
@@ -224,7 +219,7 @@ impl NamedFile {
 
     /// Returns where the bytes end. A file that was opened to append takes them at its end.
     pub fn write_at(&self, vm: &mut Vm, bytes: &[u8], start: u64) -> Call<u64> {
-        refuse_if(self.flags & libc::O_ACCMODE == libc::O_RDONLY, libc::EBADF)?;
+        refuse_if(self.flags & system::O_ACCMODE == libc::O_RDONLY, libc::EBADF)?;
         if bytes.is_empty() || is_modelled_device(&self.path) {
             return Ok(start);
         }
@@ -234,7 +229,7 @@ impl NamedFile {
     }
 
     pub fn resize(&self, vm: &mut Vm, size: i64) -> Call<()> {
-        let is_writable = self.flags & libc::O_ACCMODE != libc::O_RDONLY;
+        let is_writable = self.flags & system::O_ACCMODE != libc::O_RDONLY;
         refuse_if(size < 0 || !is_writable || !self.node.status(vm).is_file(), libc::EINVAL)?;
         self.adopt(vm, "sets the length of")?.resize(vm, size as usize)
     }
@@ -293,13 +288,11 @@ pub fn close_descriptor(vm: &mut Vm, descriptor: Ref) -> Outcome<()> {
     Ok(())
 }
 
-/// Rust's own reader would read ahead, and so make `available` wrong.
 fn read_standard_input(limit: usize) -> io::Result<Vec<u8>> {
     // A prompt must show before the wait for its answer.
     let _ = io::stdout().flush();
     let mut bytes = vec![0_u8; limit];
-    // SAFETY: the buffer has room for `limit` bytes.
-    let count = unsafe { libc::read(libc::STDIN_FILENO, bytes.as_mut_ptr().cast(), limit) };
-    bytes.truncate(usize::try_from(count).map_err(|_| io::Error::last_os_error())?);
+    let count = system::read_input(&mut bytes)?;
+    bytes.truncate(count);
     Ok(bytes)
 }

@@ -2,13 +2,13 @@
 
 use std::env;
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use jvm::{Trap, Vm};
 
 use super::node::Node;
 use super::{Call, Error, refuse_if};
+use crate::host::system::{self, OsStrExt};
 
 const MAX_LINKS: usize = 40;
 const MAX_NAME: usize = 255;
@@ -47,7 +47,7 @@ impl Place {
             let folder = folders.last().expect("the root stays");
             // The host checks its own folders as it looks into them.
             if matches!(folder, Node::Own(_)) {
-                folder.permit(vm, libc::X_OK)?;
+                folder.permit(vm, system::X_OK)?;
             }
             refuse_if(name.len() > MAX_NAME, libc::ENAMETOOLONG)?;
             let is_last = pending.is_empty();
@@ -91,9 +91,9 @@ impl Place {
     /// The folder, if the user may make, replace or remove this entry of it.
     pub fn writable_folder(&self, vm: &Vm) -> Call<&Node> {
         let folder = self.folder.as_ref().ok_or(Error::Refused(libc::EINVAL))?;
-        folder.permit(vm, libc::W_OK)?;
+        folder.permit(vm, system::W_OK)?;
         let status = folder.status(vm);
-        let is_sticky = status.mode & libc::S_ISVTX != 0 && !status.is_the_users();
+        let is_sticky = status.mode & system::S_ISVTX != 0 && !status.is_the_users();
         let is_anothers = self.node.as_ref().is_some_and(|node| !node.status(vm).is_the_users());
         refuse_if(is_sticky && is_anothers, libc::EPERM).map(|()| folder)
     }

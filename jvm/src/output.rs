@@ -1,0 +1,62 @@
+//! The program's standard output and error.
+
+use std::io::{self, Write};
+
+use crate::check::Global;
+use crate::vm::Purpose;
+use crate::{Mode, Outcome, Trap, Vm};
+
+/// What a check keeps of the standard output of one execution.
+const MAX_MEBIBYTES: usize = 16;
+const MAX_BYTES: usize = MAX_MEBIBYTES << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Output,
+    Error,
+}
+
+impl Vm {
+    /// Writes to the program's standard output or error.
+    pub fn write_output(&mut self, stream: Stream, bytes: &[u8]) -> Outcome<()> {
+        match (self.purpose, stream) {
+            // Like Java's own `PrintStream`, go on if nobody reads any more.
+            (Purpose::Run, Stream::Output) => drop(io::stdout().write_all(bytes)),
+            (Purpose::Run, Stream::Error) => {
+                let _ = io::stdout().flush();
+                let _ = io::stderr().write_all(bytes);
+            }
+            (Purpose::Check { keeps_output }, Stream::Output) => {
+                self.ordered_and_logged(keeps_output)?;
+                if keeps_output {
+                    self.log_global(Global::Output, Mode::Write);
+                    self.add_to_outcome(bytes)?;
+                } else if !self.heap.is_frozen() || self.is_narrating() {
+                    self.add_to_report(bytes);
+                }
+            }
+            (Purpose::Check { .. }, Stream::Error) | (Purpose::Listing, _) => {}
+        }
+        Ok(())
+    }
+
+    /// Two outcomes that were cut short could pass for one.
+    fn add_to_outcome(&mut self, bytes: &[u8]) -> Outcome<()> {
+        if self.output.len() + bytes.len() > MAX_BYTES {
+            return Err(Trap::limit(format!(
+                "an execution prints more than the {MAX_MEBIBYTES} MiB that --outcomes can list"
+            )));
+        }
+        self.output.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    fn add_to_report(&mut self, bytes: &[u8]) {
+        let Some(room) = MAX_BYTES.checked_sub(self.output.len()) else { return };
+        self.output.extend_from_slice(&bytes[..bytes.len().min(room)]);
+        if bytes.len() > room {
+            let note = format!("\n[the output after {MAX_MEBIBYTES} MiB is left out]\n");
+            self.output.extend_from_slice(note.as_bytes());
+        }
+    }
+}

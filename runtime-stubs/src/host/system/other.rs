@@ -1,0 +1,109 @@
+//! Windows, described in the terms of Unix: one user, who owns every file.
+//!
+//! The natives of a JDK for Windows are still missing, so such a JDK is refused when it is opened.
+
+use std::ffi::{OsStr, OsString, c_void};
+use std::fs::{File, Metadata};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::time::{Duration, UNIX_EPOCH};
+
+use super::{FileFacts, S_IFDIR, S_IFLNK, S_IFREG, W_OK};
+
+// Those of Linux.
+pub const AT_REMOVEDIR: i32 = 0x200;
+pub const AT_SYMLINK_NOFOLLOW: i32 = 0x100;
+pub const O_NOFOLLOW: i32 = 0x2_0000;
+
+pub fn user_id() -> u32 {
+    1000
+}
+
+pub fn group_id() -> u32 {
+    user_id()
+}
+
+pub fn kernel_version() -> String {
+    String::new()
+}
+
+pub fn is_locale_installed(_name: &str) -> bool {
+    false
+}
+
+pub fn access(path: &Path, wanted: i32) -> io::Result<()> {
+    let is_refused = path.metadata()?.permissions().readonly() && wanted & W_OK != 0;
+    if is_refused { Err(io::ErrorKind::PermissionDenied.into()) } else { Ok(()) }
+}
+
+pub fn available_input() -> i32 {
+    0
+}
+
+pub fn read_input(bytes: &mut [u8]) -> io::Result<usize> {
+    io::stdin().read(bytes)
+}
+
+pub fn function_of_jdk(_home: &Path, _name: &str) -> Option<*mut c_void> {
+    None
+}
+
+pub trait OsStrExt {
+    fn as_bytes(&self) -> &[u8];
+    fn from_bytes(bytes: &[u8]) -> &Self;
+}
+
+impl OsStrExt for OsStr {
+    fn as_bytes(&self) -> &[u8] {
+        self.as_encoded_bytes()
+    }
+
+    fn from_bytes(bytes: &[u8]) -> &Self {
+        // No file here has a name that is not Unicode.
+        Self::new(str::from_utf8(bytes).unwrap_or("\u{fffd}"))
+    }
+}
+
+pub trait OsStringExt {
+    fn into_vec(self) -> Vec<u8>;
+    fn from_vec(bytes: Vec<u8>) -> Self;
+}
+
+impl OsStringExt for OsString {
+    fn into_vec(self) -> Vec<u8> {
+        self.into_encoded_bytes()
+    }
+
+    fn from_vec(bytes: Vec<u8>) -> Self {
+        OsStr::from_bytes(&bytes).to_owned()
+    }
+}
+
+pub trait FileExt {
+    fn read_at(&self, bytes: &mut [u8], start: u64) -> io::Result<usize>;
+}
+
+impl FileExt for File {
+    fn read_at(&self, bytes: &mut [u8], start: u64) -> io::Result<usize> {
+        let mut file = self;
+        file.seek(SeekFrom::Start(start))?;
+        file.read(bytes)
+    }
+}
+
+pub fn facts_of(file: &Metadata, path: &Path) -> FileFacts {
+    let kind = match file.file_type() {
+        kind if kind.is_symlink() => S_IFLNK,
+        kind if kind.is_dir() => S_IFDIR,
+        _ => S_IFREG,
+    };
+    let modified = file.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    FileFacts {
+        mode: kind | if file.permissions().readonly() { 0o555 } else { 0o755 },
+        links: 1,
+        owner: (user_id(), group_id()),
+        device: 0,
+        number: xxhash_rust::xxh3::xxh3_64(path.as_os_str().as_bytes()) as i64,
+        modified: modified.as_ref().map_or(0, Duration::as_nanos) as i64,
+    }
+}
