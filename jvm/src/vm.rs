@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use crate::check::{Allowance, EffectLog, Global, Histories, Knowledge, Machines, Observer, Turn};
+use crate::check::{Allowance, EffectLog, Histories, Knowledge, Machines, Observer, Turn};
 use crate::coverage::Branches;
 use crate::guide::Hints;
 use crate::heap::Heap;

@@ -100,7 +100,8 @@ impl Vm {
         self.turn.has_user_write |=
             access.mode == Mode::Write && top.body.method.class.is_user_code;
         // Until it is known not to race, another thread may be waiting for this write.
-        self.turn.has_progressed |= access.mode == Mode::Write;
+        self.turn.has_progressed |=
+            access.mode == Mode::Write || self.knowledge.is_read_before_wait(site);
         // No other turn out of this state can reach an object made in this one, but may use its address.
         if self.has_rivals() && !self.is_fresh(access.object) {
             let role = match role {

@@ -51,6 +51,9 @@ pub(super) struct Findings {
     pub faults: FxHashSet<(String, Vec<StackFrame>)>,
     /// Set while a path is being retraced, which must find nothing anew.
     pub is_paused: bool,
+    /// The state being expanded may break the rules of time, so its faults and outcomes are left to
+    /// the next pass.
+    pub is_in_doubt: bool,
     pub has_sampled: bool,
     pub has_endless_test: bool,
     /// Some execution has come to its proper end, and a false assumption has dropped some.
@@ -180,6 +183,8 @@ impl Pass {
     ) -> Result<(), Halt> {
         self.moves.clear();
         self.last_move = None;
+        self.findings.is_in_doubt =
+            self.vm.knowledge.may_have_delayed_read() && self.time.has_passed();
         if !self.findings.untold.is_empty() && !self.findings.is_paused {
             out.faults.extend(self.findings.untold.drain(..).map(Box::new).map(Fault::Told));
         }
@@ -311,7 +316,8 @@ impl Pass {
 
     fn found_end(&mut self) {
         self.findings.has_ended = true;
-        if self.vm.purpose == (Purpose::Check { keeps_output: true }) {
+        if self.vm.purpose == (Purpose::Check { keeps_output: true }) && !self.findings.is_in_doubt
+        {
             let output = String::from_utf8_lossy(&self.vm.output);
             if !self.findings.observations.outcomes.contains(&*output) {
                 self.findings.observations.outcomes.insert(output.into_owned());
@@ -356,6 +362,9 @@ impl Findings {
 
     pub fn is_new(&mut self, text: String, places: Vec<StackFrame>) -> bool {
         let fault = (text, places);
-        !self.is_paused && self.faults.insert(fault.clone()) && self.claim(Claim::Fault(fault))
+        !self.is_paused
+            && !self.is_in_doubt
+            && self.faults.insert(fault.clone())
+            && self.claim(Claim::Fault(fault))
     }
 }

@@ -26,7 +26,7 @@ impl Pass {
     /// To be called at the end of a pass. A race that counts as an error is left in the findings.
     pub fn sample_hidden_races(&mut self, searched_instructions: u64) -> Result<(), Halt> {
         let may_hide =
-            self.vm.knowledge.has_races() || self.vm.has_relaxed_access || self.time.has_passed;
+            self.vm.knowledge.has_races() || self.vm.has_relaxed_access || self.time.has_passed();
         if !may_hide || std::mem::replace(&mut self.findings.has_sampled, true) {
             return Ok(());
         }

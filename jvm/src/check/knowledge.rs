@@ -58,6 +58,8 @@ pub(crate) struct Knowledge {
     locations: Vec<u8>,
     /// Arrays of one class have too little in common, so their races are known by instruction.
     racy_sites: FxHashSet<Site>,
+    /// The plain reads that a thread has made on its way into a wait while the clock moved.
+    reads_before_waits: FxHashSet<Site>,
     /// The clock can move while a thread is running.
     pub is_clock_raced: bool,
     /// Some execution states a property, or even a temporal formula.
@@ -92,6 +94,7 @@ pub(crate) enum Lesson {
     Written(LocationId),
     RacyField(LocationId),
     RacyElement(LocationId, Site),
+    ReadBeforeWait(Site),
     ClockRaced,
     Predicates,
     Formulas,
@@ -138,6 +141,18 @@ impl Knowledge {
         self.flags(location) & RACY != 0 && site.is_none_or(|it| self.racy_sites.contains(&it))
     }
 
+    /// A turn that only reads and then blocks is undone, and so reads again later. One that makes
+    /// this read must not be, or it could see what happens after a deadline.
+    #[inline]
+    pub fn is_read_before_wait(&self, site: Site) -> bool {
+        !self.reads_before_waits.is_empty() && self.reads_before_waits.contains(&site)
+    }
+
+    /// Whether this pass may have undone a read of that kind.
+    pub fn may_have_delayed_read(&self) -> bool {
+        self.lessons.iter().any(|it| matches!(it, Lesson::Written(_) | Lesson::ReadBeforeWait(_)))
+    }
+
     pub fn has_races(&self) -> bool {
         !self.is_reducing || self.locations.iter().any(|flags| flags & RACY != 0)
     }
@@ -159,6 +174,7 @@ impl Knowledge {
                     self.set(location, WRITTEN | RACY);
                     self.racy_sites.insert(site);
                 }
+                Lesson::ReadBeforeWait(site) => drop(self.reads_before_waits.insert(site)),
                 Lesson::ClockRaced => self.is_clock_raced = true,
                 Lesson::Predicates => self.has_predicates = true,
                 Lesson::Formulas => self.has_formulas = true,
@@ -183,6 +199,7 @@ impl Knowledge {
     pub fn forget_locations(&mut self) {
         self.locations.clear();
         self.racy_sites.clear();
+        self.reads_before_waits.clear();
     }
 
     pub fn takes(&self, shortcut: Shortcut) -> bool {

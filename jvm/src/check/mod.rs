@@ -25,6 +25,7 @@ mod observer;
 mod overlap;
 mod properties;
 mod pruning;
+mod race_ownership;
 mod races;
 mod recording;
 mod replay;

@@ -1,8 +1,14 @@
 //! Decides when the clock may move, by the rules of `docs/semantics.md`.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Release};
+
 use mc_core::{Actor, Edge, Halt, StateId, Trapped, Traps};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
+use super::access::{Footstep, Role};
 use super::checker::Pass;
 use super::deadlock::Stuck;
 use super::expansion::Arrival;
@@ -17,8 +23,8 @@ use crate::{Blocker, Sleeps, Timeouts};
 /// What side searches have found out in this pass.
 #[derive(Default)]
 pub(super) struct TimeAnalysis {
-    /// The clock has moved in some state.
-    pub has_passed: bool,
+    /// The clock has moved in some state, which any worker may go on from.
+    has_passed: Arc<AtomicBool>,
     /// The states from which a test can never end.
     pub endless: Traps,
     traps: Traps,
@@ -38,6 +44,10 @@ const CYCLE_INSTRUCTIONS: [u64; 2] = [1_000_000_000, 100_000];
 const IMMINENT_TURNS: usize = 200;
 
 impl TimeAnalysis {
+    pub fn has_passed(&self) -> bool {
+        self.has_passed.load(Acquire)
+    }
+
     pub fn doubt(&self) -> Option<String> {
         self.has_doubt.then(|| {
             "could not decide whether the running threads cycle for ever, so that a deadline passes"
@@ -48,11 +58,11 @@ impl TimeAnalysis {
     /// For another worker, which gives each state the same moves of the clock.
     pub fn fork(&mut self) -> Self {
         let (traps, imminent) = (self.traps.fork(), self.imminent.fork());
-        Self { endless: Traps::default(), traps, imminent, ..*self }
+        let has_passed = Arc::clone(&self.has_passed);
+        Self { has_passed, endless: Traps::default(), traps, imminent, ..*self }
     }
 
     pub fn absorb(&mut self, fork: &Self) {
-        self.has_passed |= fork.has_passed;
         self.has_doubt |= fork.has_doubt;
     }
 
@@ -74,6 +84,12 @@ impl Pass {
         running: &[Actor],
         reads_clock: bool,
     ) -> Result<Vec<Move>, Halt> {
+        // Taken now, since the side searches leave footprints of their own.
+        let is_undone = |step: &&Footstep| {
+            step.role == Role::Assumed && stuck.iter().any(|it| it.thread == step.thread.into())
+        };
+        let undone_reads: SmallVec<[_; 2]> =
+            self.vm.turn.footprint.iter().filter(is_undone).map(|step| step.site).collect();
         let is_busy = !running.is_empty() || stuck.iter().any(|it| it.timer == Timer::Due);
         let trapped = if is_busy { self.cycles_for_ever(state)? } else { Some(false) };
         let earliest = stuck.iter().filter_map(|it| it.timer.remaining()).min();
@@ -103,7 +119,14 @@ impl Pass {
             }
             moves.push(Move::new(waiting.thread, start));
         }
-        self.time.has_passed |= !moves.is_empty();
+        if moves.iter().any(|chosen| chosen.start != Start::Overtake) {
+            for site in undone_reads {
+                self.vm.knowledge.learn(Lesson::ReadBeforeWait(site));
+            }
+        }
+        if !moves.is_empty() && !self.time.has_passed() {
+            self.time.has_passed.store(true, Release);
+        }
         Ok(moves)
     }
 
