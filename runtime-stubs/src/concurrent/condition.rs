@@ -7,7 +7,7 @@
 use jvm::{ANY_DESCRIPTOR, Blocker, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm, Wakeup};
 
 use super::reentrant_lock::{self, is_modelled};
-use super::{receiver, single_steps, steps, synchronizer, thread_pool, to_locks};
+use super::{LOCKS, receiver, single_steps, steps, synchronizer, thread_pool, to_locks};
 
 // The `status` of a waiter.
 const LEFT: i32 = 0;
@@ -144,6 +144,11 @@ fn is_called_by_jdk(vm: &Vm) -> bool {
     callers.find(|it| !matches!(it.origin, jvm::Origin::Support)).is_some_and(|it| it.is_system)
 }
 
+/// Whether the caller is a wait that ends for no reason already.
+fn is_vain(vm: &Vm) -> bool {
+    vm.frames().next().is_some_and(|caller| caller.method.class.name == LOCKS)
+}
+
 /// The real code of a condition that is not modelled. It is one step if its lock's operations are.
 fn original(vm: &mut Vm, condition: Ref) -> Trap {
     let is_jdks = vm.class_of(sync_of(vm, condition)).is_system;
@@ -152,16 +157,16 @@ fn original(vm: &mut Vm, condition: Ref) -> Trap {
 
 fn waiting(name: &'static str, parameters: &'static str) -> jvm::Native {
     let descriptor = format!("(Ljava/util/concurrent/locks/Condition;{parameters}");
+    let in_vain = format!("{name}InVain");
     Box::new(move |vm, arguments| {
         let condition = receiver(arguments);
         if is_modelled(vm, sync_of(vm, condition)) {
             return to_locks(vm, name, &descriptor, arguments);
         }
-        let may_be_vain = (name, parameters) == ("await", ")V") && vm.has_spurious_wakeups();
-        if may_be_vain && !is_called_by_jdk(vm) && vm.is_searching() {
+        if vm.has_spurious_wakeups() && vm.is_searching() && !is_called_by_jdk(vm) && !is_vain(vm) {
             vm.visible_step()?;
             if vm.choose(2) == 1 {
-                return to_locks(vm, "awaitInVain", &descriptor, arguments);
+                return to_locks(vm, &in_vain, &descriptor, arguments);
             }
         }
         Err(original(vm, condition))
@@ -202,7 +207,7 @@ pub fn register(natives: &mut Natives) {
         );
     }
     natives
-        .class("jdk/internal/heddle/Locks")
+        .class(LOCKS)
         .add("returnsPromptly", "()Z", |vm: &mut Vm| {
             Ok(is_called_by_jdk(vm) || vm.assumes(PROMPT_RETURN))
         })

@@ -39,14 +39,20 @@ pub fn register(natives: &mut Natives) {
 }
 
 const LOCK_SUPPORT: &str = "java/util/concurrent/locks/LockSupport";
+const LOCKS: &str = "jdk/internal/heddle/Locks";
 
 /// The models whose waits never park.
 const WITHOUT_PARKING: [Shortcut; 3] = [reentrant_lock::MODEL, latch::MODEL, future_task::MODEL];
 
-/// A real wait uses up a permit that the program meant for a later `park` of its own.
+/// A real wait uses up a permit that the program meant for a later `park` of its own. And a release
+/// in small steps can leave one behind, for a waiter that has got the lock without parking.
 fn unpark(vm: &mut Vm) -> Outcome<()> {
-    if vm.frames().next().is_some_and(|caller| !caller.method.class.is_system) {
+    let caller = vm.frames().next().map(|place| place.method.class);
+    if caller.is_some_and(|class| !class.is_system) {
         WITHOUT_PARKING.iter().try_for_each(|&model| vm.revoke(model))?;
+    }
+    if caller.is_some_and(|class| class.is_user_code) {
+        vm.revoke(single_steps::QUEUED_LOCKS)?;
     }
     Err(Trap::original())
 }
@@ -96,7 +102,7 @@ fn await_lasting(
 
 /// Hands a native over to a method of the support class `Locks`.
 fn to_locks(vm: &Vm, name: &str, descriptor: &str, arguments: &[u64]) -> Outcome<u64> {
-    Err(Trap::tail_call(vm.jdk_method("jdk/internal/heddle/Locks", name, descriptor)?, arguments))
+    Err(Trap::tail_call(vm.jdk_method(LOCKS, name, descriptor)?, arguments))
 }
 
 /// The receiver among a native's raw arguments.

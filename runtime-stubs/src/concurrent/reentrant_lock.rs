@@ -199,7 +199,7 @@ pub fn register(natives: &mut Natives) {
         );
     }
     natives
-        .class("jdk/internal/heddle/Locks")
+        .class(super::LOCKS)
         .add("takeInterrupt", "()Z", Vm::take_interrupt)
         .add("lockUnlessContended", ANY_DESCRIPTOR, lock_unless_contended)
         .add("lockIfFree", ANY_DESCRIPTOR, |vm: &mut Vm, lock: Ref| {

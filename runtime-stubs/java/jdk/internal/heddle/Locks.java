@@ -66,9 +66,38 @@ final class Locks {
         return await(condition, Math.max(deadline.getTime(), now) - now, TimeUnit.MILLISECONDS);
     }
 
-    /** A wake-up for no reason on the real code, which never has one: it lets go of the lock briefly. */
+    // A wake-up for no reason on the real code, which never has one: it lets go of the lock briefly.
+
     static void awaitInVain(Condition condition) throws InterruptedException {
         condition.awaitNanos(0);
+    }
+
+    static void awaitUninterruptiblyInVain(Condition condition) {
+        boolean wasInterrupted = Thread.interrupted();
+        try {
+            condition.awaitNanos(0);
+        } catch (InterruptedException interruption) {
+            wasInterrupted = true;
+        } finally {
+            if (wasInterrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    static long awaitNanosInVain(Condition condition, long nanos) throws InterruptedException {
+        condition.awaitNanos(0);
+        return nanos;
+    }
+
+    static boolean awaitInVain(Condition condition, long time, TimeUnit unit) throws InterruptedException {
+        long nanos = unit.toNanos(time);
+        return condition.await(0, TimeUnit.NANOSECONDS) || nanos > 0;
+    }
+
+    static boolean awaitUntilInVain(Condition condition, Date deadline) throws InterruptedException {
+        boolean isAhead = deadline.getTime() > System.currentTimeMillis();
+        return condition.await(0, TimeUnit.NANOSECONDS) || isAhead;
     }
 
     private static long awaitInterruptibly(Condition condition, long nanos) throws InterruptedException {
