@@ -52,6 +52,12 @@ impl Vm {
         if number >= MAX_THREADS {
             return Err(Trap::limit("the program has more than 60,000 threads at once"));
         }
+        let (holder, daemon) = self.thread_field(thread, "daemon");
+        let is_daemon = self.read_field(holder, daemon) != 0;
+        // Whether the program waits for it depends on whether the last other thread has ended.
+        if !is_daemon && self.threads[self.current].status.is_daemon {
+            self.revoke(Shortcut::UNOBSERVED_THREAD_ENDS)?;
+        }
         self.ordered_and_logged(true)?;
         self.log_global(Global::Threads, Mode::Write);
         self.log_aspect(thread, Aspect::Life, Mode::Write);
@@ -60,8 +66,6 @@ impl Vm {
         self.set_life_signs(thread, jvmti::RUNNABLE);
         if scheduled {
             self.heap.share(thread);
-            let (holder, daemon) = self.thread_field(thread, "daemon");
-            let is_daemon = self.read_field(holder, daemon) != 0;
             let count = self.new_array_from(&[((count + 1) % FRESH_NUMBERS) as i32]);
             self.table_put(STARTED, count);
             self.threads.resize_with(self.threads.len().max(number + 1), Thread::default);

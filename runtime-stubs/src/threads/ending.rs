@@ -6,9 +6,17 @@ const THREAD: &str = "java/lang/Thread";
 
 fn exit(vm: &mut Vm, thread: Ref) -> Outcome<()> {
     let exit = vm.jdk_method(THREAD, "exit", "()V")?;
+    if is_in_daemon_group(vm, thread) {
+        vm.revoke(Shortcut::UNOBSERVED_THREAD_ENDS)?;
+    }
     let call = Trap::tail_call(exit, &[thread.to_register()]);
     let is_unobserved = vm.assumes(Shortcut::UNOBSERVED_THREAD_ENDS) && !is_in_flock(vm, thread);
     Err(if is_unobserved { call.unobserved() } else { call.as_one_step() })
+}
+
+/// Before JDK 19, such a group is destroyed when its last thread ends.
+fn is_in_daemon_group(vm: &Vm, thread: Ref) -> bool {
+    vm.jdk_release() < 19 && vm.get(vm.get(thread, "group"), "daemon")
 }
 
 /// The owner of a structured task scope learns of a thread's end from `Thread.exit`.

@@ -29,5 +29,6 @@ pub fn register(natives: &mut Natives) {
         .class("java/lang/ThreadGroup")
         .add("uncaughtException", ANY_DESCRIPTOR, uncaught_exception)
         .add("activeCount", "()I", count_threads)
+        .add("destroy", ANY_DESCRIPTOR, count_threads)
         .add("enumerate", ANY_DESCRIPTOR, count_threads);
 }
