@@ -20,17 +20,8 @@ fn case(folder: &str, name: &str) -> (Case, String) {
 
 fn launch(folder: &str, program: &str, argument: &str) -> Launch {
     let jdk = Jdk::locate(None).unwrap();
-    Launch {
-        class_path: ClassPath::open(&[case(folder, program).1.into()], jdk.release()).unwrap(),
-        jdk,
-        main_class: program.to_owned(),
-        arguments: vec![argument.to_owned()],
-        properties: Vec::new(),
-        processors: 2,
-        user_jars: Vec::new(),
-        is_user_code: Box::new(|_| false),
-        boot_cache: None,
-    }
+    let class_path = ClassPath::open(&[case(folder, program).1.into()], jdk.release()).unwrap();
+    Launch { arguments: vec![argument.to_owned()], ..Launch::plain(jdk, class_path, program) }
 }
 
 fn checker(folder: &str, program: &str, argument: &str) -> Checker {

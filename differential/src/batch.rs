@@ -16,36 +16,29 @@ use crate::variant::Variant;
 
 pub struct Batch<'a> {
     pub programs: &'a [Program],
+    effort: u64,
     booted: Booted,
     _folder: TempDir,
 }
 
 impl<'a> Batch<'a> {
-    pub fn compile(programs: &'a [Program]) -> Result<Self, String> {
+    pub fn compile(programs: &'a [Program], effort: u64) -> Result<Self, String> {
         let jdk = Jdk::locate(None).map_err(|error| error.0)?;
         let folder = TempDir::new().map_err(|error| error.to_string())?;
         let (file, text) = (folder.path().join(format!("{MAIN_CLASS}.java")), source(programs));
         std::fs::write(&file, &text).map_err(|error| error.to_string())?;
         let case = Case { source: file, text, ..Case::default() };
         let classes = test_programs::compile(&jdk, &[case], None, folder.path())?;
-        let launch = Launch {
-            class_path: ClassPath::open(&[classes], jdk.release()).map_err(|error| error.0)?,
-            jdk,
-            main_class: MAIN_CLASS.to_owned(),
-            arguments: Vec::new(),
-            properties: Vec::new(),
-            processors: 2,
-            boot_cache: None,
-            user_jars: Vec::new(),
-            is_user_code: Box::new(|_| false),
-        };
-        let booted = Booted::new(launch, runtime_stubs::library());
-        Ok(Self { programs, booted: booted.map_err(|it| it.to_string())?, _folder: folder })
+        let class_path = ClassPath::open(&[classes], jdk.release()).map_err(|error| error.0)?;
+        let launch = Launch::plain(jdk, class_path, MAIN_CLASS);
+        let booted = Booted::new(launch, runtime_stubs::library()).map_err(|it| it.to_string())?;
+        Ok(Self { programs, effort, booted, _folder: folder })
     }
 
     /// `None` if the program is too large. An error says what Heddle has done wrong.
     pub fn check(&mut self, index: usize, variant: &Variant) -> Result<Option<Answer>, String> {
-        catch_unwind(AssertUnwindSafe(|| self.search_and_replay(index, variant)))
+        let variant = variant.raised(self.effort);
+        catch_unwind(AssertUnwindSafe(|| self.search_and_replay(index, &variant)))
             .unwrap_or_else(|_| Err("it panics".to_owned()))
     }
 

@@ -26,8 +26,10 @@ use variant::{REFERENCE, VARIANTS, Variant};
 
 pub use java::MAIN_CLASS;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Tally {
+    /// Multiplies the states after which a check is given up.
+    effort: u64,
     pub programs: u64,
     /// For each way to check, the programs on which it has finished and agreed with the reference.
     pub agreements: BTreeMap<&'static str, u64>,
@@ -37,6 +39,7 @@ pub struct Tally {
 #[derive(Debug)]
 pub struct Disagreement {
     pub seed: u64,
+    effort: u64,
     rival: Rival,
     complaint: String,
 }
@@ -49,10 +52,15 @@ enum Rival {
 }
 
 impl Tally {
+    pub fn new(effort: u64) -> Self {
+        Self { effort, programs: 0, agreements: BTreeMap::new(), disagreements: Vec::new() }
+    }
+
     /// Compares the programs of these seeds, as one batch.
     pub fn add(&mut self, seeds: Range<u64>) -> Result<(), String> {
         let programs: Vec<_> = seeds.clone().map(generate::generate).collect();
-        let mut batch = Batch::compile(&programs)?;
+        let effort = self.effort;
+        let mut batch = Batch::compile(&programs, effort)?;
         for (index, seed) in seeds.enumerate() {
             self.programs += 1;
             let reference = batch.check(index, &REFERENCE);
@@ -64,7 +72,7 @@ impl Tally {
                             u64::from(has_finished);
                     }
                     Err(complaint) => {
-                        self.disagreements.push(Disagreement { seed, rival, complaint });
+                        self.disagreements.push(Disagreement { seed, effort, rival, complaint });
                         break;
                     }
                 }
@@ -79,7 +87,7 @@ impl Disagreement {
     pub fn source(&self, shrinks: bool) -> Result<String, String> {
         let (mut program, mut complaint) = (generate::generate(self.seed), self.complaint.clone());
         let first_faulty = |candidates: &[Program]| {
-            let mut batch = Batch::compile(candidates)?;
+            let mut batch = Batch::compile(candidates, self.effort)?;
             Ok::<_, String>((0..candidates.len()).find(|&index| {
                 let compared =
                     self.rival.compare(&batch.check(index, &REFERENCE), &mut batch, index);

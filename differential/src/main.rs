@@ -24,6 +24,9 @@ struct Options {
     /// Generate programs with one thread instead, and compare this build of Heddle with java
     #[arg(long, value_name = "HEDDLE")]
     sequential: Option<PathBuf>,
+    /// Give a check up only after N times as many states, so that larger programs are compared too
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "sequential")]
+    effort: u64,
     /// Where a program with a disagreement goes, in a folder named after its seed
     #[arg(long, value_name = "DIR", default_value = "target/disagreements")]
     out: PathBuf,
@@ -49,7 +52,7 @@ fn main() -> ExitCode {
 
 /// Returns the number of disagreements.
 fn compare_reductions(options: &Options) -> Result<usize, String> {
-    let mut tally = Tally::default();
+    let mut tally = Tally::new(options.effort);
     for seeds in options.batches(BATCH) {
         let known = tally.disagreements.len();
         tally.add(seeds)?;

@@ -65,6 +65,11 @@ impl Variant {
         Self { max_states, ..self }
     }
 
+    /// With a limit that is `factor` times as high.
+    pub fn raised(&self, factor: u64) -> Self {
+        self.up_to(self.max_states.saturating_mul(factor))
+    }
+
     pub fn search(&self, checker: &mut Checker) -> Report<Violation> {
         let frontier: Box<dyn Frontier> = match self.order {
             Order::Dfs => Box::<Dfs>::default(),

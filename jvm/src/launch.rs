@@ -25,6 +25,23 @@ pub struct Launch {
     pub boot_cache: Option<Box<dyn crate::BootCache>>,
 }
 
+impl Launch {
+    /// With no arguments, no cache and the defaults of the command line.
+    pub fn plain(jdk: Jdk, class_path: ClassPath, main_class: &str) -> Self {
+        Self {
+            jdk,
+            class_path,
+            main_class: main_class.to_owned(),
+            arguments: Vec::new(),
+            properties: Vec::new(),
+            processors: 2,
+            user_jars: Vec::new(),
+            is_user_code: Box::new(|_| false),
+            boot_cache: None,
+        }
+    }
+}
+
 /// The options that decide which executions exist and which of them fail.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]

@@ -9,7 +9,7 @@ use jvm::report::{Chart, MachineReport, Witness};
 
 use super::Outcome;
 use crate::exit::Error;
-use crate::{output, program};
+use crate::{atomic, output, program};
 
 /// A file that begins otherwise is the user's, and is never replaced.
 const HEADER: &str = "// Written by Heddle for --machine-tests, which replaces this file.\n";
@@ -56,7 +56,7 @@ fn write_one(folder: &Path, machine: &MachineReport) -> Result<(), Error> {
         )));
     }
     fs::create_dir_all(&folder)
-        .and_then(|()| fs::write(&file, source(machine, &origin)))
+        .and_then(|()| atomic::write(&file, source(machine, &origin).as_bytes()))
         .map_err(|error| Error::file("write", &file, error))
 }
 

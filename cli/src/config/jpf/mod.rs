@@ -22,7 +22,7 @@ const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 /// options of its search, which lie beneath `words`, those of the command line.
 pub fn follow_jpf_file(program: &mut ProgramOptions, words: &[OsString]) -> Result<Layer, Error> {
     let file = Path::new(&program.target);
-    if file.extension().is_none_or(|ending| ending != "jpf") {
+    if file.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("jpf")) {
         return Ok(Layer::default());
     }
     let (file, here) = (absolute(file)?, absolute(".".as_ref())?);
