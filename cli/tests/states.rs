@@ -23,17 +23,9 @@ fn states(program: &str, argument: &str) -> u64 {
 
 fn audit(folder: &str, program: &str) {
     let jdk = Jdk::locate(None).unwrap();
-    let launch = Launch {
-        class_path: ClassPath::open(&[classes(folder).into()], jdk.release()).unwrap(),
-        jdk,
-        main_class: program.to_owned(),
-        arguments: vec!["fresh".to_owned()],
-        properties: Vec::new(),
-        processors: 2,
-        user_jars: Vec::new(),
-        is_user_code: Box::new(|_| false),
-        boot_cache: None,
-    };
+    let class_path = ClassPath::open(&[classes(folder).into()], jdk.release()).unwrap();
+    let launch =
+        Launch { arguments: vec!["fresh".to_owned()], ..Launch::plain(jdk, class_path, program) };
     let audit = jvm::audit(launch, runtime_stubs::library(), 3000);
     assert!(audit.states > 20 && audit.matches > 0, "{program} is too plain to tell: {audit:?}");
 }
@@ -68,4 +60,5 @@ fn states_with_deep_stacks_and_waits_restore_exactly() {
     audit("monitors", "FailedInitialiser");
     audit("time", "ElapsedAfterSleep");
     audit("concurrent", "InvokeAllSum");
+    audit("states", "EveryStatus");
 }

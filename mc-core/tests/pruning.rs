@@ -203,3 +203,34 @@ fn a_thread_that_spins_alone_hides_no_other() {
     let (findings, _) = Search::run(&program, &mut two_workers(), &mut Rng::with_seed(1));
     assert!(findings.places.contains(&(1, 2)));
 }
+
+#[test]
+fn a_state_that_is_reached_again_with_fewer_sleepers_is_reopened_for_those() {
+    let (mut pruner, state, mut reopened) = (Pruner::default(), StateId(0), Vec::new());
+    pruner.arrive(state, 0b110);
+    let asleep = pruner.begin_expansion(state).asleep;
+    pruner.note_moves(state, asleep);
+    pruner.arrive(state, 0b100);
+    pruner.reopen(&mut reopened);
+    assert_eq!(reopened, [state]);
+    let duty = pruner.begin_expansion(state);
+    assert_eq!((duty.done & 0b111, duty.asleep), (0b001, 0b100));
+}
+
+#[test]
+fn nobody_sleeps_through_an_opaque_move() {
+    let mut pruner = Pruner::default();
+    let mut sleepers_after = |touches: &[_]| {
+        let outlooks = [(0, &[][..]), (1, touches)].map(|(actor, touches)| Outlook {
+            actor,
+            point: Point(actor.into()),
+            end: 1 << actor,
+            effects: pruner.intern(touches),
+            ability: Ability::Moves,
+            disguises: Vec::new(),
+        });
+        pruner.sleepers_after(&outlooks[1], &outlooks, 0)
+    };
+    assert_eq!(sleepers_after(&[(touch((0, true)), 0)]), 0b01);
+    assert_eq!(sleepers_after(&[(Touch::OPAQUE, 0)]), 0);
+}

@@ -46,9 +46,15 @@ pub fn audit(launch: Launch, library: Library, moves: u32) -> Audit {
         if !vm.threads[thread].is_alive() {
             continue;
         }
-        let has_timer = vm.threads[thread].status.timer != Timer::None;
-        vm.begin_move(&Move::new(thread, if has_timer { Start::Expire } else { Start::Run }));
-        if matches!(run_turn(&mut vm, &mut store, thread), Suspension::Stopped(_)) {
+        let start = match vm.threads[thread].status.timer {
+            _ if round % 64 == 1 && vm.clock.has_been_read => Start::Spin,
+            Timer::None => Start::Run,
+            Timer::ShortSleep(_) => Start::Overtake,
+            _ => Start::Expire,
+        };
+        if vm.begin_move(&Move::new(thread, start))
+            && matches!(run_turn(&mut vm, &mut store, thread), Suspension::Stopped(_))
+        {
             continue;
         }
         let (description, next) = (describe(&vm, &mut frozen), store.save(&vm));
@@ -103,7 +109,8 @@ fn describe(vm: &Vm, frozen: &mut Heap) -> String {
         let references = status.references().map(|object| numbering.of(object));
         let wait = status.wait.map(|wait| (wait.entries, wait.progress as u8));
         let flags = (status.is_daemon, status.has_permit, status.hashes, status.shown);
-        parts.push(format!("{number} {references:?} {wait:?} {flags:?} {:?}", status.timer));
+        let times = (status.timer, status.stopwatch);
+        parts.push(format!("{number} {references:?} {wait:?} {flags:?} {times:?}"));
         for (depth, frame) in thread.stack.frames.iter().enumerate() {
             let live = thread.stack.live_registers(depth).iter().map(|&(register, kind)| {
                 let bits = thread.stack.registers[frame.base as usize + usize::from(register)];
