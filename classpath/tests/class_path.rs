@@ -118,6 +118,8 @@ fn a_damaged_jar_is_an_error_and_never_gives_wrong_bytes() {
         bytes[index] ^= 0x55;
         match read(&bytes) {
             Ok(found) => assert!(found.is_none_or(|it| it == b"some content, some content")),
+            // The damage may be in the size that the entry claims.
+            Err(error) if error.0.contains("limit is 64 MiB") => assert!(error.0.contains("a.jar")),
             Err(error) => assert!(error.0.contains("a.jar is damaged"), "{error}"),
         }
     }

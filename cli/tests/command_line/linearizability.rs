@@ -18,6 +18,11 @@ fn message(result: &Value) -> &str {
 
 #[test]
 fn every_search_shows_the_same_smallest_history() {
+    let smallest = "not linearizable: no order of these 3 calls gives their results
+thread 1   [==]      offer(1) -> true
+thread 1       [==]  poll() -> 1
+thread 2       [==]  poll() -> 1
+The closest sequential run: offer(1) -> true, poll() -> 1, poll() -> null";
     let sandbox = Sandbox::new();
     for options in [
         "--strategy dfs --jobs 1 --keep-going",
@@ -27,22 +32,25 @@ fn every_search_shows_the_same_smallest_history() {
         "--no-reduction",
     ] {
         let (_, result) = sandbox.check(&format!("-cp {} {options} UnguardedDeque", *CASES));
-        assert_eq!(message(&result), "TODO", "with {options}");
+        assert_eq!(message(&result), smallest, "with {options}");
         sandbox.assert_replays(&result, &result["violations"][0]);
     }
 }
 
 #[test]
 fn a_history_that_may_not_be_the_smallest_says_so() {
-    let line = format!("-cp {} --strategy random-walk --seed 1 --max-states 60 WrongEnd", *CASES);
-    Sandbox::new().check(&line).0.exits(1).prints("A smaller history may fail too");
+    let check = |options: &str| {
+        Sandbox::new().check(&format!("-cp {} --strategy dfs --jobs 1 {options} WrongEnd", *CASES))
+    };
+    let just_enough = format!("--max-states {}", check("--no-shrink").1["stats"]["states"]);
+    check(&just_enough).0.exits(1).prints("A smaller history may fail too");
 }
 
 #[test]
 fn the_history_of_a_later_check_replays() {
     let sandbox = Sandbox::new();
     let (_, result) = sandbox.check("Harnessed -- two-checks");
-    assert!(message(&result).contains("these 2 calls"), "{result}");
+    assert!(message(&result).contains("get() -> 1"), "{result}");
     sandbox.assert_replays(&result, &result["violations"][0]);
 }
 

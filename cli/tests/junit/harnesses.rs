@@ -28,8 +28,8 @@ fn both_run_in_tests_and_the_exported_test_passes_on_an_ordinary_jvm() {
 
     let words = ["-cp", &class_path, "--json", "-", "--machine-tests", "made", "lamps.LampTest"];
     let results = results(&finish(sandbox.heddle("test").args(words)));
-    assert_eq!(results.iter().map(answer).collect::<Vec<_>>(), ["verified", "property"]);
-    sandbox.assert_replays(&results[1], &results[1]["violations"][0]);
+    assert_eq!(results.iter().map(answer).collect::<Vec<_>>(), ["property", "verified"]);
+    sandbox.assert_replays(&results[0], &results[0]["violations"][0]);
 
     compile("made/lamps/LampTestChartSequencesTest.java");
     let passed = run("java", &["lamps.LampTest", "lamps.LampTestChartSequencesTest"]);

@@ -12,9 +12,11 @@ const HOST_NAME: &str = "localhost";
 const HOST_ADDRESS: [u8; 4] = [127, 0, 0, 1];
 
 /// The natives that the JDK calls first on its way to a socket.
-const SOCKETS: [(&str, &[&str]); 3] = [
+const SOCKETS: [(&str, &[&str]); 5] = [
+    ("sun/nio/ch/EPoll", &["eventSize"]),
     ("sun/nio/ch/Net", &["initIDs"]),
     ("sun/nio/ch/UnixDispatcher", &["init"]),
+    ("sun/nio/ch/UnixDomainSockets", &["init"]),
     ("jdk/net/LinuxSocketOptions", &["quickAckSupported0"]),
 ];
 
