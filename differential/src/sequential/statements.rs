@@ -44,7 +44,10 @@ impl Generator {
             11..13 => it.repetition(inner),
             13..15 => it.switch_statement(inner),
             15..18 => it.attempt(inner),
-            18 => format!("synchronized (cell) {{\n{}}}\n", it.block(inner)),
+            // In a switch expression, javac 17 compiles this to code that does not verify.
+            18 if it.scope.jumps.iter().all(|jump| jump.0 != "yield") => {
+                format!("synchronized (cell) {{\n{}}}\n", it.block(inner))
+            }
             _ => {
                 let label = it.fresh("block");
                 it.scope.jumps.push((format!("break {label}"), None));

@@ -55,7 +55,10 @@ impl Vm {
     /// Initialises what must be initialised before the class's own initialiser runs.
     pub fn initialize_supertypes(&mut self, class: ClassRef) -> Outcome<()> {
         if !class.is_interface() {
-            let interfaces = class.all_interfaces.iter().filter(|it| it.has_default_method());
+            // Not those of the superclass, which may be in the middle of initialising them.
+            let interfaces = class.interfaces.iter();
+            let interfaces = interfaces.flat_map(|it| it.all_interfaces.iter().chain([it]));
+            let interfaces = interfaces.filter(|it| it.has_default_method());
             for supertype in class.superclass.iter().chain(interfaces) {
                 self.initialize(supertype)?;
             }
