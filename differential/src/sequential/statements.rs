@@ -105,7 +105,7 @@ impl Generator {
 
     /// A `try`, any part of which may end in a jump. The `if` hides that from javac.
     fn attempt(&mut self, depth: u32) -> String {
-        let part = |it: &mut Self| {
+        let part = |it: &mut Self, depth| {
             let block = it.block(depth);
             block + &if it.one_in(3) { optional(&it.jump(1)) } else { String::new() }
         };
@@ -117,15 +117,16 @@ impl Generator {
             };
             code += &format!("({}) ", (0..2).map(resource).collect::<String>());
         }
-        code += &format!("{{\n{}}}", part(self));
+        code += &format!("{{\n{}}}", part(self, depth));
         let handlers: Vec<_> = HANDLERS.iter().filter(|_| self.one_in(5)).collect();
         for classes in &handlers {
             let name = self.fresh("thrown");
-            let rest = if self.one_in(6) { format!("throw {name};\n") } else { part(self) };
+            let rest = if self.one_in(6) { format!("throw {name};\n") } else { part(self, depth) };
             code += &format!(" catch ({classes} {name}) {{\ncaught({name});\n{rest}}}");
         }
         if handlers.is_empty() || self.one_in(2) {
-            code += &format!(" finally {{\n{}}}", part(self));
+            // javac copies this for each way out, and a method holds only 64 KB.
+            code += &format!(" finally {{\n{}}}", part(self, depth.min(1)));
         }
         code + "\n"
     }
