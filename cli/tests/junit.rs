@@ -2,6 +2,8 @@
 
 #[allow(dead_code)]
 mod common;
+#[path = "common/files.rs"]
+mod files;
 #[path = "junit/harnesses.rs"]
 mod harnesses;
 #[path = "junit/rough_use.rs"]

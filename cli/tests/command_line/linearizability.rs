@@ -93,9 +93,7 @@ fn a_plain_run_makes_no_call() {
         finish(sandbox.heddle("run").args(["-cp", &CLASSES, "Harnessed", "--", "scenarios"]));
     assert_eq!(ours.exits(0).stdout, "");
 
-    for (name, class) in runtime_stubs::API_CLASSES {
-        sandbox.write(&format!("api/{name}.class"), class);
-    }
+    sandbox.write_api();
     let mut java = sandbox.command(JDK.tool("java").unwrap());
     java.args(["-cp", &format!("api:{}", *CLASSES), "Harnessed", "scenarios"]);
     assert_eq!(finish(&mut java).exits(0).stdout, "");

@@ -10,6 +10,8 @@ mod common;
 mod config;
 mod debugger;
 mod explanations;
+#[path = "../common/files.rs"]
+mod files;
 mod generated;
 #[cfg(unix)]
 mod host;
@@ -43,12 +45,6 @@ static CLASSES: LazyLock<String> =
     LazyLock::new(|| common::classes(&test_programs::cases("command-line").unwrap(), None));
 
 impl Sandbox {
-    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        let file = self.path(name);
-        fs::create_dir_all(file.parent().unwrap()).unwrap();
-        fs::write(file, content).unwrap();
-    }
-
     /// Runs Heddle. Spaces divide the words of `line`.
     fn call(&self, line: &str) -> Finished {
         let (subcommand, words) = line.split_once(' ').unwrap_or((line, ""));

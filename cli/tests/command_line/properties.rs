@@ -55,9 +55,7 @@ fn a_plain_run_monitors_its_one_execution() {
 #[test]
 fn the_calls_are_harmless_on_an_ordinary_jvm() {
     let sandbox = Sandbox::new();
-    for (name, bytes) in runtime_stubs::API_CLASSES {
-        sandbox.write(&format!("api/{name}.class"), bytes);
-    }
+    sandbox.write_api();
     let class_path = std::env::join_paths(["api", &CLASSES]).unwrap();
     let mut java = sandbox.command(JDK.tool("java").unwrap());
     finish(java.arg("-cp").arg(class_path).args(["Misuses", "assumed"])).exits(0).prints("ended");

@@ -1,6 +1,5 @@
 //! `Linearizability` and `StateMachine` inside tests, and the test that a machine exports.
 
-use std::fs;
 use std::path::Path;
 
 use crate::common::{JDK, Sandbox, finish};
@@ -10,11 +9,7 @@ use crate::{CASES, jars_without, joined};
 #[test]
 fn both_run_in_tests_and_the_exported_test_passes_on_an_ordinary_jvm() {
     let sandbox = Sandbox::new();
-    for (name, class) in runtime_stubs::API_CLASSES {
-        let file = sandbox.path(&format!("api/{name}.class"));
-        fs::create_dir_all(file.parent().unwrap()).unwrap();
-        fs::write(file, class).unwrap();
-    }
+    sandbox.write_api();
     let own = ["classes", "api"].map(|folder| sandbox.path(folder));
     let class_path = joined(own.into_iter().chain(jars_without(&["vintage"])));
     let run = |tool: &str, words: &[&str]| {
