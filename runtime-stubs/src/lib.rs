@@ -1,6 +1,6 @@
 //! Natives, call site linking and models for the Java class library.
 //!
-//! Each module serves one Java class, and ends in the table of its natives. What reads better in
+//! Most modules serve one Java class, and end in the table of its natives. What reads better in
 //! Java is in the support classes under `java/`.
 
 mod caches;
@@ -14,6 +14,7 @@ mod lang;
 mod libraries;
 mod protocol;
 mod reflect;
+mod support;
 mod threads;
 mod upcalls;
 mod verify;

@@ -3,15 +3,16 @@
 //! Printing leaves no mark in the heap and, until the program locks one of the streams itself,
 //! takes no lock. The JDK's code runs for every other stream, and for the rare cases.
 
-use jvm::{ANY_DESCRIPTOR, Mode, Natives, Outcome, Ref, Shortcut, Stream, Trap, Value, Vm};
+use jvm::{ANY_DESCRIPTOR, Mode, Natives, Outcome, Ref, Shortcut, Stream, Trap, Vm};
 
 use crate::lang::memory::Span;
+use crate::support::Support;
 
 /// Nobody locks the streams, so each print is atomic without their lock.
 const UNLOCKED: Shortcut = Shortcut::reduction("unlocked-streams");
 
 const KEY: &str = "standard streams";
-const SUPPORT: &str = "jdk/internal/heddle/Printing";
+const PRINTING: Support = Support("jdk/internal/heddle/Printing");
 const FORMAT: &str = "(Ljava/lang/String;[Ljava/lang/Object;)Ljava/io/PrintStream;";
 const FORMAT_IN: &str =
     "(Ljava/util/Locale;Ljava/lang/String;[Ljava/lang/Object;)Ljava/io/PrintStream;";
@@ -68,7 +69,7 @@ fn print(vm: &mut Vm, stream: Ref, mut text: Vec<u16>, ends_line: bool) -> Outco
     }
     if needs_lock(vm, stream) {
         let text = vm.new_string_utf16(&text);
-        return Err(call_support(vm, "printLocked", &[stream, text]));
+        return Err(PRINTING.tail_call(vm, "printLocked", &[stream, text]));
     }
     let text: String = char::decode_utf16(text).map(|it| it.unwrap_or('?')).collect();
     vm.await_free_monitor(lock_of(vm, stream))?;
@@ -92,7 +93,7 @@ fn write(vm: &mut Vm, stream: Ref, array: Ref, start: i32, length: i32) -> Outco
     let bytes = span.read(vm)?;
     if needs_lock(vm, stream) {
         let bytes = vm.new_byte_array(&bytes);
-        return Err(call_support(vm, "writeLocked", &[stream, bytes]));
+        return Err(PRINTING.tail_call(vm, "writeLocked", &[stream, bytes]));
     }
     vm.await_free_monitor(lock_of(vm, stream))?;
     vm.write_output(destination, &bytes)
@@ -109,12 +110,12 @@ fn flush(vm: &mut Vm, stream: Ref) -> Outcome<()> {
 
 fn format(vm: &mut Vm, stream: Ref, format: Ref, values: Ref) -> Outcome<Ref> {
     destination(vm, stream)?;
-    Err(call_support(vm, "format", &[stream, format, values]))
+    Err(PRINTING.tail_call(vm, "format", &[stream, format, values]))
 }
 
 fn format_in(vm: &mut Vm, stream: Ref, locale: Ref, format: Ref, values: Ref) -> Outcome<Ref> {
     destination(vm, stream)?;
-    Err(call_support(vm, "formatIn", &[stream, locale, format, values]))
+    Err(PRINTING.tail_call(vm, "formatIn", &[stream, locale, format, values]))
 }
 
 fn needs_lock(vm: &mut Vm, stream: Ref) -> bool {
@@ -130,17 +131,6 @@ fn lock_of(vm: &Vm, stream: Ref) -> Ref {
     if lock.is_null() { stream } else { lock }
 }
 
-fn call_support(vm: &Vm, name: &str, arguments: &[Ref]) -> Trap {
-    let arguments: Vec<u64> = arguments.iter().map(|argument| argument.to_register()).collect();
-    match vm.jdk_class(SUPPORT) {
-        Ok(class) => {
-            let method = class.methods().iter().find(|method| method.name == name);
-            Trap::tail_call(method.expect("the support class has it"), &arguments)
-        }
-        Err(trap) => trap,
-    }
-}
-
 pub fn register(natives: &mut Natives) {
     // On JDK 21 streams have one of these. Its own monitor serves as well as its ReentrantLock.
     natives
@@ -152,7 +142,7 @@ pub fn register(natives: &mut Natives) {
             Err::<bool, _>(Trap::unsupported("a test of a stream's lock"))
         });
     natives
-        .class(SUPPORT)
+        .class(PRINTING.0)
         .add("lockOf", ANY_DESCRIPTOR, |vm: &mut Vm, stream: Ref| Ok(lock_of(vm, stream)));
 
     let mut natives = natives.class("java/io/PrintStream");

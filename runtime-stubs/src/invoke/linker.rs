@@ -13,8 +13,9 @@ use jvm::{
 use super::call_site::{CallSite, jdk_field, kind, malformed};
 use super::signature::{self, Signature};
 use super::{member_name, method_handle};
+use crate::support::Support;
 
-const LINKER: &str = "java/lang/invoke/HeddleLinker";
+const LINKER: Support = Support("java/lang/invoke/HeddleLinker");
 
 /// Links an `invokedynamic` to the `CallSite` that its bootstrap method returns.
 pub fn link_call_site(site: &CallSite) -> Linked {
@@ -140,9 +141,9 @@ fn describe_type(vm: &mut Vm, host: ClassRef, descriptor: &str, is_method: bool)
 
 /// Has a method of `HeddleLinker` fill in `key`, and then runs the instruction again.
 fn ask<T>(vm: &mut Vm, name: &str, key: &str, arguments: &[u64]) -> Outcome<T> {
-    let method = vm.jdk_class(LINKER)?.methods().iter().find(|method| method.name == name);
+    let method = LINKER.method(vm, name)?;
     let arguments = [&[vm.new_string(key).to_register()], arguments].concat();
-    Err(Trap::call_and_retry(method.expect("the linker has it"), &arguments).as_one_step())
+    Err(Trap::call_and_retry(method, &arguments).as_one_step())
 }
 
 fn constant(vm: &mut Vm, owner: Ref, index: i32) -> Outcome<Ref> {
@@ -174,7 +175,7 @@ fn keep(vm: &mut Vm, key: Ref, outcome: Ref) -> Outcome<()> {
 }
 
 pub fn register(natives: &mut Natives) {
-    natives.class(LINKER).add("constant", ANY_DESCRIPTOR, constant).add(
+    natives.class(LINKER.0).add("constant", ANY_DESCRIPTOR, constant).add(
         "keep",
         ANY_DESCRIPTOR,
         keep,

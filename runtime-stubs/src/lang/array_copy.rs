@@ -2,13 +2,13 @@
 
 use jvm::{ClassRef, Mode, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm};
 
-const SIGNATURE: &str = "(Ljava/lang/Object;ILjava/lang/Object;II)V";
+use super::COPIES;
 
 fn array_copy(vm: &mut Vm, from: Ref, start: i32, to: Ref, at: i32, count: i32) -> Outcome<()> {
     let (source, destination) = components(vm, from.non_null()?, to.non_null()?)?;
     check_bounds(vm, [("source", from, start), ("destination", to, at)], count)?;
     if count > 1 && (is_copied_by_element(vm, from) || is_copied_by_element(vm, to)) {
-        let by_element = vm.jdk_method("jdk/internal/heddle/Copies", "copyElements", SIGNATURE)?;
+        let by_element = COPIES.method(vm, "copyElements")?;
         let [from, to] = [from, to].map(Value::to_register);
         let [start, at, count] = [start, at, count].map(Value::to_register);
         return Err(Trap::tail_call(by_element, &[from, start, to, at, count]));
@@ -87,5 +87,9 @@ fn refusal(problem: String) -> Trap {
 }
 
 pub fn register(natives: &mut Natives) {
-    natives.class("java/lang/System").add("arraycopy", SIGNATURE, array_copy);
+    natives.class("java/lang/System").add(
+        "arraycopy",
+        "(Ljava/lang/Object;ILjava/lang/Object;II)V",
+        array_copy,
+    );
 }

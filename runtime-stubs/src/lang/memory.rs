@@ -10,6 +10,7 @@ use jvm::{
     ANY_DESCRIPTOR, ARRAY_BASE_OFFSET, Mode, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm,
 };
 
+use super::COPIES;
 use super::handles::Handles;
 
 const BLOCKS: Handles = Handles("memory blocks");
@@ -195,8 +196,7 @@ fn copy(vm: &mut Vm, arguments: &[u64]) -> Outcome<u64> {
         && (from.is_shared(vm) || to.is_shared(vm))
         && !vm.assumes(Shortcut::ATOMIC_COPIES)
     {
-        let descriptor = "(Ljava/lang/Object;JLjava/lang/Object;JJIZ)V";
-        let by_unit = vm.jdk_method("jdk/internal/heddle/Copies", "copyMemory", descriptor)?;
+        let by_unit = COPIES.method(vm, "copyMemory")?;
         // HotSpot moves the largest units that the offsets and the length are multiples of.
         let aligned = 1 << (arguments[2] | arguments[4] | arguments[5] | 8).trailing_zeros();
         let unit = if swapped > 1 { swapped as u64 } else { aligned };

@@ -21,10 +21,13 @@ mod zip;
 
 use jvm::Natives;
 
+use crate::support::Support;
 pub use clock::EPOCH_MILLIS;
 pub use launch::boot_key;
 pub use random::random_bytes;
 pub use runtime::{FREE_MEMORY, TOTAL_MEMORY};
+
+const COPIES: Support = Support("jdk/internal/heddle/Copies");
 
 pub fn register(natives: &mut Natives) {
     array_copy::register(natives);

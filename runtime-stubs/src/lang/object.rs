@@ -1,11 +1,10 @@
 //! `java.lang.Object`, apart from its waits, and `java.lang.Enum`.
 
-use jvm::{Natives, Outcome, Ref, Trap, Value, Vm};
+use jvm::{Natives, Outcome, Ref, Trap, Vm};
 
+use super::COPIES;
 use super::array_copy::is_copied_by_element;
 use crate::libraries::mockito::apparent_class;
-
-const CLONE: &str = "(Ljava/lang/Object;)Ljava/lang/Object;";
 
 fn clone(vm: &mut Vm, object: Ref) -> Outcome<Ref> {
     let class = vm.class_of(object);
@@ -14,8 +13,7 @@ fn clone(vm: &mut Vm, object: Ref) -> Outcome<Ref> {
             return Err(Trap::raise("java/lang/CloneNotSupportedException", class.java_name()));
         }
     } else if vm.array_length(object) > 1 && is_copied_by_element(vm, object) {
-        let by_element = vm.jdk_method("jdk/internal/heddle/Copies", "cloneArray", CLONE)?;
-        return Err(Trap::tail_call(by_element, &[object.to_register()]));
+        return Err(COPIES.tail_call(vm, "cloneArray", &[object]));
     }
     vm.clone_object(object)
 }

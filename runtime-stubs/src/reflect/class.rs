@@ -5,7 +5,7 @@ use classfile::{ClassFile, access};
 use jvm::{ANY_DESCRIPTOR, ClassRef, LoaderId, Mode, Natives, Origin, Outcome, Ref, Trap, Vm};
 
 use super::class_loader::delegates_down;
-use super::{attribute_bytes, call_support, class_array, new_instance, optional_mirror, signature};
+use super::{CLASSES, attribute_bytes, class_array, new_instance, optional_mirror, signature};
 
 fn for_name(vm: &mut Vm, name: Ref, initialize: bool, loader: Ref) -> Outcome<Ref> {
     let name = vm.text(name.non_null()?);
@@ -31,7 +31,7 @@ fn for_name(vm: &mut Vm, name: Ref, initialize: bool, loader: Ref) -> Outcome<Re
         }
         _ => {
             let element = vm.new_string(element);
-            call_support(vm, Trap::call_and_retry, "load", &[loader, element])
+            CLASSES.call_and_retry(vm, "load", &[loader, element])
         }
     })
 }
@@ -106,7 +106,7 @@ fn protection_domain(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
         return Ok(known);
     }
     let arguments = [vm.new_string(&key), vm.new_string(&location), vm.loader_of(class)];
-    Err(call_support(vm, Trap::call_and_retry, factory, &arguments).as_one_step())
+    Err(CLASSES.call_and_retry(vm, factory, &arguments).as_one_step())
 }
 
 /// Since JDK 25 no native answers, but a field that the VM does not fill.

@@ -6,7 +6,7 @@ use jvm::{
 
 use super::class::domain_key;
 use super::module::module_for;
-use super::{call_support, new_instance, object_array, optional_mirror};
+use super::{CLASSES, new_instance, object_array, optional_mirror};
 
 /// The flags of `defineClass0`, from `MethodHandleNatives.Constants`.
 const NESTMATE_CLASS: i32 = 1;
@@ -110,7 +110,7 @@ fn define_through_lookup(vm: &mut Vm, registers: &[u64]) -> Outcome<u64> {
     vm.set(mirror, "classData", data);
     if initialize {
         // This native must not run again, so it cannot wait for the initialiser itself.
-        return Err(call_support(vm, Trap::tail_call, "initialized", &[mirror]));
+        return Err(CLASSES.tail_call(vm, "initialized", &[mirror]));
     }
     Ok(mirror.to_register())
 }
@@ -166,7 +166,6 @@ fn remember(vm: &mut Vm, key: Ref, value: Ref) -> Outcome<()> {
 }
 
 pub fn register(natives: &mut Natives) {
-    let classes = "jdk/internal/heddle/Classes";
     let from_buffer = "(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;II\
         Ljava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;";
     natives
@@ -174,7 +173,7 @@ pub fn register(natives: &mut Natives) {
         .ignore("registerNatives", "()V")
         .add_raw("defineClass0", ANY_DESCRIPTOR, Box::new(define_through_lookup))
         .add("defineClass1", ANY_DESCRIPTOR, define_in_loader)
-        .forward("defineClass2", from_buffer, [classes, "defineFromBuffer", from_buffer])
+        .forward("defineClass2", from_buffer, [CLASSES.0, "defineFromBuffer", from_buffer])
         .add("findLoadedClass0", ANY_DESCRIPTOR, find_loaded)
         .add("findBootstrapClass", ANY_DESCRIPTOR, |vm: &mut Vm, name: Ref| {
             find_loaded(vm, Ref::NULL, name)
@@ -190,12 +189,9 @@ pub fn register(natives: &mut Natives) {
         ANY_DESCRIPTOR,
         Box::new(define_unsafely),
     );
-    natives
-        .class(classes)
-        .add("define", ANY_DESCRIPTOR, define_in_loader)
-        .add("remember", ANY_DESCRIPTOR, remember)
-        .add("record", ANY_DESCRIPTOR, |vm: &mut Vm, loader: Ref, class: Ref| {
-            vm.record_loaded_class(loader, vm.mirrored_class(class));
-            Ok(())
-        });
+    natives.class(CLASSES.0).add("define", ANY_DESCRIPTOR, define_in_loader).add(
+        "remember",
+        ANY_DESCRIPTOR,
+        remember,
+    );
 }

@@ -30,10 +30,12 @@ mod stack_trace;
 mod stack_walker;
 
 use classfile::{Attributes, FormatError, Reader};
-pub(crate) use members::reflected_method;
+use jvm::{ClassRef, Natives, Outcome, Ref, Trap, Vm};
 
-use jvm::{ClassRef, Natives, Outcome, Ref, Trap, Value, Vm};
+use crate::support::Support;
+pub use members::reflected_method;
 
+const CLASSES: Support = Support("jdk/internal/heddle/Classes");
 const ILLEGAL_ARGUMENT: &str = "java/lang/IllegalArgumentException";
 
 pub fn register(natives: &mut Natives) {
@@ -90,22 +92,4 @@ fn signature(vm: &mut Vm, class: ClassRef, attributes: &Attributes) -> Ref {
 /// Attributes are decoded on demand, so this is where their damage shows.
 fn format_error(error: FormatError) -> Trap {
     Trap::raise("java/lang/ClassFormatError", error.to_string())
-}
-
-/// A call of a method of the support class `Classes`, made by [`Trap::tail_call`] or
-/// [`Trap::call_and_retry`].
-fn call_support(
-    vm: &Vm,
-    call: fn(jvm::MethodRef, &[u64]) -> Trap,
-    name: &str,
-    arguments: &[Ref],
-) -> Trap {
-    let registers: Vec<u64> = arguments.iter().map(|it| it.to_register()).collect();
-    match vm.jdk_class("jdk/internal/heddle/Classes") {
-        Ok(class) => {
-            let method = class.methods().iter().find(|method| method.name == name);
-            call(method.expect("the support class has the method"), &registers)
-        }
-        Err(trap) => trap,
-    }
 }

@@ -4,6 +4,8 @@
 use classfile::ClassFile;
 use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Vm};
 
+use super::CLASSES;
+
 const BOOT_UNNAMED_KEY: &str = "module unnamed";
 
 fn define_module(
@@ -68,7 +70,6 @@ pub fn register(natives: &mut Natives) {
         .ignore("addExportsToAll0", ANY_DESCRIPTOR)
         .ignore("addExportsToAllUnnamed0", ANY_DESCRIPTOR);
 
-    let classes = "jdk/internal/heddle/Classes";
     let location = "(Ljava/lang/String;)Ljava/lang/String;";
     let names = "()[Ljava/lang/String;";
     natives
@@ -77,6 +78,6 @@ pub fn register(natives: &mut Natives) {
             vm.table_put(BOOT_UNNAMED_KEY, module);
             Ok(())
         })
-        .forward("getSystemPackageLocation", location, [classes, "bootPackageLocation", location])
-        .forward("getSystemPackageNames", names, [classes, "bootPackageNames", names]);
+        .forward("getSystemPackageLocation", location, [CLASSES.0, "bootPackageLocation", location])
+        .forward("getSystemPackageNames", names, [CLASSES.0, "bootPackageNames", names]);
 }

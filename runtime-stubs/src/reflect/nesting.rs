@@ -3,7 +3,7 @@
 use classfile::{ClassFile, Constant, FormatError, Reader, access};
 use jvm::{ANY_DESCRIPTOR, ClassRef, Natives, Origin, Outcome, Ref, Trap, Vm};
 
-use super::{class_array, format_error, optional_literal};
+use super::{CLASSES, class_array, format_error, optional_literal};
 
 /// An entry of `InnerClasses` (JVMS 4.7.6).
 struct InnerClass {
@@ -138,7 +138,7 @@ fn load_if_present(vm: &mut Vm, context: ClassRef, name: &str) -> Outcome<Option
         return Ok(found);
     }
     let arguments = [loader, vm.new_string(&name.replace('/', ".")), vm.new_string(&key)];
-    Err(super::call_support(vm, Trap::call_and_retry, "loadOrNoteAbsence", &arguments))
+    Err(CLASSES.call_and_retry(vm, "loadOrNoteAbsence", &arguments))
 }
 
 pub fn register(natives: &mut Natives) {

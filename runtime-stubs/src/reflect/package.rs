@@ -4,7 +4,7 @@ use std::path::Path;
 
 use jvm::{ANY_DESCRIPTOR, LoaderId, Natives, Origin, Outcome, Ref, Trap, Vm};
 
-use super::call_support;
+use super::CLASSES;
 
 fn package_of_class(vm: &mut Vm, loader: Ref, class: Ref) -> Outcome<Ref> {
     let class = vm.mirrored_class(class.non_null()?);
@@ -47,7 +47,7 @@ fn define_first(
         vm.new_string(&entry.to_string_lossy()),
         vm.new_byte_array(manifest),
     ];
-    Err(call_support(vm, Trap::call_and_retry, "defineClassPathPackage", &arguments).as_one_step())
+    Err(CLASSES.call_and_retry(vm, "defineClassPathPackage", &arguments).as_one_step())
 }
 
 pub fn register(natives: &mut Natives) {
@@ -57,7 +57,7 @@ pub fn register(natives: &mut Natives) {
         .add("getDefinedPackage", ANY_DESCRIPTOR, defined_package);
     let from_manifest =
         "(Ljava/lang/String;Ljava/util/jar/Manifest;Ljava/net/URL;)Ljava/lang/Package;";
-    natives.class("jdk/internal/heddle/Classes").forward(
+    natives.class(CLASSES.0).forward(
         "definePackage",
         ANY_DESCRIPTOR,
         ["jdk/internal/loader/BuiltinClassLoader", "definePackage", from_manifest],

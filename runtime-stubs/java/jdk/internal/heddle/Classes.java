@@ -24,7 +24,7 @@ final class Classes {
         if (loaded == null || !loaded.getName().equals(name)) {
             throw new ClassNotFoundException(name.replace('.', '/'));
         }
-        record(loader, loaded);
+        Upcalls.recordLoadedClass(loader, loaded);
     }
 
     static void loadOrNoteAbsence(ClassLoader loader, String name, String key) {
@@ -106,8 +106,6 @@ final class Classes {
             ClassLoader loader, String name, byte[] bytes, int offset, int length, ProtectionDomain domain);
 
     private static native Package definePackage(ClassLoader loader, String name, Manifest manifest, URL location);
-
-    private static native void record(ClassLoader loader, Class<?> type);
 
     private static native void remember(String key, Object value);
 }

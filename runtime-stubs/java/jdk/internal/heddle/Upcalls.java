@@ -102,5 +102,5 @@ final class Upcalls {
 
     private static native void endInitialization(Class<?> type, Throwable failure);
 
-    private static native void recordLoadedClass(ClassLoader loader, Class<?> type);
+    static native void recordLoadedClass(ClassLoader loader, Class<?> type);
 }
