@@ -3,7 +3,6 @@
 //! What javac emits and what `java.util.concurrent` uses is linked directly, which changes no
 //! state. Everything else runs the JDK's own `java.lang.invoke`, through `linker`.
 
-mod access_mode;
 mod call_site;
 mod concatenation;
 mod factories;

@@ -9,10 +9,10 @@ use classfile::code::CallKind;
 use classfile::descriptor::{self, BasicType, class_name};
 use jvm::{ClassRef, FieldRef, Linked, MethodRef, Outcome, Ref, Trap, Value, Vm};
 
-use super::access_mode::AccessMode;
 use super::call_site::{OBJECT, generate_method, jdk_field};
 use super::linker::PolymorphicCall;
 use super::variable::{Variable, fits};
+use crate::lang::AccessMode;
 
 pub const VAR_HANDLE: &str = "java/lang/invoke/VarHandle";
 

@@ -1,5 +1,6 @@
 //! The core of `java.lang` and `jdk.internal.misc`.
 
+mod access_mode;
 mod array_copy;
 mod clock;
 pub mod handles;
@@ -22,6 +23,7 @@ mod zip;
 use jvm::Natives;
 
 use crate::support::Support;
+pub use access_mode::AccessMode;
 pub use clock::EPOCH_MILLIS;
 pub use launch::boot_key;
 pub use random::random_bytes;

@@ -4,9 +4,9 @@
 //! the ordering that its name promises.
 
 use classfile::descriptor::BasicType;
-use jvm::report::Assumption;
-use jvm::{ANY_DESCRIPTOR, ClassNatives, Natives, Order, Outcome, Ref, Trap, Value, Vm, widen};
+use jvm::{ANY_DESCRIPTOR, ClassNatives, Natives, Outcome, Ref, Trap, Value, Vm, widen};
 
+use super::AccessMode;
 use super::memory::{self, Span};
 
 const TYPES: [(&str, BasicType); 9] = [
@@ -21,44 +21,31 @@ const TYPES: [(&str, BasicType); 9] = [
     ("Double", BasicType::Double),
 ];
 
-const UPDATE_ORDERS: [(&str, Order); 3] =
-    [("", Order::Volatile), ("Acquire", Order::Relaxed), ("Release", Order::Relaxed)];
+const UPDATE_ORDERS: &[&str] = &["", "Acquire", "Release"];
 
-/// Makes a new value from the old one and the operand.
-type Combine = fn(BasicType, u64, u64) -> u64;
-
-const COMBINATIONS: [(&str, Combine); 5] = [
-    ("getAndSet", |_, _, operand| operand),
-    ("getAndAdd", add),
-    ("getAndBitwiseOr", |_, old, operand| old | operand),
-    ("getAndBitwiseAnd", |_, old, operand| old & operand),
-    ("getAndBitwiseXor", |_, old, operand| old ^ operand),
+/// What comes before the type in a name, and all that may come after it.
+const ACCESSORS: [(&str, &[&str]); 10] = [
+    ("get", &["", "Unaligned", "Opaque", "Acquire", "Volatile"]),
+    ("put", &["", "Unaligned", "Opaque", "Release", "Volatile"]),
+    ("compareAndSet", &[""]),
+    ("weakCompareAndSet", &["", "Plain", "Acquire", "Release"]),
+    ("compareAndExchange", UPDATE_ORDERS),
+    ("getAndSet", UPDATE_ORDERS),
+    ("getAndAdd", UPDATE_ORDERS),
+    ("getAndBitwiseOr", UPDATE_ORDERS),
+    ("getAndBitwiseAnd", UPDATE_ORDERS),
+    ("getAndBitwiseXor", UPDATE_ORDERS),
 ];
 
 /// The arguments are the receiver, the base, the offset, then the operands.
-#[derive(Clone, Copy)]
-enum Operation {
-    Get,
-    Put,
-    CompareAndSet,
-    WeakCompareAndSet,
-    CompareAndExchange,
-    GetAnd(Combine),
-}
-
-fn access(
-    vm: &mut Vm,
-    arguments: &[u64],
-    operation: Operation,
-    of: BasicType,
-    order: Order,
-) -> Outcome<u64> {
+fn access(vm: &mut Vm, arguments: &[u64], mode: AccessMode, of: BasicType) -> Outcome<u64> {
     let (mut base, mut offset) = (Ref::from_register(arguments[1]), arguments[2] as i64);
+    let operands = &arguments[3..];
     if base.is_null() {
         if of == BasicType::Reference {
             return Err(Trap::unsupported("a reference that is stored outside the heap"));
         }
-        if matches!(operation, Operation::Get) && memory::is_in_image(offset) {
+        if operands.is_empty() && memory::is_in_image(offset) {
             let mut value = [0; 8];
             let span = Span::at(vm, base, offset, of.size() as i64)?;
             value[..of.size()].copy_from_slice(span.bytes(vm));
@@ -66,66 +53,23 @@ fn access(
         }
         (base, offset) = memory::locate(vm, offset)?;
     }
-    let operand = |position: usize| widen(of, arguments[3 + position]);
-    let exchange = |vm: &mut Vm| {
-        vm.update(base, offset, of, order, |old| (old == operand(0)).then(|| operand(1)))
-    };
-    match operation {
-        Operation::Get => vm.load(base, offset, of, order),
-        Operation::Put => vm.update(base, offset, of, order, |_| Some(operand(0))).map(|_| 0),
-        Operation::CompareAndSet => Ok(u64::from(exchange(vm)? == operand(0))),
-        Operation::WeakCompareAndSet => {
-            vm.note(Assumption::WeakCompareAndSet);
-            Ok(u64::from(exchange(vm)? == operand(0)))
-        }
-        Operation::CompareAndExchange => exchange(vm),
-        Operation::GetAnd(combine) => {
-            vm.update(base, offset, of, order, |old| Some(widen(of, combine(of, old, operand(0)))))
-        }
-    }
+    mode.apply(vm, (base, offset), of, operands)
 }
 
-fn add(of: BasicType, old: u64, operand: u64) -> u64 {
-    match of {
-        BasicType::Float => (f32::from_register(old) + f32::from_register(operand)).to_register(),
-        BasicType::Double => (f64::from_register(old) + f64::from_register(operand)).to_register(),
-        _ => old.wrapping_add(operand),
-    }
-}
-
+/// A name that the JDK lacks, such as `getAndAddBoolean`, is simply never bound.
 fn register_type(natives: &mut ClassNatives, name: &str, of: BasicType) {
-    let getter: &str = ["(Ljava/lang/Object;J)", of.descriptor()].concat().leak();
-    let setter: &str = ["(Ljava/lang/Object;J", of.descriptor(), ")V"].concat().leak();
-    // A name that the JDK lacks, such as `getAndAddBoolean`, is simply never bound.
-    let mut add = |prefix: &str, suffix: &str, operation: Operation, order: Order| {
-        // Only plain accessors are overloaded: by address, and by byte order.
-        let descriptor = match operation {
-            Operation::Get => getter,
-            Operation::Put => setter,
-            _ => ANY_DESCRIPTOR,
+    for (prefix, suffixes) in ACCESSORS {
+        // Only these two are overloaded: by address, and by byte order.
+        let (stem, descriptor): (&str, &str) = match prefix {
+            "get" => ("get", ["(Ljava/lang/Object;J)", of.descriptor()].concat().leak()),
+            "put" => ("set", ["(Ljava/lang/Object;J", of.descriptor(), ")V"].concat().leak()),
+            _ => (prefix, ANY_DESCRIPTOR),
         };
-        let native =
-            move |vm: &mut Vm, arguments: &[u64]| access(vm, arguments, operation, of, order);
-        natives.add_raw([prefix, name, suffix].concat().leak(), descriptor, Box::new(native));
-    };
-    for (suffix, order) in [
-        ("", Order::Plain),
-        ("Volatile", Order::Volatile),
-        ("Opaque", Order::Opaque),
-        ("Unaligned", Order::Plain),
-    ] {
-        add("get", suffix, Operation::Get, order);
-        add("put", suffix, Operation::Put, order);
-    }
-    add("get", "Acquire", Operation::Get, Order::Relaxed);
-    add("put", "Release", Operation::Put, Order::Relaxed);
-    add("compareAndSet", "", Operation::CompareAndSet, Order::Volatile);
-    add("weakCompareAndSet", "Plain", Operation::WeakCompareAndSet, Order::Opaque);
-    for (suffix, order) in UPDATE_ORDERS {
-        add("weakCompareAndSet", suffix, Operation::WeakCompareAndSet, order);
-        add("compareAndExchange", suffix, Operation::CompareAndExchange, order);
-        for (prefix, combine) in COMBINATIONS {
-            add(prefix, suffix, Operation::GetAnd(combine), order);
+        for &suffix in suffixes {
+            let mode = AccessMode::named(&[stem, suffix.trim_end_matches("Unaligned")].concat());
+            let mode = mode.expect("VarHandle has each of them");
+            let native = move |vm: &mut Vm, arguments: &[u64]| access(vm, arguments, mode, of);
+            natives.add_raw([prefix, name, suffix].concat().leak(), descriptor, Box::new(native));
         }
     }
 }

@@ -1,8 +1,17 @@
-//! What each access method of `VarHandle` does to a variable.
+//! What each access method of `VarHandle`, and each accessor of `Unsafe`, does to a variable.
 
 use classfile::descriptor::BasicType;
 use jvm::report::Assumption;
 use jvm::{Order, Outcome, Ref, Value, Vm, widen};
+
+/// What the end of a name promises. Only `weakCompareAndSet` has `Plain`, and is atomic even so.
+const ORDERS: [(&str, Order); 5] = [
+    ("Plain", Order::Opaque),
+    ("Opaque", Order::Opaque),
+    ("Acquire", Order::Relaxed),
+    ("Release", Order::Relaxed),
+    ("Volatile", Order::Volatile),
+];
 
 #[derive(Clone, Copy)]
 pub struct AccessMode {
@@ -25,16 +34,12 @@ enum Operation {
 }
 
 impl AccessMode {
+    /// `name` is that of a method of `VarHandle`.
     pub fn named(name: &str) -> Option<Self> {
-        let relaxed = ["Opaque", "Acquire", "Release", "Plain"];
-        let (stem, order) = match relaxed.into_iter().find_map(|it| name.strip_suffix(it)) {
-            Some(stem) if name.ends_with("Opaque") || name.ends_with("Plain") => {
-                (stem, Order::Opaque)
-            }
-            Some(stem) => (stem, Order::Relaxed),
-            None if matches!(name, "get" | "set") => (name, Order::Plain),
-            None => (name.trim_end_matches("Volatile"), Order::Volatile),
-        };
+        let unsuffixed = if matches!(name, "get" | "set") { Order::Plain } else { Order::Volatile };
+        let (stem, order) = (ORDERS.into_iter())
+            .find_map(|(suffix, order)| Some((name.strip_suffix(suffix)?, order)))
+            .unwrap_or((name, unsuffixed));
         let operation = match stem {
             "get" => Operation::Get,
             "set" | "getAndSet" => Operation::Set,
@@ -70,7 +75,7 @@ impl AccessMode {
             Get => None,
             Set => Some(given),
             CompareAndSet | WeakCompareAndSet | CompareAndExchange => {
-                (old == given).then(|| values[1])
+                (old == given).then(|| widen(of, values[1]))
             }
             Add => Some(sum(of, old, given)),
             Or => Some(old | given),
