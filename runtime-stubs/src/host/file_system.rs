@@ -56,9 +56,8 @@ fn length(vm: &mut Vm, _system: Ref, file: Ref) -> Outcome<i64> {
 
 fn list(vm: &mut Vm, _system: Ref, folder: Ref) -> Outcome<Ref> {
     let Ok(names) = answer(calls::list(vm, &path_of(vm, folder)?))? else { return Ok(Ref::NULL) };
-    let names: Vec<Ref> =
-        names.iter().map(|name| vm.new_string(&String::from_utf8_lossy(name))).collect();
-    Ok(vm.new_reference_array(vm.jdk_class("java/lang/String")?, &names))
+    let names: Vec<String> = names.iter().map(|it| String::from_utf8_lossy(it).into()).collect();
+    Ok(vm.new_strings(&names))
 }
 
 fn create_file(vm: &mut Vm, _system: Ref, path: Ref) -> Outcome<bool> {

@@ -3,10 +3,10 @@
 //! A resolved one holds an `int[]` in its field `method`, which Java code never looks into: the id
 //! of its method, or the offset of its field.
 
-use classfile::access;
 use jvm::{ANY_DESCRIPTOR, ClassRef, FieldRef, MethodRef, Natives, Outcome, Ref, Trap, Vm};
 
 use super::call_site::kind;
+use crate::reflect::{is_trusted_final, reflected_field, reflected_method};
 
 // The bits of `MemberName.flags` above the modifiers.
 const IS_METHOD: i32 = 0x1_0000;
@@ -30,12 +30,13 @@ fn target(vm: &Vm, member: Ref) -> Outcome<i32> {
 
 /// Fills in a member from a `Field`, a `Method` or a `Constructor`.
 fn init(vm: &mut Vm, member: Ref, reflected: Ref) -> Outcome<()> {
-    let class = vm.mirrored_class(vm.get(reflected.non_null()?, "clazz"));
-    let slot = vm.get::<i32>(reflected, "slot") as usize;
-    if vm.class_of(reflected).name == "java/lang/reflect/Field" {
-        set_field(vm, member, &class.fields()[slot], false);
-    } else if !class.methods()[slot].is_signature_polymorphic() {
-        set_method(vm, member, &class.methods()[slot], class, true);
+    if vm.class_of(reflected.non_null()?).name == "java/lang/reflect/Field" {
+        set_field(vm, member, reflected_field(vm, reflected), false);
+        return Ok(());
+    }
+    let method = reflected_method(vm, reflected);
+    if !method.is_signature_polymorphic() {
+        set_method(vm, member, method, method.class, true);
     }
     Ok(())
 }
@@ -136,11 +137,9 @@ fn set_field(vm: &mut Vm, member: Ref, field: FieldRef, is_setter: bool) {
         (false, true) => kind::PUT_FIELD,
         (true, true) => kind::PUT_STATIC,
     };
-    let class = field.class;
-    let is_trusted = field.access & access::FINAL != 0
-        && (field.is_static() || class.is_hidden() || class.extends("java/lang/Record"));
-    let flags = i32::from(field.access) | IS_FIELD | if is_trusted { TRUSTED_FINAL } else { 0 };
-    set_target(vm, member, class, flags, kind, field.offset() as i32);
+    let trusted = if is_trusted_final(field) { TRUSTED_FINAL } else { 0 };
+    let flags = i32::from(field.access) | IS_FIELD | trusted;
+    set_target(vm, member, field.class, flags, kind, field.offset() as i32);
 }
 
 fn set_target(vm: &mut Vm, member: Ref, class: ClassRef, flags: i32, kind: u8, target: i32) {

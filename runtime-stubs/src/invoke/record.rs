@@ -4,11 +4,12 @@ use classfile::assemble::{CodeBuilder, wrapper_class};
 use classfile::code::CallKind::Static;
 use classfile::descriptor::BasicType;
 use classfile::opcode::{IADD, IF_ACMPEQ, IF_ICMPNE, IFEQ, IFNE, IMUL, LCMP};
-use classfile::{ClassFile, Constant, MemberRef, Reader};
-use jvm::{Linked, Outcome, Vm};
+use classfile::{Constant, MemberRef};
+use jvm::{ClassRef, Linked, Outcome, Vm};
 
 use super::call_site::{CallSite, kind};
 use super::concatenation::{Part, concatenate};
+use crate::reflect::nesting;
 
 const OBJECTS: &str = "java/util/Objects";
 
@@ -25,7 +26,7 @@ pub fn link(vm: &mut Vm, site: &CallSite) -> Outcome<Option<Linked>> {
 }
 
 struct Record {
-    file: &'static ClassFile,
+    class: ClassRef,
     names: Vec<Vec<u16>>,
     fields: Vec<MemberRef>,
 }
@@ -46,14 +47,13 @@ impl Record {
         let names = names.split(|&unit| unit == u16::from(b';')).filter(|name| !name.is_empty());
         let names: Vec<_> = names.map(<[u16]>::to_vec).collect();
         let is_own = class == site.host.name && fields.iter().all(|field| field.class == class);
-        let file = site.host.file.as_ref()?;
-        (is_own && names.len() == fields.len()).then_some(Self { file, names, fields })
+        (is_own && names.len() == fields.len()).then_some(Self { class: site.host, names, fields })
     }
 
     fn equals(&self, code: &mut CodeBuilder) {
         let (equal, unequal) = (code.new_label(), code.new_label());
         code.load_arguments().branch(IF_ACMPEQ, equal);
-        code.load_argument(1).instance_of(self.file.name).branch(IFEQ, unequal);
+        code.load_argument(1).instance_of(self.class.name).branch(IFEQ, unequal);
         // The JDK compares the last component first.
         for field in self.fields.iter().rev() {
             load(code, 0, field);
@@ -89,7 +89,7 @@ impl Record {
 
     fn describe(&self, code: &mut CodeBuilder) {
         let text = |text: &str| Part::Text(text.encode_utf16().collect());
-        let mut parts = vec![text(simple_name(self.file)), text("[")];
+        let mut parts = vec![text(simple_name(self.class)), text("[")];
         for (position, (name, field)) in self.names.iter().zip(&self.fields).enumerate() {
             parts.extend((position > 0).then(|| text(", ")));
             let value = Part::Argument(position, BasicType::of(field.descriptor));
@@ -105,11 +105,7 @@ fn load(code: &mut CodeBuilder, argument: usize, field: &MemberRef) {
 }
 
 /// What `Class.getSimpleName` returns, which would fill a cache in the state.
-fn simple_name(file: &ClassFile) -> &'static str {
-    let nested = || {
-        let mut entries = Reader(file.attributes.get("InnerClasses")?).table::<4>().ok()?;
-        let [_, _, name, _] = entries.find(|entry| file.pool.class(entry[0]) == Ok(file.name))?;
-        file.pool.name(name).ok()
-    };
-    nested().unwrap_or_else(|| file.name.rsplit_once('/').map_or(file.name, |(_, name)| name))
+fn simple_name(class: ClassRef) -> &'static str {
+    let unqualified = class.name.rsplit_once('/').map_or(class.name, |(_, name)| name);
+    nesting::inner_name(class).ok().flatten().unwrap_or(unqualified)
 }

@@ -33,8 +33,7 @@ fn vm_properties(vm: &mut Vm) -> Outcome<Ref> {
     };
     let given = given.iter().map(|(key, value)| (key.as_str(), value.as_str()));
     let all = own.into_iter().chain(jdk_settings(vm.jdk_release()).iter().copied()).chain(given);
-    let strings: Vec<Ref> = all.flat_map(<[&str; 2]>::from).map(|it| vm.new_string(it)).collect();
-    Ok(vm.new_reference_array(vm.jdk_class("java/lang/String")?, &strings))
+    Ok(vm.new_strings(&all.flat_map(<[&str; 2]>::from).map(String::from).collect::<Vec<_>>()))
 }
 
 /// What `java` would take from its command line, apart from `-D`.

@@ -23,8 +23,7 @@ fn find_signal(vm: &mut Vm, name: Ref) -> Outcome<i32> {
 fn runtime_arguments(vm: &mut Vm) -> Outcome<Ref> {
     let properties = vm.launch().properties.iter().map(|(key, value)| format!("-D{key}={value}"));
     let arguments = ["-ea".to_owned()].into_iter().chain(properties);
-    let arguments: Vec<Ref> = arguments.map(|argument| vm.new_string(&argument)).collect();
-    Ok(vm.new_reference_array(vm.jdk_class("java/lang/String")?, &arguments))
+    Ok(vm.new_strings(&arguments.collect::<Vec<_>>()))
 }
 
 /// The loader of the innermost frame that is not the JDK's.

@@ -3,22 +3,22 @@
 use classfile::access;
 use jvm::{ANY_DESCRIPTOR, ARRAY_BASE_OFFSET, ClassRef, FieldRef, Natives, Outcome, Ref, Trap, Vm};
 
+use crate::reflect::reflected_field;
+
 fn named_field_offset(vm: &mut Vm, _unsafe: Ref, class: Ref, name: Ref) -> Outcome<i64> {
     let name = vm.text(name);
     let field = vm.mirrored_class(class).fields().iter().find(|field| field.name == name);
     field.map(|field| field.offset()).ok_or_else(|| Trap::raise("java/lang/InternalError", name))
 }
 
-fn reflected_field(vm: &Vm, field: Ref, is_static: bool) -> Outcome<FieldRef> {
-    let class = vm.mirrored_class(vm.get(field, "clazz"));
-    let field = class.fields().get(vm.get::<i32>(field, "slot") as usize);
-    field
+fn field_of(vm: &Vm, field: Ref, is_static: bool) -> Outcome<FieldRef> {
+    Some(reflected_field(vm, field))
         .filter(|field| field.is_static() == is_static)
         .ok_or_else(|| Trap::raise_plain("java/lang/IllegalArgumentException"))
 }
 
 fn static_field_base(vm: &mut Vm, _unsafe: Ref, field: Ref) -> Outcome<Ref> {
-    let class = reflected_field(vm, field, true)?.class;
+    let class = field_of(vm, field, true)?.class;
     Ok(vm.mirror(class))
 }
 
@@ -45,11 +45,11 @@ pub fn register(natives: &mut Natives) {
         .class("jdk/internal/misc/Unsafe")
         .ignore("registerNatives", "()V")
         .add("objectFieldOffset0", ANY_DESCRIPTOR, |vm: &mut Vm, _: Ref, field: Ref| {
-            Ok(reflected_field(vm, field, false)?.offset())
+            Ok(field_of(vm, field, false)?.offset())
         })
         .add("objectFieldOffset1", ANY_DESCRIPTOR, named_field_offset)
         .add("staticFieldOffset0", ANY_DESCRIPTOR, |vm: &mut Vm, _: Ref, field: Ref| {
-            Ok(reflected_field(vm, field, true)?.offset())
+            Ok(field_of(vm, field, true)?.offset())
         })
         .add("staticFieldBase0", ANY_DESCRIPTOR, static_field_base)
         .add("arrayBaseOffset0", "(Ljava/lang/Class;)I", |vm: &mut Vm, _: Ref, class: Ref| {

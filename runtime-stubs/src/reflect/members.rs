@@ -31,6 +31,12 @@ pub fn reflected_method(vm: &Vm, object: Ref) -> MethodRef {
     &vm.mirrored_class(vm.get(object, "clazz")).methods()[vm.get::<i32>(object, "slot") as usize]
 }
 
+/// Whether not even `setAccessible` allows a write to the field.
+pub fn is_trusted_final(field: FieldRef) -> bool {
+    field.access & access::FINAL != 0
+        && (field.is_static() || field.class.is_hidden() || is_record(field.class))
+}
+
 fn new_field(vm: &mut Vm, field: FieldRef) -> Outcome<Ref> {
     let class = field.class;
     let object = new_member(vm, FIELD, class, field.member, field.slot)?;
@@ -39,8 +45,7 @@ fn new_field(vm: &mut Vm, field: FieldRef) -> Outcome<Ref> {
     vm.set(object, "name", name);
     vm.set(object, "type", field_type);
     vm.set(object, "modifiers", i32::from(field.access & FIELD_FLAGS));
-    let is_trusted = field.is_static() || class.is_hidden() || is_record(class);
-    vm.set(object, "trustedFinal", field.access & access::FINAL != 0 && is_trusted);
+    vm.set(object, "trustedFinal", is_trusted_final(field));
     Ok(object)
 }
 

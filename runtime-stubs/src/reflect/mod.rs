@@ -33,7 +33,7 @@ use classfile::{Attributes, FormatError, Reader};
 use jvm::{ClassRef, Natives, Outcome, Ref, Trap, Vm};
 
 use crate::support::Support;
-pub use members::reflected_method;
+pub use members::{is_trusted_final, reflected_field, reflected_method};
 
 const CLASSES: Support = Support("jdk/internal/heddle/Classes");
 const ILLEGAL_ARGUMENT: &str = "java/lang/IllegalArgumentException";

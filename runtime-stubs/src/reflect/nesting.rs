@@ -33,6 +33,11 @@ fn own_entry(class: ClassRef) -> Outcome<Option<InnerClass>> {
     Ok(inner_classes(class)?.into_iter().find(|entry| entry.name == class.name))
 }
 
+/// The name in the source of a class that is nested and not anonymous.
+pub fn inner_name(class: ClassRef) -> Outcome<Option<&'static str>> {
+    Ok(own_entry(class)?.and_then(|entry| entry.simple_name))
+}
+
 /// Whether source code elsewhere in its package can name a class.
 pub fn is_nameable(class: ClassRef) -> bool {
     let Ok(entries) = inner_classes(class) else { return false };
@@ -65,7 +70,7 @@ fn declared_classes(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
 }
 
 fn simple_binary_name(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
-    let name = own_entry(vm.mirrored_class(this))?.and_then(|entry| entry.simple_name);
+    let name = inner_name(vm.mirrored_class(this))?;
     Ok(optional_literal(vm, name))
 }
 
