@@ -7,6 +7,14 @@ import jdk.internal.misc.Unsafe;
 final class Copies {
     private Copies() {}
 
+    static Object copyFields(Object from, Object to) {
+        int position = 0;
+        while (copyField(from, to, position)) {
+            position++;
+        }
+        return to;
+    }
+
     static Object cloneArray(Object array) {
         int length = Array.getLength(array);
         Object copy = Array.newInstance(array.getClass().getComponentType(), length);
@@ -44,4 +52,7 @@ final class Copies {
             }
         }
     }
+
+    /** Returns false if the objects have no field at this position. */
+    private static native boolean copyField(Object from, Object to, int position);
 }
