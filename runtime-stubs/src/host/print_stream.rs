@@ -59,6 +59,11 @@ fn print(vm: &mut Vm, stream: Ref, mut text: Vec<u16>, ends_line: bool) -> Outco
         let separator = vm.get_static(vm.jdk_class("java/lang/System")?, "lineSeparator");
         text.extend(vm.text_utf16(separator));
     }
+    // Another thread may hold the lock, and be halfway through closing the stream.
+    if needs_lock(vm, stream) {
+        let text = vm.new_string_utf16(&text);
+        return Err(PRINTING.tail_call(vm, "printLocked", &[stream, text]));
+    }
     // The JDK's encoder keeps the first half of a surrogate pair until the next print.
     let encoder: Ref = vm.get(vm.get(stream, "charOut"), "se");
     if text.last().is_some_and(|unit| (0xd800..0xdc00).contains(unit))
@@ -66,10 +71,6 @@ fn print(vm: &mut Vm, stream: Ref, mut text: Vec<u16>, ends_line: bool) -> Outco
         || vm.class_of(vm.get(encoder, "cs")).name != "sun/nio/cs/UTF_8"
     {
         return Err(Trap::original());
-    }
-    if needs_lock(vm, stream) {
-        let text = vm.new_string_utf16(&text);
-        return Err(PRINTING.tail_call(vm, "printLocked", &[stream, text]));
     }
     let text: String = char::decode_utf16(text).map(|it| it.unwrap_or('?')).collect();
     vm.await_free_monitor(lock_of(vm, stream))?;
