@@ -54,6 +54,9 @@ pub fn register(natives: &mut Natives) {
         .add("endInitialization", ANY_DESCRIPTOR, |vm: &mut Vm, class: Ref, failure: Ref| {
             vm.end_initialization(vm.mirrored_class(class), failure)
         })
+        .add("detailMessage", ANY_DESCRIPTOR, |vm: &mut Vm, throwable: Ref| {
+            Ok(vm.get::<Ref>(throwable, "detailMessage"))
+        })
         .add("recordLoadedClass", ANY_DESCRIPTOR, record_loaded_class);
 
     natives

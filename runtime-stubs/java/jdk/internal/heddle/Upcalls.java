@@ -56,11 +56,13 @@ final class Upcalls {
             initializeSupertypes(type);
             runInitializer(type);
         } catch (Throwable failure) {
-            String message = failure.getMessage();
-            String summary = "Exception " + failure.getClass().getName()
-                    + (message == null ? "" : ": " + message)
-                    + " [in thread \"" + Thread.currentThread().getName() + "\"]";
-            endInitialization(type, new ExceptionInInitializerError(summary));
+            // The stack may have no room for a summary, and the class must fail all the same.
+            Throwable cause = failure;
+            try {
+                cause = new ExceptionInInitializerError(summarize(failure));
+            } finally {
+                endInitialization(type, cause);
+            }
             throw failure instanceof Error ? failure : new ExceptionInInitializerError(failure);
         }
         endInitialization(type, null);
@@ -88,6 +90,14 @@ final class Upcalls {
         throw missing(internalName, new ClassNotFoundException(internalName.replace('/', '.')));
     }
 
+    /** Runs none of the program's code, such as its own {@code getMessage}. */
+    private static String summarize(Throwable failure) {
+        String message = detailMessage(failure);
+        return "Exception " + failure.getClass().getName()
+                + (message == null ? "" : ": " + message)
+                + " [in thread \"" + Thread.currentThread().getName() + "\"]";
+    }
+
     private static NoClassDefFoundError missing(String message, Throwable cause) {
         NoClassDefFoundError error = new NoClassDefFoundError(message);
         error.initCause(cause);
@@ -101,6 +111,8 @@ final class Upcalls {
     private static native void runInitializer(Class<?> type);
 
     private static native void endInitialization(Class<?> type, Throwable failure);
+
+    private static native String detailMessage(Throwable throwable);
 
     static native void recordLoadedClass(ClassLoader loader, Class<?> type);
 }
