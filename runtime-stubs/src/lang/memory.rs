@@ -33,6 +33,8 @@ pub enum Span {
 }
 
 impl Span {
+    pub const EMPTY: Self = Self::ReadOnly(&[]);
+
     /// What `Unsafe` means by a base, which is null for an address, and an offset.
     pub fn at(vm: &Vm, base: Ref, offset: i64, length: i64) -> Outcome<Self> {
         Self::find(vm, base, offset, length).ok_or_else(|| match base {
@@ -76,7 +78,7 @@ impl Span {
                 let size = vm.element_type(array).size();
                 vm.access_elements(array, start / size..(start + length).div_ceil(size), mode)
             }
-            Self::ReadOnly(_) if mode == Mode::Write => {
+            Self::ReadOnly([_, ..]) if mode == Mode::Write => {
                 Err(Trap::unsupported("a write to the JDK's module image"))
             }
             _ => Ok(()),
@@ -97,6 +99,7 @@ impl Span {
             Self::Array { array, start, length } => {
                 &mut vm.array_bytes_mut(array)[start..][..length]
             }
+            Self::ReadOnly([]) => &mut [],
             Self::ReadOnly(_) => unreachable!("announcing a write to the image fails"),
         }
     }
@@ -125,6 +128,8 @@ impl Span {
             (end <= limit).then_some(start..end)
         };
         let (array, start) = match base {
+            // Such as the mapping of an empty file.
+            Ref::NULL if offset == 0 && length == 0 => return Some(Self::EMPTY),
             Ref::NULL if is_in_image(offset) => {
                 let image = vm.launch().jdk.image_bytes();
                 return Some(Self::ReadOnly(&image[range(offset - IMAGE_ADDRESS, image.len())?]));

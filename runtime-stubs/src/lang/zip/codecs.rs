@@ -11,11 +11,9 @@ use crate::lang::memory::Span;
 /// Each is an `Object[]` that holds a [`History`]. Its address is one more than its number.
 const STREAMS: Handles = Handles("zlib streams");
 
-const NOTHING: Span = Span::ReadOnly(&[]);
-
 fn start(vm: &mut Vm, operation: Operation) -> Outcome<i64> {
     let holder = vm.new_array_from(&[Ref::NULL]);
-    check_arguments(apply(vm, holder, operation, NOTHING, NOTHING)?)?;
+    check_arguments(apply(vm, holder, operation, Span::EMPTY, Span::EMPTY)?)?;
     Ok(STREAMS.open(vm, holder) as i64 + 1)
 }
 
@@ -25,7 +23,13 @@ fn end(vm: &mut Vm, address: i64) -> Outcome<()> {
 }
 
 fn set_dictionary(vm: &mut Vm, address: i64, dictionary: Span) -> Outcome<()> {
-    check_arguments(apply(vm, holder(vm, address)?, Operation::SetDictionary, dictionary, NOTHING)?)
+    check_arguments(apply(
+        vm,
+        holder(vm, address)?,
+        Operation::SetDictionary,
+        dictionary,
+        Span::EMPTY,
+    )?)
 }
 
 fn inflate(vm: &mut Vm, call: Call) -> Outcome<u64> {
@@ -181,7 +185,7 @@ pub fn register(natives: &mut Natives) {
             start(vm, Operation::StartDeflating { is_raw, level, strategy })
         })
         .add("reset", "(J)V", |vm: &mut Vm, address: i64| {
-            apply(vm, holder(vm, address)?, Operation::Reset, NOTHING, NOTHING).map(drop)
+            apply(vm, holder(vm, address)?, Operation::Reset, Span::EMPTY, Span::EMPTY).map(drop)
         });
     let names =
         ["deflateBytesBytes", "deflateBytesBuffer", "deflateBufferBytes", "deflateBufferBuffer"];
