@@ -157,7 +157,7 @@ impl Node {
         let granted = match user_id() {
             ROOT => 0o6 | u32::from(status.is_folder() || status.mode & 0o111 != 0),
             user if user == status.user => status.mode >> 6,
-            _ if group_id() == status.group => status.mode >> 3,
+            _ if system::is_in_group(status.group) => status.mode >> 3,
             _ => status.mode,
         };
         refuse_if(wanted as u32 & !granted & 0o7 != 0, libc::EACCES)
@@ -199,7 +199,8 @@ impl Node {
             Attribute::Owner { user, group } => {
                 let or = |id: i32, old| u32::try_from(id).unwrap_or(old);
                 let (user, group) = (or(user, status.user), or(group, status.group));
-                let is_kept = user == status.user && [status.group, group_id()].contains(&group);
+                let is_kept =
+                    user == status.user && (group == status.group || system::is_in_group(group));
                 refuse_if(!is_kept && user_id() != ROOT, libc::EPERM)?;
                 vm.set(inode, "user", user as i32);
                 vm.set(inode, "group", group as i32);

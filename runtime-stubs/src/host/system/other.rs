@@ -23,6 +23,10 @@ pub fn group_id() -> u32 {
     user_id()
 }
 
+pub fn is_in_group(group: u32) -> bool {
+    group == group_id()
+}
+
 pub fn kernel_version() -> String {
     String::new()
 }

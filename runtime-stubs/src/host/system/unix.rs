@@ -23,6 +23,16 @@ pub fn group_id() -> u32 {
     unsafe { libc::getgid() }
 }
 
+/// Whether it is the user's own group, or a supplementary one.
+pub fn is_in_group(group: u32) -> bool {
+    // SAFETY: a size of zero only asks for the count.
+    let count = unsafe { libc::getgroups(0, ptr::null_mut()) }.max(0);
+    let mut groups = vec![group_id(); count as usize];
+    // SAFETY: the list has room for so many.
+    unsafe { libc::getgroups(count, groups.as_mut_ptr()) };
+    group == group_id() || groups.contains(&group)
+}
+
 pub fn kernel_version() -> String {
     // SAFETY: all zeros is a value of `utsname`, and its fields stay C strings whatever `uname` does.
     unsafe {
