@@ -3,7 +3,7 @@
 use jvm::Natives;
 
 /// Their initialisers only tell the JDK's C code where their fields are.
-const VALUES: [&str; 17] = [
+const VALUES: [&str; 16] = [
     "java/awt/Color",
     "java/awt/Dimension",
     "java/awt/Insets",
@@ -15,7 +15,6 @@ const VALUES: [&str; 17] = [
     "java/awt/image/Kernel",
     "java/awt/image/Raster",
     "java/awt/image/SampleModel",
-    "java/awt/image/ComponentSampleModel",
     "java/awt/image/SinglePixelPackedSampleModel",
     "sun/awt/image/ByteComponentRaster",
     "sun/awt/image/BytePackedRaster",
