@@ -1,12 +1,12 @@
 //! The `heddle` command: its options, its reports and its exit codes.
 
-mod atomic;
-mod cache;
+mod boot_cache;
 mod commands;
 mod config;
 mod debugger;
 mod environment;
 mod exit;
+mod files;
 mod host;
 mod options;
 mod output;
@@ -30,7 +30,7 @@ use options::Command;
 /// Does what the command line says, and ends the process.
 pub fn main() -> ! {
     panic::set_hook(Box::new(exit::report_panic));
-    cache::locate();
+    boot_cache::locate();
     std::process::exit(exit::code_of(execute));
 }
 

@@ -127,7 +127,7 @@ impl Trace {
             // JSON cannot hold a path that is not Unicode.
             self.folder = folder.canonicalize().ok().filter(|folder| folder.to_str().is_some());
             let json = serde_json::to_string_pretty(&self)? + "\n";
-            crate::atomic::write(file, json.as_bytes())
+            crate::files::write_atomically(file, json.as_bytes())
         };
         write().map_err(|error| {
             let file = file.display();

@@ -11,10 +11,10 @@ use mc_core::{Budget, Conclusion};
 
 use crate::config::{Acceptances, Config};
 use crate::exit::Error;
+use crate::files::absolute;
 use crate::host;
 use crate::options::{Budgets, Checking};
 use crate::plan::Plan;
-use crate::program::absolute;
 use crate::report::{Ending, Found, Outcome, Search};
 use crate::trace::{self, Setting, Trace};
 use crate::workers::{Explored, Job};

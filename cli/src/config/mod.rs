@@ -9,9 +9,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::exit::Error;
+use crate::files::absolute;
 use crate::options::{ConfigOptions, Layer};
 use crate::output;
-use crate::program::absolute;
 use crate::report::Outcome;
 use crate::suite::Selector;
 pub use accept::Acceptances;

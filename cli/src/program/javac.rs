@@ -8,8 +8,9 @@ use std::process::{Command, Stdio};
 
 use classpath::Jdk;
 
-use super::{neighbours, write_file};
+use super::neighbours;
 use crate::exit::Error;
+use crate::files::write_file;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 

@@ -51,9 +51,6 @@ pub enum Tests {
     Source(PathBuf),
 }
 
-/// Holds what was compiled from a source target, and deletes it when dropped.
-pub type Compiled = Option<TempDir>;
-
 impl Program {
     pub fn new(options: ProgramOptions) -> Result<Self, Error> {
         let target = Target::named(&options.target)?;
@@ -184,7 +181,7 @@ impl Launcher<'_> {
         }
         let target_jar = found.entry.iter().filter(|_| matches!(program.target, Target::Jar(_)));
         Ok(Launch {
-            boot_cache: crate::cache::for_jdk(&jdk),
+            boot_cache: crate::boot_cache::for_jdk(&jdk),
             jdk,
             class_path,
             main_class: found.main_class.clone(),
@@ -195,23 +192,6 @@ impl Launcher<'_> {
             is_user_code: Box::new(program.user_classes()),
         })
     }
-}
-
-pub fn absolute(path: &Path) -> Result<PathBuf, Error> {
-    std::path::absolute(path).map_err(|error| Error::file("locate", path, error))
-}
-
-/// A folder that is deleted when it is dropped.
-pub fn scratch_folder() -> Result<TempDir, Error> {
-    let made = tempfile::Builder::new().prefix("heddle-").tempdir();
-    made.map_err(|error| Error::file("make a folder in", &std::env::temp_dir(), error))
-}
-
-/// Makes its folder too.
-pub fn write_file(file: &Path, content: impl AsRef<[u8]>) -> Result<(), Error> {
-    std::fs::create_dir_all(file.parent().unwrap_or(file))
-        .and_then(|()| std::fs::write(file, content))
-        .map_err(|error| Error::file("write", file, error))
 }
 
 /// Says where the main class was looked for, if it is not there.

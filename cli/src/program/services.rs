@@ -7,8 +7,8 @@ use classfile::{ClassFile, FormatError, Reader};
 use classpath::{ClassPath, Jdk};
 use tempfile::TempDir;
 
-use super::{scratch_folder, write_file};
 use crate::exit::Error;
+use crate::files::{scratch_folder, write_file};
 
 /// Returns a class path entry that declares the same services in `META-INF/services`.
 pub fn declare(entries: &[PathBuf], jdk: &Jdk) -> Result<TempDir, Error> {

@@ -8,6 +8,7 @@ use super::javac::javac;
 use super::outline::Outline;
 use super::target::{Resolved, read_class, root_above};
 use crate::exit::Error;
+use crate::files::scratch_folder;
 
 /// Compiles `file`, and the sources near it that it uses, into a temporary folder.
 pub fn compile(file: &Path, jdk: &Jdk, class_path: &[PathBuf]) -> Result<Resolved, Error> {
@@ -17,7 +18,7 @@ pub fn compile(file: &Path, jdk: &Jdk, class_path: &[PathBuf]) -> Result<Resolve
     let root = root_above(file, &package.join(name))
         .unwrap_or_else(|| file.parent().unwrap_or(file).to_owned());
 
-    let scratch = super::scratch_folder()?;
+    let scratch = scratch_folder()?;
     let classes = javac(jdk, file, &root, class_path, scratch.path())?;
     let main_class = main_class(file, &outline.classes, &classes.join(package))?;
     Ok(Resolved { main_class, entry: Some(classes), _compiled: Some(scratch) })

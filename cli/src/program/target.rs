@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use classfile::ClassFile;
 use classpath::Jdk;
 use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
 
-use super::{Compiled, absolute, source};
+use super::source;
 use crate::exit::Error;
+use crate::files::absolute;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -28,7 +30,8 @@ pub struct Resolved {
     pub main_class: String,
     /// The folder or jar that goes before the class path.
     pub entry: Option<PathBuf>,
-    pub _compiled: Compiled,
+    /// Holds what was compiled from a source, and deletes it when dropped.
+    pub _compiled: Option<TempDir>,
 }
 
 impl Target {

@@ -6,7 +6,7 @@ use classpath::Jdk;
 
 use super::{Module, Project, Tool};
 use crate::exit::Error;
-use crate::program::{scratch_folder, write_file};
+use crate::files::{scratch_folder, write_file};
 
 pub const SCRIPT: &str = include_str!("../../build-tools/describe.gradle");
 

@@ -9,7 +9,7 @@ use super::module::{SourceFolder, class_files_of};
 use super::stamps::{self, Stamps};
 use super::{Failed, Module, Project, Tool};
 use crate::exit::Error;
-use crate::program::{scratch_folder, write_file};
+use crate::files::{scratch_folder, write_file};
 
 pub static EXTENSION: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/maven_extension.rs"));
 const COMPONENTS: &str = include_str!("../../build-tools/maven/components.xml");

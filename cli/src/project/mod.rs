@@ -14,9 +14,9 @@ use std::time::SystemTime;
 use classpath::Jdk;
 
 use crate::exit::Error;
+use crate::files::scratch_folder;
 use crate::options::BuildOptions;
 use crate::output;
-use crate::program::scratch_folder;
 use cache::Cache;
 pub use module::{Module, TestTask};
 pub use stamps::Stamp;
@@ -29,7 +29,7 @@ pub struct Project {
     /// The top of the whole build.
     root: PathBuf,
     /// The module that the user stands in. Its tests count, and those of the modules below it.
-    pub scope: PathBuf,
+    scope: PathBuf,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -173,7 +173,7 @@ fn without_colours(log: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::program::write_file;
+    use crate::files::write_file;
 
     /// The tool, the root and the scope that are found from `start` in a tree of files.
     fn found(files: &[(&str, &str)], start: &str) -> Option<String> {

@@ -10,7 +10,7 @@ use super::{Outcome, html, json, junit_xml, lcov, machine_tests, sarif, suite, t
 use crate::exit::{Error, Exit};
 use crate::options::ReportOptions;
 use crate::output::Styled;
-use crate::{atomic, output, program};
+use crate::{files, output};
 
 /// The text goes to standard output, unless another report does.
 pub struct Destination {
@@ -118,7 +118,7 @@ impl Place {
         if file == Path::new("-") {
             return Ok(Self::Stdout);
         }
-        let file = program::absolute(file)?;
+        let file = files::absolute(file)?;
         if file.is_dir() {
             let file = file.display();
             return Err(Error::bad_input(format!("{file} is a folder, and {option} names a file")));
@@ -131,9 +131,8 @@ impl Place {
     fn write(&self, report: &str) -> Result<(), Error> {
         match self {
             Self::Stdout => output::to_stdout(report),
-            Self::File(file) => {
-                atomic::write(file, report.as_bytes()).map_err(|it| Error::file("write", file, it))
-            }
+            Self::File(file) => files::write_atomically(file, report.as_bytes())
+                .map_err(|it| Error::file("write", file, it)),
         }
     }
 }

@@ -9,7 +9,7 @@ use jvm::report::{Chart, MachineReport, Witness};
 
 use super::Outcome;
 use crate::exit::Error;
-use crate::{atomic, output, program};
+use crate::{files, output};
 
 /// A file that begins otherwise is the user's, and is never replaced.
 const HEADER: &str = "// Written by Heddle for --machine-tests, which replaces this file.\n";
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 
 /// Fails now, not after a long search, if the folder cannot be made.
 pub fn prepare(folder: &Path) -> Result<PathBuf, Error> {
-    let folder = program::absolute(folder)?;
+    let folder = files::absolute(folder)?;
     fs::create_dir_all(&folder).map_err(|error| Error::file("make the folder", &folder, error))?;
     Ok(folder)
 }
@@ -56,7 +56,7 @@ fn write_one(folder: &Path, machine: &MachineReport) -> Result<(), Error> {
         )));
     }
     fs::create_dir_all(&folder)
-        .and_then(|()| atomic::write(&file, source(machine, &origin).as_bytes()))
+        .and_then(|()| files::write_atomically(&file, source(machine, &origin).as_bytes()))
         .map_err(|error| Error::file("write", &file, error))
 }
 

@@ -9,8 +9,9 @@ use wildmatch::WildMatch;
 use super::classes::candidates_if;
 use super::{TagExpression, Test};
 use crate::exit::Error;
+use crate::files::absolute;
 use crate::options::TestFilter;
-use crate::program::{absolute, class_named_by};
+use crate::program::class_named_by;
 
 pub struct Selection {
     /// A `.java` file, all of whose tests count.

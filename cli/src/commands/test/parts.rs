@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use classpath::Jdk;
 
 use crate::exit::Error;
+use crate::files::absolute;
 use crate::options::Test as Options;
 use crate::output;
-use crate::program::{Program, Tests, absolute};
+use crate::program::{Program, Tests};
 use crate::project::{Module, Project, TestTask};
 use crate::suite::{Selection, TagExpression, Test};
 use crate::trace::Setting;

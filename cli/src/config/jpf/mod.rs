@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use wildmatch::WildMatch;
 
 use crate::exit::Error;
+use crate::files::absolute;
 use crate::options::{Layer, ProgramOptions};
 use crate::output;
-use crate::program::absolute;
 use settings::{Setting, Settings};
 
 const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };

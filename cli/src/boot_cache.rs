@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::SystemTime;
@@ -14,11 +14,11 @@ use classpath::Jdk;
 use jvm::BootCache;
 use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
+use crate::files;
 use crate::project::Stamp;
 
 /// A file is this line, the snapshot, and a checksum. The number is the version of that layout.
 const HEADER: &[u8] = b"heddle boot 1\n";
-/// Every file that Heddle makes in the folder starts so, half-written ones too.
 const PREFIX: &str = "boot-";
 const MAX_FILES: usize = 16;
 
@@ -93,25 +93,21 @@ impl Folder {
         (self.path.join(format!("{PREFIX}{id:032x}")), id)
     }
 
-    /// Other processes see the whole file or none. What a crash leaves fails the checksum.
+    /// What a crash leaves fails the checksum.
     fn replace(&self, key: &str, snapshot: &[u8]) -> io::Result<()> {
         let (path, id) = self.entry(key);
         fs::create_dir_all(&self.path)?;
-        let prefix = format!("{PREFIX}{id:032x}.");
-        let mut file = tempfile::Builder::new().prefix(&prefix).tempfile_in(&self.path)?;
-        file.write_all(&[HEADER, snapshot, &checksum(id, snapshot)].concat())?;
-        file.persist(path)?;
-        Ok(())
+        files::write_atomically(&path, &[HEADER, snapshot, &checksum(id, snapshot)].concat())
     }
 
     fn drop_oldest(&self) -> io::Result<()> {
         let entries = fs::read_dir(&self.path)?.flatten();
-        let mut files: Vec<(SystemTime, PathBuf)> = entries
+        let mut ours: Vec<(SystemTime, PathBuf)> = entries
             .filter(|entry| entry.file_name().to_str().is_some_and(is_ours))
             .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
             .collect();
-        files.sort_by_key(|file| Reverse(file.0));
-        for (_, path) in files.iter().skip(MAX_FILES) {
+        ours.sort_by_key(|file| Reverse(file.0));
+        for (_, path) in ours.iter().skip(MAX_FILES) {
             // Another process may be at it too.
             let _ = fs::remove_file(path);
         }
@@ -121,8 +117,8 @@ impl Folder {
 
 /// The user may have named a folder that holds other files too.
 fn is_ours(name: &str) -> bool {
-    let id = name.strip_prefix(PREFIX).and_then(|rest| rest.split('.').next());
-    id.is_some_and(|id| id.len() == 32 && id.bytes().all(|digit| digit.is_ascii_hexdigit()))
+    let is_id = |id: &str| id.len() == 32 && id.bytes().all(|digit| digit.is_ascii_hexdigit());
+    name.starts_with(files::UNFINISHED) || name.strip_prefix(PREFIX).is_some_and(is_id)
 }
 
 /// It covers the name too, so a file that was copied over another is not trusted.
@@ -179,15 +175,18 @@ mod tests {
         let foreign = scratch.path().join("boot-notes.txt");
         fs::write(&foreign, "the user's").unwrap();
         age(&foreign, 0);
+        let abandoned = scratch.path().join(format!("{}abc123", files::UNFINISHED));
+        fs::write(&abandoned, "half").unwrap();
+        age(&abandoned, 0);
         for number in 0..MAX_FILES {
             cache.write(&number.to_string(), b"snapshot");
-            age(&cache.entry(&number.to_string()).0, number);
+            age(&cache.entry(&number.to_string()).0, number + 1);
         }
         cache.read("0").unwrap();
         cache.write("new", b"snapshot");
         let is_kept = ["0", "1", "2", "new"].map(|key| cache.read(key).is_some());
         assert_eq!(is_kept, [true, false, true, true]);
-        assert!(foreign.exists());
+        assert!(foreign.exists() && !abandoned.exists());
     }
 
     #[test]
