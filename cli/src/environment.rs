@@ -5,7 +5,7 @@ use std::env;
 use std::path::PathBuf;
 
 use crate::exit::Error;
-use crate::trace::Setting;
+use crate::setting::Setting;
 
 /// `None` removes a variable.
 pub type Variables = BTreeMap<String, Option<String>>;

@@ -8,6 +8,7 @@ mod environment;
 mod exit;
 mod files;
 mod host;
+mod job;
 mod options;
 mod output;
 mod plan;
@@ -17,10 +18,11 @@ mod project;
 #[doc(hidden)]
 pub mod readers;
 mod report;
+mod request;
+mod setting;
 mod sources;
 mod suite;
 mod trace;
-mod workers;
 
 use std::panic;
 

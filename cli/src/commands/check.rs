@@ -4,14 +4,14 @@ use std::time::Instant;
 
 use classpath::Jdk;
 
-use super::request::Request;
 use crate::config::{Config, follow_jpf_file};
 use crate::exit::{Error, Exit};
 use crate::host;
 use crate::options::{Check, Layer};
 use crate::program::Program;
 use crate::report::{Destination, Outcome};
-use crate::trace::Setting;
+use crate::request::Request;
+use crate::setting::Setting;
 
 pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let started = Instant::now();
@@ -35,7 +35,7 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let mut outcome = Outcome::new(target, setting.jdk.clone(), setting.options);
     let explored =
         crate::progress::of_program(&outcome.target, request.job.search_options.budget, || {
-            request.job.explore(launch)
+            request.job.explore_program(launch)
         });
     let traces_written = request.conclude(&mut outcome, &setting, explored)?;
     outcome.seconds = started.elapsed().as_secs_f64();

@@ -11,7 +11,8 @@ use crate::debugger;
 use crate::exit::{Error, Exit};
 use crate::options::{Replay, ReportOptions};
 use crate::report::{Destination, Ending, Found, Outcome, html};
-use crate::trace::{Finding, RecordedJdk, Setting, Trace};
+use crate::setting::{RecordedJdk, Setting};
+use crate::trace::{Finding, Trace};
 
 pub fn replay(options: Replay) -> Result<Exit, Error> {
     let started = Instant::now();

@@ -31,8 +31,8 @@ pub use suite::test_name;
 
 use crate::exit::Exit;
 use crate::options::StrategyName;
+use crate::setting::RecordedJdk;
 use crate::sources::Sources;
-use crate::trace::RecordedJdk;
 
 /// All that is known about one target.
 pub struct Outcome {

@@ -9,7 +9,7 @@ use super::classes::looks_like_test;
 use super::{Selection, Test};
 use crate::exit::Error;
 use crate::program::Launcher;
-use crate::trace::Setting;
+use crate::setting::Setting;
 
 /// The tests of one class path, and the VM that has found them.
 pub struct Discovery<'a> {

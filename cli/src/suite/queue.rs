@@ -1,6 +1,5 @@
 //! Shares the tests of one class path out among workers, each with a VM of its own.
 
-use std::borrow::Borrow;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{OnceLock, mpsc};
 use std::time::Instant;
@@ -8,10 +7,10 @@ use std::time::Instant;
 use jvm::{Failure, Suite, TestNote, TestRun};
 
 use super::{Discovery, Test, discovery, invocations};
-use crate::commands::Request;
 use crate::exit::Error;
 use crate::report::{Ending, Outcome};
-use crate::trace::Setting;
+use crate::request::Request;
+use crate::setting::Setting;
 
 /// As much as the main thread has, on which `heddle check` searches.
 const STACK_BYTES: usize = 8 << 20;
@@ -27,11 +26,11 @@ pub struct Pace {
 /// Checks each test as `request_for` asks, and returns the results in the order of `tests`.
 /// `on_result` sees each as soon as it is known. `unwritten` takes the first failure to write a
 /// trace, which must not cost the user the results.
-pub fn check_tests<R: Borrow<Request>>(
+pub fn check_tests<'a>(
     discovery: Discovery<'_>,
     tests: &[Test],
     pace: Pace,
-    request_for: &(dyn Fn(&Test) -> Result<R, Error> + Sync),
+    request_for: &'a (dyn Fn(&Test) -> &'a Request + Sync),
     on_result: &mut dyn FnMut(&Outcome) -> Result<(), Error>,
     unwritten: &OnceLock<Error>,
 ) -> Result<Vec<Outcome>, Error> {
@@ -81,17 +80,17 @@ pub fn check_tests<R: Borrow<Request>>(
     Ok(results.into_iter().map(|result| result.1).collect())
 }
 
-struct Queue<'a, R> {
+struct Queue<'a, 'r> {
     tests: &'a [Test],
     next: AtomicUsize,
     is_closed: AtomicBool,
     fail_fast: bool,
     setting: &'a Setting,
-    request_for: &'a (dyn Fn(&Test) -> Result<R, Error> + Sync),
+    request_for: &'r (dyn Fn(&Test) -> &'r Request + Sync),
     unwritten: &'a OnceLock<Error>,
 }
 
-impl<R: Borrow<Request>> Queue<'_, R> {
+impl Queue<'_, '_> {
     /// Checks tests until none is left. `report` gets each result with its test's position.
     fn work(&self, suite: &mut Suite, report: &dyn Fn((usize, Outcome))) -> Result<(), Error> {
         while !self.is_closed.load(Relaxed) {
@@ -101,8 +100,8 @@ impl<R: Borrow<Request>> Queue<'_, R> {
                 report((position, self.unlisted(test, obstacle)));
                 continue;
             }
-            let request = (self.request_for)(test)?;
-            let mut check = |run, name: &str| self.check(suite, request.borrow(), run, name);
+            let request = (self.request_for)(test);
+            let mut check = |run, name: &str| self.check(suite, request, run, name);
             invocations::for_each_invocation(test, &mut check, &mut |outcome| {
                 self.is_closed.fetch_or(self.fail_fast && !outcome.violations.is_empty(), Relaxed);
                 report((position, outcome));
@@ -120,7 +119,7 @@ impl<R: Borrow<Request>> Queue<'_, R> {
     ) -> Result<(Outcome, Vec<TestNote>), Error> {
         let (started, job) = (Instant::now(), &request.job);
         let (explored, notes) = crate::progress::of_test(name, job.search_options.budget, || {
-            suite.check(run, &job.check_options, |checker| job.explore_alone(checker))
+            suite.check(run, &job.check_options, |checker| job.explore_test(checker))
         });
         let options = job.check_options.semantics;
         let setting = Setting { test: Some(name.to_owned()), options, ..self.setting.clone() };

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{Setting, Trace};
+use super::Trace;
+use crate::setting::Setting;
 
-/// Where traces went before they said so themselves.
+/// For a trace that does not say where it was written.
 const USUAL_FOLDER: &str = "heddle-out";
 
 #[derive(Debug, PartialEq)]

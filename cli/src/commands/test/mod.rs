@@ -65,7 +65,7 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
             discovery,
             &own,
             pace,
-            &|test| Ok(requests.of(test)),
+            &|test| requests.of(test),
             &mut show,
             &unwritten,
         )?;

@@ -10,8 +10,8 @@ use crate::options::Test as Options;
 use crate::output;
 use crate::program::{Program, Tests};
 use crate::project::{Module, Project, TestTask};
+use crate::setting::Setting;
 use crate::suite::{Selection, TagExpression, Test};
-use crate::trace::Setting;
 
 pub struct Part<'a> {
     pub setting: Setting,

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::parts::Part;
-use crate::commands::Request;
 use crate::config::{Annotations, Config};
 use crate::exit::Error;
 use crate::host;
 use crate::options::Test as Options;
+use crate::request::Request;
 use crate::suite::{Discovery, Test};
 
 /// So that one huge test cannot stall the rest.

@@ -11,7 +11,7 @@ use jvm::report::Coverage;
 
 use super::Outcome;
 use crate::exit::Error;
-use crate::trace::Setting;
+use crate::setting::Setting;
 
 /// Of a longer execution, the last so many are kept. Browsers limit the height of a list.
 pub const MAX_STEPS: u64 = 250_000;

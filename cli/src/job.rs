@@ -24,14 +24,13 @@ pub struct Explored {
 }
 
 impl Job {
-    /// Checks one test of a suite.
-    pub fn explore_alone(&self, checker: &mut Checker) -> Explored {
+    pub fn explore_test(&self, checker: &mut Checker) -> Explored {
         let report = self.search(checker, self.search_options);
         let coverage = self.wants_coverage.then(|| checker.coverage());
         Explored { report, observations: checker.observations(), coverage }
     }
 
-    pub fn explore(&self, launch: Launch) -> Result<Explored, Failure> {
+    pub fn explore_program(&self, launch: Launch) -> Result<Explored, Failure> {
         let checker = Checker::new(launch, runtime_stubs::library(), self.check_options.clone())?;
         // Freeing millions of states takes time, and the process is about to end.
         let mut checker = ManuallyDrop::new(checker);

@@ -13,11 +13,12 @@ use crate::config::{Acceptances, Config};
 use crate::exit::Error;
 use crate::files::absolute;
 use crate::host;
+use crate::job::{Explored, Job};
 use crate::options::{Budgets, Checking};
 use crate::plan::Plan;
 use crate::report::{Ending, Found, Outcome, Search};
-use crate::trace::{self, Setting, Trace};
-use crate::workers::{Explored, Job};
+use crate::setting::Setting;
+use crate::trace::{self, Trace};
 
 /// One for the whole command. Short enough to retype, and to survive a JSON reader that has only
 /// doubles.
