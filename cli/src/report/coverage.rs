@@ -9,17 +9,21 @@ use super::page::Page;
 const FILES: usize = 20;
 const RANGES: usize = 30;
 
+pub fn measures(coverage: &Coverage) -> [(&'static str, Ratio); 4] {
+    [
+        ("statements", coverage.statements()),
+        ("branches", coverage.branches()),
+        ("conditions", coverage.conditions()),
+        ("multiple conditions", coverage.multiple_conditions()),
+    ]
+}
+
 pub fn write(page: &mut Page, coverage: &Coverage) {
     if coverage.statements().total == 0 {
         return;
     }
     page.section("Coverage of your code:");
-    for (name, Ratio { covered, total }) in [
-        ("statements", coverage.statements()),
-        ("branches", coverage.branches()),
-        ("conditions", coverage.conditions()),
-        ("multiple conditions", coverage.multiple_conditions()),
-    ] {
+    for (name, Ratio { covered, total }) in measures(coverage) {
         // Rounded down, so that 100% means all.
         if let Some(percent) = (100 * covered).checked_div(total) {
             page.line(2, format!("{name:<19} {percent:>3}%  {covered} of {total}"));

@@ -61,7 +61,7 @@ impl Destination {
     pub fn publish(&self, outcome: &Outcome) -> Result<Exit, Error> {
         let text = text::render(outcome);
         self.write(std::slice::from_ref(outcome), outcome.coverage.as_ref(), text)?;
-        Ok(outcome.verdict().1)
+        Ok(outcome.verdict().exit())
     }
 
     pub fn show_progress(&self, outcome: &Outcome) -> Result<(), Error> {

@@ -180,7 +180,7 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
         Self {
             target: &outcome.target,
             module: outcome.module.as_deref(),
-            verdict: outcome.verdict().0,
+            verdict: outcome.verdict().name(),
             reason: outcome.reason(),
             replay: search.is_none(),
             violations: outcome.violations.iter().map(Into::into).collect(),
@@ -198,7 +198,7 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
             decided_by: outcome.decided_by(),
             preemption_bound: outcome.preemption_bound(),
             seed: search.as_ref().map(|search| search.seed),
-            explanation: outcome.explanation(),
+            explanation: text::explanation(outcome),
             stats: StatsJson {
                 states: stats.states,
                 transitions: stats.transitions,

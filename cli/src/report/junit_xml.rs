@@ -2,6 +2,7 @@
 
 use jvm::report::ViolationKind;
 
+use super::text::explanation;
 use super::{Ending, Outcome, kind_name};
 use crate::output::escape_controls;
 
@@ -50,7 +51,7 @@ impl<'a> Case<'a> {
     }
 
     fn render(&self) -> String {
-        let mut explanation = self.outcome.explanation().map(|it| text(&it));
+        let mut explanation = explanation(self.outcome).map(|it| text(&it));
         let mut children = String::new();
         if let Some(Trouble { element, kind, message }) = &self.trouble {
             let body = kind.and_then(|_| explanation.take()).unwrap_or_default();

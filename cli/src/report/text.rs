@@ -6,7 +6,7 @@ use jvm::report::{Race, ThrowableReport, Warning};
 
 use super::page::{DOUBTFUL, GOOD, Page, count};
 use super::{Ending, Found, Outcome, coverage, violation};
-use crate::output::{Styled, shell_word};
+use crate::output::{Styled, escape_controls, shell_word};
 
 pub fn render(outcome: &Outcome) -> Styled {
     let mut page = Page::default();
@@ -26,6 +26,11 @@ pub fn render(outcome: &Outcome) -> Styled {
     write_warnings(&mut page, outcome);
     page.section(summary(outcome));
     page.into()
+}
+
+/// The text for use in another report, unless it has nothing to say but the verdict.
+pub fn explanation(outcome: &Outcome) -> Option<String> {
+    outcome.has_news().then(|| escape_controls(&render(outcome).to_string()))
 }
 
 fn replay_command(trace: &Path) -> String {
@@ -136,7 +141,7 @@ fn summary(outcome: &Outcome) -> String {
     let Outcome { target, stats, seconds, .. } = outcome;
     let verdict = match outcome.violations.len() {
         0 if outcome.search.is_none() && outcome.reason().is_none() => "passed".to_owned(),
-        0 => outcome.verdict().0.to_owned(),
+        0 => outcome.verdict().name().to_owned(),
         violations => count(violations as u64, "violation"),
     };
     let work = match outcome.search {

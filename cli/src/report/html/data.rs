@@ -8,7 +8,7 @@ use jvm::inspect::{Frame, FrameId, Object, Recording, Thread, ThreadId};
 use jvm::report::{ClassCoverage, Coverage, Ratio};
 use serde::Serialize;
 
-use crate::report::{Outcome, json, text};
+use crate::report::{Outcome, coverage, json, text};
 use crate::sources::{SourceFile, Sources};
 
 const FORMAT: u32 = 1;
@@ -99,13 +99,9 @@ impl<'a> Document<'a> {
 }
 
 fn measures(coverage: &Coverage) -> Vec<(&'static str, usize, usize)> {
-    let measures = [
-        ("statements", coverage.statements()),
-        ("branches", coverage.branches()),
-        ("conditions", coverage.conditions()),
-        ("multiple conditions", coverage.multiple_conditions()),
-    ];
-    measures.map(|(name, Ratio { covered, total })| (name, covered, total)).into()
+    coverage::measures(coverage)
+        .map(|(name, Ratio { covered, total })| (name, covered, total))
+        .into()
 }
 
 impl<'a> RecordingJson<'a> {
