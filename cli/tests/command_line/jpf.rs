@@ -92,6 +92,15 @@ fn a_mistake_in_a_jpf_file_names_its_line() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_folder_that_no_class_path_can_hold_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("12:30/app.jpf", "target = Echo");
+    sandbox.call("run 12:30/app.jpf").exits(2).complains("app.jpf: a folder cannot be on a path");
+    sandbox.call(&format!("run -cp {} 12:30/app.jpf", *CLASSES)).exits(0);
+}
+
 #[test]
 fn our_verify_displaces_another_and_names_what_it_lacks() {
     let sandbox = Sandbox::new();

@@ -4,6 +4,7 @@ mod properties;
 mod search;
 mod settings;
 
+use std::env;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,8 +16,6 @@ use crate::files::absolute;
 use crate::options::{Layer, ProgramOptions};
 use crate::output;
 use settings::{Setting, Settings};
-
-const PATH_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 
 /// If the target is a `.jpf` file, puts the program that it describes in its place. Returns the
 /// options of its search, which lie beneath `words`, those of the command line.
@@ -68,21 +67,25 @@ fn describe_program(
     let mut path = |key| {
         let lists = settings.take_paths(key);
         let entries = lists.iter().flat_map(Setting::names).flat_map(|list| {
-            Vec::from_iter(list.split(PATH_SEPARATOR).flat_map(|entry| locate(entry, folders)))
+            Vec::from_iter(env::split_paths(&list).flat_map(|entry| locate(&entry, folders)))
         });
         Some(Vec::from_iter(entries)).filter(|entries| !entries.is_empty())
     };
     let (class_path, source_path) = (path("classpath"), path("sourcepath"));
     let given = &mut program.surroundings;
-    let class_path = class_path.unwrap_or_else(|| locate(".", folders));
-    given.class_path.get_or_insert_with(|| joined(&class_path));
-    given.source_path = given.source_path.take().or(source_path.as_deref().map(joined));
+    let class_path = class_path.unwrap_or_else(|| locate(".".as_ref(), folders));
+    if given.class_path.is_none() {
+        given.class_path = Some(joined(&class_path, file)?);
+    }
+    if given.source_path.is_none() {
+        given.source_path = source_path.map(|entries| joined(&entries, file)).transpose()?;
+    }
     Ok(())
 }
 
 /// What an entry of a path names. JPF looks for a relative one in the current folder, and whoever
 /// wrote the file may have meant the file's own.
-fn locate(entry: &str, folders: [&Path; 2]) -> Vec<PathBuf> {
+fn locate(entry: &Path, folders: [&Path; 2]) -> Vec<PathBuf> {
     let places = folders.map(|folder| folder.join(entry).components().collect::<PathBuf>());
     let mut found = Vec::new();
     for place in places.iter().flat_map(|place| matches(place)) {
@@ -108,6 +111,9 @@ fn matches(pattern: &Path) -> Vec<PathBuf> {
     files
 }
 
-fn joined(entries: &[PathBuf]) -> String {
-    Vec::from_iter(entries.iter().map(|entry| entry.to_string_lossy())).join(PATH_SEPARATOR)
+fn joined(entries: &[PathBuf], file: &Path) -> Result<String, Error> {
+    let path = env::join_paths(entries).map_err(|error| {
+        Error::bad_input(format!("{}: a folder cannot be on a path: {error}", file.display()))
+    })?;
+    Ok(path.to_string_lossy().into_owned())
 }

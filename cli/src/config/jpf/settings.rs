@@ -72,7 +72,7 @@ impl Settings {
             ("user.dir", here.display().to_string()),
             ("user.home", home.display().to_string()),
             ("file.separator", std::path::MAIN_SEPARATOR.to_string()),
-            ("path.separator", super::PATH_SEPARATOR.to_owned()),
+            ("path.separator", if cfg!(windows) { ";" } else { ":" }.to_owned()),
         ];
         let system = system.into_iter().map(|(name, value)| (name.to_owned(), value));
         let fallbacks = system.chain(properties.iter().cloned()).collect();
