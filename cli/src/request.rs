@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
-use jvm::report::Violation;
+use jvm::report::{MachineReport, Observations, Violation};
 use jvm::{CheckOptions, Failure, Semantics};
 use mc_core::{Budget, Conclusion};
 
@@ -109,16 +109,9 @@ impl Request {
             Err(Failure::Unsupported(reason)) => (Vec::new(), Conclusion::Unsupported(reason)),
             Err(bad_input) => return Err(bad_input.into()),
         };
-        if let Some(strategy) = &told.exhausted_by {
-            for (name, _) in outcome.observations.reachable.iter().filter(|(_, is_seen)| !**is_seen)
-            {
-                let message = format!("`{name}` is to be reachable, but is true in no state");
-                violations.push((Violation::of_absence(message), strategy.clone()));
-            }
-            for machine in outcome.observations.machines.iter().filter(|_| told.has_seen_all) {
-                violations
-                    .extend(machine.violations().into_iter().map(|it| (it, strategy.clone())));
-            }
+        // What lies behind a violation has not been seen.
+        if let Some(strategy) = told.exhausted_by.as_ref().filter(|_| told.has_seen_all) {
+            violations.extend(absences(&outcome.observations).map(|it| (it, strategy.clone())));
         }
         outcome.search = Some(told);
         outcome.sources = setting.program.sources();
@@ -162,6 +155,15 @@ impl Request {
         }
         all_written
     }
+}
+
+/// What must be reachable, and has not been reached.
+fn absences(observations: &Observations) -> impl Iterator<Item = Violation> {
+    let unseen = observations.reachable.iter().filter(|(_, is_seen)| !**is_seen);
+    let messages =
+        unseen.map(|(name, _)| format!("`{name}` is to be reachable, but is true in no state"));
+    let of_machines = observations.machines.iter().flat_map(MachineReport::violations);
+    messages.map(Violation::of_absence).chain(of_machines)
 }
 
 fn budget(budgets: &Budgets) -> Budget {

@@ -72,3 +72,10 @@ fn only_a_finished_search_says_that_something_is_unreachable() {
     let words = ["-cp", &classes, "--max-states", "3", "Overlap"];
     sandbox.result("check", &words).0.exits(3);
 }
+
+#[test]
+fn what_lies_behind_a_violation_is_not_called_unreachable() {
+    let (check, result) = Sandbox::new().check("--keep-going Unreached -- broken");
+    check.exits(1).prints("1 violation");
+    assert_eq!(result["violations"][0]["kind"], "exception");
+}
