@@ -61,10 +61,10 @@ impl Acceptances {
         }
     }
 
-    /// The lines of the entries that have matched nothing, though they might have.
+    /// The lines of the entries that have matched nothing, though all their tests were checked.
     pub fn idle_lines(&self, checked: &[&str], is_all: bool) -> impl Iterator<Item = usize> {
         let was_tried =
-            move |it: &&Entry| is_all || checked.iter().any(|t| it.tests.matches_name(t));
+            move |it: &&Entry| is_all || checked.iter().any(|t| it.tests.is_only_for(t));
         self.0.iter().filter(was_tried).filter(|it| !it.has_matched.load(Relaxed)).map(|it| it.line)
     }
 }
@@ -83,9 +83,10 @@ impl Entry {
         let faults: BTreeSet<_> = known.map(fault).collect();
         if faults.len() > 1 {
             self.has_matched.store(true, Relaxed);
-            let keys = faults.iter().map(|(class, lines)| match *class {
+            let keys = faults.iter().map(|(text, lines)| match *text {
                 "" => format!("\nat = {lines:?}"),
-                _ => format!("\nat = {lines:?} with message = {class:?}"),
+                _ if lines.is_empty() => format!("\nmessage = {text:?}"),
+                _ => format!("\nat = {lines:?} with message = {text:?}"),
             });
             return outcome.notes.push(format!(
                 "the entry in line {} of heddle.toml fits {} different violations, so it accepts \
@@ -129,6 +130,10 @@ impl Entry {
 /// What tells two faults of one kind apart: the class of the throwable and the user's lines in its
 /// stack, or the lines at which threads are stuck. Values in a message vary with the schedule.
 fn fault(violation: &Violation) -> (&str, Vec<String>) {
+    // What is never reached has no schedule, and nothing but its message.
+    if !violation.has_trace() {
+        return (&violation.message, Vec::new());
+    }
     let users = |stack: &[StackFrame]| -> Vec<String> {
         stack.iter().filter(|frame| frame.is_user_code).map(file_and_line).collect()
     };

@@ -53,7 +53,7 @@ impl Config {
         layer
     }
 
-    /// Unless every test has been checked, an entry for other tests says nothing.
+    /// Unless every test has been checked, an entry that may be for other tests says nothing.
     pub fn warn_of_idle_entries(&self, outcomes: &[Outcome], is_whole_suite: bool) {
         // The file may serve other modules than the one that the user stands in.
         let here = absolute(".".as_ref()).unwrap_or_default();

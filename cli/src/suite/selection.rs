@@ -162,6 +162,11 @@ impl Selector {
         self.has_class(name.split('#').next().unwrap_or(name)) && self.has_method(name)
     }
 
+    /// Whether it spells out this main class, this test, or the method of this invocation.
+    pub fn is_only_for(&self, name: &str) -> bool {
+        name.strip_prefix(&self.text).is_some_and(|rest| rest.is_empty() || rest.starts_with('['))
+    }
+
     fn has_method(&self, test: &str) -> bool {
         let method = test.split_once('#').map_or("", |parts| parts.1);
         let unnumbered = method.split('[').next().unwrap_or(method);

@@ -92,6 +92,23 @@ fn an_accepted_violation_hides_no_other() {
 }
 
 #[test]
+fn an_entry_accepts_only_one_thing_that_is_never_reached() {
+    let entry = |text: &str| {
+        format!("[[accept]]\ntest = '*'\nkind = 'property'\nreason = 'old'\nmessage = '{text}'\n")
+    };
+    let (check, _) = with_config(&entry("reachable")).check("Unreached");
+    check.exits(1).prints("fits 2 different violations").prints("message = \"`low` is to be");
+    with_config(&entry("`low`")).check("Unreached").0.exits(1).prints("accepted property: `low`");
+    with_config(&(entry("`low`") + &entry("`high`"))).check("Unreached").0.exits(0);
+}
+
+#[test]
+fn an_entry_that_another_program_may_need_gets_no_warning() {
+    let (check, _) = with_config("[[accept]]\nrace = 'Racy.value'\nreason = 'old'").check("Echo");
+    assert_eq!(check.exits(0).stderr, "");
+}
+
+#[test]
 fn a_deadlock_is_accepted_by_its_place() {
     let entry = "[[accept]]\ntest = 'Embrace'\nkind = 'deadlock'\nreason = 'old'\nat = ";
     with_config(&format!("{entry}'Embrace.lockBoth'")).check("Embrace").0.exits(0);
