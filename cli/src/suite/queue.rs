@@ -8,7 +8,8 @@ use jvm::{Failure, Suite, TestNote, TestRun};
 
 use super::{Discovery, Test, discovery, invocations};
 use crate::exit::Error;
-use crate::report::{Ending, Outcome};
+use crate::job::Explored;
+use crate::report::Outcome;
 use crate::request::Request;
 use crate::setting::Setting;
 
@@ -96,11 +97,16 @@ impl Queue<'_, '_> {
         while !self.is_closed.load(Relaxed) {
             let position = self.next.fetch_add(1, Relaxed);
             let Some(test) = self.tests.get(position) else { break };
-            if let Some(obstacle) = &test.obstacle {
-                report((position, self.unlisted(test, obstacle)));
+            let request = (self.request_for)(test);
+            if let Some(obstacle) = test.obstacle.clone() {
+                // One result stands for the whole class, and the other classes go on.
+                let obstacle = match obstacle {
+                    Failure::BadInput(reason) => Failure::Unsupported(reason),
+                    other => other,
+                };
+                report((position, self.conclude(request, &test.name, Err(obstacle))?));
                 continue;
             }
-            let request = (self.request_for)(test);
             let mut check = |run, name: &str| self.check(suite, request, run, name);
             invocations::for_each_invocation(test, &mut check, &mut |outcome| {
                 self.is_closed.fetch_or(self.fail_fast && !outcome.violations.is_empty(), Relaxed);
@@ -121,23 +127,23 @@ impl Queue<'_, '_> {
         let (explored, notes) = crate::progress::of_test(name, job.search_options.budget, || {
             suite.check(run, &job.check_options, |checker| job.explore_test(checker))
         });
-        let options = job.check_options.semantics;
+        let mut outcome = self.conclude(request, name, explored)?;
+        outcome.seconds = started.elapsed().as_secs_f64();
+        Ok((outcome, notes))
+    }
+
+    fn conclude(
+        &self,
+        request: &Request,
+        name: &str,
+        explored: Result<Explored, Failure>,
+    ) -> Result<Outcome, Error> {
+        let options = request.job.check_options.semantics;
         let setting = Setting { test: Some(name.to_owned()), options, ..self.setting.clone() };
         let mut outcome = Outcome::new(name, setting.jdk.clone(), options);
         if let Err(error) = request.conclude(&mut outcome, &setting, explored)? {
             let _ = self.unwritten.set(error);
         }
-        outcome.seconds = started.elapsed().as_secs_f64();
-        Ok((outcome, notes))
-    }
-
-    /// The result that stands for all the tests of a class that cannot be listed.
-    fn unlisted(&self, class: &Test, obstacle: &Failure) -> Outcome {
-        let mut outcome = Outcome::new(&class.name, self.setting.jdk.clone(), self.setting.options);
-        outcome.ending = match obstacle.clone() {
-            Failure::Incomplete(reason) => Ending::Incomplete(reason),
-            Failure::Unsupported(reason) | Failure::BadInput(reason) => Ending::Unsupported(reason),
-        };
-        outcome
+        Ok(outcome)
     }
 }
