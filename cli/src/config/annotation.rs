@@ -9,6 +9,7 @@ use percent_encoding::percent_decode_str;
 use crate::exit::Error;
 use crate::options::{Layer, Scope, Settable};
 use crate::suite::Test;
+use crate::suite::classes::{lineage, load, with_outer_classes};
 
 const MODEL_CHECK: &str = "Lheddle/ModelCheck;";
 
@@ -26,12 +27,11 @@ impl Annotations {
 
     /// Each attribute of the method covers that of its class, and that the outer class's.
     pub fn layer_for(&self, test: &Test) -> Result<Layer, Error> {
-        let class = test.name.split('#').next().unwrap_or_default().replace('.', "/");
-        let outer_classes = class.match_indices('$').map(|(end, _)| &class[..end]);
-        let of_classes = outer_classes.chain([class.as_str()]).filter_map(|name| {
-            self.lineage(name).iter().find_map(|it| self.find(it, &it.attributes))
+        let class = test.class().replace('.', "/");
+        let of_classes = with_outer_classes(&class).filter_map(|name| {
+            lineage(&self.class_path, name).iter().find_map(|it| self.find(it, &it.attributes))
         });
-        let of_method = self.lineage(&class).iter().find_map(|class| {
+        let of_method = lineage(&self.class_path, &class).iter().find_map(|class| {
             let method = class.methods.iter().find(|it| is_method_of(test, it))?;
             Some(self.find(class, &method.attributes))
         });
@@ -69,28 +69,10 @@ impl Annotations {
             }
             let name = descriptor::class_name(pending.pop()?.descriptor);
             let is_new = !name.starts_with("org/junit/") && seen.insert(name);
-            if let Some(declaration) = is_new.then(|| self.load(name)).flatten() {
+            if let Some(declaration) = is_new.then(|| load(&self.class_path, name)).flatten() {
                 pending.extend(declaration.annotations(&declaration.attributes));
             }
         }
-    }
-
-    /// A class, its superclasses, then their interfaces.
-    fn lineage(&self, name: &str) -> Vec<ClassFile> {
-        let mut seen = HashSet::new();
-        let mut load = |name: &str| self.load(name).filter(|class| seen.insert(class.name));
-        let first = load(name);
-        let mut classes: Vec<_> = std::iter::successors(first, |it| load(it.super_name?)).collect();
-        let mut next = 0;
-        while let Some(class) = classes.get(next) {
-            classes.extend(class.interfaces.clone().into_iter().filter_map(&mut load));
-            next += 1;
-        }
-        classes
-    }
-
-    fn load(&self, name: &str) -> Option<ClassFile> {
-        ClassFile::parse(self.class_path.find_class(name).ok()??.bytes).ok()
     }
 }
 

@@ -21,7 +21,8 @@ use wildmatch::WildMatch;
 use crate::exit::Error;
 use crate::options::{ProgramOptions, Surroundings};
 use crate::sources::Sources;
-use crate::suite::{Selection, candidates};
+use crate::suite::Selection;
+use crate::suite::classes::candidates;
 pub use target::class_named_by;
 use target::{Resolved, Target};
 

@@ -10,7 +10,7 @@ use wildmatch::WildMatch;
 
 use crate::environment::Variables;
 use crate::exit::Error;
-use crate::suite::candidates;
+use crate::suite::classes::candidates;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]

@@ -124,6 +124,32 @@ impl Outcome {
         }
     }
 
+    /// Makes it speak for the repetitions before it too, which were verified or skipped.
+    pub fn add_earlier_repetitions(&mut self, earlier: Self) {
+        if matches!(self.ending, Ending::Skipped) {
+            self.ending = earlier.ending;
+        }
+        let (ours, theirs) = (&mut self.observations, earlier.observations);
+        ours.outcomes.extend(theirs.outcomes);
+        ours.reachable.extend(theirs.reachable);
+        ours.assumptions.extend(theirs.assumptions);
+        ours.relies_on_sequential_consistency |= theirs.relies_on_sequential_consistency;
+        ours.instructions += theirs.instructions;
+        add_new(&mut ours.races, theirs.races, |it| &it.location);
+        add_new(&mut ours.swallowed, theirs.swallowed, |it| &it.description);
+        add_new(&mut ours.machines, theirs.machines, |it| &it.chart);
+        add_new(&mut ours.warnings, theirs.warnings, |it| &it.message);
+        add_new(&mut self.notes, earlier.notes, |it| it);
+        self.accepted.races.extend(earlier.accepted.races);
+        self.stats.states += earlier.stats.states;
+        self.stats.transitions += earlier.stats.transitions;
+        self.stats.restarts += earlier.stats.restarts;
+        self.stats.last_pass_states =
+            self.stats.last_pass_states.max(earlier.stats.last_pass_states);
+        self.stats.search_seconds += earlier.stats.search_seconds;
+        self.seconds += earlier.seconds;
+    }
+
     pub(super) fn verdict(&self) -> Verdict {
         match self.ending {
             _ if !self.violations.is_empty() => Verdict::Violation,
@@ -243,4 +269,9 @@ impl Outcome {
             ),
         })
     }
+}
+
+fn add_new<T, Key: PartialEq>(known: &mut Vec<T>, mut more: Vec<T>, key: fn(&T) -> &Key) {
+    more.retain(|new| known.iter().all(|old| key(old) != key(new)));
+    known.extend(more);
 }

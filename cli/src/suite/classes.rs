@@ -1,7 +1,9 @@
-//! The classes of a class path that may hold tests.
+//! What class files tell about tests, without asking JUnit.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
+use classfile::{ClassFile, Member};
 use classpath::ClassPath;
 
 /// A listing leaves out the variants in a multi-release jar, so any release will do.
@@ -36,6 +38,48 @@ pub fn looks_like_test(class_path: &ClassPath, class: &str) -> bool {
     simple_name.contains("Test")
         || simple_name.ends_with("IT")
         || mentions(class_path, class, "junit/")
+}
+
+/// Whether a repeated test, or the set-up or teardown around it, is told which repetition it is.
+pub fn is_told_its_repetition(class_path: &ClassPath, class: &str, unique_id: &str) -> bool {
+    let is_lifecycle_method = |class: &ClassFile, method: &Member| {
+        let annotations = class.annotations(&method.attributes);
+        !annotations.is_empty()
+            && annotations.iter().all(|it| it.descriptor != "Lorg/junit/jupiter/api/RepeatedTest;")
+    };
+    let has_one_that_is_told = |class: ClassFile| {
+        let mut told = class.methods.iter().filter(|it| it.descriptor.contains("/RepetitionInfo;"));
+        told.any(|method| is_lifecycle_method(&class, method))
+    };
+    let class = class.replace('.', "/");
+    // The id ends with the types of the method's parameters.
+    unique_id.contains(".RepetitionInfo")
+        || with_outer_classes(&class)
+            .flat_map(|it| lineage(class_path, it))
+            .any(has_one_that_is_told)
+}
+
+/// The outermost first.
+pub fn with_outer_classes(class: &str) -> impl Iterator<Item = &str> {
+    class.match_indices('$').map(|(end, _)| &class[..end]).chain([class])
+}
+
+/// A class, its superclasses, then their interfaces. `name` is in internal form.
+pub fn lineage(class_path: &ClassPath, name: &str) -> Vec<ClassFile> {
+    let mut seen = HashSet::new();
+    let mut load = |name: &str| load(class_path, name).filter(|class| seen.insert(class.name));
+    let first = load(name);
+    let mut classes: Vec<_> = std::iter::successors(first, |it| load(it.super_name?)).collect();
+    let mut next = 0;
+    while let Some(class) = classes.get(next) {
+        classes.extend(class.interfaces.clone().into_iter().filter_map(&mut load));
+        next += 1;
+    }
+    classes
+}
+
+pub fn load(class_path: &ClassPath, name: &str) -> Option<ClassFile> {
+    ClassFile::parse(class_path.find_class(name).ok()??.bytes).ok()
 }
 
 /// False for local and anonymous classes, and for `package-info` and its like.

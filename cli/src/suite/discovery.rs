@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use classpath::Jdk;
 use jvm::{Failure, FoundTest, Launch, Suite};
 
-use super::classes::looks_like_test;
+use super::classes::{is_told_its_repetition, looks_like_test};
 use super::{Selection, Test};
 use crate::exit::Error;
 use crate::program::Launcher;
@@ -32,6 +32,7 @@ impl<'a> Discovery<'a> {
                 found,
                 origin: 0,
                 obstacle,
+                repetitions_differ: false,
             };
             match listed {
                 Ok(found) => {
@@ -50,6 +51,10 @@ impl<'a> Discovery<'a> {
         // A nested class is found by itself, and with the class around it.
         let mut seen = HashSet::new();
         tests.retain(|test| seen.insert(test.found.id.clone()));
+        for test in tests.iter_mut().filter(|test| test.found.is_repeated) {
+            test.repetitions_differ =
+                is_told_its_repetition(&suite.launch().class_path, test.class(), &test.found.id);
+        }
         name_suites(&mut tests);
         number_namesakes(&mut tests);
         Ok(Self { tests, suite, setting, launcher })

@@ -18,7 +18,8 @@ pub fn for_each_invocation(
     check: &mut Check<'_>,
     report: &mut dyn FnMut(Outcome),
 ) -> Result<(), Error> {
-    Walk { check, report }.test(test.found.clone(), &test.name, 0)
+    let repetitions_differ = test.repetitions_differ;
+    Walk { check, report, repetitions_differ }.test(test.found.clone(), &test.name, 0)
 }
 
 // The kinds of child that a node can have.
@@ -29,6 +30,7 @@ const CLASS_INVOCATION: &str = "class-template-invocation";
 struct Walk<'a, 'b> {
     check: &'a mut Check<'b>,
     report: &'a mut dyn FnMut(Outcome),
+    repetitions_differ: bool,
 }
 
 /// What asking for a child by its number has shown.
@@ -48,15 +50,39 @@ impl Walk<'_, '_> {
         }
         let id = test.id.clone();
         let kind = id.rsplit_once("]/[").and_then(|(_, last)| last.split(':').next());
-        let id = match kind {
-            // Every schedule of one repetition covers all the others.
-            Some("test-template") if test.is_repeated => child(&id, INVOCATION[0], 1),
+        match kind {
+            Some("test-template") if test.is_repeated => return self.repetitions(test, name),
             Some("test-template") => return self.children(&mut test, &id, name, INVOCATION),
             Some("test-factory") => return self.children(&mut test, &id, name, DYNAMIC),
-            _ => id,
-        };
+            _ => {}
+        }
         let (outcome, notes) = (self.check)(TestRun::new(id, test.predecessors), name)?;
         (self.report)(judged(outcome, &notes));
+        Ok(())
+    }
+
+    /// They have one result. The first covers all the others, unless they can be told apart.
+    fn repetitions(&mut self, mut test: FoundTest, name: &str) -> Result<(), Error> {
+        let mut result: Option<Outcome> = None;
+        for number in 1.. {
+            let id = child(&test.id, INVOCATION[0], number);
+            let run = TestRun::new(id.clone(), test.predecessors.clone());
+            let (outcome, notes) = (self.check)(run, name)?;
+            if number > 1 && is_missing(&outcome, &notes) {
+                break;
+            }
+            let mut outcome = judged(outcome, &notes);
+            let has_passed = outcome.is_proof() || matches!(outcome.ending, Ending::Skipped);
+            if let Some(earlier) = result.take() {
+                outcome.add_earlier_repetitions(earlier);
+            }
+            result = Some(outcome);
+            if !(self.repetitions_differ && has_passed && notes.contains(&TestNote::Reached)) {
+                break;
+            }
+            test.predecessors.extend(test.is_ordered.then_some(id));
+        }
+        result.into_iter().for_each(&mut self.report);
         Ok(())
     }
 
@@ -111,7 +137,7 @@ impl Walk<'_, '_> {
             return Ok(Child::Container);
         } else if notes.contains(&TestNote::Reached) {
             Child::Test
-        } else if outcome.is_proof() && notes.contains(&TestNote::Ended) && !is_hindered(&notes) {
+        } else if is_missing(&outcome, &notes) {
             return Ok(Child::Missing);
         } else {
             if number == 1 {
@@ -135,8 +161,12 @@ fn end_of_class_template(id: &str) -> Option<usize> {
     Some(start + id[start..].find(']')? + 1)
 }
 
-fn is_hindered(notes: &[TestNote]) -> bool {
-    notes.iter().any(|note| matches!(note, TestNote::Skipped | TestNote::Problem(_)))
+/// Whether JUnit ran to its end unhindered, and never came to the chosen id.
+fn is_missing(outcome: &Outcome, notes: &[TestNote]) -> bool {
+    let says_more = |note: &TestNote| {
+        matches!(note, TestNote::Reached | TestNote::Skipped | TestNote::Problem(_))
+    };
+    outcome.is_proof() && notes.contains(&TestNote::Ended) && !notes.iter().any(says_more)
 }
 
 /// A search that found nothing proves nothing unless the test ran to its end.

@@ -1,6 +1,6 @@
 //! From selectors to the tests of a JUnit suite, and the results of checking each.
 
-mod classes;
+pub mod classes;
 mod discovery;
 mod invocations;
 mod queue;
@@ -9,7 +9,6 @@ mod tags;
 
 use jvm::{Failure, FoundTest};
 
-pub use classes::candidates;
 pub use discovery::Discovery;
 pub use queue::{Pace, check_tests};
 pub use selection::{Selection, Selector, Shard};
@@ -28,4 +27,13 @@ pub struct Test {
     pub origin: usize,
     /// Why the class cannot be listed.
     obstacle: Option<Failure>,
+    /// It is repeated, and can tell which repetition it is.
+    repetitions_differ: bool,
+}
+
+impl Test {
+    /// The binary name.
+    pub fn class(&self) -> &str {
+        self.name.split('#').next().unwrap_or_default()
+    }
 }

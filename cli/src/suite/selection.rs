@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use wildmatch::WildMatch;
 
-use super::classes::candidates_if;
+use super::classes::{candidates_if, with_outer_classes};
 use super::{TagExpression, Test};
 use crate::exit::Error;
 use crate::files::absolute;
@@ -147,8 +147,7 @@ impl Selector {
     /// Whether it names the class, or one that the class is nested in.
     fn has_class(&self, class: &str) -> bool {
         let pattern = WildMatch::new(&self.class);
-        let outer = class.match_indices('$').map(|(end, _)| &class[..end]);
-        outer.chain([class]).any(|name| pattern.matches(name))
+        with_outer_classes(class).any(|name| pattern.matches(name))
     }
 
     /// A suite stands for its members. Any method may be in a class that cannot be listed.
