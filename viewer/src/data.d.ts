@@ -12,10 +12,11 @@ export interface Result {
   /** One result of the JSON report. */
   summary: {
     target: string;
-    verdict: "verified" | "violation" | "incomplete" | "unsupported" | "skipped";
+    verdict: "verified" | "accepted" | "violation" | "incomplete" | "unsupported" | "skipped";
     reason?: string;
     replay: boolean;
     violations: Violation[];
+    accepted?: Violation[];
     state_machines?: Machine[];
     warnings: string[];
     jdk: string;

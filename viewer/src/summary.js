@@ -5,7 +5,7 @@ import { html } from "./dom.js";
 import { count, grouped } from "./format.js";
 import { VirtualList } from "./virtual-list.js";
 
-const VERDICTS = ["violation", "unsupported", "incomplete", "verified", "skipped"];
+const VERDICTS = ["violation", "unsupported", "incomplete", "accepted", "verified", "skipped"];
 const RESULT_ROW = 36;
 
 /** @param {Result[]} results */
@@ -61,7 +61,11 @@ export function verdictTag(result, violation) {
  */
 export function gistOf({ summary }, violation) {
   const text =
-    summary.violations[violation]?.message ?? summary.reason ?? summary.warnings[0] ?? "";
+    summary.violations[violation]?.message ??
+    summary.reason ??
+    summary.accepted?.[0].message ??
+    summary.warnings[0] ??
+    "";
   return text.split("\n")[0];
 }
 

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -85,7 +85,10 @@ export async function startHarness() {
     /** @type {(command: string, ...words: string[]) => ReturnType<typeof open>} */
     open: (command, ...words) => open(1, command, words),
     /** @type {(command: string, ...words: string[]) => ReturnType<typeof open>} */
-    openVerified: (command, ...words) => open(0, command, words),
+    openPassed: (command, ...words) => open(0, command, words),
+
+    /** @type {(name: string, text: string) => void} */
+    addFile: (name, text) => writeFileSync(join(folder, name), text),
 
     /** The jars that `cli/tests/junit.rs` uses too. */
     junitClassPath() {

@@ -142,8 +142,20 @@ test("a suite has a summary, a schedule for each violation, and coverage", async
   assert.deepEqual(mishaps, []);
 });
 
+test("an accepted violation is counted, and says what it is", async () => {
+  const entry = "test = '*'\nkind = 'assertion'\nmessage = 'expected'\nreason = 'old'";
+  harness.addFile("known.toml", `[[accept]]\n${entry}`);
+  const source = join(PROGRAMS, "junit", "NestedInventoryTest.java");
+  const words = ["--config", "known.toml", "-cp", harness.junitClassPath(), source];
+  const { page, mishaps } = await harness.openPassed("test", ...words);
+  await page.locator(".result").first().waitFor();
+  assert.deepEqual(await texts(page, ".tally"), ["1 accepted", "2 verified"]);
+  assert.match((await texts(page, ".result .gist"))[0], /expected/);
+  assert.deepEqual(mishaps, []);
+});
+
 test("a verified state machine is drawn with its dead parts, and its names stay text", async () => {
-  const { page, mishaps } = await harness.openVerified("check", "-cp", "classes", "Gate");
+  const { page, mishaps } = await harness.openPassed("check", "-cp", "classes", "Gate");
   assert.deepEqual(await texts(page, "#finding .tabs a"), ["<b>gate</b>", "Report"]);
   assert.deepEqual(await texts(page, "#chart .card.reached"), ["Open", "Shut", "Ajar"]);
   assert.deepEqual(await texts(page, "#chart .card.never title"), [HOSTILE_NAME]);

@@ -128,7 +128,6 @@ function drawCard(card, { x, y, width, height }) {
     svg("rect", { class: "card-body", width, height, rx: 6 }),
     rows.length > 0 && svg("path", { class: "card-rule", d: `M0 ${HEAD}H${width}` }),
     text("card-title", card.title, LONGEST_TITLE, INSET, HEAD / 2),
-
     ...rows,
   );
 }
