@@ -179,7 +179,7 @@ pub struct SearchOptions {
     /// Fixes every random choice [default: a new one, which the JSON names]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// The most worker threads for auto to use [default: one for each core]
+    /// The most worker threads [default: one for each core]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
     /// Search on after a violation, and report each distinct one
@@ -277,7 +277,7 @@ pub struct ReportOptions {
 
 #[derive(Args)]
 pub struct Replay {
-    /// A trace that `heddle check` wrote
+    /// A trace that `heddle check` or `heddle test` wrote
     pub trace: PathBuf,
     /// In place of the recorded class path; also -cp and -classpath
     #[arg(long, value_name = "PATH")]

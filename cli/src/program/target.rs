@@ -46,7 +46,7 @@ impl Target {
             }
             _ => {
                 return Err(Error::bad_input(format!(
-                    "the target '{}' is not a class name, nor a .java, .class or .jar file",
+                    "the target '{}' is not a class name, nor a .java, .class, .jar or .jpf file",
                     path.display()
                 )));
             }
