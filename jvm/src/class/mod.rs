@@ -2,6 +2,7 @@
 //! about a class lives in its `Class` object, the mirror.
 
 mod layout;
+mod linking;
 mod member;
 pub(crate) mod mocks;
 mod selection;
@@ -15,7 +16,7 @@ use classfile::descriptor::BasicType;
 use classfile::{ClassFile, access};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use layout::{Blueprint, Layout};
+pub(crate) use layout::Layout;
 pub(crate) use member::Body;
 pub use member::{Field, FieldRef, Method, MethodRef};
 

@@ -6,8 +6,8 @@ use classfile::ClassFile;
 
 use super::lookup::loaded_key;
 use crate::class::mocks::is_mock_name;
-use crate::program::{Definition, parsed_blueprint};
-use crate::{ClassRef, Origin, Outcome, Ref, Trap, Vm};
+use crate::program::Definition;
+use crate::{Class, ClassRef, Origin, Outcome, Ref, Trap, Vm};
 
 /// Asks for a hidden class.
 #[derive(Clone, Copy)]
@@ -73,11 +73,10 @@ impl Vm {
                     || file.name.contains("$ByteBuddy$")
                     || supertypes.first().is_some_and(|it| it.name == "java/lang/reflect/Proxy");
                 let is_system = loader.is_null() || file.name.starts_with("jdk/internal/");
-                let mut blueprint = parsed_blueprint(file, id, origin, supertypes)?;
-                blueprint.is_system = is_system;
-                blueprint.is_user_code = !is_system && !is_proxy && hidden.is_none();
-                let mut defined = self.program.defined.lock();
-                *defined.entry(definition).or_insert_with(|| blueprint.build(self.program))
+                let mut class = Class::of_file(file, id, origin, supertypes)?;
+                class.is_system = is_system;
+                class.is_user_code = !is_system && !is_proxy && hidden.is_none();
+                self.link_once(definition, class)
             }
         };
         let mirror = self.mirror(class);
@@ -104,17 +103,18 @@ impl Vm {
         let related = supertypes.iter().chain([&host]).map(|class| class.id).collect();
         let definition =
             Definition { loader: host.loader, bytes: file.bytes, related, ordinal: Some(u32::MAX) };
-        let class = match self.known(&definition) {
-            Some(class) => class,
-            None => {
-                let origin = Origin::Generated { host, suffix: suffix(&file, 0) };
-                let mut blueprint = parsed_blueprint(file, host.loader, origin, supertypes)?;
-                blueprint.is_system = host.is_system;
-                let mut defined = self.program.defined.lock();
-                *defined.entry(definition).or_insert_with(|| blueprint.build(self.program))
-            }
-        };
-        Ok(class)
+        if let Some(class) = self.known(&definition) {
+            return Ok(class);
+        }
+        let origin = Origin::Generated { host, suffix: suffix(&file, 0) };
+        let mut class = Class::of_file(file, host.loader, origin, supertypes)?;
+        class.is_system = host.is_system;
+        Ok(self.link_once(definition, class))
+    }
+
+    /// Another worker may have been faster.
+    fn link_once(&self, definition: Definition, class: Class) -> ClassRef {
+        self.program.defined.lock().entry(definition).or_insert_with(|| class.link(self.program))
     }
 
     fn known(&self, definition: &Definition) -> Option<ClassRef> {

@@ -1,27 +1,34 @@
 //! Loads the classes of the built-in loaders. That depends on no state, so it is done here and
 //! not by the JDK's Java code, whose caches would split states.
 
+use classfile::ClassFile;
 use classfile::descriptor::BasicType;
-use classfile::{ClassFile, access};
 
 use super::{CoreClasses, Program};
-use crate::class::Blueprint;
-use crate::class::mocks::is_mock_name;
 use crate::heap::header;
 use crate::trap::Stop;
-use crate::{ClassRef, Failure, LoaderId, Origin, Trap};
+use crate::{Class, ClassRef, Failure, LoaderId, Origin, Trap};
 
 /// The class file version of a JDK is its release plus this.
 const VERSION_OFFSET: u16 = 44;
 
 /// Loading and lookups recurse through them.
-const MAX_SUPERTYPES: usize = 1000;
+pub(crate) const MAX_SUPERTYPES: usize = 1000;
 
 #[derive(Debug)]
 pub(crate) enum LoadError {
     /// The class, and the message, of the `LinkageError` that the program sees.
     Linkage(&'static str, String),
     BadInput(String),
+}
+
+impl LoadError {
+    pub fn too_many_supertypes(name: &str) -> Self {
+        let name = name.replace('/', ".");
+        Self::BadInput(format!(
+            "the class {name} has more than {MAX_SUPERTYPES} supertypes, which is Heddle's limit"
+        ))
+    }
 }
 
 impl From<LoadError> for Trap {
@@ -65,20 +72,8 @@ impl Program {
     pub fn array_of(&self, component: ClassRef) -> ClassRef {
         component.array_class.get_or_init(|| {
             let interface = |name| self.named.lock()[name];
-            let blueprint = Blueprint {
-                name: format!("[{}", component.descriptor()).leak(),
-                loader: component.loader,
-                origin: Origin::Array,
-                access: component.access & access::PUBLIC | access::FINAL | access::ABSTRACT,
-                file: None,
-                superclass: Some(self.core().object),
-                interfaces: ["java/lang/Cloneable", "java/io/Serializable"].map(interface).into(),
-                component: Some(component),
-                basic_type: BasicType::Reference,
-                is_user_code: false,
-                is_system: component.is_system,
-            };
-            blueprint.build(self)
+            let interfaces = ["java/lang/Cloneable", "java/io/Serializable"].map(interface);
+            Class::array(component, self.core().object, interfaces.into()).link(self)
         })
     }
 
@@ -104,7 +99,7 @@ impl Program {
             return Err(LoadError::Linkage("java/lang/ClassCircularityError", name.to_owned()));
         }
         if loading.len() > MAX_SUPERTYPES {
-            return Err(too_many_supertypes(loading[0]));
+            return Err(LoadError::too_many_supertypes(loading[0]));
         }
         let Some(found) = self.read(name, search_class_path)? else { return Ok(None) };
         let file = self.parse(name, &found)?;
@@ -119,12 +114,12 @@ impl Program {
         }
         loading.pop();
 
-        let mut blueprint = parsed_blueprint(file, found.loader, found.origin, supertypes)?;
-        blueprint.is_system = is_system;
-        blueprint.is_user_code =
+        let mut class = Class::of_file(file, found.loader, found.origin, supertypes)?;
+        class.is_system = is_system;
+        class.is_user_code =
             found.is_user_code || !is_system && (self.launch.is_user_code)(&name.replace('/', "."));
         let mut named = self.named.lock();
-        Ok(Some(named.entry(blueprint.name).or_insert_with(|| blueprint.build(self))))
+        Ok(Some(named.entry(class.name).or_insert_with(|| class.link(self))))
     }
 
     pub(super) fn read(
@@ -197,7 +192,7 @@ impl Program {
         }
         let mut primitives = [None; 10];
         for basic_type in BasicType::PRIMITIVES {
-            primitives[basic_type as usize] = Some(primitive_blueprint(basic_type).build(self));
+            primitives[basic_type as usize] = Some(Class::primitive(basic_type).link(self));
         }
         Ok(CoreClasses {
             object: load("java/lang/Object")?,
@@ -220,78 +215,4 @@ pub(super) struct Found {
     origin: Origin,
     loader: LoaderId,
     is_user_code: bool,
-}
-
-/// Checks the supertypes of a class file, which are its superclass and then its interfaces.
-pub(crate) fn parsed_blueprint(
-    file: ClassFile,
-    loader: LoaderId,
-    origin: Origin,
-    mut supertypes: Vec<ClassRef>,
-) -> Result<Blueprint, LoadError> {
-    let incompatible = |problem: String| {
-        let message = format!("class {} {problem}", file.name.replace('/', "."));
-        Err(LoadError::Linkage("java/lang/IncompatibleClassChangeError", message))
-    };
-    if supertypes.iter().any(|it| it.ancestors.len() + it.all_interfaces.len() >= MAX_SUPERTYPES) {
-        return Err(too_many_supertypes(file.name));
-    }
-    let is_generated = matches!(origin, Origin::Generated { .. });
-    for &supertype in &supertypes {
-        let permitted = supertype.file.as_ref().and_then(ClassFile::permitted_subclasses);
-        if !is_generated && permitted.is_some_and(|names| !names.contains(&file.name)) {
-            return incompatible(format!("cannot inherit from sealed class {supertype:?}"));
-        }
-    }
-    let superclass = file.super_name.map(|_| supertypes.remove(0));
-    match superclass {
-        Some(parent) if parent.is_interface() => {
-            return incompatible(format!("has interface {parent:?} as super class"));
-        }
-        Some(parent) if parent.access & access::FINAL != 0 && !is_mock_name(file.name) => {
-            return incompatible(format!("cannot inherit from final class {parent:?}"));
-        }
-        _ => {}
-    }
-    if let Some(&class) = supertypes.iter().find(|supertype| !supertype.is_interface()) {
-        return incompatible(format!(
-            "can not implement {class:?}, because it is not an interface"
-        ));
-    }
-    Ok(Blueprint {
-        name: file.name,
-        loader,
-        origin,
-        access: file.access,
-        file: Some(file),
-        superclass,
-        interfaces: supertypes,
-        component: None,
-        basic_type: BasicType::Reference,
-        is_user_code: false,
-        is_system: false,
-    })
-}
-
-fn too_many_supertypes(name: &str) -> LoadError {
-    let name = name.replace('/', ".");
-    LoadError::BadInput(format!(
-        "the class {name} has more than {MAX_SUPERTYPES} supertypes, which is Heddle's limit"
-    ))
-}
-
-fn primitive_blueprint(basic_type: BasicType) -> Blueprint {
-    Blueprint {
-        name: basic_type.keyword(),
-        loader: LoaderId::BOOT,
-        origin: Origin::Primitive,
-        access: access::PUBLIC | access::FINAL | access::ABSTRACT,
-        file: None,
-        superclass: None,
-        interfaces: Vec::new(),
-        component: None,
-        basic_type,
-        is_user_code: false,
-        is_system: true,
-    }
 }

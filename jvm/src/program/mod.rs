@@ -18,7 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use addresses::AddressMark;
 pub(crate) use constants::{Constants, Literal, string_content};
 pub(crate) use image::ProgramImage;
-pub(crate) use loading::{LoadError, parsed_blueprint};
+pub(crate) use loading::{LoadError, MAX_SUPERTYPES};
 
 use crate::interpreter::Target;
 use crate::{ClassRef, FieldRef, Launch, Library, LoaderId, MethodRef, Ref};
