@@ -8,6 +8,7 @@ mod blocks;
 mod body;
 mod bytecode;
 mod decisions;
+mod decoded;
 mod effects;
 mod jacoco;
 mod layout;
@@ -29,6 +30,7 @@ pub use actions::actions;
 pub use arithmetic::{BinaryOp, UnaryOp};
 pub use body::{line_number, line_numbers};
 pub use decisions::{Decision, Next, Test, Way};
+pub use decoded::Decoded;
 pub use liveness::Liveness;
 pub use null_message::describe_null;
 pub use op::*;
@@ -43,8 +45,8 @@ use crate::{ClassFile, FormatError, Member};
 ///
 /// The interpreter relies on these without checking: every register is below `registers`, every
 /// target is within `ops`, control cannot run off the end, and no register is read before it is
-/// written or as another [`Kind`] than it was written. It is still safe, but may
-/// panic, unless [`Code::check_references`] has passed too.
+/// written or as another [`Kind`] than it was written. Until
+/// [`Decoded::check_references`] has passed too, running it is safe but may panic.
 #[derive(Debug)]
 pub struct Code {
     pub ops: Box<[Op]>,
@@ -71,20 +73,9 @@ pub struct Handler {
 }
 
 impl Code {
-    /// Checks and translates a method that is neither abstract nor native.
+    /// [`Decoded::translate`], for a caller that has no other use for the decoding.
     pub fn translate(class: &ClassFile, method: &Member) -> Result<Self, FormatError> {
-        translate::translate(class, method).map_err(within(class, method))
-    }
-
-    /// Checks the classes of references in the method that this is the code of. `kinship` gives
-    /// `None` for a class that it does not know, whose uses then pass.
-    pub fn check_references(
-        &self,
-        class: &ClassFile,
-        method: &Member,
-        kinship: &dyn Fn(&str) -> Option<Kinship>,
-    ) -> Result<(), FormatError> {
-        references::check(class, method, kinship).map_err(within(class, method))
+        Decoded::of(class, method)?.translate()
     }
 
     /// The handlers that a throwable from the op at `pc` may reach, in the order they are tried.
@@ -97,8 +88,4 @@ impl Code {
                 !std::mem::replace(&mut all_caught, handler.catch_index == 0)
             })
     }
-}
-
-fn within(class: &ClassFile, method: &Member) -> impl Fn(FormatError) -> FormatError {
-    |error| error.within(format_args!("{}.{}{}", class.name, method.name, method.descriptor))
 }

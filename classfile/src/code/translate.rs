@@ -5,35 +5,32 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::blocks::Blocks;
-use super::body::Body;
 use super::bytecode::{Bytecode, Instruction, at};
 use super::layout::{Fragment, Layout};
 use super::operands::{Operands, Source, Value};
 use super::select::Selector;
-use super::{Code, Handler, Kind, Op, Pc, Reg, locals, subroutines};
+use super::{Code, Decoded, Handler, Kind, Op, Pc, Reg, locals};
 use crate::descriptor::{self, BasicType};
 use crate::error::unverifiable;
-use crate::{ClassFile, FormatError, Member, access};
+use crate::{FormatError, access};
 
-pub(super) fn translate(class: &ClassFile, method: &Member) -> Result<Code, FormatError> {
-    let body = Body::of(method)?;
-    let code = subroutines::inline(Bytecode::decode(class, &body)?)?;
+pub(super) fn translate(decoded: &Decoded) -> Result<Code, FormatError> {
+    let &Decoded { class, method, max_locals, ref code, ref blocks } = decoded;
     for catch in code.catches.iter().filter(|catch| catch.class_index != 0) {
         class.pool.class(catch.class_index)?;
     }
-    let blocks = Blocks::of(&code);
     let is_static = method.access & access::STATIC != 0;
     let arguments: SmallVec<[Kind; 16]> = argument_kinds(!is_static, method.descriptor).collect();
-    locals::check(&code, &blocks, &arguments, body.max_locals)?;
+    locals::check(code, blocks, &arguments, max_locals)?;
 
-    let mut operands = Operands::new(&arguments, body.max_locals, code.instructions.len());
+    let mut operands = Operands::new(&arguments, max_locals, code.instructions.len());
     let lock =
         (method.access & access::SYNCHRONIZED != 0).then(|| take_lock(&mut operands, is_static));
     let prologue = 0..operands.ops.len();
     let result = BasicType::of(descriptor::return_type(method.descriptor));
     let mut translator = Translator {
-        code: &code,
-        blocks: &blocks,
+        code,
+        blocks,
         selector: Selector { pool: &class.pool, operands, result, lock },
         entries: vec![None; blocks.count()],
         entry_values: Vec::new(),

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use classfile::code::{Code, Next, Outline, describe_null, line_number};
+use classfile::code::{Code, Decoded, Next, Outline, describe_null, line_number};
 use classfile::{ClassFile, Constant, Member};
 use classpath::Jdk;
 use proptest::prelude::RngExt;
@@ -37,9 +37,9 @@ fn all_of_java_base_translates_and_verifies() {
         let class = ClassFile::parse(class_bytes(&jdk, &name)).unwrap();
         assert_eq!(class.name, name);
         for method in class.methods.iter().filter(|it| it.attributes.get("Code").is_some()) {
-            let code = Code::translate(&class, method).unwrap();
-            invariants::check(&class, method, &code);
-            code.check_references(&class, method, &kinship).unwrap();
+            let decoded = Decoded::of(&class, method).unwrap();
+            invariants::check(&class, method, &decoded.translate().unwrap());
+            decoded.check_references(&kinship).unwrap();
             translated += 1;
         }
     }
@@ -150,9 +150,11 @@ fn exercise(class: &ClassFile) {
     for method in &class.methods {
         _ = (class.has_annotation(method, "LAbsent;"), line_number(class, method, 3));
         (0..8).for_each(|offset| _ = describe_null(class, method, offset * 7));
-        if let Ok(code) = Code::translate(class, method) {
+        if let Ok(decoded) = Decoded::of(class, method)
+            && let Ok(code) = decoded.translate()
+        {
             invariants::check(class, method, &code);
-            _ = code.check_references(class, method, &|_| None);
+            _ = decoded.check_references(&|_| None);
             measure(class, method, code);
         }
     }

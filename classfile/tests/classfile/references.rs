@@ -1,7 +1,7 @@
 //! Which uses of references are refused.
 
 use classfile::assemble::{ClassBuilder, CodeBuilder};
-use classfile::code::{CallKind, Code, Kinship};
+use classfile::code::{CallKind, Decoded, Kinship};
 use classfile::opcode::*;
 use classfile::{ClassFile, access};
 use classpath::Jdk;
@@ -18,9 +18,9 @@ fn complaint(name: &str, descriptor: &str, body: impl FnOnce(&mut CodeBuilder)) 
     let mut builder = ClassBuilder::new("T", "java/lang/Object", 0);
     let class =
         ClassFile::parse(builder.method(0, name, descriptor, body).finish().leak()).unwrap();
-    let method = &class.methods[0];
-    let code = Code::translate(&class, method).unwrap();
-    let checked = code.check_references(&class, method, &|name| kinship(&jdk, name));
+    let decoded = Decoded::of(&class, &class.methods[0]).unwrap();
+    decoded.translate().unwrap();
+    let checked = decoded.check_references(&|name| kinship(&jdk, name));
     checked.err().map(|error| error.to_string()).unwrap_or_default()
 }
 

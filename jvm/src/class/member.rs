@@ -5,13 +5,14 @@ use std::sync::OnceLock;
 
 use classfile::code::{Code, Liveness, Op, Outline, Pc};
 use classfile::descriptor::BasicType;
-use classfile::{FormatError, Member, access};
+use classfile::{ClassFile, FormatError, Member, access};
 
 use super::{ClassRef, Origin};
 use crate::coverage::Tally;
 use crate::interpreter::Target;
 use crate::program::LocationId;
 use crate::thread::FrameFlags;
+use crate::thread::frame_flags::{FRAMEWORK, QUIET, STEP};
 
 pub type FieldRef = &'static Field;
 pub type MethodRef = &'static Method;
@@ -89,9 +90,14 @@ impl Method {
         self.access & access::NATIVE != 0
     }
 
+    /// That of its class.
+    pub(crate) fn file(&self) -> &'static ClassFile {
+        self.class.file.as_ref().expect("a class with methods has a file")
+    }
+
     /// Whether it has the run-time visible annotation with this descriptor.
     pub fn has_annotation(&self, descriptor: &str) -> bool {
-        self.class.file.as_ref().is_some_and(|file| file.has_annotation(self.member, descriptor))
+        self.file().has_annotation(self.member, descriptor)
     }
 
     /// Whether stack traces leave it out.
@@ -113,32 +119,20 @@ impl Method {
 
     /// The source line of a bytecode offset.
     pub fn line_at(&self, bytecode_offset: u16) -> Option<u16> {
-        classfile::code::line_number(self.class.file.as_ref()?, self.member, bytecode_offset)
+        classfile::code::line_number(self.file(), self.member, bytecode_offset)
     }
 
     /// Translates a method that is neither abstract nor native, the first time it is asked for.
     pub(crate) fn body(&'static self) -> Result<&'static Body, &'static FormatError> {
-        use crate::thread::frame_flags::{FRAMEWORK, QUIET, STEP};
-        let translate = || {
-            let file = self.class.file.as_ref().expect("a class with methods has a file");
-            let (mut code, mut tally) = (Code::translate(file, self.member)?, None);
-            if self.class.is_user_code {
-                code = code.with_probes();
-                tally = Some(Box::new(Tally::new(Outline::of(file, self.member, &code), &code)));
-            }
-            Ok(Box::new(Body {
-                method: self,
-                code,
-                tally,
-                inherited_flags: if self.class.continues_steps {
-                    STEP | QUIET | FRAMEWORK
-                } else {
-                    0
-                },
-                liveness: OnceLock::new(),
-            }))
-        };
-        self.body.get_or_init(translate).as_deref()
+        self.body_from(|| Code::translate(self.file(), self.member))
+    }
+
+    /// [`Method::body`], for a caller that has decoded the method already.
+    pub(crate) fn body_from(
+        &'static self,
+        translate: impl FnOnce() -> Result<Code, FormatError>,
+    ) -> Result<&'static Body, &'static FormatError> {
+        self.body.get_or_init(|| Ok(Box::new(Body::new(self, translate()?)))).as_deref()
     }
 
     /// [`Method::body`], for any method that has a valid one.
@@ -158,6 +152,18 @@ impl Method {
 }
 
 impl Body {
+    fn new(method: MethodRef, mut code: Code) -> Self {
+        let mut tally = None;
+        if method.class.is_user_code {
+            code = code.with_probes();
+            let outline = Outline::of(method.file(), method.member, &code);
+            tally = Some(Box::new(Tally::new(outline, &code)));
+        }
+        let inherited_flags =
+            if method.class.continues_steps { STEP | QUIET | FRAMEWORK } else { 0 };
+        Self { method, code, inherited_flags, tally, liveness: OnceLock::new() }
+    }
+
     pub fn liveness(&self) -> &Liveness {
         self.liveness.get_or_init(|| Liveness::of(&self.code))
     }

@@ -84,8 +84,7 @@ pub(super) fn type_of(kind: Kind) -> BasicType {
 }
 
 fn locals(body: &Body) -> Vec<Local> {
-    let method = body.method;
-    let file = method.class.file.as_ref().expect("a class with methods has a file");
+    let (method, file) = (body.method, body.method.file());
     let declared = body.code.variables(file, method.member);
     if declared.is_empty() {
         let mut locals = undeclared_locals(method, &body.code.local_registers);

@@ -229,8 +229,8 @@ impl Vm {
         let entry = match native.filter(|_| !method.class.is_user_code) {
             Some(native) => Entry::Native(native, Some(method)),
             None => {
-                let body = translated(method)?;
-                self.program.verify(method, &body.code).map_err(|error| refusal(method, &error))?;
+                require_code(method)?;
+                let body = self.program.verified_body(method).map_err(|it| refusal(method, &it))?;
                 if body.does_nothing() { Entry::Nothing } else { Entry::Code(body) }
             }
         };
@@ -259,12 +259,17 @@ impl Vm {
 }
 
 fn translated(method: MethodRef) -> Outcome<&'static Body> {
+    require_code(method)?;
+    method.body().map_err(|error| refusal(method, error))
+}
+
+fn require_code(method: MethodRef) -> Outcome<()> {
     if method.is_native() {
         Err(Trap::unsupported(format!("the native method {method:?}")))
     } else if method.is_abstract() {
         Err(Trap::raise("java/lang/AbstractMethodError", format!("{method:?}")))
     } else {
-        method.body().map_err(|error| refusal(method, error))
+        Ok(())
     }
 }
 

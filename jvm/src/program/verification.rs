@@ -1,18 +1,21 @@
 //! Checks the classes of references in code that is not the JDK's, before it first runs.
 
-use classfile::code::{Code, Kinship};
+use classfile::code::{Decoded, Kinship};
 use classfile::{ClassFile, FormatError, access};
 
 use super::Program;
+use crate::class::Body;
 use crate::{ClassRef, MethodRef};
 
 impl Program {
-    pub fn verify(&self, method: MethodRef, code: &Code) -> Result<(), FormatError> {
-        let class = method.class;
-        match class.file.as_ref().filter(|_| !class.is_trusted()) {
-            Some(file) => code.check_references(file, method.member, &|it| self.kinship(class, it)),
-            None => Ok(()),
+    /// The body of a method that is neither abstract nor native, if it is fit to run.
+    pub fn verified_body(&self, method: MethodRef) -> Result<&'static Body, FormatError> {
+        let decoded = Decoded::of(method.file(), method.member)?;
+        let body = method.body_from(|| decoded.translate()).map_err(Clone::clone)?;
+        if !method.class.is_trusted() {
+            decoded.check_references(&|name| self.kinship(method.class, name))?;
         }
+        Ok(body)
     }
 
     /// What `name` means in `context`, if every execution agrees on that. It loads no class, since

@@ -10,12 +10,10 @@ mod types;
 
 use std::collections::BTreeSet;
 
-use super::blocks::Blocks;
-use super::body::Body;
-use super::bytecode::{Bytecode, at};
-use super::subroutines;
+use super::Decoded;
+use super::bytecode::{Catch, at};
+use crate::FormatError;
 use crate::error::unverifiable;
-use crate::{ClassFile, FormatError, Member};
 use frame::Frame;
 use step::Context;
 use types::{Name, Type};
@@ -27,23 +25,19 @@ pub use types::Kinship;
 const MAX_WORK: usize = 1 << 27;
 const COST_OF_KEEPING: usize = 16;
 
-/// `method` has passed the translation, which checks the sizes and kinds of values.
 pub(super) fn check(
-    class: &ClassFile,
-    method: &Member,
+    decoded: &Decoded,
     kinship: &dyn Fn(&str) -> Option<Kinship>,
 ) -> Result<(), FormatError> {
-    let body = Body::of(method)?;
-    let code = subroutines::inline(Bytecode::decode(class, &body)?)?;
-    let blocks = Blocks::of(&code);
-    let context = Context { class, method, code: &code, kinship };
+    let &Decoded { class, method, max_locals, ref code, ref blocks } = decoded;
+    let context = Context { class, method, code, kinship };
     let mut entries =
         Entries { frames: vec![None; blocks.count()], stale: BTreeSet::new(), work: 0 };
-    entries.merge(0, &Frame::at_entry(class, method, body.max_locals))?;
+    entries.merge(0, &Frame::at_entry(class, method, max_locals))?;
     while let Some((block, mut frame)) = entries.take_stale() {
         let mut locals_are_new = true;
         for position in blocks.positions(block) {
-            for catch in blocks.catches(&code, block).take_while(|_| locals_are_new) {
+            for catch in blocks.catches(code, block).take_while(|_| locals_are_new) {
                 let caught = context.caught_by(catch)?;
                 entries.merge(blocks.at(catch.target), &frame.catching(caught))?;
             }
@@ -51,7 +45,7 @@ pub(super) fn check(
                 context.step(position, &mut frame).map_err(at(code.offsets[position]))?;
         }
         let mut merged = Ok(());
-        blocks.successors(&code, block, |next| {
+        blocks.successors(code, block, |next| {
             merged = merged.clone().and_then(|()| entries.merge(next, &frame));
         });
         merged?;
@@ -60,7 +54,7 @@ pub(super) fn check(
 }
 
 impl Context<'_> {
-    fn caught_by(&self, catch: &super::bytecode::Catch) -> Result<Type, FormatError> {
+    fn caught_by(&self, catch: &Catch) -> Result<Type, FormatError> {
         let caught = Type::Of(match catch.class_index {
             0 => Name::THROWABLE,
             index => Name::of_class(self.class.pool.class(index)?),

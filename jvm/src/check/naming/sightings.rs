@@ -123,8 +123,7 @@ impl Sightings {
     fn table(&mut self, body: &'static Body) -> Arc<[Variable]> {
         let (method, code) = (body.method, &body.code);
         let read = || {
-            let file = method.class.file.iter();
-            let all = file.flat_map(|file| code.variables(file, method.member));
+            let all = code.variables(method.file(), method.member).into_iter();
             all.filter(|it| it.descriptor.starts_with(['L', '['])).collect()
         };
         Arc::clone(self.tables.entry(method.id).or_insert_with(read))
