@@ -4,7 +4,7 @@ use crate::figures::{at_least, geometric_mean, measure, search_of};
 use crate::session::Session;
 use crate::tools::Tool;
 
-/// The threaded programs that JPF can run, of those that the benchmark began with.
+/// Textbook programs with threads, which JPF can run.
 pub const TOYS: [&str; 6] = [
     "OrderedPhilosophers",
     "ProducersConsumers",

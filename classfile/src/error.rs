@@ -5,10 +5,10 @@ use std::fmt::Display;
 /// Why bytes are not a class file that can be run.
 #[derive(Clone, Debug, thiserror::Error, PartialEq, Eq)]
 pub enum FormatError {
-    /// A `ClassFormatError` in Java.
+    /// Its structure, a name or a descriptor is wrong (JVMS 4.8).
     #[error("{0}")]
     Malformed(String),
-    /// A `VerifyError` in Java.
+    /// The code of a method breaks a constraint (JVMS 4.9).
     #[error("{0}")]
     Unverifiable(String),
 }

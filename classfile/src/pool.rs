@@ -62,7 +62,7 @@ pub struct MemberRef {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DynamicRef {
-    /// An index for [`ClassFile::bootstrap_method`].
+    /// An index for [`crate::ClassFile::bootstrap_method`].
     pub bootstrap: u16,
     pub name: &'static str,
     pub descriptor: &'static str,

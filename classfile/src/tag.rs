@@ -1,10 +1,7 @@
-//! The tags of constant pool entries (JVMS 4.4).
+//! The tags of constant pool entries (JVMS 4.4) that the assembler writes.
 
 pub const UTF8: u8 = 1;
 pub const INTEGER: u8 = 3;
-pub const FLOAT: u8 = 4;
-pub const LONG: u8 = 5;
-pub const DOUBLE: u8 = 6;
 pub const CLASS: u8 = 7;
 pub const STRING: u8 = 8;
 pub const FIELD: u8 = 9;

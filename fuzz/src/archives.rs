@@ -14,12 +14,12 @@ pub fn read_image(bytes: &[u8]) {
 
 pub fn read_jar(bytes: &[u8]) {
     const RELEASE: u16 = 21;
-    const LISTED_BYTES: usize = 1 << 20;
+    const FOLDER_ENTRIES: usize = 1 << 20;
     let jar = written("input.jar", bytes);
     let _ = classpath::main_class_of_jar(jar);
     let Ok(class_path) = ClassPath::open(&[jar.to_owned()], RELEASE) else { return };
     class_path.find_package("pkg");
-    for class in class_path.list_classes(LISTED_BYTES) {
+    for class in class_path.list_classes(FOLDER_ENTRIES) {
         let _ = class_path.find_class(&class.name);
     }
 }

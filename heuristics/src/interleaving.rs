@@ -1,3 +1,5 @@
+//! The `interleaving` heuristic.
+
 use mc_core::strategy::{Facts, Heuristic};
 use mc_core::{Actor, StateId, Successor};
 

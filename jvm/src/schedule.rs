@@ -30,7 +30,7 @@ pub struct Schedule {
     /// use them, and a trace may lack them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) preemptions: Option<Vec<usize>>,
-    /// They let the steps outlive a recompile. Early traces have none.
+    /// They let the steps outlive a recompile. A trace may lack them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) landmarks: Vec<landmarks::Landmark>,
 }

@@ -51,6 +51,7 @@ impl Trials {
     pub fn subjects(&self, paths: &[PathBuf]) -> Result<Vec<Subject>, String> {
         super::programs::subjects(paths, &self.jdk, self.scratch.path())
     }
+
     pub fn medians(&self, subject: &Subject, strategy: &str) -> Result<Medians, String> {
         let mut words = strategy.split_whitespace();
         let is_unseeded = words.next().is_some_and(|name| UNSEEDED.split(' ').any(|it| it == name))

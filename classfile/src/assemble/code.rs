@@ -110,27 +110,11 @@ impl CodeBuilder {
     }
 
     pub fn push_int(&mut self, value: i32) -> &mut Self {
-        match i16::try_from(value) {
-            Ok(short) => self.op_with(SIPUSH, short as u16),
-            Err(_) => self.push_number(LDC_W, tag::INTEGER, &value.to_be_bytes()),
-        }
-    }
-
-    pub fn push_long(&mut self, value: i64) -> &mut Self {
-        self.push_number(LDC2_W, tag::LONG, &value.to_be_bytes())
-    }
-
-    pub fn push_float(&mut self, value: f32) -> &mut Self {
-        self.push_number(LDC_W, tag::FLOAT, &value.to_be_bytes())
-    }
-
-    pub fn push_double(&mut self, value: f64) -> &mut Self {
-        self.push_number(LDC2_W, tag::DOUBLE, &value.to_be_bytes())
-    }
-
-    fn push_number(&mut self, opcode: u8, tag: u8, big_endian: &[u8]) -> &mut Self {
-        let index = self.pool.number(tag, big_endian);
-        self.op_with(opcode, index)
+        let (opcode, operand) = match i16::try_from(value) {
+            Ok(short) => (SIPUSH, short as u16),
+            Err(_) => (LDC_W, self.pool.integer(value)),
+        };
+        self.op_with(opcode, operand)
     }
 
     /// The default value of a type; nothing for `void`.
@@ -206,10 +190,6 @@ impl CodeBuilder {
             Some(position) => self.raw(&[NEWARRAY, 4 + position as u8]),
             None => self.class_op(ANEWARRAY, descriptor::class_name(element)),
         }
-    }
-
-    pub fn array_load(&mut self, element: BasicType) -> &mut Self {
-        self.op(IALOAD + array_family_offset(element))
     }
 
     pub fn array_store(&mut self, element: BasicType) -> &mut Self {

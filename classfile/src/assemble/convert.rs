@@ -61,7 +61,7 @@ impl CodeBuilder {
     }
 
     /// Widens or narrows as a Java cast does; a `boolean` is a number's lowest bit.
-    pub fn convert_primitive(&mut self, from: BasicType, to: BasicType) -> &mut Self {
+    fn convert_primitive(&mut self, from: BasicType, to: BasicType) -> &mut Self {
         use BasicType::*;
         match (from, to) {
             _ if from == to => return self,
@@ -88,7 +88,7 @@ impl CodeBuilder {
         }
     }
 
-    pub fn box_value(&mut self, primitive: BasicType) -> &mut Self {
+    fn box_value(&mut self, primitive: BasicType) -> &mut Self {
         let wrapper = wrapper_class(primitive);
         let descriptor = format!("({})L{wrapper};", primitive.descriptor());
         self.invoke(CallKind::Static, wrapper, "valueOf", &descriptor)

@@ -34,8 +34,8 @@ impl Pool {
         self.pointing_to(tag, &member)
     }
 
-    pub fn number(&mut self, tag: u8, big_endian: &[u8]) -> u16 {
-        self.intern([&[tag], big_endian].concat())
+    pub fn integer(&mut self, value: i32) -> u16 {
+        self.intern([&[tag::INTEGER][..], &value.to_be_bytes()].concat())
     }
 
     pub fn write(&self, out: &mut Vec<u8>) {
@@ -67,10 +67,9 @@ impl Pool {
     fn intern(&mut self, entry: Vec<u8>) -> u16 {
         *self.indexes.entry(entry).or_insert_with_key(|entry| {
             assert!(self.last_index < u16::MAX - 2, "the constant pool is full");
-            let index = self.last_index + 1;
-            self.last_index = index + u16::from(matches!(entry[0], tag::LONG | tag::DOUBLE));
+            self.last_index += 1;
             self.bytes.extend(entry);
-            index
+            self.last_index
         })
     }
 }

@@ -1,3 +1,5 @@
+//! Distances that heed the call stack.
+
 use rustc_hash::FxHashMap;
 
 use super::shortest::{Rule, add, solve};

@@ -1,3 +1,5 @@
+//! The graph that a model makes of its code.
+
 pub type Node = u32;
 pub type Distance = u32;
 

@@ -172,6 +172,12 @@ impl Body {
         self.code.bytecode_offsets[pc as usize]
     }
 
+    /// Where a synchronized method unlocks for a throwable. From there on, nothing is in the source.
+    pub fn unwinding(&self) -> Option<Pc> {
+        let is_synchronized = self.method.access & access::SYNCHRONIZED != 0;
+        self.code.handlers.last().filter(|_| is_synchronized).map(|handler| handler.target)
+    }
+
     pub fn does_nothing(&self) -> bool {
         matches!(self.code.ops[0], Op::ReturnVoid)
     }

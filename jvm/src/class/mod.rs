@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicU32;
 
 use classfile::descriptor::BasicType;
-use classfile::{ClassFile, access};
+use classfile::{ClassFile, Constant, access};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use layout::Layout;
@@ -174,6 +174,23 @@ impl Class {
 
     pub fn is_in_package_of(&self, other: &Class) -> bool {
         self.loader == other.loader && self.package() == other.package()
+    }
+
+    /// What `Class.getModifiers` returns: a nested class's flags are in `InnerClasses`.
+    pub fn modifiers(&self) -> u16 {
+        const VISIBILITY: u16 = access::PUBLIC | access::PRIVATE | access::PROTECTED;
+        if let Some(component) = self.component {
+            return component.modifiers() & VISIBILITY | access::FINAL | access::ABSTRACT;
+        }
+        let nested = self.file.as_ref().and_then(|file| {
+            let entries = file.attributes.get("InnerClasses")?.get(2..)?;
+            entries.chunks_exact(8).find_map(|entry| {
+                let inner = file.pool.get(u16::from_be_bytes([entry[0], entry[1]]));
+                (inner == Ok(Constant::Class(file.name)))
+                    .then(|| u16::from_be_bytes([entry[6], entry[7]]))
+            })
+        });
+        nested.unwrap_or(self.access) & !access::SUPER & 0x7fff
     }
 
     /// The name of the nest host, as the class claims it.

@@ -69,9 +69,7 @@ impl Class {
     }
 
     pub(crate) fn has_default_method(&self) -> bool {
-        self.methods()
-            .iter()
-            .any(|it| !it.is_abstract() && !it.is_static() && it.name != "<clinit>")
+        self.methods().iter().any(|it| !it.is_abstract() && !it.is_static())
     }
 
     fn maximally_specific(&self, name: &str, descriptor: &str) -> Vec<MethodRef> {

@@ -85,10 +85,7 @@ fn written_ops(body: &'static Body) -> impl Iterator<Item = Place> {
         let offset = body.bytecode_offset(place.pc);
         body.tally.as_ref().is_some_and(|tally| tally.outline.contains(offset))
     };
-    // What follows the last handler's target is the unlocking of a synchronized method.
-    let is_synchronized = body.method.access & classfile::access::SYNCHRONIZED != 0;
-    let unlocking = body.code.handlers.last().filter(|_| is_synchronized);
-    let end = unlocking.map_or(body.code.ops.len() as Pc, |handler| handler.target);
+    let end = body.unwinding().unwrap_or(body.code.ops.len() as Pc);
     (0..end).map(move |pc| Place { body, pc }).filter(is_written)
 }
 

@@ -22,7 +22,7 @@ pub(super) struct Outline {
     pub has_steps: bool,
     pub locals: Vec<Local>,
     lines: Vec<Option<u16>>,
-    /// Where a synchronized method unlocks for a throwable. That is no line of the source.
+    /// See [`Body::unwinding`].
     unwinding: Pc,
 }
 
@@ -51,14 +51,12 @@ impl Methods {
                 self.all.push(StackFrame { line: None, is_user_code: has_steps, ..place });
                 self.all.len() - 1
             });
-            let is_synchronized = method.access & access::SYNCHRONIZED != 0;
-            let last_handler = body.code.handlers.last().filter(|_| is_synchronized);
             Outline {
                 id,
                 has_steps,
                 locals: if has_steps { locals(body) } else { Vec::new() },
                 lines: body.code.bytecode_offsets.iter().map(|&it| method.line_at(it)).collect(),
-                unwinding: last_handler.map_or(Pc::MAX, |handler| handler.target),
+                unwinding: body.unwinding().unwrap_or(Pc::MAX),
             }
         })
     }

@@ -12,6 +12,7 @@ use super::views::{Content, Slot, View, has_statics_to_show};
 use super::{Cell, History, Key, Object, ObjectId, Value, literals};
 use crate::check::simple_name;
 use crate::heap::header;
+use crate::link::Initialization;
 use crate::{ClassRef, Origin as ClassOrigin, Ref, Vm};
 
 /// Further objects show as their class alone.
@@ -202,11 +203,11 @@ impl Objects {
         }
         let mut unused = std::mem::take(&mut self.unused_classes);
         unused.retain(|class| {
-            // Asking for a mirror would make it, and that changes the identity hashes to come.
             let used = class.mirror.get().copied().filter(|&mirror| {
                 vm.heap.has(mirror)
                     && (!class.needs_initialization
-                        || vm.heap.word(mirror, header::INITIALIZATION) != 0)
+                        || vm.heap.word(mirror, header::INITIALIZATION)
+                            != Initialization::Pending.to_word())
             });
             used.inspect(|&mirror| _ = self.object(vm, mirror)).is_none()
         });

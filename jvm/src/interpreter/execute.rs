@@ -19,7 +19,8 @@ use crate::{Outcome, Ref, Trap, Value, Vm};
 /// The top frame, held in machine registers.
 ///
 /// It trusts the invariants of [`classfile::code::Code`], and is loaded again whenever the stack
-/// changes. Natives cannot change the stack; they return a trap instead.
+/// changes. Natives and slow paths neither push nor pop a frame of it, so its registers stay where
+/// they are; they return a trap instead.
 #[derive(Clone, Copy)]
 struct Cursor {
     first: *const Op,

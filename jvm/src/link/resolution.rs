@@ -100,12 +100,8 @@ impl Vm {
     /// Whether what the class or member at a pool index resolved to holds in every execution, and
     /// so may be cached in shared code.
     pub(crate) fn is_settled(&self, referrer: ClassRef, index: u16) -> bool {
-        let class_index = match referrer.constant(index) {
-            Ok(Constant::Field(it) | Constant::Method(it) | Constant::InterfaceMethod(it)) => {
-                it.class_index
-            }
-            _ => index,
-        };
+        let member = referrer.constant(index).ok().and_then(Constant::member);
+        let class_index = member.map_or(index, |member| member.class_index);
         let known = referrer.resolved.get().and_then(|ids| ids.get(usize::from(class_index)));
         known.is_some_and(|id| id.load(Acquire) != 0)
     }

@@ -5,14 +5,12 @@ use classfile::descriptor::BasicType;
 use crate::heap::header;
 use crate::{ClassRef, Outcome, Ref, Trap, Value, Vm};
 
-/// What `Runtime.maxMemory` returns. One array cannot be larger.
-pub(crate) const MAX_HEAP_BYTES: usize = 4 << 30;
-
 /// An array of this many words makes the interpreter look at the heap's size at once.
 const LARGE_ARRAY_WORDS: u32 = 1 << 14;
 
 impl Vm {
-    pub const MAX_HEAP_BYTES: usize = MAX_HEAP_BYTES;
+    /// What `Runtime.maxMemory` returns. One array cannot be larger.
+    pub const MAX_HEAP_BYTES: usize = 4 << 30;
 
     /// A zeroed array whose elements are of class `component`.
     pub fn new_array(&mut self, component: ClassRef, length: i32) -> Outcome<Ref> {
@@ -24,10 +22,10 @@ impl Vm {
             return Err(Trap::raise("java/lang/OutOfMemoryError", message));
         }
         let bytes = length * component.basic_type.size();
-        if bytes > MAX_HEAP_BYTES {
+        if bytes > Self::MAX_HEAP_BYTES {
             return Err(Trap::raise("java/lang/OutOfMemoryError", "Java heap space"));
         }
-        if self.heap.used_words() * 4 + bytes > 3 * MAX_HEAP_BYTES {
+        if self.heap.used_words() * 4 + bytes > 3 * Self::MAX_HEAP_BYTES {
             return Err(Trap::limit(Self::heap_limit_reason()));
         }
         self.make_room(bytes / 4).map_err(Trap::stop)?;
@@ -65,7 +63,7 @@ impl Vm {
         let (Some(component), [length, inner @ ..]) = (class.component, lengths) else {
             return Err(Trap::raise_plain("java/lang/IllegalArgumentException"));
         };
-        if !inner.is_empty() && innermost_bytes(class, lengths) > MAX_HEAP_BYTES {
+        if !inner.is_empty() && innermost_bytes(class, lengths) > Self::MAX_HEAP_BYTES {
             return Err(Trap::raise("java/lang/OutOfMemoryError", "Java heap space"));
         }
         let array = self.new_array(component, *length)?;
@@ -164,7 +162,7 @@ impl Vm {
     }
 
     pub(crate) fn heap_limit_reason() -> String {
-        format!("the program's heap outgrew {} GB", MAX_HEAP_BYTES >> 30)
+        format!("the program's heap outgrew {} GB", Self::MAX_HEAP_BYTES >> 30)
     }
 
     fn byte_length(&self, array: Ref) -> usize {

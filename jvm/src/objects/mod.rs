@@ -114,6 +114,15 @@ impl Vm {
         Ok(hash as i32)
     }
 
+    /// Copies a constant in, if this heap lacks it.
+    #[inline]
+    pub(crate) fn adopt(&mut self, constant: Ref) -> Ref {
+        if !self.heap.has(constant) {
+            self.heap.adopt_constants();
+        }
+        constant
+    }
+
     #[inline]
     pub(crate) fn read_words(&self, object: Ref, word: u32, is_wide: bool) -> u64 {
         let high = if is_wide { self.heap.word(object, word + 1) } else { 0 };

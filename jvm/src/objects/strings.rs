@@ -75,13 +75,4 @@ impl Vm {
         }
         Ok(self.table_get(&key))
     }
-
-    /// Copies a constant in, if this heap lacks it.
-    #[inline]
-    pub(crate) fn adopt(&mut self, constant: Ref) -> Ref {
-        if !self.heap.has(constant) {
-            self.heap.adopt_constants();
-        }
-        constant
-    }
 }

@@ -6,8 +6,8 @@
 
 use std::sync::atomic::Ordering::{Acquire, Release};
 
+use classfile::Constant;
 use classfile::descriptor::BasicType;
-use classfile::{Constant, access};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -75,7 +75,7 @@ impl Program {
     }
 
     /// The loader and the module of a class that the program did not define.
-    pub fn loader_and_module(&self, class: ClassRef) -> (Ref, Ref) {
+    fn loader_and_module(&self, class: ClassRef) -> (Ref, Ref) {
         let module = match (&class.origin, class.component) {
             (_, Some(component)) => return self.loader_and_module(component),
             (Origin::Generated { host, .. }, _) => return self.loader_and_module(host),
@@ -136,25 +136,6 @@ impl Program {
         constants.objects.push((address, words));
         self.constant_count.store(constants.objects.len(), Release);
         address
-    }
-}
-
-impl crate::Class {
-    /// What `Class.getModifiers` returns: a nested class's flags are in `InnerClasses`.
-    pub fn modifiers(&self) -> u16 {
-        const VISIBILITY: u16 = access::PUBLIC | access::PRIVATE | access::PROTECTED;
-        if let Some(component) = self.component {
-            return component.modifiers() & VISIBILITY | access::FINAL | access::ABSTRACT;
-        }
-        let nested = self.file.as_ref().and_then(|file| {
-            let entries = file.attributes.get("InnerClasses")?.get(2..)?;
-            entries.chunks_exact(8).find_map(|entry| {
-                let inner = file.pool.get(u16::from_be_bytes([entry[0], entry[1]]));
-                (inner == Ok(Constant::Class(file.name)))
-                    .then(|| u16::from_be_bytes([entry[6], entry[7]]))
-            })
-        });
-        nested.unwrap_or(self.access) & !access::SUPER & 0x7fff
     }
 }
 

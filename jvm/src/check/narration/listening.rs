@@ -100,7 +100,6 @@ impl Vm {
             (Suspension::Blocked, Blocker::Initialization { class, .. }) => {
                 narration.add(vm, What::BlockOnClass(class));
             }
-
             (Suspension::Blocked, blocker) => {
                 if let Blocker::Monitor { object, .. } = blocker {
                     narration.add_locking(vm, object, What::BlockOnMonitor);
