@@ -111,25 +111,6 @@ impl Vm {
         )))
     }
 
-    /// Describes a throwable and its causes without running Java code.
-    pub(crate) fn sketch_throwable(&self, throwable: Ref) -> String {
-        let mut text = self.summarize_throwable(throwable);
-        for frame in self.describe_throwable(throwable, "").stack {
-            text.push_str(&format!("\n    at {frame}"));
-        }
-        match self.get::<Ref>(throwable, "cause") {
-            cause if cause.is_null() || cause == throwable => text,
-            cause => format!("{text}\ncaused by {}", self.sketch_throwable(cause)),
-        }
-    }
-
-    pub(crate) fn summarize_throwable(&self, throwable: Ref) -> String {
-        match (self.class_of(throwable), self.get(throwable, "detailMessage")) {
-            (class, Ref::NULL) => class.java_name(),
-            (class, message) => format!("{class:?}: {}", self.text(message)),
-        }
-    }
-
     /// A `Consumer` of the arguments that calls the program's `main`.
     fn main_launcher(&mut self) -> Result<ClassRef, Failure> {
         let name = &self.launch().main_class;

@@ -7,6 +7,7 @@
 pub(crate) mod arrays;
 mod strings;
 mod table;
+mod throwables;
 mod watched;
 
 use classfile::descriptor::BasicType;
