@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use classfile::ClassFile;
 
-use super::lookup::loaded_key;
+use super::lookup::{NO_LATE_CLASSES, loaded_key};
 use crate::class::mocks::is_mock_name;
 use crate::program::Definition;
 use crate::{Class, ClassRef, Origin, Outcome, Ref, Trap, Vm};
@@ -37,6 +37,9 @@ impl Vm {
         hidden: Option<Hidden>,
     ) -> Outcome<ClassRef> {
         let id = self.loader_id(loader);
+        if hidden.is_none() && id.is_built_in() {
+            self.revoke(NO_LATE_CLASSES)?;
+        }
         if hidden.is_none() && !self.table_get(&loaded_key(id, file.name)).is_null() {
             let message = format!("attempted duplicate class definition for {}", file.name);
             return Err(Trap::raise("java/lang/LinkageError", message));

@@ -2,10 +2,14 @@
 
 use classfile::descriptor::BasicType;
 
-use crate::{ClassRef, LoaderId, MethodRef, Outcome, Ref, Trap, Value, Vm};
+use crate::{ClassRef, LoaderId, MethodRef, Outcome, Ref, Shortcut, Trap, Value, Vm};
 
 /// JVMS 4.3.2.
 const MAX_DIMENSIONS: usize = 255;
+
+/// No class is defined in a built-in loader during the search, so it does not matter when a thread
+/// asks such a loader for one.
+pub(super) const NO_LATE_CLASSES: Shortcut = Shortcut::always("no-late-classes");
 
 impl Vm {
     /// A class of the JDK or a support class, or an array of one, by its internal name.
@@ -41,7 +45,8 @@ impl Vm {
     }
 
     /// The class or array class that a loader (null for the boot loader) is known to have by this
-    /// internal name. It runs no Java code. A built-in loader has all that it could load.
+    /// internal name. It runs no Java code. A built-in loader has all that it could load. Other
+    /// threads may run first, if they could define the class there.
     pub fn find_loaded_class(&mut self, loader: Ref, name: &str) -> Outcome<Option<ClassRef>> {
         let (dimensions, element) = match split_array(name) {
             Some((dimensions, Element::Named(element))) => (dimensions, element),
@@ -53,6 +58,9 @@ impl Vm {
         let id = self.loader_id(loader);
         let mut found = if id.is_built_in() { self.program.find(id, element)? } else { None };
         if found.is_none() {
+            if id.is_built_in() && self.is_searching() && !self.assumes(NO_LATE_CLASSES) {
+                self.visible_step()?;
+            }
             let mirror = self.table_get(&loaded_key(id, element));
             found = (!mirror.is_null()).then(|| self.mirrored_class(mirror));
         }
