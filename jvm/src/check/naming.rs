@@ -31,7 +31,12 @@ pub(super) struct Names {
 
 /// A class's name without its package and its outer classes.
 pub(crate) fn simple_name(class: ClassRef) -> String {
-    simplify(&class.type_name())
+    match class.is_hidden() {
+        true if class.name.contains("$$Lambda") => "lambda".to_owned(),
+        // Its type name ends in a made-up address.
+        true => simplify(class.name),
+        false => simplify(&class.type_name()),
+    }
 }
 
 /// The same, from a binary or an internal name.
@@ -165,7 +170,6 @@ impl Names {
             Some(Path::Nameless) | None => {
                 let kind = match (vm.program.library.vocabulary.kind)(class) {
                     Some(kind) => kind.to_owned(),
-                    None if class.is_hidden() => "lambda".to_owned(),
                     None => simple_name(class),
                 };
                 format!("{kind}#{}", self.count_claim(&kind))

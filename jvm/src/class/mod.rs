@@ -1,6 +1,7 @@
 //! Linked classes. They never change, and all executions share them; what a program can change
 //! about a class lives in its `Class` object, the mirror.
 
+mod call_sites;
 mod layout;
 mod linking;
 mod member;
@@ -16,6 +17,7 @@ use classfile::descriptor::BasicType;
 use classfile::{ClassFile, Constant, access};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use call_sites::SiteName;
 pub(crate) use layout::Layout;
 pub(crate) use member::Body;
 pub use member::{Field, FieldRef, Method, MethodRef};

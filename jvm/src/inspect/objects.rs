@@ -13,7 +13,7 @@ use super::{Cell, History, Key, Object, ObjectId, Value, literals};
 use crate::check::simple_name;
 use crate::heap::header;
 use crate::link::Initialization;
-use crate::{ClassRef, Origin as ClassOrigin, Ref, Vm};
+use crate::{ClassRef, Ref, Vm};
 
 /// Further objects show as their class alone.
 const MAX_OBJECTS: usize = 200_000;
@@ -187,10 +187,7 @@ impl Objects {
     }
 
     fn next_label(&mut self, class: ClassRef) -> String {
-        let kind = match class.origin {
-            ClassOrigin::Generated { .. } => "lambda".to_owned(),
-            _ => simple_name(class),
-        };
+        let kind = simple_name(class);
         let count = self.counts.entry(kind.clone()).or_default();
         *count += 1;
         format!("{kind}#{count}")

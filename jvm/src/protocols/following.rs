@@ -13,7 +13,8 @@ use super::ledger::Entry;
 use crate::check::Aspect;
 use crate::thread::FrameFlags;
 use crate::thread::frame_flags::{COUNTED, COUNTING};
-use crate::{MethodRef, Mode, Origin, Outcome, Ref, Trap, Value, Vm};
+use crate::trap::{Cause, Stop};
+use crate::{MethodRef, Mode, Outcome, Ref, Trap, Value, Vm};
 
 impl Vm {
     /// Takes a call of the top frame away from the dispatch loop, if it is to be counted.
@@ -60,7 +61,7 @@ impl Vm {
             |entry: &Entry| protocols.automaton(entry.protocol).after(entry.position?, name);
         if let Some(broken) = sequences.iter().find(|entry| after(entry).is_none()) {
             let complaint = self.complaint(broken, &format!("does not allow {name} here"));
-            return Err(self.violation(complaint)?);
+            return Err(self.violation_by_call(complaint)?);
         }
         self.narrate_in_call(|_| Some(format!("{name} counts for the protocol")));
         for entry in sequences {
@@ -151,9 +152,20 @@ impl Vm {
         self.stack.live_reference(depth, *call.arguments.first()?)
     }
 
-    /// A method reference has no frame but a generated one.
+    /// [`Vm::violation`], for the call that the top frame is making.
+    fn violation_by_call(&mut self, complaint: String) -> Outcome<Trap> {
+        let mut trap = self.violation(complaint)?;
+        if let Some(reference) = self.bare_method_reference()
+            && let Cause::Stop(stop) = &mut trap.0
+            && let Stop::Failed(_, reports) = &mut **stop
+        {
+            reports[0].stack.insert(0, reference.describe());
+        }
+        Ok(trap)
+    }
+
     fn is_called_by_user(&self) -> bool {
-        matches!(self.stack.top().body.method.class.origin, Origin::Generated { host, .. } if host.is_user_code)
+        self.stack.top().body.method.class.is_generated_for_user()
             || self.accessing_code().is_some_and(|method| method.class.is_user_code)
     }
 }

@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::{Schedule, Until};
 use crate::Launch;
+use crate::class::SiteName;
 use crate::program::Program;
 
 /// Says what the instruction at a place does.
@@ -24,14 +25,6 @@ pub(crate) struct Landmark {
     action: String,
     /// How many earlier instructions of the method do the same.
     earlier: usize,
-}
-
-/// A class named `Host$$Purpose$N` serves the call site whose method and offset make up `N`.
-struct Generated<'a> {
-    host: &'a str,
-    prefix: &'a str,
-    method_slot: usize,
-    offset: u16,
 }
 
 impl Schedule {
@@ -66,7 +59,7 @@ impl Schedule {
 
 impl Landmark {
     fn at(class: &str, method: &str, offset: u16, program: &Program) -> Option<Self> {
-        let generated = Generated::named(class);
+        let generated = SiteName::parse(class);
         let name = generated.as_ref().map_or(class, |it| it.host);
         let file = program.classes.iter().find(|(_, it)| it.name == name)?.1.file.as_ref()?;
         let (host, site) = match generated {
@@ -91,15 +84,15 @@ impl Landmark {
 
     /// The class, the method and the offset that it has now.
     fn find(&self, launch: &Launch) -> Option<(String, String, u16)> {
-        let generated = Generated::named(&self.class);
+        let generated = SiteName::parse(&self.class);
         let file = read_class(generated.as_ref().map_or(&self.class, |it| it.host), launch)?;
         let slot = self.find_host(&file)?;
         let all = actions(&file, &file.methods[slot]).ok()?;
         let &(offset, _) = all.iter().filter(|it| it.1 == self.action).nth(self.earlier)?;
         Some(match generated {
-            Some(Generated { prefix, .. }) => {
-                let number = slot << 16 | usize::from(offset);
-                (format!("{prefix}${number}"), self.method.clone(), self.offset)
+            Some(old) => {
+                let class = SiteName { method_slot: slot, offset, ..old }.to_string();
+                (class, self.method.clone(), self.offset)
             }
             None => (self.class.clone(), signature(&file.methods[slot]), offset),
         })
@@ -115,14 +108,6 @@ impl Landmark {
                 && actions(file, method).is_ok_and(|all| fingerprint(&all) == self.body)
         };
         named.into_iter().chain(0..file.methods.len()).find(is_twin).or(named)
-    }
-}
-
-impl<'a> Generated<'a> {
-    fn named(class: &'a str) -> Option<Self> {
-        let (prefix, number) = class.rsplit_once('$')?;
-        let (host, number) = (prefix.rsplit_once("$$")?.0, number.parse::<u32>().ok()?);
-        Some(Self { host, prefix, method_slot: (number >> 16) as usize, offset: number as u16 })
     }
 }
 

@@ -9,7 +9,7 @@ use super::{Call, Doings, EventId, Narration, What};
 use crate::check::naming::receiver_of_call;
 use crate::link::method_reference;
 use crate::thread::{Frame, frame_flags};
-use crate::{Origin, Ref, Value, Vm};
+use crate::{Ref, Value, Vm};
 
 /// A call that a frame of the user's has begun since the first step, or that has had an event.
 #[derive(Clone)]
@@ -20,11 +20,9 @@ pub(super) struct OpenCall {
     told: Option<Arc<Call>>,
 }
 
-/// A method reference such as `list::add` has no frame but a generated one.
 pub(super) fn is_users(frame: &Frame) -> bool {
     let class = frame.body.method.class;
-    class.is_user_code
-        || matches!(class.origin, Origin::Generated { host, .. } if host.is_user_code)
+    class.is_user_code || class.is_generated_for_user()
 }
 
 pub(super) fn op_of(frame: &Frame) -> &'static Op {

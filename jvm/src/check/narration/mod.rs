@@ -59,7 +59,7 @@ pub(super) struct Event {
     pub thread: Ref,
     /// The index of its step in the schedule. `None` if it comes of trying the threads at the end.
     pub step: Option<usize>,
-    /// The innermost frames of the user's.
+    /// The innermost frames of the user's, or else the method reference that the thread is in.
     pub places: SmallVec<[CodePlace; 2]>,
     pub what: What,
 }
@@ -182,7 +182,8 @@ impl Narration {
             let name = if is_clock { "the clock".to_owned() } else { vm.name_of_thread(thread) };
             self.thread_names.push((thread, name));
         }
-        let places = vm.frames().filter(|it| it.method.class.is_user_code).take(PLACES).collect();
+        let frames = vm.frames().filter(|it| it.method.class.is_user_code).take(PLACES);
+        let places = frames.chain(vm.bare_method_reference()).collect();
         let step = self.steps.checked_sub(1).filter(|_| !is_survey);
         let id = self.next_id;
         self.next_id += 1;
