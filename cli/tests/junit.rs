@@ -107,6 +107,7 @@ fn answers_around(sandbox: &Sandbox, classes: &[&str]) -> Vec<String> {
     let words: Vec<&str> =
         ["--json", "-"].into_iter().chain(selectors.iter().map(|it| &it[..])).collect();
     let results = results(&test_on(sandbox, &SURROUNDINGS, jars("newest"), &words));
+    assert!(results.iter().all(|it| it["replay"] == false));
     let line = |it: &Value| format!("{} {}", it["target"].as_str().unwrap(), answer(it));
     let mut lines: Vec<_> =
         results.iter().map(|it| line(it).replace("Surroundings$", "")).collect();

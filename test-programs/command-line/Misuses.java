@@ -31,6 +31,7 @@ public class Misuses {
             case "block" -> Verify.invariant("locker", () -> lockedCount() >= 0);
             case "choose" -> Verify.invariant("chooser", Verify::anyBoolean);
             case "throw" -> Verify.proposition("first", () -> LIST.get(0) > 0);
+            case "cycle" -> Verify.proposition("cyclic", Misuses::throwCycle);
             case "join" -> Verify.atomic(Misuses::joinAnother);
             case "invariant" -> Verify.invariant("not one", () -> count != 1);
             case "assumed" -> {
@@ -51,6 +52,13 @@ public class Misuses {
             count = 2;
         }
         System.out.println("ended");
+    }
+
+    static boolean throwCycle() {
+        Error inner = new Error("inner");
+        Error outer = new Error("outer", inner);
+        inner.initCause(outer);
+        throw outer;
     }
 
     static void joinAnother() {

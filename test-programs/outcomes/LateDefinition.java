@@ -1,5 +1,6 @@
 // expect: verified
 // release: 11
+// options: --outcomes
 // outcome: false false
 // outcome: false true
 // outcome: true true

@@ -19,6 +19,7 @@ fn a_misuse_is_bad_input_with_its_stack() {
         ("block", "`locker` blocks", "Misuses.lockedCount"),
         ("choose", "`chooser` makes a choice", "Misuses.main"),
         ("throw", "`first` throws java.lang.IndexOutOfBoundsException", "Misuses.lambda$main"),
+        ("cycle", "caused by java.lang.Error: inner", "Misuses.throwCycle"),
         ("join", "main has to wait inside an atomic block", "Misuses.joinAnother"),
     ] {
         misuse("check", &[argument]).exits(2).complains(cause).complains(&format!("at {frame}"));
