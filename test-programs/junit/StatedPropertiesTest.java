@@ -3,8 +3,10 @@
 // test: keptFormula verified
 // test: idleWithoutAnswer property
 // test: neverReached property
+// test: skippedBeforeReaching skipped
 // test: allDropped incomplete
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import heddle.Verify;
 import java.util.concurrent.ExecutorService;
@@ -45,6 +47,13 @@ class StatedPropertiesTest {
     void neverReached() {
         Verify.reachable("three", () -> level == 3);
         level = Verify.anyInt(1, 2);
+    }
+
+    @Test
+    void skippedBeforeReaching() {
+        Verify.reachable("one", () -> level == 1);
+        assumeTrue(false);
+        level = 1;
     }
 
     @Test

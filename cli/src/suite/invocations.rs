@@ -176,6 +176,11 @@ fn judged(mut outcome: Outcome, notes: &[TestNote]) -> Outcome {
         let note = "a test that runs before this one can fail, which counts as that test's result";
         outcome.notes.push(note.to_owned());
     }
+    if has(TestNote::Skipped) && !has(TestNote::Passed) {
+        // It has stopped before it could reach what it was to.
+        outcome.violations.retain(|found| found.violation.has_trace());
+        outcome.observations.reachable.clear();
+    }
     let problem = notes.iter().find_map(|note| match note {
         TestNote::Problem(problem) => Some(problem),
         _ => None,
