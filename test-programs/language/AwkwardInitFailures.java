@@ -26,16 +26,11 @@ public class AwkwardInitFailures {
         }
     }
 
-    static int overflows;
-
     /** Starts the initialiser with room for hardly a frame. */
     static int useNearTheLimit() {
         try {
             return useNearTheLimit();
         } catch (StackOverflowError overflow) {
-            if (overflows++ == 0) {
-                throw overflow;
-            }
             return Bottomless.value;
         }
     }

@@ -127,9 +127,7 @@ impl Vm {
         }
         let value = match entry {
             Entry::Code(body) => {
-                if self.stack.frames.len() >= MAX_FRAMES {
-                    self.overflow_stack()?;
-                }
+                self.check_stack_room()?;
                 let parent = caller.filter(|_| flags & frame_flags::APART == 0);
                 let inherited = parent.map_or(0, |parent| parent.flags & body.inherited_flags);
                 if flags & !inherited & (frame_flags::STEP | frame_flags::APART) != 0 {
@@ -157,6 +155,12 @@ impl Vm {
             self.end_counting();
         }
         Ok(())
+    }
+
+    /// Throws if the stack has no room for another frame.
+    #[inline]
+    pub(crate) fn check_stack_room(&self) -> Outcome<()> {
+        if self.stack.frames.len() >= MAX_FRAMES { self.overflow_stack() } else { Ok(()) }
     }
 
     /// Throws, unless the frames beyond the limit are those that are making the error.

@@ -95,6 +95,8 @@ impl Vm {
                 Err(Trap::call_and_retry(upcall, &arguments.map(Value::to_register)))
             }
             Initialization::Pending => {
+                // A class that is claimed without a frame to initialise it would stay so.
+                self.check_stack_room()?;
                 let call = Trap::call_and_retry(self.upcall("initialize"), &[mirror.to_register()]);
                 if class.is_system {
                     self.begin_library_initialization(class);
