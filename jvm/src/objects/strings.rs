@@ -40,8 +40,9 @@ impl Vm {
 
     pub fn text_utf16(&self, string: Ref) -> Vec<u16> {
         let core = self.program.core();
-        let bytes =
-            self.array_bytes(Ref::from_register(self.read_field(string, core.string_value)));
+        let value = Ref::from_register(self.read_field(string, core.string_value));
+        // `Unsafe.allocateInstance` makes a string without any.
+        let bytes = if value.is_null() { &[] } else { self.array_bytes(value) };
         if self.read_field(string, core.string_coder) == 0 {
             bytes.iter().map(|&byte| u16::from(byte)).collect()
         } else {
@@ -59,7 +60,12 @@ impl Vm {
             self.pinned.push(string);
             return Ok(string);
         }
-        if !self.is_searching() || known.is_some_and(|literal| literal.is_early) {
+        let is_early = known.is_some_and(|literal| literal.is_early);
+        // A test shares the literals with the other tests, so only its search can keep a table.
+        if !self.is_prefix && !is_early && self.stack.top().body.method.class.is_user_code {
+            self.end_prefix()?;
+        }
+        if !self.is_searching() || is_early {
             return Ok(self.literal_utf16(&text));
         }
         // From here the table is part of the state. The JDK never asks whether its own string won,

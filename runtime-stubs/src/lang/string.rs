@@ -10,10 +10,9 @@ fn hash_code(vm: &mut Vm, string: Ref) -> Outcome<i32> {
     let mut hash = i32::from_register(vm.read_field(string, cache));
     if hash == 0 {
         let add = |hash: i32, unit: i32| hash.wrapping_mul(31).wrapping_add(unit);
+        let value = vm.get::<Ref>(string, "value").non_null()?;
         hash = match vm.get(string, "coder") {
-            LATIN1 => {
-                vm.array_bytes(vm.get(string, "value")).iter().map(|&it| it.into()).fold(0, add)
-            }
+            LATIN1 => vm.array_bytes(value).iter().map(|&it| it.into()).fold(0, add),
             _ => vm.text_utf16(string).into_iter().map(i32::from).fold(0, add),
         };
         if !vm.is_searching() {
