@@ -1,12 +1,12 @@
 //! What the reductions remember of each state: who need not move there, and who is to see to it
 //! that no actor is put off for ever.
 
-use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use super::ActorSet;
 use crate::StateId;
+use crate::store::Column;
 
 /// Only the actors below this number can sleep.
 const SLEEPERS: u32 = 14;
@@ -23,10 +23,10 @@ const MAX_CHAIN: usize = 512;
 
 #[derive(Default)]
 pub(super) struct Ledger {
-    words: Column,
+    words: Words,
     /// For a state with moves put off, one more than the id of a successor. Following these ends
     /// in a state where nothing is put off.
-    delegates: Column,
+    delegates: Words,
 }
 
 /// How a state has to be expanded.
@@ -92,48 +92,36 @@ impl Ledger {
     }
 }
 
-const PAGE: usize = 1 << 14;
-type Page = OnceLock<Box<[AtomicU32]>>;
+/// Memory is counted in steps of so many states, so that workers seldom write the count.
+const STEP: usize = 1 << 14;
 
-/// A word for each state, zero at first. It grows by pages, which never move.
-struct Column {
-    /// Each holds twice the pages of the one before.
-    shelves: [OnceLock<Box<[Page]>>; 20],
-    pages: AtomicUsize,
+/// A word for each state, zero at first.
+struct Words {
+    column: Column<AtomicU32>,
+    /// No state with this id or a higher one has been given a word.
+    limit: AtomicUsize,
 }
 
-impl Default for Column {
+impl Default for Words {
     fn default() -> Self {
-        Self { shelves: [const { OnceLock::new() }; 20], pages: AtomicUsize::new(0) }
+        Self { column: Column::sparse(), limit: AtomicUsize::new(0) }
     }
 }
 
-impl Column {
+impl Words {
     fn at(&self, state: StateId) -> &AtomicU32 {
-        let (shelf, page, word) = locate(state);
-        let pages = self.shelves[shelf].get_or_init(|| filled(1 << shelf));
-        &pages[page].get_or_init(|| {
-            self.pages.fetch_add(1, Relaxed);
-            filled(PAGE)
-        })[word]
+        let index = state.0 as usize;
+        if index >= self.limit.load(Relaxed) {
+            self.limit.fetch_max((index + 1).next_multiple_of(STEP), Relaxed);
+        }
+        self.column.at(state.0)
     }
 
     fn get(&self, state: StateId) -> Option<&AtomicU32> {
-        let (shelf, page, word) = locate(state);
-        Some(&self.shelves[shelf].get()?[page].get()?[word])
+        self.column.get(state.0)
     }
 
     fn memory(&self) -> usize {
-        self.pages.load(Relaxed) * PAGE * size_of::<u32>()
+        self.limit.load(Relaxed) * size_of::<u32>()
     }
-}
-
-fn locate(state: StateId) -> (usize, usize, usize) {
-    let page = state.0 as usize / PAGE + 1;
-    let shelf = page.ilog2() as usize;
-    (shelf, page - (1 << shelf), state.0 as usize % PAGE)
-}
-
-fn filled<T: Default>(length: usize) -> Box<[T]> {
-    std::iter::repeat_with(T::default).take(length).collect()
 }

@@ -21,7 +21,7 @@ mod touch;
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -30,6 +30,7 @@ pub use ledger::Duty;
 pub use touch::{Ended, Reach, Touch};
 
 use crate::StateId;
+use crate::sync::lock;
 use futures::{Futures, Refutation};
 use ledger::Ledger;
 use touch::Effects;
@@ -232,7 +233,7 @@ impl Pruner {
 
 impl Shared {
     fn with_futures<T>(&self, task: impl FnOnce(&mut Futures) -> T) -> T {
-        let mut futures = self.futures.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut futures = lock(&self.futures);
         let result = task(&mut futures);
         self.refutations.store(futures.refuted.len() as u32, Release);
         self.changes_to_next.store(futures.changes_to_next, Release);
