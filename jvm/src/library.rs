@@ -63,13 +63,6 @@ impl Natives {
         ClassNatives { class, methods: self.classes.entry(class).or_default() }
     }
 
-    /// The class, name and descriptor of each native.
-    pub fn signatures(&self) -> impl Iterator<Item = [&'static str; 3]> {
-        self.classes.iter().flat_map(|(&class, methods)| {
-            methods.iter().map(move |&(name, descriptor, _)| [class, name, descriptor])
-        })
-    }
-
     pub(crate) fn find(&self, class: &str, name: &str, descriptor: &str) -> Option<&Native> {
         let methods = self.classes.get(class)?;
         let with = |wanted| methods.iter().find(|method| method.0 == name && method.1 == wanted);

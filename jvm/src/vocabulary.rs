@@ -2,7 +2,7 @@
 
 use classfile::MemberRef;
 
-use crate::{ClassRef, MethodRef, Ref, Vm};
+use crate::{Class, ClassRef, FieldRef, MethodRef, Ref, Vm};
 
 pub struct Vocabulary {
     /// The objects inside one of the library's that go by its name, each with what follows that
@@ -18,6 +18,10 @@ pub struct Vocabulary {
     pub is_incidental: fn(MemberRef) -> bool,
     /// Whether a library's method of this name is meant to change something.
     pub is_mutator: fn(&str) -> bool,
+    /// Whether a race on this field, in an object of that class, is never the program's fault.
+    pub is_harmless: fn(FieldRef, &Class) -> bool,
+    /// Whether a race inside a library's class is the fault of whoever shares its objects.
+    pub is_not_thread_safe: fn(&Class) -> bool,
 }
 
 /// A frame's method, and its receiver if it has one and still needs it. The innermost comes first.

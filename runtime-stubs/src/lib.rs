@@ -13,6 +13,7 @@ mod junit;
 mod lang;
 mod libraries;
 mod protocol;
+mod races;
 mod reflect;
 mod support;
 mod threads;

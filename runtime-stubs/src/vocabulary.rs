@@ -4,8 +4,18 @@ use classfile::MemberRef;
 use classfile::descriptor::BasicType;
 use jvm::{ClassRef, Receiving, Ref, StarvedPool, Value, Vm, Vocabulary, Wait};
 
-pub const VOCABULARY: Vocabulary =
-    Vocabulary { parts, kind, wait, starved_pool, is_incidental, is_mutator };
+use crate::races::{is_harmless, is_not_thread_safe};
+
+pub const VOCABULARY: Vocabulary = Vocabulary {
+    parts,
+    kind,
+    wait,
+    starved_pool,
+    is_incidental,
+    is_mutator,
+    is_harmless,
+    is_not_thread_safe,
+};
 
 const CONCURRENT: &str = "java/util/concurrent/";
 const POOL: &str = "java/util/concurrent/ThreadPoolExecutor";

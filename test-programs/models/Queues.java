@@ -81,6 +81,14 @@ class Queues extends Scenarios {
         return all(queue.hasWaitingConsumer(), queue.tryTransfer(1), queue.tryTransfer(2, 2, SECONDS), consumer.result());
     }
 
+    // On some JDKs the poll that loses the first element finds none.
+    // scenario: 200 states
+    static Object transferContended() throws Exception {
+        Queue<Integer> queue = new LinkedTransferQueue<>(Collections.singleton(1));
+        Party other = call(() -> all(queue.offer(2), queue.poll()));
+        return all(queue.poll(), other.result());
+    }
+
     // scenario: 150 states
     static Object transferInterrupted() throws Exception {
         return interrupt(new LinkedTransferQueue<>());

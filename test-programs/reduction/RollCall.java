@@ -1,7 +1,7 @@
 // expect: verified
 // options: --outcomes
-// outcome: -1 0
-// outcome: 1 -1
+// outcome: false
+// outcome: true
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A thread group lists like threads in the order of their starts, and so tells them apart. */
@@ -10,31 +10,20 @@ public class RollCall {
     static final ThreadGroup group = new ThreadGroup("workers");
     static volatile boolean isCalled;
 
-    static class Worker extends Thread {
-        int isListedFirst = -1;
-
-        Worker() {
-            super(group, "worker");
+    static void work() {
+        if (tickets.getAndIncrement() == 1) {
+            Thread[] listed = new Thread[2];
+            group.enumerate(listed);
+            System.out.println(listed[0] == Thread.currentThread());
+            isCalled = true;
         }
-
-        @Override
-        public void run() {
-            if (tickets.getAndIncrement() == 1) {
-                Thread[] listed = new Thread[2];
-                group.enumerate(listed);
-                isListedFirst = listed[0] == this ? 1 : 0;
-                isCalled = true;
-            }
-            while (!isCalled) Thread.onSpinWait();
-        }
+        while (!isCalled) Thread.onSpinWait();
     }
 
-    public static void main(String[] args) throws Exception {
-        Worker first = new Worker(), second = new Worker();
+    public static void main(String[] args) {
+        Runnable work = RollCall::work;
+        Thread first = new Thread(group, work), second = new Thread(group, work);
         first.start();
         second.start();
-        first.join();
-        second.join();
-        System.out.println(first.isListedFirst + " " + second.isListedFirst);
     }
 }

@@ -2,7 +2,7 @@
 
 use mc_core::{Halt, Meter, StateId};
 
-use super::checker::Pass;
+use super::pass::Pass;
 use crate::Vm;
 use crate::state::Store;
 use crate::trap::Stop;

@@ -7,10 +7,8 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 use rustc_hash::FxHashSet;
 
 use super::Knowledge;
-use super::expansion::Findings;
 use super::knowledge::Lesson;
-use crate::program::{LocationId, Shared};
-use crate::report::StackFrame;
+use crate::program::Shared;
 
 /// One worker's view of the lessons and the interned strings of all.
 ///
@@ -52,21 +50,4 @@ impl Bulletin {
 
 fn size(knowledge: &Knowledge) -> usize {
     knowledge.lessons.len() + knowledge.interned.len()
-}
-
-/// What some worker has reported, so that no other does.
-pub(super) type Claims = Arc<Shared<FxHashSet<Claim>>>;
-
-#[derive(PartialEq, Eq, Hash)]
-pub(super) enum Claim {
-    Fault((String, Vec<StackFrame>)),
-    Race(LocationId),
-    EndlessTest,
-}
-
-impl Findings {
-    /// Whether this worker is the first to find something that is new to it.
-    pub fn claim(&self, claim: Claim) -> bool {
-        self.claims.as_ref().is_none_or(|claims| claims.lock().insert(claim))
-    }
 }

@@ -1,18 +1,17 @@
-//! The passes of a check.
+//! A check as a model for the search: it starts the passes, and hands each request to the last.
 
 use mc_core::{Actor, Breach, Expansion, Guide, Halt, Model, StateId, Window};
 use rustc_hash::FxHashSet;
 
-use super::bulletin::Bulletin;
-use super::expansion::{Fault, Findings};
+use super::expansion::Fault;
+use super::findings::Findings;
+use super::pass::Pass;
 use super::pruning::Pruning;
 use super::suspicions::Suspicions;
 use super::time::TimeAnalysis;
-use super::transition::Move;
 use crate::coverage::PathsByState;
 use crate::guide::Guidance;
 use crate::report::{Coverage, Observations, Violation};
-use crate::state::Store;
 use crate::vm::Purpose;
 use crate::{CheckOptions, ClassRef, Failure, Launch, Library, Shortcut, Vm};
 
@@ -37,36 +36,9 @@ pub struct Checker {
     pub(super) forked_at: Option<u64>,
 }
 
-/// One search, under one set of assumptions.
-pub(super) struct Pass {
-    pub vm: Vm,
-    pub store: Store,
-    pub initial: StateId,
-    pub preloaded: Vec<String>,
-    pub findings: Findings,
-    pub time: TimeAnalysis,
-    pub pruning: Pruning,
-    pub paths: PathsByState,
-    /// The move to each successor of the last expansion.
-    pub moves: Vec<Move>,
-    /// One of its moves that ends the program.
-    pub last_move: Option<Move>,
-    pub moves_made: u64,
-    pub shrinking: crate::Shrinking,
-    /// The instruction count at the start, and that at which lessons are put in force.
-    pub began_at: u64,
-    pub restart_at: Option<u64>,
-    /// While there are other workers.
-    pub bulletin: Option<Bulletin>,
-}
-
 /// A pass that has learnt something goes on for at least this many instructions, since what it
 /// learns meanwhile needs no restart of its own.
 const MIN_LEARNING_INSTRUCTIONS: u64 = 20_000;
-
-/// The time that a move and the encoding of an object take, in instructions.
-const WORK_OF_MOVE: u64 = 700;
-const WORK_OF_OBJECT: u64 = 15;
 
 impl Checker {
     /// Boots the JDK. The program itself starts with the search.
@@ -153,28 +125,7 @@ impl Checker {
             vm.assumptions.extend(last.vm.assumptions);
             vm.has_relaxed_access |= last.vm.has_relaxed_access;
         }
-        let reductions = self.options.reductions;
-        vm.knowledge.is_reducing = reductions.long_turns;
-        vm.knowledge.watches_all_reads = !reductions.long_turns;
-        vm.knowledge.takes_models = reductions.library_models;
-        let mut store = vm.freeze();
-        Pass {
-            initial: store.save(&vm),
-            preloaded: self.preloaded.iter().map(|class| class.name.to_owned()).collect(),
-            began_at: vm.instructions,
-            pruning: Pruning::new(reductions, &vm),
-            restart_at: None,
-            bulletin: None,
-            vm,
-            store,
-            findings,
-            time: TimeAnalysis::default(),
-            paths: PathsByState::default(),
-            moves: Vec::new(),
-            last_move: None,
-            moves_made: 0,
-            shrinking: self.options.shrinking,
-        }
+        Pass::new(vm, findings, &self.preloaded, &self.options)
     }
 
     /// A copy of the prefix with the late classes initialised, those that allow it.
@@ -186,39 +137,6 @@ impl Checker {
                 None => return vm,
             };
         }
-    }
-}
-
-impl Pass {
-    pub(super) fn work(&self) -> u64 {
-        self.moves_made * WORK_OF_MOVE + self.store.work * WORK_OF_OBJECT
-    }
-
-    /// Leaves out what the forks share.
-    pub(super) fn own_memory(&self) -> usize {
-        self.vm.heap.memory()
-            + self.store.own_memory()
-            + self.time.memory()
-            + self.paths.memory()
-            + self.pruning.pruner.own_memory()
-    }
-
-    fn shared_memory(&self) -> usize {
-        self.store.shared_memory() + self.pruning.pruner.shared_memory() + self.vm.machines.memory()
-    }
-
-    fn exchange_news(&mut self) {
-        if let Some(bulletin) = &mut self.bulletin {
-            bulletin.exchange(&mut self.vm.knowledge);
-        }
-    }
-
-    /// Whether the pass has learnt that its assumptions are wrong.
-    fn is_stale(&mut self, not_preloadable: &FxHashSet<u32>) -> bool {
-        use super::knowledge::Lesson::LateClass;
-        let lessons = &mut self.vm.knowledge.lessons;
-        lessons.retain(|it| !matches!(it, LateClass(class) if not_preloadable.contains(&class.id)));
-        !lessons.is_empty()
     }
 }
 
@@ -243,7 +161,7 @@ impl Model for Checker {
                 if self.preloaded == before {
                     (pass.began_at, pass.restart_at) = (pass.vm.instructions, None);
                     pass.time = TimeAnalysis::default();
-                    pass.pruning = Pruning::new(self.options.reductions, &pass.vm);
+                    pass.pruning = Pruning::new(self.options.reductions, &pass.vm.knowledge);
                     pass
                 } else {
                     self.rebase(Some(pass))

@@ -1,19 +1,16 @@
 //! Finds all that can happen in one state.
 
 use mc_core::{Expansion, Guide, Halt, StateId, Successor};
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::bulletin::{Claim, Claims};
-use super::checker::Pass;
 use super::deadlock::{Stuck, find_deadlock};
 use super::knowledge::Site;
 use super::measures::Departure;
+use super::pass::Pass;
 use super::transition::{Move, run_turn};
 use crate::guide::Guidance;
 use crate::interpreter::Suspension;
-use crate::program::LocationId;
-use crate::report::{Observations, StackFrame, ThrowableReport, Violation};
+use crate::report::{StackFrame, ThrowableReport, Violation};
 use crate::schedule::Start;
 use crate::thread::Timer;
 use crate::trap::Stop;
@@ -21,8 +18,6 @@ use crate::vm::Purpose;
 
 /// Who moves when the clock does so on its own.
 pub(super) const CLOCK: mc_core::Actor = u16::MAX;
-
-const DEADLOCK: &str = "deadlock";
 
 /// No budget is checked between the answers to the choices of one turn.
 const MAX_COMBINATIONS: u32 = 100_000;
@@ -40,29 +35,6 @@ pub enum Fault {
     EndlessTest,
     /// It was found apart from the search, with an execution of its own.
     Told(Box<Violation>),
-}
-
-/// What the passes so far have found.
-#[derive(Default)]
-pub(super) struct Findings {
-    pub observations: Observations,
-    pub racy_locations: FxHashSet<LocationId>,
-    /// Tells the failures and the deadlocks apart, each by its text and places.
-    pub faults: FxHashSet<(String, Vec<StackFrame>)>,
-    /// Set while a path is being retraced, which must find nothing anew.
-    pub is_paused: bool,
-    /// The state being expanded may break the rules of time, so its faults and outcomes are left to
-    /// the next pass.
-    pub is_in_doubt: bool,
-    pub has_sampled: bool,
-    pub has_endless_test: bool,
-    /// Some execution has come to its proper end, and a false assumption has dropped some.
-    pub has_ended: bool,
-    pub has_dropped: bool,
-    /// For the next expansion to hand to the search.
-    pub untold: Vec<Violation>,
-    /// Once there have been other workers.
-    pub claims: Option<Claims>,
 }
 
 /// Where a move leads.
@@ -342,29 +314,9 @@ impl Pass {
             places.extend(stack.find(|it| it.method.class.is_user_code).map(|it| it.describe()));
         }
         places.sort_by_cached_key(StackFrame::to_string);
-        if self.findings.is_new(DEADLOCK.to_owned(), places) {
+        if self.findings.is_new_deadlock(places) {
             out.faults.push(Fault::Deadlock);
         }
         Ok(())
-    }
-}
-
-impl Findings {
-    /// Whether a deadlock has been found in which threads wait at all of these places.
-    pub fn has_deadlock_at(&self, places: &FxHashSet<StackFrame>) -> bool {
-        self.deadlocks().any(|waits| places.iter().all(|place| waits.contains(place)))
-    }
-
-    /// For each, where its threads wait.
-    pub fn deadlocks(&self) -> impl Iterator<Item = &Vec<StackFrame>> {
-        self.faults.iter().filter(|fault| fault.0 == DEADLOCK).map(|fault| &fault.1)
-    }
-
-    pub fn is_new(&mut self, text: String, places: Vec<StackFrame>) -> bool {
-        let fault = (text, places);
-        !self.is_paused
-            && !self.is_in_doubt
-            && self.faults.insert(fault.clone())
-            && self.claim(Claim::Fault(fault))
     }
 }

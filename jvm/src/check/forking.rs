@@ -3,15 +3,12 @@
 //! A fork has a copy of the VM, and shares the program and the store. No pass changes its rules, so
 //! all forks give a state the same successors.
 
-use std::sync::Arc;
-
 use mc_core::Fork;
 
 use super::bulletin::Bulletin;
-use super::checker::{Checker, Pass};
-use super::expansion::Findings;
+use super::checker::Checker;
+use super::pass::Pass;
 use crate::Vm;
-use crate::report::Observations;
 
 impl Fork for Checker {
     fn fork(&mut self) -> Self {
@@ -77,36 +74,6 @@ impl Pass {
         self.time.absorb(&other.time);
         self.pruning.pruner.absorb(other.pruning.pruner);
         self.vm.absorb(other.vm);
-    }
-}
-
-impl Findings {
-    fn fork(&mut self) -> Self {
-        Self {
-            observations: Observations::default(),
-            racy_locations: self.racy_locations.clone(),
-            faults: self.faults.clone(),
-            untold: Vec::new(),
-            claims: Some(Arc::clone(self.claims.get_or_insert_default())),
-            ..*self
-        }
-    }
-
-    fn absorb(&mut self, other: Self) {
-        self.racy_locations.extend(other.racy_locations);
-        self.faults.extend(other.faults);
-        self.has_endless_test |= other.has_endless_test;
-        self.has_ended |= other.has_ended;
-        self.has_dropped |= other.has_dropped;
-        // The VM and the checker keep the other observations.
-        let Observations { races, outcomes, reachable, relies_on_sequential_consistency, .. } =
-            other.observations;
-        self.observations.races.extend(races);
-        self.observations.outcomes.extend(outcomes);
-        for (name, is_seen) in reachable {
-            *self.observations.reachable.entry(name).or_default() |= is_seen;
-        }
-        self.observations.relies_on_sequential_consistency |= relies_on_sequential_consistency;
     }
 }
 

@@ -6,10 +6,10 @@
 //! clocks are unsure they assume an order, so every race that they find is real.
 
 use mc_core::{Halt, StateId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::checker::Pass;
 use super::events::{Event, EventKind};
+use super::pass::Pass;
 use super::{Access, Lock};
 use crate::program::LocationId;
 use crate::report::{Race, RacingAccess};
@@ -22,6 +22,9 @@ const MAX_SAMPLE_STEPS: usize = 2000;
 /// The samples take about this many instructions, or a twentieth of the search's if that is more.
 const SAMPLING_INSTRUCTIONS: u64 = 400_000;
 
+/// They get more for as long as the report would call the program free of races.
+const INSTRUCTIONS_FOR_A_FIRST_RACE: u64 = 8_000_000;
+
 impl Pass {
     /// To be called at the end of a pass. A race that counts as an error is left in the findings.
     pub fn sample_hidden_races(&mut self, searched_instructions: u64) -> Result<(), Halt> {
@@ -30,9 +33,19 @@ impl Pass {
         if !may_hide || std::mem::replace(&mut self.findings.has_sampled, true) {
             return Ok(());
         }
-        let end = self.vm.instructions + SAMPLING_INSTRUCTIONS.max(searched_instructions / 20);
+        let (start, mut paths) = (self.vm.instructions, FxHashSet::default());
         for sample in 0..MAX_SAMPLES {
+            let allowed = match self.findings.racy_locations.is_empty() {
+                true => INSTRUCTIONS_FOR_A_FIRST_RACE,
+                false => SAMPLING_INSTRUCTIONS,
+            };
+            if self.vm.instructions - start > allowed.max(searched_instructions / 20) {
+                break;
+            }
             let path = self.sample_path(sample);
+            if !paths.insert(path.clone()) {
+                continue;
+            }
             let mut schedule = self.schedule_along(&path, Ending::Sample);
             self.rehearse(&schedule)?;
             for (location, race) in self.vm.take_unordered_accesses() {
@@ -45,9 +58,6 @@ impl Pass {
                 }
             }
             self.vm.observer = None;
-            if self.vm.instructions > end {
-                break;
-            }
         }
         if self.findings.untold.is_empty() { Ok(()) } else { Err(Halt::Restart) }
     }

@@ -13,7 +13,7 @@ use mc_core::strategy::{Dfs, Sweep};
 use mc_core::{Budget, Conclusion, Member, Options, Report, Stats, Team, search_in_parallel};
 
 use super::Checker;
-use super::expansion::Findings;
+use super::findings::Findings;
 use super::turn::Effect;
 use crate::program::Shared;
 use crate::report::{Clue, Violation};

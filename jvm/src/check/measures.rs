@@ -4,7 +4,7 @@ use mc_core::{Guide, StateId, Successor, Touches};
 
 use super::Lock;
 use super::access::Role;
-use super::checker::Pass;
+use super::pass::Pass;
 use crate::guide::Guidance;
 use crate::heap::{header, identity_hash};
 use crate::interpreter::Suspension;

@@ -68,10 +68,7 @@ impl Vm {
     /// The members of this class need no qualifier.
     fn is_main_class(&self, class: ClassRef) -> bool {
         match &self.test {
-            Some(run) => {
-                let segment = format!(":{}]", class.java_name());
-                run.ids().last().is_some_and(|id| id.contains(&segment))
-            }
+            Some(run) => run.is_in_class(&class.java_name()),
             None => class.java_name() == self.launch().main_class,
         }
     }

@@ -8,11 +8,10 @@
 use mc_core::{Expansion, StateId};
 
 use super::access::{Footstep, Role};
-use super::bulletin::Claim;
-use super::checker::Pass;
-use super::expansion::{Fault, Findings};
+use super::expansion::Fault;
 use super::knowledge::Lesson;
 use super::observer::{Course, Observer};
+use super::pass::Pass;
 use super::transition::Move;
 use crate::program::{Location, LocationId};
 use crate::report::{Race, RacingAccess};
@@ -45,7 +44,7 @@ impl Pass {
                 racing.push(pair);
             }
         });
-        if is_sure && !self.findings.is_paused && !self.findings.is_in_doubt {
+        if is_sure && self.findings.is_open() {
             racing.into_iter().for_each(|pair| self.found_race(state, pair, out));
         }
     }
@@ -68,18 +67,6 @@ impl Pass {
         if is_new && self.vm.semantics.races == Races::Error {
             out.faults.push(Fault::Race(pair.map(|step| (step.thread, step.site))));
         }
-    }
-}
-
-impl Findings {
-    /// Says whether the location is new.
-    pub(super) fn note_race(&mut self, location: LocationId, races: Races, race: Race) -> bool {
-        let is_new = self.racy_locations.insert(location) && self.claim(Claim::Race(location));
-        self.observations.relies_on_sequential_consistency = true;
-        if is_new && races != Races::Off {
-            self.observations.races.push(race);
-        }
-        is_new
     }
 }
 

@@ -3,9 +3,9 @@
 use mc_core::shrink::Route;
 use mc_core::{Breach, Expansion, Sequel, StateId, Successor};
 
-use super::checker::Pass;
 use super::expansion::{Arrival, Fault};
 use super::observer::{Course, Observer};
+use super::pass::Pass;
 use super::transition::Move;
 use crate::Failure;
 use crate::interpreter::Suspension;

@@ -1,15 +1,13 @@
-//! Runs a recorded schedule, and reports what is wrong at its end.
+//! Runs a recorded schedule.
 
-use super::deadlock::{Stuck, find_deadlock};
+use super::conclusion::Finding;
 use super::knowledge::{Knowledge, Shortcuts};
 use super::observer::{Course, Observer};
-use super::properties::{Broken, Monitor};
+use super::properties::Monitor;
 use super::races::{for_each_conflict, is_reported};
 use super::transition::{MAX_TURN_TICKS, Move};
 use crate::interpreter::Suspension;
-use crate::report::{
-    Clue, Explanation, Race, Replayed, ThreadReport, ThrowableReport, Violation, ViolationKind,
-};
+use crate::report::{Race, Replayed};
 use crate::schedule::{Ending, Schedule, Start, Step, Until};
 use crate::state::Store;
 use crate::trap::Stop;
@@ -27,51 +25,6 @@ pub fn replay(
     Vm::boot_for_replay(launch, library, semantics)?.replay(&schedule)
 }
 
-/// What is wrong, before the threads and the steps are added.
-struct Finding {
-    kind: ViolationKind,
-    message: String,
-    throwables: Vec<ThrowableReport>,
-    race: Option<Box<Race>>,
-    /// For a property, the summary and where it stands.
-    explanation: Explanation,
-}
-
-impl Finding {
-    fn new(kind: ViolationKind, message: String) -> Self {
-        Self {
-            kind,
-            message,
-            throwables: Vec::new(),
-            race: None,
-            explanation: Explanation::default(),
-        }
-    }
-
-    fn of_failure(kind: ViolationKind, mut throwables: Vec<ThrowableReport>) -> Self {
-        let message = throwables[0].description.clone();
-        if kind != ViolationKind::Property {
-            return Self { throwables, ..Self::new(kind, message) };
-        }
-        let stack = throwables.swap_remove(0).stack;
-        let clues = vec![Clue::at("This call finds it".to_owned(), stack, "here", &[])];
-        let explanation = Explanation { summary: message.clone(), clues };
-        Self { explanation, ..Self::new(kind, message) }
-    }
-
-    fn of_property(Broken { message, circumstance, stated_at, .. }: Broken) -> Self {
-        let clues = vec![Clue::at("The program states it".to_owned(), stated_at, "here", &[])];
-        let explanation = Explanation { summary: format!("{message}{circumstance}"), clues };
-        Self { explanation, ..Self::new(ViolationKind::Property, message) }
-    }
-
-    fn of_race(race: Race) -> Self {
-        let [first, second] = [0, 1].map(|side| &race.accesses[side].thread);
-        let message = format!("{first} and {second} race on {}", race.location);
-        Self { race: Some(race.into()), ..Self::new(ViolationKind::Race, message) }
-    }
-}
-
 /// How a replayed step has gone.
 enum Stepped {
     AsRecorded,
@@ -80,12 +33,6 @@ enum Stepped {
     Last,
     /// The reason follows the thread's name.
     Otherwise(String),
-}
-
-/// What each thread that is alive is doing.
-pub(super) struct Survey {
-    pub threads: Vec<(usize, ThreadReport)>,
-    pub stuck: Vec<Stuck>,
 }
 
 impl Vm {
@@ -182,7 +129,7 @@ impl Vm {
                 let cycle = &schedule.steps[entry..];
                 match monitor {
                     Some(monitor) => monitor.on_cycle(cycle.len()).map(Finding::of_property),
-                    None => Some(livelock(cycle)),
+                    None => Some(Finding::of_livelock(cycle)),
                 }
             }
             Ending::Property if self.is_idle_after_test() => {
@@ -193,83 +140,10 @@ impl Vm {
         Ok(self.conclude(finding, schedule))
     }
 
-    /// The report for a plain run in which no thread can move.
-    pub(crate) fn describe_standstill(&mut self) -> Violation {
-        self.conclude_run(None)
-    }
-
-    pub(crate) fn describe_broken(&mut self, broken: Broken) -> Violation {
-        self.conclude_run(Some(Finding::of_property(broken)))
-    }
-
-    pub(crate) fn describe_failure(
-        &mut self,
-        kind: ViolationKind,
-        chain: Vec<ThrowableReport>,
-    ) -> Violation {
-        self.conclude_run(Some(Finding::of_failure(kind, chain)))
-    }
-
-    fn conclude_run(&mut self, finding: Option<Finding>) -> Violation {
-        // Threads that can still move must pause when they are tried, which takes a frozen heap.
-        if finding.is_some() && !self.heap.is_frozen() {
-            self.freeze_heap();
-        }
-        if finding.is_some() {
-            self.purpose = Purpose::Check { keeps_output: false };
-        }
-        self.observer = Some(Box::default());
-        match self.conclude(finding, &Schedule::default()) {
-            Replayed::Violation(violation) => *violation,
-            other => unreachable!("a standstill is a deadlock, not {other:?}"),
-        }
-    }
-
-    /// Whether all that a test has left behind waits for good.
-    fn is_idle_after_test(&self) -> bool {
-        self.has_test_ended() && {
-            let Survey { threads, stuck } = self.clone().survey(&Ending::Deadlock);
-            stuck.len() == threads.len() && !stuck.iter().any(Stuck::has_deadline)
-        }
-    }
-
     pub(super) fn begin_observed_turn(&mut self, course: Course) {
         if let Some(observer) = &mut self.observer {
             observer.begin_turn(course);
         }
-    }
-
-    /// Tries each thread, as far as it gets without doing anything that others could notice.
-    pub(super) fn survey(&mut self, ending: &Ending) -> Survey {
-        // Unless it decides the verdict, a thread that spins is not worth watching for long.
-        let ticks = if *ending == Ending::Deadlock { MAX_TURN_TICKS } else { 1 << 12 };
-        let mut survey = Survey { threads: Vec::new(), stuck: Vec::new() };
-        for thread in 0..self.threads.len() {
-            if !self.threads[thread].is_alive() {
-                continue;
-            }
-            let status = self.threads[thread].status;
-            let mut report = ThreadReport {
-                name: self.thread_name(thread),
-                is_daemon: status.is_daemon,
-                activity: "can run".to_owned(),
-                stack: self.threads[thread].stack.describe(),
-            };
-            let has_ended = !self.is_thread_alive(status.object);
-            self.begin_turn(thread, None);
-            self.begin_observed_turn(Course::Free);
-            self.turn.must_not_progress = true;
-            if matches!(self.resume(thread, ticks), Suspension::Blocked) {
-                let stuck = self.stuck(thread);
-                report.activity = self.describe_wait(&stuck);
-                report.stack = self.threads[thread].stack.describe();
-                survey.stuck.push(stuck);
-            } else if has_ended {
-                report.activity = "has ended, and the program is about to".to_owned();
-            }
-            survey.threads.push((thread, report));
-        }
-        survey
     }
 
     fn take_step(&mut self, step: &Step) -> Result<Stepped, Failure> {
@@ -348,57 +222,4 @@ impl Vm {
         let accesses = pair.map(|step| self.racing_access(&step));
         Some(Race { location, accesses })
     }
-
-    /// Completes a finding. Without one, it looks for a deadlock.
-    fn conclude(&mut self, finding: Option<Finding>, schedule: &Schedule) -> Replayed {
-        let failed = finding.as_ref().filter(|it| !it.throwables.is_empty()).map(|_| self.current);
-        let output = String::from_utf8_lossy(&self.output).into_owned();
-        let mut survey = self.survey(&schedule.ending);
-        let Some(finding) = finding.or_else(|| survey.deadlock(self.has_test_ended())) else {
-            return Replayed::Passed;
-        };
-        if let Some((_, report)) = survey.threads.iter_mut().find(|it| Some(it.0) == failed) {
-            report.activity = "ends with the throwable".to_owned();
-            report.stack.clear();
-        }
-        let mut violation = Violation {
-            kind: finding.kind,
-            message: finding.message,
-            explanation: finding.explanation,
-            throwables: finding.throwables,
-            race: finding.race.map(|race| *race),
-            threads: survey.threads.iter().map(|thread| thread.1.clone()).collect(),
-            steps: Vec::new(),
-            loop_start: None,
-            output,
-            schedule: schedule.with_landmarks(self.program),
-        };
-        self.diagnose(&mut violation, &survey, failed);
-        Replayed::Violation(Box::new(violation))
-    }
-}
-
-impl Survey {
-    fn deadlock(&self, may_idle: bool) -> Option<Finding> {
-        const NAMED_THREADS: usize = 8;
-        let threads =
-            find_deadlock(&self.stuck, may_idle || self.stuck.len() < self.threads.len())?;
-        let reports =
-            threads.iter().filter_map(|&number| self.threads.iter().find(|it| it.0 == number));
-        let mut waits: Vec<_> =
-            reports.map(|(_, it)| format!("{} {}", it.name, it.activity)).collect();
-        if waits.len() > NAMED_THREADS {
-            let others = waits.split_off(NAMED_THREADS).len();
-            waits.push(format!("{others} more threads wait"));
-        }
-        Some(Finding::new(ViolationKind::Deadlock, waits.join("; ")))
-    }
-}
-
-fn livelock(cycle: &[Step]) -> Finding {
-    let names: std::collections::BTreeSet<&str> = cycle.iter().map(|step| &step.name[..]).collect();
-    let names = Vec::from_iter(names).join(", ");
-    let message =
-        format!("the program never ends on a fair schedule that repeats steps of {names}");
-    Finding::new(ViolationKind::Livelock, message)
 }

@@ -4,9 +4,9 @@ use mc_core::shrink::{Exit, Finish, Junction, Maze, Route, shrink};
 use mc_core::{Actor, Expansion, StateId};
 use rustc_hash::FxHashMap;
 
-use super::checker::Pass;
 use super::expansion::{Arrival, Fault};
 use super::knowledge::Site;
+use super::pass::Pass;
 use super::transition::Move;
 use crate::Shrinking;
 use crate::guide::Guidance;

@@ -3,7 +3,7 @@
 
 use mc_core::{Budget, Halt, Meter};
 
-use super::checker::Pass;
+use super::pass::Pass;
 use super::transition::MAX_TURN_TICKS;
 use crate::Vm;
 

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::Lock;
 use super::events::{Event, EventKind};
-use super::expansion::Findings;
+use super::findings::Findings;
 use crate::program::LocationId;
 use crate::report::{StackFrame, Warning, WarningKind, WarningSite};
 use crate::{Mode, Order, Races, Ref, Vm};

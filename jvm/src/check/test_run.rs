@@ -23,7 +23,13 @@ impl TestRun {
         if predecessors.is_empty() { Self::Alone(id) } else { Self::After { predecessors, id } }
     }
 
-    pub(super) fn ids(&self) -> Vec<String> {
+    /// Whether the test is declared in the class, or in one nested in it.
+    pub(super) fn is_in_class(&self, name: &str) -> bool {
+        let (Self::Alone(id) | Self::After { id, .. }) = self;
+        id.contains(&format!(":{name}]"))
+    }
+
+    fn ids(&self) -> Vec<String> {
         match self {
             Self::Alone(id) => vec![id.clone()],
             Self::After { predecessors, id } => predecessors.iter().chain([id]).cloned().collect(),

@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::access::{Footstep, Role};
-use super::checker::Pass;
 use super::deadlock::Stuck;
 use super::expansion::Arrival;
 use super::imminence::Imminence;
 use super::knowledge::Lesson;
+use super::pass::Pass;
 use super::side_search::SideSearch;
 use super::transition::Move;
 use crate::schedule::Start;

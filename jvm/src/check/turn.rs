@@ -16,8 +16,8 @@ use super::access::Footstep;
 use super::knowledge::Lesson;
 use super::properties::Look;
 use super::{Aspect, EventKind};
+use crate::thread::FrameFlags;
 use crate::thread::frame_flags::{FRAMEWORK, QUIET, STEP};
-use crate::thread::{FrameFlags, Timer};
 use crate::trap::Cause;
 use crate::{Mode, Outcome, Ref, Trap, Vm, Wakeup};
 
@@ -50,8 +50,6 @@ pub(crate) struct Turn {
     pub wakeup: Option<Wakeup>,
     /// What `getState` showed before this turn.
     pub shown_status: u32,
-    /// The clock or `getState` can tell that the thread has stopped waiting.
-    pub was_waiting_visibly: bool,
     /// The answers to give to the turn's data choices, each with its number of alternatives.
     pub picks: SmallVec<[(u16, u16); 2]>,
     pub picks_made: usize,
@@ -99,11 +97,7 @@ impl Turn {
 
 impl Vm {
     pub(crate) fn begin_turn(&mut self, thread: usize, wakeup: Option<Wakeup>) {
-        let status = &self.threads[thread].status;
         self.turn = Turn {
-            was_waiting_visibly: wakeup.is_some()
-                || status.shown != 0
-                || status.timer != Timer::None,
             last_passed: u64::MAX,
             first_fresh_word: self.heap.used_words(),
             is_alone: self.threads.iter().filter(|it| it.is_alive()).nth(1).is_none(),
@@ -128,7 +122,7 @@ impl Vm {
     }
 
     /// [`Vm::ordered_if`], for an operation that makes nothing happen before anything else.
-    pub(crate) fn ordered_in_time(&mut self, is_ordered: bool) -> Outcome<()> {
+    pub fn ordered_in_time(&mut self, is_ordered: bool) -> Outcome<()> {
         self.ordered_and_logged(is_ordered)?;
         if is_ordered {
             self.log_unnamed(Touch::OPAQUE);

@@ -4,9 +4,10 @@
 
 use mc_core::{Halt, Model};
 
-use super::checker::{Checker, Pass};
+use super::checker::Checker;
 use super::events::{Event, MAX_EVENTS};
 use super::observer::{Course, Observer};
+use super::pass::Pass;
 use super::transition::Move;
 use crate::heap::identity_hash;
 use crate::interpreter::Suspension;

@@ -13,7 +13,6 @@ use super::ledger::Entry;
 use crate::check::Aspect;
 use crate::thread::FrameFlags;
 use crate::thread::frame_flags::{COUNTED, COUNTING};
-use crate::trap::{Cause, Stop};
 use crate::{MethodRef, Mode, Outcome, Ref, Trap, Value, Vm};
 
 impl Vm {
@@ -61,7 +60,7 @@ impl Vm {
             |entry: &Entry| protocols.automaton(entry.protocol).after(entry.position?, name);
         if let Some(broken) = sequences.iter().find(|entry| after(entry).is_none()) {
             let complaint = self.complaint(broken, &format!("does not allow {name} here"));
-            return Err(self.violation_by_call(complaint)?);
+            return Err(self.violation(complaint)?);
         }
         self.narrate_in_call(|_| Some(format!("{name} counts for the protocol")));
         for entry in sequences {
@@ -150,18 +149,6 @@ impl Vm {
         let frame = &self.stack.frames[depth];
         let Op::Invoke { call, .. } = &frame.body.code.ops[frame.pc as usize] else { return None };
         self.stack.live_reference(depth, *call.arguments.first()?)
-    }
-
-    /// [`Vm::violation`], for the call that the top frame is making.
-    fn violation_by_call(&mut self, complaint: String) -> Outcome<Trap> {
-        let mut trap = self.violation(complaint)?;
-        if let Some(reference) = self.bare_method_reference()
-            && let Cause::Stop(stop) = &mut trap.0
-            && let Stop::Failed(_, reports) = &mut **stop
-        {
-            reports[0].stack.insert(0, reference.describe());
-        }
-        Ok(trap)
     }
 
     fn is_called_by_user(&self) -> bool {

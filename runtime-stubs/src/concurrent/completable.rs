@@ -55,6 +55,7 @@ fn wake_waiter(vm: &mut Vm, signaller: Ref) -> Outcome<Ref> {
 pub fn register(natives: &mut Natives) {
     let bookkeeping = ["unipush", "bipush", "orpush", "cleanStack", "waitingGet", "timedGet"];
     add_all(natives, FUTURE, &bookkeeping, || steps::step(MODEL));
+    add_all(natives, FUTURE, &["getNumberOfDependents"], || steps::revoking(&[MODEL]));
     let results =
         ["internalComplete", "completeNull", "completeValue", "completeThrowable", "completeRelay"];
     add_all(natives, FUTURE, &results, steps::after_switch);

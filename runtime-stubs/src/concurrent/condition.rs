@@ -2,7 +2,8 @@
 //!
 //! Waiters are signalled in the order in which they came, and get the lock back in the order in
 //! which they were signalled, as in the JDK. Each is a `ConditionNode` in a chain by `nextWaiter`:
-//! first the condition's, then that of the lock's `head`.
+//! first the condition's, then that of the lock's `head`. Only the lock makes anything happen before
+//! anything else.
 
 use jvm::{ANY_DESCRIPTOR, Blocker, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm, Wakeup};
 
@@ -65,14 +66,14 @@ fn await_signal(
     let left = vm.time_left().or(timeout).unwrap_or(0) as i64;
     if vm.get::<i32>(waiter, "status") == SIGNALLED {
         // Stopping a timer changes when the clock may move.
-        vm.ordered_if(timeout.is_some())?;
+        vm.ordered_in_time(timeout.is_some())?;
         vm.stop_timer();
         return Ok(left);
     }
     let result = if is_interruptible && vm.take_interrupt()? {
         INTERRUPTED
     } else if timeout == Some(0) {
-        vm.visible_step()?;
+        vm.ordered_in_time(true)?;
         TIMED_OUT
     } else {
         // The JDK's own classes wait in loops, where a wake-up for no reason changes nothing.
@@ -116,7 +117,7 @@ fn signal(vm: &mut Vm, condition: Ref, count: usize) -> Outcome<u64> {
     let may_leave = vm.may_be_interrupted()
         || vm.has_spurious_wakeups()
         || waiters.iter().any(|&it| vm.get::<i32>(it, "status") == WAITING_WITH_TIMEOUT);
-    vm.ordered_if(may_leave && !waiters.is_empty())?;
+    vm.ordered_in_time(may_leave && !waiters.is_empty())?;
     vm.narrate_signal(condition, |_| match waiters.len().min(count) {
         0 => None,
         1 => Some("one waiter".to_owned()),
@@ -126,9 +127,18 @@ fn signal(vm: &mut Vm, condition: Ref, count: usize) -> Outcome<u64> {
         relink(vm, (condition, "firstWaiter"), waiter, vm.get(waiter, "nextWaiter"));
         vm.set(waiter, "nextWaiter", Ref::NULL);
         vm.set(waiter, "status", SIGNALLED);
-        relink(vm, (sync_of(vm, condition), "head"), Ref::NULL, waiter);
+        queue_for_lock(vm, sync_of(vm, condition), waiter);
     }
     Ok(0)
+}
+
+fn queue_for_lock(vm: &mut Vm, sync: Ref, waiter: Ref) {
+    // A wait that ran the real code before the search may have left the head of an empty queue.
+    if !vm.get::<Ref>(sync, "tail").is_null() {
+        vm.set(sync, "head", Ref::NULL);
+        vm.set(sync, "tail", Ref::NULL);
+    }
+    relink(vm, (sync, "head"), Ref::NULL, waiter);
 }
 
 /// Makes the link of a chain that points to `old` point to `new`. For null, that is its end.

@@ -6,8 +6,10 @@
 mod completable;
 mod condition;
 mod counters;
+mod fork_join;
 mod future_task;
 mod latch;
+mod lingering;
 pub mod real_code;
 mod reentrant_lock;
 mod single_steps;
@@ -22,8 +24,10 @@ pub fn register(natives: &mut Natives) {
     completable::register(natives);
     condition::register(natives);
     counters::register(natives);
+    fork_join::register(natives);
     future_task::register(natives);
     latch::register(natives);
+    lingering::register(natives);
     reentrant_lock::register(natives);
     single_steps::register(natives);
     steps::register(natives);
@@ -86,7 +90,10 @@ fn await_lasting(
         vm.revoke(model)?;
     }
     if is_reached || timeout == Some(0) {
-        let is_ordered = !is_reached || vm.time_left().is_some() || vm.may_be_interrupted();
+        // `getState` can tell whether the thread has had to wait, and when it has stopped.
+        let is_seen = !vm.assumes(Shortcut::UNOBSERVED_THREAD_STATES);
+        let is_ordered =
+            !is_reached || is_seen || vm.time_left().is_some() || vm.may_be_interrupted();
         vm.ordered_if(is_ordered)?;
         // Had this thread come first, it might have timed out.
         if timeout.is_some() {

@@ -3,18 +3,19 @@
 use jvm::{ClassRef, Outcome, Shortcut, Vm};
 
 use super::{
-    completable, counters, future_task, latch, reentrant_lock, single_steps, synchronizer,
-    thread_pool,
+    completable, counters, fork_join, future_task, latch, reentrant_lock, single_steps,
+    synchronizer, thread_pool,
 };
 
 /// With those of `single_steps`, all that run an operation without a switch.
-const STEPS: [Shortcut; 12] = [
+const STEPS: [Shortcut; 13] = [
     completable::MODEL,
     counters::ADDER,
     counters::COUNTING,
     counters::CELLS,
     counters::HASH_MAP_SIZE,
     counters::SKIP_LIST_SIZE,
+    fork_join::MODEL,
     future_task::COMPLETION,
     future_task::UNCANCELLED,
     synchronizer::MODEL,

@@ -145,37 +145,6 @@ const MODELS: &[Model] = &[
         steps: &["exchange"],
         observers: &[],
     },
-    Model {
-        // All that the pool does between two tasks: queueing, stealing, helping and resting.
-        shortcut: Shortcut::reduction("fork-join-pool"),
-        classes: &["java/util/concurrent/ForkJoinPool", "java/util/concurrent/ForkJoinTask"],
-        steps: &[
-            "awaitDone",
-            "compensatedBlock",
-            "deregisterWorker",
-            "externalPush",
-            "externalSubmit",
-            "fork",
-            "helpAsyncBlocker",
-            "helpComplete",
-            "helpQuiescePool",
-            "poolSubmit",
-            "registerWorker",
-            "runWorker",
-            "setDone",
-            "tryTerminate",
-        ],
-        observers: &[
-            "getActiveThreadCount",
-            "getPoolSize",
-            "getQueuedSubmissionCount",
-            "getQueuedTaskCount",
-            "getRunningThreadCount",
-            "getStealCount",
-            "hasQueuedSubmissions",
-            "isQuiescent",
-        ],
-    },
 ];
 
 pub(super) fn shortcuts() -> impl Iterator<Item = Shortcut> {
@@ -189,12 +158,22 @@ pub fn register(natives: &mut Natives) {
             add_all(natives, class, observers, || steps::revoking(&[shortcut]));
         }
     }
-    add_all(natives, "java/util/concurrent/ForkJoinTask", &["doExec"], steps::no_step);
+    let node = "java/util/concurrent/LinkedTransferQueue$DualNode";
+    natives.class(node).add("cmpExItem", ANY_DESCRIPTOR, match_node);
     natives
         .class("java/util/concurrent/Phaser")
         .add("doArrive", ANY_DESCRIPTOR, arrive)
         .add("arriveAndAwaitAdvance", ANY_DESCRIPTOR, arrive)
         .add_raw("onAdvance", ANY_DESCRIPTOR, steps::after_switch());
+}
+
+/// From JDK 21 on, a transfer that loses a node to another goes on by the link that it read before.
+/// So `poll` can find nothing in a queue that was never empty.
+fn match_node(vm: &mut Vm) -> Outcome<Ref> {
+    if vm.frames().next().is_some_and(|caller| caller.method.name == "xfer") {
+        vm.end_step();
+    }
+    Err(Trap::original())
 }
 
 /// Others can see that all parties have arrived before the phase advances. The step ends between

@@ -6,8 +6,8 @@
 
 use jvm::{ANY_DESCRIPTOR, FieldRef, Mode, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm};
 
-use super::LOCK_SUPPORT;
 use super::steps::{self, add_all, original_apart};
+use super::{LOCK_SUPPORT, lingering};
 
 pub(super) const HELPERS: Shortcut = Shortcut::reduction("thread-pool");
 
@@ -17,9 +17,10 @@ pub(super) const UNWATCHED: Shortcut = Shortcut::reduction("unwatched-pools");
 /// No task is handed to a pool while another thread shuts it down.
 pub(super) const ORDERLY: Shortcut = Shortcut::reduction("orderly-shutdown");
 
-const POOL: &str = "java/util/concurrent/ThreadPoolExecutor";
+pub(super) const POOL: &str = "java/util/concurrent/ThreadPoolExecutor";
 
-/// The run state in `ctl` of a pool that has ended.
+// Run states in a pool's `ctl`.
+const SHUT_DOWN: i32 = 0;
 const TERMINATED: i32 = 3 << 29;
 
 /// The JDK's tasks that let other threads run before each effect that those can see.
@@ -37,14 +38,19 @@ pub(super) fn ends_steps(vm: &Vm, task: Ref) -> bool {
 }
 
 /// A volatile field that no step writes, and that stands for the start of a shutdown.
-fn shutdown_mark(vm: &Vm) -> Outcome<FieldRef> {
+pub(super) fn shutdown_mark(vm: &Vm) -> Outcome<FieldRef> {
     Ok(vm.jdk_class(POOL)?.field_named("handler").expect("a pool has a handler"))
 }
 
-fn execute(vm: &mut Vm, pool: Ref) -> Outcome<()> {
+/// The queue shows the task before this has looked at the pool's state for the last time.
+fn execute(vm: &mut Vm, pool: Ref, task: Ref) -> Outcome<()> {
+    if lingering::is_wrapped(vm) {
+        return Err(Trap::original().as_one_step());
+    }
     let is_step =
         vm.assumes(UNWATCHED) && vm.assumes_unless_overlapped(ORDERLY, pool, shutdown_mark(vm)?)?;
-    Err(if is_step { Trap::original().as_one_step() } else { original_apart(false) })
+    let arguments = [pool, task].map(Value::to_register);
+    Err(if is_step { lingering::wrap(vm, "execute", &arguments) } else { original_apart(false) })
 }
 
 fn advance_run_state(vm: &mut Vm, pool: Ref) -> Outcome<()> {
@@ -58,6 +64,20 @@ fn advance_run_state(vm: &mut Vm, pool: Ref) -> Outcome<()> {
 /// of its interrupts can be seen.
 fn shutdown(vm: &mut Vm) -> Outcome<()> {
     Err(original_apart(vm.assumes(UNWATCHED)))
+}
+
+/// A pool without workers ends in its `shutdown`, but others can see it shut down before that.
+fn try_terminate(vm: &mut Vm, pool: Ref) -> Outcome<()> {
+    let is_in_shutdown = vm.frames().next().is_some_and(|caller| caller.method.name == "shutdown");
+    if is_in_shutdown && control(vm, pool) == SHUT_DOWN {
+        vm.end_step();
+    }
+    Err(steps::original(vm, HELPERS))
+}
+
+/// The run state in the high bits, and the number of workers in the others.
+fn control(vm: &Vm, pool: Ref) -> i32 {
+    vm.get(vm.get(pool, "ctl"), "value")
 }
 
 /// The step of a worker ends at `afterExecute`, which a subclass may not call.
@@ -101,7 +121,7 @@ fn park_nanos(vm: &mut Vm, blocker: Ref) -> Outcome<()> {
 
 /// For the methods that can see a worker between two tasks, or `execute` half done.
 fn watch(vm: &mut Vm, pool: Ref) -> Outcome<()> {
-    let has_ended = vm.get::<i32>(vm.get(pool, "ctl"), "value") >= TERMINATED;
+    let has_ended = control(vm, pool) >= TERMINATED;
     let is_for_rejection =
         vm.frames().take(3).any(|it| it.method.class.name.ends_with("Executor$AbortPolicy"));
     if vm.is_shared(pool) && !has_ended && !is_for_rejection {
@@ -116,6 +136,7 @@ pub fn register(natives: &mut Natives) {
     pool.add("execute", ANY_DESCRIPTOR, execute)
         .add("advanceRunState", ANY_DESCRIPTOR, advance_run_state)
         .add("shutdown", ANY_DESCRIPTOR, shutdown)
+        .add("tryTerminate", "()V", try_terminate)
         .add("runWorker", ANY_DESCRIPTOR, run_worker)
         .add("beforeExecute", ANY_DESCRIPTOR, before_execute)
         .add_raw("afterExecute", ANY_DESCRIPTOR, steps::after_switch())
@@ -140,7 +161,6 @@ pub fn register(natives: &mut Natives) {
         "drainQueue",
         "getTask",
         "interruptIdleWorkers",
-        "tryTerminate",
     ];
     add_all(natives, POOL, &helpers, helper);
     add_all(natives, POOL, &["ensurePrestart"], || steps::step(UNWATCHED));

@@ -19,16 +19,16 @@ fn uncaught_exception(vm: &mut Vm, group: Ref, _thread: Ref, throwable: Ref) -> 
     Err(Trap::tail_call(fail, &[throwable.to_register()]))
 }
 
-fn count_threads(vm: &mut Vm) -> Outcome<i32> {
+/// For the methods whose effect depends on which of the group's threads have ended.
+fn observe_ends(vm: &mut Vm) -> Outcome<()> {
     vm.revoke(Shortcut::UNOBSERVED_THREAD_ENDS)?;
     Err(Trap::original())
 }
 
 pub fn register(natives: &mut Natives) {
-    natives
-        .class("java/lang/ThreadGroup")
-        .add("uncaughtException", ANY_DESCRIPTOR, uncaught_exception)
-        .add("activeCount", "()I", count_threads)
-        .add("destroy", ANY_DESCRIPTOR, count_threads)
-        .add("enumerate", ANY_DESCRIPTOR, count_threads);
+    let mut group = natives.class("java/lang/ThreadGroup");
+    group.add("uncaughtException", ANY_DESCRIPTOR, uncaught_exception);
+    for observer in ["activeCount", "destroy", "enumerate", "interrupt", "list", "setDaemon"] {
+        group.add(observer, ANY_DESCRIPTOR, observe_ends);
+    }
 }

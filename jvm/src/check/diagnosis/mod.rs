@@ -6,8 +6,8 @@ mod livelock;
 mod notification;
 mod property;
 
+use super::conclusion::Survey;
 use super::narration::{EventId, Narration, Teller};
-use super::replay::Survey;
 use crate::report::{
     Clue, Explanation, HeldLock, StackFrame, ThreadReport, Violation, ViolationKind,
 };

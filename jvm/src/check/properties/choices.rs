@@ -5,7 +5,7 @@ use crate::check::transition::MAX_TURN_TICKS;
 use crate::interpreter::Suspension;
 use crate::report::{Assumption, ThrowableReport, ViolationKind};
 use crate::trap::Stop;
-use crate::{Outcome, Trap, Vm};
+use crate::{CodePlace, Outcome, Trap, Vm};
 
 /// Only an atomic block makes more than a few in one turn.
 const MAX_CHOICES_OF_A_TURN: usize = 1000;
@@ -78,7 +78,9 @@ impl Vm {
         if self.blames_other_test() {
             return self.halt(0);
         }
-        let report = ThrowableReport { description: message, stack: self.stack.describe() };
+        let reference = self.bare_method_reference().map(CodePlace::describe);
+        let stack = reference.into_iter().chain(self.stack.describe()).collect();
+        let report = ThrowableReport { description: message, stack };
         Ok(Trap::stop(Stop::Failed(ViolationKind::Property, vec![report])))
     }
 

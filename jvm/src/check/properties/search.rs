@@ -3,8 +3,8 @@
 use mc_core::{Expansion, Halt, StateId};
 
 use super::looking::Sight;
-use crate::check::checker::Pass;
 use crate::check::expansion::Fault;
+use crate::check::pass::Pass;
 use crate::trap::Stop;
 
 /// How many states are searched for an endless execution, once all that end have been dropped.

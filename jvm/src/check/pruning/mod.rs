@@ -14,10 +14,11 @@ use mc_core::{Expansion, Halt, StateId};
 pub(crate) use effects::{Aspect, EffectLog, Global};
 pub(super) use symmetry::LIKE_THREADS;
 
-use super::checker::Pass;
 use super::expansion::Fault;
+use super::knowledge::Knowledge;
+use super::pass::Pass;
+use crate::Reductions;
 use crate::guide::Guidance;
-use crate::{Reductions, Vm};
 use survey::Survey;
 use symmetry::Symmetry;
 
@@ -35,12 +36,9 @@ pub(super) struct Pruning {
 }
 
 impl Pruning {
-    pub fn new(mut reductions: Reductions, vm: &Vm) -> Self {
-        let knowledge = &vm.knowledge;
+    pub fn new(mut reductions: Reductions, knowledge: &Knowledge) -> Self {
         // A predicate may tell like threads apart in any state, and a formula needs every edge.
         reductions.symmetry &= !knowledge.has_predicates;
-        // Sorting threads would leave the positions of their protocols behind.
-        reductions.symmetry &= !vm.may_have_protocols();
         reductions.persistent_sets &= !knowledge.has_formulas;
         reductions.sleep_sets &= !knowledge.has_formulas;
         Self { reductions, ..Self::default() }
@@ -145,7 +143,7 @@ impl Pass {
 
     fn persistent_set(&mut self, duty: Duty) -> Option<PersistentSet> {
         let survey = &self.pruning.survey;
-        if survey.is_time_pressing || survey.has_too_many_threads || survey.quitters != 0 {
+        if survey.is_time_pressing || survey.has_too_many_threads {
             return None;
         }
         let prefers_most =
@@ -182,8 +180,7 @@ impl Pass {
             let sleepers = mover
                 .filter(|_| reductions.sleep_sets)
                 .map_or(0, |it| pruner.sleepers_after(it, &survey.outlooks, asleep));
-            pruner
-                .arrive(successor.state, symmetry.renumber(position, sleepers & !survey.quitters));
+            pruner.arrive(successor.state, symmetry.renumber(position, sleepers));
             true
         });
     }

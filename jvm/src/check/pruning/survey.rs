@@ -1,14 +1,14 @@
 //! Tries the threads of a state, and tells the pruner what each would do.
 
-use mc_core::pruning::{Ability, ActorSet, Duty, Guise, MAX_ACTORS, Outlook, Touch};
+use mc_core::pruning::{Ability, ActorSet, Duty, Guise, MAX_ACTORS, Outlook};
 use mc_core::{Actor, Expansion, Halt, StateId};
 use smallvec::SmallVec;
 
 use super::effects::Place;
 use crate::Timeouts;
-use crate::check::checker::Pass;
 use crate::check::deadlock::Stuck;
 use crate::check::expansion::Fault;
+use crate::check::pass::Pass;
 use crate::check::transition::Move;
 use crate::guide::Guidance;
 use crate::interpreter::Suspension;
@@ -25,8 +25,6 @@ pub(super) struct Survey {
     pub stuck: SmallVec<[Stuck; 8]>,
     /// The threads that can move, but have not been run.
     pub asleep: ActorSet,
-    /// Their move ends the program or fails.
-    pub quitters: ActorSet,
     pub reads_clock: bool,
     pub has_timers: bool,
     pub has_too_many_threads: bool,
@@ -63,7 +61,7 @@ impl Pass {
         survey.places.clear();
         survey.outlooks.clear();
         survey.stuck.clear();
-        (survey.asleep, survey.quitters, survey.reads_clock) = (0, 0, false);
+        (survey.asleep, survey.reads_clock) = (0, false);
         (survey.has_timers, survey.is_time_pressing) = (false, vm.semantics.spurious_wakeups);
         survey.has_too_many_threads = in_use > MAX_ACTORS;
         for (number, thread) in vm.threads[..in_use].iter().enumerate() {
@@ -138,10 +136,8 @@ impl Pass {
         let thread = usize::from(chosen.thread);
         let is_blocked = matches!(suspension, Suspension::Blocked);
         let is_vain = is_blocked && !self.vm.turn.has_progressed;
+        // Such a move is opaque, so it never sleeps, and a set that has it has all.
         let quits = matches!(suspension, Suspension::Stopped(_) | Suspension::Threw(_));
-        if !is_vain && self.vm.turn.was_waiting_visibly {
-            self.vm.effects.touches.push((Touch::OPAQUE, 0));
-        }
         let (pruner, survey) = (&mut self.pruning.pruner, &mut self.pruning.survey);
         let from = survey.places[thread].expect("only a living thread moves");
         let goes_on = !quits && !is_vain && self.vm.threads[thread].is_alive();
@@ -150,9 +146,6 @@ impl Pass {
             .outlooks
             .iter_mut()
             .find(|it| it.actor == chosen.thread && chosen.is_plain_run());
-        if quits && let Some(outlook) = &outlook {
-            survey.quitters |= outlook.bit();
-        }
         let mut touches = self.vm.effects.touches.len();
         if is_vain {
             let wait = self.vm.wait_of(thread);

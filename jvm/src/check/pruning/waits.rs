@@ -1,9 +1,12 @@
 //! Says who can set a blocked thread going.
+//!
+//! The clock is not among them. While a thread of a persistent set can move, a deadline passes only
+//! if it may come early, and then no set is chosen, or if that thread cycles for ever, and then it
+//! comes back to where it was.
 
 use mc_core::pruning::ActorSet;
 
 use super::Aspect;
-use crate::thread::Timer;
 use crate::{Blocker, Ref, Vm};
 
 pub(super) struct Wait {
@@ -52,7 +55,6 @@ impl Vm {
                 (None, ANYBODY, false)
             }
         };
-        let enablers = if status.timer == Timer::None { enablers } else { ANYBODY };
         Wait { touch, enablers, ends_by_touch }
     }
 

@@ -9,9 +9,9 @@ use smallvec::SmallVec;
 use super::Symmetry;
 use super::marker::Marker;
 use super::rearranging::Arrangement;
-use crate::check::checker::Pass;
 use crate::check::expansion::{CLOCK, Fault};
 use crate::check::knowledge::Lesson;
+use crate::check::pass::Pass;
 use crate::check::pruning::Pruning;
 use crate::check::pruning::effects::{Aspect, Name};
 use crate::guide::Guidance;
@@ -64,7 +64,6 @@ impl Pass {
             telltales.like_threads = 0;
             symmetry.marker.clear();
             symmetry.names.clear();
-
             symmetry.arrangements.clear();
         }
     }

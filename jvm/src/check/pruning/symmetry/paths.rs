@@ -4,7 +4,7 @@ use mc_core::{Expansion, StateId};
 
 use super::marker::Marker;
 use super::rearranging::Arrangement;
-use crate::check::checker::Pass;
+use crate::check::pass::Pass;
 use crate::guide::Guidance;
 
 impl Pass {

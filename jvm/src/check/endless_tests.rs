@@ -1,0 +1,101 @@
+//! Finds the states from which a test can never return.
+//!
+//! A test differs from a program in how it ends. Once it has returned, threads that wait for good
+//! are no deadlock. Until then, such a state is a livelock.
+
+use mc_core::{Edge, Expansion, Halt, StateId, Trapped};
+use rustc_hash::FxHashMap;
+
+use super::expansion::Fault;
+use super::findings::Claim;
+use super::pass::Pass;
+use super::side_search::SideSearch;
+use crate::report::Violation;
+
+/// How many states the search for a test that cannot end may walk at a time.
+const WALK_LIMIT: usize = 1_000_000;
+
+impl Pass {
+    /// Adds a fault if the test can never end from a state that has just been expanded.
+    pub fn check_test_can_end(
+        &mut self,
+        state: StateId,
+        out: &mut Expansion<Fault>,
+        is_pruned: bool,
+    ) -> Result<(), Halt> {
+        // Every cycle has an edge to an id that is not higher, and most new edges lead higher.
+        // Pruning may drop that edge, but the state with the highest id has no other.
+        let mut go_back = out.successors.iter().map(|successor| successor.state <= state);
+        let may_close_cycle = match is_pruned {
+            true => (!out.enabled.is_empty() || go_back.len() > 0) && go_back.all(|it| it),
+            false => go_back.any(|it| it),
+        };
+        if self.vm.test.is_none() || !may_close_cycle || self.findings.has_endless_test {
+            return Ok(());
+        }
+        let mut traps = std::mem::take(&mut self.time.endless);
+        let mut known = FxHashMap::<StateId, Vec<Edge>>::default();
+        let (limit, mut walk) = (self.vm.states_of_a_walk(WALK_LIMIT), SideSearch::default());
+        let trapped = traps.component(state, limit, &mut |from, position| {
+            walk.heed_budget(self, known.len())?;
+            Ok::<_, Halt>(
+                known
+                    .entry(from)
+                    .or_insert_with(|| self.edges_of_test(from))
+                    .get(position)
+                    .copied(),
+            )
+        });
+        self.time.endless = traps;
+        self.vm.allowance.settle();
+        match trapped? {
+            Trapped::No => {}
+            Trapped::Undecided => {
+                let reason = self.vm.budget().check_states(limit as u64 + 1);
+                let doubt = || "could not decide whether the test can end".to_owned();
+                return Err(Halt::Incomplete(reason.unwrap_or_else(doubt)));
+            }
+            // A write that the search has not yet learnt of may be what ends the cycle.
+            Trapped::Yes { .. } if !self.vm.knowledge.lessons.is_empty() => {
+                return Err(Halt::Restart);
+            }
+            // So may a deadline that was not let pass.
+            Trapped::Yes { .. } if self.time.doubt().is_some() => {}
+            Trapped::Yes { .. } => {
+                self.findings.has_endless_test = true;
+                out.faults
+                    .extend(self.findings.claim(Claim::EndlessTest).then_some(Fault::EndlessTest));
+            }
+        }
+        Ok(())
+    }
+
+    /// Extends a path that ends in a trap until it goes round, giving each thread its turn.
+    pub fn explain_endless_test(&mut self, path: &[StateId]) -> Violation {
+        let (mut states, mut hops) = (path.to_vec(), Vec::new());
+        let (mut seen, mut last_actor) = (FxHashMap::default(), None);
+        loop {
+            let state = states[states.len() - 1];
+            if let Some(entry) = seen.insert((state, last_actor), hops.len()) {
+                return self.explain_cycle(&states[..path.len() + entry], &hops[entry..]);
+            }
+            let successors = self.successors(state);
+            let next = successors.iter().position(|it| Some(it.actor) > last_actor).unwrap_or(0);
+            last_actor = Some(successors[next].actor);
+            states.push(successors[next].state);
+            hops.push(next);
+        }
+    }
+
+    fn edges_of_test(&mut self, from: StateId) -> Vec<Edge> {
+        self.store.restore(&mut self.vm, from);
+        if self.vm.has_test_ended() || self.vm.is_other_test_running() {
+            return vec![Edge::Exit];
+        }
+        let Expansion { successors, transitions, .. } = self.expand_again(from);
+        if transitions as usize > successors.len() {
+            return vec![Edge::Exit];
+        }
+        successors.iter().map(|it| Edge::To { state: it.state, marked: false }).collect()
+    }
+}
