@@ -1,6 +1,9 @@
+import heddle.Verify;
+import java.util.ArrayList;
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.*;
 import java.util.concurrent.locks.*;
+import java.util.function.IntSupplier;
 
 /** What the threads of a generated program share. A wait gives 1 on a timeout, 2 on an interrupt. */
 class World {
@@ -28,9 +31,35 @@ class World {
     static final CompletableFuture<Integer> promise = new CompletableFuture<>();
     static final ThreadLocal<Box> local = ThreadLocal.withInitial(Box::new);
 
+    static final ReentrantLock fairLock = new ReentrantLock(true);
+    static final ReentrantReadWriteLock shared = new ReentrantReadWriteLock();
+    static final StampedLock stamped = new StampedLock();
+    static final ConcurrentHashMap<Integer, Integer> map = new ConcurrentHashMap<>();
+    static final BlockingQueue<Integer> linked = new LinkedBlockingQueue<>(1), handOver = new SynchronousQueue<>();
+    static final ConcurrentSkipListMap<Integer, Integer> sorted = new ConcurrentSkipListMap<>();
+    static final ConcurrentLinkedDeque<Integer> deque = new ConcurrentLinkedDeque<>();
+    static final TransferQueue<Integer> transfers = new LinkedTransferQueue<>();
+    static final CyclicBarrier barrier = new CyclicBarrier(2);
+    static final Exchanger<Integer> exchanger = new Exchanger<>();
+    static final Gate gate = new Gate();
+    static final Semaphore fairPermits = new Semaphore(0, true);
+    static final Condition written = shared.writeLock().newCondition();
+    static final CompletableFuture<Integer> later = new CompletableFuture<>();
+    static final ForkJoinTask<Integer> job = ForkJoinTask.adapt(() -> flag0++);
+    static final Phaser phaser = new Phaser(2);
+    static final LongAdder adder = new LongAdder();
+    static final ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), World::daemon);
+
     static volatile Box slot;
     static Box plainSlot;
     static volatile Thread volatileThread;
+
+    @SuppressWarnings("serial")
+    static final class Gate extends AbstractQueuedSynchronizer {
+        @Override protected boolean tryAcquire(int ignored) { return compareAndSetState(0, 1); }
+        @Override protected boolean tryRelease(int ignored) { setState(0); return true; }
+    }
 
     static final class Early {
         static int value = flag0 + 1;
@@ -56,7 +85,7 @@ class World {
             return 1;
         } catch (InterruptedException e) {
             return 2;
-        } catch (CancellationException e) {
+        } catch (CancellationException | BrokenBarrierException e) {
             return 3;
         } catch (Exception e) {
             throw new IllegalStateException(e);
@@ -130,6 +159,47 @@ class World {
 
     static int get(Future<Integer> future, long millis) {
         return attempt(() -> future.get(millis, TimeUnit.MILLISECONDS) != null);
+    }
+
+    static int holding(Lock lock, IntSupplier body) {
+        lock.lock();
+        try { return body.getAsInt(); } finally { lock.unlock(); }
+    }
+
+    static int atomically(IntSupplier body) {
+        int[] result = new int[1];
+        Verify.atomic(() -> result[0] = body.getAsInt());
+        return result[0];
+    }
+
+    static int meet() { return attempt(() -> barrier.await(2, TimeUnit.SECONDS) == 0); }
+
+    static int orZero(Integer number) { return number == null ? 0 : number; }
+
+    static int tryBriefly(Lock lock) {
+        if (!lock.tryLock()) return 1;
+        lock.unlock();
+        return 0;
+    }
+
+    static int tryBriefly(Lock lock, long millis) {
+        int failure = attempt(() -> lock.tryLock(millis, TimeUnit.MILLISECONDS));
+        if (failure == 0) lock.unlock();
+        return failure;
+    }
+
+    static Thread daemon(Runnable body) {
+        Thread thread = new Thread(body, "pooled");
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    static int execute(Runnable job) {
+        try { pool.execute(job); return 0; } catch (RejectedExecutionException e) { return 1; }
+    }
+
+    static void awaitRest(Thread thread) {
+        while (thread.getState() == Thread.State.RUNNABLE) Thread.onSpinWait();
     }
 
     static int bump(Box box) { return box == null ? 0 : ++box.result; }

@@ -14,6 +14,9 @@ use crate::java::{MAIN_CLASS, source};
 use crate::syntax::Program;
 use crate::variant::Variant;
 
+/// They are there to be compared with the real code of the library, which has many states.
+const EFFORT_FOR_DUELS: u64 = 10;
+
 pub struct Batch<'a> {
     pub programs: &'a [Program],
     effort: u64,
@@ -37,7 +40,9 @@ impl<'a> Batch<'a> {
 
     /// `None` if the program is too large. An error says what Heddle has done wrong.
     pub fn check(&mut self, index: usize, variant: &Variant) -> Result<Option<Answer>, String> {
-        let variant = variant.raised(self.effort);
+        let is_duel = self.programs[index].workers.len() == 1;
+        let variant =
+            variant.raised(self.effort.saturating_mul(if is_duel { EFFORT_FOR_DUELS } else { 1 }));
         catch_unwind(AssertUnwindSafe(|| self.search_and_replay(index, &variant)))
             .unwrap_or_else(|_| Err("it panics".to_owned()))
     }

@@ -6,11 +6,14 @@
 use fastrand::Rng;
 use jvm::{Semantics, Sleeps, Timeouts};
 
-use crate::snippets::{TOPICS, Topic};
+use crate::snippets::{HEAVY_TOPICS, INTERRUPTS, TOPICS, Topic};
 use crate::syntax::{Block, Form, Program, Role, Snippet, Statement, Value, Variable, Worker};
 
 pub fn generate(seed: u64) -> Program {
     let mut random = Rng::with_seed(seed);
+    if random.u8(..3) == 0 {
+        return Generator::new(random, 1).duel();
+    }
     let shapes: [&[usize]; 8] =
         [&[0, 0], &[0, 0], &[0, 0, 0], &[0, 1, 1], &[0, 0, 1], &[0, 1], &[0, 1, 2], &[0, 0, 1, 1]];
     let workers = shapes[random.usize(..shapes.len())].to_vec();
@@ -71,6 +74,30 @@ impl Generator {
         }
     }
 
+    /// `main` and one worker use one topic, and perhaps interrupts. That is small enough for the
+    /// library's real code, and shows what a model hides of an operation that is half done.
+    fn duel(mut self) -> Program {
+        let topics: Vec<_> = TOPICS.iter().chain(HEAVY_TOPICS).collect();
+        self.topics = vec![self.pick(&topics); 2];
+        if self.one_in(3) {
+            self.topics.push(&INTERRUPTS);
+        }
+        (self.kinds, self.has_gossip) = (vec![Kind::Observe, Kind::Call, Kind::Branch], false);
+        let role = Role { body: self.block(2, 1), form: Form::Lambda, is_daemon: false };
+        let mut main = self.block(1, 0);
+        main.push(Statement::Start(0));
+        main.extend([self.statement(1), self.statement(0)]);
+        main.extend(self.harvest());
+        Program {
+            roles: vec![role],
+            workers: vec![0],
+            main,
+            main_has_locals: false,
+            is_made_late: false,
+            semantics: Semantics { timeouts: self.timeouts(), ..Semantics::default() },
+        }
+    }
+
     fn program(mut self, workers: Vec<usize>) -> Program {
         let longest = if workers.len() > 2 { 2 } else { 4 };
         let mut roles: Vec<Role> = (0..=workers[workers.len() - 1])
@@ -102,12 +129,16 @@ impl Generator {
             main_has_locals: !is_nested && self.random.bool(),
             is_made_late: !is_nested && self.one_in(4),
             semantics: Semantics {
-                timeouts: if self.one_in(6) { Timeouts::Any } else { Timeouts::Last },
+                timeouts: self.timeouts(),
                 sleeps: if self.one_in(6) { Sleeps::Ordered } else { Sleeps::Unordered },
                 spurious_wakeups: self.one_in(20),
                 ..Semantics::default()
             },
         }
+    }
+
+    fn timeouts(&mut self) -> Timeouts {
+        if self.one_in(6) { Timeouts::Any } else { Timeouts::Last }
     }
 
     /// Like threads that draw a ticket go different ways, and so have different futures.
@@ -185,7 +216,7 @@ impl Generator {
     }
 
     fn value(&mut self) -> Value {
-        if !self.one_in(3)
+        if (self.workers == 1 || !self.one_in(3))
             && let Some(snippet) = self.snippet(|topic| topic.values)
         {
             return Value::Call(snippet);

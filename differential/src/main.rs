@@ -1,9 +1,10 @@
 //! Compares the reductions, or Heddle and HotSpot, on the programs of a range of seeds.
 
-use std::fs;
+use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::{fmt, fs, io};
 
 use clap::Parser;
 use heddle_differential::sequential::Comparison;
@@ -57,13 +58,17 @@ fn compare_reductions(options: &Options) -> Result<usize, String> {
         let known = tally.disagreements.len();
         tally.add(seeds)?;
         for disagreement in &tally.disagreements[known..] {
-            println!("{disagreement}");
+            say(format_args!("{disagreement}"))?;
             options.keep(disagreement.seed, &disagreement.source(!options.no_shrink)?)?;
         }
-        println!("{} programs, {} disagreements", tally.programs, tally.disagreements.len());
+        say(format_args!(
+            "{} programs, {} disagreements",
+            tally.programs,
+            tally.disagreements.len()
+        ))?;
     }
     for (name, agreements) in &tally.agreements {
-        println!("{agreements:>8} agree: {name}");
+        say(format_args!("{agreements:>8} agree: {name}"))?;
     }
     Ok(tally.disagreements.len())
 }
@@ -73,17 +78,21 @@ fn compare_with_java(options: &Options, heddle: &Path) -> Result<usize, String> 
     let (mut comparison, mut count) = (Comparison::new(heddle)?, 0);
     for seeds in options.batches(SEQUENTIAL_BATCH) {
         for disagreement in comparison.add(seeds.clone())? {
-            println!("{disagreement}");
+            say(format_args!("{disagreement}"))?;
             let source = comparison.source(&disagreement, !options.no_shrink)?;
             options.keep(disagreement.seed, &source)?;
             count += 1;
         }
-        println!("{} programs, {count} disagreements", seeds.end - options.first);
+        say(format_args!("{} programs, {count} disagreements", seeds.end - options.first))?;
     }
     for (way, agreements) in &comparison.agreements {
-        println!("{agreements:>8} agree: {way}");
+        say(format_args!("{agreements:>8} agree: {way}"))?;
     }
     Ok(count)
+}
+
+fn say(line: fmt::Arguments<'_>) -> Result<(), String> {
+    writeln!(io::stdout(), "{line}").map_err(|error| format!("cannot write the output: {error}"))
 }
 
 impl Options {
@@ -98,7 +107,7 @@ impl Options {
         let file = folder.join(format!("{MAIN_CLASS}.java"));
         let written = fs::create_dir_all(folder).and_then(|()| fs::write(&file, source));
         written.map_err(|error| format!("cannot write {}: {error}", file.display()))?;
-        println!("    see {}", file.display());
+        say(format_args!("    see {}", file.display()))?;
         Ok(())
     }
 }

@@ -18,7 +18,8 @@ fn all_reductions_agree_on_generated_programs() {
 #[test]
 fn further_workers_heed_folded_states() {
     let mut tally = Tally::new(1);
-    tally.add(201..203).unwrap();
+    tally.add(167..168).unwrap();
+    tally.add(173..174).unwrap();
     assert!(tally.disagreements.is_empty(), "{tally:?}");
     assert_eq!(tally.agreements["bfs with 3 jobs"], 2);
 }
