@@ -230,6 +230,7 @@ pub const TOPICS: &[Topic] = &[
             "bit(transfers.tryTransfer(2))",
             "orZero(transfers.poll())",
             "attempt(() -> transfers.poll(2, TimeUnit.SECONDS) != null)",
+            "attempt(() -> transfers.poll(0, TimeUnit.SECONDS) != null)",
             "bit(transfers.hasWaitingConsumer())",
             "transfers.size()",
         ],
@@ -288,6 +289,7 @@ pub const HEAVY_TOPICS: &[Topic] = &[
         statements: &["holding(shared.writeLock(), () -> { written.signal(); return 0; })"],
         values: &[
             "holding(shared.writeLock(), () -> attempt(() -> written.await(2, TimeUnit.SECONDS)))",
+            "holding(shared.writeLock(), () -> attempt(() -> written.await(0, TimeUnit.SECONDS)))",
             "holding(shared.writeLock(), () -> holding(shared.readLock(), () -> flag0++))",
             "holding(shared.readLock(), () -> tryBriefly(shared.writeLock(), 2000))",
             "tryBriefly(shared.readLock(), 0)",

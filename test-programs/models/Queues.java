@@ -27,6 +27,11 @@ class Queues extends Scenarios {
         return all(queue.offer(1, 1, SECONDS), consumer.result(), queue.poll());
     }
 
+    static Object pollInterrupted(BlockingQueue<Integer> queue) throws Exception {
+        Thread.currentThread().interrupt();
+        return flagged(queue.poll(1, SECONDS));
+    }
+
     // scenario: 50 states
     // scenario: 100 states, any timeout
     static Object linked() throws Exception {
@@ -67,6 +72,14 @@ class Queues extends Scenarios {
         return handOver(new SynchronousQueue<>(fair));
     }
 
+    // scenario: 100 states
+    // scenario: 100 states, fair
+    static Object synchronousWithdrawn() throws Exception {
+        BlockingQueue<Integer> queue = new SynchronousQueue<>(fair);
+        Party consumer = call(() -> pollInterrupted(queue));
+        return all(queue.offer(1), consumer.result());
+    }
+
     // scenario: 200 states
     // scenario: 200 states, fair
     static Object synchronousInterrupted() throws Exception {
@@ -79,6 +92,13 @@ class Queues extends Scenarios {
         TransferQueue<Integer> queue = new LinkedTransferQueue<>();
         Party consumer = call(() -> queue.poll(1, SECONDS));
         return all(queue.hasWaitingConsumer(), queue.tryTransfer(1), queue.tryTransfer(2, 2, SECONDS), consumer.result());
+    }
+
+    // scenario: 150 states
+    static Object transferWithdrawn() throws Exception {
+        TransferQueue<Integer> queue = new LinkedTransferQueue<>();
+        Party consumer = call(() -> all(queue.poll(0, SECONDS), pollInterrupted(queue)));
+        return all(queue.tryTransfer(1), consumer.result());
     }
 
     // On some JDKs the poll that loses the first element finds none.

@@ -46,6 +46,16 @@ class ReadWriteLocks extends Scenarios {
         return all(lock.getReadLockCount(), reader.result());
     }
 
+    // A wait that is over at once still lets go of the lock.
+    // scenario: 150 states
+    // scenario: 150 states, fair
+    static Object briefWait() throws Exception {
+        Lock writing = lock.writeLock();
+        writing.lock();
+        Party other = call(() -> use(writing, writing.tryLock()));
+        return all(writing.newCondition().await(0, SECONDS), other.result());
+    }
+
     // scenario: 450 states
     static Object optimistic() throws Exception {
         Party writer = run(() -> {

@@ -110,6 +110,14 @@ class Synchronizers extends Scenarios {
         return all(attempt(() -> exchanger.exchange("b", 1, SECONDS)), other.result());
     }
 
+    // Each takes its offer back at once, and they can still meet.
+    // scenario: 100 states, sampled for 2 outcomes
+    static Object exchangerImpatient() throws Exception {
+        Exchanger<String> exchanger = new Exchanger<>();
+        Party other = call(() -> exchanger.exchange("a", 0, SECONDS));
+        return all(attempt(() -> exchanger.exchange("b", 0, SECONDS)), other.result());
+    }
+
     // scenario: 600 states
     // scenario: 1800 states, fair, any timeout
     static Object own() throws Exception {

@@ -17,6 +17,7 @@ pub mod steps;
 pub mod swallowed;
 mod synchronizer;
 mod thread_pool;
+pub mod withdrawal;
 
 use jvm::{ANY_DESCRIPTOR, Blocker, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm, Wakeup};
 
@@ -34,6 +35,7 @@ pub fn register(natives: &mut Natives) {
     swallowed::register(natives);
     synchronizer::register(natives);
     thread_pool::register(natives);
+    withdrawal::register(natives);
     natives
         .class(LOCK_SUPPORT)
         .add_raw("getBlocker", ANY_DESCRIPTOR, steps::revoking(&WITHOUT_PARKING))

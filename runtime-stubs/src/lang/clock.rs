@@ -3,6 +3,8 @@
 use jvm::report::Assumption;
 use jvm::{Natives, Outcome, Vm};
 
+use crate::concurrent::withdrawal;
+
 /// What `currentTimeMillis` shows when the program starts: the first moment of 2025, UTC.
 pub const EPOCH_MILLIS: i64 = 1_735_689_600_000;
 
@@ -48,6 +50,7 @@ fn elapsed(vm: &mut Vm) -> Outcome<i64> {
     } else if crate::libraries::logback::is_stamping(vm) {
         Ok(vm.stamp_time()? as i64)
     } else {
+        withdrawal::look_at_deadline(vm, caller);
         Ok(vm.read_clock()? as i64)
     }
 }
