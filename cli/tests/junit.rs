@@ -152,6 +152,24 @@ fn selectors_take_methods_globs_and_nested_classes() {
 }
 
 #[test]
+fn the_name_of_an_invocation_selects_it() {
+    let wanted = [
+        ("ClassTemplateTest#divides[2][1]", "verified"),
+        ("FactoryTest#counters[2][1]", "verified"),
+        ("FactoryTest#counters[2][2]", "assertion"),
+        ("OrderedTest#adds[2]", "verified"),
+        ("ParameterizedCounterTest#volatileCounter[2]", "assertion"),
+    ];
+    let mut words = vec!["--json", "-", "FactoryTest#counters[2]"];
+    words.extend(wanted.iter().map(|it| it.0).filter(|it| !it.ends_with("[2][2]")));
+    let results = results(&test(&Sandbox::new(), &words));
+    let got: Vec<_> =
+        results.iter().map(|it| (it["target"].as_str().unwrap(), answer(it))).collect();
+    assert_eq!(got, wanted);
+    assert_eq!(listed(&["OrderedTest#adds[2]"]), ["OrderedTest#adds[2]"]);
+}
+
+#[test]
 fn a_glob_looks_into_a_jar_for_the_users_classes() {
     let sandbox = Sandbox::new();
     let jar = sandbox.path("tests.jar");
@@ -261,6 +279,8 @@ fn finding_no_test_is_never_a_pass() {
     let on = |classes: &Path, jars, words: &[&str]| test_on(&sandbox, classes, jars, words);
     let refusals = [
         (test(&sandbox, &["SkippedTest#missing"]), "SkippedTest#missing matches no test"),
+        (test(&sandbox, &["SkippedTest#disabled[1]"]), "disabled[1] matches no test"),
+        (test(&sandbox, &["FactoryTest#counters[3]"]), "has no such invocation"),
         (test(&sandbox, &["MissingTest"]), "cannot find the class MissingTest"),
         (test(&sandbox, &["TaggedTest", "--include-tag", "missing"]), "leave no test"),
         (test(&sandbox, &["--include-tag", "a &"]), "expected a tag and found the end"),

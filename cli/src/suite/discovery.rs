@@ -33,6 +33,7 @@ impl<'a> Discovery<'a> {
                 origin: 0,
                 obstacle,
                 repetitions_differ: false,
+                invocation: Vec::new(),
             };
             match listed {
                 Ok(found) => {

@@ -3,6 +3,9 @@
 //! JUnit knows them only as it runs, and each must start from fresh state. So they are asked for by
 //! number, until one is not there.
 
+use std::ops::RangeInclusive;
+use std::slice;
+
 use jvm::{FoundTest, TestNote, TestRun};
 
 use super::Test;
@@ -18,9 +21,29 @@ pub fn for_each_invocation(
     check: &mut Check<'_>,
     report: &mut dyn FnMut(Outcome),
 ) -> Result<(), Error> {
-    let repetitions_differ = test.repetitions_differ;
-    Walk { check, report, repetitions_differ }.test(test.found.clone(), &test.name, 0)
+    let mut has_result = false;
+    let report = &mut |outcome| {
+        has_result = true;
+        report(outcome);
+    };
+    let (repetitions_differ, chosen) = (test.repetitions_differ, test.invocation.iter());
+    Walk { check, report, repetitions_differ, chosen }.test(test.found.clone(), &test.name, 0)?;
+    if has_result || !test.is_one_invocation() {
+        return Ok(());
+    }
+    Err(Error::bad_input(format!(
+        "the selector {} matches no test: {} has no such invocation",
+        test.chosen_name(),
+        test.name
+    )))
 }
+
+/// Whether its results are numbered as it runs.
+pub fn has_invocations(test: &FoundTest) -> bool {
+    end_of_class_template(&test.id).is_some() || !kinds_of_children(test).is_empty()
+}
+
+const TEMPLATE: &str = "test-template";
 
 // The kinds of child that a node can have.
 const INVOCATION: &[&str] = &["test-template-invocation"];
@@ -31,6 +54,8 @@ struct Walk<'a, 'b> {
     check: &'a mut Check<'b>,
     report: &'a mut dyn FnMut(Outcome),
     repetitions_differ: bool,
+    /// The one number to ask for at each further level.
+    chosen: slice::Iter<'a, u32>,
 }
 
 /// What asking for a child by its number has shown.
@@ -48,13 +73,12 @@ impl Walk<'_, '_> {
         if let Some(end) = end_of_class_template(&test.id[settled..]) {
             return self.class_invocations(&test, name, settled + end);
         }
-        let id = test.id.clone();
-        let kind = id.rsplit_once("]/[").and_then(|(_, last)| last.split(':').next());
-        match kind {
-            Some("test-template") if test.is_repeated => return self.repetitions(test, name),
-            Some("test-template") => return self.children(&mut test, &id, name, INVOCATION),
-            Some("test-factory") => return self.children(&mut test, &id, name, DYNAMIC),
-            _ => {}
+        let (id, kinds) = (test.id.clone(), kinds_of_children(&test));
+        if !kinds.is_empty() {
+            return self.children(&mut test, &id, name, kinds);
+        }
+        if kind(&id) == Some(TEMPLATE) {
+            return self.repetitions(test, name);
         }
         let (outcome, notes) = (self.check)(TestRun::new(id, test.predecessors), name)?;
         (self.report)(judged(outcome, &notes));
@@ -88,7 +112,7 @@ impl Walk<'_, '_> {
 
     fn class_invocations(&mut self, test: &FoundTest, name: &str, end: usize) -> Result<(), Error> {
         let class = &test.id[..end];
-        for number in 1.. {
+        for number in self.next_numbers() {
             let invocation = child(class, CLASS_INVOCATION, number);
             let probe = TestRun::Alone(invocation.clone());
             if !matches!(self.ask_for(probe, name, number)?, Child::Container) {
@@ -110,7 +134,14 @@ impl Walk<'_, '_> {
         name: &str,
         kinds: &[&str],
     ) -> Result<(), Error> {
-        'numbers: for number in 1.. {
+        let numbers = self.next_numbers();
+        if test.is_ordered {
+            // Those that are passed over still run first. JUnit ignores an id of the wrong kind.
+            for number in 1..*numbers.start() {
+                test.predecessors.extend(kinds.iter().map(|kind| child(parent, kind, number)));
+            }
+        }
+        'numbers: for number in numbers {
             for kind in kinds {
                 let id = child(parent, kind, number);
                 let run = TestRun::new(id.clone(), test.predecessors.clone());
@@ -130,6 +161,10 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
+    fn next_numbers(&mut self) -> RangeInclusive<u32> {
+        self.chosen.next().map_or(1..=u32::MAX, |&number| number..=number)
+    }
+
     /// Checks a child, and reports it unless there is nothing to say.
     fn ask_for(&mut self, run: TestRun, name: &str, number: u32) -> Result<Child, Error> {
         let (mut outcome, notes) = (self.check)(run, &format!("{name}[{number}]"))?;
@@ -147,6 +182,19 @@ impl Walk<'_, '_> {
         };
         (self.report)(judged(outcome, &notes));
         Ok(child)
+    }
+}
+
+fn kind(id: &str) -> Option<&str> {
+    id.rsplit_once("]/[").and_then(|(_, last)| last.split(':').next())
+}
+
+/// Of the children that have results of their own.
+fn kinds_of_children(test: &FoundTest) -> &'static [&'static str] {
+    match kind(&test.id) {
+        Some(TEMPLATE) if !test.is_repeated => INVOCATION,
+        Some("test-factory") => DYNAMIC,
+        _ => &[],
     }
 }
 

@@ -29,11 +29,22 @@ pub struct Test {
     obstacle: Option<Failure>,
     /// It is repeated, and can tell which repetition it is.
     repetitions_differ: bool,
+    /// The numbers of the one invocation that is chosen, from the outside in; none for all.
+    invocation: Vec<u32>,
 }
 
 impl Test {
     /// The binary name.
     pub fn class(&self) -> &str {
         self.name.split('#').next().unwrap_or_default()
+    }
+
+    pub fn is_one_invocation(&self) -> bool {
+        !self.invocation.is_empty()
+    }
+
+    /// The name, with the numbers of the chosen invocation.
+    pub fn chosen_name(&self) -> String {
+        self.invocation.iter().fold(self.name.clone(), |name, number| format!("{name}[{number}]"))
     }
 }

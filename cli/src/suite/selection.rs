@@ -7,11 +7,14 @@ use std::str::FromStr;
 use wildmatch::WildMatch;
 
 use super::classes::{candidates_if, with_outer_classes};
+use super::invocations::has_invocations;
 use super::{TagExpression, Test};
 use crate::exit::Error;
 use crate::files::absolute;
 use crate::options::TestFilter;
 use crate::program::class_named_by;
+
+const MAX_INVOCATION: u32 = 1_000_000;
 
 pub struct Selection {
     /// A `.java` file, all of whose tests count.
@@ -93,8 +96,8 @@ impl Selection {
             return Err(obstacle.map_or_else(no_test, Error::from));
         }
         let Shard { number, count } = self.filter.shard.unwrap_or(Shard { number: 1, count: 1 });
-        let mut chosen: Vec<Test> =
-            selected.into_iter().skip(number - 1).step_by(count).cloned().collect();
+        let in_shard = selected.into_iter().skip(number - 1).step_by(count);
+        let mut chosen: Vec<Test> = in_shard.flat_map(|test| self.parts_of(test)).collect();
         // As in JUnit, a test that a filter leaves out does not run before the others either.
         let running: HashSet<&String> = tagged.iter().map(|test| &test.found.id).collect();
         for test in &mut chosen {
@@ -123,6 +126,18 @@ impl Selection {
     fn is_selected(&self, test: &Test) -> bool {
         self.selectors.is_empty() || self.selectors.iter().any(|it| it.matches(test))
     }
+
+    /// A selected test, once for each invocation that is chosen, unless all are.
+    fn parts_of(&self, test: &Test) -> Vec<Test> {
+        if self.selectors.is_empty() || self.selectors.iter().any(|it| it.matches_whole(test)) {
+            return vec![test.clone()];
+        }
+        let mut chosen: Vec<_> =
+            self.selectors.iter().filter_map(|it| it.invocation_of(test)).collect();
+        chosen.sort();
+        chosen.dedup_by(|inner, outer| inner.starts_with(outer));
+        chosen.into_iter().map(|invocation| Test { invocation, ..test.clone() }).collect()
+    }
 }
 
 impl Test {
@@ -150,8 +165,21 @@ impl Selector {
         with_outer_classes(class).any(|name| pattern.matches(name))
     }
 
-    /// A suite stands for its members. Any method may be in a class that cannot be listed.
     fn matches(&self, test: &Test) -> bool {
+        self.matches_whole(test) || self.invocation_of(test).is_some()
+    }
+
+    /// The numbers that follow the test's name, if it spells out one of the test's results.
+    fn invocation_of(&self, test: &Test) -> Option<Vec<u32>> {
+        let rest = self.text.strip_prefix(&test.name).filter(|_| has_invocations(&test.found))?;
+        let numbers = rest.strip_prefix('[')?.strip_suffix(']')?.split("][");
+        // A bound keeps a typing error from naming billions of predecessors.
+        let number = |text: &str| text.parse().ok().filter(|it| (1..=MAX_INVOCATION).contains(it));
+        numbers.map(number).collect()
+    }
+
+    /// A suite stands for its members. Any method may be in a class that cannot be listed.
+    fn matches_whole(&self, test: &Test) -> bool {
         self.matches_name(&test.name)
             || self.has_class(&test.found_in)
                 && (test.obstacle.is_some() || self.has_method(&test.name))

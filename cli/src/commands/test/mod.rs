@@ -49,7 +49,8 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
         tests.retain(is_meant);
     }
     if options.list {
-        let names: String = tests.iter().map(|test| crate::report::test_name(&test.name)).collect();
+        let names: String =
+            tests.iter().map(|test| crate::report::test_name(&test.chosen_name())).collect();
         return output::to_stdout(&names).map(|()| Exit::Success);
     }
 
@@ -75,7 +76,7 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
             break;
         }
     }
-    if method.is_none() {
+    if method.is_none() && !tests.iter().any(Test::is_one_invocation) {
         let is_all = options.selectors.is_empty() && tests.len() == found.len() && !pace.fail_fast;
         config.warn_of_idle_entries(&outcomes, is_all);
     }
