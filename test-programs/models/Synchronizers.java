@@ -56,6 +56,17 @@ class Synchronizers extends Scenarios {
         return all(permits.tryAcquire(0, SECONDS), permits.availablePermits(), waiter.result());
     }
 
+    // Main can fail to get the permit, and then queue behind a waiter that wants more than there is.
+    // scenario: 400 states
+    static Object semaphoreOvertaken() throws Exception {
+        Semaphore permits = new Semaphore(0);
+        Party greedy = call(() -> {
+            permits.release();
+            return permits.tryAcquire(2, 1, SECONDS);
+        });
+        return all(permits.tryAcquire(1, SECONDS), greedy.result());
+    }
+
     // scenario: 150 states
     // scenario: 150 states, fair
     static Object semaphoreInterrupted() throws Exception {

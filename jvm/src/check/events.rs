@@ -3,7 +3,7 @@
 //! Objects go by their addresses, so the execution must run without a restore in between.
 
 use super::{Access, Lock};
-use crate::{CodePlace, Vm};
+use crate::{CodePlace, Ref, Vm};
 
 #[derive(Clone)]
 pub(crate) struct Event {
@@ -24,9 +24,11 @@ pub(crate) enum EventKind {
     Release(Lock),
     /// The new thread's number and name.
     Start(usize, String),
-    /// The name of a thread that has been waited for. A `Synchronize` comes with it.
+    /// The name of a thread that has been waited for. The taking of its monitor comes with it.
     Join(String),
-    /// Any other operation of a native that may order threads, such as `join` or `unpark`.
+    /// A look at whether this thread is alive.
+    Sight(Ref),
+    /// Any other operation of a native that may order threads, such as `unpark`.
     Synchronize,
 }
 

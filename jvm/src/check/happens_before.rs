@@ -187,6 +187,10 @@ impl<'a> Clocks<'a> {
             }
             EventKind::Start(thread, _) => self.threads.entry(thread).or_default().join(&clock),
             EventKind::Join(_) => {}
+            // A thread's monitor is released at its start and at its end.
+            EventKind::Sight(thread) => {
+                self.receive(Channel::Lock(Lock::Monitor(thread)), &mut clock)
+            }
             EventKind::Synchronize => {
                 self.receive(Channel::Library, &mut clock);
                 self.send(Channel::Library, &clock);

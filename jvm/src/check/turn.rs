@@ -117,8 +117,13 @@ impl Vm {
     /// learnt, so that a replay, which has learnt nothing, still counts the same places.
     pub fn ordered_if(&mut self, is_ordered: bool) -> Outcome<()> {
         self.ordered_in_time(is_ordered)?;
-        self.emit(|_| EventKind::Synchronize);
+        self.assume_order();
         Ok(())
+    }
+
+    /// Says that what has just been announced may make other threads' past happen before this one.
+    pub fn assume_order(&mut self) {
+        self.emit(|_| EventKind::Synchronize);
     }
 
     /// [`Vm::ordered_if`], for an operation that makes nothing happen before anything else.

@@ -125,6 +125,15 @@ impl Vm {
         Ok(())
     }
 
+    /// Announces a look at whether a thread has started or ended. It orders only what came before
+    /// those.
+    pub fn see_life_of(&mut self, thread: Ref) -> Outcome<()> {
+        self.look_at_threads(Some(thread));
+        self.ordered_in_time(thread != self.current_thread() && self.is_shared(thread))?;
+        self.emit(|_| EventKind::Sight(thread));
+        Ok(())
+    }
+
     /// The search does not see this look.
     pub fn is_thread_alive(&self, thread: Ref) -> bool {
         !thread.is_null() && self.get::<i64>(thread, "eetop") != 0

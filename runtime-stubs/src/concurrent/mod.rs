@@ -9,6 +9,7 @@ mod counters;
 mod fork_join;
 mod future_task;
 mod latch;
+mod latecomers;
 mod lingering;
 pub mod real_code;
 mod reentrant_lock;
@@ -28,6 +29,7 @@ pub fn register(natives: &mut Natives) {
     fork_join::register(natives);
     future_task::register(natives);
     latch::register(natives);
+    latecomers::register(natives);
     lingering::register(natives);
     reentrant_lock::register(natives);
     single_steps::register(natives);

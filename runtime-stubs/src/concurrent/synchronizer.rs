@@ -3,8 +3,8 @@
 
 use jvm::{Native, Natives, Shortcut, Trap};
 
-use super::receiver;
 use super::steps::{self, add_all};
+use super::{latecomers, receiver};
 
 /// Nobody counts or lists the threads in a queue.
 pub(super) const MODEL: Shortcut = Shortcut::reduction("own-synchronizers");
@@ -17,12 +17,24 @@ fn queueing() -> Native {
     })
 }
 
+fn acquire() -> Native {
+    let queueing = queueing();
+    Box::new(move |vm, arguments| {
+        // The overload that waits has a node, the amount and four more.
+        if let [_, _, amount, _, ..] = *arguments {
+            latecomers::begin_waiting(vm, receiver(arguments), amount as i32)?;
+        }
+        queueing(vm, arguments)
+    })
+}
+
 pub fn register(natives: &mut Natives) {
     for class in [
         "java/util/concurrent/locks/AbstractQueuedSynchronizer",
         "java/util/concurrent/locks/AbstractQueuedLongSynchronizer",
     ] {
-        let operations = ["acquire", "release", "releaseShared", "hasQueuedPredecessors"];
+        add_all(natives, class, &["acquire"], acquire);
+        let operations = ["release", "releaseShared", "hasQueuedPredecessors"];
         add_all(natives, class, &operations, queueing);
         // A waiter that has given up still holds back the threads behind it, in any synchronizer.
         add_all(natives, class, &["cancelAcquire"], steps::after_switch);

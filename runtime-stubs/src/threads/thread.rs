@@ -39,12 +39,10 @@ fn join(vm: &mut Vm, thread: Ref, millis: i64) -> Outcome<()> {
 
 /// Announces a look at whether a thread has started or ended.
 fn observe_life(vm: &mut Vm, thread: Ref) -> Outcome<()> {
-    let is_other = thread != vm.current_thread();
-    if is_other && vm.has_started(thread) {
+    if thread != vm.current_thread() && vm.has_started(thread) {
         vm.revoke(Shortcut::UNOBSERVED_THREAD_ENDS)?;
     }
-    vm.look_at_threads(Some(thread));
-    vm.ordered_if(is_other && vm.is_shared(thread))
+    vm.see_life_of(thread)
 }
 
 fn is_alive(vm: &mut Vm, thread: Ref) -> Outcome<bool> {
@@ -73,6 +71,7 @@ fn state(vm: &mut Vm, thread: Ref) -> Outcome<Ref> {
         vm.revoke(Shortcut::UNOBSERVED_THREAD_STATES)?;
     }
     observe_life(vm, thread)?;
+    vm.assume_order();
     Err(Trap::tail_call(convert, &[vm.thread_status(thread).to_register()]))
 }
 
