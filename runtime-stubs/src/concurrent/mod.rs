@@ -20,7 +20,9 @@ mod synchronizer;
 mod thread_pool;
 pub mod withdrawal;
 
-use jvm::{ANY_DESCRIPTOR, Blocker, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm, Wakeup};
+use jvm::{
+    ANY_DESCRIPTOR, Blocker, CodePlace, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm, Wakeup,
+};
 
 pub fn register(natives: &mut Natives) {
     completable::register(natives);
@@ -37,7 +39,7 @@ pub fn register(natives: &mut Natives) {
     swallowed::register(natives);
     synchronizer::register(natives);
     thread_pool::register(natives);
-    withdrawal::register(natives);
+    natives.class("java/lang/Thread").add("isInterrupted", "()Z", is_interrupted);
     natives
         .class(LOCK_SUPPORT)
         .add_raw("getBlocker", ANY_DESCRIPTOR, steps::revoking(&WITHOUT_PARKING))
@@ -61,6 +63,18 @@ fn unpark(vm: &mut Vm) -> Outcome<()> {
     }
     if caller.is_some_and(|class| class.is_user_code) {
         vm.revoke(single_steps::QUEUED_LOCKS)?;
+    }
+    Err(Trap::original())
+}
+
+/// A real `lock` clears its thread's interrupt flag for as long as it waits. The JDK's pools look
+/// only to spare a second interrupt, which would change nothing.
+fn is_interrupted(vm: &mut Vm, thread: Ref) -> Outcome<bool> {
+    let is_pool = |place: CodePlace| place.method.class.name.starts_with("java/util/concurrent/");
+    if thread == vm.current_thread() {
+        withdrawal::look_at_interrupt(vm);
+    } else if vm.may_be_interrupted() && !vm.frames().next().is_some_and(is_pool) {
+        vm.revoke(reentrant_lock::MODEL)?;
     }
     Err(Trap::original())
 }

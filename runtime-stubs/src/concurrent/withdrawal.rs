@@ -3,7 +3,7 @@
 //! Such a wait has made an offer, or let go of a lock, and takes that back. Others can use it in
 //! between, so the step ends where the wait finds its reason to give up.
 
-use jvm::{Natives, Outcome, Ref, Trap, Vm};
+use jvm::Vm;
 
 use super::steps;
 
@@ -22,14 +22,9 @@ pub fn look_at_deadline(vm: &mut Vm, class: &str) {
     }
 }
 
-fn is_interrupted(vm: &mut Vm, thread: Ref) -> Outcome<bool> {
-    let is_own_flag = vm.is_in_step() && thread == vm.current_thread();
-    if is_own_flag && vm.is_interrupted() && !steps::is_pool_bookkeeping(vm) {
+/// To be called when a thread looks at its own interrupt flag, and leaves it as it is.
+pub(super) fn look_at_interrupt(vm: &mut Vm) {
+    if vm.is_in_step() && vm.is_interrupted() && !steps::is_pool_bookkeeping(vm) {
         vm.end_step();
     }
-    Err(Trap::original())
-}
-
-pub fn register(natives: &mut Natives) {
-    natives.class("java/lang/Thread").add("isInterrupted", "()Z", is_interrupted);
 }
