@@ -209,6 +209,11 @@ impl Vm {
         self.semantics.spurious_wakeups
     }
 
+    /// Whether a timed wait may expire while other threads could move.
+    pub fn times_out_at_any_moment(&self) -> bool {
+        self.semantics.timeouts == crate::Timeouts::Any
+    }
+
     /// Before the freeze, hands what the running native is about to do over to the search.
     pub fn end_prefix(&self) -> Outcome<()> {
         if self.heap.is_frozen() || self.has_one_schedule() {

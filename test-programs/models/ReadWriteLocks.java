@@ -22,7 +22,7 @@ class ReadWriteLocks extends Scenarios {
     }
 
     // scenario: 100 states
-    // scenario: 350 states, fair, any timeout
+    // scenario: 450 states, fair, any timeout
     static Object readerBehindWriter() throws Exception {
         lock.readLock().lock();
         Party writer = call(() -> use(lock.writeLock(), lock.writeLock().tryLock(5, SECONDS)));
@@ -44,6 +44,23 @@ class ReadWriteLocks extends Scenarios {
         reader.interrupt();
         lock.writeLock().unlock();
         return all(lock.getReadLockCount(), reader.result());
+    }
+
+    // A reader that has the lock still stands in the way, until it has left the queue.
+    // scenario: 700 states, fair
+    static Object notYetLeft() throws Exception {
+        lock.writeLock().lock();
+        Party reader = run(lock.readLock()::lock);
+        lock.writeLock().unlock();
+        return all(lock.getReadLockCount(), lock.readLock().tryLock(0, SECONDS), reader.result());
+    }
+
+    // scenario: 700 states
+    static Object stampedNotYetLeft() throws Exception {
+        long stamp = stamped.writeLock();
+        Party reader = run(stamped::readLock);
+        stamped.unlockWrite(stamp);
+        return all(stamped.isReadLocked(), stamped.tryReadLock(0, SECONDS) != 0, reader.result());
     }
 
     // A wait that is over at once still lets go of the lock.

@@ -56,8 +56,17 @@ class Synchronizers extends Scenarios {
         return all(permits.tryAcquire(0, SECONDS), permits.availablePermits(), waiter.result());
     }
 
+    // A waiter that has taken its permit still stands in the way, until it has left the queue.
+    // scenario: 400 states, fair
+    static Object semaphoreNotYetLeft() throws Exception {
+        Semaphore permits = new Semaphore(0, fair);
+        Party waiter = run(permits::acquireUninterruptibly);
+        permits.release(2);
+        return all(permits.availablePermits(), permits.tryAcquire(0, SECONDS), waiter.result());
+    }
+
     // Main can fail to get the permit, and then queue behind a waiter that wants more than there is.
-    // scenario: 400 states
+    // scenario: 600 states
     static Object semaphoreOvertaken() throws Exception {
         Semaphore permits = new Semaphore(0);
         Party greedy = call(() -> {

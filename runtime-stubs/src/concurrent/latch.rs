@@ -6,8 +6,9 @@ use super::await_lasting;
 
 pub(super) const MODEL: Shortcut = Shortcut::reduction("count-down-latch");
 
-/// `AbstractQueuedSynchronizer`'s waits, with a timeout in nanoseconds.
-fn await_zero(vm: &mut Vm, sync: Ref, timeout: Option<i64>) -> Outcome<bool> {
+/// `AbstractQueuedSynchronizer`'s waits, with a timeout in nanoseconds. Those on anything but a
+/// latch run as they are.
+pub(super) fn await_zero(vm: &mut Vm, sync: Ref, timeout: Option<i64>) -> Outcome<bool> {
     if vm.class_of(sync).name != "java/util/concurrent/CountDownLatch$Sync" || !vm.assumes(MODEL) {
         return Err(Trap::original());
     }
@@ -25,12 +26,9 @@ fn count_down(vm: &mut Vm, latch: Ref) -> Outcome<()> {
 
 pub fn register(natives: &mut Natives) {
     natives.class("java/util/concurrent/CountDownLatch").add("countDown", "()V", count_down);
-    natives
-        .class("java/util/concurrent/locks/AbstractQueuedSynchronizer")
-        .add("acquireSharedInterruptibly", ANY_DESCRIPTOR, |vm: &mut Vm, sync: Ref| {
-            await_zero(vm, sync, None)
-        })
-        .add("tryAcquireSharedNanos", "(IJ)Z", |vm: &mut Vm, sync: Ref, _: i32, nanos: i64| {
-            await_zero(vm, sync, Some(nanos))
-        });
+    natives.class("java/util/concurrent/locks/AbstractQueuedSynchronizer").add(
+        "acquireSharedInterruptibly",
+        ANY_DESCRIPTOR,
+        |vm: &mut Vm, sync: Ref| await_zero(vm, sync, None),
+    );
 }

@@ -3,13 +3,13 @@
 //! A model works on the real object's fields, and rests on a [`jvm::Shortcut`]. When the program
 //! does something that the model does not allow for, the search starts over on the real code.
 
+mod attempts;
 mod completable;
 mod condition;
 mod counters;
 mod fork_join;
 mod future_task;
 mod latch;
-mod latecomers;
 mod lingering;
 pub mod real_code;
 mod reentrant_lock;
@@ -25,13 +25,13 @@ use jvm::{
 };
 
 pub fn register(natives: &mut Natives) {
+    attempts::register(natives);
     completable::register(natives);
     condition::register(natives);
     counters::register(natives);
     fork_join::register(natives);
     future_task::register(natives);
     latch::register(natives);
-    latecomers::register(natives);
     lingering::register(natives);
     reentrant_lock::register(natives);
     single_steps::register(natives);

@@ -1,10 +1,10 @@
 //! The program's own subclasses of `AbstractQueuedSynchronizer`. Their `tryAcquire` and
 //! `tryRelease` are interleaved like any code of the program's; the queueing between is in steps.
 
-use jvm::{Native, Natives, Shortcut, Trap};
+use jvm::{ANY_DESCRIPTOR, Native, Natives, Outcome, Ref, Shortcut, Trap, Vm};
 
 use super::steps::{self, add_all};
-use super::{latecomers, receiver};
+use super::{attempts, latch, receiver};
 
 /// Nobody counts or lists the threads in a queue.
 pub(super) const MODEL: Shortcut = Shortcut::reduction("own-synchronizers");
@@ -22,10 +22,15 @@ fn acquire() -> Native {
     Box::new(move |vm, arguments| {
         // The overload that waits has a node, the amount and four more.
         if let [_, _, amount, _, ..] = *arguments {
-            latecomers::begin_waiting(vm, receiver(arguments), amount as i32)?;
+            attempts::begin_waiting(vm, receiver(arguments), amount as i32)?;
         }
         queueing(vm, arguments)
     })
+}
+
+fn share_in_time(vm: &mut Vm, sync: Ref, _amount: i64, nanos: i64) -> Outcome<bool> {
+    attempts::begin_timed(vm, sync, nanos)?;
+    latch::await_zero(vm, sync, Some(nanos))
 }
 
 pub fn register(natives: &mut Natives) {
@@ -34,6 +39,7 @@ pub fn register(natives: &mut Natives) {
         "java/util/concurrent/locks/AbstractQueuedLongSynchronizer",
     ] {
         add_all(natives, class, &["acquire"], acquire);
+        natives.class(class).add("tryAcquireSharedNanos", ANY_DESCRIPTOR, share_in_time);
         let operations = ["release", "releaseShared", "hasQueuedPredecessors"];
         add_all(natives, class, &operations, queueing);
         // A waiter that has given up still holds back the threads behind it, in any synchronizer.
