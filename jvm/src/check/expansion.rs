@@ -246,7 +246,7 @@ impl Pass {
             let from = Departure { state, footsteps, instructions: self.vm.instructions };
             let arrival = match self.make_expanding_move(state, &chosen) {
                 // The search may have let this thread sleep, and gone on by a later one.
-                Err(_) if self.findings.is_paused => return Ok(None),
+                Err(_) if self.findings.is_paused || self.findings.is_aside => break,
                 arrival => arrival?,
             };
             out.serves_request |= self.vm.machines.end_move(state, &arrival);

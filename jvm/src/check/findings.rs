@@ -19,6 +19,8 @@ pub(super) struct Findings {
     pub faults: FxHashSet<(String, Vec<StackFrame>)>,
     /// Set while a path is being retraced, which must find nothing anew.
     pub is_paused: bool,
+    /// These are the shrinker's own, and the search never sees them.
+    pub is_aside: bool,
     /// The state being expanded may break the rules of time, so its faults and outcomes are left to
     /// the next pass.
     pub is_in_doubt: bool,

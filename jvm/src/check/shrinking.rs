@@ -5,6 +5,7 @@ use mc_core::{Actor, Expansion, StateId};
 use rustc_hash::FxHashMap;
 
 use super::expansion::{Arrival, Fault};
+use super::findings::Findings;
 use super::knowledge::Site;
 use super::pass::Pass;
 use super::transition::Move;
@@ -71,7 +72,8 @@ impl Pass {
     /// Runs `work` with findings of its own, so that it sees again the faults that the search has
     /// reported, and takes none away that the search is yet to report.
     fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let findings = std::mem::take(&mut self.findings);
+        let own = Findings { is_aside: true, ..Findings::default() };
+        let findings = std::mem::replace(&mut self.findings, own);
         let result = work(self);
         self.findings = findings;
         result
