@@ -105,4 +105,12 @@ class Pools extends Scenarios {
         Thread.sleep(1000);
         return runs.get();
     }
+
+    /** On JDK 25 the second question ends the pool, so only older ones show it in between. */
+    // scenario: 300 states
+    static Object forkJoinShutDownNotEnded() {
+        ForkJoinPool pool = new ForkJoinPool(1);
+        new Thread(pool::shutdown).start();
+        return pool.isShutdown() && !pool.isTerminated();
+    }
 }
