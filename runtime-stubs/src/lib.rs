@@ -6,12 +6,12 @@
 mod caches;
 mod concurrent;
 mod harness;
-mod host;
 mod invoke;
 mod jpf;
 mod junit;
 mod lang;
 mod libraries;
+mod os;
 mod protocol;
 mod races;
 mod reflect;
@@ -21,9 +21,9 @@ mod upcalls;
 mod verify;
 mod vocabulary;
 
-pub use host::locale_name;
 pub use junit::TEST_DRIVER;
 use jvm::{Library, Natives};
+pub use os::locale_name;
 
 static CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/support_classes.rs"));
 
@@ -46,7 +46,7 @@ pub fn library() -> Library {
     reflect::register(&mut natives);
     invoke::register(&mut natives);
     harness::register(&mut natives);
-    host::register(&mut natives);
+    os::register(&mut natives);
     libraries::register(&mut natives);
     protocol::register(&mut natives);
     verify::register(&mut natives);

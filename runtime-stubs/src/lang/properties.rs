@@ -59,8 +59,8 @@ fn jdk_settings(release: u16) -> &'static [(&'static str, &'static str)] {
 /// The platform's properties but for the working directory, by the names of their positions.
 pub(super) fn of_host() -> Vec<(&'static str, String)> {
     let (display, format) = (Locale::of("LC_MESSAGES"), Locale::of("LC_CTYPE"));
-    let (user, home) = crate::host::user_name_and_home();
-    let version = crate::host::system::kernel_version();
+    let (user, home) = crate::os::user_name_and_home();
+    let version = crate::os::system::kernel_version();
     let values = [
         ("display_language", &*display.language),
         ("display_country", &display.country),
@@ -112,7 +112,7 @@ struct Locale {
 impl Locale {
     /// As `java` derives it from the environment, for a category of `setlocale`.
     fn of(category: &str) -> Self {
-        let name = crate::host::locale_name(category);
+        let name = crate::os::locale_name(category);
         let name = match name.as_str() {
             "C" | "POSIX" => "en_US",
             name => name.split(['.', '@']).next().unwrap_or(name),

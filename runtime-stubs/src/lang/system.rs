@@ -29,7 +29,7 @@ fn change_setting(vm: &mut Vm) -> Outcome<()> {
 fn init_phase_3(vm: &mut Vm) -> Outcome<()> {
     let properties = vm.get_static(vm.jdk_class(SYSTEM)?, "props");
     vm.revoke_on_lock(properties, Shortcut::FIXED_SETTINGS);
-    crate::host::adopt_standard_streams(vm)?;
+    crate::os::adopt_standard_streams(vm)?;
     Err(Trap::original())
 }
 

@@ -5,7 +5,7 @@
 
 use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Vm};
 
-use crate::host::is_console_unseen;
+use crate::os::is_console_unseen;
 
 const APPENDER: &str = "ch/qos/logback/core/OutputStreamAppender";
 const EVENT: &str = "ch/qos/logback/classic/spi/LoggingEvent";

@@ -8,7 +8,7 @@ mod polling;
 
 use jvm::Natives;
 
-use crate::host::refuse;
+use crate::os::refuse;
 
 /// Their code is part of its caller's step, as that of the JDK is.
 pub const PACKAGES: &[&str] = &["org/mockito/", "net/bytebuddy/"];

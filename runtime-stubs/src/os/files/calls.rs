@@ -9,7 +9,7 @@ use super::node::{Attribute, Inode, Node, Status};
 use super::open_file::{OpenFile, is_modelled_device};
 use super::paths::{Links, Place};
 use super::{Call, UNCHANGED, announce_change, announce_look, refuse_if};
-use crate::host::system;
+use crate::os::system;
 
 /// What a call that removes a name expects to find.
 #[derive(Clone, Copy, PartialEq)]

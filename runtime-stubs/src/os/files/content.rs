@@ -6,7 +6,7 @@ use jvm::{Outcome, Ref, Trap, Vm};
 
 use super::Call;
 use super::node::{Inode, Node};
-use crate::host::system::{FileExt, OsStringExt};
+use crate::os::system::{FileExt, OsStringExt};
 
 const PAGE: usize = 1024;
 const MAX_SIZE: usize = Vm::MAX_HEAP_BYTES;

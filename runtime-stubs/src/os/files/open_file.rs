@@ -14,10 +14,10 @@ use jvm::{ARRAY_BASE_OFFSET, Order, Outcome, Ref, Stream, Trap, Value, Vm};
 use super::calls::{self, tell_of_change};
 use super::node::{Attribute, Inode, Node, Status};
 use super::{Call, Error, Links, UNCHANGED, UNCHANGED_HOST, announce_look, answer, refuse_if};
-use crate::host::system::{self, OsStrExt};
 use crate::lang::handles::Handles;
 use crate::lang::memory::Span;
 use crate::lang::random_bytes;
+use crate::os::system::{self, OsStrExt};
 
 /// Each is an `Object[]` of the parts below.
 const FILES: Handles = Handles("open files");
