@@ -3,25 +3,14 @@
 //! Most modules serve one Java class, and end in the table of its natives. What reads better in
 //! Java is in the support classes under `java/`.
 
-mod caches;
-mod concurrent;
-mod harness;
-mod invoke;
-mod jpf;
-mod junit;
-mod lang;
-mod libraries;
+mod api;
+mod integrations;
+mod jdk;
+mod models;
 mod os;
-mod protocol;
-mod races;
-mod reflect;
 mod support;
-mod threads;
-mod upcalls;
-mod verify;
-mod vocabulary;
 
-pub use junit::TEST_DRIVER;
+pub use integrations::junit::TEST_DRIVER;
 use jvm::{Library, Natives};
 pub use os::locale_name;
 
@@ -36,28 +25,19 @@ pub static API_CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/a
 /// What completes a JDK for the VM.
 pub fn library() -> Library {
     let mut natives = Natives::default();
-    upcalls::register(&mut natives);
-    threads::register(&mut natives);
-    caches::register(&mut natives);
-    concurrent::register(&mut natives);
-    jpf::register(&mut natives);
-    junit::register(&mut natives);
-    lang::register(&mut natives);
-    reflect::register(&mut natives);
-    invoke::register(&mut natives);
-    harness::register(&mut natives);
+    api::register(&mut natives);
+    integrations::register(&mut natives);
+    jdk::register(&mut natives);
+    models::register(&mut natives);
     os::register(&mut natives);
-    libraries::register(&mut natives);
-    protocol::register(&mut natives);
-    verify::register(&mut natives);
     Library {
         natives,
         classes: CLASSES,
-        framework_packages: [junit::PACKAGES, libraries::PACKAGES].concat(),
-        boot_key: lang::boot_key,
-        link_call_site: invoke::link_call_site,
-        link_polymorphic: invoke::link_polymorphic,
-        load_constant: invoke::load_constant,
-        vocabulary: vocabulary::VOCABULARY,
+        framework_packages: [integrations::junit::PACKAGES, integrations::PACKAGES].concat(),
+        boot_key: jdk::lang::boot_key,
+        link_call_site: jdk::invoke::link_call_site,
+        link_polymorphic: jdk::invoke::link_polymorphic,
+        load_constant: jdk::invoke::load_constant,
+        vocabulary: models::vocabulary::VOCABULARY,
     }
 }

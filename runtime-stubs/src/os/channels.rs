@@ -5,7 +5,7 @@ use std::path::Path;
 use jvm::{ANY_DESCRIPTOR, ClassNatives, Mode, Natives, Outcome, Ref, Trap, Value, Vm};
 
 use super::files::{OpenFile, Status, close_descriptor, descriptor_number};
-use crate::lang::memory::{self, IMAGE_ADDRESS, Span};
+use crate::jdk::lang::memory::{self, IMAGE_ADDRESS, Span};
 
 const DIRECT_BUFFER: &str = "java/nio/DirectByteBuffer";
 

@@ -4,7 +4,7 @@
 use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Vm};
 
 use super::outside::PROCESS_ID;
-use crate::lang::{EPOCH_MILLIS, FREE_MEMORY, TOTAL_MEMORY};
+use crate::jdk::lang::{EPOCH_MILLIS, FREE_MEMORY, TOTAL_MEMORY};
 
 const MANAGEMENT: &str = "sun/management/VMManagementImpl";
 

@@ -5,7 +5,7 @@
 
 use jvm::{ANY_DESCRIPTOR, Mode, Natives, Outcome, Ref, Shortcut, Stream, Trap, Vm};
 
-use crate::lang::memory::Span;
+use crate::jdk::lang::memory::Span;
 use crate::support::Support;
 
 /// Nobody locks the streams, so each print is atomic without their lock.

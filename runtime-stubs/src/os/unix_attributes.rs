@@ -7,7 +7,7 @@ use super::files::{Attribute, Error, Links, Status, answer, calls};
 use super::refuse;
 use super::system;
 use super::unix_dispatcher::{DISPATCHER, on_file, on_path, or_throw, path_at, path_from};
-use crate::lang::memory::c_string;
+use crate::jdk::lang::memory::c_string;
 
 const NANOS_PER_SECOND: i64 = 1_000_000_000;
 

@@ -11,8 +11,8 @@ use super::files::calls::{self, Removal};
 use super::files::{Call, Error, Links, OpenFile, Position, answer, error_text};
 use super::refuse;
 use super::system::{self, OsStrExt, OsStringExt};
-use crate::lang::handles::Handles;
-use crate::lang::memory::{Span, c_string};
+use crate::jdk::lang::handles::Handles;
+use crate::jdk::lang::memory::{Span, c_string};
 
 pub const DISPATCHER: &str = "sun/nio/fs/UnixNativeDispatcher";
 

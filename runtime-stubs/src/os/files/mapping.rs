@@ -9,7 +9,7 @@ use jvm::{Outcome, Ref, Trap, Vm};
 
 use super::Call;
 use super::node::{Inode, Node};
-use crate::lang::memory::{self, Span};
+use crate::jdk::lang::memory::{self, Span};
 
 #[derive(Clone, Copy)]
 struct Mapping {

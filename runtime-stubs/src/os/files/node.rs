@@ -8,7 +8,7 @@ use jvm::{Outcome, Ref, Trap, Vm};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Call, UNCHANGED_HOST, refuse_if};
-use crate::lang::EPOCH_MILLIS;
+use crate::jdk::lang::EPOCH_MILLIS;
 use crate::os::system::{self, FileFacts, OsStrExt, group_id, user_id};
 
 /// The device number of the files that the program makes. No disk has it.

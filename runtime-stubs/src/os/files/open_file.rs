@@ -14,9 +14,9 @@ use jvm::{ARRAY_BASE_OFFSET, Order, Outcome, Ref, Stream, Trap, Value, Vm};
 use super::calls::{self, tell_of_change};
 use super::node::{Attribute, Inode, Node, Status};
 use super::{Call, Error, Links, UNCHANGED, UNCHANGED_HOST, announce_look, answer, refuse_if};
-use crate::lang::handles::Handles;
-use crate::lang::memory::Span;
-use crate::lang::random_bytes;
+use crate::jdk::lang::handles::Handles;
+use crate::jdk::lang::memory::Span;
+use crate::jdk::lang::random_bytes;
 use crate::os::system::{self, OsStrExt};
 
 /// Each is an `Object[]` of the parts below.

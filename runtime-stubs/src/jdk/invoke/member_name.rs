@@ -6,7 +6,7 @@
 use jvm::{ANY_DESCRIPTOR, ClassRef, FieldRef, MethodRef, Natives, Outcome, Ref, Trap, Vm};
 
 use super::call_site::kind;
-use crate::reflect::{is_trusted_final, reflected_field, reflected_method};
+use crate::jdk::reflect::{is_trusted_final, reflected_field, reflected_method};
 
 // The bits of `MemberName.flags` above the modifiers.
 const IS_METHOD: i32 = 0x1_0000;

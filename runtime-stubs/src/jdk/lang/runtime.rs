@@ -51,11 +51,7 @@ pub fn register(natives: &mut Natives) {
     natives
         .class("java/lang/Runtime")
         .add("availableProcessors", "()I", |vm: &mut Vm| {
-            Ok(if crate::concurrent::asks_for_spinning(vm) {
-                1
-            } else {
-                vm.launch().processors as i32
-            })
+            Ok(if crate::models::asks_for_spinning(vm) { 1 } else { vm.launch().processors as i32 })
         })
         .add("maxMemory", "()J", |_: &mut Vm| Ok(Vm::MAX_HEAP_BYTES as i64))
         .add("totalMemory", "()J", |_: &mut Vm| Ok(TOTAL_MEMORY))

@@ -3,7 +3,7 @@
 use classfile::access;
 use jvm::{ANY_DESCRIPTOR, ARRAY_BASE_OFFSET, ClassRef, FieldRef, Natives, Outcome, Ref, Trap, Vm};
 
-use crate::reflect::reflected_field;
+use crate::jdk::reflect::reflected_field;
 
 fn named_field_offset(vm: &mut Vm, _unsafe: Ref, class: Ref, name: Ref) -> Outcome<i64> {
     let name = vm.text(name);

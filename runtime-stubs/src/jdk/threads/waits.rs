@@ -2,7 +2,7 @@
 
 use jvm::{Natives, Outcome, Ref, Trap, Vm};
 
-use crate::lang::EPOCH_MILLIS;
+use crate::jdk::lang::EPOCH_MILLIS;
 
 const NANOS_PER_MILLI: u64 = 1_000_000;
 

@@ -2,7 +2,7 @@
 
 use jvm::{Natives, Ref, Vm};
 
-use crate::lang::memory::Span;
+use crate::jdk::lang::memory::Span;
 
 fn crc32(sum: i32, bytes: &[u8]) -> i32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(sum as u32);

@@ -4,7 +4,7 @@ use jvm::{ANY_DESCRIPTOR, ClassRef, Mode, Natives, Outcome, Ref, Trap, Vm};
 
 use super::COPIES;
 use super::array_copy::is_copied_by_element;
-use crate::libraries::mockito::apparent_class;
+use crate::integrations::mockito::apparent_class;
 
 /// No copy is atomic, so other threads may run between the parts of a shared original.
 fn clone(vm: &mut Vm, object: Ref) -> Outcome<Ref> {

@@ -4,7 +4,7 @@ use classfile::MemberRef;
 use classfile::descriptor::BasicType;
 use jvm::{ClassRef, Receiving, Ref, StarvedPool, Value, Vm, Vocabulary, Wait};
 
-use crate::races::{is_harmless, is_not_thread_safe};
+use super::races::{is_harmless, is_not_thread_safe};
 
 pub const VOCABULARY: Vocabulary = Vocabulary {
     parts,

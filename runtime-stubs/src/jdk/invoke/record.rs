@@ -9,7 +9,7 @@ use jvm::{ClassRef, Linked, Outcome, Vm};
 
 use super::call_site::{CallSite, kind};
 use super::concatenation::{Part, concatenate};
-use crate::reflect::nesting;
+use crate::jdk::reflect::nesting;
 
 const OBJECTS: &str = "java/util/Objects";
 

@@ -39,7 +39,7 @@ fn run_shutdown_hooks(vm: &mut Vm) -> Outcome<()> {
 
 fn halt(vm: &mut Vm, status: i32) -> Outcome<()> {
     let halted = vm.exit(status)?;
-    crate::concurrent::swallowed::warn(vm);
+    crate::models::swallowed::warn(vm);
     Err(halted)
 }
 

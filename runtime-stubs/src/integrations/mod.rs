@@ -1,6 +1,8 @@
 //! What some well-known libraries need to run unchanged, as `docs/libraries.md` tells.
 
 mod assertj;
+mod jpf;
+pub mod junit;
 pub mod logback;
 mod mock_calls;
 pub mod mockito;
@@ -15,6 +17,8 @@ pub const PACKAGES: &[&str] = &["org/mockito/", "net/bytebuddy/"];
 
 pub fn register(natives: &mut Natives) {
     assertj::register(natives);
+    jpf::register(natives);
+    junit::register(natives);
     logback::register(natives);
     mock_calls::register(natives);
     mockito::register(natives);

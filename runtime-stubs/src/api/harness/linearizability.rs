@@ -2,7 +2,7 @@
 
 use jvm::{ANY_DESCRIPTOR, FailingHistory, Natives, Outcome, Ref, Trap, Vm};
 
-use crate::concurrent::real_code;
+use crate::models::real_code;
 
 fn begin_check(vm: &mut Vm, object: Ref) -> Outcome<i32> {
     vm.end_prefix()?;

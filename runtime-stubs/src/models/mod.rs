@@ -11,6 +11,7 @@ mod fork_join;
 mod future_task;
 mod latch;
 mod lingering;
+mod races;
 pub mod real_code;
 mod reentrant_lock;
 mod single_steps;
@@ -18,6 +19,7 @@ pub mod steps;
 pub mod swallowed;
 mod synchronizer;
 mod thread_pool;
+pub mod vocabulary;
 pub mod withdrawal;
 
 use jvm::{

@@ -12,7 +12,7 @@ use jvm::{ClassRef, FieldRef, Linked, MethodRef, Outcome, Ref, Trap, Value, Vm};
 use super::call_site::{OBJECT, generate_method, jdk_field};
 use super::linker::PolymorphicCall;
 use super::variable::{Variable, fits};
-use crate::lang::AccessMode;
+use crate::jdk::lang::AccessMode;
 
 pub const VAR_HANDLE: &str = "java/lang/invoke/VarHandle";
 

@@ -5,8 +5,8 @@ use libz_sys::{Z_DATA_ERROR, Z_NEED_DICT, Z_OK, Z_STREAM_END, Z_SYNC_FLUSH};
 
 use super::history::History;
 use super::zlib::{Operation, Progress};
-use crate::lang::handles::Handles;
-use crate::lang::memory::Span;
+use crate::jdk::lang::handles::Handles;
+use crate::jdk::lang::memory::Span;
 
 /// Each is an `Object[]` that holds a [`History`]. Its address is one more than its number.
 const STREAMS: Handles = Handles("zlib streams");

@@ -5,7 +5,7 @@
 
 use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Shortcut, Trap, Vm};
 
-use crate::concurrent::steps::{add_all, after_switch, no_step, original_apart, own_step, step};
+use crate::models::steps::{add_all, after_switch, no_step, original_apart, own_step, step};
 
 /// No mock is stubbed or reset while another thread could be calling it.
 const STUBBED_ALONE: Shortcut = Shortcut::reduction("mock-calls");

@@ -3,7 +3,7 @@
 use jvm::report::Assumption;
 use jvm::{Natives, Outcome, Vm};
 
-use crate::concurrent::withdrawal;
+use crate::models::withdrawal;
 
 /// What `currentTimeMillis` shows when the program starts: the first moment of 2025, UTC.
 pub const EPOCH_MILLIS: i64 = 1_735_689_600_000;
@@ -47,7 +47,7 @@ fn elapsed(vm: &mut Vm) -> Outcome<i64> {
         Ok(0)
     } else if PROFILERS.contains(&caller) || ESTIMATORS.contains(&caller) && method == "<clinit>" {
         Ok(0)
-    } else if crate::libraries::logback::is_stamping(vm) {
+    } else if crate::integrations::logback::is_stamping(vm) {
         Ok(vm.stamp_time()? as i64)
     } else {
         withdrawal::look_at_deadline(vm, caller);

@@ -4,7 +4,7 @@ use classfile::access::PRIVATE;
 use jvm::report::{Chart, ChartState, ChartStep, ChartTransition};
 use jvm::{ANY_DESCRIPTOR, MethodRef, Natives, Outcome, Ref, Vm};
 
-use crate::reflect::nesting;
+use crate::jdk::reflect::nesting;
 
 /// The outermost, since an inner one may give only a part of the declaration.
 fn declaring_method(vm: &mut Vm) -> Outcome<Ref> {

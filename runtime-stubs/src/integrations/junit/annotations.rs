@@ -6,7 +6,7 @@
 use classfile::{Attributes, descriptor};
 use jvm::{ClassRef, Natives, Outcome, Ref, Trap, Vm};
 
-use crate::reflect::reflected_method;
+use crate::jdk::reflect::reflected_method;
 
 fn is_annotated(vm: &mut Vm, element: Ref, annotation: Ref) -> Outcome<bool> {
     if element.is_null()

@@ -1,0 +1,13 @@
+//! The natives behind Heddle's own Java API, the package `heddle`.
+
+mod harness;
+mod protocol;
+mod verify;
+
+use jvm::Natives;
+
+pub fn register(natives: &mut Natives) {
+    harness::register(natives);
+    protocol::register(natives);
+    verify::register(natives);
+}

@@ -1,0 +1,19 @@
+//! The natives of the JDK, and the linking of call sites.
+
+mod caches;
+pub mod invoke;
+pub mod lang;
+pub mod reflect;
+mod threads;
+mod upcalls;
+
+use jvm::Natives;
+
+pub fn register(natives: &mut Natives) {
+    caches::register(natives);
+    invoke::register(natives);
+    lang::register(natives);
+    reflect::register(natives);
+    threads::register(natives);
+    upcalls::register(natives);
+}
