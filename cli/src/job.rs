@@ -43,7 +43,8 @@ impl Job {
     }
 
     fn search(&self, checker: &mut Checker, options: Options) -> Report<Violation> {
-        let mut report = search_in_parallel(checker, self.plan.team(), &options, self.plan.jobs);
+        let mut report =
+            search_in_parallel(checker, self.plan.portfolio(), &options, self.plan.jobs);
         checker.shrink_histories(&mut report, &options, self.plan.jobs);
         report
     }

@@ -1,19 +1,19 @@
-//! From the name of a strategy to the teams that search.
+//! From the name of a strategy to the portfolio that searches.
 
 use heuristics::Interleaving;
 use jvm::Checker;
+use mc_core::scheduler::{Pct, Pos, Uniform};
 use mc_core::strategy::{
-    BestFirst, Bfs, Bitstate, Dfs, Estimates, Frontier, Heuristic, Key, LocalSearch, Pct, Pos,
-    PreemptionBound, RaceGuided, RandomDfs, Ranking, Sweep, Uniform, Upor, Walk, WalkLimits,
-    Watching,
+    BestFirst, Bfs, Bitstate, Dfs, Estimates, Frontier, Heuristic, Key, LocalSearch,
+    PreemptionBound, RaceGuided, RandomDfs, Ranking, Sweep, Upor, Walk, WalkLimits, Watching,
 };
-use mc_core::{Guide, Member, Strategy, Team};
+use mc_core::{Guide, Member, Portfolio, Strategy};
 
 use crate::exit::Error;
 use crate::options::{Budgets, Figures, StrategyName as Name};
 
 /// What `auto` runs beside its depth-first search. `docs/strategies.md` has the evidence.
-const SCOUTS: [(Name, Key); 11] = [
+const AUXILIARIES: [(Name, Key); 11] = [
     (Name::RandomWalk, Key::Estimate),
     (Name::Coverage, Key::Estimate),
     (Name::Pct, Key::Estimate),
@@ -27,8 +27,9 @@ const SCOUTS: [(Name, Key); 11] = [
     (Name::PreemptionBound, Key::Estimate),
 ];
 
-/// For the workers that are left when each scout has one. Another seed makes these a new search.
-const SPARE_SCOUTS: [Name; 6] =
+/// For the workers that are left when each auxiliary has one. Another seed makes these a new
+/// search.
+const SPARE_AUXILIARIES: [Name; 6] =
     [Name::Pos, Name::Pct, Name::Bitstate, Name::RandomDfs, Name::EnhancedWalk, Name::RandomWalk];
 
 /// Walks never know that they have seen everything, so without a budget they end here.
@@ -71,17 +72,22 @@ impl Plan {
         Ok(Self { strategy, figures, seed, jobs })
     }
 
-    pub fn team(&self) -> Team<Checker> {
+    pub fn portfolio(&self) -> Portfolio<Checker> {
         if self.strategy != Name::Auto {
-            return Team::new(Some(self.member(self.strategy, Key::Estimate, 0)), Vec::new());
+            return Portfolio::new(Some(self.member(self.strategy, Key::Estimate, 0)), Vec::new());
         }
-        let scouts = (0..SCOUTS.len().max(self.jobs)).map(|index| self.scout(index));
-        Team::new(Some(self.member(Name::Dfs, Key::Estimate, 0)), scouts.collect())
+        let auxiliaries = (0..AUXILIARIES.len().max(self.jobs)).map(|index| self.auxiliary(index));
+        Portfolio::new(Some(self.member(Name::Dfs, Key::Estimate, 0)), auxiliaries.collect())
     }
 
-    fn scout(&self, index: usize) -> Member<Checker> {
-        let spare = || (SPARE_SCOUTS[(index - SCOUTS.len()) % SPARE_SCOUTS.len()], Key::Estimate);
-        let (name, key) = SCOUTS.get(index).copied().unwrap_or_else(spare);
+    fn auxiliary(&self, index: usize) -> Member<Checker> {
+        let spare = || {
+            (
+                SPARE_AUXILIARIES[(index - AUXILIARIES.len()) % SPARE_AUXILIARIES.len()],
+                Key::Estimate,
+            )
+        };
+        let (name, key) = AUXILIARIES.get(index).copied().unwrap_or_else(spare);
         self.member(name, key, index + 1)
     }
 

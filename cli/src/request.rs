@@ -174,6 +174,6 @@ fn budget(budgets: &Budgets) -> Budget {
         max_states,
         max_depth,
         max_memory: bytes.try_into().ok(),
-        gauge: Some(&crate::progress::GAUGE),
+        monitor: Some(&crate::progress::GAUGE),
     }
 }

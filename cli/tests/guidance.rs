@@ -6,7 +6,7 @@ mod common;
 use classpath::{ClassPath, Jdk};
 use jvm::report::{Coverage, Ratio, WarningKind};
 use jvm::{CheckOptions, Checker, Failure, Launch};
-use mc_core::{Expansion, Guide, Halt, Model, StateId, Successor};
+use mc_core::{Expansion, Forget, Guide, Guided, Halt, Model, Request, StateId, Step, Successor};
 use test_programs::Case;
 
 use common::Sandbox;
@@ -33,22 +33,28 @@ fn checker(folder: &str, program: &str, argument: &str) -> Checker {
 type Graph = Vec<(StateId, Vec<Successor>)>;
 
 fn explore(checker: &mut Checker) -> Graph {
+    explore_with(checker, Request::default())
+}
+
+fn explore_with(checker: &mut Checker, request: Request) -> Graph {
     loop {
         let first = checker.start(&|_| None).unwrap();
-        match explore_from(checker, first).and_then(|graph| checker.finish().map(|()| graph)) {
+        match explore_from(checker, first, request)
+            .and_then(|graph| checker.finish().map(|()| graph))
+        {
             Err(Halt::Restart) => {}
             ended => return ended.unwrap(),
         }
     }
 }
 
-fn explore_from(checker: &mut Checker, first: StateId) -> Result<Graph, Halt> {
+fn explore_from(checker: &mut Checker, first: StateId, request: Request) -> Result<Graph, Halt> {
     let mut seen = std::collections::HashSet::from([first]);
     let mut graph = vec![(first, Vec::new())];
     let mut position = 0;
     while position < graph.len() {
         let mut expansion = Expansion::default();
-        checker.expand(graph[position].0, &mut expansion)?;
+        checker.expand(graph[position].0, request, &mut expansion)?;
         let new = expansion.successors.iter().filter(|it| seen.insert(it.state));
         graph.extend(new.map(|it| (it.state, Vec::new())));
         graph[position].1 = expansion.successors;
@@ -79,14 +85,14 @@ mod model {
     fn fingerprints_tell_states_apart_and_outlast_forgetting() {
         let mut checker = checker("outcomes", "CyclicShapes", "");
         let prints = |checker: &mut Checker, graph: Graph| {
-            Vec::from_iter(graph.iter().map(|it| checker.fingerprint(it.0).unwrap()))
+            Vec::from_iter(graph.iter().map(|it| checker.fingerprint(it.0)))
         };
         let graph = explore(&mut checker);
         let before = prints(&mut checker, graph);
         assert_eq!(std::collections::HashSet::<_>::from_iter(&before).len(), before.len());
 
-        let first = checker.forget().unwrap();
-        let graph = explore_from(&mut checker, first).unwrap();
+        let first = checker.forget();
+        let graph = explore_from(&mut checker, first, Request::default()).unwrap();
         assert_eq!(prints(&mut checker, graph), before);
     }
 
@@ -99,8 +105,8 @@ mod model {
             graph.iter().map(|it| it.1.iter().map(|it| it.state).collect()).collect()
         };
         for guide in [Blocked, Coverage, Structural, Goal, Distance, ContextDistance, User] {
-            checker.guide_by(guide);
-            assert_eq!(ids(&explore_from(&mut checker, plain[0].0).unwrap()), ids(&plain));
+            let request = Request { guide, ..Request::default() };
+            assert_eq!(ids(&explore_from(&mut checker, plain[0].0, request).unwrap()), ids(&plain));
         }
     }
 
@@ -110,8 +116,8 @@ mod model {
             let mut checker = checker("guided", program, "1");
             let first = explore(&mut checker)[0].0;
             let [plain, in_context] = [Guide::Distance, Guide::ContextDistance].map(|guide| {
-                checker.guide_by(guide);
-                let graph = explore_from(&mut checker, first).unwrap();
+                let request = Request { guide, ..Request::default() };
+                let graph = explore_from(&mut checker, first, request).unwrap();
                 let moves = graph.iter().flat_map(|it| &it.1);
                 let estimates: std::collections::BTreeMap<_, _> =
                     moves.map(|it| (it.state, it.estimate)).collect();
@@ -131,8 +137,8 @@ mod model {
     #[test]
     fn the_goal_nears_with_a_field_before_any_thread_gets_to_the_test() {
         let mut checker = checker("guidance", "Approach", "");
-        checker.guide_by(Guide::Goal);
-        let graph = explore(&mut checker);
+        let graph =
+            explore_with(&mut checker, Request { guide: Guide::Goal, ..Request::default() });
         let of_main = |state| {
             let successors = &graph.iter().find(|it| it.0 == state)?.1;
             successors.iter().find(|it| it.actor == 0).copied()
@@ -260,8 +266,8 @@ mod warnings {
         let mut checker = checker("guided", "TransfersInACrowd", "2");
         let all = explore(&mut checker);
         let windows = checker.watch(0).unwrap();
-        checker.confine(Some(windows[0]));
-        assert!(explore_from(&mut checker, all[0].0).unwrap().len() * 10 < all.len());
+        let request = Request { window: Some(windows[0]), ..Request::default() };
+        assert!(explore_from(&mut checker, all[0].0, request).unwrap().len() * 10 < all.len());
     }
 }
 

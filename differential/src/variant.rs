@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use jvm::report::Violation;
 use jvm::{Checker, Reductions};
 use mc_core::strategy::{Bfs, Dfs, Frontier, RandomDfs, Sweep};
-use mc_core::{Budget, Options, Report, Team, search, search_forking_after};
+use mc_core::{Budget, Options, Portfolio, Report, search, search_forking_after};
 
 /// A few moves, after which the first worker has something to share.
 const WORK_BEFORE_FORKING: u64 = 5_000;
@@ -76,12 +76,14 @@ impl Variant {
             Order::Bfs => Box::<Bfs>::default(),
             Order::Random => Box::new(RandomDfs::new(1)),
         };
-        let team = Team::of(Sweep::new(frontier).pruning());
+        let portfolio = Portfolio::of(Sweep::new(frontier).pruning());
         let budget = Budget { max_states: Some(self.max_states), ..Budget::default() };
         let options = Options { budget, keep_going: true, ..Options::default() };
         match NonZeroUsize::new(self.jobs).filter(|jobs| jobs.get() > 1) {
-            Some(jobs) => search_forking_after(WORK_BEFORE_FORKING, checker, team, &options, jobs),
-            None => search(checker, team, &options),
+            Some(jobs) => {
+                search_forking_after(WORK_BEFORE_FORKING, checker, portfolio, &options, jobs)
+            }
+            None => search(checker, portfolio, &options),
         }
     }
 }

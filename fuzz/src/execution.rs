@@ -8,7 +8,7 @@ use classfile::ClassFile;
 use classpath::{ClassPath, Jdk};
 use jvm::{Booted, CheckOptions, Launch};
 use mc_core::strategy::{Dfs, Sweep};
-use mc_core::{Budget, Options, Team};
+use mc_core::{Budget, Options, Portfolio};
 use memchr::memmem;
 
 use crate::written;
@@ -41,8 +41,8 @@ pub fn load_and_run(input: &[u8]) {
     };
     let _ = LOADER.with_borrow_mut(|loader| {
         loader.check(&name, CheckOptions::default(), |checker| {
-            let team = Team::of(Sweep::new(Box::<Dfs>::default()).pruning());
-            mc_core::search(checker, team, &Options { budget, ..Options::default() })
+            let portfolio = Portfolio::of(Sweep::new(Box::<Dfs>::default()).pruning());
+            mc_core::search(checker, portfolio, &Options { budget, ..Options::default() })
         })
     });
     files.iter().for_each(|file| _ = fs::remove_file(file));

@@ -4,8 +4,8 @@ use heuristics::Interleaving;
 use mc_core::store::States;
 use mc_core::strategy::{BestFirst, Bfs, Dfs, Frontier, RandomDfs, Sweep};
 use mc_core::{
-    Actor, Budget, Conclusion, Expansion, Halt, Model, Options, Report, StateId, Successor, Team,
-    search,
+    Actor, Budget, Conclusion, Expansion, Halt, Model, Options, Portfolio, Report, Request,
+    StateId, Successor, search,
 };
 
 /// A state says how many forks each philosopher holds: 0, 1 or 2.
@@ -39,7 +39,12 @@ impl Model for Philosophers {
         Ok(self.states.intern(&vec![0; self.seats]))
     }
 
-    fn expand(&mut self, state: StateId, expansion: &mut Expansion<()>) -> Result<(), Halt> {
+    fn expand(
+        &mut self,
+        state: StateId,
+        _: Request,
+        expansion: &mut Expansion<()>,
+    ) -> Result<(), Halt> {
         let mut held = Vec::new();
         self.states.get(state, &mut held);
         for seat in 0..self.seats {
@@ -68,10 +73,6 @@ impl Model for Philosophers {
         path.len() - 1
     }
 
-    fn explain_cycle(&mut self, _: &[StateId], _: &[usize]) -> usize {
-        unreachable!("no test here asks for livelocks")
-    }
-
     fn memory(&self) -> usize {
         self.states.memory()
     }
@@ -80,7 +81,11 @@ impl Model for Philosophers {
 fn dine(seats: usize, ordered: bool, strategy: Box<dyn Frontier>) -> Report<usize> {
     let mut model = Philosophers { seats, ordered, states: States::default() };
     let budget = Budget { max_states: Some(30_000), ..Budget::default() };
-    search(&mut model, Team::of(Sweep::new(strategy)), &Options { budget, ..Options::default() })
+    search(
+        &mut model,
+        Portfolio::of(Sweep::new(strategy)),
+        &Options { budget, ..Options::default() },
+    )
 }
 
 fn strategies() -> [Box<dyn Frontier>; 4] {
@@ -120,4 +125,12 @@ fn a_seed_fixes_a_random_search() {
     let run = |seed| dine(8, false, Box::new(RandomDfs::new(seed))).stats.transitions;
     assert_eq!(run(1), run(1));
     assert_ne!(run(1), run(2));
+}
+
+#[test]
+fn a_search_for_livelocks_is_refused_if_the_model_cannot_explain_one() {
+    let mut model = Philosophers { seats: 3, ordered: true, states: States::default() };
+    let dfs = Portfolio::of(Sweep::new(Box::new(Dfs::default())));
+    let report = search(&mut model, dfs, &Options { livelocks: true, ..Options::default() });
+    assert!(matches!(report.conclusion, Conclusion::Unsupported(_)));
 }

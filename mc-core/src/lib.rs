@@ -1,20 +1,26 @@
 //! The state store and search loop of an explicit-state model checker. Knows no Java.
 
-mod cycles;
+#![deny(unsafe_code)]
+
+mod bottom_components;
+mod budget;
+mod explorer;
+mod liveness;
 mod model;
 pub mod pruning;
+pub mod scheduler;
 mod search;
 pub mod shrink;
+#[expect(unsafe_code, reason = "its tables live in memory that it maps itself")]
 pub mod store;
 pub mod strategy;
 mod sync;
-mod traps;
+mod tarjan;
 
-pub use cycles::{Breach, Sequel, Watch, meets_fair_cycle};
+pub use bottom_components::{BottomComponents, Edge, InBottom};
+pub use budget::{Budget, Meter, ProgressMonitor, Usage};
+pub use explorer::{Conclusion, Explorer, Node, Options, Report, Stats, Stop};
+pub use liveness::meets_fair_cycle;
 pub use model::*;
-pub use search::{
-    Budget, Conclusion, Explorer, Gauge, Member, Meter, Options, Reading, Report, Stats, Stop,
-    Team, search, search_forking_after, search_in_parallel,
-};
+pub use search::{Member, Portfolio, search, search_forking_after, search_in_parallel};
 pub use strategy::Strategy;
-pub use traps::{Edge, Trapped, Traps};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use fastrand::Rng;
-use mc_core::pruning::{Ability, Outlook, Point, Pruner, Reach, Touch};
+use mc_core::pruning::{Access, Dependence, Enabledness, NextTransition, ProgramPoint, Pruner};
 use mc_core::{Actor, StateId};
 
 const VARIABLES: usize = 5;
@@ -11,7 +11,7 @@ const VARIABLES: usize = 5;
 #[derive(Clone, Copy, Debug)]
 enum Op {
     Write(usize, u8),
-    /// Copies a variable to the one that a third selects, so that touches depend on data.
+    /// Copies a variable to the one that a third selects, so that accesses depend on data.
     Copy {
         from: usize,
         selector: usize,
@@ -93,7 +93,8 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Several pruners take the states in random order, as workers would. With none, all moves count.
+    /// Several pruners take the states in random order, as workers would. With none, all moves
+    /// count.
     fn run(program: &Program, pruners: &mut [Pruner], rng: &mut Rng) -> (Findings, usize) {
         let (states, ids, findings) = Default::default();
         let mut search = Search { program, states, ids, findings };
@@ -129,46 +130,55 @@ impl Search<'_> {
             return successors.map(|next| self.intern(next)).collect();
         };
 
-        let duty = pruner.begin_expansion(id);
-        let (mut outlooks, mut moves) = (Vec::new(), Vec::new());
-        for thread in alive.into_iter().filter(|it| duty.done >> it & 1 == 0) {
-            let point = |state: &State| Point((thread * 100 + state.counters[thread]) as u64);
+        let pending = pruner.begin_expansion(id);
+        let (mut transitions, mut moves) = (Vec::new(), Vec::new());
+        for thread in alive.into_iter().filter(|it| pending.done >> it & 1 == 0) {
+            let point =
+                |state: &State| ProgramPoint((thread * 100 + state.counters[thread]) as u64);
             let (next, accesses) = program.step(&state, thread);
-            let touches: Vec<_> = accesses.into_iter().map(|it| (touch(it), 0)).collect();
-            let (effects, op) =
-                (pruner.intern(&touches), program.0[thread][state.counters[thread]]);
+            let accesses: Vec<_> = accesses.into_iter().map(|it| (access(it), 0)).collect();
+            let (footprint, op) =
+                (pruner.intern(&accesses), program.0[thread][state.counters[thread]]);
             let awaited = if let Op::Join(other) = op { 1 << other } else { 0 };
-            pruner.learn(point(&state), effects, next.as_ref().map(point), awaited.into());
-            outlooks.push(Outlook {
+            pruner.learn(point(&state), footprint, next.as_ref().map(point), awaited.into());
+            transitions.push(NextTransition {
                 actor: thread as Actor,
                 point: point(&state),
                 end: 1 << thread,
-                effects,
-                ability: if next.is_some() { Ability::Moves } else { Ability::WaitsFor(awaited) },
-                disguises: Vec::new(),
+                footprint,
+                enabledness: if next.is_some() {
+                    Enabledness::Enabled
+                } else {
+                    Enabledness::WaitsFor(awaited)
+                },
+                symmetric: Vec::new(),
             });
-            moves.extend(next.map(|next| (outlooks.len() - 1, self.intern(next))));
+            moves.extend(next.map(|next| (transitions.len() - 1, self.intern(next))));
         }
-        if let Some(set) = pruner.persistent_set(&outlooks, duty.done != 0).filter(|it| !it.is_full)
+        if let Some(set) =
+            pruner.persistent_set(&transitions, pending.done != 0).filter(|it| !it.is_full)
         {
             let kept =
-                moves.iter().filter(|it| outlooks[it.0].bit() & set.movers != 0).map(|it| it.1);
-            if pruner.put_off(id, set, kept.clone()) {
+                moves.iter().filter(|it| transitions[it.0].bit() & set.movers != 0).map(|it| it.1);
+            if pruner.postpone(id, set, kept.clone()) {
                 return kept.collect();
             }
         }
-        moves.retain(|it| outlooks[it.0].bit() & duty.asleep == 0);
+        moves.retain(|it| transitions[it.0].bit() & pending.asleep == 0);
         for &(mover, next) in &moves {
-            pruner.arrive(next, pruner.sleepers_after(&outlooks[mover], &outlooks, duty.asleep));
+            pruner.arrive(
+                next,
+                pruner.sleepers_after(&transitions[mover], &transitions, pending.asleep),
+            );
         }
-        pruner.note_moves(id, duty.asleep);
+        pruner.note_moves(id, pending.asleep);
         moves.into_iter().map(|it| it.1).collect()
     }
 }
 
-fn touch((variable, is_write): (usize, bool)) -> Touch {
+fn access((variable, is_write): (usize, bool)) -> Access {
     let object = variable as u64 + 1;
-    Touch { object, start: 0, end: 1, is_write, may_race: false, reach: Reach::Ordered }
+    Access { object, start: 0, end: 1, is_write, may_race: false, dependence: Dependence::Ordered }
 }
 
 fn two_workers() -> [Pruner; 2] {
@@ -213,24 +223,24 @@ fn a_state_that_is_reached_again_with_fewer_sleepers_is_reopened_for_those() {
     pruner.arrive(state, 0b100);
     pruner.reopen(&mut reopened);
     assert_eq!(reopened, [state]);
-    let duty = pruner.begin_expansion(state);
-    assert_eq!((duty.done & 0b111, duty.asleep), (0b001, 0b100));
+    let pending = pruner.begin_expansion(state);
+    assert_eq!((pending.done & 0b111, pending.asleep), (0b001, 0b100));
 }
 
 #[test]
 fn nobody_sleeps_through_an_opaque_move() {
     let mut pruner = Pruner::default();
-    let mut sleepers_after = |touches: &[_]| {
-        let outlooks = [(0, &[][..]), (1, touches)].map(|(actor, touches)| Outlook {
+    let mut sleepers_after = |accesses: &[_]| {
+        let transitions = [(0, &[][..]), (1, accesses)].map(|(actor, accesses)| NextTransition {
             actor,
-            point: Point(actor.into()),
+            point: ProgramPoint(actor.into()),
             end: 1 << actor,
-            effects: pruner.intern(touches),
-            ability: Ability::Moves,
-            disguises: Vec::new(),
+            footprint: pruner.intern(accesses),
+            enabledness: Enabledness::Enabled,
+            symmetric: Vec::new(),
         });
-        pruner.sleepers_after(&outlooks[1], &outlooks, 0)
+        pruner.sleepers_after(&transitions[1], &transitions, 0)
     };
-    assert_eq!(sleepers_after(&[(touch((0, true)), 0)]), 0b01);
-    assert_eq!(sleepers_after(&[(Touch::OPAQUE, 0)]), 0);
+    assert_eq!(sleepers_after(&[(access((0, true)), 0)]), 0b01);
+    assert_eq!(sleepers_after(&[(Access::OPAQUE, 0)]), 0);
 }

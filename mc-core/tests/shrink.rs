@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use mc_core::shrink::{Exit, Finish, Junction, Maze, Route, shrink};
+use mc_core::shrink::{Edge, Finish, Graph, Outgoing, Route, shrink};
 use mc_core::{Actor, StateId};
 
 /// Each actor reads a counter and writes it back plus one, `rounds` times. It is a fault if all
@@ -39,10 +39,10 @@ impl Counters {
     fn failing_walk(&mut self, seed: u64) -> Vec<StateId> {
         let (mut random, mut path) = (Rng::with_seed(seed), vec![StateId(0)]);
         loop {
-            let junction = self.junction(path[path.len() - 1], None);
-            match random.choice(&junction.exits) {
-                Some(exit) => path.push(exit.to),
-                None if junction.finishes.is_empty() => path.truncate(1),
+            let outgoing = self.outgoing(path[path.len() - 1], None);
+            match random.choice(&outgoing.edges) {
+                Some(edge) => path.push(edge.to),
+                None if outgoing.finishes.is_empty() => path.truncate(1),
                 None => return path,
             }
         }
@@ -52,19 +52,19 @@ impl Counters {
         let mut state = StateId(0);
         for hop in &route.hops {
             assert_eq!(hop.from, state);
-            state = self.junction(state, Some(hop.by)).exits[0].to;
+            state = self.outgoing(state, Some(hop.by)).edges[0].to;
         }
         assert_eq!(state, route.last);
-        assert_eq!(self.junction(state, None).finishes, [route.finish]);
+        assert_eq!(self.outgoing(state, None).finishes, [route.finish]);
     }
 }
 
-impl Maze for Counters {
+impl Graph for Counters {
     type Move = Actor;
 
-    fn junction(&mut self, state: StateId, only: Option<Actor>) -> Junction<Actor> {
+    fn outgoing(&mut self, state: StateId, only: Option<Actor>) -> Outgoing<Actor> {
         let state = self.states[state.0 as usize].clone();
-        let mut exits = Vec::new();
+        let mut edges = Vec::new();
         for (actor, &(made, read)) in (0..).zip(&state.actors) {
             if made < 2 * self.rounds && only.is_none_or(|only| only == actor) {
                 let mut next = state.clone();
@@ -72,17 +72,17 @@ impl Maze for Counters {
                 next.actors[usize::from(actor)] =
                     (made + 1, if is_read { state.counter } else { 0 });
                 next.counter = if is_read { state.counter } else { read + 1 };
-                exits.push(Exit { actor, by: actor, to: self.id(next) });
+                edges.push(Edge { actor, by: actor, to: self.id(next) });
                 self.work += 1000;
             }
         }
         let is_too_low = state.counter < self.rounds * state.actors.len() as u32;
-        let is_faulty = only.is_none() && exits.is_empty() && is_too_low;
-        Junction {
-            enabled: exits.iter().map(|exit| exit.actor).collect(),
+        let is_faulty = only.is_none() && edges.is_empty() && is_too_low;
+        Outgoing {
+            enabled: edges.iter().map(|edge| edge.actor).collect(),
             finishes: if is_faulty { vec![Finish::Here] } else { Vec::new() },
             is_whole: only.is_none(),
-            exits,
+            edges,
         }
     }
 

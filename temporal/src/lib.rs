@@ -1,5 +1,7 @@
 //! Temporal formulas, call protocols and their automata. Knows no Java.
 
+#![forbid(unsafe_code)]
+
 mod automaton;
 mod formula;
 mod partition;

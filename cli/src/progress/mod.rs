@@ -7,13 +7,13 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
-use mc_core::{Budget, Gauge};
+use mc_core::{Budget, ProgressMonitor};
 
 use crate::output;
 use wording::Snapshot;
 
 /// Every search of this process reports here.
-pub static GAUGE: Gauge = Gauge::new();
+pub static GAUGE: ProgressMonitor = ProgressMonitor::new();
 
 static BOARD: Mutex<Board> =
     Mutex::new(Board { searches: Vec::new(), finished: 0, is_suite: false });

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mc_core::{Budget, Reading};
+use mc_core::{Budget, Usage};
 
 use crate::report::{count, grouped};
 
@@ -13,7 +13,7 @@ pub struct Snapshot<'a> {
     pub tests_done: Option<u64>,
     pub elapsed: Duration,
     pub budget: Budget,
-    pub reading: Reading,
+    pub reading: Usage,
     /// In states a second.
     pub rate: f64,
     pub is_stopping: bool,
@@ -75,7 +75,7 @@ mod tests {
                 max_memory: Some(2 << 30),
                 ..Budget::default()
             },
-            reading: Reading { states: 1_234_567, depth: 42, bytes: 300 << 20 },
+            reading: Usage { states: 1_234_567, depth: 42, bytes: 300 << 20 },
             rate: 16_460.9,
             is_stopping: false,
         };

@@ -51,8 +51,8 @@ pub fn render(outcomes: &[Outcome], elapsed: Duration) -> Styled {
 }
 
 fn gets_full_report(outcome: &Outcome) -> bool {
-    let has_not_begun =
-        outcome.reason() == Some(mc_core::Gauge::INTERRUPTED) && outcome.stats.states == 0;
+    let has_not_begun = outcome.reason() == Some(mc_core::ProgressMonitor::INTERRUPTED)
+        && outcome.stats.states == 0;
     !has_not_begun && (outcome.has_news() || outcome.lists_outcomes())
 }
 

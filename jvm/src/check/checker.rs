@@ -1,6 +1,9 @@
 //! A check as a model for the search: it starts the passes, and hands each request to the last.
 
-use mc_core::{Actor, Breach, Expansion, Guide, Halt, Model, StateId, Window};
+use mc_core::{
+    Actor, Expansion, Forget, Guided, Halt, Liveness, Ltl, LtlCounterexample, Metered, Model,
+    Prune, Request, StateId, Step, Window,
+};
 use rustc_hash::FxHashSet;
 
 use super::expansion::Fault;
@@ -29,8 +32,6 @@ pub struct Checker {
     /// That of the passes that have been dropped, without their instructions.
     pub(super) earlier_work: u64,
     pub(super) guidance: Guidance,
-    /// The strategy whose turn it is needs only what a proof does.
-    pub(super) prunes: bool,
     pub(super) suspicions: Suspicions,
     /// For a fork, the instruction count at its start.
     pub(super) forked_at: Option<u64>,
@@ -55,7 +56,6 @@ impl Checker {
             earlier_instructions: 0,
             earlier_work: 0,
             guidance: Guidance::new(prefix.program, &options)?,
-            prunes: false,
             suspicions: Suspicions::default(),
             options,
             prefix: Some(prefix),
@@ -106,6 +106,13 @@ impl Checker {
         let now = pass.vm.instructions;
         let grace = MIN_LEARNING_INSTRUCTIONS.max((now - pass.began_at) / 2);
         if now >= *pass.restart_at.get_or_insert(now + grace) { Err(Halt::Restart) } else { Ok(()) }
+    }
+
+    /// Says what to measure, and which threads to try first, in the expansion to come.
+    fn follow(&mut self, request: Request) {
+        self.guidance.guide = request.guide;
+        self.guidance.notes_touches = request.wants_footprints;
+        self.guidance.window = request.window.map(|window| self.suspicions.threads_of(window));
     }
 
     fn pass(&mut self) -> &mut Pass {
@@ -172,10 +179,16 @@ impl Model for Checker {
         Ok(self.pass.insert(pass).initial)
     }
 
-    fn expand(&mut self, state: StateId, expansion: &mut Expansion<Fault>) -> Result<(), Halt> {
+    fn expand(
+        &mut self,
+        state: StateId,
+        request: Request,
+        expansion: &mut Expansion<Fault>,
+    ) -> Result<(), Halt> {
+        self.follow(request);
         let pass = self.pass.as_mut().expect("the search has started");
         pass.exchange_news();
-        let prunes = self.prunes && pass.pruning.is_wanted();
+        let prunes = request.may_prune && pass.pruning.is_wanted();
         pass.within_budget(|pass| match prunes {
             true => pass.expand_pruned(state, expansion, &mut self.guidance),
             false => pass.expand_for(state, expansion, &mut self.guidance),
@@ -200,18 +213,6 @@ impl Model for Checker {
         self.pass().explain(path, fault)
     }
 
-    fn explain_cycle(&mut self, stem: &[StateId], cycle: &[usize]) -> Violation {
-        self.pass().explain_cycle(stem, cycle)
-    }
-
-    fn has_formulas(&self) -> bool {
-        self.vm().knowledge.has_formulas
-    }
-
-    fn explain_breach(&mut self, breach: Breach) -> Violation {
-        self.pass().explain_breach(breach)
-    }
-
     fn memory(&self) -> usize {
         let pass = self.pass.as_ref();
         let shared = self
@@ -221,10 +222,6 @@ impl Model for Checker {
         shared + self.guidance.memory() + pass.map_or(0, Pass::own_memory)
     }
 
-    fn book_memory_in(&mut self, meter: mc_core::Meter) {
-        self.prefix.as_mut().expect("a fork starts no search").allowance.meter = Some(meter);
-    }
-
     fn assumptions_hold(&mut self) -> bool {
         self.pass.as_mut().is_none_or(|pass| {
             pass.exchange_news();
@@ -232,23 +229,36 @@ impl Model for Checker {
         })
     }
 
-    fn work(&self) -> u64 {
-        let instructions = self.earlier_instructions + self.vm().instructions;
-        instructions + self.earlier_work + self.pass.as_ref().map_or(0, Pass::work)
+    fn as_prune(&mut self) -> Option<&mut dyn Prune> {
+        Some(self)
     }
 
-    fn guide_by(&mut self, guide: Guide) {
-        self.guidance.guide = guide;
+    fn as_guided(&mut self) -> Option<&mut dyn Guided> {
+        Some(self)
     }
 
-    fn note_touches(&mut self, is_wanted: bool) {
-        self.guidance.notes_touches = is_wanted;
+    fn as_liveness(&mut self) -> Option<&mut dyn Liveness<Violation>> {
+        Some(self)
     }
 
-    fn prune(&mut self, is_allowed: bool) {
-        self.prunes = is_allowed;
+    fn as_ltl(&mut self) -> Option<&mut dyn Ltl<Violation>> {
+        self.vm().knowledge.has_formulas.then_some(self)
     }
 
+    fn as_step(&mut self) -> Option<&mut dyn Step<Fault>> {
+        Some(self)
+    }
+
+    fn as_forget(&mut self) -> Option<&mut dyn Forget> {
+        Some(self)
+    }
+
+    fn as_metered(&mut self) -> Option<&mut dyn Metered> {
+        Some(self)
+    }
+}
+
+impl Prune for Checker {
     fn reopen(&mut self, states: &mut Vec<StateId>) {
         self.pass().pruning.pruner.reopen(states);
     }
@@ -256,7 +266,28 @@ impl Model for Checker {
     fn realize(&mut self, path: Vec<StateId>) -> Vec<StateId> {
         self.pass().realize(&path)
     }
+}
 
+impl Guided for Checker {
+    fn watch(&mut self, seed: u64) -> Result<Vec<Window>, Halt> {
+        self.watch_briefly(seed)?;
+        Ok(self.suspicions.windows())
+    }
+}
+
+impl Liveness<Violation> for Checker {
+    fn explain_cycle(&mut self, stem: &[StateId], cycle: &[usize]) -> Violation {
+        self.pass().explain_cycle(stem, cycle)
+    }
+}
+
+impl Ltl<Violation> for Checker {
+    fn explain_ltl(&mut self, breach: LtlCounterexample) -> Violation {
+        self.pass().explain_breach(breach)
+    }
+}
+
+impl Step<Fault> for Checker {
     fn actors(&mut self, state: StateId, actors: &mut Vec<Actor>) {
         let Pass { vm, store, .. } = self.pass();
         store.restore(vm, state);
@@ -270,6 +301,7 @@ impl Model for Checker {
         actor: Actor,
         expansion: &mut Expansion<Fault>,
     ) -> Result<bool, Halt> {
+        self.follow(Request::default());
         let pass = self.pass.as_mut().expect("the search has started");
         let is_known = pass
             .within_budget(|pass| pass.step(state, actor.into(), expansion, &mut self.guidance))?;
@@ -278,28 +310,32 @@ impl Model for Checker {
         }
         self.heed_lessons().map(|()| is_known)
     }
+}
 
-    fn forget(&mut self) -> Option<StateId> {
+impl Forget for Checker {
+    fn forget(&mut self) -> StateId {
         self.guidance.forget_states();
         let pass = self.pass();
         pass.initial = pass.store.forget(&mut pass.vm, pass.initial);
         pass.time.forget_states();
         pass.paths = PathsByState::default();
-        Some(pass.initial)
+        pass.initial
     }
 
-    fn watch(&mut self, seed: u64) -> Result<Vec<Window>, Halt> {
-        self.watch_briefly(seed)?;
-        Ok(self.suspicions.windows())
-    }
-
-    fn confine(&mut self, window: Option<Window>) {
-        self.guidance.window = window.map(|window| self.suspicions.threads_of(window));
-    }
-
-    fn fingerprint(&mut self, state: StateId) -> Option<u64> {
+    fn fingerprint(&mut self, state: StateId) -> u64 {
         let Pass { vm, store, .. } = self.pass();
-        Some(store.fingerprint(vm, state))
+        store.fingerprint(vm, state)
+    }
+}
+
+impl Metered for Checker {
+    fn work(&self) -> u64 {
+        let instructions = self.earlier_instructions + self.vm().instructions;
+        instructions + self.earlier_work + self.pass.as_ref().map_or(0, Pass::work)
+    }
+
+    fn set_meter(&mut self, meter: mc_core::Meter) {
+        self.prefix.as_mut().expect("a fork starts no search").allowance.meter = Some(meter);
     }
 }
 

@@ -3,7 +3,7 @@
 //! A test differs from a program in how it ends. Once it has returned, threads that wait for good
 //! are no deadlock. Until then, such a state is a livelock.
 
-use mc_core::{Edge, Expansion, Halt, StateId, Trapped};
+use mc_core::{Edge, Expansion, Halt, InBottom, StateId};
 use rustc_hash::FxHashMap;
 
 use super::expansion::Fault;
@@ -49,19 +49,19 @@ impl Pass {
         self.time.endless = traps;
         self.vm.allowance.settle();
         match trapped? {
-            Trapped::No => {}
-            Trapped::Undecided => {
+            InBottom::No => {}
+            InBottom::Undecided => {
                 let reason = self.vm.budget().check_states(limit as u64 + 1);
                 let doubt = || "could not decide whether the test can end".to_owned();
                 return Err(Halt::Incomplete(reason.unwrap_or_else(doubt)));
             }
             // A write that the search has not yet learnt of may be what ends the cycle.
-            Trapped::Yes { .. } if !self.vm.knowledge.lessons.is_empty() => {
+            InBottom::Yes { .. } if !self.vm.knowledge.lessons.is_empty() => {
                 return Err(Halt::Restart);
             }
             // So may a deadline that was not let pass.
-            Trapped::Yes { .. } if self.time.doubt().is_some() => {}
-            Trapped::Yes { .. } => {
+            InBottom::Yes { .. } if self.time.doubt().is_some() => {}
+            InBottom::Yes { .. } => {
                 self.findings.has_endless_test = true;
                 out.faults
                     .extend(self.findings.claim(Claim::EndlessTest).then_some(Fault::EndlessTest));

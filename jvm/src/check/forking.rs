@@ -23,8 +23,6 @@ impl Fork for Checker {
             earlier_instructions: 0,
             earlier_work: 0,
             guidance: self.guidance.fork(),
-            // Its worker takes over the mode of this one, and so will not set it again.
-            prunes: self.prunes,
             suspicions: self.suspicions.clone(),
         }
     }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use mc_core::strategy::{Dfs, Sweep};
-use mc_core::{Budget, Conclusion, Member, Options, Report, Stats, Team, search_in_parallel};
+use mc_core::{Budget, Conclusion, Member, Options, Portfolio, Report, Stats, search_in_parallel};
 
 use super::Checker;
 use super::findings::Findings;
@@ -198,7 +198,7 @@ impl Hunt<'_> {
         // A deadlock or a race on the way must not end it.
         let options = Options { budget, keep_going: true, livelocks: false, ..*self.options };
         let dfs = Member::new("dfs", Box::new(Sweep::new(Box::<Dfs>::default()).pruning()));
-        let team = Team::new(Some(dfs), Vec::new());
+        let team = Portfolio::new(Some(dfs), Vec::new());
         let report = search_in_parallel(self.checker, team, &options, self.jobs);
         self.stats.states += report.stats.states;
         self.stats.transitions += report.stats.transitions;

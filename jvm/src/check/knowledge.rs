@@ -279,7 +279,7 @@ impl Vm {
 
     /// Has the class initialised before the next pass.
     pub fn begin_library_initialization(&mut self, class: ClassRef) {
-        self.log_unnamed(mc_core::pruning::Touch::OPAQUE);
+        self.log_unnamed(mc_core::pruning::Access::OPAQUE);
         if class.defined_class().is_none() && self.assumes(Shortcut::FIXED_SETTINGS) {
             self.knowledge.learn(Lesson::LateClass(class));
         }

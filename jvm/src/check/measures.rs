@@ -1,6 +1,6 @@
 //! Tells a search what it wants to know about the moves of an expansion.
 
-use mc_core::{Guide, StateId, Successor, Touches};
+use mc_core::{FootprintMask, Guide, StateId, Successor};
 
 use super::Lock;
 use super::access::Role;
@@ -29,7 +29,7 @@ impl Pass {
     /// Fills in a successor while the VM is still where the move has ended.
     pub(super) fn measure(&mut self, from: Departure, to: &mut Successor, guidance: &mut Guidance) {
         if guidance.notes_touches && usize::from(to.actor) < self.vm.threads.len() {
-            to.touches = self.vm.touches(from.footsteps);
+            to.footprint = self.vm.touches(from.footsteps);
         }
         match guidance.guide {
             Guide::None | Guide::Blocked => {}
@@ -66,11 +66,11 @@ impl Vm {
     }
 
     /// Of the turn whose footsteps start at `first`.
-    fn touches(&self, first: usize) -> Touches {
+    fn touches(&self, first: usize) -> FootprintMask {
         let bit = |object: Ref, offset: u32| {
             1_u64 << (identity_hash(object.0.wrapping_mul(257).wrapping_add(offset)) >> 8 & 63)
         };
-        let mut touches = Touches::default();
+        let mut touches = FootprintMask::default();
         for step in self.turn.footprint.iter().skip(first) {
             let mask = match step.access.mode {
                 Mode::Read => &mut touches.reads,
@@ -86,7 +86,9 @@ impl Vm {
                 touches.writes |= bit(lock, header::MONITOR * 4);
             }
             // An operation of a native, which does not say what it is about.
-            None if touches == Touches::default() && self.turn.has_progressed => touches.writes = 1,
+            None if touches == FootprintMask::default() && self.turn.has_progressed => {
+                touches.writes = 1
+            }
             None => {}
         }
         touches

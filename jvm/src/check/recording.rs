@@ -1,7 +1,7 @@
 //! Turns a path of states into a schedule, and explains it by replaying that.
 
 use mc_core::shrink::Route;
-use mc_core::{Breach, Expansion, Sequel, StateId, Successor};
+use mc_core::{Expansion, LtlCounterexample, StateId, Successor, Suffix};
 
 use super::expansion::{Arrival, Fault};
 use super::observer::{Course, Observer};
@@ -54,21 +54,21 @@ impl Pass {
     }
 
     /// Nothing is shrunk, since another way to the same state may keep the formula.
-    pub fn explain_breach(&mut self, breach: Breach) -> Violation {
+    pub fn explain_breach(&mut self, breach: LtlCounterexample) -> Violation {
         let (mut hops, last) = self.hops_from(self.initial, &breach.stem);
         let mut ending = Ending::Property;
-        match breach.sequel {
-            Sequel::Any => {}
-            Sequel::End => {
+        match breach.suffix {
+            Suffix::Any => {}
+            Suffix::End => {
                 self.expand_again(last);
                 hops.extend(self.last_move.take().map(|chosen| (last, chosen, Course::Free)));
             }
-            Sequel::Cycle(cycle) => {
+            Suffix::Cycle(cycle) => {
                 ending = Ending::Cycle(hops.len());
                 hops.extend(self.hops_from(last, &cycle).0);
             }
         }
-        let property = Some(self.formula_in(last, breach.watch));
+        let property = Some(self.formula_in(last, breach.formula));
         let schedule = Schedule { property, ..self.schedule_of_hops(hops, last, ending) };
         self.violation_of(&schedule)
     }

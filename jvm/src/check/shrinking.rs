@@ -1,6 +1,6 @@
 //! Puts a pass before `mc_core::shrink`: its states, and what counts as the same violation.
 
-use mc_core::shrink::{Exit, Finish, Junction, Maze, Route, shrink};
+use mc_core::shrink::{Edge, Finish, Graph, Outgoing, Route, shrink};
 use mc_core::{Actor, Expansion, StateId};
 use rustc_hash::FxHashMap;
 
@@ -131,18 +131,18 @@ impl Pass {
     }
 }
 
-impl Maze for Quest<'_> {
+impl Graph for Quest<'_> {
     type Move = Move;
 
-    fn junction(&mut self, state: StateId, only: Option<Actor>) -> Junction<Move> {
+    fn outgoing(&mut self, state: StateId, only: Option<Actor>) -> Outgoing<Move> {
         if matches!(self.goal, Goal::Fault(Likeness::Race(_))) {
             self.pass.findings.racy_locations.clear();
             self.pass.findings.observations.races.clear();
         }
         let mut expansion = Expansion::default();
         let is_whole = self.pass.expand_for_shrinking(state, only, &mut expansion);
-        let exits = expansion.successors.iter().zip(self.pass.moves.drain(..));
-        let exits = exits.map(|(it, by)| Exit { actor: it.actor, by, to: it.state }).collect();
+        let edges = expansion.successors.iter().zip(self.pass.moves.drain(..));
+        let edges = edges.map(|(it, by)| Edge { actor: it.actor, by, to: it.state }).collect();
         let mut finishes = Vec::new();
         match &self.goal {
             Goal::AnyOf(states) => finishes.extend(states.contains(&state).then_some(Finish::Here)),
@@ -155,7 +155,7 @@ impl Maze for Quest<'_> {
                 }
             }
         }
-        Junction { exits, enabled: expansion.enabled, finishes, is_whole }
+        Outgoing { edges, enabled: expansion.enabled, finishes, is_whole }
     }
 
     fn work(&self) -> u64 {

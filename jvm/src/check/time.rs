@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use mc_core::{Actor, Edge, Halt, StateId, Trapped, Traps};
+use mc_core::{Actor, BottomComponents, Edge, Halt, InBottom, StateId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -26,8 +26,8 @@ pub(super) struct TimeAnalysis {
     /// The clock has moved in some state, which any worker may go on from.
     has_passed: Arc<AtomicBool>,
     /// The states from which a test can never end.
-    pub endless: Traps,
-    traps: Traps,
+    pub endless: BottomComponents,
+    traps: BottomComponents,
     /// Some state could not be decided, and was taken not to cycle for ever.
     has_doubt: bool,
     /// The answers of [`Pass::imminent_timeout`].
@@ -59,7 +59,7 @@ impl TimeAnalysis {
     pub fn fork(&mut self) -> Self {
         let (traps, imminent) = (self.traps.fork(), self.imminent.fork());
         let has_passed = Arc::clone(&self.has_passed);
-        Self { has_passed, endless: Traps::default(), traps, imminent, ..*self }
+        Self { has_passed, endless: BottomComponents::default(), traps, imminent, ..*self }
     }
 
     pub fn absorb(&mut self, fork: &Self) {
@@ -155,10 +155,10 @@ impl Pass {
             Ok::<_, Halt>(edges.get(position).copied())
         });
         self.time.traps = traps;
-        self.time.has_doubt |= trapped == Ok(Trapped::Undecided);
+        self.time.has_doubt |= trapped == Ok(InBottom::Undecided);
         Ok(match trapped? {
-            Trapped::Yes { marked } => Some(marked),
-            Trapped::No | Trapped::Undecided => None,
+            InBottom::Yes { marked } => Some(marked),
+            InBottom::No | InBottom::Undecided => None,
         })
     }
 

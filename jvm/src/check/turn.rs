@@ -9,7 +9,7 @@
 //! What no other thread can notice goes anywhere. The thread pauses before whatever would break
 //! the shape. `races` checks the assumption that the plain accesses do not race.
 
-use mc_core::pruning::Touch;
+use mc_core::pruning::Access;
 use smallvec::SmallVec;
 
 use super::access::Footstep;
@@ -130,7 +130,7 @@ impl Vm {
     pub fn ordered_in_time(&mut self, is_ordered: bool) -> Outcome<()> {
         self.ordered_and_logged(is_ordered)?;
         if is_ordered {
-            self.log_unnamed(Touch::OPAQUE);
+            self.log_unnamed(Access::OPAQUE);
         }
         Ok(())
     }
@@ -281,7 +281,7 @@ impl Vm {
         let is_seen =
             matches!(effect, Effect::Acquire(_) | Effect::Release) && self.shows_thread_states();
         if is_seen {
-            self.log_unnamed(Touch::OPAQUE);
+            self.log_unnamed(Access::OPAQUE);
         }
         if effect == Effect::None || self.turn.atomic_depth > 0 {
             return Ok(());

@@ -9,7 +9,7 @@ mod ledger;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use mc_core::pruning::Touch;
+use mc_core::pruning::Access;
 use temporal::{Position, Protocol, SyntaxError};
 
 use crate::check::{Aspect, simple_name};
@@ -98,7 +98,7 @@ impl Vm {
         self.log_aspect(target, Aspect::Protocol, Mode::Write);
         // Calls before this are not announced, so any other turn may hold one.
         if self.is_shared(target) && self.live_threads().len() > 1 {
-            self.log_unnamed(Touch::TOTAL);
+            self.log_unnamed(Access::TOTAL);
             self.note(Assumption::LateProtocols);
         }
         let position = (scope == ProtocolScope::Object).then_some(Protocol::START);

@@ -1,7 +1,7 @@
 //! Virtual time. Deadlines are relative, and the clock stands still until somebody has read it,
 //! so that a program which sleeps in a loop has finitely many states.
 
-use mc_core::pruning::Touch;
+use mc_core::pruning::Access;
 
 use super::frame_flags::{EXPIRED, TIMING};
 use super::{Stack, Thread};
@@ -160,7 +160,7 @@ impl Vm {
         let may_end_early =
             if is_sleep { nanos < SECOND } else { self.semantics.timeouts == Timeouts::Any };
         if may_end_early {
-            self.log_unnamed(Touch::TOTAL);
+            self.log_unnamed(Access::TOTAL);
         }
         self.threads[self.current].status.timer = if is_sleep {
             if nanos < SECOND { Timer::ShortSleep(nanos) } else { Timer::Sleep(nanos) }
@@ -209,7 +209,7 @@ impl Vm {
 
     fn look_at_clock(&mut self) -> Outcome<()> {
         self.ordered_in_time(self.knowledge.is_clock_raced)?;
-        self.log_unnamed(Touch::OPAQUE);
+        self.log_unnamed(Access::OPAQUE);
         // The clock may move once the thread is blocked, so this cannot be put off until then.
         self.turn.has_progressed = true;
         Ok(())

@@ -1,37 +1,37 @@
 //! Chooses the moves to explore out of a state.
 
 use super::futures::Refutation;
-use super::{ActorSet, EffectsId, Ended, MAX_ACTORS, Point, Pruner, Reach};
-use crate::{Actor, StateId};
+use super::{ActorSet, Dependence, Ended, FootprintId, MAX_ACTORS, ProgramPoint, Pruner};
+use crate::model::{Actor, StateId};
 
 /// What one living actor would do next in a state.
 #[derive(Clone, Debug)]
-pub struct Outlook {
+pub struct NextTransition {
     /// Below [`MAX_ACTORS`].
     pub actor: Actor,
-    pub point: Point,
+    pub point: ProgramPoint,
     /// The bits that stand for its end.
     pub end: Ended,
-    /// Those of all its moves, or of its vain attempt at one.
-    pub effects: EffectsId,
-    pub ability: Ability,
-    /// If the state stands for others in which like actors have changed places: who makes this move
-    /// in those.
-    pub disguises: Vec<Guise>,
+    /// That of all its moves, or of its vain attempt at one.
+    pub footprint: FootprintId,
+    pub enabledness: Enabledness,
+    /// If the state stands for others in which symmetric actors have changed places: who makes this
+    /// move in those.
+    pub symmetric: Vec<SymmetricTransition>,
 }
 
-/// A move as one particular actor makes it. The fields are those of an [`Outlook`].
+/// A move as one particular actor makes it. The fields are those of a [`NextTransition`].
 #[derive(Clone, Copy, Debug)]
-pub struct Guise {
+pub struct SymmetricTransition {
     pub actor: Actor,
-    pub point: Point,
+    pub point: ProgramPoint,
     pub end: Ended,
-    pub effects: EffectsId,
+    pub footprint: FootprintId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ability {
-    Moves,
+pub enum Enabledness {
+    Enabled,
     /// It cannot move until one of these has.
     WaitsFor(ActorSet),
     /// It may be able to move, but must be put off.
@@ -49,14 +49,16 @@ pub struct PersistentSet {
     pub(super) others: Refutation,
 }
 
-impl Outlook {
+impl NextTransition {
     pub fn bit(&self) -> ActorSet {
         1 << self.actor
     }
 
-    fn guises(&self) -> impl Iterator<Item = Guise> {
-        let Self { actor, point, end, effects, .. } = *self;
-        [Guise { actor, point, end, effects }].into_iter().chain(self.disguises.iter().copied())
+    fn variants(&self) -> impl Iterator<Item = SymmetricTransition> {
+        let Self { actor, point, end, footprint, .. } = *self;
+        [SymmetricTransition { actor, point, end, footprint }]
+            .into_iter()
+            .chain(self.symmetric.iter().copied())
     }
 }
 
@@ -65,15 +67,16 @@ impl Pruner {
     /// move, or if every set needs one that is deferred.
     pub fn persistent_set(
         &mut self,
-        outlooks: &[Outlook],
+        transitions: &[NextTransition],
         prefers_most: bool,
     ) -> Option<PersistentSet> {
         self.catch_up();
-        let able = |ability| union(outlooks.iter().filter(|it| it.ability == ability));
-        let (movers, deferred) = (able(Ability::Moves), able(Ability::Deferred));
+        let able =
+            |enabledness| union(transitions.iter().filter(|it| it.enabledness == enabledness));
+        let (movers, deferred) = (able(Enabledness::Enabled), able(Enabledness::Deferred));
         let mut needs = [None; MAX_ACTORS];
         let mut best = (deferred == 0 && movers != 0).then_some(ActorSet::MAX);
-        for seed in outlooks.iter().filter(|it| it.ability == Ability::Moves) {
+        for seed in transitions.iter().filter(|it| it.enabledness == Enabledness::Enabled) {
             let fewest = best.map_or(u32::MAX, |it| (it & movers).count_ones());
             if fewest == if prefers_most { movers.count_ones() } else { 1 } {
                 break;
@@ -83,39 +86,44 @@ impl Pruner {
                 set & deferred != 0 || !prefers_most && (set & movers).count_ones() >= fewest
             };
             while !is_hopeless(set)
-                && let Some(member) = outlooks.iter().find(|it| it.bit() & set & !closed != 0)
+                && let Some(member) = transitions.iter().find(|it| it.bit() & set & !closed != 0)
             {
                 closed |= member.bit();
                 set |= *needs[usize::from(member.actor)]
-                    .get_or_insert_with(|| self.needs_of(member, outlooks));
+                    .get_or_insert_with(|| self.needs_of(member, transitions));
             }
             if !is_hopeless(set) {
                 best = Some(if prefers_most { set | best.unwrap_or(0) } else { set });
             }
         }
         let set = best?;
-        let others = outlooks.iter().filter(|it| it.bit() & set == 0);
+        let others = transitions.iter().filter(|it| it.bit() & set == 0);
         Some(PersistentSet {
             movers: set & movers,
             is_full: (movers | deferred) & !set == 0,
-            others: others.flat_map(Outlook::guises).fold(0, |bits, it| bits | it.point.bit()),
+            others: others
+                .flat_map(NextTransition::variants)
+                .fold(0, |bits, it| bits | it.point.bit()),
         })
     }
 
     /// The actors that a persistent set needs if it has this one.
-    fn needs_of(&mut self, member: &Outlook, outlooks: &[Outlook]) -> ActorSet {
-        let mut needs = match member.ability {
-            _ if self.effects[member.effects.0].reach >= Reach::Opaque => return ActorSet::MAX,
-            Ability::WaitsFor(actors) => actors,
-            Ability::Moves | Ability::Deferred => 0,
+    fn needs_of(&mut self, member: &NextTransition, transitions: &[NextTransition]) -> ActorSet {
+        let mut needs = match member.enabledness {
+            _ if self.footprints[member.footprint.0].dependence >= Dependence::Opaque => {
+                return ActorSet::MAX;
+            }
+            Enabledness::WaitsFor(actors) => actors,
+            Enabledness::Enabled | Enabledness::Deferred => 0,
         };
-        for other in outlooks.iter().filter(|it| it.actor != member.actor) {
-            // The other may come to tell like actors apart, so the set must hold in every arrangement.
-            let mut conflicts = |mine: Guise| {
-                let mut theirs = other.guises().filter(|it| it.actor != mine.actor);
-                theirs.any(|it| self.may_conflict(mine.effects, mine.end, it.point))
+        for other in transitions.iter().filter(|it| it.actor != member.actor) {
+            // The other may come to tell symmetric actors apart, so the set must hold in every
+            // arrangement.
+            let mut conflicts = |mine: SymmetricTransition| {
+                let mut theirs = other.variants().filter(|it| it.actor != mine.actor);
+                theirs.any(|it| self.may_conflict(mine.footprint, mine.end, it.point))
             };
-            if needs & other.bit() == 0 && member.guises().any(&mut conflicts) {
+            if needs & other.bit() == 0 && member.variants().any(&mut conflicts) {
                 needs |= other.bit();
             }
         }
@@ -124,16 +132,16 @@ impl Pruner {
 
     /// Settles for the successors by a set that is not full. Refuses if that could put the other
     /// actors off for ever.
-    pub fn put_off(
+    pub fn postpone(
         &mut self,
         state: StateId,
         set: PersistentSet,
         successors: impl Iterator<Item = StateId> + Clone,
     ) -> bool {
-        if !successors.clone().any(|it| self.shared.ledger.delegate(state, it)) {
+        if !successors.clone().any(|it| self.shared.state_table.delegate(state, it)) {
             return false;
         }
-        self.shared.ledger.wake_all(state);
+        self.shared.state_table.wake_all(state);
         self.note_reliance(state, set.others);
         // Nobody sleeps there, since a chain of delegates must end where every actor moves.
         successors.for_each(|it| self.arrive(it, 0));
@@ -144,21 +152,21 @@ impl Pruner {
     /// were asleep or come before it, if their moves commute with its own.
     pub fn sleepers_after(
         &self,
-        mover: &Outlook,
-        outlooks: &[Outlook],
+        mover: &NextTransition,
+        transitions: &[NextTransition],
         asleep: ActorSet,
     ) -> ActorSet {
-        let effects = &self.effects[mover.effects.0];
-        union(outlooks.iter().filter(|other| {
-            let theirs = &self.effects[other.effects.0];
-            other.ability == Ability::Moves
+        let footprint = &self.footprints[mover.footprint.0];
+        union(transitions.iter().filter(|other| {
+            let theirs = &self.footprints[other.footprint.0];
+            other.enabledness == Enabledness::Enabled
                 && (other.actor < mover.actor || other.bit() & asleep != 0)
-                && effects.reach.max(theirs.reach) < Reach::Opaque
-                && !effects.conflicts_with(theirs)
+                && footprint.dependence.max(theirs.dependence) < Dependence::Opaque
+                && !footprint.conflicts_with(theirs)
         }))
     }
 }
 
-fn union<'a>(outlooks: impl Iterator<Item = &'a Outlook>) -> ActorSet {
-    outlooks.fold(0, |set, it| set | it.bit())
+fn union<'a>(transitions: impl Iterator<Item = &'a NextTransition>) -> ActorSet {
+    transitions.fold(0, |set, it| set | it.bit())
 }

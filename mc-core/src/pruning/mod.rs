@@ -1,7 +1,7 @@
 //! Partial-order reduction for a search that matches states: persistent sets and sleep sets.
 //!
-//! A persistent set needs to know what the other actors may still do. That is learnt from the
-//! search itself, starting from nothing. When a touch turns up that an earlier set had ruled out,
+//! A persistent set needs to know what the other actors may still do. That comes from the
+//! search itself, starting from nothing. When an access turns up that an earlier set had ruled out,
 //! the states that relied on that are *reopened*. Once none is left to reopen, every set is sound.
 //! To see why, suppose that a shortest path outside some set ends in a conflict with it. The same
 //! path can be taken after a move of the set, up to its first conflict, so the search has seen that
@@ -14,10 +14,10 @@
 //! Sleep sets apply only between states that put nothing off. A state that is reached again with
 //! fewer sleepers is reopened too.
 
+mod access;
 mod choice;
 mod futures;
-mod ledger;
-mod touch;
+mod state_table;
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
@@ -25,15 +25,15 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use choice::{Ability, Guise, Outlook, PersistentSet};
-pub use ledger::Duty;
-pub use touch::{Ended, Reach, Touch};
+pub use access::{Access, Dependence, Ended};
+pub use choice::{Enabledness, NextTransition, PersistentSet, SymmetricTransition};
+pub use state_table::PendingExpansion;
 
-use crate::StateId;
+use crate::model::StateId;
 use crate::sync::lock;
+use access::Footprint;
 use futures::{Futures, Refutation};
-use ledger::Ledger;
-use touch::Effects;
+use state_table::StateTable;
 
 /// A state with an actor of this number or a higher one cannot be pruned.
 pub const MAX_ACTORS: usize = 29;
@@ -44,30 +44,30 @@ pub type ActorSet = u32;
 /// Where an actor is in its code. Only its own moves may change that. Two places may share a point,
 /// which merely costs precision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Point(pub u64);
+pub struct ProgramPoint(pub u64);
 
-impl Point {
+impl ProgramPoint {
     fn bit(self) -> Refutation {
         1 << (self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 59)
     }
 }
 
-/// The touches of a move, as one [`Pruner`] numbers them. The default is that of no touches.
+/// The footprint of a move, as one [`Pruner`] numbers them. The default is the empty one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct EffectsId(usize);
+pub struct FootprintId(usize);
 
 /// One worker's part in the pruning of a pass. A model tells it of every move that it tries.
 pub struct Pruner {
     shared: Arc<Shared>,
-    effects: Vec<Arc<Effects>>,
-    effects_ids: FxHashMap<Box<[(Touch, Ended)]>, EffectsId>,
-    effects_bytes: usize,
+    footprints: Vec<Arc<Footprint>>,
+    footprint_ids: FxHashMap<Box<[(Access, Ended)]>, FootprintId>,
+    footprint_bytes: usize,
 
     // What the shared futures have been told and have answered, so that they are seldom locked.
-    moves: FxHashSet<(Point, EffectsId, Option<Point>, Ended)>,
-    conflicts: FxHashMap<(EffectsId, Ended, Point), bool>,
+    moves: FxHashSet<(ProgramPoint, FootprintId, Option<ProgramPoint>, Ended)>,
+    conflicts: FxHashMap<(FootprintId, Ended, ProgramPoint), bool>,
     refutations_seen: u32,
-    next: FxHashMap<Point, EffectsId>,
+    next: FxHashMap<ProgramPoint, FootprintId>,
     changes_to_next_seen: u32,
 
     reliances: Vec<Reliance>,
@@ -77,7 +77,7 @@ pub struct Pruner {
 #[derive(Default)]
 struct Shared {
     futures: Mutex<Futures>,
-    ledger: Ledger,
+    state_table: StateTable,
     // Copies of the futures' counts, to be read without the lock.
     refutations: AtomicU32,
     changes_to_next: AtomicU32,
@@ -95,9 +95,9 @@ impl Default for Pruner {
     fn default() -> Self {
         let mut pruner = Self {
             shared: Arc::default(),
-            effects: Vec::new(),
-            effects_ids: FxHashMap::default(),
-            effects_bytes: 0,
+            footprints: Vec::new(),
+            footprint_ids: FxHashMap::default(),
+            footprint_bytes: 0,
             moves: FxHashSet::default(),
             conflicts: FxHashMap::default(),
             refutations_seen: 0,
@@ -124,50 +124,57 @@ impl Pruner {
     }
 
     /// To be called before a state's moves are tried.
-    pub fn begin_expansion(&mut self, state: StateId) -> Duty {
-        self.shared.ledger.begin_expansion(state)
+    pub fn begin_expansion(&mut self, state: StateId) -> PendingExpansion {
+        self.shared.state_table.begin_expansion(state)
     }
 
-    /// To be called for each successor that is kept, but for those given to [`Pruner::put_off`].
+    /// To be called for each successor that is kept, but for those given to [`Pruner::postpone`].
     pub fn arrive(&mut self, successor: StateId, asleep: ActorSet) {
-        self.woken.extend(self.shared.ledger.arrive(successor, asleep, false).then_some(successor));
+        self.woken
+            .extend(self.shared.state_table.arrive(successor, asleep, false).then_some(successor));
     }
 
     /// [`Pruner::arrive`], for a successor that no move leads to. It may put nothing off, since it
     /// has to do all that its predecessor was handed.
     pub fn arrive_in_full(&mut self, successor: StateId) {
-        self.woken.extend(self.shared.ledger.arrive(successor, 0, true).then_some(successor));
+        self.woken.extend(self.shared.state_table.arrive(successor, 0, true).then_some(successor));
     }
 
     /// Says that an expansion has put nothing off, so that a later one need only wake sleepers.
     pub fn note_moves(&mut self, state: StateId, asleep: ActorSet) {
-        self.shared.ledger.note_moves(state, asleep);
+        self.shared.state_table.note_moves(state, asleep);
     }
 
-    pub fn intern(&mut self, touches: &[(Touch, Ended)]) -> EffectsId {
-        if let Some(&known) = self.effects_ids.get(touches) {
+    pub fn intern(&mut self, accesses: &[(Access, Ended)]) -> FootprintId {
+        if let Some(&known) = self.footprint_ids.get(accesses) {
             return known;
         }
-        let id = EffectsId(self.effects.len());
-        self.effects.push(Arc::new(Effects::new(touches)));
-        self.effects_ids.insert(touches.into(), id);
-        self.effects_bytes += 2 * (size_of_val(touches) + size_of::<Effects>());
+        let id = FootprintId(self.footprints.len());
+        self.footprints.push(Arc::new(Footprint::new(accesses)));
+        self.footprint_ids.insert(accesses.into(), id);
+        self.footprint_bytes += 2 * (size_of_val(accesses) + size_of::<Footprint>());
         id
     }
 
-    /// Learns of a move, or of a vain attempt. `to` is where its actor goes on, or where one that it
-    /// has started begins, and `ended` are the ends that it has waited for by then.
-    pub fn learn(&mut self, from: Point, effects: EffectsId, to: Option<Point>, ended: Ended) {
-        if self.moves.insert((from, effects, to, ended)) {
+    /// Learns of a move, or of a vain attempt. `to` is where its actor goes on, or where one that
+    /// it has started begins, and `ended` are the ends that it has waited for by then.
+    pub fn learn(
+        &mut self,
+        from: ProgramPoint,
+        footprint: FootprintId,
+        to: Option<ProgramPoint>,
+        ended: Ended,
+    ) {
+        if self.moves.insert((from, footprint, to, ended)) {
             self.shared.with_futures(|futures| {
-                futures.add_move(from, &self.effects[effects.0]);
+                futures.add_move(from, &self.footprints[footprint.0]);
                 to.into_iter().for_each(|to| futures.add_link(from, to, ended));
             });
         }
     }
 
-    /// At least the effects of a sleeper at this point.
-    pub fn effects_of_sleeper(&mut self, point: Point) -> EffectsId {
+    /// At least the footprint of a sleeper at this point.
+    pub fn footprint_of_sleeper(&mut self, point: ProgramPoint) -> FootprintId {
         let changes = self.shared.changes_to_next.load(Acquire);
         if std::mem::replace(&mut self.changes_to_next_seen, changes) != changes {
             self.next.clear();
@@ -175,15 +182,15 @@ impl Pruner {
         if let Some(&known) = self.next.get(&point) {
             return known;
         }
-        let touches = self.shared.with_futures(|futures| futures.next(point).to_vec());
-        let id = self.intern(&touches);
+        let accesses = self.shared.with_futures(|futures| futures.next(point).to_vec());
+        let id = self.intern(&accesses);
         self.next.insert(point, id);
         id
     }
 
-    /// If so, the model must run a sleeper with such effects for its race check.
-    pub fn may_race(&self, a: EffectsId, b: EffectsId) -> bool {
-        self.effects[a.0].may_race_with(&self.effects[b.0])
+    /// If so, the model must run a sleeper with such a footprint for its race check.
+    pub fn may_race(&self, a: FootprintId, b: FootprintId) -> bool {
+        self.footprints[a.0].may_race_with(&self.footprints[b.0])
     }
 
     /// Appends the states that have to be expanded again.
@@ -201,15 +208,15 @@ impl Pruner {
     /// The bytes of this worker's own tables.
     pub fn own_memory(&self) -> usize {
         let entries = self.moves.capacity() + self.conflicts.capacity() + self.next.capacity();
-        entries * size_of::<(Point, EffectsId, Option<Point>, Ended)>()
-            + self.effects_bytes
+        entries * size_of::<(ProgramPoint, FootprintId, Option<ProgramPoint>, Ended)>()
+            + self.footprint_bytes
             + size_of_val(self.reliances.as_slice())
             + size_of_val(self.woken.as_slice())
     }
 
     /// The bytes of those that all workers share.
     pub fn shared_memory(&self) -> usize {
-        self.shared.ledger.memory() + self.shared.futures_bytes.load(Relaxed)
+        self.shared.state_table.memory() + self.shared.futures_bytes.load(Relaxed)
     }
 
     /// Drops the answers that may have been refuted.
@@ -220,9 +227,10 @@ impl Pruner {
         }
     }
 
-    fn may_conflict(&mut self, effects: EffectsId, mover: Ended, point: Point) -> bool {
-        *self.conflicts.entry((effects, mover, point)).or_insert_with(|| {
-            self.shared.with_futures(|it| it.may_conflict(&self.effects[effects.0], mover, point))
+    fn may_conflict(&mut self, footprint: FootprintId, mover: Ended, point: ProgramPoint) -> bool {
+        *self.conflicts.entry((footprint, mover, point)).or_insert_with(|| {
+            self.shared
+                .with_futures(|it| it.may_conflict(&self.footprints[footprint.0], mover, point))
         })
     }
 

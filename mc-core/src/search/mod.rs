@@ -1,58 +1,37 @@
-//! The one search loop. It gives turns to strategies, and starts over when the model asks.
+//! The one search loop. It gives time slices to strategies, and starts over when the model asks.
 
-mod budget;
-mod crew;
-mod explorer;
-mod gauge;
-mod meter;
 mod parallel;
-mod report;
-mod team;
+mod portfolio;
 mod worker;
 
-pub use budget::Budget;
-pub(crate) use explorer::Mode;
-pub use explorer::{Explorer, Stop};
-pub use gauge::{Gauge, Reading};
-pub use meter::Meter;
-pub use report::{Conclusion, Report, Stats};
-pub use team::{Member, Team};
+use tracing::debug;
 
-use crate::{Fork, Model};
-use crew::Crew;
+pub use portfolio::{Member, Portfolio};
 use worker::{Ending, Worker};
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    pub budget: Budget,
-    /// Search on after a counterexample.
-    pub keep_going: bool,
-    /// Also look for a strongly fair cycle.
-    pub livelocks: bool,
-    /// Measures the process, if the search has it to itself. The memory budget then covers it all.
-    pub resident_bytes: Option<fn() -> Option<usize>>,
-}
+use crate::explorer::{Conclusion, Explorer, Options, Report, SharedState, Stop};
+use crate::model::{Fork, Model};
 
-/// Explores `model` on this thread. Unless time runs out, the same team gives the same report.
+/// Explores `model` on this thread. Unless time runs out, the same portfolio gives the same report.
 pub fn search<M: Model>(
     model: &mut M,
-    team: Team<M>,
+    portfolio: Portfolio<M>,
     options: &Options,
 ) -> Report<M::Counterexample> {
-    run(model, team, options, |worker| worker.take_turns(u64::MAX))
+    run(model, portfolio, options, |worker| worker.run_slices(u64::MAX))
 }
 
 /// Searches like [`search`], on up to `jobs` threads whenever a pass takes a while. The conclusion
 /// is the same, but which counterexample comes first is a matter of timing.
 pub fn search_in_parallel<M: Fork>(
     model: &mut M,
-    team: Team<M>,
+    portfolio: Portfolio<M>,
     options: &Options,
     jobs: usize,
 ) -> Report<M::Counterexample> {
     match jobs {
-        0 | 1 => search(model, team, options),
-        _ => run(model, team, options, |worker| parallel::take_turns(worker, jobs - 1, None)),
+        0 | 1 => search(model, portfolio, options),
+        _ => run(model, portfolio, options, |worker| parallel::run_slices(worker, jobs - 1, None)),
     }
 }
 
@@ -60,46 +39,55 @@ pub fn search_in_parallel<M: Fork>(
 pub fn search_forking_after<M: Fork>(
     work: u64,
     model: &mut M,
-    team: Team<M>,
+    portfolio: Portfolio<M>,
     options: &Options,
     jobs: std::num::NonZeroUsize,
 ) -> Report<M::Counterexample> {
-    run(model, team, options, |worker| parallel::take_turns(worker, jobs.get() - 1, Some(work)))
+    run(model, portfolio, options, |worker| {
+        parallel::run_slices(worker, jobs.get() - 1, Some(work))
+    })
 }
 
 fn run<M: Model>(
     model: &mut M,
-    mut team: Team<M>,
+    mut portfolio: Portfolio<M>,
     options: &Options,
-    take_turns: impl Fn(&mut Worker<'_, M>) -> Result<Ending, Stop>,
+    run_slices: impl Fn(&mut Worker<'_, M>) -> Result<Ending, Stop>,
 ) -> Report<M::Counterexample> {
-    let crew = Crew::new(options.budget);
-    model.book_memory_in(crew.meter.clone());
-    let mut worker = Worker::new(Explorer::new(model, options, &crew), &mut team);
+    let shared = SharedState::new(options.budget);
+    if let Some(model) = model.as_metered() {
+        model.set_meter(shared.meter.clone());
+    }
+    let mut worker = Worker::new(Explorer::new(model, options, &shared), &mut portfolio);
     let conclusion = loop {
-        match pass(&mut worker, &take_turns) {
+        match pass(&mut worker, &run_slices) {
             Ok(()) => break Conclusion::Exhausted,
             Err(Stop::Restart) => {}
-            // What the model has just learnt may uncover a fault on the way here.
+            // The refinement that the model has just found may uncover a fault on the way here.
             Err(Stop::Conclude(Conclusion::Unsupported(_)))
                 if !worker.explorer.model.assumptions_hold() => {}
             Err(Stop::OutOfBudget(reason)) => break Conclusion::Incomplete(reason),
             Err(Stop::Conclude(conclusion)) => break conclusion,
             Err(Stop::CalledOff) => unreachable!("the worker that ends a pass has a reason"),
         }
-        worker.explorer.stats.restarts += 1;
+        let stats = &mut worker.explorer.stats;
+        stats.restarts += 1;
+        debug!(restarts = stats.restarts, states = stats.states, "restarting after a refinement");
     };
-    worker.explorer.into_report(conclusion)
+    let report = worker.explorer.into_report(conclusion);
+    debug!(conclusion = ?report.conclusion, stats = ?report.stats, "the search has ended");
+    report
 }
 
 /// Succeeds if a strategy has expanded every state, under assumptions that held.
 fn pass<M: Model>(
     worker: &mut Worker<'_, M>,
-    take_turns: impl Fn(&mut Worker<'_, M>) -> Result<Ending, Stop>,
+    run_slices: impl Fn(&mut Worker<'_, M>) -> Result<Ending, Stop>,
 ) -> Result<(), Stop> {
-    worker.team.begin();
+    debug!(pass = worker.explorer.stats.restarts + 1, "starting a pass");
+    worker.portfolio.begin();
     worker.explorer.start()?;
-    let outcome = take_turns(worker);
+    let outcome = run_slices(worker);
     if matches!(outcome, Ok(_) | Err(Stop::OutOfBudget(_))) {
         worker.explorer.look_for_cycles()?;
     }
@@ -108,6 +96,6 @@ fn pass<M: Model>(
     Err(Stop::OutOfBudget(match ending {
         Ending::Exhausted => return Ok(()),
         Ending::LeftOut(reason) => reason,
-        Ending::OutOfScouts | Ending::Paused => "every strategy has ended".to_owned(),
+        Ending::OutOfMembers | Ending::Paused => "every strategy has ended".to_owned(),
     }))
 }

@@ -1,15 +1,16 @@
 //! Spreads a pass over several threads.
 //!
-//! A pass begins on one worker. If it takes a while, the model and the team are forked, and all
-//! workers go on until one of them ends the pass. Then the forks are absorbed. So a restart and the
-//! end of a search happen on one thread, which knows all that the others have learnt.
+//! A pass begins on one worker. If it takes a while, the model and the portfolio are forked, and
+//! all workers go on until one of them ends the pass. Then the forks are absorbed. So a restart and
+//! the end of a search happen on one thread, which has the refinements of all the others.
 
 use std::{panic, thread};
 
-use super::crew::Crew;
+use tracing::debug;
+
 use super::worker::{Ending, Worker};
-use super::{Conclusion, Stop};
-use crate::Fork;
+use crate::explorer::{Conclusion, SharedState, Stop};
+use crate::model::Fork;
 
 /// As much as a main thread usually has.
 const STACK_BYTES: usize = 8 << 20;
@@ -21,8 +22,8 @@ const WORK_BEFORE_FORKING: u64 = 10_000_000;
 /// The forks together take at most this part of the memory that is left.
 const PART_FOR_FORKS: usize = 4;
 
-/// Like [`Worker::take_turns`] to the end, with up to `helpers` further threads.
-pub(super) fn take_turns<M: Fork>(
+/// Like [`Worker::run_slices`] to the end, with up to `helpers` further threads.
+pub(super) fn run_slices<M: Fork>(
     first: &mut Worker<'_, M>,
     helpers: usize,
     work_alone: Option<u64>,
@@ -30,58 +31,62 @@ pub(super) fn take_turns<M: Fork>(
     let fork_bytes = first.explorer.model.fork_bytes();
     let helpers = helpers.min(first.explorer.room() / PART_FOR_FORKS / fork_bytes.max(1));
     let work_alone = work_alone.unwrap_or(WORK_BEFORE_FORKING + (helpers * fork_bytes) as u64);
-    match first.take_turns(work_alone)? {
+    match first.run_slices(work_alone)? {
         Ending::Paused => {}
         ending => return Ok(ending),
     }
-    let teams = first.team.split(helpers, first.explorer.budget());
+    let portfolios = first.portfolio.split(helpers, first.explorer.budget());
     let mut forks: Vec<_> =
-        teams.into_iter().map(|team| (first.explorer.model.fork(), team)).collect();
-    let (crew, briefing) = (first.explorer.crew, &first.explorer.briefing());
-    first.explorer.has_company = !forks.is_empty();
+        portfolios.into_iter().map(|portfolio| (first.explorer.model.fork(), portfolio)).collect();
+    debug!(forks = forks.len(), fork_bytes, "forking workers");
+    let (shared, setup) = (first.explorer.shared, &first.explorer.setup());
+    first.explorer.has_other_workers = !forks.is_empty();
     let (mut outcome, others) = thread::scope(|scope| {
         // A system that has no thread to spare costs speed, and nothing else.
-        let threads = forks.iter_mut().flat_map(|(model, team)| {
+        let threads = forks.iter_mut().flat_map(|(model, portfolio)| {
             thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
-                let mut worker = Worker::new(briefing.explorer(model), team);
-                (work_to_the_end(&mut worker, crew), worker.explorer.into_harvest())
+                let mut worker = Worker::new(setup.explorer(model), portfolio);
+                (work_to_the_end(&mut worker, shared), worker.explorer.into_result())
             })
         });
         let threads: Vec<_> = threads.collect();
-        let outcome = work_to_the_end(first, crew);
+        let outcome = work_to_the_end(first, shared);
         let results = threads.into_iter().map(|thread| thread.join());
         let results = results.map(|it| it.unwrap_or_else(|panic| panic::resume_unwind(panic)));
         (outcome, results.collect::<Vec<_>>())
     });
-    crew.resume();
-    first.explorer.has_company = false;
-    let workers = 1 + others.iter().filter(|(_, harvest)| harvest.has_worked()).count() as u32;
+    shared.resume();
+    first.explorer.has_other_workers = false;
+    let workers = 1 + others.iter().filter(|(_, result)| result.has_worked()).count() as u32;
     first.explorer.stats.workers = first.explorer.stats.workers.max(workers);
-    for (theirs, harvest) in others {
+    for (theirs, result) in others {
         let takes_over = rank(&theirs) > rank(&outcome);
-        first.explorer.absorb(harvest, takes_over);
+        first.explorer.absorb(result, takes_over);
         if takes_over {
             outcome = theirs;
         }
     }
-    for (model, team) in forks {
+    for (model, portfolio) in forks {
         first.explorer.model.absorb(model);
-        first.team.rejoin(team);
+        first.portfolio.rejoin(portfolio);
     }
     outcome
 }
 
-fn work_to_the_end<M: Fork>(worker: &mut Worker<'_, M>, crew: &Crew) -> Result<Ending, Stop> {
-    let alarm = EndOfPass(crew);
-    let outcome = worker.take_turns(u64::MAX);
-    if matches!(outcome, Ok(Ending::OutOfScouts)) {
+fn work_to_the_end<M: Fork>(
+    worker: &mut Worker<'_, M>,
+    shared: &SharedState,
+) -> Result<Ending, Stop> {
+    let alarm = EndOfPass(shared);
+    let outcome = worker.run_slices(u64::MAX);
+    if matches!(outcome, Ok(Ending::OutOfMembers)) {
         std::mem::forget(alarm);
     }
     outcome
 }
 
 /// Stops the other workers when it is dropped, as it is by a panic too.
-struct EndOfPass<'a>(&'a Crew);
+struct EndOfPass<'a>(&'a SharedState);
 
 impl Drop for EndOfPass<'_> {
     fn drop(&mut self) {
@@ -93,7 +98,7 @@ impl Drop for EndOfPass<'_> {
 fn rank(outcome: &Result<Ending, Stop>) -> u8 {
     match outcome {
         Err(Stop::CalledOff) => 0,
-        Ok(Ending::OutOfScouts | Ending::Paused) => 1,
+        Ok(Ending::OutOfMembers | Ending::Paused) => 1,
         Err(Stop::OutOfBudget(_)) => 2,
         Ok(Ending::LeftOut(_)) => 3,
         Ok(Ending::Exhausted) => 4,

@@ -6,9 +6,9 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
-use super::atlas::Atlas;
-use super::{Cost, Finish, Maze, Route};
-use crate::{Actor, StateId};
+use super::cache::Cache;
+use super::{Cost, Finish, Graph, Route};
+use crate::model::{Actor, StateId};
 
 #[derive(Clone, Copy)]
 enum Node {
@@ -18,8 +18,8 @@ enum Node {
 }
 
 /// `None` if there is no cheaper route, or if the budget ends before one is found.
-pub(super) fn cheaper_than<M: Maze>(
-    atlas: &mut Atlas<'_, M>,
+pub(super) fn cheaper_than<M: Graph>(
+    cache: &mut Cache<'_, M>,
     first: StateId,
     bound: Cost,
 ) -> Option<Route<M::Move>> {
@@ -30,34 +30,34 @@ pub(super) fn cheaper_than<M: Maze>(
         let (state, last) = match nodes[parent] {
             Node::First(state) => (state, None),
             Node::Reached { state, actor, .. } => (state, Some(actor)),
-            Node::Finished { .. } => return Some(route_to(atlas, &nodes, parent)),
+            Node::Finished { .. } => return Some(route_to(cache, &nodes, parent)),
         };
-        if atlas.is_spent() || !settled.insert((state, last)) {
+        if cache.is_spent() || !settled.insert((state, last)) {
             continue;
         }
-        let junction = atlas.junction(state, None);
+        let outgoing = cache.outgoing(state, None);
         let mut add = |node: Node, actor: Option<Actor>, steps: usize| {
-            let preempts = actor.is_some_and(|actor| atlas.preempts(state, last, actor));
+            let preempts = actor.is_some_and(|actor| cache.preempts(state, last, actor));
             let cost = (preemptions + usize::from(preempts), steps);
             if cost < bound {
                 queue.push(Reverse((cost, nodes.len())));
                 nodes.push(node);
             }
         };
-        for &finish in &junction.finishes {
+        for &finish in &outgoing.finishes {
             let actor = if let Finish::By(actor) = finish { Some(actor) } else { None };
             add(Node::Finished { parent, finish }, actor, steps);
         }
-        for (position, exit) in junction.exits.iter().enumerate() {
-            let (actor, earlier) = (exit.actor, &junction.exits[..position]);
+        for (position, edge) in outgoing.edges.iter().enumerate() {
+            let (actor, earlier) = (edge.actor, &outgoing.edges[..position]);
             let choice = earlier.iter().filter(|other| other.actor == actor).count();
-            add(Node::Reached { parent, actor, choice, state: exit.to }, Some(actor), steps + 1);
+            add(Node::Reached { parent, actor, choice, state: edge.to }, Some(actor), steps + 1);
         }
     }
     None
 }
 
-fn route_to<M: Maze>(atlas: &mut Atlas<'_, M>, nodes: &[Node], mut node: usize) -> Route<M::Move> {
+fn route_to<M: Graph>(cache: &mut Cache<'_, M>, nodes: &[Node], mut node: usize) -> Route<M::Move> {
     let (mut moves, mut last) = (Vec::new(), Finish::Here);
     let mut route = loop {
         match nodes[node] {
@@ -70,7 +70,7 @@ fn route_to<M: Maze>(atlas: &mut Atlas<'_, M>, nodes: &[Node], mut node: usize) 
         }
     };
     for (actor, choice) in moves.into_iter().rev() {
-        atlas.advance(&mut route, actor, choice);
+        cache.advance(&mut route, actor, choice);
     }
-    atlas.finish(route, last)
+    cache.finish(route, last)
 }

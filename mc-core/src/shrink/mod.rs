@@ -3,29 +3,30 @@
 //! Rearranging the known way does well however large the system is. An exact search then has the
 //! rest of the budget, and proves the result the best or betters it if the system is small.
 
-mod atlas;
+mod cache;
 mod cheapest;
 mod rearrange;
 
-use atlas::Atlas;
+use cache::Cache;
 
-use crate::{Actor, StateId};
+use crate::model::{Actor, StateId};
 
 /// A transition system, and one fault to reach in it.
-pub trait Maze {
+pub trait Graph {
     type Move: Clone;
 
     /// What can happen in a state, with no interleaving left out. If `only` names an actor, the
     /// answer may be confined to that one.
-    fn junction(&mut self, state: StateId, only: Option<Actor>) -> Junction<Self::Move>;
+    fn outgoing(&mut self, state: StateId, only: Option<Actor>) -> Outgoing<Self::Move>;
 
-    /// As [`crate::Model::work`].
+    /// As [`crate::model::Metered::work`].
     fn work(&self) -> u64;
 }
 
-pub struct Junction<Move> {
-    pub exits: Vec<Exit<Move>>,
-    /// As [`crate::Expansion::enabled`].
+/// What leads on from one state.
+pub struct Outgoing<Move> {
+    pub edges: Vec<Edge<Move>>,
+    /// As [`crate::model::Expansion::enabled`].
     pub enabled: Vec<Actor>,
     /// The ways in which the fault shows here.
     pub finishes: Vec<Finish>,
@@ -33,7 +34,7 @@ pub struct Junction<Move> {
     pub is_whole: bool,
 }
 
-pub struct Exit<Move> {
+pub struct Edge<Move> {
     pub actor: Actor,
     pub by: Move,
     pub to: StateId,
@@ -63,7 +64,7 @@ pub struct Hop<Move> {
     pub from: StateId,
     pub actor: Actor,
     pub by: Move,
-    /// Which of the actor's exits it takes.
+    /// Which of the actor's edges it takes.
     choice: usize,
 }
 
@@ -72,21 +73,21 @@ type Cost = (usize, usize);
 
 /// `path` leads from the first state to one where the fault shows by `finish`. The result is no
 /// worse than that, and the same on every run. With no `budget` of work, it is that path.
-pub fn shrink<M: Maze>(
-    maze: &mut M,
+pub fn shrink<M: Graph>(
+    graph: &mut M,
     path: &[StateId],
     finish: Finish,
     budget: u64,
 ) -> Route<M::Move> {
-    let mut atlas = Atlas::new(maze);
-    let mut best = atlas.route_along(path, finish);
+    let mut cache = Cache::new(graph);
+    let mut best = cache.route_along(path, finish);
     if budget == 0 {
         return best;
     }
-    atlas.allow(budget / 4 * 3);
-    rearrange::improve(&mut atlas, &mut best);
-    atlas.allow(budget / 4);
-    cheapest::cheaper_than(&mut atlas, path[0], best.cost()).unwrap_or(best)
+    cache.allow(budget / 4 * 3);
+    rearrange::improve(&mut cache, &mut best);
+    cache.allow(budget / 4);
+    cheapest::cheaper_than(&mut cache, path[0], best.cost()).unwrap_or(best)
 }
 
 impl<Move> Route<Move> {
@@ -103,8 +104,8 @@ impl<Move> Route<Move> {
     }
 }
 
-impl<Move> Junction<Move> {
-    fn exits_of(&self, actor: Actor) -> impl Iterator<Item = &Exit<Move>> {
-        self.exits.iter().filter(move |exit| exit.actor == actor)
+impl<Move> Outgoing<Move> {
+    fn edges_of(&self, actor: Actor) -> impl Iterator<Item = &Edge<Move>> {
+        self.edges.iter().filter(move |edge| edge.actor == actor)
     }
 }

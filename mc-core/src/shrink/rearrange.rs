@@ -6,15 +6,15 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::atlas::Atlas;
-use super::{Cost, Finish, Junction, Maze, Route};
-use crate::{Actor, StateId};
+use super::cache::Cache;
+use super::{Cost, Finish, Graph, Outgoing, Route};
+use crate::model::{Actor, StateId};
 
 /// A route without its states, which stays meaningful when it is changed.
 #[derive(Clone, PartialEq)]
 struct Plan {
     stretches: Vec<Stretch>,
-    /// For each actor, which exit it takes at each of its moves.
+    /// For each actor, which edge it takes at each of its moves.
     choices: BTreeMap<Actor, Vec<usize>>,
 }
 
@@ -37,14 +37,14 @@ enum Change {
     SwapWithNext(usize),
 }
 
-pub(super) fn improve<M: Maze>(atlas: &mut Atlas<'_, M>, best: &mut Route<M::Move>) {
-    let unlooped = atlas.route_along(&without_loops(best), best.finish);
+pub(super) fn improve<M: Graph>(cache: &mut Cache<'_, M>, best: &mut Route<M::Move>) {
+    let unlooped = cache.route_along(&without_loops(best), best.finish);
     if unlooped.cost() < best.cost() {
         *best = unlooped;
     }
     // Doing without a preemption may mean that some actor has to run to its end.
     let longest = 2 * best.hops.len() + 100;
-    let mut search = Search { atlas, plan: Plan::of(best), best, longest };
+    let mut search = Search { cache, plan: Plan::of(best), best, longest };
     loop {
         let before = search.rank();
         search.round();
@@ -54,14 +54,14 @@ pub(super) fn improve<M: Maze>(atlas: &mut Atlas<'_, M>, best: &mut Route<M::Mov
     }
 }
 
-struct Search<'a, 'b, M: Maze> {
-    atlas: &'a mut Atlas<'b, M>,
+struct Search<'a, 'b, M: Graph> {
+    cache: &'a mut Cache<'b, M>,
     best: &'a mut Route<M::Move>,
     plan: Plan,
     longest: usize,
 }
 
-impl<M: Maze> Search<'_, '_, M> {
+impl<M: Graph> Search<'_, '_, M> {
     /// Tries the large changes before the small ones.
     fn round(&mut self) {
         let actors: Vec<Actor> = self.plan.choices.keys().copied().collect();
@@ -71,7 +71,7 @@ impl<M: Maze> Search<'_, '_, M> {
         let mut size = self.plan.stretches.len();
         while size > 0 {
             let mut start = 0;
-            while start < self.plan.stretches.len() && !self.atlas.is_spent() {
+            while start < self.plan.stretches.len() && !self.cache.is_spent() {
                 let part = start..self.plan.stretches.len().min(start + size);
                 let has_gained = self.attempt(Change::Drop(part.clone()))
                     || self.attempt(Change::Prolong(part))
@@ -107,37 +107,38 @@ impl<M: Maze> Search<'_, '_, M> {
         let mut route = Route::starting_at(self.best.hops.first()?.from);
         let mut made = FxHashMap::<Actor, usize>::default();
         let mut stretches = plan.stretches.iter().peekable();
-        while !self.atlas.is_spent()
+        while !self.cache.is_spent()
             && route.hops.len() < self.longest
             && route.preemptions.len() <= self.best.preemptions.len()
         {
             let is_done = |it: &&Stretch| made.get(&it.actor).is_some_and(|&made| made >= it.until);
             while stretches.next_if(is_done).is_some() {}
             let planned = stretches.peek().map(|stretch| stretch.actor);
-            let junction = self.atlas.junction(route.last, planned);
-            let actor = planned.or_else(|| self.unplanned(&junction, route.last_actor()));
+            let outgoing = self.cache.outgoing(route.last, planned);
+            let actor = planned.or_else(|| self.unplanned(&outgoing, route.last_actor()));
             let is_due = |it: &&Finish| **it == Finish::Here || Some(**it) == actor.map(Finish::By);
-            if let Some(&finish) = junction.finishes.iter().find(is_due) {
-                return Some(self.atlas.finish(route, finish));
+            if let Some(&finish) = outgoing.finishes.iter().find(is_due) {
+                return Some(self.cache.finish(route, finish));
             }
             let actor = actor?;
             let made = made.entry(actor).or_default();
             let choice = plan.choices.get(&actor).and_then(|choices| choices.get(*made));
-            if self.atlas.advance(&mut route, actor, choice.copied().unwrap_or(0)) {
+            if self.cache.advance(&mut route, actor, choice.copied().unwrap_or(0)) {
                 *made += 1;
             } else {
                 stretches.next()?;
-                // An actor that blocks may have closed a cycle, which only a look at all can tell.
-                self.atlas.junction(route.last, None);
+                // An actor that blocks may have closed a cycle, which only a whole expansion can
+                // tell.
+                self.cache.outgoing(route.last, None);
             }
         }
         None
     }
 
-    fn unplanned(&self, junction: &Junction<M::Move>, last: Option<Actor>) -> Option<Actor> {
-        let is_finishing = |actor: &Actor| junction.finishes.contains(&Finish::By(*actor));
-        let leads_on = |actor: &Actor| is_finishing(actor) || junction.exits_of(*actor).count() > 0;
-        let able = junction.enabled.iter().copied().filter(leads_on);
+    fn unplanned(&self, outgoing: &Outgoing<M::Move>, last: Option<Actor>) -> Option<Actor> {
+        let is_finishing = |actor: &Actor| outgoing.finishes.contains(&Finish::By(*actor));
+        let leads_on = |actor: &Actor| is_finishing(actor) || outgoing.edges_of(*actor).count() > 0;
+        let able = outgoing.enabled.iter().copied().filter(leads_on);
         able.min_by_key(|&actor| (Some(actor) != last, Finish::By(actor) != self.best.finish))
     }
 }

@@ -3,7 +3,7 @@
 use super::Records;
 use super::pairs::Pairs;
 use super::table::{Keys, Table};
-use crate::StateId;
+use crate::model::StateId;
 
 /// Interns whole states, each a short vector of the ids of its parts, by tree compression.
 ///

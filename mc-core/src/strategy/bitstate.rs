@@ -3,9 +3,9 @@
 use fastrand::Rng;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Node, Progress, Strategy};
-use crate::search::Mode;
-use crate::{Explorer, Model, StateId, Stop};
+use super::{Progress, Strategy};
+use crate::explorer::{Explorer, Node, Stop};
+use crate::model::{Model, Request, StateId};
 
 /// A repeat that sets fewer than one bit in so many has hardly missed a state, and is the last.
 const AMPLE_BITS_PER_STATE: u64 = 4096;
@@ -85,7 +85,7 @@ impl Bitstate {
         self.visited += 1;
         self.path.truncate(hop.node.depth as usize);
         self.path.push(hop);
-        explorer.expand(hop.node, Mode::default(), || states_of(&self.path))?;
+        explorer.expand(hop.node, Request::default(), || states_of(&self.path))?;
         if explorer.budget().allows_depth(hop.node.depth + 1) {
             let (first, successors) = (self.pending.len(), explorer.expansion.successors.iter());
             let hops =
@@ -101,7 +101,7 @@ impl Bitstate {
         self.path[0].node.state = explorer.root;
         let mut pending = std::mem::take(&mut self.pending).into_iter().peekable();
         for depth in 0..self.path.len() {
-            explorer.expand(self.path[depth].node, Mode::default(), || {
+            explorer.expand(self.path[depth].node, Request::default(), || {
                 states_of(&self.path[..=depth])
             })?;
             let renew = |hop: Hop| {
@@ -136,7 +136,7 @@ impl<M: Model> Strategy<M> for Bitstate {
             return Ok(Progress::Ended(format!("{bits} bits do not fit in memory (--max-memory)")));
         }
         while let Some(hop) = self.pending.pop() {
-            let fingerprint = explorer.model.fingerprint(hop.node.state);
+            let fingerprint = explorer.model.as_forget().map(|it| it.fingerprint(hop.node.state));
             if !self.mark(fingerprint.unwrap_or(hop.node.state.0.into())) {
                 continue;
             }

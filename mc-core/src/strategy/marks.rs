@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
 
-use crate::StateId;
+use crate::model::StateId;
 use crate::store::Column;
 
 const UNSEEN: u32 = 0;

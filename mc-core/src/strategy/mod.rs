@@ -1,6 +1,7 @@
 //! The ways to explore a model.
 //!
-//! Most are a [`Sweep`] in the order of some [`Frontier`], or a [`Walk`] under some [`Scheduler`].
+//! Most are a [`Sweep`] in the order of some [`Frontier`], or a [`Walk`] under some
+//! [`crate::scheduler::Scheduler`].
 
 mod bitstate;
 mod frontier;
@@ -18,11 +19,13 @@ pub use preemption_bound::PreemptionBound;
 pub use race_guided::{RaceGuided, Watching};
 pub use sweep::Sweep;
 pub use upor::Upor;
-pub use walk::{LocalSearch, Pct, Pos, Scheduler, Uniform, Walk, WalkLimits};
+pub use walk::{LocalSearch, Walk, WalkLimits};
 
-use crate::{Budget, Explorer, Model, Stop};
+use crate::budget::Budget;
+use crate::explorer::{Explorer, Stop};
+use crate::model::Model;
 
-/// A search that can be paused, so that several can take turns on one model.
+/// A search that can be paused, so that several can share one model.
 pub trait Strategy<M: Model>: Send {
     /// Forgets every state, since ids may have changed their meaning. Comes before any `advance`.
     fn begin(&mut self);

@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
-use super::Node;
-use crate::StateId;
+use crate::explorer::Node;
+use crate::model::StateId;
 use crate::sync::{Apart, lock};
 
 /// The next level is kept in batches of this many states.

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::marks::{Marks, Status};
-use super::{Node, Progress, Strategy};
-use crate::search::Mode;
-use crate::{Actor, Explorer, Model, StateId, Stop};
+use super::{Progress, Strategy};
+use crate::explorer::{Explorer, Node, Stop};
+use crate::model::{Actor, Model, Request, StateId};
 
 /// A preemption is a switch away from an actor that could go on.
 ///
@@ -54,7 +54,7 @@ impl PreemptionBound {
             self.marks.set_waiting(node.state, parent);
             self.marks.set_expanded(node.state);
         }
-        explorer.expand(node, Mode::default(), || self.marks.path_to(node.state))?;
+        explorer.expand(node, Request::default(), || self.marks.path_to(node.state))?;
         let running = actor.filter(|actor| explorer.expansion.enabled.contains(actor));
         for index in (0..explorer.expansion.successors.len()).rev() {
             let successor = explorer.expansion.successors[index];

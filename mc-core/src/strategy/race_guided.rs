@@ -6,7 +6,8 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::{Bfs, Progress, RandomDfs, Strategy, Sweep};
-use crate::{Explorer, Model, Stop, Window};
+use crate::explorer::{Explorer, Stop};
+use crate::model::{Model, Window};
 
 /// Works in rounds. Each watches some more executions, and then searches every window, from the
 /// narrowest to the whole system, with twice the states of the round before.
@@ -54,20 +55,20 @@ impl RaceGuided {
         Ok(())
     }
 
-    /// Depth and breadth take turns, since each is blind where the other is not.
+    /// Depth and breadth alternate, since each is blind where the other is not.
     fn sweep_of(&mut self, window: Option<Window>) -> Sweep {
         let mut sweep = Sweep::new(match self.round % 2 {
             0 => Box::new(RandomDfs::new(self.rng.u64(..))),
             _ => Box::new(Bfs::default()),
         });
-        sweep.mode.window = window;
+        sweep.request.window = window;
         sweep
     }
 }
 
 impl<M: Model> Strategy<M> for RaceGuided {
     fn begin(&mut self) {
-        // The model has learnt of new places to switch, so the narrow windows deserve another look.
+        // A refinement has added places to switch, so the narrow windows deserve another look.
         (self.watched, self.sweep) = (0, None);
         self.cleared.clear();
     }

@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use super::marks::{Marks, Status};
 use super::pool::{Batch, Share, Supply};
-use super::{Bfs, Discipline, Facts, Frontier, Node, Progress, Strategy};
-use crate::search::Mode;
-use crate::{Budget, Explorer, Model, StateId, Stop, Successor};
+use super::{Bfs, Discipline, Divisible, Facts, Frontier, Progress, Strategy};
+use crate::budget::Budget;
+use crate::explorer::{Explorer, Node, Stop};
+use crate::model::{Model, Request, StateId, Successor};
 
 /// Its forks share its marks, and each has a part of its frontier.
 pub struct Sweep {
     frontier: Box<dyn Frontier>,
     /// Takes the frontier's place for a second round, if the first met the depth limit.
     second_round: Option<Bfs>,
-    pub(super) mode: Mode,
+    pub(super) request: Request,
     /// `None` until the round has begun.
     marks: Option<Arc<Marks>>,
     /// Those of the first round during the second, so that no state counts twice.
@@ -29,7 +30,7 @@ pub struct Sweep {
 impl Sweep {
     pub fn new(frontier: Box<dyn Frontier>) -> Self {
         Self {
-            mode: Mode { guide: frontier.guide(), ..Mode::default() },
+            request: Request { guide: frontier.guide(), ..Request::default() },
             frontier,
             second_round: None,
             marks: None,
@@ -41,9 +42,9 @@ impl Sweep {
         }
     }
 
-    /// Lets the model leave out what a proof does not need. A team can have one such sweep.
+    /// Lets the model leave out what a proof does not need. A portfolio can have one such sweep.
     pub fn pruning(mut self) -> Self {
-        self.mode.prunes = true;
+        self.request.may_prune = true;
         self
     }
 
@@ -69,7 +70,7 @@ impl Sweep {
             return Ok(self.refill(explorer));
         };
         self.feed_others();
-        explorer.expand(node, self.mode, || self.marks().path_to(node.state))?;
+        explorer.expand(node, self.request, || self.marks().path_to(node.state))?;
         prune(&mut explorer.expansion.successors, self.marks());
         self.add_successors(node, explorer)?;
         Ok(Progress::Going)
@@ -103,7 +104,7 @@ impl Sweep {
 
     fn feed_others(&mut self) {
         if let Some(share) = self.share.as_ref().filter(|share| share.is_wanted()) {
-            let nodes = self.frontier.give_half();
+            let nodes = divisible(&mut *self.frontier).give_half();
             if !nodes.is_empty() {
                 share.give(Batch::Nodes(nodes));
             } else if self.reopened.len() > 1 {
@@ -115,8 +116,10 @@ impl Sweep {
     fn refill<M: Model>(&mut self, explorer: &mut Explorer<'_, M>) -> Progress {
         let mut reopen = || {
             let mut states = Vec::new();
-            if self.mode.prunes {
-                explorer.model.reopen(&mut states);
+            if self.request.may_prune
+                && let Some(model) = explorer.model.as_prune()
+            {
+                model.reopen(&mut states);
             }
             (!states.is_empty()).then_some(Batch::Reopened(states))
         };
@@ -125,7 +128,7 @@ impl Sweep {
             None => reopen().map_or(Supply::Exhausted, Supply::Work),
         };
         match supply {
-            Supply::Work(Batch::Nodes(nodes)) => self.frontier.receive(nodes),
+            Supply::Work(Batch::Nodes(nodes)) => divisible(&mut *self.frontier).receive(nodes),
             Supply::Work(Batch::Reopened(states)) => self.reopened = states,
             Supply::Wait => return Progress::Waiting,
             Supply::Exhausted => return self.end_round(explorer),
@@ -208,7 +211,7 @@ impl Sweep {
             let mut nodes: Vec<_> = std::iter::from_fn(|| self.frontier.take()).collect();
             let level = nodes.partition_point(|node| node.depth == nodes[0].depth);
             nodes.drain(level..).for_each(|node| share.defer(node));
-            self.frontier.receive(nodes);
+            divisible(&mut *self.frontier).receive(nodes);
         }
         share
     }
@@ -223,6 +226,10 @@ impl Sweep {
         let marks = self.marks.iter().chain(&self.earlier_marks).map(|marks| marks.memory());
         own + marks.sum::<usize>() + self.share.as_ref().map_or(0, Share::memory)
     }
+}
+
+fn divisible(frontier: &mut dyn Frontier) -> &mut dyn Divisible {
+    frontier.as_divisible().expect("only a sweep with a divisible frontier has a pool")
 }
 
 impl<M: Model> Strategy<M> for Sweep {
@@ -243,10 +250,16 @@ impl<M: Model> Strategy<M> for Sweep {
         if budget.max_depth.is_some() && self.frontier.discipline() != Discipline::ShortestPath {
             return None;
         }
-        let (marks, frontier) = (Some(self.marks.clone()?), self.frontier.fork()?);
+        let (marks, frontier) = (Some(self.marks.clone()?), self.frontier.as_divisible()?.fork());
         let share = self.share.take().unwrap_or_else(|| self.first_share());
         let share = Some(self.share.insert(share).another());
-        Some(Box::new(Self { mode: self.mode, marks, share, is_fork: true, ..Self::new(frontier) }))
+        Some(Box::new(Self {
+            request: self.request,
+            marks,
+            share,
+            is_fork: true,
+            ..Self::new(frontier)
+        }))
     }
 
     fn wait(&mut self) {

@@ -1,10 +1,12 @@
-//! Breadth first under a partial-order reduction that is too bold, and less so in each round.
+//! Breadth first under a partial-order reduction that may skip states, and skips fewer in each
+//! round.
 
 use rustc_hash::FxHashMap;
 
 use super::marks::{Marks, Status};
 use super::{Bfs, Progress, Strategy, Sweep};
-use crate::{Actor, Explorer, Model, Stop, Successor, Touches};
+use crate::explorer::{Explorer, Stop};
+use crate::model::{Actor, FootprintMask, Model, Successor};
 
 pub struct Upor {
     sweep: Sweep,
@@ -15,8 +17,8 @@ pub struct Upor {
 #[derive(Default)]
 struct Reduction {
     level: Level,
-    /// All that each actor has been seen to touch.
-    history: FxHashMap<Actor, Touches>,
+    /// All that each actor has been seen to access.
+    history: FxHashMap<Actor, FootprintMask>,
     has_pruned: bool,
 }
 
@@ -47,7 +49,7 @@ impl<M: Model> Strategy<M> for Upor {
 
     fn advance(&mut self, explorer: &mut Explorer<'_, M>) -> Result<Progress, Stop> {
         let Self { sweep, reduction } = self;
-        sweep.mode.notes_touches = reduction.level != Level::Sound;
+        sweep.request.wants_footprints = reduction.level != Level::Sound;
         let progress = sweep.expand_next(explorer, |all, marks| reduction.prune(all, marks))?;
         if progress == Progress::Going || !std::mem::take(&mut reduction.has_pruned) {
             return Ok(progress);
@@ -72,10 +74,11 @@ impl Reduction {
         if self.level == Level::Sound {
             return;
         }
-        // Each actor, what it touches next, and what it may disturb others with.
-        let mut actors = Vec::<(Actor, Touches, Touches)>::new();
+        // Each actor, what it accesses next, and what it may disturb others with.
+        let mut actors = Vec::<(Actor, FootprintMask, FootprintMask)>::new();
         for moves in successors.chunk_by(|a, b| a.actor == b.actor) {
-            let next = moves.iter().fold(Touches::default(), |all, it| all.union(it.touches));
+            let next =
+                moves.iter().fold(FootprintMask::default(), |all, it| all.union(it.footprint));
             let ever = self.history.entry(moves[0].actor).or_default();
             *ever = ever.union(next);
             actors.push((
@@ -94,17 +97,17 @@ impl Reduction {
     }
 }
 
-fn smallest_closed_set(actors: &[(Actor, Touches, Touches)]) -> Option<Vec<Actor>> {
+fn smallest_closed_set(actors: &[(Actor, FootprintMask, FootprintMask)]) -> Option<Vec<Actor>> {
     let mut smallest: Option<Vec<Actor>> = None;
-    for &(seed, mut touched, _) in actors {
+    for &(seed, mut accessed, _) in actors {
         let mut set = vec![seed];
         let mut known = 0;
         while known < set.len() && smallest.as_ref().is_none_or(|it| set.len() < it.len()) {
             known = set.len();
             for &(actor, next, threat) in actors {
-                if threat.conflicts_with(touched) && !set.contains(&actor) {
+                if threat.conflicts_with(accessed) && !set.contains(&actor) {
                     set.push(actor);
-                    touched = touched.union(next);
+                    accessed = accessed.union(next);
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! Temporal formulas over toy models. A state's letter is a function of its number.
 
 use fastrand::Rng;
-use mc_core::{Actor, Budget, Conclusion, Sequel};
+use mc_core::{Actor, Budget, Conclusion, Suffix};
 use temporal::{Automaton, Formula, Letter};
 
 use crate::toy::{Found, Toy, frontiers};
@@ -33,7 +33,7 @@ fn naively_broken(toy: &Toy, formula: &Formula, path: &mut Vec<(Actor, u32)>) ->
 }
 
 #[test]
-fn every_breach_is_real_and_no_short_one_is_missed() {
+fn every_counterexample_is_real_and_no_short_one_is_missed() {
     let (mut kept, mut sequels) = (0, [0; 3]);
     for text in FORMULAS {
         let formula = Formula::parse(text).unwrap();
@@ -50,17 +50,17 @@ fn every_breach_is_real_and_no_short_one_is_missed() {
             let is_broken = naively_broken(&toy, &formula, &mut vec![(0, 1)]);
             for frontier in frontiers(seed) {
                 let report = toy.check(frontier, Budget::default());
-                let [Found::Breach { states, sequel }] = &report.counterexamples[..] else {
+                let [Found::Ltl { states, suffix }] = &report.counterexamples[..] else {
                     assert_eq!((is_broken, report.conclusion), (false, Conclusion::Exhausted));
                     kept += 1;
                     continue;
                 };
                 let letters: Vec<_> =
                     states[1..].iter().map(|&it| toy.states[it as usize].letter).collect();
-                let (kind, stem) = match sequel {
-                    Sequel::Any => (0, letters.len() - 1),
-                    Sequel::End => (1, letters.len() - 1),
-                    Sequel::Cycle(hops) => (2, letters.len() - hops.len()),
+                let (kind, stem) = match suffix {
+                    Suffix::Any => (0, letters.len() - 1),
+                    Suffix::End => (1, letters.len() - 1),
+                    Suffix::Cycle(hops) => (2, letters.len() - hops.len()),
                 };
                 assert!(!formula.holds_on(&letters[..stem], &letters[stem..]), "{text} {seed}");
                 sequels[kind] += 1;

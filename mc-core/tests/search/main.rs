@@ -6,6 +6,6 @@ mod livelocks;
 mod orders;
 mod parallel;
 mod passes;
+mod portfolios;
 mod strategies;
-mod teams;
 mod toy;

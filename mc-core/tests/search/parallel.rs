@@ -2,15 +2,15 @@
 
 use fastrand::Rng;
 use mc_core::strategy::{Bfs, Dfs};
-use mc_core::{Budget, Conclusion, Halt, Options, Report, Team, search, search_in_parallel};
+use mc_core::{Budget, Conclusion, Halt, Options, Portfolio, Report, search, search_in_parallel};
 
-use crate::teams::{decoy, dfs, scouts};
+use crate::portfolios::{auxiliaries, decoy, dfs};
 use crate::toy::{BYTES_PER_EXPANSION, Found, Toy, frontiers, sweep};
 
 const JOBS: usize = 4;
 
-fn with_scouts(toy: &mut Toy, options: Options) -> Report<Found> {
-    search_in_parallel(toy, Team::new(dfs(), scouts(1)), &options, JOBS)
+fn with_auxiliaries(toy: &mut Toy, options: Options) -> Report<Found> {
+    search_in_parallel(toy, Portfolio::new(dfs(), auxiliaries(1)), &options, JOBS)
 }
 
 fn within(budget: Budget) -> Options {
@@ -68,8 +68,8 @@ fn breadth_first_still_gives_a_shortest_path() {
         let late = alone.expanded[alone.expanded.len() - 50];
         (toy.states[late as usize].is_faulty, alone.states[late as usize].is_faulty) = (true, true);
         let expected = alone.check(Box::new(Bfs::default()), Budget::default());
-        let team = sweep(Box::new(Bfs::default()));
-        let report = search_in_parallel(&mut toy, team, &Options::default(), JOBS);
+        let portfolio = sweep(Box::new(Bfs::default()));
+        let report = search_in_parallel(&mut toy, portfolio, &Options::default(), JOBS);
         let ([Found::Path(path)], [Found::Path(shortest)]) =
             (&report.counterexamples[..], &expected.counterexamples[..])
         else {
@@ -112,7 +112,7 @@ fn a_halt_of_any_worker_counts() {
         for state in [30_000, 39_800] {
             let mut toy = Toy::grid(200);
             toy.states[state].halt = Some(halt.clone());
-            let report = with_scouts(&mut toy, Options::default());
+            let report = with_auxiliaries(&mut toy, Options::default());
             assert_eq!((&report.conclusion, report.stats.restarts), (&conclusion, restarts));
         }
     }
@@ -134,7 +134,7 @@ fn a_cycle_is_found_whoever_expands_its_states() {
 #[test]
 fn a_short_search_starts_no_thread() {
     let mut toy = Toy::grid(20);
-    let report = with_scouts(&mut toy, Options::default());
+    let report = with_auxiliaries(&mut toy, Options::default());
     assert_eq!((report.conclusion, toy.forks.len()), (Conclusion::Exhausted, 0));
 }
 
@@ -142,7 +142,7 @@ fn a_short_search_starts_no_thread() {
 fn a_fault_is_told_once_whichever_strategies_find_it() {
     for keep_going in [false, true] {
         let mut toy = decoy(100_000);
-        let report = with_scouts(&mut toy, Options { keep_going, ..Options::default() });
+        let report = with_auxiliaries(&mut toy, Options { keep_going, ..Options::default() });
         assert_eq!((report.counterexamples.len(), report.found_by.len()), (1, 1));
         assert_eq!(toy.forks.len(), JOBS - 1);
     }
@@ -151,7 +151,7 @@ fn a_fault_is_told_once_whichever_strategies_find_it() {
 #[test]
 fn workers_share_the_state_limit() {
     let budget = Budget { max_states: Some(100_000), ..Budget::default() };
-    let report = with_scouts(&mut Toy::grid(400), within(budget));
+    let report = with_auxiliaries(&mut Toy::grid(400), within(budget));
     assert!(
         matches!(report.conclusion, Conclusion::Incomplete(why) if why.contains("--max-states"))
     );
@@ -162,7 +162,7 @@ fn workers_share_the_state_limit() {
 fn workers_share_the_memory_limit() {
     let mut toy = Toy::grid(400);
     let budget = Budget { max_memory: Some(80_000 * BYTES_PER_EXPANSION), ..Budget::default() };
-    let report = with_scouts(&mut toy, within(budget));
+    let report = with_auxiliaries(&mut toy, within(budget));
     assert!(
         matches!(report.conclusion, Conclusion::Incomplete(why) if why.contains("--max-memory"))
     );

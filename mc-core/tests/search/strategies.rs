@@ -4,53 +4,60 @@ use std::collections::{BTreeSet, VecDeque};
 use std::num::NonZeroUsize;
 
 use fastrand::Rng;
+use mc_core::scheduler::{Pct, Pos, Uniform};
 use mc_core::strategy::{
-    BestFirst, Bitstate, Estimates, Key, LocalSearch, Pct, Pos, PreemptionBound, RaceGuided,
-    Ranking, Sweep, Uniform, Upor, Walk, WalkLimits, Watching,
+    BestFirst, Bitstate, Estimates, Key, LocalSearch, PreemptionBound, RaceGuided, Ranking, Sweep,
+    Upor, Walk, WalkLimits, Watching,
 };
-use mc_core::{Budget, Conclusion, Guide, Halt, Options, Team, Touches, search};
+use mc_core::{Budget, Conclusion, FootprintMask, Guide, Halt, Options, Portfolio, search};
 
 use crate::toy::{BYTES_PER_EXPANSION, Found, Toy};
 
 const WALKS: WalkLimits = WalkLimits { steps: 20, walks: Some(2000) };
 
-fn ranked(ranking: Ranking) -> Team<Toy> {
-    Team::of(Sweep::new(Box::new(BestFirst::with_ranking(Estimates(Guide::Distance), ranking))))
+fn ranked(ranking: Ranking) -> Portfolio<Toy> {
+    Portfolio::of(Sweep::new(Box::new(BestFirst::with_ranking(
+        Estimates(Guide::Distance),
+        ranking,
+    ))))
 }
 
-fn race_guided(window_states: u64, seed: u64) -> Team<Toy> {
-    Team::of(RaceGuided::new(Watching { executions: 2, window_states, widens_to_all: true }, seed))
+fn race_guided(window_states: u64, seed: u64) -> Portfolio<Toy> {
+    Portfolio::of(RaceGuided::new(
+        Watching { executions: 2, window_states, widens_to_all: true },
+        seed,
+    ))
 }
 
-fn complete(seed: u64) -> [Team<Toy>; 6] {
+fn complete(seed: u64) -> [Portfolio<Toy>; 6] {
     [
         ranked(Ranking { key: Key::Discrepancies, ..Ranking::default() }),
-        Team::of(PreemptionBound::new(None)),
-        Team::of(Upor::default()),
+        Portfolio::of(PreemptionBound::new(None)),
+        Portfolio::of(Upor::default()),
         race_guided(2, seed),
         ranked(Ranking { shuffle: Some(seed), ..Ranking::default() }),
         ranked(Ranking { key: Key::AStar, ..Ranking::default() }),
     ]
 }
 
-fn partial(seed: u64) -> [Team<Toy>; 5] {
+fn partial(seed: u64) -> [Portfolio<Toy>; 5] {
     let local_search = LocalSearch { probability: 0.05, states: 6 };
     [
-        Team::of(Walk::new(Uniform, WALKS, seed)),
-        Team::of(Walk::new(Uniform, WALKS, seed).with_local_search(local_search)),
-        Team::of(Walk::new(Pct::new(4), WALKS, seed)),
-        Team::of(Walk::new(Pos::default(), WALKS, seed)),
-        Team::of(Bitstate::new(4, 4, seed)),
+        Portfolio::of(Walk::new(Uniform, WALKS, seed)),
+        Portfolio::of(Walk::new(Uniform, WALKS, seed).with_local_search(local_search)),
+        Portfolio::of(Walk::new(Pct::new(4), WALKS, seed)),
+        Portfolio::of(Walk::new(Pos::default(), WALKS, seed)),
+        Portfolio::of(Bitstate::new(4, 4, seed)),
     ]
 }
 
-/// Its estimates, costs, touches and windows are all arbitrary.
+/// Its estimates, costs, footprints and windows are all arbitrary.
 fn misleading_toy(seed: u64, size: u32) -> Toy {
     let mut rng = Rng::with_seed(seed);
     let mut toy = Toy::random(&mut rng, size);
     for edge in toy.states.iter_mut().flat_map(|state| &mut state.edges) {
         (edge.estimate, edge.cost) = (rng.choice([0, 1, 7, u64::MAX]).unwrap(), rng.u32(1..9));
-        edge.touches = Touches { reads: rng.u64(..4), writes: rng.u64(..2) };
+        edge.footprint = FootprintMask { reads: rng.u64(..4), writes: rng.u64(..2) };
     }
     toy.windows = vec![vec![0], vec![0, 1]];
     toy
@@ -61,10 +68,14 @@ fn reachable(toy: &Toy) -> BTreeSet<u32> {
 }
 
 /// Makes every state faulty, and returns the paths by which faults were found.
-fn find_all(mut toy: Toy, team: Team<Toy>, budget: Budget) -> (Vec<Vec<u32>>, Conclusion) {
+fn find_all(
+    mut toy: Toy,
+    portfolio: Portfolio<Toy>,
+    budget: Budget,
+) -> (Vec<Vec<u32>>, Conclusion) {
     toy.states.iter_mut().for_each(|state| state.is_faulty = true);
     let report =
-        search(&mut toy, team, &Options { budget, keep_going: true, ..Options::default() });
+        search(&mut toy, portfolio, &Options { budget, keep_going: true, ..Options::default() });
     let paths = report.counterexamples.into_iter().map(|found| match found {
         Found::Path(path) => path,
         _ => panic!("nobody asked for livelocks"),
@@ -80,8 +91,8 @@ fn ends(paths: &[Vec<u32>]) -> BTreeSet<u32> {
 fn complete_strategies_miss_nothing_whatever_the_model_hints() {
     for seed in 0..300 {
         let toy = misleading_toy(seed, 25);
-        for team in complete(seed) {
-            let (paths, conclusion) = find_all(toy.clone(), team, Budget::default());
+        for portfolio in complete(seed) {
+            let (paths, conclusion) = find_all(toy.clone(), portfolio, Budget::default());
             assert_eq!((ends(&paths), conclusion), (reachable(&toy), Conclusion::Exhausted));
         }
     }
@@ -91,8 +102,8 @@ fn complete_strategies_miss_nothing_whatever_the_model_hints() {
 fn partial_strategies_cover_a_small_graph_and_still_prove_nothing() {
     for seed in 0..20 {
         let toy = misleading_toy(seed, 6);
-        for team in partial(seed) {
-            let (paths, conclusion) = find_all(toy.clone(), team, Budget::default());
+        for portfolio in partial(seed) {
+            let (paths, conclusion) = find_all(toy.clone(), portfolio, Budget::default());
             assert_eq!(ends(&paths), reachable(&toy), "{seed}");
             assert!(matches!(conclusion, Conclusion::Incomplete(_)));
         }
@@ -108,12 +119,13 @@ fn a_proof_means_that_no_limit_has_left_anything_out() {
             ranked(Ranking { beam: two, ..Ranking::default() }),
             ranked(Ranking { queue_limit: two, ..Ranking::default() }),
             ranked(Ranking { queue_limit: two, key: Key::AStar, ..Ranking::default() }),
-            Team::of(PreemptionBound::new(Some(1))),
+            Portfolio::of(PreemptionBound::new(Some(1))),
         ];
         let shallow = Budget { max_depth: Some(4), ..Budget::default() };
-        let runs = narrow.map(|team| (team, Budget::default())).into_iter();
-        for (team, budget) in runs.chain(complete(seed).map(|team| (team, shallow))) {
-            let (paths, conclusion) = find_all(toy.clone(), team, budget);
+        let runs = narrow.map(|portfolio| (portfolio, Budget::default())).into_iter();
+        for (portfolio, budget) in runs.chain(complete(seed).map(|portfolio| (portfolio, shallow)))
+        {
+            let (paths, conclusion) = find_all(toy.clone(), portfolio, budget);
             if conclusion == Conclusion::Exhausted {
                 assert_eq!(ends(&paths), reachable(&toy), "{seed}");
                 proofs += 1;
@@ -125,9 +137,9 @@ fn a_proof_means_that_no_limit_has_left_anything_out() {
 
 #[test]
 fn no_strategy_goes_beyond_the_depth_limit() {
-    for team in complete(1).into_iter().chain(partial(1)) {
+    for portfolio in complete(1).into_iter().chain(partial(1)) {
         let budget = Budget { max_depth: Some(5), ..Budget::default() };
-        let (paths, conclusion) = find_all(Toy::chain(10), team, budget);
+        let (paths, conclusion) = find_all(Toy::chain(10), portfolio, budget);
         assert_eq!(ends(&paths), (0..=5).collect());
         assert!(matches!(conclusion, Conclusion::Incomplete(_)));
     }
@@ -135,19 +147,20 @@ fn no_strategy_goes_beyond_the_depth_limit() {
 
 #[test]
 fn every_strategy_starts_over_when_the_model_asks() {
-    for team in complete(1).into_iter().chain(partial(1)) {
+    for portfolio in complete(1).into_iter().chain(partial(1)) {
         let mut toy = Toy::chain(5);
         toy.states[2].halt = Some(Halt::Restart);
         toy.final_halt = Some(Halt::Restart);
-        assert_eq!(search(&mut toy, team, &Options::default()).stats.restarts, 2);
+        assert_eq!(search(&mut toy, portfolio, &Options::default()).stats.restarts, 2);
     }
 }
 
 #[test]
 fn every_strategy_finds_a_livelock() {
-    for team in complete(1).into_iter().chain(partial(1)) {
+    for portfolio in complete(1).into_iter().chain(partial(1)) {
         let mut toy = Toy::new([(0, 0, 1), (1, 1, 2), (2, 2, 1)]);
-        let report = search(&mut toy, team, &Options { livelocks: true, ..Options::default() });
+        let report =
+            search(&mut toy, portfolio, &Options { livelocks: true, ..Options::default() });
         assert!(matches!(report.counterexamples[..], [Found::Lasso { .. }]));
     }
 }
@@ -172,8 +185,8 @@ fn a_preemption_bound_covers_exactly_its_executions() {
             }
         }
         let mut toy = toy.clone();
-        let team = Team::of(PreemptionBound::new(Some(bound)));
-        let report = search(&mut toy, team, &Options::default());
+        let portfolio = Portfolio::of(PreemptionBound::new(Some(bound)));
+        let report = search(&mut toy, portfolio, &Options::default());
         let within: BTreeSet<_> = seen.iter().map(|arrival| arrival.0).collect();
         assert_eq!(BTreeSet::from_iter(toy.expanded), within, "{seed}");
         assert!(
@@ -195,8 +208,8 @@ fn a_star_finds_cheapest_paths() {
                 cheapest[to] = cheapest[to].min(cheapest[from] + edge.cost);
             }
         }
-        let team = ranked(Ranking { key: Key::AStar, ..Ranking::default() });
-        for path in find_all(toy.clone(), team, Budget::default()).0 {
+        let portfolio = ranked(Ranking { key: Key::AStar, ..Ranking::default() });
+        for path in find_all(toy.clone(), portfolio, Budget::default()).0 {
             let cost_of = |hop: &[u32]| {
                 let edges = toy.states[hop[0] as usize].edges.iter();
                 edges.filter(|edge| edge.state.0 == hop[1]).map(|edge| edge.cost).min().unwrap()
@@ -229,9 +242,9 @@ fn counting_discrepancies_recovers_from_an_early_wrong_hint() {
 
 #[test]
 fn leaving_actors_out_reaches_a_fault_in_few_states() {
-    let is_quick = |mut toy: Toy, team| {
+    let is_quick = |mut toy: Toy, portfolio| {
         toy.states[29].is_faulty = true;
-        let report = search(&mut toy, team, &Options::default());
+        let report = search(&mut toy, portfolio, &Options::default());
         report.conclusion == Conclusion::Counterexample && report.stats.states <= 30
     };
     let mut toy = Toy::grid(30);
@@ -239,17 +252,17 @@ fn leaving_actors_out_reaches_a_fault_in_few_states() {
     toy.states
         .iter_mut()
         .flat_map(|state| &mut state.edges)
-        .for_each(|edge| edge.touches = Touches::default());
+        .for_each(|edge| edge.footprint = FootprintMask::default());
     assert!(is_quick(toy.clone(), race_guided(100, 1)));
-    assert!(is_quick(toy, Team::of(Upor::default())));
+    assert!(is_quick(toy, Portfolio::of(Upor::default())));
 }
 
 #[test]
 fn walks_and_bitstate_outlast_a_memory_limit_by_forgetting() {
-    for team in partial(1) {
+    for portfolio in partial(1) {
         let mut toy = Toy { can_forget: true, ..Toy::grid(40) };
         let budget = Budget { max_memory: Some(1200 * BYTES_PER_EXPANSION), ..Budget::default() };
-        let report = search(&mut toy, team, &Options { budget, ..Options::default() });
+        let report = search(&mut toy, portfolio, &Options { budget, ..Options::default() });
         assert!(toy.expanded.len() > 5000);
         assert!(
             matches!(report.conclusion, Conclusion::Incomplete(why) if !why.contains("memory limit"))

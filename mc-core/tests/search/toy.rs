@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex};
 use fastrand::Rng;
 use mc_core::strategy::{Bfs, Dfs, Frontier, RandomDfs, Sweep};
 use mc_core::{
-    Actor, Breach, Budget, Expansion, Fork, Halt, Model, Options, Report, Sequel, StateId,
-    Successor, Team, Watch, Window, search,
+    ActiveFormula, Actor, Budget, Expansion, Forget, Fork, Guided, Halt, Liveness, Ltl,
+    LtlCounterexample, Model, Options, Portfolio, Report, Request, StateId, Successor, Suffix,
+    Window, search,
 };
 
 pub const BYTES_PER_EXPANSION: usize = 1000;
@@ -22,7 +23,6 @@ pub struct Toy {
     pub expanded: Vec<u32>,
     /// What `watch` gives, each as its actors.
     pub windows: Vec<Vec<Actor>>,
-    pub window: Option<Window>,
     pub can_forget: bool,
     /// How many expansions take no memory any more.
     pub forgotten: usize,
@@ -54,9 +54,9 @@ pub enum Found {
         cycle: Vec<u32>,
     },
     /// The states of the stem, then those of the cycle, which is fair.
-    Breach {
+    Ltl {
         states: Vec<u32>,
-        sequel: Sequel,
+        suffix: Suffix,
     },
 }
 
@@ -137,11 +137,16 @@ impl Model for Toy {
         out_of_budget(BYTES_PER_EXPANSION).map_or(Ok(StateId(0)), |why| Err(Halt::Incomplete(why)))
     }
 
-    fn expand(&mut self, id: StateId, expansion: &mut Expansion<StateId>) -> Result<(), Halt> {
+    fn expand(
+        &mut self,
+        id: StateId,
+        request: Request,
+        expansion: &mut Expansion<StateId>,
+    ) -> Result<(), Halt> {
         self.expanded.push(id.0);
         let state = &mut self.states[id.0 as usize];
         expansion.successors.extend(&state.edges);
-        if let Some(Window(window)) = self.window {
+        if let Some(Window(window)) = request.window {
             expansion.successors.retain(|it| self.windows[window as usize].contains(&it.actor));
         }
         expansion.enabled.extend(state.enabled());
@@ -149,8 +154,8 @@ impl Model for Toy {
         expansion.may_end = state.edges.is_empty();
         let automaton = self.automaton.filter(|_| id.0 != 0);
         expansion
-            .watches
-            .extend(automaton.map(|automaton| Watch { automaton, letter: state.letter }));
+            .formulas
+            .extend(automaton.map(|automaton| ActiveFormula { automaton, letter: state.letter }));
         if let Some(given) = &self.given {
             // Lets the workers interleave on a machine with few cores.
             if id.0.is_multiple_of(1024) {
@@ -173,6 +178,34 @@ impl Model for Toy {
         Found::Path(self.checked_path(path))
     }
 
+    fn memory(&self) -> usize {
+        (self.expanded.len() - self.forgotten) * BYTES_PER_EXPANSION
+    }
+
+    fn as_guided(&mut self) -> Option<&mut dyn Guided> {
+        Some(self)
+    }
+
+    fn as_liveness(&mut self) -> Option<&mut dyn Liveness<Found>> {
+        Some(self)
+    }
+
+    fn as_ltl(&mut self) -> Option<&mut dyn Ltl<Found>> {
+        self.automaton.is_some().then_some(self)
+    }
+
+    fn as_forget(&mut self) -> Option<&mut dyn Forget> {
+        self.can_forget.then_some(self)
+    }
+}
+
+impl Guided for Toy {
+    fn watch(&mut self, _: u64) -> Result<Vec<Window>, Halt> {
+        Ok((0..self.windows.len() as u32).map(Window).collect())
+    }
+}
+
+impl Liveness<Found> for Toy {
     fn explain_cycle(&mut self, stem: &[StateId], hops: &[usize]) -> Found {
         let home = *stem.last().unwrap();
         let (mut current, mut cycle) = (home, Vec::new());
@@ -188,43 +221,32 @@ impl Model for Toy {
         assert!(enabled.iter().all(|actor| moved.contains(actor)), "it is not fair");
         Found::Lasso { stem: self.checked_path(stem), cycle }
     }
+}
 
-    fn has_formulas(&self) -> bool {
-        self.automaton.is_some()
-    }
-
-    fn explain_breach(&mut self, Breach { stem, sequel, .. }: Breach) -> Found {
+impl Ltl<Found> for Toy {
+    fn explain_ltl(&mut self, LtlCounterexample { stem, suffix, .. }: LtlCounterexample) -> Found {
         let mut path = vec![StateId(0)];
         for hop in stem {
             path.push(self.state(path[path.len() - 1]).edges[hop].state);
         }
         let mut states = self.checked_path(&path);
-        if let Sequel::Cycle(hops) = &sequel
+        if let Suffix::Cycle(hops) = &suffix
             && let Found::Lasso { cycle, .. } = self.explain_cycle(&path, hops)
         {
             states.extend(cycle);
         }
-        Found::Breach { states, sequel }
+        Found::Ltl { states, suffix }
+    }
+}
+
+impl Forget for Toy {
+    fn forget(&mut self) -> StateId {
+        self.forgotten = self.expanded.len();
+        StateId(0)
     }
 
-    fn memory(&self) -> usize {
-        (self.expanded.len() - self.forgotten) * BYTES_PER_EXPANSION
-    }
-
-    fn forget(&mut self) -> Option<StateId> {
-        self.can_forget.then(|| self.forgotten = self.expanded.len()).map(|()| StateId(0))
-    }
-
-    fn fingerprint(&mut self, state: StateId) -> Option<u64> {
-        Some(state.0.into())
-    }
-
-    fn watch(&mut self, _: u64) -> Result<Vec<Window>, Halt> {
-        Ok((0..self.windows.len() as u32).map(Window).collect())
-    }
-
-    fn confine(&mut self, window: Option<Window>) {
-        self.window = window;
+    fn fingerprint(&mut self, state: StateId) -> u64 {
+        state.0.into()
     }
 }
 
@@ -244,8 +266,8 @@ impl Fork for Toy {
     }
 }
 
-pub fn sweep(frontier: Box<dyn Frontier>) -> Team<Toy> {
-    Team::of(Sweep::new(frontier))
+pub fn sweep(frontier: Box<dyn Frontier>) -> Portfolio<Toy> {
+    Portfolio::of(Sweep::new(frontier))
 }
 
 pub fn frontiers(seed: u64) -> [Box<dyn Frontier>; 3] {

@@ -10,7 +10,7 @@ mod terms;
 
 use std::fmt;
 
-use crate::{Formula, Letter};
+use crate::formula::{Formula, Letter};
 use guards::{Decisions, Guard, Guards};
 use terms::Terms;
 

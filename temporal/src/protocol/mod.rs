@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::SyntaxError;
 use crate::partition::merge_alike;
+use crate::syntax::SyntaxError;
 use parse::{Expression, Mentions, members};
 
 /// How far a sequence of calls has got. Two that allow the same continuations are equal.

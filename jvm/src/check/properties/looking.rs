@@ -2,7 +2,7 @@
 //!
 //! A look leaves the VM changed, so it runs between two restores or on a copy.
 
-use mc_core::Watch;
+use mc_core::ActiveFormula;
 
 use super::formulas::{Translated, translate};
 use super::statements::{Predicate, Statement};
@@ -26,7 +26,7 @@ pub(super) struct Sight {
     pub broken: Vec<(Statement, Option<String>)>,
     /// Each `reachable`, and whether it is true here.
     pub goals: Vec<(Statement, bool)>,
-    pub formulas: Vec<(Statement, &'static Translated, Watch)>,
+    pub formulas: Vec<(Statement, &'static Translated, ActiveFormula)>,
 }
 
 enum Answer {
@@ -68,7 +68,7 @@ impl Vm {
             let letter = used
                 .filter(|(_, it)| propositions.contains(&it.name))
                 .fold(0, |letter, (bit, _)| letter | 1 << bit);
-            let watch = Watch { automaton: &translated.automaton, letter };
+            let watch = ActiveFormula { automaton: &translated.automaton, letter };
             sight.formulas.push((statement, translated, watch));
         }
         Ok(sight)

@@ -34,7 +34,7 @@ impl Pass {
             let reachable = &mut self.findings.observations.reachable;
             *reachable.entry(self.vm.text(statement.text)).or_default() |= truth;
         }
-        out.watches.extend(formulas.into_iter().map(|(.., watch)| watch));
+        out.formulas.extend(formulas.into_iter().map(|(.., watch)| watch));
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! Logs what a turn does that another thread could notice, under names that hold in every state.
 
-use mc_core::pruning::{Ended, Point, Reach, Touch};
+use mc_core::pruning::{self, Dependence, Ended, ProgramPoint};
 use rustc_hash::FxHasher;
 use std::hash::{Hash, Hasher};
 
@@ -23,7 +23,7 @@ const ALL_BUT_DAEMONS: Ended = 1 << 63;
 #[derive(Clone, Default)]
 pub(crate) struct EffectLog {
     pub(in crate::check) is_on: bool,
-    pub(super) touches: Vec<(Touch, Ended)>,
+    pub(super) touches: Vec<(pruning::Access, Ended)>,
     /// The ends that the turn has waited for so far.
     pub(super) ended: Ended,
     /// The threads that it has started, each with the ends that came first.
@@ -44,7 +44,7 @@ pub(crate) enum Aspect {
     Monitor = header::MONITOR as isize * 4,
 }
 
-/// The kinds of name, in the high half of [`Touch::object`].
+/// The kinds of name, in the high half of [`pruning::Access::object`].
 #[derive(Clone, Copy)]
 pub(super) enum Name {
     /// An object of the base, by its address.
@@ -90,16 +90,16 @@ impl Vm {
         let is_write = access.mode == Mode::Write;
         // Every wait looks at this flag without announcing it.
         if is_write && access.location == self.program.core().thread_interrupted.location {
-            self.log(Touch::OPAQUE);
+            self.log(pruning::Access::OPAQUE);
         }
         let is_ordered = role != Role::Assumed && !self.is_in_bookkeeping();
-        self.log(Touch {
+        self.log(pruning::Access {
             object: self.name_in_log(access.object),
             start: access.start,
             end: access.end,
             is_write,
             may_race: matches!(role, Role::Assumed | Role::Switch { .. }),
-            reach: if is_ordered { Reach::Ordered } else { Reach::Nothing },
+            dependence: if is_ordered { Dependence::Ordered } else { Dependence::Nothing },
         });
     }
 
@@ -123,13 +123,20 @@ impl Vm {
     pub(in crate::check) fn log_returns(&mut self, mode: Mode) {
         let (is_write, own) = (mode == Mode::Write, self.current as u32);
         let (start, end) = if is_write { (own, own + 1) } else { (0, u16::MAX.into()) };
-        let (object, reach) = (Name::Global.with(Global::Returns as u32), Reach::Nothing);
-        self.log_unnamed(Touch { object, start, end, is_write, may_race: false, reach });
+        let (object, dependence) = (Name::Global.with(Global::Returns as u32), Dependence::Nothing);
+        self.log_unnamed(pruning::Access {
+            object,
+            start,
+            end,
+            is_write,
+            may_race: false,
+            dependence,
+        });
     }
 
-    /// For [`Touch::OPAQUE`] and [`Touch::TOTAL`].
+    /// For [`pruning::Access::OPAQUE`] and [`pruning::Access::TOTAL`].
     #[inline]
-    pub(crate) fn log_unnamed(&mut self, touch: Touch) {
+    pub(crate) fn log_unnamed(&mut self, touch: pruning::Access) {
         if self.is_logging() {
             self.log(touch);
         }
@@ -140,7 +147,7 @@ impl Vm {
             Lock::Monitor(object) => self.log_aspect(object, Aspect::Monitor, Mode::Write),
             Lock::Library(object) => self.log_aspect(object, Aspect::Model, Mode::Write),
             // A thread that comes second does not even try.
-            Lock::Initialization(_) => self.log_unnamed(Touch::OPAQUE),
+            Lock::Initialization(_) => self.log_unnamed(pruning::Access::OPAQUE),
         }
     }
 
@@ -148,7 +155,7 @@ impl Vm {
         if self.effects.is_on {
             // This may decide whether the program ends with another thread.
             if self.threads[self.current].status.is_daemon {
-                self.log(Touch::TOTAL);
+                self.log(pruning::Access::TOTAL);
             }
             self.effects.started.push((number, self.effects.ended));
         }
@@ -176,7 +183,7 @@ impl Vm {
 
     /// Announces a look that needs no switch now, but would have had another result earlier.
     pub fn look_too_late(&mut self) {
-        self.log_unnamed(Touch::OPAQUE);
+        self.log_unnamed(pruning::Access::OPAQUE);
     }
 
     /// The bits that stand for the end of a living thread.
@@ -238,11 +245,11 @@ impl Vm {
 
     fn log_byte(&mut self, object: u64, start: u32, mode: Mode, is_ordered: bool) {
         let (end, is_write) = (start + 1, mode == Mode::Write);
-        let reach = if is_ordered { Reach::Ordered } else { Reach::Nothing };
-        self.log(Touch { object, start, end, is_write, may_race: false, reach });
+        let dependence = if is_ordered { Dependence::Ordered } else { Dependence::Nothing };
+        self.log(pruning::Access { object, start, end, is_write, may_race: false, dependence });
     }
 
-    fn log(&mut self, new: Touch) {
+    fn log(&mut self, new: pruning::Access) {
         let EffectLog { touches, ended, .. } = &mut self.effects;
         if touches.len() > MAX_TOUCHES {
             return;
@@ -250,14 +257,15 @@ impl Vm {
         // Only a run of array elements grows, or a loop would make endlessly many.
         let is_run = touches.len() > MAX_TOUCHES / 4;
         for (old, _) in touches.iter_mut().rev().filter(|it| it.1 & !*ended == 0) {
-            let is_alike = Touch { start: new.start, end: new.end, ..*old } == new;
+            let is_alike = pruning::Access { start: new.start, end: new.end, ..*old } == new;
             let is_within = old.start <= new.start && new.end <= old.end;
             if is_alike && (is_within || is_run && new.start <= old.end && old.start <= new.end) {
                 (old.start, old.end) = (old.start.min(new.start), old.end.max(new.end));
                 return;
             }
         }
-        touches.push((if touches.len() < MAX_TOUCHES { new } else { Touch::TOTAL }, *ended));
+        touches
+            .push((if touches.len() < MAX_TOUCHES { new } else { pruning::Access::TOTAL }, *ended));
     }
 }
 
@@ -265,7 +273,7 @@ impl Vm {
 pub(super) struct Place(u64);
 
 impl Place {
-    pub(super) fn of_thread(self, number: usize) -> Point {
-        Point(self.0.wrapping_add(number as u64))
+    pub(super) fn of_thread(self, number: usize) -> ProgramPoint {
+        ProgramPoint(self.0.wrapping_add(number as u64))
     }
 }

@@ -8,7 +8,9 @@ mod survey;
 mod symmetry;
 mod waits;
 
-use mc_core::pruning::{Ability, ActorSet, Duty, Ended, PersistentSet, Pruner, Touch};
+use mc_core::pruning::{
+    Access, ActorSet, Enabledness, Ended, PendingExpansion, PersistentSet, Pruner,
+};
 use mc_core::{Expansion, Halt, StateId};
 
 pub(crate) use effects::{Aspect, EffectLog, Global};
@@ -32,7 +34,7 @@ pub(super) struct Pruning {
     survey: Survey,
     symmetry: Symmetry,
     /// A buffer.
-    touches: Vec<(Touch, Ended)>,
+    touches: Vec<(Access, Ended)>,
 }
 
 impl Pruning {
@@ -83,7 +85,7 @@ impl Pass {
     fn expand_plain(
         &mut self,
         state: StateId,
-        duty: Duty,
+        duty: PendingExpansion,
         out: &mut Expansion<Fault>,
         guidance: &mut Guidance,
     ) -> Result<(), Halt> {
@@ -106,14 +108,14 @@ impl Pass {
     fn choose_moves(
         &mut self,
         state: StateId,
-        duty: Duty,
+        duty: PendingExpansion,
         out: &mut Expansion<Fault>,
         guidance: &mut Guidance,
     ) -> Result<Option<PersistentSet>, Halt> {
         self.survey(state, duty, out, guidance)?;
         let mut set = self.persistent_set(duty);
         let survey = &self.pruning.survey;
-        let movers = survey.outlooks.iter().filter(|it| it.ability == Ability::Moves);
+        let movers = survey.outlooks.iter().filter(|it| it.enabledness == Enabledness::Enabled);
         let awake = movers.fold(0, |set, it| set | it.bit()) & !survey.asleep;
         // Only a bound on a sleeper's effects is known, and a set that is taken must be run.
         while let Some(sleepers) = set
@@ -141,7 +143,7 @@ impl Pass {
         Ok(set.filter(|_| out.transitions == thread_moves))
     }
 
-    fn persistent_set(&mut self, duty: Duty) -> Option<PersistentSet> {
+    fn persistent_set(&mut self, duty: PendingExpansion) -> Option<PersistentSet> {
         let survey = &self.pruning.survey;
         if survey.is_time_pressing || survey.has_too_many_threads {
             return None;
@@ -152,14 +154,14 @@ impl Pass {
     }
 
     fn has_deferred(&self) -> bool {
-        self.pruning.survey.outlooks.iter().any(|it| it.ability == Ability::Deferred)
+        self.pruning.survey.outlooks.iter().any(|it| it.enabledness == Enabledness::Deferred)
     }
 
     /// Keeps only the moves of a set, if it leaves any out and that starves no thread.
     fn put_off(&mut self, state: StateId, set: PersistentSet, out: &mut Expansion<Fault>) -> bool {
         let is_kept = |actor: u16| set.movers >> actor & 1 == 1;
         let kept = out.successors.iter().filter(|it| is_kept(it.actor)).map(|it| it.state);
-        let is_reduced = !set.is_full && self.pruning.pruner.put_off(state, set, kept);
+        let is_reduced = !set.is_full && self.pruning.pruner.postpone(state, set, kept);
         if is_reduced {
             out.successors.retain(|it| is_kept(it.actor));
         }
@@ -173,7 +175,8 @@ impl Pass {
         out.successors.retain(|successor| {
             let (position, chosen) = moves.next().expect("each successor has its move");
             let outlook = survey.outlooks.iter().find(|it| it.actor == successor.actor);
-            let mover = outlook.filter(|it| it.ability == Ability::Moves && chosen.is_plain_run());
+            let mover = outlook
+                .filter(|it| it.enabledness == Enabledness::Enabled && chosen.is_plain_run());
             if mover.is_some_and(|it| it.bit() & asleep != 0) {
                 return false;
             }

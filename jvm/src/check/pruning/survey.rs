@@ -1,6 +1,8 @@
 //! Tries the threads of a state, and tells the pruner what each would do.
 
-use mc_core::pruning::{Ability, ActorSet, Duty, Guise, MAX_ACTORS, Outlook};
+use mc_core::pruning::{
+    ActorSet, Enabledness, MAX_ACTORS, NextTransition, PendingExpansion, SymmetricTransition,
+};
 use mc_core::{Actor, Expansion, Halt, StateId};
 use smallvec::SmallVec;
 
@@ -21,7 +23,7 @@ pub(super) struct Survey {
     /// By thread number.
     places: Vec<Option<Place>>,
     /// One for each living thread, unless there are too many.
-    pub outlooks: Vec<Outlook>,
+    pub outlooks: Vec<NextTransition>,
     pub stuck: SmallVec<[Stuck; 8]>,
     /// The threads that can move, but have not been run.
     pub asleep: ActorSet,
@@ -37,7 +39,7 @@ impl Pass {
     pub(super) fn survey(
         &mut self,
         state: StateId,
-        duty: Duty,
+        duty: PendingExpansion,
         out: &mut Expansion<Fault>,
         guidance: &mut Guidance,
     ) -> Result<(), Halt> {
@@ -55,7 +57,7 @@ impl Pass {
         Ok(())
     }
 
-    fn begin_survey(&mut self, duty: Duty) {
+    fn begin_survey(&mut self, duty: PendingExpansion) {
         let (vm, survey) = (&self.vm, &mut self.pruning.survey);
         let in_use = vm.threads.iter().rposition(|it| it.is_alive()).map_or(0, |last| last + 1);
         survey.places.clear();
@@ -83,14 +85,27 @@ impl Pass {
             survey.asleep |= u32::from(is_asleep) << number;
             let mut guise = |number: usize, end| {
                 let point = place.of_thread(number);
-                let effects = is_asleep.then(|| pruner.effects_of_sleeper(point));
-                Guise { actor: number as Actor, point, end, effects: effects.unwrap_or_default() }
+                let effects = is_asleep.then(|| pruner.footprint_of_sleeper(point));
+                SymmetricTransition {
+                    actor: number as Actor,
+                    point,
+                    end,
+                    footprint: effects.unwrap_or_default(),
+                }
             };
-            let Guise { actor, point, end, effects } = guise(number, vm.end_of(number));
+            let SymmetricTransition { actor, point, end, footprint } =
+                guise(number, vm.end_of(number));
             let doubles = symmetry.doubles_of(number).filter(|&it| it != number);
-            let disguises = doubles.map(|it| guise(it, symmetry.end_of(it))).collect();
-            let ability = Ability::Moves;
-            survey.outlooks.push(Outlook { actor, point, end, effects, ability, disguises });
+            let symmetric = doubles.map(|it| guise(it, symmetry.end_of(it))).collect();
+            let enabledness = Enabledness::Enabled;
+            survey.outlooks.push(NextTransition {
+                actor,
+                point,
+                end,
+                footprint,
+                enabledness,
+                symmetric,
+            });
         }
     }
 
@@ -156,7 +171,7 @@ impl Pass {
                 touches = self.vm.effects.touches.len();
             }
             if let Some(outlook) = &mut outlook {
-                outlook.ability = Ability::WaitsFor(wait.enablers);
+                outlook.enabledness = Enabledness::WaitsFor(wait.enablers);
             }
         }
 
@@ -177,9 +192,9 @@ impl Pass {
                     pruner.intern(like_threads.disguise(done, mover, number, buffer))
                 }
             };
-            match outlook.disguises.iter_mut().find(|it| usize::from(it.actor) == number) {
-                Some(disguise) => disguise.effects = effects,
-                None => outlook.effects = effects,
+            match outlook.symmetric.iter_mut().find(|it| usize::from(it.actor) == number) {
+                Some(disguise) => disguise.footprint = effects,
+                None => outlook.footprint = effects,
             }
         }
         for &(child, ended) in &vm.effects.started {
@@ -195,7 +210,7 @@ impl Pass {
             let sleeper = &outlooks[position];
             let mut awake = outlooks.iter().filter(|it| it.bit() & asleep == 0);
             if sleeper.bit() & asleep != 0
-                && awake.any(|it| self.pruning.pruner.may_race(sleeper.effects, it.effects))
+                && awake.any(|it| self.pruning.pruner.may_race(sleeper.footprint, it.footprint))
             {
                 let mut chosen = Move::new(sleeper.actor.into(), Start::Run);
                 loop {

@@ -3,8 +3,9 @@ use std::num::NonZeroUsize;
 
 use fastrand::Rng;
 
-use super::{Discipline, Facts, Frontier, Node};
-use crate::{Guide, StateId, Successor};
+use super::{Discipline, Facts, Frontier};
+use crate::explorer::Node;
+use crate::model::{Guide, StateId, Successor};
 
 /// Says which states look nearest to a fault. It changes the order of a search, never its verdict.
 pub trait Heuristic: Send {

@@ -1,7 +1,8 @@
 use std::collections::VecDeque;
 
-use super::{Discipline, Facts, Frontier, Node};
-use crate::Successor;
+use super::{Discipline, Divisible, Facts, Frontier};
+use crate::explorer::Node;
+use crate::model::Successor;
 
 /// Breadth first, which gives the shortest counterexamples.
 #[derive(Default)]
@@ -31,8 +32,14 @@ impl Frontier for Bfs {
         self.queue.capacity() * size_of::<Node>()
     }
 
-    fn fork(&mut self) -> Option<Box<dyn Frontier>> {
-        Some(Box::new(Self::default()))
+    fn as_divisible(&mut self) -> Option<&mut dyn Divisible> {
+        Some(self)
+    }
+}
+
+impl Divisible for Bfs {
+    fn fork(&mut self) -> Box<dyn Frontier> {
+        Box::new(Self::default())
     }
 
     fn give_half(&mut self) -> Vec<Node> {

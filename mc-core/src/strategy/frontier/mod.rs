@@ -10,7 +10,8 @@ pub use bfs::Bfs;
 pub use dfs::Dfs;
 pub use random_dfs::RandomDfs;
 
-use crate::{Actor, Guide, StateId, Successor};
+use crate::explorer::Node;
+use crate::model::{Actor, Guide, StateId, Successor};
 
 /// Holds the frontier: the states that were met and wait to be expanded.
 pub trait Frontier: Send {
@@ -44,21 +45,22 @@ pub trait Frontier: Send {
         None
     }
 
-    /// An empty frontier for another worker, if the order can be divided. Only then are the next
-    /// two methods called.
-    fn fork(&mut self) -> Option<Box<dyn Frontier>> {
+    /// Without it, a sweep in this order stays on one worker.
+    fn as_divisible(&mut self) -> Option<&mut dyn Divisible> {
         None
     }
+}
+
+/// A frontier whose states several workers can share out.
+pub trait Divisible {
+    /// An empty frontier for another worker, which is divisible too.
+    fn fork(&mut self) -> Box<dyn Frontier>;
 
     /// Removes the half of the states that would be expanded last, rounded down.
-    fn give_half(&mut self) -> Vec<Node> {
-        unreachable!("this frontier cannot be divided")
-    }
+    fn give_half(&mut self) -> Vec<Node>;
 
     /// Fills an empty frontier with what another has given.
-    fn receive(&mut self, _nodes: Vec<Node>) {
-        unreachable!("this frontier cannot be divided")
-    }
+    fn receive(&mut self, nodes: Vec<Node>);
 }
 
 /// By which of the paths that reach a waiting state it will be expanded.
@@ -74,14 +76,6 @@ pub enum Discipline {
     BestPath,
 }
 
-/// A state in the frontier.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Node {
-    pub state: StateId,
-    /// The number of transitions on the path by which it was met.
-    pub depth: u32,
-}
-
 /// What expanding a state has shown about it.
 #[derive(Clone, Copy, Debug)]
 pub struct Facts<'a> {
@@ -90,10 +84,4 @@ pub struct Facts<'a> {
     pub enabled: &'a [Actor],
     /// How many actors are alive but cannot move.
     pub blocked: u32,
-}
-
-impl Node {
-    pub fn child(self, successor: &Successor) -> Self {
-        Self { state: successor.state, depth: self.depth + 1 }
-    }
 }

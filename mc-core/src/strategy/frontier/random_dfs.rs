@@ -1,7 +1,8 @@
 use fastrand::Rng;
 
-use super::{Dfs, Discipline, Facts, Frontier, Node};
-use crate::Successor;
+use super::{Dfs, Discipline, Divisible, Facts, Frontier};
+use crate::explorer::Node;
+use crate::model::Successor;
 
 /// Depth first, taking successors in an order that the seed decides.
 pub struct RandomDfs {
@@ -37,8 +38,14 @@ impl Frontier for RandomDfs {
         self.dfs.memory()
     }
 
-    fn fork(&mut self) -> Option<Box<dyn Frontier>> {
-        Some(Box::new(Self::new(self.rng.u64(..))))
+    fn as_divisible(&mut self) -> Option<&mut dyn Divisible> {
+        Some(self)
+    }
+}
+
+impl Divisible for RandomDfs {
+    fn fork(&mut self) -> Box<dyn Frontier> {
+        Box::new(Self::new(self.rng.u64(..)))
     }
 
     fn give_half(&mut self) -> Vec<Node> {

@@ -5,9 +5,8 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use crate::search::Mode;
-use crate::strategy::Node;
-use crate::{Explorer, Model, StateId, Stop};
+use crate::explorer::{Explorer, Node, Stop};
+use crate::model::{Model, Request, StateId};
 
 #[derive(Clone, Copy, Debug)]
 pub struct LocalSearch {
@@ -41,7 +40,7 @@ impl Neighbourhood {
         explorer: &mut Explorer<'_, M>,
     ) -> Result<bool, Stop> {
         let Some(node) = self.queue.pop_front() else { return Ok(false) };
-        explorer.expand(node, Mode::default(), || {
+        explorer.expand(node, Request::default(), || {
             let back: Vec<_> =
                 std::iter::successors(Some(node.state), |it| self.parents[it]).collect();
             path.iter().chain(back.iter().rev().skip(1)).copied().collect()

@@ -2,9 +2,6 @@
 
 mod length;
 mod local_search;
-mod pct;
-mod pos;
-mod uniform;
 
 use std::cmp::Reverse;
 
@@ -14,28 +11,11 @@ use rustc_hash::FxHashMap;
 use length::Length;
 pub use local_search::LocalSearch;
 use local_search::Neighbourhood;
-pub use pct::Pct;
-pub use pos::Pos;
-pub use uniform::Uniform;
 
-use super::{Node, Progress, Strategy};
-use crate::search::Mode;
-use crate::{Actor, Explorer, Model, StateId, Stop, Successor};
-
-/// Decides who moves in a walk: of the actors that can, the one with the highest priority.
-pub trait Scheduler: Send {
-    /// Whether `moved` must be given every move that was possible, with what it touches.
-    const COMPARES_MOVES: bool = false;
-
-    /// A walk begins, which will take about this many steps.
-    fn begin(&mut self, _steps: u32, _rng: &mut Rng) {}
-
-    /// Asked once for each actor at each step.
-    fn priority(&mut self, actor: Actor, rng: &mut Rng) -> u64;
-
-    /// `is_circling` says that the walk has been in the new state before.
-    fn moved(&mut self, _taken: &Successor, _possible: &[Successor], _is_circling: bool) {}
-}
+use super::{Progress, Strategy};
+use crate::explorer::{Explorer, Node, Stop};
+use crate::model::{Actor, Model, Request, StateId, Successor};
+use crate::scheduler::{Move, Scheduler};
 
 #[derive(Clone, Copy, Debug)]
 pub struct WalkLimits {
@@ -115,8 +95,10 @@ impl<S: Scheduler> Walk<S> {
         self.ranks.clear();
         // Only a whole expansion shows the model its races, deadlocks and rarer moves. This makes
         // one often enough to cost about as much as all the single steps.
-        if !S::COMPARES_MOVES {
-            explorer.model.actors(node.state, &mut self.actors);
+        if !S::COMPARES_MOVES
+            && let Some(model) = explorer.model.as_step()
+        {
+            model.actors(node.state, &mut self.actors);
         }
         if self.actors.len() > 2 && self.rng.usize(..self.actors.len()) >= 2 {
             let rank = |&actor: &Actor| (actor, self.scheduler.priority(actor, &mut self.rng));
@@ -131,8 +113,8 @@ impl<S: Scheduler> Walk<S> {
                 }
             }
         }
-        let mode = Mode { notes_touches: S::COMPARES_MOVES, ..Mode::default() };
-        explorer.expand(node, mode, || self.path.clone())
+        let request = Request { wants_footprints: S::COMPARES_MOVES, ..Request::default() };
+        explorer.expand(node, request, || self.path.clone())
     }
 
     fn choose(&mut self, successors: &[Successor]) -> Option<Successor> {
@@ -160,7 +142,9 @@ impl<S: Scheduler> Walk<S> {
         explorer.count_state()?;
         self.steps += 1;
         let is_circling = self.arrive(taken.state);
-        self.scheduler.moved(&taken, &explorer.expansion.successors, is_circling);
+        let as_move = |it: &Successor| Move { actor: it.actor, footprint: it.footprint };
+        let possible = explorer.expansion.successors.iter().map(as_move);
+        self.scheduler.moved(as_move(&taken), possible, is_circling);
         if let Some(search) = self.local_search.filter(|it| self.rng.f64() < it.probability) {
             self.neighbourhood = Some(Neighbourhood::new(&self.path, search.states));
         }

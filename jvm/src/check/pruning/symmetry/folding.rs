@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use mc_core::pruning::{Ability, ActorSet, Duty, PersistentSet, Touch};
+use mc_core::pruning::{Access, ActorSet, Enabledness, PendingExpansion, PersistentSet};
 use mc_core::{Expansion, Halt, StateId, Successor};
 use smallvec::SmallVec;
 
@@ -91,7 +91,12 @@ impl Pass {
         let tried = self.fold(state).map_or(Ok(false), |folded| {
             self.begin_expansion(folded, &mut trial)?;
             self.load_symmetry();
-            let set = self.choose_folded_moves(folded, Duty::default(), &mut trial, guidance)?;
+            let set = self.choose_folded_moves(
+                folded,
+                PendingExpansion::default(),
+                &mut trial,
+                guidance,
+            )?;
             // A holder that can move should go first, since it may be about to start more threads.
             let Some(set) = set.filter(|_| !self.has_deferred()) else { return Ok(false) };
             if !self.put_off(state, set, &mut trial) {
@@ -131,7 +136,7 @@ impl Pass {
     pub(in crate::check::pruning) fn expand_folded(
         &mut self,
         state: StateId,
-        duty: Duty,
+        duty: PendingExpansion,
         out: &mut Expansion<Fault>,
         guidance: &mut Guidance,
     ) -> Result<(), Halt> {
@@ -181,7 +186,7 @@ impl Pass {
     fn choose_folded_moves(
         &mut self,
         state: StateId,
-        duty: Duty,
+        duty: PendingExpansion,
         out: &mut Expansion<Fault>,
         guidance: &mut Guidance,
     ) -> Result<Option<PersistentSet>, Halt> {
@@ -209,29 +214,29 @@ impl Pass {
         }
         // Its attempt is the same in every arrangement if it has read nothing in an owned object, and
         // no reference to one but the telltales.
-        let is_fixed = |touch: &Touch| {
+        let is_fixed = |touch: &Access| {
             Name::Owned.number_in(touch.object).is_none() || touch.start == Aspect::Life as u32
         };
-        let is_vain = matches!(outlook.ability, Ability::WaitsFor(_))
+        let is_vain = matches!(outlook.enabledness, Enabledness::WaitsFor(_))
             && log.ended & marker.own_ends == 0
             && log.touches.iter().all(|(touch, _)| is_fixed(touch))
             && !marker.has_met_member(&self.vm, thread);
-        outlook.ability = match self.vm.blocker {
+        outlook.enabledness = match self.vm.blocker {
             Blocker::Join { thread } if is_vain && marker.owned.contains(&thread) => {
                 let are_all_alive = marker.members.iter().all(|it| self.vm.has_thread(it.thread));
-                match (are_all_alive, outlook.ability) {
-                    (true, Ability::WaitsFor(any)) => {
-                        Ability::WaitsFor(any | marker.like_threads())
+                match (are_all_alive, outlook.enabledness) {
+                    (true, Enabledness::WaitsFor(any)) => {
+                        Enabledness::WaitsFor(any | marker.like_threads())
                     }
-                    _ => Ability::Deferred,
+                    _ => Enabledness::Deferred,
                 }
             }
             Blocker::Notification { object } | Blocker::Synchronizer { object, .. }
                 if is_vain && !marker.owned.contains(&object) =>
             {
-                Ability::WaitsFor(ActorSet::MAX)
+                Enabledness::WaitsFor(ActorSet::MAX)
             }
-            _ => Ability::Deferred,
+            _ => Enabledness::Deferred,
         };
     }
 

@@ -21,7 +21,7 @@ mod rearranging;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
-use mc_core::pruning::{ActorSet, Ended, Touch};
+use mc_core::pruning::{self, ActorSet, Ended};
 use rustc_hash::FxHashMap;
 
 use super::effects::Name;
@@ -123,11 +123,11 @@ impl Symmetry {
     /// The touches of a move, as `double` makes it, under lasting names.
     pub fn disguise<'a>(
         &self,
-        touches: &'a [(Touch, Ended)],
+        touches: &'a [(pruning::Access, Ended)],
         mover: Mover,
         double: usize,
-        buffer: &'a mut Vec<(Touch, Ended)>,
-    ) -> &'a [(Touch, Ended)] {
+        buffer: &'a mut Vec<(pruning::Access, Ended)>,
+    ) -> &'a [(pruning::Access, Ended)] {
         if self.marker.members.is_empty() {
             return touches;
         }
@@ -147,7 +147,7 @@ impl Symmetry {
             };
             for member in self.marker.members.iter().filter(may_own) {
                 let object = self.names[member.owned.start + slot];
-                buffer.push((Touch { object, ..touch }, ended));
+                buffer.push((pruning::Access { object, ..touch }, ended));
             }
         }
         buffer

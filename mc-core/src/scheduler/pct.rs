@@ -1,8 +1,8 @@
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
-use super::Scheduler;
-use crate::{Actor, Successor};
+use super::{Move, Scheduler};
+use crate::model::Actor;
 
 /// Random priorities lie above this, and lowered ones below.
 const MIDDLE: u64 = 1 << 63;
@@ -44,7 +44,7 @@ impl Scheduler for Pct {
         *self.priorities.entry(actor).or_insert_with(|| rng.u64(MIDDLE..))
     }
 
-    fn moved(&mut self, taken: &Successor, _: &[Successor], is_circling: bool) {
+    fn moved(&mut self, taken: Move, _: impl Iterator<Item = Move>, is_circling: bool) {
         self.step += 1;
         // An actor that spins would otherwise keep out the one that it waits for.
         if is_circling || self.change_points.contains(&self.step) {

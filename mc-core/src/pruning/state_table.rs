@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use super::ActorSet;
-use crate::StateId;
+use crate::model::StateId;
 use crate::store::Column;
 
 /// Only the actors below this number can sleep.
@@ -22,7 +22,7 @@ const HAS_MOVED: u32 = EXPANDED << 1;
 const MAX_CHAIN: usize = 512;
 
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct StateTable {
     words: Words,
     /// For a state with moves put off, one more than the id of a successor. Following these ends
     /// in a state where nothing is put off.
@@ -31,7 +31,7 @@ pub(super) struct Ledger {
 
 /// How a state has to be expanded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Duty {
+pub struct PendingExpansion {
     /// The moves of these actors are explored from other states.
     pub asleep: ActorSet,
     /// No move may be put off.
@@ -40,8 +40,8 @@ pub struct Duty {
     pub done: ActorSet,
 }
 
-impl Ledger {
-    /// Says whether the state has been expanded with a lesser duty, and so must be again.
+impl StateTable {
+    /// Says whether the state has been expanded with less to do, and so must be again.
     pub fn arrive(&self, state: StateId, asleep: ActorSet, is_in_full: bool) -> bool {
         let bits = ARRIVED | AWAKE & !asleep | if is_in_full { IN_FULL } else { 0 };
         let word = self.words.at(state);
@@ -59,14 +59,14 @@ impl Ledger {
         self.words.at(state).fetch_or(HAS_MOVED | (AWAKE & !asleep) << SLEEPERS, SeqCst);
     }
 
-    pub fn begin_expansion(&self, state: StateId) -> Duty {
+    pub fn begin_expansion(&self, state: StateId) -> PendingExpansion {
         let word = self.words.at(state).fetch_or(EXPANDED, SeqCst);
         if let Some(delegate) = self.delegates.get(state).filter(|it| it.load(Relaxed) != 0) {
             delegate.store(0, SeqCst);
         }
         let asleep = if word & ARRIVED == 0 { 0 } else { AWAKE & !word };
         let done = if word & HAS_MOVED == 0 { 0 } else { word >> SLEEPERS | !AWAKE };
-        Duty { asleep, is_in_full: word & IN_FULL != 0, done }
+        PendingExpansion { asleep, is_in_full: word & IN_FULL != 0, done }
     }
 
     /// Notes that the expansion under way heeds no sleeper, so that no arrival need repeat it.

@@ -3,11 +3,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
 
-use super::Stats;
-
 /// Adds up all the searches and workers that it is given to.
 #[derive(Debug, Default)]
-pub struct Gauge {
+pub struct ProgressMonitor {
     is_interrupted: AtomicBool,
     states: AtomicU64,
     depth: AtomicU32,
@@ -15,7 +13,7 @@ pub struct Gauge {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Reading {
+pub struct Usage {
     pub states: u64,
     /// The greatest so far.
     pub depth: u32,
@@ -23,8 +21,8 @@ pub struct Reading {
     pub bytes: usize,
 }
 
-impl Gauge {
-    /// The reason of every search that [`Gauge::interrupt`] ends.
+impl ProgressMonitor {
+    /// The reason of every search that [`ProgressMonitor::interrupt`] ends.
     pub const INTERRUPTED: &str = "the search was interrupted";
 
     pub const fn new() -> Self {
@@ -46,9 +44,9 @@ impl Gauge {
         self.is_interrupted.load(Relaxed)
     }
 
-    pub fn read(&self) -> Reading {
+    pub fn read(&self) -> Usage {
         let Self { states, depth, bytes, .. } = self;
-        Reading {
+        Usage {
             states: states.load(Relaxed),
             depth: depth.load(Relaxed),
             bytes: bytes.load(Relaxed),
@@ -56,32 +54,28 @@ impl Gauge {
     }
 }
 
-/// One worker's part of a gauge.
-pub(super) struct Needle {
-    gauge: Option<&'static Gauge>,
-    shown: Reading,
+/// One worker's part of a monitor.
+pub(crate) struct Reporter {
+    monitor: Option<&'static ProgressMonitor>,
+    reported: Usage,
 }
 
-impl Needle {
-    pub fn new(gauge: Option<&'static Gauge>) -> Self {
-        Self { gauge, shown: Reading::default() }
+impl Reporter {
+    pub fn new(monitor: Option<&'static ProgressMonitor>) -> Self {
+        Self { monitor, reported: Usage::default() }
     }
 
-    pub fn show(&mut self, stats: &Stats, bytes: usize) {
-        self.move_to(Reading { states: stats.states, depth: stats.depth, bytes });
-    }
-
-    fn move_to(&mut self, now: Reading) {
-        let before = std::mem::replace(&mut self.shown, now);
-        let Some(gauge) = self.gauge else { return };
-        gauge.states.fetch_add(now.states - before.states, Relaxed);
-        gauge.depth.fetch_max(now.depth, Relaxed);
-        gauge.bytes.fetch_add(now.bytes.wrapping_sub(before.bytes), Relaxed);
+    pub fn report(&mut self, now: Usage) {
+        let before = std::mem::replace(&mut self.reported, now);
+        let Some(monitor) = self.monitor else { return };
+        monitor.states.fetch_add(now.states - before.states, Relaxed);
+        monitor.depth.fetch_max(now.depth, Relaxed);
+        monitor.bytes.fetch_add(now.bytes.wrapping_sub(before.bytes), Relaxed);
     }
 }
 
-impl Drop for Needle {
+impl Drop for Reporter {
     fn drop(&mut self) {
-        self.move_to(Reading { bytes: 0, ..self.shown });
+        self.report(Usage { bytes: 0, ..self.reported });
     }
 }

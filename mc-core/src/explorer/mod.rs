@@ -1,18 +1,21 @@
-//! What strategies do to a model, with the books kept: budgets, statistics, faults and cycles.
+//! What strategies do to a model, and the budgets, statistics, faults and cycles that go with it.
 
-mod company;
+mod options;
+mod report;
+mod shared;
+mod workers;
 
 use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::crew::Crew;
-use super::gauge::Needle;
-use super::meter::AuditedMeter;
-use super::{Budget, Conclusion, Options, Report, Stats};
-use crate::cycles::{SharedCycles, Sighting};
-use crate::strategy::Node;
-use crate::{Actor, Expansion, Guide, Halt, Model, StateId, Window};
+pub use options::Options;
+pub use report::{Conclusion, Report, Stats};
+pub(crate) use shared::SharedState;
+
+use crate::budget::{AuditedMeter, Budget, Reporter, Usage};
+use crate::liveness::{Detection, SharedCycles};
+use crate::model::{Actor, Expansion, Halt, Model, Request, StateId, Successor, Window};
 
 /// A strategy that needs no old states has them dropped when they take this much.
 const FORGETTABLE_BYTES: usize = 16 << 20;
@@ -25,18 +28,17 @@ pub struct Explorer<'a, M: Model> {
     pub(crate) root: StateId,
     /// The highest that this pass has completed.
     pub(crate) preemption_bound: Option<u32>,
-    pub(super) stats: Stats,
+    pub(crate) stats: Stats,
     /// Those of the workers that have helped this one.
     helped: Stats,
     /// Other workers use the same states.
-    pub(super) has_company: bool,
+    pub(crate) has_other_workers: bool,
     is_helper: bool,
     options: &'a Options,
-    pub(super) crew: &'a Crew,
+    pub(crate) shared: &'a SharedState,
     meter: AuditedMeter,
-    needle: Needle,
-    mode: Mode,
-    /// The strategy whose turn it is, and whether it has the model to itself.
+    reporter: Reporter,
+    /// The strategy whose time slice it is, and whether it has the model to itself.
     strategy: Arc<str>,
     is_alone: bool,
     /// What the model held when its states were all needed.
@@ -47,13 +49,18 @@ pub struct Explorer<'a, M: Model> {
     time_in_start: Duration,
 }
 
-/// How a strategy wants the model to expand states.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Mode {
-    pub guide: Guide,
-    pub notes_touches: bool,
-    pub window: Option<Window>,
-    pub prunes: bool,
+/// A state that a strategy has met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Node {
+    pub state: StateId,
+    /// The number of transitions on the path by which it was met.
+    pub depth: u32,
+}
+
+impl Node {
+    pub fn child(self, successor: &Successor) -> Self {
+        Self { state: successor.state, depth: self.depth + 1 }
+    }
 }
 
 /// Why a pass ends without a proof.
@@ -72,15 +79,17 @@ impl<M: Model> Explorer<'_, M> {
     pub(crate) fn expand(
         &mut self,
         node: Node,
-        mode: Mode,
+        request: Request,
         path: impl Fn() -> Vec<StateId>,
     ) -> Result<(), Stop> {
-        self.set_mode(mode);
+        // A fair cycle needs every edge, and a depth limit every short path.
+        let needs_all = self.options.livelocks || self.budget().max_depth.is_some();
+        let request = Request { may_prune: request.may_prune && !needs_all, ..request };
         self.expansion.clear();
-        let outcome = self.model.expand(node.state, &mut self.expansion);
+        let outcome = self.model.expand(node.state, request, &mut self.expansion);
         self.account(node, path)?;
         outcome?;
-        if mode.window.is_none() && self.cycles.record(node.state, &self.expansion) {
+        if request.window.is_none() && self.cycles.record(node.state, &self.expansion) {
             self.look_for_cycles()?;
         }
         Ok(())
@@ -94,24 +103,22 @@ impl<M: Model> Explorer<'_, M> {
         path: impl Fn() -> Vec<StateId>,
     ) -> Result<bool, Stop> {
         // Whether a cycle is fair depends on all the actors.
-        if self.cycles.are_sought() {
+        let Some(model) = self.model.as_step().filter(|_| !self.cycles.are_sought()) else {
             return Ok(false);
-        }
-        self.set_mode(Mode::default());
+        };
         self.expansion.clear();
-        let outcome = self.model.step(node.state, actor, &mut self.expansion);
+        let outcome = model.step(node.state, actor, &mut self.expansion);
         self.account(node, path)?;
         Ok(outcome?)
     }
 
     pub(crate) fn watch(&mut self, seed: u64) -> Result<Vec<Window>, Stop> {
-        self.set_mode(Mode::default());
-        Ok(self.model.watch(seed)?)
+        Ok(self.model.as_guided().map_or(Ok(Vec::new()), |model| model.watch(seed))?)
     }
 
     /// Counts a state that a strategy meets, if the budget has room for it.
     pub(crate) fn count_state(&mut self) -> Result<(), Stop> {
-        stop_for(self.crew.check_new_state(&self.options.budget))?;
+        stop_for(self.shared.check_new_state(&self.options.budget))?;
         self.stats.states += 1;
         self.stats.last_pass_states += 1;
         Ok(())
@@ -121,7 +128,7 @@ impl<M: Model> Explorer<'_, M> {
         &self.options.budget
     }
 
-    /// Starts over if the model has learnt that what was seen so far proves nothing.
+    /// Starts over if the model has a refinement, so that what was seen so far proves nothing.
     pub(crate) fn check_assumptions(&mut self) -> Result<(), Stop> {
         if self.model.assumptions_hold() { Ok(()) } else { Err(Stop::Restart) }
     }
@@ -138,24 +145,15 @@ impl<M: Model> Explorer<'_, M> {
         self.needed_bytes = self.model.memory();
     }
 
-    fn set_mode(&mut self, mode: Mode) {
-        if mode != self.mode {
-            self.mode = mode;
-            self.model.guide_by(mode.guide);
-            self.model.note_touches(mode.notes_touches);
-            self.model.confine(mode.window);
-            // A fair cycle needs every edge, and a depth limit every short path.
-            let needs_all = self.options.livelocks || self.budget().max_depth.is_some();
-            self.model.prune(mode.prunes && !needs_all);
-        }
-    }
-
     fn account(&mut self, node: Node, path: impl Fn() -> Vec<StateId>) -> Result<(), Stop> {
         self.stats.transitions += u64::from(self.expansion.transitions);
         self.stats.depth = self.stats.depth.max(node.depth);
         // The model gives each fault once, so even a halt must not lose one.
         while !self.expansion.faults.is_empty() {
-            let path = self.model.realize(path());
+            let path = match self.model.as_prune() {
+                Some(model) => model.realize(path()),
+                None => path(),
+            };
             let counterexample = self.model.explain(&path, self.expansion.faults.remove(0));
             self.record(counterexample)?;
         }
@@ -175,7 +173,7 @@ impl<M: Model> Explorer<'_, M> {
 
 /// For the search loop.
 impl<'a, M: Model> Explorer<'a, M> {
-    pub(super) fn new(model: &'a mut M, options: &'a Options, crew: &'a Crew) -> Self {
+    pub(crate) fn new(model: &'a mut M, options: &'a Options, shared: &'a SharedState) -> Self {
         Self {
             model,
             expansion: Expansion::default(),
@@ -184,12 +182,11 @@ impl<'a, M: Model> Explorer<'a, M> {
             stats: Stats { workers: 1, ..Stats::default() },
             options,
             helped: Stats::default(),
-            has_company: false,
+            has_other_workers: false,
             is_helper: false,
-            crew,
-            meter: AuditedMeter::new(crew.meter.clone(), options.resident_bytes),
-            needle: Needle::new(options.budget.gauge),
-            mode: Mode::default(),
+            shared,
+            meter: AuditedMeter::new(shared.meter.clone(), options.resident_bytes),
+            reporter: Reporter::new(options.budget.monitor),
             strategy: Arc::default(),
             is_alone: false,
             needed_bytes: 0,
@@ -200,19 +197,23 @@ impl<'a, M: Model> Explorer<'a, M> {
         }
     }
 
-    pub(super) fn start(&mut self) -> Result<(), Stop> {
+    pub(crate) fn start(&mut self) -> Result<(), Stop> {
+        if self.options.livelocks && self.model.as_liveness().is_none() {
+            let reason = "the model cannot be searched for livelocks".to_owned();
+            return Err(Stop::Conclude(Conclusion::Unsupported(reason)));
+        }
         self.preemption_bound = None;
         (self.stats.last_pass_states, self.helped.last_pass_states) = (0, 0);
         self.check_time()?;
         let (before, budget) = (Instant::now(), &self.options.budget);
-        let (meter, started) = (RefCell::new(&mut self.meter), self.crew.started);
+        let (meter, started) = (RefCell::new(&mut self.meter), self.shared.started);
         let root = self
             .model
             .start(&|bytes| budget.check_time(started).or_else(|| meter.borrow_mut().check(bytes)));
         self.time_in_start += before.elapsed();
         self.set_root(root?);
-        if self.model.has_formulas() {
-            self.cycles.watch_formulas();
+        if self.model.as_ltl().is_some() {
+            self.cycles.seek_formulas();
         }
         Ok(())
     }
@@ -220,7 +221,8 @@ impl<'a, M: Model> Explorer<'a, M> {
     /// Drops all states, if the model can.
     fn forget(&mut self) -> Result<bool, Stop> {
         self.look_for_cycles()?;
-        Ok(self.model.forget().map(|root| self.set_root(root)).is_some())
+        let root = self.model.as_forget().map(|model| model.forget());
+        Ok(root.map(|root| self.set_root(root)).is_some())
     }
 
     fn set_root(&mut self, root: StateId) {
@@ -229,34 +231,34 @@ impl<'a, M: Model> Explorer<'a, M> {
         self.cycles.forget_states();
     }
 
-    pub(super) fn begin_turn(&mut self, strategy: Arc<str>, is_alone: bool) {
-        (self.strategy, self.is_alone) = (strategy, is_alone && !self.has_company);
+    pub(crate) fn begin_slice(&mut self, strategy: Arc<str>, is_alone: bool) {
+        (self.strategy, self.is_alone) = (strategy, is_alone && !self.has_other_workers);
     }
 
-    pub(super) fn check_time(&self) -> Result<(), Stop> {
-        if self.crew.is_pass_over() {
+    pub(crate) fn check_time(&self) -> Result<(), Stop> {
+        if self.shared.is_pass_over() {
             return Err(Stop::CalledOff);
         }
-        stop_for(self.budget().check_time(self.crew.started))
+        stop_for(self.budget().check_time(self.shared.started))
     }
 
-    pub(super) fn check_memory(&mut self, strategies: usize) -> Result<(), Stop> {
+    pub(crate) fn check_memory(&mut self, strategies: usize) -> Result<(), Stop> {
         let bytes = self.memory() + strategies;
         stop_for(self.meter.check(bytes))
     }
 
-    /// Tells the gauge, which all workers write, so this is for once in a turn.
-    pub(super) fn show_progress(&mut self, strategies: usize) {
+    /// Tells the monitor, which all workers write, so this is for once in a time slice.
+    pub(crate) fn show_progress(&mut self, strategies: usize) {
         let bytes = self.memory() + strategies;
-        self.needle.show(&self.stats, bytes);
+        self.reporter.report(Usage { states: self.stats.states, depth: self.stats.depth, bytes });
     }
 
     /// The bytes that the budget had left at the last check.
-    pub(super) fn room(&self) -> usize {
+    pub(crate) fn room(&self) -> usize {
         self.meter.room()
     }
 
-    pub(super) fn is_crowded(&self) -> bool {
+    pub(crate) fn is_crowded(&self) -> bool {
         self.budget().max_memory.is_some_and(|all| self.room() < all / 4)
     }
 
@@ -264,21 +266,26 @@ impl<'a, M: Model> Explorer<'a, M> {
         self.model.memory() + if self.is_helper { 0 } else { self.cycles.memory() }
     }
 
-    pub(super) fn look_for_cycles(&mut self) -> Result<(), Stop> {
-        while let Some(sighting) = self.cycles.look(self.root, || self.model.assumptions_hold()) {
-            self.set_mode(Mode::default());
-            let counterexample = match sighting {
-                Sighting::Livelock(lasso) => self.model.explain_cycle(&lasso.stem, &lasso.cycle),
-                Sighting::Breach(breach) => self.model.explain_breach(breach),
-                Sighting::Unsure => return Err(Stop::Restart),
+    pub(crate) fn look_for_cycles(&mut self) -> Result<(), Stop> {
+        while let Some(detection) = self.cycles.check(self.root, || self.model.assumptions_hold()) {
+            let counterexample = match detection {
+                Detection::Livelock(lasso) => {
+                    let model =
+                        self.model.as_liveness().expect("the start of the pass has checked that");
+                    model.explain_cycle(&lasso.stem, &lasso.cycle)
+                }
+                Detection::Ltl(found) => {
+                    self.model.as_ltl().expect("only such a model has formulas").explain_ltl(found)
+                }
+                Detection::Unsure => return Err(Stop::Restart),
             };
             self.record(counterexample)?;
         }
         Ok(())
     }
 
-    pub(super) fn into_report(self, conclusion: Conclusion) -> Report<M::Counterexample> {
-        let (elapsed, mut stats) = (self.crew.started.elapsed(), self.stats);
+    pub(crate) fn into_report(self, conclusion: Conclusion) -> Report<M::Counterexample> {
+        let (elapsed, mut stats) = (self.shared.started.elapsed(), self.stats);
         stats.absorb(self.helped);
         stats.seconds = elapsed.as_secs_f64();
         stats.search_seconds = elapsed.saturating_sub(self.time_in_start).as_secs_f64();

@@ -1,7 +1,7 @@
 use fastrand::Rng;
 
 use super::Scheduler;
-use crate::Actor;
+use crate::model::Actor;
 
 /// Every actor that can move is as likely as any other.
 pub struct Uniform;

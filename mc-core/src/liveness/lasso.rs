@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::components::Components;
 use super::graph::{Graph, Link};
-use crate::StateId;
+use crate::model::StateId;
 
-/// The arguments of `Model::explain_cycle`.
+/// The arguments of `Liveness::explain_cycle`.
 pub(crate) struct Lasso {
     pub stem: Vec<StateId>,
     pub cycle: Vec<usize>,

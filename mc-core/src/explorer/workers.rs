@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use super::{Crew, Explorer, Mode, Options, SharedCycles, Stats};
-use crate::{Model, StateId};
+use super::{Explorer, Options, SharedState, Stats};
+use crate::liveness::SharedCycles;
+use crate::model::{Model, StateId};
 
 /// What a further worker needs in order to join a pass.
-pub(in crate::search) struct Briefing<'a> {
+pub(crate) struct WorkerSetup<'a> {
     options: &'a Options,
-    crew: &'a Crew,
+    shared: &'a SharedState,
     root: StateId,
-    mode: Mode,
     cycles: SharedCycles,
 }
 
 /// What it hands back.
-pub(in crate::search) struct Harvest<Counterexample> {
+pub(crate) struct WorkerResult<Counterexample> {
     counterexamples: Vec<Counterexample>,
     found_by: Vec<String>,
     last_strategy: Arc<str>,
@@ -24,21 +24,17 @@ pub(in crate::search) struct Harvest<Counterexample> {
 }
 
 impl<'a, M: Model> Explorer<'a, M> {
-    pub(in crate::search) fn briefing(&self) -> Briefing<'a> {
-        let Self { options, crew, root, mode, .. } = *self;
-        Briefing { options, crew, root, mode, cycles: self.cycles.clone() }
+    pub(crate) fn setup(&self) -> WorkerSetup<'a> {
+        let Self { options, shared, root, .. } = *self;
+        WorkerSetup { options, shared, root, cycles: self.cycles.clone() }
     }
 
-    pub(in crate::search) fn into_harvest(self) -> Harvest<M::Counterexample> {
+    pub(crate) fn into_result(self) -> WorkerResult<M::Counterexample> {
         let Self { counterexamples, found_by, strategy, preemption_bound, stats, .. } = self;
-        Harvest { counterexamples, found_by, last_strategy: strategy, preemption_bound, stats }
+        WorkerResult { counterexamples, found_by, last_strategy: strategy, preemption_bound, stats }
     }
 
-    pub(in crate::search) fn absorb(
-        &mut self,
-        other: Harvest<M::Counterexample>,
-        has_ended_pass: bool,
-    ) {
+    pub(crate) fn absorb(&mut self, other: WorkerResult<M::Counterexample>, has_ended_pass: bool) {
         let wanted = if self.options.keep_going { usize::MAX } else { 1 };
         self.counterexamples.extend(other.counterexamples);
         self.counterexamples.truncate(wanted);
@@ -52,24 +48,23 @@ impl<'a, M: Model> Explorer<'a, M> {
     }
 }
 
-impl Briefing<'_> {
-    /// For a fork of the model that the briefing is about.
+impl WorkerSetup<'_> {
+    /// For a fork of the model that the setup came from.
     pub fn explorer<'a, M: Model>(&'a self, fork: &'a mut M) -> Explorer<'a, M> {
-        let Self { options, crew, root, mode, .. } = *self;
+        let Self { options, shared, root, .. } = *self;
         let cycles = self.cycles.clone();
-        let (has_company, is_helper) = (true, true);
+        let (has_other_workers, is_helper) = (true, true);
         Explorer {
             root,
-            mode,
             cycles,
-            has_company,
+            has_other_workers,
             is_helper,
-            ..Explorer::new(fork, options, crew)
+            ..Explorer::new(fork, options, shared)
         }
     }
 }
 
-impl<Counterexample> Harvest<Counterexample> {
+impl<Counterexample> WorkerResult<Counterexample> {
     pub fn has_worked(&self) -> bool {
         self.stats.transitions > 0
     }

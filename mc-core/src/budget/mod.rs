@@ -1,8 +1,14 @@
 //! The limits of a search, and the words for having reached one.
 
+mod meter;
+mod monitor;
+
 use std::time::{Duration, Instant};
 
-use super::Gauge;
+pub(crate) use meter::AuditedMeter;
+pub use meter::Meter;
+pub(crate) use monitor::Reporter;
+pub use monitor::{ProgressMonitor, Usage};
 
 /// Reaching any of these makes a search incomplete.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,14 +21,14 @@ pub struct Budget {
     /// In bytes, for all models and strategies together.
     pub max_memory: Option<usize>,
     /// Shows how much is used, and may call the search off.
-    pub gauge: Option<&'static Gauge>,
+    pub monitor: Option<&'static ProgressMonitor>,
 }
 
 /// Each check gives the reason to stop, if there is one.
 impl Budget {
     pub fn check_time(&self, started: Instant) -> Option<String> {
-        if self.gauge.is_some_and(Gauge::is_interrupted) {
-            return Some(Gauge::INTERRUPTED.to_owned());
+        if self.monitor.is_some_and(ProgressMonitor::is_interrupted) {
+            return Some(ProgressMonitor::INTERRUPTED.to_owned());
         }
         let limit = self.max_time.filter(|&limit| started.elapsed() >= limit)?;
         Some(format!("reached the time limit of {limit:?} (--max-time)"))
@@ -48,7 +54,7 @@ impl Budget {
         Some(format!("some executions go beyond the depth limit of {limit} (--max-depth)"))
     }
 
-    pub(super) fn check_memory(&self, bytes: usize) -> Option<String> {
+    fn check_memory(&self, bytes: usize) -> Option<String> {
         let limit = self.max_memory.filter(|&limit| bytes > limit)?;
         let limit = match limit {
             ..0x10_0000 => format!("{limit} bytes"),

@@ -1,8 +1,8 @@
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
-use super::Scheduler;
-use crate::{Actor, Successor};
+use super::{Move, Scheduler};
+use crate::model::Actor;
 
 /// Partial-order sampling. Each pending move has a random priority, which is drawn again only when
 /// a move that conflicts with it runs. So an actor can stay put while others do unrelated work.
@@ -22,9 +22,9 @@ impl Scheduler for Pos {
         *self.priorities.entry(actor).or_insert_with(|| rng.u64(..))
     }
 
-    fn moved(&mut self, taken: &Successor, possible: &[Successor], _: bool) {
+    fn moved(&mut self, taken: Move, possible: impl Iterator<Item = Move>, _: bool) {
         for other in possible {
-            if other.actor == taken.actor || other.touches.conflicts_with(taken.touches) {
+            if other.actor == taken.actor || other.footprint.conflicts_with(taken.footprint) {
                 self.priorities.remove(&other.actor);
             }
         }

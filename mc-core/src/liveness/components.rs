@@ -5,16 +5,19 @@
 //! enables that actor. Such states are dropped, and the rest is split into components again. A
 //! component that loses no state has a fair cycle: one through all of its edges.
 
+use std::convert::Infallible;
+
 use rustc_hash::FxHashSet;
 
 use super::graph::Graph;
-use crate::{Actor, StateId};
+use crate::model::{Actor, StateId};
+use crate::tarjan::{Query, Target, Tarjan};
 
-/// At worst: a label, a mark, a place on two lists and a `Visit`.
-pub(super) const BYTES_PER_STATE: usize = 16 + size_of::<Visit>();
+/// At worst: a label, a mark, a place among the survivors, and what the search takes.
+pub(super) const BYTES_PER_STATE: usize = 12 + Tarjan::BYTES_PER_STATE;
 
 const UNVISITED: u32 = 0;
-/// Dropped, or in a finished component. No `low` is lowered by it.
+/// Dropped, or in a finished component.
 const OUTSIDE: u32 = u32::MAX;
 
 /// By state: one member of the fair component that it lies in, the same for all of them.
@@ -28,86 +31,64 @@ impl Components {
 
 /// `None` if there is no fair cycle.
 pub(super) fn fair_components(graph: &Graph) -> Option<Components> {
-    let mut refinement = Refinement {
+    let mut decomposition = Decomposition {
         graph,
         marks: vec![OUTSIDE; graph.id_limit()],
-        stack: Vec::new(),
-        path: Vec::new(),
         movers: FxHashSet::default(),
         survivors: (0..graph.id_limit() as u32).map(StateId).collect(),
         fair: None,
     };
     // Dropping states never joins two components, so one round can split them all.
-    while !refinement.survivors.is_empty() {
-        refinement.round();
+    while !decomposition.survivors.is_empty() {
+        decomposition.round();
     }
-    refinement.fair
+    decomposition.fair
 }
 
-struct Refinement<'a> {
+struct Decomposition<'a> {
     graph: &'a Graph,
-    /// By state: `UNVISITED`, `OUTSIDE`, or its place on `stack`, counted from 1.
+    /// By state: `UNVISITED`, `OUTSIDE`, or its position on the stack, counted from 1.
     marks: Vec<u32>,
-    stack: Vec<StateId>,
-    path: Vec<Visit>,
     movers: FxHashSet<Actor>,
     /// The states for the next round.
     survivors: Vec<StateId>,
     fair: Option<Components>,
 }
 
-/// A state on the depth-first path.
-struct Visit {
-    state: StateId,
-    next_edge: u32,
-    /// The lowest mark that it is known to reach.
-    low: u32,
-}
-
-impl Refinement<'_> {
+impl Decomposition<'_> {
     fn round(&mut self) {
         let states = std::mem::take(&mut self.survivors);
         self.set_marks(&states, UNVISITED);
+        let mut tarjan = Tarjan::default();
         for state in states {
             if self.mark(state) == UNVISITED {
-                self.split_from(state);
+                self.split_from(state, &mut tarjan);
             }
         }
     }
 
-    /// Tarjan's algorithm, without recursion.
-    fn split_from(&mut self, start: StateId) {
-        self.enter(start);
-        while let Some(visit) = self.path.last_mut() {
-            if let Some(edge) = self.graph.edges(visit.state).get(visit.next_edge as usize) {
-                visit.next_edge += 1;
-                match self.marks[edge.state.0 as usize] {
-                    UNVISITED => self.enter(edge.state),
-                    mark => visit.low = visit.low.min(mark),
-                }
-                continue;
-            }
-            let Visit { state, low, .. } = *visit;
-            self.path.pop();
-            if low == self.mark(state) {
-                self.judge(low);
-            } else if let Some(parent) = self.path.last_mut() {
-                parent.low = parent.low.min(low);
-            }
+    fn split_from(&mut self, start: StateId, tarjan: &mut Tarjan) {
+        self.marks[start.0 as usize] = 1;
+        tarjan.enter(start);
+        while let Ok(Some(root)) = tarjan.next_component::<Infallible>(|it| Ok(self.follow(it))) {
+            self.judge(&tarjan.stack()[root..]);
+            tarjan.remove_component(root);
         }
     }
 
-    fn enter(&mut self, state: StateId) {
-        self.stack.push(state);
-        let mark = self.stack.len() as u32;
-        self.marks[state.0 as usize] = mark;
-        self.path.push(Visit { state, next_edge: 0, low: mark });
+    fn follow(&mut self, query: Query) -> Option<Target> {
+        let state = self.graph.edges(query.from).get(query.edge)?.state;
+        Some(match self.mark(state) {
+            UNVISITED => {
+                self.marks[state.0 as usize] = query.next_position as u32 + 1;
+                Target::Unvisited(state)
+            }
+            OUTSIDE => Target::Outside,
+            mark => Target::OnStack { position: mark as usize - 1 },
+        })
     }
 
-    /// Takes the component whose root has the mark `root` off the stack.
-    fn judge(&mut self, root: u32) {
-        let mut stack = std::mem::take(&mut self.stack);
-        let members = &stack[root as usize - 1..];
+    fn judge(&mut self, members: &[StateId]) {
         self.movers.clear();
         for edge in members.iter().flat_map(|&state| self.graph.edges(state)) {
             if self.mark(edge.state) != OUTSIDE {
@@ -118,8 +99,6 @@ impl Refinement<'_> {
         if !self.movers.is_empty() {
             self.keep_fair_states(members);
         }
-        stack.truncate(root as usize - 1);
-        self.stack = stack;
     }
 
     fn keep_fair_states(&mut self, members: &[StateId]) {

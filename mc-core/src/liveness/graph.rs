@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Actor, StateId, Successor};
+use crate::model::{Actor, StateId, Successor};
 
 #[derive(Default)]
 pub(super) struct Graph {

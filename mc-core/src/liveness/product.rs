@@ -3,45 +3,13 @@
 //! A node of the product is a state, and where one automaton is after reading it. Acceptance is
 //! stated as fairness: a made-up actor is enabled everywhere, and can move only in accepting nodes.
 
-use std::hash::{Hash, Hasher};
-
 use rustc_hash::FxHashMap;
-use temporal::{Automaton, Letter};
+use temporal::Automaton;
 
 use super::components::{self, fair_components};
 use super::graph::{Graph, Link};
 use super::lasso::short_lasso;
-use crate::{Actor, StateId};
-
-/// A formula that is in force in a state.
-#[derive(Clone, Copy)]
-pub struct Watch {
-    /// It accepts the executions that break the formula. Its address stands for the formula.
-    pub automaton: &'static Automaton,
-    /// The truth of the formula's propositions in the state.
-    pub letter: Letter,
-}
-
-/// An execution that breaks a formula. Each hop is the index of a successor in the expansion of
-/// the state before it.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Breach {
-    /// From the first state.
-    pub stem: Vec<usize>,
-    /// Which of the watches after the stem it is.
-    pub watch: usize,
-    pub sequel: Sequel,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub enum Sequel {
-    /// The formula is broken whatever follows the stem.
-    Any,
-    /// The execution ends.
-    End,
-    /// These hops repeat for ever, fairly.
-    Cycle(Vec<usize>),
-}
+use crate::model::{ActiveFormula, Actor, LtlCounterexample, StateId, Suffix};
 
 const ACCEPTANCE: Actor = Actor::MAX - 1;
 
@@ -60,14 +28,14 @@ pub(super) struct Formulas {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Label {
-    watches: Box<[Watch]>,
+    formulas: Box<[ActiveFormula]>,
     may_end: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Node {
     state: StateId,
-    /// The index of a watch, and the state of its automaton. `None` while a later one is awaited.
+    /// The index of a formula, and the state of its automaton. `None` while a later one is awaited.
     run: Option<(u32, temporal::State)>,
 }
 
@@ -80,19 +48,20 @@ struct Product {
 }
 
 impl Formulas {
-    pub fn label(&mut self, state: StateId, watches: &[Watch], may_end: bool) {
-        let id = *self.known.entry(Label { watches: watches.into(), may_end }).or_insert_with_key(
-            |label| {
+    pub fn label(&mut self, state: StateId, formulas: &[ActiveFormula], may_end: bool) {
+        let id = *self
+            .known
+            .entry(Label { formulas: formulas.into(), may_end })
+            .or_insert_with_key(|label| {
                 self.labels.push(label.clone());
                 self.labels.len() as u32 - 1
-            },
-        );
+            });
         self.label_ids.resize(self.label_ids.len().max(state.0 as usize + 1), 0);
         self.label_ids[state.0 as usize] = id;
     }
 
-    pub fn dismiss(&mut self, watch: Watch) {
-        self.dismissed.push(watch.automaton);
+    pub fn dismiss(&mut self, formula: ActiveFormula) {
+        self.dismissed.push(formula.automaton);
     }
 
     pub fn forget_states(&mut self) {
@@ -103,15 +72,19 @@ impl Formulas {
         size_of_val(self.label_ids.as_slice()) + system.expanded() * self.bytes_per_state
     }
 
-    /// A shortest breach that needs no cycle, or else one with a shortest stem.
-    pub fn find_breach(&mut self, system: &Graph, root: StateId) -> Option<(Breach, Watch)> {
+    /// A shortest counterexample that needs no cycle, or else one with a shortest stem.
+    pub fn find_counterexample(
+        &mut self,
+        system: &Graph,
+        root: StateId,
+    ) -> Option<(LtlCounterexample, ActiveFormula)> {
         let mut product = Product::default();
         product.id_of(Node { state: root, run: None }, 0);
         let (mut links, mut enabled) = (Vec::new(), Vec::new());
         while let Some(&(node, _)) = product.nodes.get(product.graph.expanded()) {
             let id = StateId(product.graph.expanded() as u32);
-            if let Some(sequel) = self.settles(node) {
-                return Some(self.breach(system, &product.way_to(id), sequel));
+            if let Some(suffix) = self.settles(node) {
+                return Some(self.counterexample(system, &product.way_to(id), suffix));
             }
             links.clear();
             for &Link { actor, state } in system.edges(node.state) {
@@ -144,42 +117,42 @@ impl Formulas {
             at = next;
         }
         let stem: Vec<Node> = lasso.stem.iter().map(|&id| product.node(id)).collect();
-        Some(self.breach(system, &stem, Sequel::Cycle(cycle)))
+        Some(self.counterexample(system, &stem, Suffix::Cycle(cycle)))
     }
 
     fn label_of(&self, state: StateId) -> &Label {
         &self.labels[self.label_ids[state.0 as usize] as usize]
     }
 
-    fn watch_of(&self, node: Node) -> Option<(Watch, temporal::State)> {
-        node.run.map(|(watch, at)| (self.label_of(node.state).watches[watch as usize], at))
+    fn formula_of(&self, node: Node) -> Option<(ActiveFormula, temporal::State)> {
+        node.run.map(|(formula, at)| (self.label_of(node.state).formulas[formula as usize], at))
     }
 
     fn is_accepting(&self, node: Node) -> bool {
-        self.watch_of(node).is_some_and(|(watch, at)| watch.automaton.is_accepting(at))
+        self.formula_of(node).is_some_and(|(formula, at)| formula.automaton.is_accepting(at))
     }
 
     /// How a formula is broken at this node without a cycle, if it is.
-    fn settles(&self, node: Node) -> Option<Sequel> {
-        let (Watch { automaton, letter }, at) = self.watch_of(node)?;
+    fn settles(&self, node: Node) -> Option<Suffix> {
+        let (ActiveFormula { automaton, letter }, at) = self.formula_of(node)?;
         if automaton.is_doomed(at) {
-            return Some(Sequel::Any);
+            return Some(Suffix::Any);
         }
         let may_end = self.label_of(node.state).may_end;
-        (may_end && automaton.accepts_for_ever(at, letter)).then_some(Sequel::End)
+        (may_end && automaton.accepts_for_ever(at, letter)).then_some(Suffix::End)
     }
 
     fn for_each_next(&self, from: Node, state: StateId, mut visit: impl FnMut(Node)) {
-        let watches = &self.label_of(state).watches;
+        let formulas = &self.label_of(state).formulas;
         let (followed, at) = match from.run {
-            Some((watch, at)) => (watch as usize..watch as usize + 1, at),
+            Some((formula, at)) => (formula as usize..formula as usize + 1, at),
             None => {
                 visit(Node { state, run: None });
-                (self.label_of(from.state).watches.len()..watches.len(), Automaton::START)
+                (self.label_of(from.state).formulas.len()..formulas.len(), Automaton::START)
             }
         };
         for index in followed {
-            let Watch { automaton, letter } = watches[index];
+            let ActiveFormula { automaton, letter } = formulas[index];
             if !self.dismissed.iter().any(|&it| std::ptr::eq(it, automaton)) {
                 for next in automaton.successors(at, letter) {
                     visit(Node { state, run: Some((index as u32, next)) });
@@ -188,15 +161,21 @@ impl Formulas {
         }
     }
 
-    fn breach(&self, system: &Graph, way: &[Node], sequel: Sequel) -> (Breach, Watch) {
+    fn counterexample(
+        &self,
+        system: &Graph,
+        way: &[Node],
+        suffix: Suffix,
+    ) -> (LtlCounterexample, ActiveFormula) {
         let hop = |pair: &[Node]| {
             let mut edges = system.edges(pair[0].state).iter();
             edges.position(|edge| edge.state == pair[1].state).expect("the product follows edges")
         };
         let last = way[way.len() - 1];
-        let watch = last.run.expect("only a run of an automaton accepts").0 as usize;
-        let breach = Breach { stem: way.windows(2).map(hop).collect(), watch, sequel };
-        (breach, self.label_of(last.state).watches[watch])
+        let formula = last.run.expect("only a run of an automaton accepts").0 as usize;
+        let counterexample =
+            LtlCounterexample { stem: way.windows(2).map(hop).collect(), formula, suffix };
+        (counterexample, self.label_of(last.state).formulas[formula])
     }
 }
 
@@ -223,31 +202,5 @@ impl Product {
     fn memory(&self) -> usize {
         let per_node = 3 * size_of::<(Node, u32)>() + components::BYTES_PER_STATE;
         self.graph.memory() + self.nodes.len() * per_node
-    }
-}
-
-impl Watch {
-    fn identity(self) -> (*const Automaton, Letter) {
-        (self.automaton, self.letter)
-    }
-}
-
-impl PartialEq for Watch {
-    fn eq(&self, other: &Self) -> bool {
-        self.identity() == other.identity()
-    }
-}
-
-impl Eq for Watch {}
-
-impl Hash for Watch {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.identity().hash(hasher);
-    }
-}
-
-impl std::fmt::Debug for Watch {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.identity().fmt(out)
     }
 }

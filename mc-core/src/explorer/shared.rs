@@ -4,10 +4,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
-use super::{Budget, Meter};
+use crate::budget::{Budget, Meter};
 use crate::sync::Apart;
 
-pub(super) struct Crew {
+pub(crate) struct SharedState {
     pub started: Instant,
     /// Each worker and each model has a clone.
     pub meter: Meter,
@@ -15,7 +15,7 @@ pub(super) struct Crew {
     states: Apart<AtomicU64>,
 }
 
-impl Crew {
+impl SharedState {
     pub fn new(budget: Budget) -> Self {
         let (is_pass_over, states) = Default::default();
         let started = Instant::now();

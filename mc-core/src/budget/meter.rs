@@ -34,7 +34,7 @@ struct Books {
 }
 
 impl Meter {
-    pub(super) fn new(budget: Budget, started: Instant) -> Self {
+    pub(crate) fn new(budget: Budget, started: Instant) -> Self {
         Self { books: Arc::default(), budget, started, told: 0, total: 0 }
     }
 
@@ -79,7 +79,7 @@ impl Drop for Meter {
 }
 
 /// A worker's entry. Now and then it holds the books against the size of the process.
-pub(super) struct AuditedMeter {
+pub(crate) struct AuditedMeter {
     meter: Meter,
     resident_bytes: Option<fn() -> Option<usize>>,
     /// The total at the last audit.

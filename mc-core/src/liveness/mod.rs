@@ -11,22 +11,21 @@ mod product;
 use std::sync::{Arc, Mutex};
 
 use graph::Graph;
-pub(crate) use lasso::Lasso;
+use lasso::Lasso;
 use product::Formulas;
-pub use product::{Breach, Sequel, Watch};
 
+use crate::model::{Actor, Expansion, LtlCounterexample, StateId};
 use crate::sync::lock;
-use crate::{Actor, Expansion, StateId};
 
-/// The number of expanded states at which the first look is due.
-const FIRST_LOOK: usize = 256;
+/// The number of expanded states at which the first check is due.
+const FIRST_CHECK: usize = 256;
 
 /// It could stop asking and never does, so no cycle on which a request is served is a livelock.
 const REQUESTER: Actor = Actor::MAX - 2;
 
-pub(crate) enum Sighting {
+pub(crate) enum Detection {
     Livelock(Lasso),
-    Breach(Breach),
+    Ltl(LtlCounterexample),
     /// A formula seems broken, but on a graph that may lack states which would mend that.
     Unsure,
 }
@@ -41,7 +40,7 @@ impl SharedCycles {
     }
 
     /// For the start of a pass, before any other worker has joined it.
-    pub fn watch_formulas(&mut self) {
+    pub fn seek_formulas(&mut self) {
         let cycles = self.0.get_or_insert_with(|| Arc::new(Mutex::new(Cycles::new(false))));
         lock(cycles).formulas.get_or_insert_default();
     }
@@ -50,14 +49,14 @@ impl SharedCycles {
         self.with(|_| ()).is_some()
     }
 
-    /// Says whether a look is due.
+    /// Says whether a check is due.
     pub fn record<Fault>(&self, state: StateId, expansion: &Expansion<Fault>) -> bool {
         self.with(|cycles| cycles.record(state, expansion)) == Some(true)
     }
 
     /// `is_sure` says whether the model's assumptions still hold.
-    pub fn look(&self, root: StateId, is_sure: impl FnOnce() -> bool) -> Option<Sighting> {
-        self.with(|cycles| cycles.look(root, is_sure))?
+    pub fn check(&self, root: StateId, is_sure: impl FnOnce() -> bool) -> Option<Detection> {
+        self.with(|cycles| cycles.check(root, is_sure))?
     }
 
     pub fn forget_states(&self) {
@@ -84,35 +83,35 @@ pub fn meets_fair_cycle<Fault>(
     while let Some(state) = pending.pop().filter(|_| cycles.graph.expanded() < limit) {
         if !cycles.graph.is_expanded(state) {
             let expansion = expand(state);
-            if cycles.record(state, &expansion) && cycles.look(root, || true).is_some() {
+            if cycles.record(state, &expansion) && cycles.check(root, || true).is_some() {
                 return true;
             }
             pending.extend(expansion.successors.iter().rev().map(|successor| successor.state));
         }
     }
-    cycles.look(root, || true).is_some()
+    cycles.check(root, || true).is_some()
 }
 
 /// A cycle through expanded states stays fair however the graph grows, so an unfinished graph
 /// gives no false alarm.
 struct Cycles {
     graph: Graph,
-    /// The size of the graph when a look last found nothing.
-    size_at_last_look: usize,
+    /// The size of the graph when a check last found nothing.
+    size_at_last_check: usize,
     seeks_livelock: bool,
     formulas: Option<Formulas>,
 }
 
 impl Cycles {
     fn new(seeks_livelock: bool) -> Self {
-        Self { graph: Graph::default(), size_at_last_look: 0, seeks_livelock, formulas: None }
+        Self { graph: Graph::default(), size_at_last_check: 0, seeks_livelock, formulas: None }
     }
 
     fn is_wanted(&self) -> bool {
         self.seeks_livelock || self.formulas.is_some()
     }
 
-    /// Says whether the graph has doubled, so that all looks together cost about two of the last.
+    /// Says whether the graph has doubled, so that all checks together cost about two of the last.
     fn record<Fault>(&mut self, state: StateId, expansion: &Expansion<Fault>) -> bool {
         let links = expansion.successors.iter().map(graph::Link::from);
         let enabled = match expansion.serves_request {
@@ -121,24 +120,24 @@ impl Cycles {
         };
         self.graph.add(state, links, enabled);
         if let Some(formulas) = &mut self.formulas {
-            formulas.label(state, &expansion.watches, expansion.may_end);
+            formulas.label(state, &expansion.formulas, expansion.may_end);
         }
-        self.graph.expanded() >= FIRST_LOOK.max(2 * self.size_at_last_look)
+        self.graph.expanded() >= FIRST_CHECK.max(2 * self.size_at_last_check)
     }
 
     /// Every recorded state must be reachable from `root` through recorded ones.
-    fn look(&mut self, root: StateId, is_sure: impl FnOnce() -> bool) -> Option<Sighting> {
-        if self.graph.expanded() == self.size_at_last_look {
+    fn check(&mut self, root: StateId, is_sure: impl FnOnce() -> bool) -> Option<Detection> {
+        if self.graph.expanded() == self.size_at_last_check {
             return None;
         }
         if let Some(formulas) = &mut self.formulas
-            && let Some((breach, watch)) = formulas.find_breach(&self.graph, root)
+            && let Some((counterexample, formula)) = formulas.find_counterexample(&self.graph, root)
         {
             if !is_sure() {
-                return Some(Sighting::Unsure);
+                return Some(Detection::Unsure);
             }
-            formulas.dismiss(watch);
-            return Some(Sighting::Breach(breach));
+            formulas.dismiss(formula);
+            return Some(Detection::Ltl(counterexample));
         }
         if self.seeks_livelock
             && let Some(components) = components::fair_components(&self.graph)
@@ -148,18 +147,18 @@ impl Cycles {
             if !self.is_wanted() {
                 self.forget_states();
             }
-            return Some(Sighting::Livelock(lasso));
+            return Some(Detection::Livelock(lasso));
         }
-        self.size_at_last_look = self.graph.expanded();
+        self.size_at_last_check = self.graph.expanded();
         None
     }
 
     fn forget_states(&mut self) {
-        (self.graph, self.size_at_last_look) = Default::default();
+        (self.graph, self.size_at_last_check) = Default::default();
         self.formulas.iter_mut().for_each(Formulas::forget_states);
     }
 
-    /// Includes what a look takes, since one follows when a budget stops the search.
+    /// Includes what a check takes, since one follows when a budget stops the search.
     fn memory(&self) -> usize {
         let own = self.graph.memory() + self.graph.id_limit() * components::BYTES_PER_STATE;
         own + self.formulas.as_ref().map_or(0, |formulas| formulas.memory(&self.graph))
