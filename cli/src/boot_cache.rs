@@ -30,11 +30,6 @@ static PLACE: LazyLock<Option<(PathBuf, Stamp)>> = LazyLock::new(|| {
     Some((folder, Stamp::of(&program.ok()?)))
 });
 
-/// Fixes the place of the cache, before a project's tests get their own directory and variables.
-pub fn locate() {
-    LazyLock::force(&PLACE);
-}
-
 /// `None` if the cache is off, or has no place.
 pub fn for_jdk(jdk: &Jdk) -> Option<Box<dyn BootCache>> {
     let (folder, build) = PLACE.as_ref()?;

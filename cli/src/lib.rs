@@ -4,7 +4,6 @@ mod boot_cache;
 mod commands;
 mod config;
 mod debugger;
-mod environment;
 mod exit;
 mod files;
 mod host;
@@ -32,7 +31,6 @@ use options::Command;
 /// Does what the command line says, and ends the process.
 pub fn main() -> ! {
     panic::set_hook(Box::new(exit::report_panic));
-    boot_cache::locate();
     std::process::exit(exit::code_of(execute));
 }
 

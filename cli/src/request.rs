@@ -30,8 +30,6 @@ pub struct Request {
     acceptances: Arc<Acceptances>,
     pub trace_dir: PathBuf,
     wants_page: bool,
-    /// What `trace_dir` starts from. A test may run in another folder.
-    origin: PathBuf,
 }
 
 impl Request {
@@ -79,8 +77,7 @@ impl Request {
             preemption_bound: None,
         };
         let job = Job { plan, check_options, search_options, wants_coverage };
-        let origin = absolute(".".as_ref())?;
-        Ok(Self { wants_page, job, asked, acceptances, trace_dir: reports.trace_dir, origin })
+        Ok(Self { wants_page, job, asked, acceptances, trace_dir: reports.trace_dir })
     }
 
     /// Completes an outcome. The inner result is that of writing the traces, since a trace that
@@ -114,7 +111,7 @@ impl Request {
             violations.extend(absences(&outcome.observations).map(|it| (it, strategy.clone())));
         }
         outcome.search = Some(told);
-        outcome.sources = setting.program.sources();
+        outcome.sources = setting.sources();
         outcome.ending = match conclusion {
             Conclusion::Exhausted | Conclusion::Counterexample => Ending::Complete,
             Conclusion::Unsupported(reason) => Ending::Unsupported(reason),
@@ -146,8 +143,8 @@ impl Request {
             let mut trace = None;
             if violation.has_trace() {
                 let file = self.trace_dir.join(trace::file_name(&outcome.target, index));
-                let written =
-                    Trace::new(setting.clone(), &violation).write(&self.origin.join(&file));
+                let written = absolute(&file)
+                    .and_then(|it| Trace::new(setting.clone(), &violation).write(&it));
                 trace = written.is_ok().then_some(file);
                 all_written = all_written.and(written);
             }

@@ -1,13 +1,17 @@
 //! The program with its JDK, its surroundings and its semantics. A trace records this.
 
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::io;
 use std::path::PathBuf;
 
 use classpath::Jdk;
-use jvm::Semantics;
+use jvm::{Environment, Launch, Semantics};
 use serde::{Deserialize, Serialize};
 
-use crate::environment::Variables;
-use crate::program::Program;
+use crate::exit::Error;
+use crate::program::{Launcher, Program};
+use crate::sources::Sources;
 
 /// All that an execution depends on, but for its schedule.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,6 +28,9 @@ pub struct Setting {
     pub test: Option<String>,
     pub options: Semantics,
 }
+
+/// `None` removes a variable.
+pub type Variables = BTreeMap<String, Option<String>>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RecordedJdk {
@@ -42,6 +49,42 @@ impl Setting {
             test: None,
             options: Semantics::default(),
         }
+    }
+
+    /// Finds the main class, and compiles it if need be. The launcher must outlive the launch.
+    pub fn launch(&self, jdk: Jdk) -> Result<(Launch, Launcher<'_>), Error> {
+        self.program.launch(jdk, self.program_environment())
+    }
+
+    pub fn sources(&self) -> Sources {
+        self.program.sources(self.directory())
+    }
+
+    /// The working directory without links, or why no process could enter it.
+    pub fn real_working_directory(&self) -> io::Result<PathBuf> {
+        let Some(directory) = &self.working_directory else { return std::env::current_dir() };
+        // Looking up `.` in it takes the same rights as entering it.
+        directory.join(".").metadata()?;
+        directory.canonicalize()
+    }
+
+    /// The current folder stands in for a working directory that cannot be entered.
+    fn directory(&self) -> Option<PathBuf> {
+        self.real_working_directory().or_else(|_| std::env::current_dir()).ok()
+    }
+
+    /// The variables of this process, with those of the build's changes that a process could have.
+    fn program_environment(&self) -> Environment {
+        let mut variables = Environment::inherited().variables;
+        let is_name = |name: &str| !name.is_empty() && !name.contains(['=', '\0']);
+        for (name, value) in self.environment.iter().filter(|(name, _)| is_name(name)) {
+            match value {
+                Some(value) if value.contains('\0') => {}
+                Some(value) => _ = variables.insert(name.into(), value.into()),
+                None => _ = variables.remove(OsStr::new(name)),
+            }
+        }
+        Environment { working_directory: self.directory(), variables }
     }
 }
 

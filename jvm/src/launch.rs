@@ -7,6 +7,8 @@ use std::str::FromStr;
 use classpath::{ClassPath, Jdk};
 use serde::{Deserialize, Serialize};
 
+use crate::environment::Environment;
+
 /// A program and its surroundings.
 pub struct Launch {
     pub jdk: Jdk,
@@ -15,6 +17,7 @@ pub struct Launch {
     pub main_class: String,
     pub arguments: Vec<String>,
     pub properties: Vec<(String, String)>,
+    pub environment: Environment,
     /// What `availableProcessors()` returns.
     pub processors: u32,
     /// The jars whose classes are the user's like those in folders: the target, and sibling modules.
@@ -26,7 +29,7 @@ pub struct Launch {
 }
 
 impl Launch {
-    /// With no arguments, no cache and the defaults of the command line.
+    /// With no arguments, no cache, this process's environment and the command line's defaults.
     pub fn plain(jdk: Jdk, class_path: ClassPath, main_class: &str) -> Self {
         Self {
             jdk,
@@ -34,6 +37,7 @@ impl Launch {
             main_class: main_class.to_owned(),
             arguments: Vec::new(),
             properties: Vec::new(),
+            environment: Environment::inherited(),
             processors: 2,
             user_jars: Vec::new(),
             is_user_code: Box::new(|_| false),

@@ -8,6 +8,7 @@ mod check;
 mod class;
 mod counters;
 mod coverage;
+mod environment;
 mod guide;
 mod heap;
 pub mod inspect;
@@ -37,6 +38,7 @@ pub use check::{
     Checker, FoundTest, Predicate, Shortcut, Suite, TestNote, TestRun, analyze, replay,
 };
 pub use class::{Class, ClassRef, Field, FieldRef, LoaderId, Method, MethodRef, Origin};
+pub use environment::Environment;
 pub use launch::*;
 pub use library::{ANY_DESCRIPTOR, ClassNatives, Library, Linked, Native, Natives, TypedNative};
 pub use link::Hidden;

@@ -24,7 +24,7 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let jdk = Jdk::locate(program.surroundings.jdk.as_deref())?;
     let setting = Setting::new(&jdk, Program::new(program)?);
     // It holds the compiled classes, which load as the search comes to them.
-    let (launch, _launcher) = setting.program.launch(jdk)?;
+    let (launch, _launcher) = setting.launch(jdk)?;
 
     let target = &launch.main_class;
     let workers = host::workers(checking.search.jobs);

@@ -20,27 +20,21 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
     let destination = Destination::prepare(&ReportOptions { json, html, ..Default::default() })?;
     let mut trace = Trace::read(&options.trace)?;
     let moved = trace.follow_move(&options.trace);
-    let Trace { violation: recorded, setting, schedule, .. } = trace;
-    let Setting {
-        jdk: recorded_jdk,
-        working_directory,
-        environment,
-        mut program,
-        test,
-        options: semantics,
-    } = setting;
+    let Trace { violation: recorded, mut setting, schedule, .. } = trace;
+    let semantics = setting.options;
     if let Some(class_path) = &options.class_path {
-        program.class_path = classpath::expand(class_path);
+        setting.program.class_path = classpath::expand(class_path);
     }
     if let Some(source_path) = &options.source_path {
-        program.source_path = classpath::expand(source_path);
+        setting.program.source_path = classpath::expand(source_path);
     }
-    let jdk = locate_jdk(options.jdk.as_deref(), &recorded_jdk)?;
-    let (launch, launcher) = program.launch(jdk)?;
+    let Setting { jdk: recorded_jdk, test, .. } = &setting;
+    let jdk = locate_jdk(options.jdk.as_deref(), recorded_jdk)?;
+    let (launch, launcher) = setting.launch(jdk)?;
 
     let mut outcome =
         Outcome::new(test.as_ref().unwrap_or(&launch.main_class), (&launch.jdk).into(), semantics);
-    outcome.sources = program.sources();
+    outcome.sources = setting.sources();
     if let Some(moved) = moved {
         let (from, to) = (moved.from.display(), moved.to.display());
         outcome.notes.push(format!("the trace was recorded in {from}, and is replayed in {to}"));
@@ -49,9 +43,8 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
         let (then, now) = (&recorded_jdk.version, launch.jdk.version());
         outcome.notes.push(format!("the trace was recorded on JDK {then}, and this is JDK {now}"));
     }
-    crate::environment::change(&environment);
-    if let Some(directory) = working_directory
-        && let Err(error) = std::env::set_current_dir(&directory)
+    if let Some(directory) = &setting.working_directory
+        && let Err(error) = setting.real_working_directory()
     {
         let directory = directory.display();
         outcome.notes.push(format!("cannot enter {directory}, where the check ran: {error}"));

@@ -7,6 +7,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use classpath::Jdk;
+use jvm::Environment;
 
 use super::neighbours;
 use crate::exit::Error;
@@ -36,7 +37,10 @@ pub fn javac(
     javac.arg("-J-Duser.language=en");
     // In a container without a locale, it could name no file beyond ASCII.
     if cfg!(target_os = "linux")
-        && matches!(&*runtime_stubs::locale_name("LC_CTYPE"), "C" | "POSIX")
+        && matches!(
+            runtime_stubs::locale_name(&Environment::inherited(), "LC_CTYPE"),
+            "C" | "POSIX"
+        )
     {
         javac.env("LC_ALL", "C.UTF-8");
     }

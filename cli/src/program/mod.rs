@@ -13,7 +13,7 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use classpath::{ClassPath, Jdk};
-use jvm::Launch;
+use jvm::{Environment, Launch};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use wildmatch::WildMatch;
@@ -126,7 +126,7 @@ impl Program {
         move |class| globs.iter().any(|glob| glob.matches(class))
     }
 
-    pub fn sources(&self) -> Sources {
+    pub fn sources(&self, working_directory: Option<PathBuf>) -> Sources {
         let (source, entry) = match &self.target {
             Target::Source(file) | Target::Tests(Some(file)) => (Some(file.clone()), None),
             Target::Class(_) | Target::Tests(None) => (None, None),
@@ -136,15 +136,29 @@ impl Program {
             }
         };
         let class_path = entry.into_iter().chain(self.class_path.iter().cloned()).collect();
-        Sources::new(source, self.source_path.clone(), class_path)
+        Sources::new(source, self.source_path.clone(), class_path, working_directory)
     }
 
     /// Finds the main class, and compiles it if need be. The launcher must outlive the launch.
-    pub fn launch(&self, jdk: Jdk) -> Result<(Launch, Launcher<'_>), Error> {
-        let found = self.target.resolve(&jdk, &self.class_path)?;
-        let services = self.is_modular.then(|| services::declare(&self.class_path, &jdk));
+    pub fn launch(
+        &self,
+        jdk: Jdk,
+        environment: Environment,
+    ) -> Result<(Launch, Launcher<'_>), Error> {
+        // A build may give relative entries.
+        let directory = environment.working_directory.clone().unwrap_or_default();
+        let class_path: Vec<_> = self.class_path.iter().map(|it| directory.join(it)).collect();
+        let found = self.target.resolve(&jdk, &class_path)?;
+        let services = self.is_modular.then(|| services::declare(&class_path, &jdk));
         let services = services.transpose()?;
-        let launcher = Launcher { program: self, found, services, jdk: jdk.home().to_owned() };
+        let launcher = Launcher {
+            program: self,
+            found,
+            class_path,
+            services,
+            environment,
+            jdk: jdk.home().to_owned(),
+        };
         Ok((launcher.launch(jdk)?, launcher))
     }
 }
@@ -153,7 +167,10 @@ impl Program {
 pub struct Launcher<'a> {
     program: &'a Program,
     found: Resolved,
+    /// That of the program, from its working directory.
+    class_path: Vec<PathBuf>,
     services: Option<TempDir>,
+    environment: Environment,
     jdk: PathBuf,
 }
 
@@ -171,7 +188,7 @@ impl Launcher<'_> {
 
     fn launch(&self, jdk: Jdk) -> Result<Launch, Error> {
         let Self { program, found, .. } = self;
-        let mut entries: Vec<_> = found.entry.iter().chain(&program.class_path).cloned().collect();
+        let mut entries: Vec<_> = found.entry.iter().chain(&self.class_path).cloned().collect();
         entries.extend(self.services.iter().map(|folder| folder.path().to_owned()));
         let class_path = ClassPath::open(&entries, jdk.release())?;
         // What a test does must not depend on which others were selected.
@@ -188,6 +205,7 @@ impl Launcher<'_> {
             main_class: found.main_class.clone(),
             arguments,
             properties: program.properties.clone(),
+            environment: self.environment.clone(),
             processors: program.processors.get(),
             user_jars: target_jar.chain(&program.user_jars).cloned().collect(),
             is_user_code: Box::new(program.user_classes()),

@@ -8,8 +8,8 @@ use classfile::ClassFile;
 use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
-use crate::environment::Variables;
 use crate::exit::Error;
+use crate::setting::Variables;
 use crate::suite::classes::candidates;
 
 #[derive(Default, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! The text of one source file.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use classfile::ClassFile;
 
@@ -10,6 +10,7 @@ pub struct SourceFile {
     /// In a jar, the jar's path joined with the entry's name.
     pub path: PathBuf,
     pub is_in_jar: bool,
+    shown_path: PathBuf,
     /// Not escaped. Bytes that are not UTF-8 are read as Latin-1.
     pub lines: Vec<String>,
 }
@@ -28,7 +29,12 @@ impl SourceFile {
         };
         // For Java, a carriage return alone ends a line too.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        Self { path, is_in_jar, lines: text.lines().map(str::to_owned).collect() }
+        Self {
+            shown_path: path.clone(),
+            path,
+            is_in_jar,
+            lines: text.lines().map(str::to_owned).collect(),
+        }
     }
 
     /// Counted from 1.
@@ -36,11 +42,17 @@ impl SourceFile {
         self.lines.get(usize::from(number).checked_sub(1)?).map(String::as_str)
     }
 
-    /// Where the file is, from the current folder if it lies below that.
+    /// Where the file is, from the program's working directory if it lies below that.
     pub fn display_path(&self) -> String {
-        let here = std::env::current_dir().ok().filter(|_| !self.is_in_jar);
-        let relative = here.and_then(|here| self.path.strip_prefix(here).ok());
-        relative.unwrap_or(&self.path).display().to_string()
+        self.shown_path.display().to_string()
+    }
+
+    pub(super) fn seen_from(mut self, directory: Option<&Path>) -> Self {
+        let directory = directory.filter(|_| !self.is_in_jar);
+        if let Some(relative) = directory.and_then(|it| self.path.strip_prefix(it).ok()) {
+            self.shown_path = relative.to_owned();
+        }
+        self
     }
 
     pub(super) fn declares_package(&self, package: &str) -> bool {

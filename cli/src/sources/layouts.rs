@@ -30,7 +30,6 @@ pub fn roots_for(entry: &Path) -> Vec<PathBuf> {
     }
     // What `javac -d out *.java` leaves.
     roots.extend(entry.parent().map(Path::to_owned));
-    roots.extend(std::env::current_dir());
     roots
 }
 

@@ -21,6 +21,8 @@ pub struct Sources {
     /// The folders and jars of `--source-path`.
     source_path: Vec<PathBuf>,
     class_path_entries: Vec<PathBuf>,
+    /// The program's. It is searched last, and paths are shown from it.
+    working_directory: Option<PathBuf>,
     class_path: OnceLock<Option<ClassPath>>,
     answers: Mutex<HashMap<String, Option<Arc<SourceFile>>>>,
 }
@@ -30,8 +32,9 @@ impl Sources {
         target: Option<PathBuf>,
         source_path: Vec<PathBuf>,
         class_path_entries: Vec<PathBuf>,
+        working_directory: Option<PathBuf>,
     ) -> Self {
-        Self { target, source_path, class_path_entries, ..Self::default() }
+        Self { target, source_path, class_path_entries, working_directory, ..Self::default() }
     }
 
     pub fn of_frame(&self, frame: &StackFrame) -> Option<Arc<SourceFile>> {
@@ -41,25 +44,27 @@ impl Sources {
     /// `class` is a binary name, and `file` is its `SourceFile` attribute.
     pub fn find(&self, class: &str, file: Option<&str>) -> Option<Arc<SourceFile>> {
         let mut answers = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
-        answers.entry(class.to_owned()).or_insert_with(|| self.search(class, file)).clone()
+        let search =
+            || Some(self.search(class, file)?.seen_from(self.working_directory.as_deref()).into());
+        answers.entry(class.to_owned()).or_insert_with(search).clone()
     }
 
-    fn search(&self, class: &str, file: Option<&str>) -> Option<Arc<SourceFile>> {
+    fn search(&self, class: &str, file: Option<&str>) -> Option<SourceFile> {
         let wanted = Wanted::new(class, file)?;
         let near_target = self.target.iter().flat_map(|target| target.ancestors().skip(1));
         // Heddle compiles these itself, so they cannot be stale.
         if let Some(found) = near_target.into_iter().find_map(|root| wanted.read_from(root)) {
-            return Some(found.into());
+            return Some(found);
         }
         let open = || ClassPath::open(&self.class_path_entries, 0).ok();
         let class_path = self.class_path.get_or_init(open).as_ref();
         let compiled = class_path.and_then(|it| it.find_class(&class.replace('.', "/")).ok()?);
-        let usual = compiled.iter().flat_map(|compiled| layouts::roots_for(compiled.entry));
+        let usual = compiled.iter().flat_map(|compiled| {
+            layouts::roots_for(compiled.entry).into_iter().chain(self.working_directory.clone())
+        });
         let roots = self.source_path.iter().cloned().chain(usual);
         let mut candidates = roots.filter_map(|root| wanted.read_from(&root));
-        let found =
-            candidates.find(|it| compiled.as_ref().is_none_or(|class| it.fits(class.bytes)));
-        found.map(Arc::new)
+        candidates.find(|it| compiled.as_ref().is_none_or(|class| it.fits(class.bytes)))
     }
 }
 
@@ -114,7 +119,7 @@ mod tests {
             fs::write(file, text).unwrap();
         }
         let source_path = source_path.iter().map(|root| folder.path().join(root)).collect();
-        let sources = Sources::new(None, source_path, vec![folder.path().join(classes)]);
+        let sources = Sources::new(None, source_path, vec![folder.path().join(classes)], None);
         Some(sources.find("a.b.C$D", Some("C.java"))?.line(1)?.to_owned())
     }
 

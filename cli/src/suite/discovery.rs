@@ -21,7 +21,7 @@ pub struct Discovery<'a> {
 
 impl<'a> Discovery<'a> {
     pub fn new(setting: &'a Setting, jdk: Jdk, selection: &Selection) -> Result<Self, Error> {
-        let (launch, launcher) = setting.program.launch(jdk)?;
+        let (launch, launcher) = setting.launch(jdk)?;
         let classes = launcher.test_classes(&launch)?;
         let mut suite = boot(launch)?;
         let mut tests = Vec::new();

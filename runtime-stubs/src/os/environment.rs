@@ -1,8 +1,8 @@
-//! The process's surroundings: its variables, user, locale and time zone.
+//! The program's surroundings: its variables, user, locale and time zone.
 
-use std::{env, fs};
+use std::fs;
 
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Vm};
+use jvm::{ANY_DESCRIPTOR, Environment, Natives, Outcome, Ref, Vm};
 
 use super::system::{OsStrExt, group_id, is_locale_installed, user_id};
 
@@ -27,24 +27,34 @@ fn find_account(list: &str, column: usize, wanted: &str) -> Option<Vec<String>> 
 }
 
 /// The name and home folder of the user, or `?` as `java` has it.
-pub fn user_name_and_home() -> (String, String) {
+pub fn user_name_and_home(environment: &Environment) -> (String, String) {
     match account(USERS, user_id()).filter(|entry| entry.len() > 5) {
         Some(entry) => (entry[0].clone(), entry[5].clone()),
-        None => ["USER", "HOME"].map(|name| env::var(name).unwrap_or_else(|_| "?".into())).into(),
+        None => {
+            ["USER", "HOME"].map(|name| environment.variable(name).unwrap_or("?").to_owned()).into()
+        }
     }
 }
 
 /// The locale for a category such as `LC_CTYPE`. It is `C` if the one asked for is not installed.
-pub fn locale_name(category: &str) -> String {
-    let mut settings = ["LC_ALL", category, "LANG"].into_iter().filter_map(|it| env::var(it).ok());
-    let name = settings.find(|name| !name.is_empty()).filter(|name| is_locale_installed(name));
-    name.unwrap_or_else(|| "C".to_owned())
+pub fn locale_name<'a>(environment: &'a Environment, category: &str) -> &'a str {
+    let mut settings =
+        ["LC_ALL", category, "LANG"].into_iter().filter_map(|it| environment.variable(it));
+    let name = settings.find(|name| !name.is_empty());
+    name.filter(|name| is_locale_installed(name) || is_on_locale_path(environment, name))
+        .unwrap_or("C")
+}
+
+/// The C library searches only the `LOCPATH` of this process, which may not be the program's.
+fn is_on_locale_path(environment: &Environment, name: &str) -> bool {
+    let directory = environment.working_directory.clone().unwrap_or_default();
+    let mut folders = environment.variable("LOCPATH").into_iter().flat_map(|it| it.split(':'));
+    folders.any(|folder| directory.join(folder).join(name).join("LC_CTYPE").is_file())
 }
 
 /// Names and values in turn, sorted, so that the shell's order leaves no mark.
 fn variables(vm: &mut Vm) -> Outcome<Ref> {
-    let mut variables: Vec<_> = env::vars_os().collect();
-    variables.sort();
+    let variables = &vm.launch().environment.variables;
     let texts = variables.iter().flat_map(|(name, value)| [name, value]);
     let arrays: Vec<Ref> = texts.map(|text| vm.new_byte_array(text.as_bytes())).collect();
     Ok(vm.new_reference_array(vm.jdk_class("[B")?, &arrays))
@@ -55,7 +65,8 @@ fn time_zone(vm: &mut Vm) -> Outcome<Ref> {
         let target = fs::read_link("/etc/localtime").ok()?;
         Some(target.to_str()?.split_once("zoneinfo/")?.1.to_owned())
     };
-    let zone = (env::var("TZ").ok().filter(|zone| !zone.is_empty()))
+    let zone = (vm.launch().environment.variable("TZ").filter(|zone| !zone.is_empty()))
+        .map(str::to_owned)
         .or_else(linked)
         .or_else(|| fs::read_to_string("/etc/timezone").ok())
         .unwrap_or_else(|| "GMT".to_owned());

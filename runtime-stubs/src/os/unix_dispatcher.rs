@@ -1,14 +1,13 @@
 //! `sun.nio.fs.UnixNativeDispatcher`: the system calls behind `java.nio.file`.
 
 use std::collections::BTreeSet;
-use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use jvm::{ANY_DESCRIPTOR, ClassNatives, Natives, Outcome, Ref, Trap, Vm};
 
 use super::files::calls::{self, Removal};
-use super::files::{Call, Error, Links, OpenFile, Position, answer, error_text};
+use super::files::{self, Call, Error, Links, OpenFile, Position, answer, error_text};
 use super::refuse;
 use super::system::{self, OsStrExt, OsStringExt};
 use crate::jdk::lang::handles::Handles;
@@ -93,7 +92,7 @@ fn close_folder(vm: &mut Vm, handle: i64) -> Outcome<()> {
 }
 
 fn working_directory(vm: &mut Vm) -> Outcome<Ref> {
-    let path = or_throw(vm, env::current_dir().map_err(Error::from))?;
+    let path = or_throw(vm, files::working_directory(vm))?;
     Ok(vm.new_byte_array(path.as_os_str().as_bytes()))
 }
 

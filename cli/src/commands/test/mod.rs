@@ -13,7 +13,7 @@ use crate::exit::{Error, Exit};
 use crate::options::Test as Options;
 use crate::report::{Destination, Outcome};
 use crate::suite::{self, Discovery, Pace, Selection, TagExpression, Test};
-use crate::{environment, host, output};
+use crate::{host, output};
 use parts::Part;
 use requests::Requests;
 
@@ -60,7 +60,6 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
     let (mut outcomes, unwritten) = (Vec::<Outcome>::new(), OnceLock::new());
     for (origin, (part, discovery)) in parts.iter().zip(discoveries).enumerate() {
         let own: Vec<Test> = tests.iter().filter(|it| it.origin == origin).cloned().collect();
-        let _entered = environment::enter(&part.setting)?;
         let mut show = |outcome: &Outcome| destination.show_progress(outcome);
         let mut results = suite::check_tests(
             discovery,
@@ -92,7 +91,7 @@ fn discover<'a>(
 ) -> Result<(Vec<Discovery<'a>>, Vec<Test>), Error> {
     let (mut discoveries, mut tests) = (Vec::new(), Vec::new());
     for (origin, part) in parts.iter().enumerate() {
-        let _entered = environment::enter(&part.setting)?;
+        part.make_working_directory()?;
         let discovery =
             Discovery::new(&part.setting, Jdk::locate(Some(&part.setting.jdk.home))?, selection)?;
         let mut own = discovery.tests.clone();

@@ -63,6 +63,14 @@ pub fn parts<'a>(
 }
 
 impl Part<'_> {
+    /// Surefire makes it too.
+    pub fn make_working_directory(&self) -> Result<(), Error> {
+        let Some(directory) = &self.setting.working_directory else { return Ok(()) };
+        std::fs::create_dir_all(directory)
+            .and_then(|()| self.setting.real_working_directory().map(drop))
+            .map_err(|error| Error::file("enter the working directory", directory, error))
+    }
+
     /// Drops the tests that the build would not run. Its filters give way to a selector that names
     /// the class, and its tags to those that the user asks for.
     pub fn filter(

@@ -53,7 +53,7 @@ pub fn record_violations(outcome: &mut Outcome, setting: &Setting) {
         return;
     }
     let mut record = || {
-        let (_, launcher) = setting.program.launch(Jdk::locate(Some(&setting.jdk.home))?)?;
+        let (_, launcher) = setting.launch(Jdk::locate(Some(&setting.jdk.home))?)?;
         for found in outcome.violations.iter().filter(|it| it.violation.has_trace()) {
             let schedule = &found.violation.schedule;
             outcome.recordings.push(launcher.record(setting.options, schedule, MAX_STEPS)?.0);

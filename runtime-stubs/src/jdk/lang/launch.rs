@@ -40,7 +40,8 @@ const HARMLESS_PREFIXES: [&str; 16] = [
 pub fn boot_key(launch: &Launch) -> Option<String> {
     let settings: Vec<_> = launch.properties.iter().filter(|it| is_for_boot(&it.0)).collect();
     let are_harmless = settings.iter().all(|it| starts_with_any(&it.0, &HARMLESS_PREFIXES));
-    are_harmless.then(|| format!("{:?}", (launch.processors, properties::of_host(), settings)))
+    let of_host = properties::of_host(&launch.environment);
+    are_harmless.then(|| format!("{:?}", (launch.processors, of_host, settings)))
 }
 
 /// Whether a boot that defers the launch is given this property all the same.
@@ -58,7 +59,7 @@ pub(super) fn directory(vm: &mut Vm) -> Outcome<Ref> {
     if vm.defers_launch() {
         return Ok(vm.allocate(vm.jdk_class("java/lang/String")?));
     }
-    let directory = std::env::current_dir().unwrap_or_else(|_| "/".into());
+    let directory = vm.launch().environment.working_directory.as_deref().unwrap_or("/".as_ref());
     Ok(vm.new_string(&directory.to_string_lossy()))
 }
 

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::Path;
 
-use jvm::{Launch, Natives, Outcome, Ref, Vm};
+use jvm::{Environment, Launch, Natives, Outcome, Ref, Vm};
 
 use super::launch::{directory, is_for_boot};
 
@@ -57,9 +57,10 @@ fn jdk_settings(release: u16) -> &'static [(&'static str, &'static str)] {
 }
 
 /// The platform's properties but for the working directory, by the names of their positions.
-pub(super) fn of_host() -> Vec<(&'static str, String)> {
-    let (display, format) = (Locale::of("LC_MESSAGES"), Locale::of("LC_CTYPE"));
-    let (user, home) = crate::os::user_name_and_home();
+pub(super) fn of_host(environment: &Environment) -> Vec<(&'static str, String)> {
+    let (display, format) =
+        (Locale::of(environment, "LC_MESSAGES"), Locale::of(environment, "LC_CTYPE"));
+    let (user, home) = crate::os::user_name_and_home(environment);
     let version = crate::os::system::kernel_version();
     let values = [
         ("display_language", &*display.language),
@@ -93,7 +94,11 @@ fn platform_properties(vm: &mut Vm) -> Outcome<Ref> {
     let length = vm.get_static(raw, "FIXED_LENGTH");
     let array = vm.new_array(vm.jdk_class("java/lang/String")?, length)?;
     let mut values = vec![("user_dir", directory(vm)?)];
-    values.extend(of_host().into_iter().map(|(name, value)| (name, vm.new_string(&value))));
+    values.extend(
+        of_host(&vm.launch().environment)
+            .into_iter()
+            .map(|(name, value)| (name, vm.new_string(&value))),
+    );
     for (name, value) in values {
         let constant = format!("_{name}_NDX");
         if raw.field_named(&constant).is_some() {
@@ -111,9 +116,8 @@ struct Locale {
 
 impl Locale {
     /// As `java` derives it from the environment, for a category of `setlocale`.
-    fn of(category: &str) -> Self {
-        let name = crate::os::locale_name(category);
-        let name = match name.as_str() {
+    fn of(environment: &Environment, category: &str) -> Self {
+        let name = match crate::os::locale_name(environment, category) {
             "C" | "POSIX" => "en_US",
             name => name.split(['.', '@']).next().unwrap_or(name),
         };

@@ -1,11 +1,13 @@
 //! The bytes of files. They are kept in pages, so that a state costs only the pages that changed.
 
 use std::fs::{self, File};
+use std::path::Path;
 
 use jvm::{Outcome, Ref, Trap, Vm};
 
 use super::Call;
 use super::node::{Inode, Node};
+use super::paths::working_directory;
 use crate::os::system::{FileExt, OsStringExt};
 
 const PAGE: usize = 1024;
@@ -35,11 +37,19 @@ impl Node {
         match (self.origin(vm), self) {
             (None, Self::Own(inode)) => Ok(inode.read_pages(vm, 0, usize::MAX)),
             (origin, _) => {
-                let target = origin.expect("a link of the host has an origin").read_link()?;
+                let target = match origin.expect("a link of the host has an origin") {
+                    link if names_working_directory(&link) => working_directory(vm)?.to_owned(),
+                    link => link.read_link()?,
+                };
                 Ok(target.into_os_string().into_vec())
             }
         }
     }
+}
+
+/// Whether it is where `/proc/self/cwd` or `/proc/thread-self/cwd` leads.
+fn names_working_directory(link: &Path) -> bool {
+    link.ends_with("cwd") && link.starts_with(format!("/proc/{}", std::process::id()))
 }
 
 impl Inode {

@@ -17,7 +17,7 @@ use jvm::{Outcome, Shortcut, Trap, Vm};
 
 pub use node::{Attribute, Status};
 pub use open_file::{OpenFile, Position, close_descriptor, descriptor_number};
-pub use paths::Links;
+pub use paths::{Links, working_directory};
 
 /// No file changes during the search, so the order of looks at them does not matter.
 const UNCHANGED: Shortcut = Shortcut::reduction("unchanged-files");

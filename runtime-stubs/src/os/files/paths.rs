@@ -1,6 +1,5 @@
 //! Follows a path through folders and symbolic links, as Linux does.
 
-use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -20,6 +19,11 @@ pub enum Links {
     Keep,
 }
 
+/// As `getcwd(3)`.
+pub fn working_directory(vm: &Vm) -> Call<&'static Path> {
+    vm.launch().environment.working_directory.as_deref().ok_or(Error::Refused(libc::ENOENT))
+}
+
 /// Where a path leads.
 pub(super) struct Place {
     /// Absolute, and without `..` or a link before its end.
@@ -32,7 +36,8 @@ pub(super) struct Place {
 impl Place {
     pub fn of(vm: &Vm, path: &Path, links: Links) -> Call<Self> {
         refuse_if(path.as_os_str().is_empty(), libc::ENOENT)?;
-        let whole = if path.is_absolute() { path.into() } else { env::current_dir()?.join(path) };
+        let whole =
+            if path.is_absolute() { path.into() } else { working_directory(vm)?.join(path) };
         let mut pending: Vec<Vec<u8>> = names_backwards(whole.as_os_str().as_bytes()).collect();
         let mut path = PathBuf::from("/");
         let mut folders = vec![Node::of_host(vm, path.clone())?];
