@@ -77,34 +77,28 @@ fn lowest_cgroup_limit(groups: &str, mount: &Path) -> Option<u64> {
 
 #[cfg(unix)]
 mod system {
+    use nix::sys::resource::{UsageWho, getrusage};
+    use rustix::process::{Resource, getrlimit};
+
+    #[allow(unsafe_code, reason = "neither rustix nor nix offers this on macOS")]
     pub fn physical_memory() -> Option<u64> {
         // SAFETY: `sysconf` takes no pointer and has no precondition.
         let read = |name| u64::try_from(unsafe { libc::sysconf(name) }).ok();
         read(libc::_SC_PHYS_PAGES)?.checked_mul(read(libc::_SC_PAGESIZE)?)
     }
 
-    #[allow(clippy::unnecessary_cast, reason = "the width of `rlim_t` depends on the system")]
     pub fn address_space_limit() -> Option<u64> {
-        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-        // SAFETY: the pointer is to a live `rlimit`.
-        let known = unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) } == 0;
-        (known && limit.rlim_cur != libc::RLIM_INFINITY).then_some(limit.rlim_cur as u64)
+        getrlimit(Resource::As).current
     }
 
     pub fn terminal_columns() -> Option<usize> {
-        let mut size = libc::winsize { ws_row: 0, ws_col: 0, ws_xpixel: 0, ws_ypixel: 0 };
-        // SAFETY: the pointer is to a live `winsize`.
-        let known = unsafe { libc::ioctl(libc::STDERR_FILENO, libc::TIOCGWINSZ, &mut size) } == 0;
-        known.then_some(size.ws_col.into())
+        Some(rustix::termios::tcgetwinsize(std::io::stderr()).ok()?.ws_col.into())
     }
 
     pub fn peak_memory() -> Option<u64> {
-        // SAFETY: `rusage` holds only integers, so all zeros is a value of it.
-        let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
-        // SAFETY: the pointer is to a live `rusage`.
-        let known = unsafe { libc::getrusage(libc::RUSAGE_SELF, &mut usage) } == 0;
+        let most = getrusage(UsageWho::RUSAGE_SELF).ok()?.max_rss();
         let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-        known.then_some(u64::try_from(usage.ru_maxrss).ok()? * unit)
+        Some(u64::try_from(most).ok()? * unit)
     }
 }
 

@@ -3,6 +3,8 @@
 //! Most modules serve one Java class, and end in the table of its natives. What reads better in
 //! Java is in the support classes under `java/`.
 
+#![deny(unsafe_code)]
+
 mod api;
 mod integrations;
 mod jdk;

@@ -6,6 +6,7 @@ use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Vm};
 
 use super::files::calls::{self, Removal};
 use super::files::{Attribute, Call, Error, Links, OpenFile, Status, answer};
+use super::system;
 
 const EXISTS: i32 = 1;
 const REGULAR: i32 = 2;
@@ -62,8 +63,8 @@ fn list(vm: &mut Vm, _system: Ref, folder: Ref) -> Outcome<Ref> {
 
 fn create_file(vm: &mut Vm, _system: Ref, path: Ref) -> Outcome<bool> {
     let path = PathBuf::from(vm.text(path.non_null()?));
-    match calls::open(vm, &path, libc::O_RDWR | libc::O_CREAT | libc::O_EXCL, 0o666) {
-        Err(Error::Refused(libc::EEXIST)) => Ok(false),
+    match calls::open(vm, &path, system::O_RDWR | system::O_CREAT | system::O_EXCL, 0o666) {
+        Err(Error::Refused(system::EEXIST)) => Ok(false),
         opened => {
             OpenFile::close(vm, opened?);
             Ok(true)

@@ -7,6 +7,7 @@ use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Vm};
 use super::files::{
     Error, Links, OpenFile, answer, calls, close_descriptor, descriptor_number, error_text,
 };
+use super::system;
 use crate::jdk::lang::memory::Span;
 
 /// The mode of a `RandomAccessFile` that only reads.
@@ -17,7 +18,7 @@ const END: i32 = -1;
 fn open(vm: &mut Vm, stream: Ref, name: Ref, flags: i32) -> Outcome<()> {
     let path = PathBuf::from(vm.text(name.non_null()?));
     let opened = match answer(calls::status(vm, &path, Links::Follow))? {
-        Ok(status) if status.is_folder() => Err(libc::EISDIR),
+        Ok(status) if status.is_folder() => Err(system::EISDIR),
         _ => answer(calls::open(vm, &path, flags, 0o666))?,
     };
     let number = opened.map_err(|errno| {
@@ -26,17 +27,18 @@ fn open(vm: &mut Vm, stream: Ref, name: Ref, flags: i32) -> Outcome<()> {
     })?;
     let descriptor = vm.get(stream, "fd");
     vm.set(descriptor, "fd", number);
-    vm.set(descriptor, "append", flags & libc::O_APPEND != 0);
+    vm.set(descriptor, "append", flags & system::O_APPEND != 0);
     Ok(())
 }
 
 fn open_output(vm: &mut Vm, stream: Ref, name: Ref, appends: bool) -> Outcome<()> {
-    let start = if appends { libc::O_APPEND } else { libc::O_TRUNC };
-    open(vm, stream, name, libc::O_WRONLY | libc::O_CREAT | start)
+    let start = if appends { system::O_APPEND } else { system::O_TRUNC };
+    open(vm, stream, name, system::O_WRONLY | system::O_CREAT | start)
 }
 
 fn open_for_random_access(vm: &mut Vm, file: Ref, name: Ref, mode: i32) -> Outcome<()> {
-    let flags = if mode & READ_ONLY == 0 { libc::O_RDWR | libc::O_CREAT } else { libc::O_RDONLY };
+    let flags =
+        if mode & READ_ONLY == 0 { system::O_RDWR | system::O_CREAT } else { system::O_RDONLY };
     open(vm, file, name, flags)
 }
 
@@ -85,7 +87,7 @@ fn seek(vm: &mut Vm, stream: Ref, target: i64) -> Outcome<()> {
 fn skip(vm: &mut Vm, stream: Ref, count: i64) -> Outcome<i64> {
     let position = file(vm, stream)?.named()?.position();
     let target = (position.get(vm)? as i64).checked_add(count).filter(|&target| target >= 0);
-    position.set(vm, target.ok_or(Error::Refused(libc::EINVAL))? as u64);
+    position.set(vm, target.ok_or(Error::Refused(system::EINVAL))? as u64);
     Ok(count)
 }
 
@@ -135,7 +137,7 @@ pub fn register(natives: &mut Natives) {
         .class("java/io/FileInputStream")
         .ignore("initIDs", "()V")
         .add("open0", ANY_DESCRIPTOR, |vm: &mut Vm, stream: Ref, name: Ref| {
-            open(vm, stream, name, libc::O_RDONLY)
+            open(vm, stream, name, system::O_RDONLY)
         })
         .add("read0", "()I", read_byte)
         .add("readBytes", "([BII)I", read_bytes)

@@ -148,7 +148,7 @@ fn register_accounts(natives: &mut ClassNatives) {
         natives
             .add(by_id, "(I)[B", move |vm: &mut Vm, id: i32| {
                 let entry =
-                    or_throw(vm, account(list, id as u32).ok_or(Error::Refused(libc::ENOENT)))?;
+                    or_throw(vm, account(list, id as u32).ok_or(Error::Refused(system::ENOENT)))?;
                 Ok(vm.new_byte_array(entry[0].as_bytes()))
             })
             .add(by_name, "(J)I", move |vm: &mut Vm, name: i64| {
@@ -177,7 +177,7 @@ pub fn register(natives: &mut Natives) {
         // No file has extended attributes, in which Linux keeps those of DOS too.
         .ignore("flistxattr", ANY_DESCRIPTOR)
         .add("fgetxattr0", ANY_DESCRIPTOR, |vm: &mut Vm| {
-            or_throw::<i32>(vm, Err(Error::Refused(libc::ENODATA)))
+            or_throw::<i32>(vm, Err(Error::Refused(system::ENODATA)))
         });
     register_changes(&mut natives);
     register_accounts(&mut natives);

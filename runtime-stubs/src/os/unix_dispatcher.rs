@@ -47,7 +47,7 @@ fn copy(vm: &mut Vm, to: i32, from: i32) -> Outcome<()> {
         loop {
             match from.bytes_at(vm, bytes.len() as u64, length.max(4096))? {
                 more if more.is_empty() => return to.write(vm, &bytes),
-                _ if bytes.len() > Vm::MAX_HEAP_BYTES => return Err(Error::Refused(libc::EFBIG)),
+                _ if bytes.len() > Vm::MAX_HEAP_BYTES => return Err(Error::Refused(system::EFBIG)),
                 more => bytes.extend(more),
             }
         }
@@ -75,7 +75,7 @@ fn new_listing(vm: &mut Vm, names: &BTreeSet<Vec<u8>>) -> i64 {
 
 /// The next name, or null.
 fn read_folder(vm: &mut Vm, handle: i64) -> Outcome<Ref> {
-    let folder = FOLDERS.get(vm, handle as usize).ok_or(Error::Refused(libc::EBADF));
+    let folder = FOLDERS.get(vm, handle as usize).ok_or(Error::Refused(system::EBADF));
     let folder = or_throw(vm, folder)?;
     let (names, position) = (vm.element(folder, 0), Position(vm.element(folder, 1)));
     let next = position.get(vm)?;

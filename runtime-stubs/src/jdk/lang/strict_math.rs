@@ -31,6 +31,7 @@ enum Function {
     Missing,
 }
 
+#[allow(unsafe_code, reason = "the functions are in a C library")]
 fn find(vm: &Vm, name: &str) -> Function {
     let has_code = |class: jvm::ClassRef| {
         class.methods().iter().any(|method| method.name == name && !method.is_native())

@@ -40,13 +40,13 @@ pub fn real_path(vm: &mut Vm, path: &Path) -> Call<PathBuf> {
 
 pub fn read_link(vm: &mut Vm, path: &Path) -> Call<Vec<u8>> {
     let link = find(vm, path, Links::Keep)?;
-    refuse_if(!link.status(vm).is_link(), libc::EINVAL)?;
+    refuse_if(!link.status(vm).is_link(), system::EINVAL)?;
     link.target(vm)
 }
 
 pub fn list(vm: &mut Vm, path: &Path) -> Call<BTreeSet<Vec<u8>>> {
     let folder = find(vm, path, Links::Follow)?;
-    refuse_if(!folder.status(vm).is_folder(), libc::ENOTDIR)?;
+    refuse_if(!folder.status(vm).is_folder(), system::ENOTDIR)?;
     folder.permit(vm, system::R_OK)?;
     folder.names(vm)
 }
@@ -54,30 +54,30 @@ pub fn list(vm: &mut Vm, path: &Path) -> Call<BTreeSet<Vec<u8>>> {
 /// Returns the descriptor. `flags` and `permissions` are those of `open(2)`.
 pub fn open(vm: &mut Vm, path: &Path, flags: i32, permissions: u32) -> Call<i32> {
     let has = |flag| flags & flag == flag;
-    let is_exclusive = has(libc::O_CREAT | libc::O_EXCL);
+    let is_exclusive = has(system::O_CREAT | system::O_EXCL);
     let links = if is_exclusive || has(system::O_NOFOLLOW) { Links::Keep } else { Links::Follow };
     let place = look(vm, path, links)?;
     let wanted = match flags & system::O_ACCMODE {
-        libc::O_RDONLY => system::R_OK,
-        libc::O_WRONLY => system::W_OK,
+        system::O_RDONLY => system::R_OK,
+        system::O_WRONLY => system::W_OK,
         _ => system::R_OK | system::W_OK,
     };
     if wanted != system::R_OK {
         refuse_class_file(vm, &place)?;
     }
-    if is_exclusive || has(libc::O_CREAT) && place.node.is_none() {
+    if is_exclusive || has(system::O_CREAT) && place.node.is_none() {
         let file = create(vm, &place, system::S_IFREG | permissions)?;
         return Ok(OpenFile::open(vm, &Node::Own(file), &place.path, flags));
     }
     let mut node = place.existing()?.clone();
     let status = node.status(vm);
-    refuse_if(status.is_link(), libc::ELOOP)?;
-    refuse_if(status.is_folder() && wanted != system::R_OK, libc::EISDIR)?;
+    refuse_if(status.is_link(), system::ELOOP)?;
+    refuse_if(status.is_folder() && wanted != system::R_OK, system::EISDIR)?;
     if !status.is_file() && !status.is_folder() && !is_modelled_device(&place.path) {
         return Err(Trap::unsupported(format!("the device or pipe {}", path.display())).into());
     }
     node.permit(vm, wanted)?;
-    if has(libc::O_TRUNC) && status.is_file() {
+    if has(system::O_TRUNC) && status.is_file() {
         tell_of_change(vm, "empties", &place.path)?;
         let file = node.adopt(vm)?;
         file.resize(vm, 0)?;
@@ -93,16 +93,16 @@ pub fn make_folder(vm: &mut Vm, path: &Path, permissions: u32) -> Call<()> {
 
 pub fn make_symbolic_link(vm: &mut Vm, path: &Path, target: &[u8]) -> Call<()> {
     let place = look(vm, path, Links::Keep)?;
-    refuse_if(target.is_empty(), libc::ENOENT)?;
+    refuse_if(target.is_empty(), system::ENOENT)?;
     create(vm, &place, system::S_IFLNK | 0o777)?.write(vm, 0, target)
 }
 
 pub fn make_hard_link(vm: &mut Vm, path: &Path, existing: &Path) -> Call<()> {
     let node = find(vm, existing, Links::Keep)?;
     let place = Place::of(vm, path, Links::Keep)?;
-    refuse_if(place.node.is_some(), libc::EEXIST)?;
+    refuse_if(place.node.is_some(), system::EEXIST)?;
     let folder = place.writable_folder(vm)?;
-    refuse_if(node.status(vm).is_folder(), libc::EPERM)?;
+    refuse_if(node.status(vm).is_folder(), system::EPERM)?;
     tell_of_change(vm, "creates", &place.path)?;
     let inode = node.adopt(vm)?;
     folder.set_entry(vm, place.name(), Some(inode))?;
@@ -126,7 +126,7 @@ pub fn rename(vm: &mut Vm, from: &Path, to: &Path) -> Call<()> {
     if to.node.as_ref().is_some_and(|other| other.status(vm).is_same_node(&status)) {
         return Ok(());
     }
-    refuse_if(to.path.starts_with(&from.path), libc::EINVAL)?;
+    refuse_if(to.path.starts_with(&from.path), system::EINVAL)?;
     let (old_folder, new_folder) = (from.writable_folder(vm)?, to.writable_folder(vm)?);
     if let Some(replaced) = &to.node {
         let expected = if status.is_folder() { Removal::Folder } else { Removal::File };
@@ -159,7 +159,7 @@ fn look(vm: &mut Vm, path: &Path, links: Links) -> Call<Place> {
 }
 
 fn create(vm: &mut Vm, place: &Place, mode: u32) -> Call<Inode> {
-    refuse_if(place.node.is_some(), libc::EEXIST)?;
+    refuse_if(place.node.is_some(), system::EEXIST)?;
     let folder = place.writable_folder(vm)?;
     tell_of_change(vm, "creates", &place.path)?;
     let inode = Inode::create(vm, &place.path, mode)?;
@@ -169,10 +169,10 @@ fn create(vm: &mut Vm, place: &Place, mode: u32) -> Call<Inode> {
 
 fn check_removal(vm: &Vm, node: &Node, expected: Removal) -> Call<()> {
     if !node.status(vm).is_folder() {
-        return refuse_if(expected == Removal::Folder, libc::ENOTDIR);
+        return refuse_if(expected == Removal::Folder, system::ENOTDIR);
     }
-    refuse_if(expected == Removal::File, libc::EISDIR)?;
-    refuse_if(!node.names(vm)?.is_empty(), libc::ENOTEMPTY)
+    refuse_if(expected == Removal::File, system::EISDIR)?;
+    refuse_if(!node.names(vm)?.is_empty(), system::ENOTEMPTY)
 }
 
 fn drop_link(vm: &mut Vm, node: &Node) -> Call<()> {

@@ -8,7 +8,7 @@ use jvm::{Outcome, Ref, Vm};
 
 use super::node::{Inode, Node};
 use super::{Call, Error};
-use crate::os::system::{OsStrExt, OsStringExt};
+use crate::os::system::{self, OsStrExt, OsStringExt};
 
 impl Node {
     pub(super) fn entry(&self, vm: &Vm, name: &[u8]) -> Call<Option<Self>> {
@@ -19,7 +19,7 @@ impl Node {
         }
         let Some(origin) = self.origin(vm) else { return Ok(None) };
         match Self::of_host(vm, origin.join(OsStr::from_bytes(name))) {
-            Err(Error::Refused(libc::ENOENT)) => Ok(None),
+            Err(Error::Refused(system::ENOENT)) => Ok(None),
             found => found.map(Some),
         }
     }

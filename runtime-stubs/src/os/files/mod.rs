@@ -15,6 +15,7 @@ use std::io;
 
 use jvm::{Outcome, Shortcut, Trap, Vm};
 
+use crate::os::system;
 pub use node::{Attribute, Status};
 pub use open_file::{OpenFile, Position, close_descriptor, descriptor_number};
 pub use paths::{Links, working_directory};
@@ -42,7 +43,7 @@ impl From<Trap> for Error {
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self::Refused(error.raw_os_error().unwrap_or(libc::EINVAL))
+        Self::Refused(error.raw_os_error().unwrap_or(system::EINVAL))
     }
 }
 

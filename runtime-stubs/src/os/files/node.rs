@@ -160,7 +160,7 @@ impl Node {
             _ if system::is_in_group(status.group) => status.mode >> 3,
             _ => status.mode,
         };
-        refuse_if(wanted as u32 & !granted & 0o7 != 0, libc::EACCES)
+        refuse_if(wanted as u32 & !granted & 0o7 != 0, system::EACCES)
     }
 
     /// Takes it into the overlay, where it can be changed.
@@ -190,7 +190,7 @@ impl Node {
 
     pub(super) fn change(&self, vm: &mut Vm, attribute: Attribute) -> Call<()> {
         let status = self.status(vm);
-        refuse_if(!status.is_the_users(), libc::EPERM)?;
+        refuse_if(!status.is_the_users(), system::EPERM)?;
         let inode = self.adopt(vm)?.0;
         match attribute {
             Attribute::Permissions { cleared, set } => {
@@ -201,7 +201,7 @@ impl Node {
                 let (user, group) = (or(user, status.user), or(group, status.group));
                 let is_kept =
                     user == status.user && (group == status.group || system::is_in_group(group));
-                refuse_if(!is_kept && user_id() != ROOT, libc::EPERM)?;
+                refuse_if(!is_kept && user_id() != ROOT, system::EPERM)?;
                 vm.set(inode, "user", user as i32);
                 vm.set(inode, "group", group as i32);
             }

@@ -76,7 +76,7 @@ impl OpenFile {
             }
         };
         let path = vm.new_byte_array(path.as_os_str().as_bytes());
-        let flags = vm.new_array_from(&[flags & (system::O_ACCMODE | libc::O_APPEND)]);
+        let flags = vm.new_array_from(&[flags & (system::O_ACCMODE | system::O_APPEND)]);
         let parts = [path, inode, Position::start(vm).0, flags];
         let file = vm.new_array_from(&parts);
         FIRST_DESCRIPTOR + FILES.open(vm, file) as i32
@@ -84,7 +84,7 @@ impl OpenFile {
 
     /// Returns another descriptor for the same open file.
     pub fn duplicate(vm: &mut Vm, descriptor: i32) -> Call<i32> {
-        let file = count_descriptor(vm, descriptor, 1).ok_or(Error::Refused(libc::EBADF))?;
+        let file = count_descriptor(vm, descriptor, 1).ok_or(Error::Refused(system::EBADF))?;
         Ok(FIRST_DESCRIPTOR + FILES.open(vm, file) as i32)
     }
 
@@ -129,7 +129,7 @@ impl OpenFile {
                 Ok(into.write(vm, &bytes).map(|()| bytes.len())?)
             }
             Self::Input => Ok(0),
-            Self::Output(_) => Err(Error::Refused(libc::EBADF)),
+            Self::Output(_) => Err(Error::Refused(system::EBADF)),
             Self::Named(file) => {
                 let start = file.position.get(vm)?;
                 let count = file.read_at(vm, into, start)?;
@@ -141,7 +141,7 @@ impl OpenFile {
 
     pub fn write(&self, vm: &mut Vm, bytes: &[u8]) -> Call<()> {
         match self {
-            Self::Input => Err(Error::Refused(libc::EBADF)),
+            Self::Input => Err(Error::Refused(system::EBADF)),
             Self::Output(stream) => Ok(vm.write_output(*stream, bytes)?),
             Self::Named(file) => {
                 let start = file.position.get(vm)?;
@@ -156,7 +156,7 @@ impl OpenFile {
     pub fn named(self) -> Call<NamedFile> {
         match self {
             Self::Named(file) => Ok(file),
-            _ => Err(Error::Refused(libc::ESPIPE)),
+            _ => Err(Error::Refused(system::ESPIPE)),
         }
     }
 
@@ -190,7 +190,7 @@ impl NamedFile {
     /// The entries of a folder.
     pub fn names(&self, vm: &mut Vm) -> Call<BTreeSet<Vec<u8>>> {
         announce_look(vm, UNCHANGED)?;
-        refuse_if(!self.node.status(vm).is_folder(), libc::ENOTDIR)?;
+        refuse_if(!self.node.status(vm).is_folder(), system::ENOTDIR)?;
         self.node.names(vm)
     }
 
@@ -209,8 +209,8 @@ impl NamedFile {
     }
 
     pub fn bytes_at(&self, vm: &mut Vm, start: u64, limit: usize) -> Call<Vec<u8>> {
-        refuse_if(self.flags & system::O_ACCMODE == libc::O_WRONLY, libc::EBADF)?;
-        refuse_if(self.node.status(vm).is_folder(), libc::EISDIR)?;
+        refuse_if(self.flags & system::O_ACCMODE == system::O_WRONLY, system::EBADF)?;
+        refuse_if(self.node.status(vm).is_folder(), system::EISDIR)?;
         if RANDOM_DEVICES.iter().any(|device| self.path == Path::new(device)) {
             return Ok(random_bytes(vm, limit)?);
         }
@@ -219,18 +219,18 @@ impl NamedFile {
 
     /// Returns where the bytes end. A file that was opened to append takes them at its end.
     pub fn write_at(&self, vm: &mut Vm, bytes: &[u8], start: u64) -> Call<u64> {
-        refuse_if(self.flags & system::O_ACCMODE == libc::O_RDONLY, libc::EBADF)?;
+        refuse_if(self.flags & system::O_ACCMODE == system::O_RDONLY, system::EBADF)?;
         if bytes.is_empty() || is_modelled_device(&self.path) {
             return Ok(start);
         }
         let file = self.adopt(vm, "writes to")?;
-        let start = if self.flags & libc::O_APPEND == 0 { start as usize } else { file.size(vm) };
+        let start = if self.flags & system::O_APPEND == 0 { start as usize } else { file.size(vm) };
         file.write(vm, start, bytes).map(|()| (start + bytes.len()) as u64)
     }
 
     pub fn resize(&self, vm: &mut Vm, size: i64) -> Call<()> {
-        let is_writable = self.flags & system::O_ACCMODE != libc::O_RDONLY;
-        refuse_if(size < 0 || !is_writable || !self.node.status(vm).is_file(), libc::EINVAL)?;
+        let is_writable = self.flags & system::O_ACCMODE != system::O_RDONLY;
+        refuse_if(size < 0 || !is_writable || !self.node.status(vm).is_file(), system::EINVAL)?;
         self.adopt(vm, "sets the length of")?.resize(vm, size as usize)
     }
 

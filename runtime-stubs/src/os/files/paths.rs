@@ -21,7 +21,7 @@ pub enum Links {
 
 /// As `getcwd(3)`.
 pub fn working_directory(vm: &Vm) -> Call<&'static Path> {
-    vm.launch().environment.working_directory.as_deref().ok_or(Error::Refused(libc::ENOENT))
+    vm.launch().environment.working_directory.as_deref().ok_or(Error::Refused(system::ENOENT))
 }
 
 /// Where a path leads.
@@ -35,7 +35,7 @@ pub(super) struct Place {
 
 impl Place {
     pub fn of(vm: &Vm, path: &Path, links: Links) -> Call<Self> {
-        refuse_if(path.as_os_str().is_empty(), libc::ENOENT)?;
+        refuse_if(path.as_os_str().is_empty(), system::ENOENT)?;
         let whole =
             if path.is_absolute() { path.into() } else { working_directory(vm)?.join(path) };
         let mut pending: Vec<Vec<u8>> = names_backwards(whole.as_os_str().as_bytes()).collect();
@@ -54,12 +54,12 @@ impl Place {
             if matches!(folder, Node::Own(_)) {
                 folder.permit(vm, system::X_OK)?;
             }
-            refuse_if(name.len() > MAX_NAME, libc::ENAMETOOLONG)?;
+            refuse_if(name.len() > MAX_NAME, system::ENAMETOOLONG)?;
             let is_last = pending.is_empty();
             match folder.entry(vm, &name)? {
                 Some(link) if link.status(vm).is_link() && (!is_last || links == Links::Follow) => {
                     links_followed += 1;
-                    refuse_if(links_followed > MAX_LINKS, libc::ELOOP)?;
+                    refuse_if(links_followed > MAX_LINKS, system::ELOOP)?;
                     if path.starts_with("/proc") && path.ends_with("fd") {
                         return Err(Trap::unsupported("a path to a file descriptor").into());
                     }
@@ -75,8 +75,8 @@ impl Place {
                     return Ok(Self { path, folder: folders.pop(), node });
                 }
                 node => {
-                    let node = node.ok_or(Error::Refused(libc::ENOENT))?;
-                    refuse_if(!node.status(vm).is_folder(), libc::ENOTDIR)?;
+                    let node = node.ok_or(Error::Refused(system::ENOENT))?;
+                    refuse_if(!node.status(vm).is_folder(), system::ENOTDIR)?;
                     path.push(OsStr::from_bytes(&name));
                     folders.push(node);
                 }
@@ -90,17 +90,17 @@ impl Place {
     }
 
     pub fn existing(&self) -> Call<&Node> {
-        self.node.as_ref().ok_or(Error::Refused(libc::ENOENT))
+        self.node.as_ref().ok_or(Error::Refused(system::ENOENT))
     }
 
     /// The folder, if the user may make, replace or remove this entry of it.
     pub fn writable_folder(&self, vm: &Vm) -> Call<&Node> {
-        let folder = self.folder.as_ref().ok_or(Error::Refused(libc::EINVAL))?;
+        let folder = self.folder.as_ref().ok_or(Error::Refused(system::EINVAL))?;
         folder.permit(vm, system::W_OK)?;
         let status = folder.status(vm);
         let is_sticky = status.mode & system::S_ISVTX != 0 && !status.is_the_users();
         let is_anothers = self.node.as_ref().is_some_and(|node| !node.status(vm).is_the_users());
-        refuse_if(is_sticky && is_anothers, libc::EPERM).map(|()| folder)
+        refuse_if(is_sticky && is_anothers, system::EPERM).map(|()| folder)
     }
 }
 

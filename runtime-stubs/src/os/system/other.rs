@@ -13,7 +13,30 @@ use super::{FileFacts, S_IFDIR, S_IFLNK, S_IFREG, W_OK};
 // Those of Linux.
 pub const AT_REMOVEDIR: i32 = 0x200;
 pub const AT_SYMLINK_NOFOLLOW: i32 = 0x100;
-pub const O_NOFOLLOW: i32 = 0x2_0000;
+
+pub const O_APPEND: i32 = 0o2000;
+pub const O_CREAT: i32 = 0o100;
+pub const O_EXCL: i32 = 0o200;
+pub const O_NOFOLLOW: i32 = 0o400_000;
+pub const O_RDONLY: i32 = 0o0;
+pub const O_RDWR: i32 = 0o2;
+pub const O_TRUNC: i32 = 0o1000;
+pub const O_WRONLY: i32 = 0o1;
+
+pub const EACCES: i32 = 13;
+pub const EBADF: i32 = 9;
+pub const EEXIST: i32 = 17;
+pub const EFBIG: i32 = 27;
+pub const EINVAL: i32 = 22;
+pub const EISDIR: i32 = 21;
+pub const ELOOP: i32 = 40;
+pub const ENAMETOOLONG: i32 = 36;
+pub const ENODATA: i32 = 61;
+pub const ENOENT: i32 = 2;
+pub const ENOTDIR: i32 = 20;
+pub const ENOTEMPTY: i32 = 39;
+pub const EPERM: i32 = 1;
+pub const ESPIPE: i32 = 29;
 
 pub fn user_id() -> u32 {
     1000

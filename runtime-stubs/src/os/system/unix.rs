@@ -1,6 +1,6 @@
 //! Linux and macOS.
 
-use std::ffi::{CStr, CString, c_void};
+use std::ffi::{CString, c_void};
 use std::fs::Metadata;
 pub use std::os::unix::ffi::{OsStrExt, OsStringExt};
 pub use std::os::unix::fs::FileExt;
@@ -8,40 +8,59 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::{io, ptr};
 
-// The JDK for a system passes that system's own values.
-pub use libc::{AT_REMOVEDIR, AT_SYMLINK_NOFOLLOW, O_NOFOLLOW};
+use rustix::fs::{Access, AtFlags, OFlags};
+use rustix::io::Errno;
+use rustix::process::{getgid, getgroups, getuid};
+use rustix::stdio::stdin;
 
 use super::FileFacts;
 
+// The JDK for a system passes and expects that system's own values, as Java's `int`.
+pub const AT_REMOVEDIR: i32 = AtFlags::REMOVEDIR.bits() as i32;
+pub const AT_SYMLINK_NOFOLLOW: i32 = AtFlags::SYMLINK_NOFOLLOW.bits() as i32;
+
+pub const O_APPEND: i32 = OFlags::APPEND.bits() as i32;
+pub const O_CREAT: i32 = OFlags::CREATE.bits() as i32;
+pub const O_EXCL: i32 = OFlags::EXCL.bits() as i32;
+pub const O_NOFOLLOW: i32 = OFlags::NOFOLLOW.bits() as i32;
+pub const O_RDONLY: i32 = OFlags::RDONLY.bits() as i32;
+pub const O_RDWR: i32 = OFlags::RDWR.bits() as i32;
+pub const O_TRUNC: i32 = OFlags::TRUNC.bits() as i32;
+pub const O_WRONLY: i32 = OFlags::WRONLY.bits() as i32;
+
+pub const EACCES: i32 = Errno::ACCESS.raw_os_error();
+pub const EBADF: i32 = Errno::BADF.raw_os_error();
+pub const EEXIST: i32 = Errno::EXIST.raw_os_error();
+pub const EFBIG: i32 = Errno::FBIG.raw_os_error();
+pub const EINVAL: i32 = Errno::INVAL.raw_os_error();
+pub const EISDIR: i32 = Errno::ISDIR.raw_os_error();
+pub const ELOOP: i32 = Errno::LOOP.raw_os_error();
+pub const ENAMETOOLONG: i32 = Errno::NAMETOOLONG.raw_os_error();
+pub const ENODATA: i32 = Errno::NODATA.raw_os_error();
+pub const ENOENT: i32 = Errno::NOENT.raw_os_error();
+pub const ENOTDIR: i32 = Errno::NOTDIR.raw_os_error();
+pub const ENOTEMPTY: i32 = Errno::NOTEMPTY.raw_os_error();
+pub const EPERM: i32 = Errno::PERM.raw_os_error();
+pub const ESPIPE: i32 = Errno::SPIPE.raw_os_error();
+
 pub fn user_id() -> u32 {
-    // SAFETY: it takes no arguments and cannot fail.
-    unsafe { libc::getuid() }
+    getuid().as_raw()
 }
 
 pub fn group_id() -> u32 {
-    // SAFETY: it takes no arguments and cannot fail.
-    unsafe { libc::getgid() }
+    getgid().as_raw()
 }
 
 /// Whether it is the user's own group, or a supplementary one.
 pub fn is_in_group(group: u32) -> bool {
-    // SAFETY: a size of zero only asks for the count.
-    let count = unsafe { libc::getgroups(0, ptr::null_mut()) }.max(0);
-    let mut groups = vec![group_id(); count as usize];
-    // SAFETY: the list has room for so many.
-    unsafe { libc::getgroups(count, groups.as_mut_ptr()) };
-    group == group_id() || groups.contains(&group)
+    group == group_id() || getgroups().is_ok_and(|all| all.iter().any(|it| it.as_raw() == group))
 }
 
 pub fn kernel_version() -> String {
-    // SAFETY: all zeros is a value of `utsname`, and its fields stay C strings whatever `uname` does.
-    unsafe {
-        let mut names: libc::utsname = std::mem::zeroed();
-        libc::uname(&mut names);
-        CStr::from_ptr(names.release.as_ptr()).to_string_lossy().into_owned()
-    }
+    rustix::system::uname().release().to_string_lossy().into_owned()
 }
 
+#[allow(unsafe_code, reason = "only the C library knows its locales")]
 pub fn is_locale_installed(name: &str) -> bool {
     let Ok(name) = CString::new(name) else { return false };
     // SAFETY: the name is a C string, and the new locale is freed once and not used.
@@ -67,28 +86,21 @@ pub fn facts_of(file: &Metadata, _path: &Path) -> FileFacts {
 
 /// As `access(2)`.
 pub fn access(path: &Path, wanted: i32) -> io::Result<()> {
-    let path = CString::new(path.as_os_str().as_bytes())?;
-    // SAFETY: the path is a C string that outlives the call.
-    let is_granted = unsafe { libc::access(path.as_ptr(), wanted) } == 0;
-    if is_granted { Ok(()) } else { Err(io::Error::last_os_error()) }
+    Ok(rustix::fs::access(path, Access::from_bits_retain(wanted as _))?)
 }
 
 /// How many bytes of standard input can be read without waiting.
 pub fn available_input() -> i32 {
-    let mut count: libc::c_int = 0;
-    // SAFETY: this request writes one int, and nothing if it fails.
-    unsafe { libc::ioctl(libc::STDIN_FILENO, libc::FIONREAD, &raw mut count) };
-    count
+    rustix::io::ioctl_fionread(stdin()).map_or(0, |count| count as i32)
 }
 
 /// Rust's own reader would read ahead, and so make [`available_input`] wrong.
 pub fn read_input(bytes: &mut [u8]) -> io::Result<usize> {
-    // SAFETY: the buffer has room for so many bytes.
-    let count = unsafe { libc::read(libc::STDIN_FILENO, bytes.as_mut_ptr().cast(), bytes.len()) };
-    usize::try_from(count).map_err(|_| io::Error::last_os_error())
+    Ok(rustix::io::read(stdin(), bytes)?)
 }
 
 /// The address of a function in the `libjava` of a JDK, which stays loaded.
+#[allow(unsafe_code, reason = "loading a library runs its code")]
 pub fn function_of_jdk(home: &Path, name: &str) -> Option<*mut c_void> {
     let load = |library: &str| {
         let path = home.join(library).with_extension(std::env::consts::DLL_EXTENSION);

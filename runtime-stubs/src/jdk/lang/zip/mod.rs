@@ -3,6 +3,7 @@
 mod checksums;
 mod codecs;
 mod history;
+#[allow(unsafe_code, reason = "zlib is a C library")]
 mod zlib;
 
 pub fn register(natives: &mut jvm::Natives) {
