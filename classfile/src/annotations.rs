@@ -1,6 +1,10 @@
 //! Annotations that are visible at run time (JVMS 4.7.16).
 
-use crate::{Attributes, ClassFile, Constant, FormatError, Member, Reader};
+use crate::attributes::Attributes;
+use crate::class_file::{ClassFile, Member};
+use crate::error::FormatError;
+use crate::pool::Constant;
+use crate::reader::Reader;
 
 pub struct Annotation {
     pub descriptor: &'static str,

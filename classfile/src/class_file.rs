@@ -3,9 +3,13 @@
 use noak::AccessFlags;
 use noak::reader::{Class, cpool};
 
-use crate::attributes::RawAttributes;
-use crate::error::malformed;
-use crate::{Attributes, Constant, ConstantPool, FormatError, access, descriptor};
+use crate::access;
+use crate::attributes::{Attributes, RawAttributes};
+use crate::descriptor;
+use crate::error::{FormatError, malformed};
+use crate::instruction::InstructionFilter;
+use crate::pool::{Constant, ConstantPool};
+use crate::reader::Reader;
 
 /// A class file whose structure, names and descriptors have been checked.
 ///
@@ -23,6 +27,7 @@ pub struct ClassFile {
     pub methods: Vec<Member>,
     pub attributes: Attributes,
     pub pool: ConstantPool,
+    pub(crate) filter: InstructionFilter,
 }
 
 /// A field or a method.
@@ -34,9 +39,24 @@ pub struct Member {
     pub attributes: Attributes,
 }
 
+/// Pool indexes of a bootstrap method's handle and static arguments.
+#[derive(Clone, Debug)]
+pub struct BootstrapMethod {
+    pub handle: u16,
+    pub arguments: Vec<u16>,
+}
+
 impl ClassFile {
     /// Whether the version is too new is for the caller to say, who knows the JDK.
     pub fn parse(bytes: &'static [u8]) -> Result<Self, FormatError> {
+        Self::parse_with_filter(bytes, |_, _| {})
+    }
+
+    /// The same, for a class whose methods pass through `filter` whenever they are decoded.
+    pub fn parse_with_filter(
+        bytes: &'static [u8],
+        filter: InstructionFilter,
+    ) -> Result<Self, FormatError> {
         if !bytes.starts_with(&[0xca, 0xfe, 0xba, 0xbe]) {
             return Err(malformed!("not a class file: it does not start with 0xCAFEBABE"));
         }
@@ -69,6 +89,7 @@ impl ClassFile {
             methods: Vec::new(),
             attributes: Attributes::read(&pool, attributes)?,
             pool,
+            filter,
         };
         if class.super_name.is_none()
             && class.name != "java/lang/Object"
@@ -95,6 +116,44 @@ impl ClassFile {
             class.methods.push(method);
         }
         Ok(class)
+    }
+
+    pub fn source_file(&self) -> Option<&'static str> {
+        self.pool.name(self.attributes.index("SourceFile")?).ok()
+    }
+
+    pub fn nest_host(&self) -> Option<&'static str> {
+        self.pool.class(self.attributes.index("NestHost")?).ok()
+    }
+
+    pub fn nest_members(&self) -> Vec<&'static str> {
+        self.class_list("NestMembers").unwrap_or_default()
+    }
+
+    /// `None` unless the class is sealed.
+    pub fn permitted_subclasses(&self) -> Option<Vec<&'static str>> {
+        self.class_list("PermittedSubclasses")
+    }
+
+    fn class_list(&self, attribute: &str) -> Option<Vec<&'static str>> {
+        let indexes = Reader(self.attributes.get(attribute)?).table().ok()?;
+        indexes.map(|[index]| self.pool.class(index).ok()).collect()
+    }
+
+    pub fn bootstrap_method(&self, index: u16) -> Result<BootstrapMethod, FormatError> {
+        let mut reader = Reader(self.attributes.get("BootstrapMethods").unwrap_or(&[0, 0]));
+        for position in 0..reader.u16()? {
+            let (handle, arguments) = (reader.u16()?, reader.table::<1>()?);
+            if position == index {
+                return Ok(BootstrapMethod { handle, arguments: arguments.flatten().collect() });
+            }
+        }
+        Err(malformed!("class {} has no bootstrap method {index}", self.name))
+    }
+
+    /// The `ConstantValue` of a field. That of a static field has the field's type.
+    pub fn constant_value(&self, field: &Member) -> Option<Constant> {
+        self.pool.get(field.attributes.index("ConstantValue")?).ok()
     }
 
     fn member(

@@ -1,7 +1,6 @@
 //! Field and method descriptors (JVMS 4.3).
 
-use crate::FormatError;
-use crate::error::malformed;
+use crate::error::{FormatError, malformed};
 
 /// A type as far as the first letter of its descriptor tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -31,11 +31,11 @@ impl From<noak::error::DecodeError> for FormatError {
 }
 
 macro_rules! malformed {
-    ($($message:tt)*) => { $crate::FormatError::Malformed(format!($($message)*)) };
+    ($($message:tt)*) => { $crate::error::FormatError::Malformed(format!($($message)*)) };
 }
 
 macro_rules! unverifiable {
-    ($($message:tt)*) => { $crate::FormatError::Unverifiable(format!($($message)*)) };
+    ($($message:tt)*) => { $crate::error::FormatError::Unverifiable(format!($($message)*)) };
 }
 
 pub(crate) use {malformed, unverifiable};

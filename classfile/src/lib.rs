@@ -2,6 +2,8 @@
 //!
 //! A class stays loaded until the process ends, so everything here borrows `'static` bytes.
 
+#![forbid(unsafe_code)]
+
 pub mod access;
 mod annotations;
 pub mod assemble;
@@ -10,6 +12,7 @@ mod class_file;
 pub mod code;
 pub mod descriptor;
 mod error;
+mod instruction;
 pub mod opcode;
 mod pool;
 mod reader;
@@ -17,8 +20,8 @@ mod tag;
 mod text;
 
 pub use annotations::Annotation;
-pub use attributes::{Attributes, BootstrapMethod};
-pub use class_file::{ClassFile, Member};
+pub use attributes::Attributes;
+pub use class_file::{BootstrapMethod, ClassFile, Member};
 pub use error::FormatError;
 pub use pool::{Constant, ConstantPool, DynamicRef, MemberRef};
 pub use reader::Reader;

@@ -3,8 +3,9 @@
 use noak::reader::cpool::{Index, Item, MethodKind, TryFromItem};
 use noak::reader::{Class, cpool};
 
-use crate::error::malformed;
-use crate::{FormatError, JavaText, descriptor};
+use crate::descriptor;
+use crate::error::{FormatError, malformed};
+use crate::text::JavaText;
 
 #[derive(Debug)]
 pub struct ConstantPool {
@@ -62,7 +63,7 @@ pub struct MemberRef {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DynamicRef {
-    /// An index for [`crate::ClassFile::bootstrap_method`].
+    /// An index into the class's bootstrap methods.
     pub bootstrap: u16,
     pub name: &'static str,
     pub descriptor: &'static str,

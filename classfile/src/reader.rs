@@ -1,7 +1,6 @@
 //! Big-endian numbers from the content of an attribute.
 
-use crate::FormatError;
-use crate::error::malformed;
+use crate::error::{FormatError, malformed};
 
 /// The bytes that are still to be read.
 #[derive(Clone, Copy, Debug)]

@@ -5,8 +5,9 @@ use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::error::Error;
+use crate::folder;
 use crate::jar::Jar;
-use crate::{Error, folder};
 
 /// The folders and jars of a program.
 pub struct ClassPath {

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::ErrorKind::{InvalidFilename, IsADirectory, NotADirectory, NotFound};
 use std::path::Path;
 
-use crate::{Error, check_size};
+use crate::error::{Error, check_size};
 
 /// `file` is relative, with `/` between its parts.
 pub(crate) fn read(folder: &Path, file: &str) -> Result<Option<Vec<u8>>, Error> {

@@ -13,8 +13,6 @@ use flate2::read::ZlibDecoder;
 use memmap2::Mmap;
 use rustc_hash::FxHashMap;
 
-use crate::JdkClass;
-
 const MAGIC: u32 = 0xCAFE_DADA;
 const VERSION: u32 = 0x0001_0000;
 const HEADER_SIZE: usize = 28;
@@ -62,7 +60,14 @@ struct Location {
     size: usize,
 }
 
+/// A class of the JDK.
+pub struct JdkClass {
+    pub module: &'static str,
+    pub bytes: &'static [u8],
+}
+
 impl Image {
+    #[allow(unsafe_code, reason = "mapping a file has no safe form")]
     pub fn open(path: &Path) -> Result<Self> {
         // SAFETY: the map is only read, and an installed JDK is not rewritten in place while in
         // use. Every JVM maps this file on the same assumption.

@@ -8,8 +8,8 @@ use std::sync::{Mutex, PoisonError};
 
 use zip::ZipArchive;
 
+use crate::error::{Error, check_size};
 use crate::manifest::Manifest;
-use crate::{Error, check_size};
 
 const MANIFEST: &str = "META-INF/MANIFEST.MF";
 

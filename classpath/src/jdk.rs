@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::Error;
-use crate::image::{Image, ImageError};
+use crate::error::Error;
+use crate::image::{Image, ImageError, JdkClass};
 
 const RELEASES: RangeInclusive<u16> = 17..=25;
 
@@ -20,12 +20,6 @@ pub struct Jdk {
     release: u16,
     version: String,
     image: Image,
-}
-
-/// A class of the JDK.
-pub struct JdkClass {
-    pub module: &'static str,
-    pub bytes: &'static [u8],
 }
 
 impl Jdk {

@@ -1,5 +1,6 @@
 //! What the VM needs beside the JDK's class files: natives, support classes and linkers.
 
+use classfile::code::InstructionFilter;
 use classfile::descriptor::{self, BasicType};
 use rustc_hash::FxHashMap;
 
@@ -14,6 +15,8 @@ pub struct Library {
     /// The beginnings of the internal names of classes whose code, like the JDK's, is part of its
     /// caller's step.
     pub framework_packages: Vec<&'static str>,
+    /// Sees the bytecode of each class that is loaded or defined, before anything else does.
+    pub instruction_filter: InstructionFilter,
     /// All but the JDK that a boot depends on while [`Vm::defers_launch`]. The upcall `applyLaunch`
     /// adds the rest afterwards. `None` if this launch cannot be deferred.
     pub boot_key: fn(&Launch) -> Option<String>,

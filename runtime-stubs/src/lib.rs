@@ -36,6 +36,7 @@ pub fn library() -> Library {
         natives,
         classes: CLASSES,
         framework_packages: [integrations::junit::PACKAGES, integrations::PACKAGES].concat(),
+        instruction_filter: integrations::jacoco::remove_probes,
         boot_key: jdk::lang::boot_key,
         link_call_site: jdk::invoke::link_call_site,
         link_polymorphic: jdk::invoke::link_polymorphic,

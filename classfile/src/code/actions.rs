@@ -2,8 +2,11 @@
 //! the order of the constant pool (`ldc` or `ldc_w`), and with `-g`, which stores constant locals.
 
 use super::body::Body;
-use super::bytecode::{Bytecode, Instruction};
-use crate::{ClassFile, Constant, FormatError, Member};
+use super::bytecode::Bytecode;
+use crate::class_file::{ClassFile, Member};
+use crate::error::FormatError;
+use crate::instruction::Instruction;
+use crate::pool::Constant;
 
 /// The offset and the text of each instruction of a method that acts beyond its own frame.
 pub fn actions(class: &ClassFile, method: &Member) -> Result<Vec<(u16, String)>, FormatError> {

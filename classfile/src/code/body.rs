@@ -1,7 +1,9 @@
 //! The `Code` attribute of a method (JVMS 4.7.3).
 
-use crate::error::malformed;
-use crate::{Attributes, ClassFile, FormatError, Member, Reader};
+use crate::attributes::Attributes;
+use crate::class_file::{ClassFile, Member};
+use crate::error::{FormatError, malformed};
+use crate::reader::Reader;
 
 pub(super) struct Body {
     pub max_locals: u16,

@@ -1,13 +1,15 @@
-//! Decodes bytecode into instructions, with one form for each family of opcodes.
+//! Decodes bytecode into instructions.
 
 use super::Kind::{Narrow, Reference, Wide};
-use super::arithmetic::{float_bits, int_bits};
 use super::body::Body;
 use super::{BinaryOp, CallKind, Condition, Kind, SwitchTable, UnaryOp};
+use crate::class_file::ClassFile;
 use crate::descriptor::BasicType;
-use crate::error::unverifiable;
+use crate::error::{FormatError, unverifiable};
+use crate::instruction::Instruction;
+use crate::instruction::arithmetic::{float_bits, int_bits};
 use crate::opcode::*;
-use crate::{ClassFile, FormatError, Reader};
+use crate::reader::Reader;
 
 /// A decoded method. Targets are positions in `instructions`.
 #[derive(Default)]
@@ -30,86 +32,6 @@ pub(super) struct Catch {
 impl Catch {
     pub fn covers(&self, position: u32) -> bool {
         (self.start..self.end).contains(&position)
-    }
-}
-
-/// A bare `u16` is a local variable's slot or a constant pool index.
-#[derive(Clone)]
-pub(super) enum Instruction {
-    Nop,
-    Push(Kind, u64),
-    LoadConstant {
-        index: u16,
-        is_wide: bool,
-    },
-    Load(Kind, u16),
-    Store(Kind, u16),
-    Increment(u16, i16),
-    ArrayLoad(BasicType),
-    ArrayStore(BasicType),
-    Pop {
-        slots: u8,
-    },
-    /// Copies the top `slots` to below the `under` slots beneath them.
-    Dup {
-        slots: u8,
-        under: u8,
-    },
-    Swap,
-    Binary(BinaryOp),
-    Unary(UnaryOp),
-    /// Compares two values, or one `with_zero` or null.
-    If {
-        condition: Condition,
-        kind: Kind,
-        with_zero: bool,
-        target: u32,
-    },
-    Goto(u32),
-    Jsr(u32),
-    Ret(u16),
-    Switch(Box<SwitchTable>),
-    Return(Option<Kind>),
-    GetStatic(u16),
-    PutStatic(u16),
-    GetField(u16),
-    PutField(u16),
-    Invoke(CallKind, u16),
-    New(u16),
-    NewPrimitiveArray(BasicType),
-    NewReferenceArray(u16),
-    NewMultiArray {
-        index: u16,
-        dimensions: u8,
-    },
-    ArrayLength,
-    Throw,
-    CheckCast(u16),
-    InstanceOf(u16),
-    MonitorEnter,
-    MonitorExit,
-}
-
-impl Instruction {
-    pub fn falls_through(&self) -> bool {
-        use Instruction::*;
-        !matches!(self, Goto(_) | Jsr(_) | Ret(_) | Switch(_) | Return(_) | Throw)
-    }
-
-    pub fn targets(&self, mut visit: impl FnMut(u32)) {
-        match self {
-            Self::If { target, .. } | Self::Goto(target) | Self::Jsr(target) => visit(*target),
-            Self::Switch(table) => table.targets().for_each(visit),
-            _ => {}
-        }
-    }
-
-    pub fn targets_mut(&mut self, mut visit: impl FnMut(&mut u32)) {
-        match self {
-            Self::If { target, .. } | Self::Goto(target) | Self::Jsr(target) => visit(target),
-            Self::Switch(table) => table.targets_mut().for_each(visit),
-            _ => {}
-        }
     }
 }
 
@@ -156,7 +78,7 @@ impl Bytecode {
         };
         let catches: Result<_, _> = body.exception_table()?.map(catch).collect();
         let catches = catches.map_err(|error| error.within("in the exception table"))?;
-        super::jacoco::remove_probes(class, &mut instructions);
+        (class.filter)(&class.pool, &mut instructions);
         Ok(Self { instructions, offsets, catches })
     }
 }

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::bytecode::Instruction;
 use super::outline::Source;
+use crate::instruction::Instruction;
 
 /// A boolean expression that chooses between two places.
 #[derive(Debug)]

@@ -4,7 +4,8 @@ use super::blocks::Blocks;
 use super::body::Body;
 use super::bytecode::Bytecode;
 use super::{Code, Kinship, references, subroutines, translate};
-use crate::{ClassFile, FormatError, Member};
+use crate::class_file::{ClassFile, Member};
+use crate::error::FormatError;
 
 /// The instructions of a method, without subroutines, in blocks.
 pub struct Decoded<'a> {

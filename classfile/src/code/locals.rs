@@ -5,9 +5,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Kind;
 use super::blocks::Blocks;
-use super::bytecode::{Bytecode, Instruction, at};
-use crate::FormatError;
-use crate::error::unverifiable;
+use super::bytecode::{Bytecode, at};
+use crate::error::{FormatError, unverifiable};
+use crate::instruction::Instruction;
 
 /// What each slot holds; `None` if it cannot be read.
 type Slots = [Option<Kind>];

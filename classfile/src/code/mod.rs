@@ -3,14 +3,12 @@
 //! Operand stack slots become registers, so most loads, stores and constants disappear.
 
 mod actions;
-mod arithmetic;
 mod blocks;
 mod body;
 mod bytecode;
 mod decisions;
 mod decoded;
 mod effects;
-mod jacoco;
 mod layout;
 mod liveness;
 mod locals;
@@ -27,7 +25,6 @@ mod translate;
 mod variables;
 
 pub use actions::actions;
-pub use arithmetic::{BinaryOp, UnaryOp};
 pub use body::{line_number, line_numbers};
 pub use decisions::{Decision, Next, Test, Way};
 pub use decoded::Decoded;
@@ -39,7 +36,11 @@ pub use probes::Watch;
 pub use references::Kinship;
 pub use variables::Variable;
 
-use crate::{ClassFile, FormatError, Member};
+use crate::class_file::{ClassFile, Member};
+use crate::error::FormatError;
+pub use crate::instruction::{
+    BinaryOp, CallKind, Condition, Instruction, InstructionFilter, Kind, SwitchTable, UnaryOp,
+};
 
 /// A translated method.
 ///

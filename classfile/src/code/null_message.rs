@@ -1,12 +1,15 @@
 //! HotSpot's message for a `NullPointerException` that an instruction threw (JEP 358).
 
 use super::body::Body;
-use super::bytecode::{Bytecode, Instruction};
+use super::bytecode::Bytecode;
 use super::origins::{self, Origins};
 use super::{CallKind, Kind};
+use crate::access;
+use crate::class_file::{ClassFile, Member};
 use crate::descriptor::{self, BasicType};
+use crate::instruction::Instruction;
 use crate::opcode::SIPUSH;
-use crate::{ClassFile, Member, MemberRef, access};
+use crate::pool::MemberRef;
 
 /// How many fields and array elements of an expression are spelled out.
 const MAX_DEREFERENCES: u8 = 5;

@@ -1,58 +1,16 @@
 //! The instructions of register code.
 
-use std::fmt;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
-use super::{BinaryOp, UnaryOp, Watch};
+use super::Watch;
 use crate::descriptor::BasicType;
+use crate::instruction::{BinaryOp, CallKind, Condition, Kind, SwitchTable, UnaryOp};
 
 /// A register of a frame. It holds 64 bits; narrower values are zero-extended.
 pub type Reg = u16;
 
 /// An index into [`super::Code::ops`].
 pub type Pc = u32;
-
-/// What a register holds, as far as a heap walk or a state encoding cares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// An `int` or a `float`.
-    Narrow,
-    /// A `long` or a `double`.
-    Wide,
-    Reference,
-}
-
-impl Kind {
-    /// `None` for `void`.
-    pub fn of(basic_type: BasicType) -> Option<Self> {
-        match basic_type {
-            BasicType::Void => None,
-            BasicType::Long | BasicType::Double => Some(Self::Wide),
-            BasicType::Reference => Some(Self::Reference),
-            _ => Some(Self::Narrow),
-        }
-    }
-
-    /// The kind of a type that is known not to be `void`.
-    pub(super) fn of_value(basic_type: BasicType) -> Self {
-        Self::of(basic_type).expect("no value has the type void")
-    }
-
-    /// The local variables or stack slots that one value takes in bytecode.
-    pub(super) fn slots(self) -> usize {
-        if self == Self::Wide { 2 } else { 1 }
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            Self::Narrow => "an int or a float",
-            Self::Wide => "a long or a double",
-            Self::Reference => "a reference",
-        })
-    }
-}
 
 /// One instruction. It reads all its operands before it writes `dst`, and writes nothing if it
 /// throws or is suspended, so that it can be run again.
@@ -280,80 +238,5 @@ pub struct Call {
     pub cache: AtomicU64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CallKind {
-    Static,
-    Special,
-    Virtual,
-    Interface,
-    Dynamic,
-}
-
 #[derive(Debug)]
 pub struct Lengths(pub Box<[Reg]>);
-
-#[derive(Clone, Debug)]
-pub struct SwitchTable {
-    /// Sorted by key.
-    pub cases: Box<[(i32, Pc)]>,
-    pub default: Pc,
-}
-
-impl SwitchTable {
-    pub fn target(&self, key: i32) -> Pc {
-        match self.cases.binary_search_by_key(&key, |case| case.0) {
-            Ok(found) => self.cases[found].1,
-            Err(_) => self.default,
-        }
-    }
-
-    /// Every target, the default last. One may occur several times.
-    pub fn targets(&self) -> impl Iterator<Item = Pc> {
-        self.cases.iter().map(|case| case.1).chain([self.default])
-    }
-
-    pub(super) fn targets_mut(&mut self) -> impl Iterator<Item = &mut Pc> {
-        self.cases.iter_mut().map(|case| &mut case.1).chain([&mut self.default])
-    }
-}
-
-/// A set of the outcomes less (1), equal (2) and greater (4).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u8)]
-pub enum Condition {
-    Less = 1,
-    Equal = 2,
-    LessOrEqual = 3,
-    Greater = 4,
-    NotEqual = 5,
-    GreaterOrEqual = 6,
-}
-
-impl Condition {
-    #[inline(always)]
-    pub fn holds(self, a: i32, b: i32) -> bool {
-        (self as u8 >> (u8::from(a >= b) + u8::from(a > b))) & 1 != 0
-    }
-
-    pub fn negated(self) -> Self {
-        match self {
-            Self::Less => Self::GreaterOrEqual,
-            Self::Equal => Self::NotEqual,
-            Self::LessOrEqual => Self::Greater,
-            Self::Greater => Self::LessOrEqual,
-            Self::NotEqual => Self::Equal,
-            Self::GreaterOrEqual => Self::Less,
-        }
-    }
-
-    /// The same test with its operands exchanged.
-    pub fn mirrored(self) -> Self {
-        match self {
-            Self::Less => Self::Greater,
-            Self::LessOrEqual => Self::GreaterOrEqual,
-            Self::Greater => Self::Less,
-            Self::GreaterOrEqual => Self::LessOrEqual,
-            Self::Equal | Self::NotEqual => self,
-        }
-    }
-}

@@ -7,9 +7,8 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{Kind, Op, Reg};
-use crate::FormatError;
 use crate::descriptor::BasicType;
-use crate::error::unverifiable;
+use crate::error::{FormatError, unverifiable};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Source {

@@ -1,9 +1,10 @@
 //! Finds the instruction that pushed each stack slot, for the messages of null pointer exceptions.
 
-use super::bytecode::{Bytecode, Instruction};
+use super::bytecode::Bytecode;
 use super::{CallKind, Kind};
 use crate::descriptor::{self, BasicType};
-use crate::{Constant, ConstantPool};
+use crate::instruction::Instruction;
+use crate::pool::{Constant, ConstantPool};
 
 /// What is known before one instruction.
 #[derive(Clone, Default)]

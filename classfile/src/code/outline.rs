@@ -3,10 +3,13 @@
 use std::ops::Range;
 
 use super::body::Body;
-use super::bytecode::{Bytecode, Instruction};
+use super::bytecode::Bytecode;
 use super::decisions::{self, Decision};
 use super::{CallKind, Code};
-use crate::{ClassFile, Constant, Member, MemberRef, access};
+use crate::access;
+use crate::class_file::{ClassFile, Member};
+use crate::instruction::Instruction;
+use crate::pool::{Constant, MemberRef};
 
 /// What coverage is measured against. It leaves out the code that the compiler made up.
 #[derive(Debug, Default)]

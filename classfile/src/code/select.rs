@@ -3,14 +3,14 @@
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use super::Kind::{Narrow, Reference, Wide};
-use super::arithmetic::{float_bits, int_bits};
-use super::bytecode::Instruction;
 use super::operands::{Operands, Source};
 use super::translate::argument_kinds;
 use super::{BinaryOp, Call, CallKind, Condition, Kind, Lengths, Op, Reg, UnaryOp, Watch};
 use crate::descriptor::{self, BasicType};
-use crate::error::unverifiable;
-use crate::{Constant, ConstantPool, FormatError};
+use crate::error::{FormatError, unverifiable};
+use crate::instruction::Instruction;
+use crate::instruction::arithmetic::{float_bits, int_bits};
+use crate::pool::{Constant, ConstantPool};
 
 /// Emits ops whose targets are still the positions of instructions.
 pub(super) struct Selector<'a> {

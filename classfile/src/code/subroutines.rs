@@ -6,9 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Kind;
-use super::bytecode::{Bytecode, Catch, Instruction, at};
-use crate::FormatError;
-use crate::error::unverifiable;
+use super::bytecode::{Bytecode, Catch, at};
+use crate::error::{FormatError, unverifiable};
+use crate::instruction::Instruction;
 
 /// Nesting multiplies copies; this bounds what a small class file can make of that.
 const MAX_COPIES: usize = 1 << 18;

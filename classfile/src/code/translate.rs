@@ -5,14 +5,15 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::blocks::Blocks;
-use super::bytecode::{Bytecode, Instruction, at};
+use super::bytecode::{Bytecode, at};
 use super::layout::{Fragment, Layout};
 use super::operands::{Operands, Source, Value};
 use super::select::Selector;
 use super::{Code, Decoded, Handler, Kind, Op, Pc, Reg, locals};
+use crate::access;
 use crate::descriptor::{self, BasicType};
-use crate::error::unverifiable;
-use crate::{FormatError, access};
+use crate::error::{FormatError, unverifiable};
+use crate::instruction::Instruction;
 
 pub(super) fn translate(decoded: &Decoded) -> Result<Code, FormatError> {
     let &Decoded { class, method, max_locals, ref code, ref blocks } = decoded;

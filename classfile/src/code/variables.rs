@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::body::Body;
 use super::{Code, Reg};
-use crate::{ClassFile, Member};
+use crate::class_file::{ClassFile, Member};
 
 /// A row of the `LocalVariableTable` (JVMS 4.7.13).
 #[derive(Clone, Debug)]

@@ -21,7 +21,7 @@ pub fn replay(
     semantics: Semantics,
     schedule: &Schedule,
 ) -> Result<Replayed, Failure> {
-    let schedule = schedule.fitted_to(&launch);
+    let schedule = schedule.fitted_to(&launch, &library);
     Vm::boot_for_replay(launch, library, semantics)?.replay(&schedule)
 }
 

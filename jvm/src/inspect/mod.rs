@@ -38,7 +38,7 @@ pub fn record<E: From<Failure>>(
     let mut first_kept = 0;
     loop {
         let (launch, library) = launch()?;
-        let schedule = schedule.fitted_to(&launch);
+        let schedule = schedule.fitted_to(&launch, &library);
         let mut vm = Vm::boot_for_replay(launch, library, semantics)?;
         let end = if first_kept == 0 { max_steps } else { u64::MAX };
         vm.recorder.install(Recorder::new(first_kept..end, &schedule));

@@ -19,7 +19,8 @@ pub struct Hidden {
 impl Vm {
     /// Parses the bytes of a class that the program defines, or throws what `defineClass` would.
     pub fn parse_class(&mut self, bytes: &[u8]) -> Outcome<ClassFile> {
-        let file = ClassFile::parse(self.program.keep_bytes(bytes))
+        let filter = self.program.library.instruction_filter;
+        let file = ClassFile::parse_with_filter(self.program.keep_bytes(bytes), filter)
             .map_err(|error| Trap::raise("java/lang/ClassFormatError", error.to_string()))?;
         match self.program.version_problem(&file) {
             Some(problem) => Err(Trap::raise("java/lang/UnsupportedClassVersionError", problem)),

@@ -157,7 +157,8 @@ impl Program {
             Origin::ClassPath { entry } => entry,
             _ => self.launch.jdk.home(),
         };
-        let file = ClassFile::parse(found.bytes).map_err(|error| {
+        let filter = self.library.instruction_filter;
+        let file = ClassFile::parse_with_filter(found.bytes, filter).map_err(|error| {
             LoadError::BadInput(format!(
                 "the class {name} in {} is damaged: {error}; build it again",
                 place.display()

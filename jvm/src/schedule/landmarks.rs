@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Schedule, Until};
-use crate::Launch;
 use crate::class::SiteName;
 use crate::program::Program;
+use crate::{Launch, Library};
 
 /// Says what the instruction at a place does.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,9 +40,12 @@ impl Schedule {
     }
 
     /// The same, with each stop moved to where its landmark is now. One that is gone stays put.
-    pub(crate) fn fitted_to(&self, launch: &Launch) -> Self {
+    pub(crate) fn fitted_to(&self, launch: &Launch, library: &Library) -> Self {
         let moves = self.landmarks.iter().filter_map(|landmark| {
-            Some(((&landmark.class, &landmark.method, landmark.offset), landmark.find(launch)?))
+            Some((
+                (&landmark.class, &landmark.method, landmark.offset),
+                landmark.find(launch, library)?,
+            ))
         });
         let moves = std::collections::BTreeMap::from_iter(moves);
         let mut fitted = self.clone();
@@ -83,9 +86,10 @@ impl Landmark {
     }
 
     /// The class, the method and the offset that it has now.
-    fn find(&self, launch: &Launch) -> Option<(String, String, u16)> {
+    fn find(&self, launch: &Launch, library: &Library) -> Option<(String, String, u16)> {
         let generated = SiteName::parse(&self.class);
-        let file = read_class(generated.as_ref().map_or(&self.class, |it| it.host), launch)?;
+        let file =
+            read_class(generated.as_ref().map_or(&self.class, |it| it.host), launch, library)?;
         let slot = self.find_host(&file)?;
         let all = actions(&file, &file.methods[slot]).ok()?;
         let &(offset, _) = all.iter().filter(|it| it.1 == self.action).nth(self.earlier)?;
@@ -111,10 +115,10 @@ impl Landmark {
     }
 }
 
-fn read_class(name: &str, launch: &Launch) -> Option<ClassFile> {
+fn read_class(name: &str, launch: &Launch, library: &Library) -> Option<ClassFile> {
     let of_jdk = launch.jdk.find_class(name).ok()?.map(|class| class.bytes);
     let bytes = of_jdk.or_else(|| Some(launch.class_path.find_class(name).ok()??.bytes))?;
-    ClassFile::parse(bytes).ok()
+    ClassFile::parse_with_filter(bytes, library.instruction_filter).ok()
 }
 
 fn signature(method: &Member) -> String {

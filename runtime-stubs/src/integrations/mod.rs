@@ -1,6 +1,7 @@
 //! What some well-known libraries need to run unchanged, as `docs/libraries.md` tells.
 
 mod assertj;
+pub mod jacoco;
 mod jpf;
 pub mod junit;
 pub mod logback;

@@ -1,9 +1,10 @@
 //! The types of the locals and the stack before an instruction. A long or a double takes two slots.
 
 use super::types::{Name, Type};
+use crate::access;
+use crate::class_file::{ClassFile, Member};
 use crate::descriptor::{self, BasicType};
-use crate::error::unverifiable;
-use crate::{ClassFile, FormatError, Member, access};
+use crate::error::{FormatError, unverifiable};
 
 #[derive(Clone)]
 pub(super) struct Frame {

@@ -12,8 +12,7 @@ use std::collections::BTreeSet;
 
 use super::Decoded;
 use super::bytecode::{Catch, at};
-use crate::FormatError;
-use crate::error::unverifiable;
+use crate::error::{FormatError, unverifiable};
 use frame::Frame;
 use step::Context;
 use types::{Name, Type};

@@ -4,11 +4,13 @@ use smallvec::SmallVec;
 
 use super::frame::Frame;
 use super::types::{Kinship, Name, Type};
-use crate::code::bytecode::{Bytecode, Instruction};
+use crate::class_file::{ClassFile, Member};
+use crate::code::bytecode::Bytecode;
 use crate::code::{CallKind, Kind};
 use crate::descriptor::{self, BasicType};
-use crate::error::unverifiable;
-use crate::{ClassFile, Constant, FormatError, Member, MemberRef};
+use crate::error::{FormatError, unverifiable};
+use crate::instruction::Instruction;
+use crate::pool::{Constant, MemberRef};
 
 type Checked<T = ()> = Result<T, FormatError>;
 

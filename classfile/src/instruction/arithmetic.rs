@@ -85,7 +85,7 @@ impl BinaryOp {
     }
 
     /// Floating point is left out, since the order decides which NaN survives.
-    pub(super) fn commutes(self) -> bool {
+    pub(crate) fn commutes(self) -> bool {
         use BinaryOp::*;
         matches!(self, IntAdd | IntMul | IntAnd | IntOr | IntXor)
             || matches!(self, LongAdd | LongMul | LongAnd | LongOr | LongXor)
@@ -165,11 +165,11 @@ fn double(bits: u64) -> f64 {
 }
 
 #[inline(always)]
-pub(super) fn int_bits(value: i32) -> u64 {
+pub(crate) fn int_bits(value: i32) -> u64 {
     (value as u32).into()
 }
 
 #[inline(always)]
-pub(super) fn float_bits(value: f32) -> u64 {
+pub(crate) fn float_bits(value: f32) -> u64 {
     value.to_bits().into()
 }

@@ -3,22 +3,22 @@
 //! They are writes without a lock to one array for each class. So they would be races, and would
 //! tell states apart by the code that has run on the way there.
 
-use super::Kind::Reference;
-use super::bytecode::Instruction::{self, *};
-use crate::{ClassFile, Constant};
+use classfile::code::Instruction::{self, *};
+use classfile::code::Kind::Reference;
+use classfile::{Constant, ConstantPool};
 
 /// The longest way to fetch the array, which is that of an interface's initialiser.
 const MAX_PROLOGUE: usize = 7;
 
 /// A method begins by fetching the array into a local of its own, and uses that only for probes.
-pub(super) fn remove_probes(class: &ClassFile, code: &mut [Instruction]) {
+pub fn remove_probes(pool: &ConstantPool, code: &mut [Instruction]) {
     let mut prologue = code.iter().take(MAX_PROLOGUE).enumerate();
     let first_store = prologue.find_map(|(position, instruction)| match instruction {
         Store(Reference, local) => Some((position, *local)),
         _ => None,
     });
     let Some((end, probes)) = first_store else { return };
-    if !code[..end].iter().any(|instruction| fetches_probes(class, instruction)) {
+    if !code[..end].iter().any(|instruction| fetches_probes(pool, instruction)) {
         return;
     }
     code[..=end].fill(Nop);
@@ -32,9 +32,9 @@ pub(super) fn remove_probes(class: &ClassFile, code: &mut [Instruction]) {
     }
 }
 
-fn fetches_probes(class: &ClassFile, instruction: &Instruction) -> bool {
+fn fetches_probes(pool: &ConstantPool, instruction: &Instruction) -> bool {
     let (&LoadConstant { index, .. } | &Invoke(_, index)) = instruction else { return false };
-    match class.pool.get(index) {
+    match pool.get(index) {
         Ok(Constant::Dynamic(constant)) => constant.name == "$jacocoData",
         Ok(Constant::Method(method) | Constant::InterfaceMethod(method)) => {
             method.name == "$jacocoInit"
