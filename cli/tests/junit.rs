@@ -2,6 +2,7 @@
 
 #[allow(dead_code)]
 mod common;
+#[allow(dead_code)]
 #[path = "common/files.rs"]
 mod files;
 #[path = "junit/harnesses.rs"]
@@ -19,21 +20,14 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use common::{Finished, JDK, Sandbox, finish};
-use suites::{answer, fresh_folder, results};
+use suites::{answer, files, results};
 
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../test-programs/junit");
 
 /// Holds a folder of jars for each version of JUnit.
 static VERSIONS: LazyLock<PathBuf> = LazyLock::new(|| {
-    let folder = fresh_folder("junit-jars");
-    let fetched = Command::new("mvn")
-        .args(["-q", "-B", "dependency:copy-dependencies", "dependency:copy"])
-        .arg(format!("-Djars={}", folder.display()))
-        .current_dir(CASES)
-        .output()
-        .expect("the JUnit tests need Maven");
-    assert!(fetched.status.success(), "{}", String::from_utf8_lossy(&fetched.stdout));
-    folder
+    let goals = ["dependency:copy-dependencies", "dependency:copy"];
+    suites::fetch_jars(CASES.as_ref(), &goals, "junit-jars")
 });
 
 static CLASSES: LazyLock<PathBuf> =
@@ -47,18 +41,7 @@ static SURROUNDINGS: LazyLock<PathBuf> = LazyLock::new(|| {
 });
 
 fn compile(folder: &str, version: &str, sources: &[PathBuf]) -> PathBuf {
-    let classes = fresh_folder(folder);
-    let mut javac = Command::new(JDK.tool("javac").unwrap());
-    javac.args(["-J-XX:TieredStopAtLevel=1", "-g", "-cp", &joined(jars(version)), "-d"]);
-    javac.arg(&classes).args(["-sourcepath", test_programs::API_SOURCES, "-implicit:none"]);
-    let compiled = finish(javac.args(sources));
-    assert_eq!(compiled.code, Some(0), "{}", compiled.stderr);
-    classes
-}
-
-fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    files.filter(|file| file.extension().is_some_and(|it| it == extension)).collect()
+    suites::compile(folder, joined(jars(version)), sources)
 }
 
 fn sources() -> Vec<PathBuf> {

@@ -2,6 +2,7 @@
 
 #[allow(dead_code)]
 mod common;
+#[allow(dead_code)]
 #[path = "common/suites.rs"]
 mod suites;
 
@@ -33,7 +34,8 @@ static JARS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     split_paths(&fs::read_to_string(list).unwrap()).collect()
 });
 
-static CLASSES: LazyLock<PathBuf> = LazyLock::new(|| compile("classes", &[], &java_sources()));
+static CLASSES: LazyLock<PathBuf> =
+    LazyLock::new(|| compile("classes", &[], &suites::files(CASES.as_ref(), "java")));
 
 macro_rules! libraries {
     ($($name:ident: $($class:literal)*;)*) => {$(
@@ -99,11 +101,6 @@ fn assert_answers(classes: &Path, sources: &[PathBuf]) {
     for result in suites::assert_answers(class_path(classes), sources) {
         assert_eq!(result["races"], serde_json::json!([]), "{}", result["target"]);
     }
-}
-
-fn java_sources() -> Vec<PathBuf> {
-    let files = fs::read_dir(CASES).unwrap().map(|entry| entry.unwrap().path());
-    files.filter(|file| file.extension().is_some_and(|it| it == "java")).collect()
 }
 
 fn compile(folder: &str, options: &[&str], sources: &[PathBuf]) -> PathBuf {

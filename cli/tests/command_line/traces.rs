@@ -146,20 +146,9 @@ impl Sandbox {
         let programs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../test-programs/debugging");
         let classes = crate::common::classes(&cases, None);
         let sandbox = Self::new();
-        for (from, to) in [
-            (classes.into(), "classes"),
-            (programs.join("traces"), "heddle-out"),
-            (programs, "src"),
-        ] {
-            for file in fs::read_dir(from)
-                .unwrap()
-                .map(|entry| entry.unwrap().path())
-                .filter(|it| it.is_file())
-            {
-                let name = file.file_name().unwrap().to_str().unwrap();
-                sandbox.write(&format!("{to}/{name}"), fs::read(&file).unwrap());
-            }
-        }
+        sandbox.copy_files(classes.as_ref(), "classes");
+        sandbox.copy_files(&programs.join("traces"), "heddle-out");
+        sandbox.copy_files(&programs, "src");
         sandbox
     }
 }

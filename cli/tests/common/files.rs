@@ -1,6 +1,7 @@
 //! Puts files in a sandbox.
 
 use std::fs;
+use std::path::Path;
 
 use crate::common::Sandbox;
 
@@ -9,6 +10,15 @@ impl Sandbox {
         let file = self.path(name);
         fs::create_dir_all(file.parent().unwrap()).unwrap();
         fs::write(file, content).unwrap();
+    }
+
+    /// Copies the files of a folder, and none of its folders.
+    pub fn copy_files(&self, from: &Path, to: &str) {
+        let entries = fs::read_dir(from).unwrap().map(|entry| entry.unwrap().path());
+        for file in entries.filter(|it| it.is_file()) {
+            let name = file.file_name().unwrap().to_str().unwrap();
+            self.write(&format!("{to}/{name}"), fs::read(&file).unwrap());
+        }
     }
 
     /// The classes of `java/`, in the folder `api`, for an ordinary JVM.

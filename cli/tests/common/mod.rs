@@ -16,6 +16,11 @@ use wait_timeout::ChildExt;
 /// The JDK that Heddle finds by itself.
 pub static JDK: LazyLock<Jdk> = LazyLock::new(|| Jdk::locate(None).expect("the tests need a JDK"));
 
+/// The binary under test. `HEDDLE_BINARY` names another than the one just built, such as a release.
+pub static HEDDLE: LazyLock<String> = LazyLock::new(|| {
+    std::env::var("HEDDLE_BINARY").unwrap_or_else(|_| env!("CARGO_BIN_EXE_heddle").to_owned())
+});
+
 /// Only there to turn a hang into a failure.
 const PATIENCE: Duration = Duration::from_secs(300);
 const REPORT: &str = "report.json";
@@ -47,7 +52,7 @@ impl Sandbox {
     }
 
     pub fn heddle(&self, subcommand: &str) -> Command {
-        let mut command = self.command(env!("CARGO_BIN_EXE_heddle"));
+        let mut command = self.command(&*HEDDLE);
         command.arg(subcommand);
         command
     }

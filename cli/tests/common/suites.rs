@@ -1,13 +1,14 @@
-//! Holds `heddle test` to the `// test:` lines of a case.
+//! Builds JUnit cases, and holds `heddle test` to their `// test:` lines.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use serde_json::Value;
 
-use crate::common::{Finished, Sandbox, finish};
+use crate::common::{Finished, JDK, Sandbox, finish};
 
 /// An empty folder that outlasts the test.
 pub fn fresh_folder(name: &str) -> PathBuf {
@@ -15,6 +16,32 @@ pub fn fresh_folder(name: &str) -> PathBuf {
     let _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(&folder).unwrap();
     folder
+}
+
+/// Runs Maven on the `pom.xml` in `project`, which copies jars to the fresh folder `${jars}`.
+pub fn fetch_jars(project: &Path, goals: &[&str], folder: &str) -> PathBuf {
+    let jars = fresh_folder(folder);
+    let mut maven = Command::new("mvn");
+    maven.args(["-q", "-B"]).args(goals).arg(format!("-Djars={}", jars.display()));
+    let fetched = maven.current_dir(project).output().expect("these tests need Maven");
+    assert!(fetched.status.success(), "{}", String::from_utf8_lossy(&fetched.stdout));
+    jars
+}
+
+/// Compiles into a fresh folder, and returns it.
+pub fn compile(folder: &str, class_path: impl AsRef<OsStr>, sources: &[PathBuf]) -> PathBuf {
+    let classes = fresh_folder(folder);
+    let mut javac = Command::new(JDK.tool("javac").unwrap());
+    javac.args(["-J-XX:TieredStopAtLevel=1", "-g", "-cp"]).arg(class_path).arg("-d").arg(&classes);
+    javac.args(["-sourcepath", test_programs::API_SOURCES, "-implicit:none"]);
+    let compiled = finish(javac.args(sources));
+    assert_eq!(compiled.code, Some(0), "{}", compiled.stderr);
+    classes
+}
+
+pub fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|file| file.extension().is_some_and(|it| it == extension)).collect()
 }
 
 pub fn results(finished: &Finished) -> Vec<Value> {
