@@ -1,12 +1,12 @@
 //! The ways in which the process ends.
 
 use std::backtrace::{Backtrace, BacktraceStatus};
-use std::io;
 use std::panic::{self, PanicHookInfo, UnwindSafe};
-use std::path::Path;
 
 use jvm::Failure;
+use report::Verdict;
 
+use crate::error::Error;
 use crate::output;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,49 +35,24 @@ impl Exit {
     }
 }
 
-/// Why a command ends with a message on standard error in place of a result.
-#[derive(Debug)]
-pub struct Error(Failure);
-
-impl Error {
-    /// The message names the cause and the way out.
-    pub fn bad_input(message: impl Into<String>) -> Self {
-        Self(Failure::BadInput(message.into()))
-    }
-
-    /// `action` completes "cannot ...", as in `read the trace`.
-    pub fn file(action: &str, path: &Path, cause: io::Error) -> Self {
-        Self::bad_input(format!("cannot {action} {}: {cause}", path.display()))
-    }
-
-    pub fn print(&self) {
-        output::to_stderr(&format!("{}: {}\n", self.label_and_exit().0, self.0));
-    }
-
-    fn label_and_exit(&self) -> (&'static str, Exit) {
-        match self.0 {
-            Failure::BadInput(_) => ("error", Exit::BadInput),
-            Failure::Unsupported(_) => ("unsupported", Exit::Unsupported),
-            Failure::Incomplete(_) => ("incomplete", Exit::Incomplete),
+impl From<Verdict> for Exit {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Verified | Verdict::Accepted | Verdict::Skipped => Self::Success,
+            Verdict::Violation => Self::Violation,
+            Verdict::Unsupported => Self::Unsupported,
+            Verdict::Incomplete => Self::Incomplete,
         }
     }
 }
 
-impl std::fmt::Display for Error {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.fmt(out)
-    }
-}
-
-impl From<Failure> for Error {
-    fn from(failure: Failure) -> Self {
-        Self(failure)
-    }
-}
-
-impl From<classpath::Error> for Error {
-    fn from(error: classpath::Error) -> Self {
-        Self::bad_input(error.0)
+impl From<Error> for Exit {
+    fn from(Error(failure): Error) -> Self {
+        match failure {
+            Failure::BadInput(_) => Self::BadInput,
+            Failure::Unsupported(_) => Self::Unsupported,
+            Failure::Incomplete(_) => Self::Incomplete,
+        }
     }
 }
 
@@ -86,8 +61,8 @@ pub fn code_of(command: impl FnOnce() -> Result<Exit, Error> + UnwindSafe) -> i3
     match panic::catch_unwind(command) {
         Ok(Ok(exit)) => exit.code(),
         Ok(Err(error)) => {
-            error.print();
-            error.label_and_exit().1.code()
+            output::print_error(&error);
+            Exit::from(error).code()
         }
         Err(_) => Exit::Bug.code(),
     }

@@ -9,7 +9,7 @@ use mc_core::strategy::{
 };
 use mc_core::{Guide, Member, Portfolio, Strategy};
 
-use crate::exit::Error;
+use crate::error::Error;
 use crate::options::{Budgets, Figures, StrategyName as Name};
 
 /// What `auto` runs beside its depth-first search. `docs/strategies.md` has the evidence.

@@ -8,17 +8,17 @@ use std::sync::{Arc, LazyLock};
 use jvm::report::{MachineReport, Observations, Violation};
 use jvm::{CheckOptions, Failure, Semantics};
 use mc_core::{Budget, Conclusion};
+use project::Setting;
+use project::files::absolute;
+use report::{Ending, Found, Outcome, Search};
 
 use crate::config::{Acceptances, Config};
-use crate::exit::Error;
-use crate::files::absolute;
-use crate::host;
+use crate::error::Error;
 use crate::job::{Explored, Job};
-use crate::options::{Budgets, Checking};
+use crate::options::{Budgets, Checking, StrategyName};
 use crate::plan::Plan;
-use crate::report::{Ending, Found, Outcome, Search};
-use crate::setting::Setting;
 use crate::trace::{self, Trace};
+use crate::{host, recording};
 
 /// One for the whole command. Short enough to retype, and to survive a JSON reader that has only
 /// doubles.
@@ -68,7 +68,12 @@ impl Request {
         let wants_page = reports.html.is_some();
         let wants_coverage = reports.lcov.is_some() || wants_page;
         let asked = Search {
-            strategy: search.strategy,
+            // The name that started this process will start the next one too.
+            replayer: std::env::args_os()
+                .next()
+                .map_or("heddle".into(), |it| it.to_string_lossy().into_owned()),
+            strategy: search.strategy.text(),
+            lists_unconfirmed: search.strategy == StrategyName::RaceGuided,
             seed,
             lists_outcomes: search.outcomes,
             livelocks: search.livelocks,
@@ -126,7 +131,7 @@ impl Request {
         let written = self.write_traces(violations, setting, outcome);
         self.acceptances.apply(outcome);
         if self.wants_page {
-            crate::report::html::record_violations(outcome, setting);
+            recording::record_violations(outcome, setting);
         }
         Ok(written)
     }
@@ -144,6 +149,7 @@ impl Request {
             if violation.has_trace() {
                 let file = self.trace_dir.join(trace::file_name(&outcome.target, index));
                 let written = absolute(&file)
+                    .map_err(Error::from)
                     .and_then(|it| Trace::new(setting.clone(), &violation).write(&it));
                 trace = written.is_ok().then_some(file);
                 all_written = all_written.and(written);

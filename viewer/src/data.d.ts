@@ -1,4 +1,4 @@
-// What the page is told. `cli/src/report/html/data.rs` and `jvm/src/inspect/recording.rs` write it.
+// What the page is told. `report/src/html/data.rs` and `jvm/src/inspect/recording.rs` write it.
 
 export interface Report {
   format: 1;

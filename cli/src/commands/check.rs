@@ -2,16 +2,16 @@
 
 use std::time::Instant;
 
-use classpath::Jdk;
+use project::Setting;
+use report::Outcome;
 
 use crate::config::{Config, follow_jpf_file};
-use crate::exit::{Error, Exit};
+use crate::destination::Destination;
+use crate::error::Error;
+use crate::exit::Exit;
 use crate::host;
 use crate::options::{Check, Layer};
-use crate::program::Program;
-use crate::report::{Destination, Outcome};
 use crate::request::Request;
-use crate::setting::Setting;
 
 pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let started = Instant::now();
@@ -21,8 +21,8 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let Check { mut program, checking } = over(&config.defaults)?;
     let of_jpf_file = follow_jpf_file(&mut program, &given.checking.words)?;
     let destination = Destination::prepare(&checking.reports)?;
-    let jdk = Jdk::locate(program.surroundings.jdk.as_deref())?;
-    let setting = Setting::new(&jdk, Program::new(program)?);
+    let jdk = program.surroundings.jdk()?;
+    let setting = Setting::new(&jdk, program.program()?);
     // It holds the compiled classes, which load as the search comes to them.
     let (launch, _launcher) = setting.launch(jdk)?;
 
@@ -32,7 +32,7 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     layer.cover_with(&of_jpf_file);
     let request = Request::new(target, over(&layer)?.checking, &config, workers)?;
     let setting = Setting { options: request.job.check_options.semantics, ..setting.clone() };
-    let mut outcome = Outcome::new(target, setting.jdk.clone(), setting.options);
+    let mut outcome = Outcome::new(target, &setting.jdk.version, setting.options);
     let explored =
         crate::progress::of_program(&outcome.target, request.job.search_options.budget, || {
             request.job.explore_program(launch)
@@ -40,5 +40,5 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let traces_written = request.conclude(&mut outcome, &setting, explored)?;
     outcome.seconds = started.elapsed().as_secs_f64();
     config.warn_of_idle_entries(std::slice::from_ref(&outcome), false);
-    traces_written.and(destination.publish(&outcome))
+    traces_written.and(destination.publish(&mut outcome))
 }

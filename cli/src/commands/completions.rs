@@ -2,7 +2,8 @@
 
 use clap_complete::Shell;
 
-use crate::exit::{Error, Exit};
+use crate::error::Error;
+use crate::exit::Exit;
 use crate::{options, output};
 
 pub fn completions(shell: Shell) -> Result<Exit, Error> {

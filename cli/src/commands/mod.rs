@@ -6,8 +6,30 @@ mod replay;
 mod run;
 mod test;
 
-pub use check::check;
-pub use completions::completions;
-pub use replay::replay;
-pub use run::run;
-pub use test::test;
+use std::panic;
+
+use crate::error::Error;
+use crate::exit::{self, Exit};
+use crate::options::{self, Command};
+use crate::output;
+
+/// Does what the command line says, and ends the process.
+pub fn main() -> ! {
+    panic::set_hook(Box::new(exit::report_panic));
+    std::process::exit(exit::code_of(execute));
+}
+
+fn execute() -> Result<Exit, Error> {
+    match options::parse(std::env::args_os()) {
+        Ok(Command::Check(options)) => check::check(options),
+        Ok(Command::Completions { shell }) => completions::completions(shell),
+        Ok(Command::Replay(options)) => replay::replay(options),
+        Ok(Command::Run(options)) => run::run(options),
+        Ok(Command::Test(options)) => test::test(options),
+        Err(mistake) if mistake.use_stderr() => {
+            output::to_stderr(&mistake.to_string());
+            Ok(Exit::BadInput)
+        }
+        Err(help) => output::to_stdout(&help.to_string()).map(|()| Exit::Success),
+    }
+}

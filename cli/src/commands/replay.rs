@@ -1,18 +1,22 @@
 //! `heddle replay`: one recorded schedule.
 
+use std::io::{self, BufRead, IsTerminal};
 use std::path::Path;
 use std::time::Instant;
 
 use classpath::Jdk;
+use debugger::terminal::{self, Terminal};
 use jvm::Failure;
 use jvm::report::Replayed;
+use project::{RecordedJdk, Setting};
+use report::{Ending, Found, MAX_STEPS_IN_HTML, Outcome, Styled};
 
-use crate::debugger;
-use crate::exit::{Error, Exit};
+use crate::destination::Destination;
+use crate::error::Error;
+use crate::exit::Exit;
 use crate::options::{Replay, ReportOptions};
-use crate::report::{Destination, Ending, Found, Outcome, html};
-use crate::setting::{RecordedJdk, Setting};
 use crate::trace::{Finding, Trace};
+use crate::{output, recording};
 
 pub fn replay(options: Replay) -> Result<Exit, Error> {
     let started = Instant::now();
@@ -33,7 +37,7 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
     let (launch, launcher) = setting.launch(jdk)?;
 
     let mut outcome =
-        Outcome::new(test.as_ref().unwrap_or(&launch.main_class), (&launch.jdk).into(), semantics);
+        Outcome::new(test.as_ref().unwrap_or(&launch.main_class), launch.jdk.version(), semantics);
     outcome.sources = setting.sources();
     if let Some(moved) = moved {
         let (from, to) = (moved.from.display(), moved.to.display());
@@ -51,8 +55,9 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
     }
 
     let replayed = if options.step || options.html.is_some() {
-        let max_steps = if options.html.is_some() { html::MAX_STEPS } else { debugger::MAX_STEPS };
-        let (recording, replayed) = launcher.record(semantics, &schedule, max_steps)?;
+        let max_steps =
+            if options.html.is_some() { MAX_STEPS_IN_HTML } else { debugger::MAX_STEPS };
+        let (recording, replayed) = recording::record(&launcher, semantics, &schedule, max_steps)?;
         outcome.recordings.push(recording);
         replayed
     } else {
@@ -61,13 +66,15 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
     let concluded =
         conclude(&mut outcome, replayed, &options.trace, recorded, schedule.step_count());
     outcome.seconds = started.elapsed().as_secs_f64();
-    let exit = concluded.and_then(|()| destination.publish(&outcome));
+    let exit = concluded.and_then(|()| destination.publish(&mut outcome));
     if !options.step {
         return exit;
     }
     // The way up to where a trace no longer fits is worth stepping through too.
-    let exit = exit.inspect_err(Error::print).unwrap_or(Exit::BadInput);
-    Ok(debugger::run(&outcome.recordings[0], &outcome.sources)?.unwrap_or(exit))
+    let exit = exit.inspect_err(output::print_error).unwrap_or(Exit::BadInput);
+    let has_mistake =
+        terminal::run(&outcome.recordings[0], &outcome.sources, &mut StandardStreams)?;
+    Ok(if has_mistake { Exit::BadInput } else { exit })
 }
 
 fn conclude(
@@ -114,4 +121,27 @@ fn locate_jdk(explicit: Option<&Path>, recorded: &RecordedJdk) -> Result<Jdk, Er
         let (version, home) = (&recorded.version, recorded.home.display());
         Error::bad_input(format!("the trace's JDK {version} is no longer at {home}, and {error}"))
     })
+}
+
+struct StandardStreams;
+
+impl Terminal for StandardStreams {
+    type Error = Error;
+
+    fn is_script(&self) -> bool {
+        !io::stdin().is_terminal()
+    }
+
+    fn read_line(&mut self) -> Result<Option<Vec<u8>>, Error> {
+        let line = io::stdin().lock().split(b'\n').next().transpose();
+        line.map_err(|error| Error::bad_input(format!("cannot read a command: {error}")))
+    }
+
+    fn show(&mut self, text: impl Into<Styled>) -> Result<(), Error> {
+        output::to_stdout(text)
+    }
+
+    fn complain(&mut self, mistake: &str) {
+        output::print_error(&Error::bad_input(mistake));
+    }
 }

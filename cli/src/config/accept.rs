@@ -1,14 +1,14 @@
 //! Known races and violations. An entry stands for one fault, so that it cannot hide a second.
 
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use jvm::Races;
 use jvm::report::{StackFrame, Violation};
+use project::Selector;
+use report::{Outcome, is_joining, kind_name};
 use wildmatch::WildMatch;
-
-use crate::report::{Outcome, is_joining, kind_name};
-use crate::suite::Selector;
 
 #[derive(Default)]
 pub struct Acceptances(Vec<Entry>);

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use classfile::{Attributes, ClassFile, Constant, Member, descriptor};
 use classpath::ClassPath;
 use percent_encoding::percent_decode_str;
+use project::Test;
+use project::classes::{lineage, load, with_outer_classes};
 
-use crate::exit::Error;
+use crate::error::Error;
 use crate::options::{Layer, Scope, Settable};
-use crate::suite::Test;
-use crate::suite::classes::{lineage, load, with_outer_classes};
 
 const MODEL_CHECK: &str = "Lheddle/ModelCheck;";
 

@@ -5,15 +5,15 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use project::Selector;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use wildmatch::WildMatch;
 
 use super::accept::{Acceptances, Entry, Finding};
 use super::{ByPattern, Config};
-use crate::exit::Error;
+use crate::error::Error;
 use crate::options::{Layer, PROPERTIES, Scope, Settable};
-use crate::suite::Selector;
 
 const FORMAT: &str = "1";
 const KINDS: [&str; 5] = ["deadlock", "assertion", "exception", "livelock", "property"];

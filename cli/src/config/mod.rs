@@ -8,12 +8,13 @@ mod jpf;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::exit::Error;
-use crate::files::absolute;
+use project::Selector;
+use project::files::absolute;
+use report::Outcome;
+
+use crate::error::Error;
 use crate::options::{ConfigOptions, Layer};
 use crate::output;
-use crate::report::Outcome;
-use crate::suite::Selector;
 pub use accept::Acceptances;
 pub use annotation::Annotations;
 pub use jpf::follow_jpf_file;
@@ -66,7 +67,7 @@ impl Config {
         let patterns = patterns.map(|it| (it.line, "this pattern matched no test"));
         let entries = self.acceptances.idle_lines(&targets, is_whole_suite);
         for (line, remark) in patterns.chain(entries.map(|it| (it, "this entry matched nothing"))) {
-            output::to_stderr(&format!("warning: {}:{line}: {remark}\n", self.file.display()));
+            output::warn(format_args!("{}:{line}: {remark}", self.file.display()));
         }
     }
 }

@@ -1,8 +1,7 @@
 //! The options that narrow the selected tests down.
 
 use clap::Args;
-
-use crate::suite::{Shard, TagExpression};
+use project::{Filter, Shard, TagExpression};
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Filters")]
@@ -16,4 +15,10 @@ pub struct TestFilter {
     /// Check one of several equal parts of the tests, such as 2/8
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
+}
+
+impl From<TestFilter> for Filter {
+    fn from(TestFilter { included_tags, excluded_tags, shard }: TestFilter) -> Self {
+        Self { included_tags, excluded_tags, shard }
+    }
 }

@@ -1,9 +1,9 @@
 //! The command line.
 
+mod build;
 mod examples;
 mod filter;
 mod layer;
-mod project;
 mod reductions;
 mod spelling;
 mod strategy;
@@ -15,11 +15,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
+use classpath::Jdk;
 use jvm::{Races, Semantics, Sleeps, SourceLine, Timeouts};
+use project::{JavaOptions, Program};
 
+use crate::error::Error;
+pub use build::{BuildOptions, ConfigOptions, FromJUnit};
 pub use filter::TestFilter;
 pub use layer::{Layer, PROPERTIES, Scope, Settable};
-pub use project::{BuildOptions, ConfigOptions, FromJUnit};
 use reductions::ReductionOptions;
 pub use strategy::{Figures, StrategyName};
 
@@ -109,6 +112,24 @@ pub struct Surroundings {
     /// Also count these classes as the user's code, such as 'com.acme.*'
     #[arg(long, value_name = "GLOB", value_delimiter = ',')]
     pub user_code: Vec<String>,
+}
+
+impl ProgramOptions {
+    pub fn program(self) -> Result<Program, Error> {
+        Ok(Program::new(&self.target, self.arguments, self.surroundings.java_options())?)
+    }
+}
+
+impl Surroundings {
+    pub fn jdk(&self) -> Result<Jdk, Error> {
+        Ok(Jdk::locate(self.jdk.as_deref())?)
+    }
+
+    pub fn java_options(&self) -> JavaOptions {
+        let Self { class_path, source_path, properties, jdk: _, processors, user_code } =
+            self.clone();
+        JavaOptions { class_path, source_path, properties, processors, user_code }
+    }
 }
 
 #[derive(Args)]

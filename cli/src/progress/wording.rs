@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use mc_core::{Budget, Usage};
-
-use crate::report::{count, grouped};
+use report::{count, grouped};
 
 pub struct Snapshot<'a> {
     /// The program, or the test that has run for longest.

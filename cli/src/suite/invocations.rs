@@ -7,10 +7,13 @@ use std::ops::RangeInclusive;
 use std::slice;
 
 use jvm::{FoundTest, TestNote, TestRun};
+use project::Test;
+use project::unique_id::{
+    CLASS_INVOCATION, INVOCATION, TEMPLATE, child, end_of_class_template, kind, kinds_of_children,
+};
+use report::{Ending, Outcome};
 
-use super::Test;
-use crate::exit::Error;
-use crate::report::{Ending, Outcome};
+use crate::error::Error;
 
 /// Checks one test under a name, and gives what the driver noted meanwhile.
 type Check<'a> = dyn FnMut(TestRun, &str) -> Result<(Outcome, Vec<TestNote>), Error> + 'a;
@@ -37,18 +40,6 @@ pub fn for_each_invocation(
         test.name
     )))
 }
-
-/// Whether its results are numbered as it runs.
-pub fn has_invocations(test: &FoundTest) -> bool {
-    end_of_class_template(&test.id).is_some() || !kinds_of_children(test).is_empty()
-}
-
-const TEMPLATE: &str = "test-template";
-
-// The kinds of child that a node can have.
-const INVOCATION: &[&str] = &["test-template-invocation"];
-const DYNAMIC: &[&str] = &["dynamic-test", "dynamic-container"];
-const CLASS_INVOCATION: &str = "class-template-invocation";
 
 struct Walk<'a, 'b> {
     check: &'a mut Check<'b>,
@@ -89,7 +80,7 @@ impl Walk<'_, '_> {
     fn repetitions(&mut self, mut test: FoundTest, name: &str) -> Result<(), Error> {
         let mut result: Option<Outcome> = None;
         for number in 1.. {
-            let id = child(&test.id, INVOCATION[0], number);
+            let id = child(&test.id, INVOCATION, number);
             let run = TestRun::new(id.clone(), test.predecessors.clone());
             let (outcome, notes) = (self.check)(run, name)?;
             if number > 1 && is_missing(&outcome, &notes) {
@@ -183,30 +174,6 @@ impl Walk<'_, '_> {
         (self.report)(judged(outcome, &notes));
         Ok(child)
     }
-}
-
-fn kind(id: &str) -> Option<&str> {
-    id.rsplit_once("]/[").and_then(|(_, last)| last.split(':').next())
-}
-
-/// Of the children that have results of their own.
-fn kinds_of_children(test: &FoundTest) -> &'static [&'static str] {
-    match kind(&test.id) {
-        Some(TEMPLATE) if !test.is_repeated => INVOCATION,
-        Some("test-factory") => DYNAMIC,
-        _ => &[],
-    }
-}
-
-fn child(id: &str, kind: &str, number: u32) -> String {
-    format!("{id}/[{kind}:#{number}]")
-}
-
-/// Where the first segment ends that is a parameterized class, nested or not.
-fn end_of_class_template(id: &str) -> Option<usize> {
-    let start = ["[class-template:", "[nested-class-template:"].map(|kind| id.find(kind));
-    let start = start.into_iter().flatten().min()?;
-    Some(start + id[start..].find(']')? + 1)
 }
 
 /// Whether JUnit ran to its end unhindered, and never came to the chosen id.

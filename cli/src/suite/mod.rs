@@ -1,50 +1,151 @@
-//! From selectors to the tests of a JUnit suite, and the results of checking each.
+//! Shares the tests of one class path out among workers, each with a VM of its own.
 
-pub mod classes;
-mod discovery;
 mod invocations;
-mod queue;
-mod selection;
-mod tags;
 
-use jvm::{Failure, FoundTest};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{OnceLock, mpsc};
+use std::time::Instant;
 
-pub use discovery::Discovery;
-pub use queue::{Pace, check_tests};
-pub use selection::{Selection, Selector, Shard};
-pub use tags::TagExpression;
+use jvm::{Failure, Suite, TestNote, TestRun};
+use project::{Discovery, Setting, Test};
+use report::Outcome;
 
-/// A test that discovery has found, a method that makes tests when it runs, or a class whose tests
-/// are not known.
-#[derive(Clone)]
-pub struct Test {
-    /// `pkg.Class#method`, made distinct; or `pkg.Class`.
-    pub name: String,
-    /// The class that JUnit was asked about, which may be a suite of others.
-    found_in: String,
-    pub found: FoundTest,
-    /// Which of the run's class paths it was found on.
-    pub origin: usize,
-    /// Why the class cannot be listed.
-    obstacle: Option<Failure>,
-    /// It is repeated, and can tell which repetition it is.
-    repetitions_differ: bool,
-    /// The numbers of the one invocation that is chosen, from the outside in; none for all.
-    invocation: Vec<u32>,
+use crate::error::Error;
+use crate::job::Explored;
+use crate::request::Request;
+
+/// As much as the main thread has, on which `heddle check` searches.
+const STACK_BYTES: usize = 8 << 20;
+
+#[derive(Clone, Copy)]
+pub struct Pace {
+    /// How many tests are checked at once.
+    pub jobs: usize,
+    /// Whether a violation keeps further tests from starting.
+    pub fail_fast: bool,
 }
 
-impl Test {
-    /// The binary name.
-    pub fn class(&self) -> &str {
-        self.name.split('#').next().unwrap_or_default()
+/// Checks each test as `request_for` asks, and returns the results in the order of `tests`.
+/// `on_result` sees each as soon as it is known. `unwritten` takes the first failure to write a
+/// trace, which must not cost the user the results.
+pub fn check_tests<'a>(
+    discovery: Discovery<'_>,
+    tests: &[Test],
+    pace: Pace,
+    request_for: &'a (dyn Fn(&Test) -> &'a Request + Sync),
+    on_result: &mut dyn FnMut(&Outcome) -> Result<(), Error>,
+    unwritten: &OnceLock<Error>,
+) -> Result<Vec<Outcome>, Error> {
+    let Discovery { suite, setting, launcher, .. } = discovery;
+    let queue = Queue {
+        tests,
+        next: AtomicUsize::new(0),
+        is_closed: AtomicBool::new(false),
+        fail_fast: pace.fail_fast,
+        setting,
+        request_for,
+        unwritten,
+    };
+    let (sender, receiver) = mpsc::channel();
+    let mut results = Vec::new();
+    std::thread::scope(|scope| {
+        let mut first_suite = Some(suite);
+        for _ in 0..pace.jobs.min(tests.len()) {
+            let (suite, sender, queue, launcher) =
+                (first_suite.take(), sender.clone(), &queue, &launcher);
+            let work = move || {
+                let report = |result| drop(sender.send(Ok(result)));
+                let suite = suite.map_or_else(|| launcher.boot_suite(), Ok).map_err(Error::from);
+                if let Err(error) = suite.and_then(|mut suite| queue.work(&mut suite, &report)) {
+                    let _ = sender.send(Err(error));
+                }
+            };
+            let worker = std::thread::Builder::new().stack_size(STACK_BYTES);
+            if let Err(error) = worker.spawn_scoped(scope, work) {
+                queue.is_closed.store(true, Relaxed);
+                return Err(Error::bad_input(format!(
+                    "cannot start a worker: {error}; lower --jobs"
+                )));
+            }
+        }
+        drop(sender);
+        let received = receiver.into_iter().try_for_each(|result| {
+            let (position, outcome) = result?;
+            on_result(&outcome)?;
+            results.push((position, outcome));
+            Ok::<_, Error>(())
+        });
+        queue.is_closed.store(true, Relaxed);
+        received
+    })?;
+    results.sort_by_key(|result| result.0);
+    Ok(results.into_iter().map(|result| result.1).collect())
+}
+
+struct Queue<'a, 'r> {
+    tests: &'a [Test],
+    next: AtomicUsize,
+    is_closed: AtomicBool,
+    fail_fast: bool,
+    setting: &'a Setting,
+    request_for: &'r (dyn Fn(&Test) -> &'r Request + Sync),
+    unwritten: &'a OnceLock<Error>,
+}
+
+impl Queue<'_, '_> {
+    /// Checks tests until none is left. `report` gets each result with its test's position.
+    fn work(&self, suite: &mut Suite, report: &dyn Fn((usize, Outcome))) -> Result<(), Error> {
+        while !self.is_closed.load(Relaxed) {
+            let position = self.next.fetch_add(1, Relaxed);
+            let Some(test) = self.tests.get(position) else { break };
+            let request = (self.request_for)(test);
+            if let Some(obstacle) = test.obstacle.clone() {
+                // One result stands for the whole class, and the other classes go on.
+                let obstacle = match obstacle {
+                    Failure::BadInput(reason) => Failure::Unsupported(reason),
+                    other => other,
+                };
+                report((position, self.conclude(request, &test.name, Err(obstacle))?));
+                continue;
+            }
+            let mut check = |run, name: &str| self.check(suite, request, run, name);
+            invocations::for_each_invocation(test, &mut check, &mut |outcome| {
+                self.is_closed.fetch_or(self.fail_fast && !outcome.violations.is_empty(), Relaxed);
+                report((position, outcome));
+            })?;
+        }
+        Ok(())
     }
 
-    pub fn is_one_invocation(&self) -> bool {
-        !self.invocation.is_empty()
+    fn check(
+        &self,
+        suite: &mut Suite,
+        request: &Request,
+        run: TestRun,
+        name: &str,
+    ) -> Result<(Outcome, Vec<TestNote>), Error> {
+        let (started, job) = (Instant::now(), &request.job);
+        let (explored, notes) = crate::progress::of_test(name, job.search_options.budget, || {
+            suite.check(run, &job.check_options, |checker| job.explore_test(checker))
+        });
+        let mut outcome = self.conclude(request, name, explored)?;
+        outcome.seconds = started.elapsed().as_secs_f64();
+        Ok((outcome, notes))
     }
 
-    /// The name, with the numbers of the chosen invocation.
-    pub fn chosen_name(&self) -> String {
-        self.invocation.iter().fold(self.name.clone(), |name, number| format!("{name}[{number}]"))
+    fn conclude(
+        &self,
+        request: &Request,
+        name: &str,
+        explored: Result<Explored, Failure>,
+    ) -> Result<Outcome, Error> {
+        let options = request.job.check_options.semantics;
+        let setting = Setting { test: Some(name.to_owned()), options, ..self.setting.clone() };
+        let mut outcome = Outcome::new(name, &setting.jdk.version, options);
+        if let Err(error) = request.conclude(&mut outcome, &setting, explored)? {
+            let _ = self.unwritten.set(error);
+        }
+        Ok(outcome)
     }
 }

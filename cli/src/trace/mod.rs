@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 
 use jvm::report::Violation;
 use jvm::schedule::Schedule;
+use project::Setting;
+use project::files::write_atomically;
+use report::kind_name;
 use serde::{Deserialize, Serialize};
 
-use crate::exit::Error;
-use crate::report::kind_name;
-use crate::setting::Setting;
+use crate::error::Error;
 
 /// Goes up when an older Heddle would misread a trace.
 const FORMAT: u64 = 1;
@@ -82,7 +83,7 @@ impl Trace {
             // JSON cannot hold a path that is not Unicode.
             self.folder = folder.canonicalize().ok().filter(|folder| folder.to_str().is_some());
             let json = serde_json::to_string_pretty(&self)? + "\n";
-            crate::files::write_atomically(file, json.as_bytes())
+            write_atomically(file, json.as_bytes())
         };
         write().map_err(|error| {
             let file = file.display();

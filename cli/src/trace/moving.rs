@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use project::Setting;
 use serde_json::Value;
 
 use super::Trace;
-use crate::setting::Setting;
 
 /// For a trace that does not say where it was written.
 const USUAL_FOLDER: &str = "heddle-out";

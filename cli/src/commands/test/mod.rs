@@ -6,15 +6,17 @@ mod requests;
 use std::sync::OnceLock;
 use std::time::Instant;
 
-use classpath::Jdk;
+use project::{Discovery, Part, Selection, Test};
+use report::Outcome;
+use report::text::suite::test_name;
 
 use crate::config::Config;
-use crate::exit::{Error, Exit};
+use crate::destination::Destination;
+use crate::error::Error;
+use crate::exit::Exit;
 use crate::options::Test as Options;
-use crate::report::{Destination, Outcome};
-use crate::suite::{self, Discovery, Pace, Selection, TagExpression, Test};
+use crate::suite::{self, Pace};
 use crate::{host, output};
-use parts::Part;
 use requests::Requests;
 
 /// `@ModelCheck` checks one method that JUnit has chosen, and the build writes the reports.
@@ -31,11 +33,11 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
     let mut options: Options = config.defaults.beneath(&words).map_err(Error::bad_input)?;
     options.checking.words = words;
     let destination = Destination::prepare(&options.checking.reports)?;
-    let selection = Selection::new(options.selectors.clone(), options.filter.clone())?;
+    let selection = Selection::new(options.selectors.clone(), options.filter.clone().into())?;
 
     let modules = parts::modules(&options)?;
     let parts = parts::parts(&options, &selection, &modules)?;
-    let (discoveries, found) = discover(&parts, &selection, &options.filter.included_tags)?;
+    let (discoveries, found) = discover(&parts, &selection)?;
     if found.is_empty() && !modules.is_empty() {
         return Err(parts::no_tests(&options));
     }
@@ -49,8 +51,7 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
         tests.retain(is_meant);
     }
     if options.list {
-        let names: String =
-            tests.iter().map(|test| crate::report::test_name(&test.chosen_name())).collect();
+        let names: String = tests.iter().map(|test| test_name(&test.chosen_name())).collect();
         return output::to_stdout(&names).map(|()| Exit::Success);
     }
 
@@ -69,7 +70,7 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
             &mut show,
             &unwritten,
         )?;
-        results.iter_mut().for_each(|it| it.module = part.build.map(|it| it.0.name.clone()));
+        results.iter_mut().for_each(|it| it.module = part.module_name().map(str::to_owned));
         outcomes.extend(results);
         if pace.fail_fast && outcomes.iter().any(|outcome| !outcome.violations.is_empty()) {
             break;
@@ -87,17 +88,11 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
 fn discover<'a>(
     parts: &'a [Part],
     selection: &Selection,
-    asked_tags: &[TagExpression],
 ) -> Result<(Vec<Discovery<'a>>, Vec<Test>), Error> {
     let (mut discoveries, mut tests) = (Vec::new(), Vec::new());
     for (origin, part) in parts.iter().enumerate() {
-        part.make_working_directory()?;
-        let discovery =
-            Discovery::new(&part.setting, Jdk::locate(Some(&part.setting.jdk.home))?, selection)?;
-        let mut own = discovery.tests.clone();
-        part.filter(&mut own, selection, asked_tags)?;
-        own.iter_mut().for_each(|test| test.origin = origin);
-        tests.extend(own);
+        let discovery = part.discover(selection)?;
+        tests.extend(discovery.tests.iter().map(|test| Test { origin, ..test.clone() }));
         discoveries.push(discovery);
     }
     Ok((discoveries, tests))

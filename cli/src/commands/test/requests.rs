@@ -4,13 +4,13 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::parts::Part;
+use project::{Discovery, Part, Test};
+
 use crate::config::{Annotations, Config};
-use crate::exit::Error;
+use crate::error::Error;
 use crate::host;
 use crate::options::Test as Options;
 use crate::request::Request;
-use crate::suite::{Discovery, Test};
 
 /// So that one huge test cannot stall the rest.
 const DEFAULT_TIME_OF_A_TEST: Duration = Duration::from_secs(60);
@@ -48,7 +48,7 @@ impl Requests {
             let mut request = Request::new(&test.name, checking, config, workers)?;
             // A namesake in another module must not take the place of the first one's trace.
             if *first_origins.entry(&test.name).or_insert(test.origin) != test.origin {
-                let module = parts[test.origin].build.map_or("", |build| &build.0.name);
+                let module = parts[test.origin].module_name().unwrap_or_default();
                 request.trace_dir.push(format!("{}-{}", test.origin + 1, module.replace(':', "-")));
             }
             Ok(((test.origin, test.found.id.clone()), request))

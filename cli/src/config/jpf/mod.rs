@@ -4,15 +4,14 @@ mod properties;
 mod search;
 mod settings;
 
-use std::env;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
+use project::files::absolute;
 use wildmatch::WildMatch;
 
-use crate::exit::Error;
-use crate::files::absolute;
+use crate::error::Error;
 use crate::options::{Layer, ProgramOptions};
 use crate::output;
 use settings::{Setting, Settings};
@@ -35,7 +34,7 @@ pub fn follow_jpf_file(program: &mut ProgramOptions, words: &[OsString]) -> Resu
     let unused =
         settings.unused().into_iter().map(|it| format!("{}: ignoring {}", it.place, it.key));
     for warning in settings.warnings.iter().cloned().chain(unused) {
-        output::to_stderr(&format!("warning: {warning}\n"));
+        output::warn(warning);
     }
     Ok(layer)
 }

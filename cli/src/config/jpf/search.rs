@@ -1,7 +1,7 @@
 //! From JPF's search, its limits and its listeners to Heddle's options.
 
 use super::settings::{Setting, Settings};
-use crate::exit::Error;
+use crate::error::Error;
 use crate::options::{Layer, Settable, StrategyName};
 
 /// Classes of the package `gov.nasa.jpf.search`.

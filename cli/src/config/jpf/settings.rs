@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::properties::{self, Property};
-use crate::exit::Error;
+use crate::error::Error;
 
 const PROJECT_FILE: &str = "jpf.properties";
 const MAX_FILES: usize = 100;

@@ -1,0 +1,168 @@
+//! Where the reports go.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use jvm::report::{Coverage, MachineReport};
+use project::files;
+use report::text::{self, suite};
+use report::{Format, MachineTest, Outcome, Styled, Verdict};
+
+use crate::error::Error;
+use crate::exit::Exit;
+use crate::options::ReportOptions;
+use crate::{host, output};
+
+/// The text goes to standard output, unless another report does.
+pub struct Destination {
+    reports: Vec<(Format, Place)>,
+    machine_tests: Option<PathBuf>,
+}
+
+#[derive(PartialEq)]
+enum Place {
+    Stdout,
+    File(PathBuf),
+}
+
+impl Destination {
+    /// Fails now, not after a long search, if a file has no place to go.
+    pub fn prepare(options: &ReportOptions) -> Result<Self, Error> {
+        let asked = [
+            ("--json", Format::Json, &options.json),
+            ("--junit-xml", Format::JUnitXml, &options.junit_xml),
+            ("--sarif", Format::Sarif { source_root: source_root() }, &options.sarif),
+            ("--lcov", Format::Lcov, &options.lcov),
+            ("--html", Format::Html, &options.html),
+        ];
+        let (mut names, mut reports) = (Vec::new(), Vec::<(Format, Place)>::new());
+        for (option, format, file) in asked {
+            let Some(file) = file else { continue };
+            let place = Place::prepare(file, option)?;
+            if let Some(other) = reports.iter().position(|report| report.1 == place) {
+                let other = names[other];
+                return Err(Error::bad_input(format!("{other} and {option} name the same file")));
+            }
+            names.push(option);
+            reports.push((format, place));
+        }
+        let machine_tests = options.machine_tests.as_deref().map(prepare_folder);
+        Ok(Self { reports, machine_tests: machine_tests.transpose()? })
+    }
+
+    pub fn publish(&self, outcome: &mut Outcome) -> Result<Exit, Error> {
+        let (text, coverage) = (text::render(outcome), outcome.coverage.clone());
+        self.write(std::slice::from_mut(outcome), coverage.as_ref(), text)?;
+        Ok(outcome.verdict().into())
+    }
+
+    pub fn show_progress(&self, outcome: &Outcome) -> Result<(), Error> {
+        self.show(suite::progress(outcome))
+    }
+
+    pub fn publish_suite(
+        &self,
+        mut outcomes: Vec<Outcome>,
+        elapsed: Duration,
+    ) -> Result<Exit, Error> {
+        // Each worker counts what all its tests have run, so coverage belongs to the suite.
+        let parts = outcomes.iter_mut().filter_map(|outcome| outcome.coverage.take());
+        let coverage = parts.reduce(|mut all, part| {
+            all.merge(part);
+            all
+        });
+        let text = suite::render(&outcomes, elapsed);
+        self.write(&mut outcomes, coverage.as_ref(), text)?;
+        Ok(Verdict::of_suite(&outcomes).into())
+    }
+
+    /// Writes every report, even after one has failed.
+    fn write(
+        &self,
+        outcomes: &mut [Outcome],
+        coverage: Option<&Coverage>,
+        text: Styled,
+    ) -> Result<(), Error> {
+        let peak_memory = host::peak_memory();
+        outcomes.iter_mut().for_each(|outcome| outcome.peak_memory_bytes = peak_memory);
+        let written = (self.reports.iter())
+            .map(|(format, place)| place.write(&format.render(outcomes, coverage)));
+        let exported = self.machine_tests.iter().map(|it| write_machine_tests(it, outcomes));
+        written.chain(exported).fold(Ok(()), Result::and).and(self.show(text))
+    }
+
+    fn show(&self, text: Styled) -> Result<(), Error> {
+        if self.reports.iter().any(|report| report.1 == Place::Stdout) {
+            output::to_stderr(text);
+            Ok(())
+        } else {
+            output::to_stdout(text)
+        }
+    }
+}
+
+impl Place {
+    fn prepare(file: &Path, option: &str) -> Result<Self, Error> {
+        if file == Path::new("-") {
+            return Ok(Self::Stdout);
+        }
+        let file = files::absolute(file)?;
+        if file.is_dir() {
+            let file = file.display();
+            return Err(Error::bad_input(format!("{file} is a folder, and {option} names a file")));
+        }
+        fs::create_dir_all(file.parent().unwrap_or(&file))
+            .map_err(|error| Error::file("make the folder of", &file, error))?;
+        Ok(Self::File(file))
+    }
+
+    fn write(&self, report: &str) -> Result<(), Error> {
+        match self {
+            Self::Stdout => output::to_stdout(report),
+            Self::File(file) => files::write_atomically(file, report.as_bytes())
+                .map_err(|it| Error::file("write", file, it)),
+        }
+    }
+}
+
+/// Code hosts want paths from the top of the repository.
+fn source_root() -> PathBuf {
+    let here = std::env::current_dir().unwrap_or_else(|_| "/".into());
+    here.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&here).to_owned()
+}
+
+fn prepare_folder(folder: &Path) -> Result<PathBuf, Error> {
+    let folder = files::absolute(folder)?;
+    fs::create_dir_all(&folder).map_err(|error| Error::file("make the folder", &folder, error))?;
+    Ok(folder)
+}
+
+/// Writes every test, even after one has failed.
+fn write_machine_tests(folder: &Path, outcomes: &[Outcome]) -> Result<(), Error> {
+    let mut machines = outcomes.iter().flat_map(|it| &it.observations.machines).peekable();
+    if machines.peek().is_none() {
+        output::warn("no state machine was checked, so --machine-tests writes none");
+    }
+    machines.map(|machine| write_machine_test(folder, machine)).fold(Ok(()), Result::and)
+}
+
+fn write_machine_test(folder: &Path, machine: &MachineReport) -> Result<(), Error> {
+    let Some(test) = MachineTest::of(machine) else {
+        return Err(Error::bad_input(format!(
+            "no test can call the declaration of the state machine {}: make all of it in a method \
+             such as `static StateMachine<Door> chart()`, which has no parameters and is not private",
+            machine.chart.name
+        )));
+    };
+    let file = folder.join(&test.path);
+    if fs::read(&file).is_ok_and(|old| !MachineTest::is_generated(&old)) {
+        let file = file.display();
+        return Err(Error::bad_input(format!(
+            "Heddle did not write {file}, and will not replace it"
+        )));
+    }
+    fs::create_dir_all(file.parent().unwrap_or(folder))
+        .and_then(|()| files::write_atomically(&file, test.source.as_bytes()))
+        .map_err(|error| Error::file("write", &file, error))
+}

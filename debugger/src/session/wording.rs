@@ -1,0 +1,113 @@
+//! Puts values, objects and threads into words.
+
+use jvm::inspect::{Key, ObjectId, Status, ThreadId, Value, present};
+
+use super::Session;
+use crate::command::Refusal;
+
+/// How many of an object's cells are shown on one line.
+const CELLS_IN_A_LINE: usize = 8;
+
+impl Session<'_> {
+    /// The objects that the execution has met up to this step.
+    pub(super) fn known_objects(&self) -> std::ops::Range<ObjectId> {
+        0..self.recording.objects.partition_point(|object| object.since <= self.step)
+    }
+
+    pub(super) fn started_threads(&self) -> impl Iterator<Item = ThreadId> {
+        let threads = &self.recording.threads;
+        (0..threads.len()).filter(|&id| threads[id].state.at(self.step).status != Status::Unborn)
+    }
+
+    /// Of threads with one name, the last to start.
+    pub(super) fn thread_named(&self, name: &str) -> Result<ThreadId, Refusal> {
+        let named = self.started_threads().filter(|&id| self.recording.threads[id].name == name);
+        let numbered = || self.started_threads().find(|id| name.parse() == Ok(id + 1));
+        named.last().or_else(numbered).ok_or_else(|| {
+            format!("no thread `{name}` has started at this step; `threads` lists them")
+        })
+    }
+
+    pub(super) fn brief(&self, value: &Value) -> String {
+        match value {
+            Value::Absent => "(none)".to_owned(),
+            Value::Literal(text) => text.to_string(),
+            &Value::Object(id) => self.recording.objects[id].label.clone(),
+        }
+    }
+
+    /// With the content of an object.
+    pub(super) fn summary(&self, value: &Value) -> String {
+        let &Value::Object(id) = value else { return self.brief(value) };
+        let cells = present(&self.recording.objects[id].cells, self.step);
+        let mut parts: Vec<_> = (cells.take(CELLS_IN_A_LINE + 1))
+            .map(|(cell, value)| format!("{} = {}", self.key_text(&cell.key), self.brief(value)))
+            .collect();
+        if let Some(beyond) = parts.get_mut(CELLS_IN_A_LINE) {
+            *beyond = "...".to_owned();
+        }
+        match parts.is_empty() {
+            true => self.brief(value),
+            false => format!("{} {{{}}}", self.brief(value), parts.join(", ")),
+        }
+    }
+
+    pub(super) fn key_text(&self, key: &Key) -> String {
+        match key {
+            Key::Name(name) => name.clone(),
+            Key::Index(index) => format!("[{index}]"),
+            Key::Entry { of } => format!("[{}]", self.brief(of)),
+        }
+    }
+
+    /// Such as `show (Show#1)`.
+    pub(super) fn title(&self, id: ObjectId) -> String {
+        let object = &self.recording.objects[id];
+        match &object.name {
+            Some(name) => format!("{name} ({})", object.label),
+            None => object.label.clone(),
+        }
+    }
+
+    /// Such as `show.left`.
+    pub(super) fn path(&self, id: ObjectId, key: &Key) -> String {
+        let object = &self.recording.objects[id];
+        let holder = object.name.as_deref().unwrap_or(object.label.trim_start_matches("class "));
+        let dot = if matches!(key, Key::Name(_)) { "." } else { "" };
+        format!("{holder}{dot}{}", self.key_text(key))
+    }
+
+    /// A phrase that follows the thread's name.
+    pub(super) fn activity(&self, thread: ThreadId) -> String {
+        let state = self.recording.threads[thread].state.at(self.step);
+        let is_running = self.step < self.recording.last_step()
+            && self.recording.steps[self.step].thread == thread;
+        if is_running && state.status == Status::Ready {
+            return "runs".to_owned();
+        }
+        let others = self.names(state.waits_for.iter().copied());
+        let activity = &state.activity;
+        match (state.object.map(|object| self.title(object)), state.status) {
+            (_, Status::Waiting) if !others.is_empty() => format!("{activity} {others}"),
+            (Some(object), _) if !others.is_empty() => {
+                format!("{activity} {object}, held by {others}")
+            }
+            (Some(object), _) => format!("{activity} {object}"),
+            (None, _) => activity.clone(),
+        }
+    }
+
+    pub(super) fn names(&self, threads: impl Iterator<Item = ThreadId>) -> String {
+        Vec::from_iter(threads.map(|id| self.recording.threads[id].name.as_str())).join(" and ")
+    }
+
+    /// Such as `main at Bank.transfer(Bank.java:12)`.
+    pub(super) fn whereabouts(&self, step: usize) -> String {
+        let running = self.recording.steps[step];
+        let name = &self.recording.threads[running.thread].name;
+        match running.frame {
+            Some(frame) => format!("{name} at {}", self.recording.place(frame, step)),
+            None => format!("{name} in library code"),
+        }
+    }
+}

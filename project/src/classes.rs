@@ -1,0 +1,115 @@
+//! What class files tell without a VM, mostly about tests.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use classfile::{ClassFile, Member};
+use classpath::ClassPath;
+
+use crate::error::Error;
+
+/// A listing leaves out the variants in a multi-release jar, so any release will do.
+const RELEASE: u16 = 17;
+
+/// The classes in these folders that may hold tests, of their own or inherited.
+pub(crate) fn candidates(folders: &[PathBuf]) -> Vec<String> {
+    candidates_if(folders, &|_, is_in_folder| is_in_folder)
+}
+
+/// The same for folders and jars. `is_wanted` is also told whether the class lies in a folder.
+pub(crate) fn candidates_if(
+    entries: &[PathBuf],
+    is_wanted: &dyn Fn(&str, bool) -> bool,
+) -> Vec<String> {
+    // The launch reports an entry that cannot be read.
+    let Ok(class_path) = ClassPath::open(entries, RELEASE) else { return Vec::new() };
+    let wanted = class_path.list_classes(usize::MAX).filter_map(|listed| {
+        let class = listed.name.replace('/', ".");
+        // A file without its own name belongs to another entry, which lies inside this one.
+        let is_candidate = is_wanted(&class, listed.is_in_folder)
+            && may_hold_tests(&class)
+            && mentions(&class_path, &class, &listed.name);
+        is_candidate.then_some(class)
+    });
+    let mut classes: Vec<String> = wanted.collect();
+    classes.sort();
+    classes.dedup();
+    classes
+}
+
+/// For a class that JUnit cannot look into. The others may well lack an optional dependency.
+pub(crate) fn looks_like_test(class_path: &ClassPath, class: &str) -> bool {
+    let simple_name = class.rsplit('.').next().unwrap_or(class);
+    simple_name.contains("Test")
+        || simple_name.ends_with("IT")
+        || mentions(class_path, class, "junit/")
+}
+
+/// Whether a repeated test, or the set-up or teardown around it, is told which repetition it is.
+pub(crate) fn is_told_its_repetition(class_path: &ClassPath, class: &str, unique_id: &str) -> bool {
+    let is_lifecycle_method = |class: &ClassFile, method: &Member| {
+        let annotations = class.annotations(&method.attributes);
+        !annotations.is_empty()
+            && annotations.iter().all(|it| it.descriptor != "Lorg/junit/jupiter/api/RepeatedTest;")
+    };
+    let has_one_that_is_told = |class: ClassFile| {
+        let mut told = class.methods.iter().filter(|it| it.descriptor.contains("/RepetitionInfo;"));
+        told.any(|method| is_lifecycle_method(&class, method))
+    };
+    let class = class.replace('.', "/");
+    // The id ends with the types of the method's parameters.
+    unique_id.contains(".RepetitionInfo")
+        || with_outer_classes(&class)
+            .flat_map(|it| lineage(class_path, it))
+            .any(has_one_that_is_told)
+}
+
+/// The outermost first.
+pub fn with_outer_classes(class: &str) -> impl Iterator<Item = &str> {
+    class.match_indices('$').map(|(end, _)| &class[..end]).chain([class])
+}
+
+/// A class, its superclasses, then their interfaces. `name` is in internal form.
+pub fn lineage(class_path: &ClassPath, name: &str) -> Vec<ClassFile> {
+    let mut seen = HashSet::new();
+    let mut load = |name: &str| load(class_path, name).filter(|class| seen.insert(class.name));
+    let first = load(name);
+    let mut classes: Vec<_> = std::iter::successors(first, |it| load(it.super_name?)).collect();
+    let mut next = 0;
+    while let Some(class) = classes.get(next) {
+        classes.extend(class.interfaces.clone().into_iter().filter_map(&mut load));
+        next += 1;
+    }
+    classes
+}
+
+pub fn load(class_path: &ClassPath, name: &str) -> Option<ClassFile> {
+    ClassFile::parse(class_path.find_class(name).ok()??.bytes).ok()
+}
+
+/// False for local and anonymous classes, and for `package-info` and its like.
+fn may_hold_tests(class: &str) -> bool {
+    let mut nested = class.split('$').skip(1);
+    !class.contains('-') && !nested.any(|part| part.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+fn mentions(class_path: &ClassPath, class: &str, text: &str) -> bool {
+    let found = class_path.find_class(&class.replace('.', "/")).ok().flatten();
+    found.is_some_and(|it| it.bytes.windows(text.len()).any(|part| part == text.as_bytes()))
+}
+
+/// The binary name for a word that ends in `.class`, whether or not it is the path of a file.
+pub(crate) fn class_named_by(word: &str) -> String {
+    let name = read_class(word.as_ref()).map_or(word.trim_end_matches(".class"), |it| it.name);
+    name.replace('/', ".")
+}
+
+pub(crate) fn read_class(file: &Path) -> Result<ClassFile, Error> {
+    classpath::check_size(file.metadata().map_or(0, |it| it.len()), || file.display().to_string())?;
+    let bytes = fs::read(file).map_err(|error| Error::file("read", file, error))?;
+    ClassFile::parse(bytes.leak()).map_err(|error| {
+        let file = file.display();
+        Error::bad_input(format!("{file} is not a valid class file ({error}); compile it again"))
+    })
+}

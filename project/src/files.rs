@@ -1,0 +1,64 @@
+//! Paths, temporary folders, and the writing of files.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use crate::error::Error;
+
+/// How the name of a file starts while [`write_atomically`] is at it.
+pub(crate) const UNFINISHED: &str = ".heddle-";
+
+/// Names for a stream of this process. The file behind one must stay the same file.
+const STREAMS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
+
+pub fn absolute(path: &Path) -> Result<PathBuf, Error> {
+    std::path::absolute(path).map_err(|error| Error::file("locate", path, error))
+}
+
+/// A folder that is deleted when it is dropped.
+pub(crate) fn scratch_folder() -> Result<TempDir, Error> {
+    let made = tempfile::Builder::new().prefix("heddle-").tempdir();
+    made.map_err(|error| Error::file("make a folder in", &std::env::temp_dir(), error))
+}
+
+/// Makes its folder too.
+pub(crate) fn write_file(file: &Path, content: impl AsRef<[u8]>) -> Result<(), Error> {
+    fs::create_dir_all(file.parent().unwrap_or(file))
+        .and_then(|()| fs::write(file, content))
+        .map_err(|error| Error::file("write", file, error))
+}
+
+/// A reader sees the old content or the new, and never a part.
+pub fn write_atomically(file: &Path, content: &[u8]) -> io::Result<()> {
+    let is_stream = STREAMS.iter().any(|stream| file.starts_with(stream));
+    if is_stream || file.metadata().is_ok_and(|it| !it.is_file()) {
+        return File::options().append(true).open(file)?.write_all(content);
+    }
+    // A link stays a link.
+    match replace(&file.canonicalize().unwrap_or_else(|_| file.to_owned()), content) {
+        // A file can be writable and yet not replaceable, as one that is mounted in a container is.
+        Err(error)
+            if matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ResourceBusy) =>
+        {
+            fs::write(file, content)
+        }
+        result => result,
+    }
+}
+
+fn replace(file: &Path, content: &[u8]) -> io::Result<()> {
+    // Made as any other file is, since a temporary one could be read only by its owner.
+    let mut unfinished = tempfile::Builder::new()
+        .prefix(UNFINISHED)
+        .make_in(file.parent().unwrap_or(file), |path| File::create_new(path))?;
+    unfinished.as_file_mut().write_all(content)?;
+    if let Ok(old) = file.metadata() {
+        // Some file systems have no permissions.
+        let _ = unfinished.as_file().set_permissions(old.permissions());
+    }
+    unfinished.persist(file)?;
+    Ok(())
+}

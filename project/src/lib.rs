@@ -1,0 +1,34 @@
+//! From what the user names to a program that the VM can launch: Maven and Gradle projects, javac,
+//! the sources behind classes, and the choice of tests.
+//!
+//! It must not know the search, any report, or how options are parsed. It prints nothing: what the
+//! user should hear is returned to the caller.
+
+#![forbid(unsafe_code)]
+
+mod boot_cache;
+mod build_tool;
+pub mod classes;
+mod discovery;
+mod error;
+pub mod files;
+mod parts;
+mod program;
+mod selection;
+mod setting;
+mod sources;
+mod stamps;
+mod tags;
+mod test;
+pub mod unique_id;
+
+pub use build_tool::{Build, Module, Project};
+pub use discovery::Discovery;
+pub use error::Error;
+pub use parts::{Part, Parts, has_junit};
+pub use program::{JavaOptions, Launcher, Program};
+pub use selection::{Filter, Selection, Selector, Shard};
+pub use setting::{RecordedJdk, Setting};
+pub use sources::{SourceFile, Sources};
+pub use tags::TagExpression;
+pub use test::Test;

@@ -1,0 +1,128 @@
+//! Calls the JDK's compiler.
+
+use std::collections::HashSet;
+use std::env::join_paths;
+use std::fs;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use classpath::Jdk;
+use jvm::Environment;
+
+use super::neighbours;
+use crate::error::Error;
+use crate::files::write_file;
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// Compiles `file`, finding other sources under `root`. Returns the folder of classes in `scratch`.
+pub fn javac(
+    jdk: &Jdk,
+    file: &Path,
+    root: &Path,
+    class_path: &[PathBuf],
+    scratch: &Path,
+) -> Result<PathBuf, Error> {
+    let classes = scratch.join("classes");
+    fs::create_dir(&classes).map_err(|error| Error::file("make the folder", &classes, error))?;
+    let overlay = Overlay { root, folder: scratch.join("sources") };
+    let copy = overlay.strip_mark(file)?;
+    let unusable = |error| Error::bad_input(format!("javac cannot take this path: {error}"));
+
+    let program = jdk.tool("javac")?;
+    let mut javac = Command::new(&program);
+    // A run this short gains nothing from the optimising compiler.
+    javac.args(["-J-XX:TieredStopAtLevel=1", "-g", "-encoding", "UTF-8", "-proc:none"]);
+    // What it has missed is read from its complaints.
+    javac.arg("-J-Duser.language=en");
+    // In a container without a locale, it could name no file beyond ASCII.
+    if cfg!(target_os = "linux")
+        && matches!(
+            runtime_stubs::locale_name(&Environment::inherited(), "LC_CTYPE"),
+            "C" | "POSIX"
+        )
+    {
+        javac.env("LC_ALL", "C.UTF-8");
+    }
+    // A class file that lies beside its source may be stale.
+    javac.arg("-Xprefer:source");
+    let (mut sources, mut libraries) = (vec![&*overlay.folder, root], vec![write_api(scratch)?]);
+    libraries.extend_from_slice(class_path);
+    // The program runs on the class path. javac looks there for sources too, but not for a module.
+    if root.join("module-info.java").exists() {
+        libraries.splice(..0, sources.drain(..).map(Path::to_owned));
+    } else {
+        javac.arg("-sourcepath").arg(join_paths(sources).map_err(unusable)?);
+    }
+    javac.arg("-cp").arg(join_paths(libraries).map_err(unusable)?);
+    javac.arg("-d").arg(&classes).arg(copy.as_deref().unwrap_or(file)).stdin(Stdio::null());
+    let mut named = HashSet::from([file.to_owned()]);
+    loop {
+        let output = javac.output().map_err(|error| Error::file("start", &program, error))?;
+        if output.status.success() {
+            return Ok(classes);
+        }
+        let complaints =
+            String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        let mut may_succeed = overlay.strip_marks_named_in(&complaints)?;
+        for neighbour in neighbours::missed_in(&complaints, file) {
+            if named.insert(neighbour.clone()) {
+                javac.arg(overlay.strip_mark(&neighbour)?.unwrap_or(neighbour));
+                may_succeed = true;
+            }
+        }
+        if !may_succeed {
+            let complaints = overlay.with_original_paths(complaints.trim_end());
+            let (file, version) = (file.display(), jdk.version());
+            return Err(Error::bad_input(format!(
+                "{file} does not compile with the javac of JDK {version}:\n{complaints}"
+            )));
+        }
+    }
+}
+
+/// Returns a folder with the Java API, so that a source needs no jar for it.
+fn write_api(scratch: &Path) -> Result<PathBuf, Error> {
+    let folder = scratch.join("api");
+    for (name, bytes) in runtime_stubs::API_CLASSES {
+        write_file(&folder.join(format!("{name}.class")), bytes)?;
+    }
+    Ok(folder)
+}
+
+/// Copies of the sources that start with a byte order mark, which some editors write and javac
+/// rejects. It comes first on the source path.
+struct Overlay<'a> {
+    root: &'a Path,
+    folder: PathBuf,
+}
+
+impl Overlay<'_> {
+    /// Returns the copy, if `file` needs one and had none.
+    fn strip_mark(&self, file: &Path) -> Result<Option<PathBuf>, Error> {
+        let Ok(place) = file.strip_prefix(self.root) else { return Ok(None) };
+        let copy = self.folder.join(place);
+        let bytes = fs::read(file).unwrap_or_default();
+        match bytes.strip_prefix(BYTE_ORDER_MARK) {
+            Some(text) if !copy.exists() && !file.starts_with(&self.folder) => {
+                write_file(&copy, text)?;
+                Ok(Some(copy))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Returns whether another try may succeed. Only javac knows which sources it needs.
+    fn strip_marks_named_in(&self, complaints: &str) -> Result<bool, Error> {
+        let mut stripped = false;
+        for (stem, _) in complaints.lines().filter_map(|line| line.split_once(".java:1:")) {
+            stripped |= self.strip_mark(format!("{stem}.java").as_ref())?.is_some();
+        }
+        Ok(stripped)
+    }
+
+    fn with_original_paths(&self, complaints: &str) -> String {
+        let copies = format!("{}{MAIN_SEPARATOR}", self.folder.display());
+        complaints.replace(&copies, &self.root.join("").to_string_lossy())
+    }
+}

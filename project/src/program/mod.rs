@@ -1,0 +1,276 @@
+//! From what the user named to what the JVM launches.
+
+mod javac;
+mod jvm_arguments;
+mod neighbours;
+mod outline;
+mod services;
+mod source;
+mod target;
+
+use std::ffi::OsStr;
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use classpath::{ClassPath, Jdk};
+use jvm::{Environment, Launch, Suite};
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+use wildmatch::WildMatch;
+
+use crate::classes::{candidates, class_named_by};
+use crate::error::Error;
+use crate::selection::Selection;
+use crate::sources::Sources;
+use target::{Resolved, Target};
+
+/// A program as the user described it, but with absolute paths. A trace records this.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Program {
+    target: Target,
+    /// Without the entry that the target itself brings.
+    pub class_path: Vec<PathBuf>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub source_path: Vec<PathBuf>,
+    arguments: Vec<String>,
+    properties: Vec<(String, String)>,
+    processors: NonZeroU32,
+    user_code: Vec<String>,
+    /// Those of sibling modules.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    user_jars: Vec<PathBuf>,
+    /// Whether the services that `module-info` declares count.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_modular: bool,
+}
+
+/// What `java` would be told besides the main class and its arguments.
+#[derive(Clone)]
+pub struct JavaOptions {
+    /// As for `java -cp`. Without it, `CLASSPATH` counts.
+    pub class_path: Option<String>,
+    /// Folders and jars with sources, in the same form.
+    pub source_path: Option<String>,
+    pub properties: Vec<(String, String)>,
+    pub processors: NonZeroU32,
+    /// Globs for further classes that count as the user's code.
+    pub user_code: Vec<String>,
+}
+
+pub(crate) enum Tests {
+    Classes(Vec<String>),
+    /// A `.java` file that the build does not compile.
+    Source(PathBuf),
+}
+
+impl Program {
+    /// `word` names a class, or a `.java`, `.class` or `.jar` file.
+    pub fn new(word: &OsStr, arguments: Vec<String>, options: JavaOptions) -> Result<Self, Error> {
+        let target = Target::named(word)?;
+        let mut program = Self::of(target, arguments, options);
+        // `-cp out pkg/Main.class` names a class of the class path, and no file in this folder.
+        if matches!(&program.target, Target::ClassFile(file) if !file.exists()) {
+            let name = class_named_by(&word.to_string_lossy());
+            let by_name = Self { target: Target::Class(name), ..program.clone() };
+            if by_name.home().is_some() {
+                program = by_name;
+            }
+        }
+        Ok(program)
+    }
+
+    /// The suite that holds the selected tests.
+    pub fn of_tests(options: JavaOptions, selection: &Selection) -> Self {
+        let mut program = Self::of(Target::Tests(selection.source.clone()), Vec::new(), options);
+        if selection.source.is_none() {
+            program.arguments =
+                selection.classes_with_jars(&program.class_path, &program.user_classes());
+        }
+        program
+    }
+
+    /// Some of the tests of a module, which has no use for `-cp`.
+    pub(crate) fn of_module(options: JavaOptions, class_path: Vec<PathBuf>, tests: Tests) -> Self {
+        let (target, arguments) = match tests {
+            Tests::Classes(classes) => (Target::Tests(None), classes),
+            Tests::Source(file) => (Target::Tests(Some(file)), Vec::new()),
+        };
+        let is_modular = class_path.iter().any(|it| it.join("module-info.class").is_file());
+        Self { class_path, is_modular, ..Self::of(target, arguments, options) }
+    }
+
+    /// Follows the way in which a build starts its JVM. The user's own properties stay on top.
+    pub fn in_build(mut self, jvm_arguments: &[String], user_jars: &[PathBuf]) -> Self {
+        self.properties.splice(..0, jvm_arguments::properties(jvm_arguments));
+        self.is_modular |= jvm_arguments.iter().any(|it| it.starts_with("--module-path"));
+        self.user_jars = self.class_path.clone();
+        self.user_jars.retain(|entry| user_jars.contains(entry) && entry.is_file());
+        self
+    }
+
+    fn of(target: Target, arguments: Vec<String>, options: JavaOptions) -> Self {
+        let JavaOptions { class_path, source_path, properties, processors, user_code } = options;
+        let class_path = match (class_path, &target) {
+            (Some(explicit), _) => classpath::expand(&explicit),
+            // As for `java -jar`, the environment has no say.
+            (None, Target::Jar(_)) => Vec::new(),
+            (None, _) => classpath::expand(&std::env::var("CLASSPATH").unwrap_or_default()),
+        };
+        Self {
+            target,
+            class_path,
+            source_path: source_path.as_deref().map_or(Vec::new(), classpath::expand),
+            arguments,
+            properties,
+            processors,
+            user_code,
+            user_jars: Vec::new(),
+            is_modular: false,
+        }
+    }
+
+    /// Whether `--user-code` names a class.
+    fn user_classes(&self) -> impl Fn(&str) -> bool + use<> {
+        let globs: Vec<_> =
+            self.user_code.iter().map(|glob| WildMatch::new(&glob.replace('/', "."))).collect();
+        move |class| globs.iter().any(|glob| glob.matches(class))
+    }
+
+    /// The file or the folder that holds the program, if it is still there.
+    pub fn home(&self) -> Option<PathBuf> {
+        let class = match &self.target {
+            Target::Class(class) => class,
+            Target::Tests(None) => self.arguments.first()?,
+            Target::Source(file)
+            | Target::ClassFile(file)
+            | Target::Jar(file)
+            | Target::Tests(Some(file)) => {
+                return file.is_file().then(|| file.clone());
+            }
+        };
+        let class_path = ClassPath::open(&self.class_path, 0).ok()?;
+        Some(class_path.find_class(&class.replace('.', "/")).ok()??.entry.to_owned())
+    }
+
+    pub(crate) fn sources(&self, working_directory: Option<PathBuf>) -> Sources {
+        let (source, entry) = match &self.target {
+            Target::Source(file) | Target::Tests(Some(file)) => (Some(file.clone()), None),
+            Target::Class(_) | Target::Tests(None) => (None, None),
+            Target::Jar(file) => (None, Some(file.clone())),
+            Target::ClassFile(file) => {
+                (None, target::resolve_class_file(file).ok().and_then(|it| it.entry))
+            }
+        };
+        let class_path = entry.into_iter().chain(self.class_path.iter().cloned()).collect();
+        Sources::new(source, self.source_path.clone(), class_path, working_directory)
+    }
+
+    /// Finds the main class, and compiles it if need be. The launcher must outlive the launch.
+    pub(crate) fn launch(
+        &self,
+        jdk: Jdk,
+        environment: Environment,
+    ) -> Result<(Launch, Launcher<'_>), Error> {
+        // A build may give relative entries.
+        let directory = environment.working_directory.clone().unwrap_or_default();
+        let class_path: Vec<_> = self.class_path.iter().map(|it| directory.join(it)).collect();
+        let found = self.target.resolve(&jdk, &class_path)?;
+        let services = self.is_modular.then(|| services::declare(&class_path, &jdk));
+        let services = services.transpose()?;
+        let launcher = Launcher {
+            program: self,
+            found,
+            class_path,
+            services,
+            environment,
+            jdk: jdk.home().to_owned(),
+        };
+        Ok((launcher.launch(jdk)?, launcher))
+    }
+}
+
+/// A program that is ready to launch. Dropping it deletes what was compiled.
+pub struct Launcher<'a> {
+    program: &'a Program,
+    found: Resolved,
+    /// That of the program, from its working directory.
+    class_path: Vec<PathBuf>,
+    services: Option<TempDir>,
+    environment: Environment,
+    jdk: PathBuf,
+}
+
+impl Launcher<'_> {
+    pub fn launch_again(&self) -> Result<Launch, Error> {
+        self.launch(Jdk::locate(Some(&self.jdk))?)
+    }
+
+    /// Boots another VM for a suite.
+    pub fn boot_suite(&self) -> Result<Suite, Error> {
+        boot_suite(self.launch_again()?)
+    }
+
+    /// The classes in which a suite's tests are.
+    pub(crate) fn test_classes(&self, launch: &Launch) -> Result<Vec<String>, Error> {
+        let named = &self.program.arguments;
+        named.iter().try_for_each(|class| require_class(class, &launch.class_path, &launch.jdk))?;
+        Ok([named.clone(), candidates(self.found.entry.as_slice())].concat())
+    }
+
+    fn launch(&self, jdk: Jdk) -> Result<Launch, Error> {
+        let Self { program, found, .. } = self;
+        let mut entries: Vec<_> = found.entry.iter().chain(&self.class_path).cloned().collect();
+        entries.extend(self.services.iter().map(|folder| folder.path().to_owned()));
+        let class_path = ClassPath::open(&entries, jdk.release())?;
+        // What a test does must not depend on which others were selected.
+        let mut arguments = Vec::new();
+        if !matches!(program.target, Target::Tests(_)) {
+            require_class(&found.main_class, &class_path, &jdk)?;
+            arguments.clone_from(&program.arguments);
+        }
+        let target_jar = found.entry.iter().filter(|_| matches!(program.target, Target::Jar(_)));
+        Ok(Launch {
+            boot_cache: crate::boot_cache::for_jdk(&jdk),
+            jdk,
+            class_path,
+            main_class: found.main_class.clone(),
+            arguments,
+            properties: program.properties.clone(),
+            environment: self.environment.clone(),
+            processors: program.processors.get(),
+            user_jars: target_jar.chain(&program.user_jars).cloned().collect(),
+            is_user_code: Box::new(program.user_classes()),
+        })
+    }
+}
+
+pub(crate) fn boot_suite(launch: Launch) -> Result<Suite, Error> {
+    Ok(Suite::boot(launch, runtime_stubs::library())?)
+}
+
+/// Says where the main class was looked for, if it is not there.
+fn require_class(class: &str, class_path: &ClassPath, jdk: &Jdk) -> Result<(), Error> {
+    let name = class.replace('.', "/");
+    if class_path.find_class(&name)?.is_some() || jdk.find_class(&name)?.is_some() {
+        return Ok(());
+    }
+    let mut message = format!("cannot find the class {class}; the class path is:");
+    for entry in class_path.entries() {
+        let remark = if entry.exists() { "" } else { " (does not exist)" };
+        message += &format!("\n  {}{remark}", entry.display());
+    }
+    let source = format!("{name}.java");
+    let is_nested =
+        |folder: &&str| matches!(class_path.find_class(&format!("{folder}/{name}")), Ok(Some(_)));
+    if let Some(folder) = ["BOOT-INF/classes", "WEB-INF/classes"].into_iter().find(is_nested) {
+        message += &format!(
+            "\nIt lies under {folder}, where `java -cp` does not look either. Unpack the archive, \
+             and give that folder and the jars in `lib` beside it with -cp."
+        );
+    } else if Path::new(&source).is_file() {
+        message += &format!("\nName {source} as the target to have it compiled.");
+    } else {
+        message += "\nGive the name with its package, and its folder or jar with -cp.";
+    }
+    Err(Error::bad_input(message))
+}

@@ -1,0 +1,121 @@
+//! The ways to name a program.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use classpath::Jdk;
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+
+use super::source;
+use crate::classes::read_class;
+use crate::error::Error;
+use crate::files::absolute;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    /// A binary name.
+    Class(String),
+    Source(PathBuf),
+    ClassFile(PathBuf),
+    Jar(PathBuf),
+    /// The JUnit tests of the classes that the arguments name, or of a `.java` file.
+    Tests(Option<PathBuf>),
+}
+
+pub struct Resolved {
+    /// A binary name.
+    pub main_class: String,
+    /// The folder or jar that goes before the class path.
+    pub entry: Option<PathBuf>,
+    /// Holds what was compiled from a source, and deletes it when dropped.
+    pub _compiled: Option<TempDir>,
+}
+
+impl Target {
+    pub fn named(word: &OsStr) -> Result<Self, Error> {
+        let path = Path::new(word);
+        Ok(match (path.extension().and_then(OsStr::to_str), word.to_str()) {
+            (Some("java"), _) => Self::Source(absolute(path)?),
+            (Some("class"), _) => Self::ClassFile(absolute(path)?),
+            (Some("jar" | "JAR"), _) => Self::Jar(absolute(path)?),
+            (_, Some(name)) if !name.split(['.', '/']).any(str::is_empty) => {
+                Self::Class(name.replace('/', "."))
+            }
+            _ => {
+                return Err(Error::bad_input(format!(
+                    "the target '{}' is not a class name, nor a .java, .class, .jar or .jpf file",
+                    path.display()
+                )));
+            }
+        })
+    }
+
+    pub fn resolve(&self, jdk: &Jdk, class_path: &[PathBuf]) -> Result<Resolved, Error> {
+        Ok(match self {
+            Self::Class(name) => {
+                Resolved { main_class: name.clone(), entry: None, _compiled: None }
+            }
+            Self::Source(file) => source::compile(file, jdk, class_path)?,
+            Self::Tests(file) => {
+                let main_class = runtime_stubs::TEST_DRIVER.to_owned();
+                match file {
+                    Some(file) => {
+                        Resolved { main_class, ..source::compile(file, jdk, class_path)? }
+                    }
+                    None => Resolved { main_class, entry: None, _compiled: None },
+                }
+            }
+            Self::ClassFile(file) => resolve_class_file(file)?,
+            Self::Jar(file) => Resolved {
+                main_class: classpath::main_class_of_jar(file)?,
+                entry: Some(file.clone()),
+                _compiled: None,
+            },
+        })
+    }
+}
+
+pub fn resolve_class_file(file: &Path) -> Result<Resolved, Error> {
+    let name = read_class(file)?.name;
+    let main_class = name.replace('/', ".");
+    let place = format!("{name}.class");
+    let root = root_above(file, Path::new(&place)).ok_or_else(|| {
+        Error::bad_input(format!(
+            "{} holds the class {main_class}, so its path must end in {place}; \
+             `javac -d FOLDER` lays classes out that way",
+            file.display()
+        ))
+    })?;
+    Ok(Resolved { main_class, entry: Some(root), _compiled: None })
+}
+
+/// The folder from which `place` leads to `file`, if there is one.
+pub fn root_above(file: &Path, place: &Path) -> Option<PathBuf> {
+    let root_of = |file: PathBuf| {
+        let root = file.ancestors().nth(place.components().count())?;
+        file.ends_with(place).then(|| root.to_owned())
+    };
+    // The second try sees through `..` and links.
+    root_of(file.to_owned()).or_else(|| root_of(file.canonicalize().ok()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_ending_tells_the_kind_of_target() {
+        let here = std::env::current_dir().unwrap();
+        let named = |word: &str| Target::named(word.as_ref()).ok();
+        assert_eq!(named("pkg/Main"), Some(Target::Class("pkg.Main".into())));
+        assert_eq!(named("pkg.Main$1"), Some(Target::Class("pkg.Main$1".into())));
+        assert_eq!(named("./a/B.java"), Some(Target::Source(here.join("a/B.java"))));
+        assert_eq!(named("B.class"), Some(Target::ClassFile(here.join("B.class"))));
+        assert_eq!(named("app-1.0.jar"), Some(Target::Jar(here.join("app-1.0.jar"))));
+        for word in ["", ".", "../Main", "/tmp/Main", "classes/"] {
+            assert_eq!(named(word), None, "{word}");
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Selectors and filters: which classes to look into, and which of their tests to check.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use wildmatch::WildMatch;
+
+use crate::classes::{candidates_if, class_named_by, with_outer_classes};
+use crate::error::Error;
+use crate::files::absolute;
+use crate::tags::TagExpression;
+use crate::test::Test;
+use crate::unique_id::has_invocations;
+
+const MAX_INVOCATION: u32 = 1_000_000;
+
+pub struct Selection {
+    /// A `.java` file, all of whose tests count.
+    pub(crate) source: Option<PathBuf>,
+    selectors: Vec<Selector>,
+    filter: Filter,
+}
+
+/// What narrows the selected tests down.
+pub struct Filter {
+    /// If there are any, a test's tags must fit one.
+    pub included_tags: Vec<TagExpression>,
+    pub excluded_tags: Vec<TagExpression>,
+    pub shard: Option<Shard>,
+}
+
+pub struct Selector {
+    text: String,
+    class: String,
+    method: Option<WildMatch>,
+}
+
+/// One of `count` parts, counted from 1.
+#[derive(Clone, Copy)]
+pub struct Shard {
+    number: usize,
+    count: usize,
+}
+
+impl Selection {
+    pub fn new(words: Vec<String>, filter: Filter) -> Result<Self, Error> {
+        let (sources, names): (Vec<_>, Vec<_>) =
+            words.into_iter().partition(|it| it.ends_with(".java"));
+        if sources.len() > 1 || !sources.is_empty() && !names.is_empty() {
+            return Err(Error::bad_input(
+                "a .java file must be the only selector; compile the tests and use -cp for more",
+            ));
+        }
+        let name =
+            |word: String| if word.ends_with(".class") { class_named_by(&word) } else { word };
+        let selectors = names.into_iter().map(name).map(Selector::new);
+        let source = sources.first().map(|file| absolute(Path::new(file))).transpose()?;
+        Ok(Self { source, selectors: selectors.collect(), filter })
+    }
+
+    /// The classes for JUnit to look into. Globs search the folders among `entries`.
+    pub(crate) fn classes(&self, entries: &[PathBuf]) -> Vec<String> {
+        self.classes_with_jars(entries, &|_| false)
+    }
+
+    /// The same, but globs also find the user's classes in the jars.
+    pub(crate) fn classes_with_jars(
+        &self,
+        entries: &[PathBuf],
+        is_user_code: &dyn Fn(&str) -> bool,
+    ) -> Vec<String> {
+        let (named, globs): (Vec<_>, Vec<_>) = self.selectors.iter().partition(|it| it.is_name());
+        let mut classes: Vec<String> = named.iter().map(|it| it.class.clone()).collect();
+        if self.selectors.is_empty() || !globs.is_empty() {
+            classes.extend(candidates_if(entries, &|class, is_in_folder| {
+                (globs.is_empty() || globs.iter().any(|glob| glob.has_class(class)))
+                    && (is_in_folder || is_user_code(class))
+            }));
+        }
+        classes.sort();
+        classes.dedup();
+        classes
+    }
+
+    /// Whether a selector spells out the class of a test, or this class.
+    pub(crate) fn names(&self, test_or_class: &str) -> bool {
+        let class = test_or_class.split('#').next().unwrap_or_default();
+        self.source.is_some() || self.selectors.iter().any(|it| it.is_name() && it.has_class(class))
+    }
+
+    pub(crate) fn included_tags(&self) -> &[TagExpression] {
+        &self.filter.included_tags
+    }
+
+    /// The selected tests. Each selector must match one, and the tags must leave one.
+    pub fn choose(&self, tests: &[Test]) -> Result<Vec<Test>, Error> {
+        self.require_matches(tests)?;
+        let Filter { included_tags, excluded_tags, .. } = &self.filter;
+        let tagged: Vec<&Test> =
+            tests.iter().filter(|test| test.has_right_tags(included_tags, excluded_tags)).collect();
+        let selected: Vec<&Test> =
+            tagged.iter().copied().filter(|it| self.is_selected(it)).collect();
+        if selected.iter().all(|test| test.obstacle.is_some()) {
+            let obstacle = selected.first().and_then(|test| test.obstacle.clone());
+            let no_test = || Error::bad_input("--include-tag and --exclude-tag leave no test");
+            return Err(obstacle.map_or_else(no_test, Error::from));
+        }
+        let Shard { number, count } = self.filter.shard.unwrap_or(Shard { number: 1, count: 1 });
+        let in_shard = selected.into_iter().skip(number - 1).step_by(count);
+        let mut chosen: Vec<Test> = in_shard.flat_map(|test| self.parts_of(test)).collect();
+        // As in JUnit, a test that a filter leaves out does not run before the others either.
+        let running: HashSet<&String> = tagged.iter().map(|test| &test.found.id).collect();
+        for test in &mut chosen {
+            test.found.predecessors.retain(|id| running.contains(id));
+        }
+        Ok(chosen)
+    }
+
+    fn require_matches(&self, tests: &[Test]) -> Result<(), Error> {
+        let matched = |selector: &&Selector| tests.iter().any(|test| selector.matches(test));
+        if let Some(idle) = self.selectors.iter().find(|it| !matched(it)) {
+            return Err(Error::bad_input(format!(
+                "the selector {} matches no test; `heddle test --list` shows those that there are, \
+                 and a glob looks into a jar only for the classes that --user-code names",
+                idle.text
+            )));
+        }
+        if tests.is_empty() {
+            return Err(Error::bad_input(
+                "no tests were found; -cp must hold the folder of compiled tests, and their JUnit",
+            ));
+        }
+        Ok(())
+    }
+
+    fn is_selected(&self, test: &Test) -> bool {
+        self.selectors.is_empty() || self.selectors.iter().any(|it| it.matches(test))
+    }
+
+    /// A selected test, once for each invocation that is chosen, unless all are.
+    fn parts_of(&self, test: &Test) -> Vec<Test> {
+        if self.selectors.is_empty() || self.selectors.iter().any(|it| it.matches_whole(test)) {
+            return vec![test.clone()];
+        }
+        let mut chosen: Vec<_> =
+            self.selectors.iter().filter_map(|it| it.invocation_of(test)).collect();
+        chosen.sort();
+        chosen.dedup_by(|inner, outer| inner.starts_with(outer));
+        chosen.into_iter().map(|invocation| Test { invocation, ..test.clone() }).collect()
+    }
+}
+
+impl Selector {
+    pub fn new(text: String) -> Self {
+        let (class, method) =
+            text.split_once('#').map_or((&text[..], None), |(class, method)| (class, Some(method)));
+        Self { class: class.replace('/', "."), method: method.map(WildMatch::new), text }
+    }
+
+    fn is_name(&self) -> bool {
+        !self.class.contains(['*', '?'])
+    }
+
+    /// Whether it names the class, or one that the class is nested in.
+    fn has_class(&self, class: &str) -> bool {
+        let pattern = WildMatch::new(&self.class);
+        with_outer_classes(class).any(|name| pattern.matches(name))
+    }
+
+    fn matches(&self, test: &Test) -> bool {
+        self.matches_whole(test) || self.invocation_of(test).is_some()
+    }
+
+    /// The numbers that follow the test's name, if it spells out one of the test's results.
+    fn invocation_of(&self, test: &Test) -> Option<Vec<u32>> {
+        let rest = self.text.strip_prefix(&test.name).filter(|_| has_invocations(&test.found))?;
+        let numbers = rest.strip_prefix('[')?.strip_suffix(']')?.split("][");
+        // A bound keeps a typing error from naming billions of predecessors.
+        let number = |text: &str| text.parse().ok().filter(|it| (1..=MAX_INVOCATION).contains(it));
+        numbers.map(number).collect()
+    }
+
+    /// A suite stands for its members. Any method may be in a class that cannot be listed.
+    fn matches_whole(&self, test: &Test) -> bool {
+        self.matches_name(&test.name)
+            || self.has_class(&test.found_in)
+                && (test.obstacle.is_some() || self.has_method(&test.name))
+    }
+
+    pub fn matches_name(&self, name: &str) -> bool {
+        self.has_class(name.split('#').next().unwrap_or(name)) && self.has_method(name)
+    }
+
+    /// Whether it spells out this main class, this test, or the method of this invocation.
+    pub fn is_only_for(&self, name: &str) -> bool {
+        name.strip_prefix(&self.text).is_some_and(|rest| rest.is_empty() || rest.starts_with('['))
+    }
+
+    fn has_method(&self, test: &str) -> bool {
+        let method = test.split_once('#').map_or("", |parts| parts.1);
+        let unnumbered = method.split('[').next().unwrap_or(method);
+        self.method.as_ref().is_none_or(|it| it.matches(method) || it.matches(unnumbered))
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text.split_once('/');
+        let numbers = numbers.and_then(|(a, b)| a.trim().parse().ok().zip(b.trim().parse().ok()));
+        match numbers {
+            Some((number, count)) if (1..=count).contains(&number) => Ok(Self { number, count }),
+            _ => Err("expected a part and the number of parts, from 1/8 to 8/8 for eight"),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! A test that has been found.
+
+use jvm::{Failure, FoundTest};
+
+use crate::tags::TagExpression;
+
+/// A test that discovery has found, a method that makes tests when it runs, or a class whose tests
+/// are not known.
+#[derive(Clone)]
+pub struct Test {
+    /// `pkg.Class#method`, made distinct; or `pkg.Class`.
+    pub name: String,
+    /// The class that JUnit was asked about, which may be a suite of others.
+    pub found_in: String,
+    pub found: FoundTest,
+    /// Which of the run's class paths it was found on.
+    pub origin: usize,
+    /// Why the class cannot be listed.
+    pub obstacle: Option<Failure>,
+    /// It is repeated, and can tell which repetition it is.
+    pub repetitions_differ: bool,
+    /// The numbers of the one invocation that is chosen, from the outside in; none for all.
+    pub invocation: Vec<u32>,
+}
+
+impl Test {
+    /// The binary name.
+    pub fn class(&self) -> &str {
+        self.name.split('#').next().unwrap_or_default()
+    }
+
+    pub fn is_one_invocation(&self) -> bool {
+        !self.invocation.is_empty()
+    }
+
+    /// The name, with the numbers of the chosen invocation.
+    pub fn chosen_name(&self) -> String {
+        self.invocation.iter().fold(self.name.clone(), |name, number| format!("{name}[{number}]"))
+    }
+
+    /// The tags in a class that cannot be listed are not known, so it is never left out.
+    pub(crate) fn has_right_tags(
+        &self,
+        included: &[TagExpression],
+        excluded: &[TagExpression],
+    ) -> bool {
+        let fits = |all: &[TagExpression]| all.iter().any(|it| it.fits(&self.found.tags));
+        self.obstacle.is_some() || (included.is_empty() || fits(included)) && !fits(excluded)
+    }
+}

@@ -1,0 +1,38 @@
+//! JUnit's unique ids, such as `[engine:junit-jupiter]/[class:A]/[test-template:b(int)]`.
+
+use jvm::FoundTest;
+
+// The kinds of segment.
+pub const TEMPLATE: &str = "test-template";
+pub const INVOCATION: &str = "test-template-invocation";
+pub const CLASS_INVOCATION: &str = "class-template-invocation";
+
+/// Whether a test's results are numbered as it runs.
+pub(crate) fn has_invocations(test: &FoundTest) -> bool {
+    end_of_class_template(&test.id).is_some() || !kinds_of_children(test).is_empty()
+}
+
+/// That of the last segment.
+pub fn kind(id: &str) -> Option<&str> {
+    id.rsplit_once("]/[").and_then(|(_, last)| last.split(':').next())
+}
+
+/// Of the children that have results of their own.
+pub fn kinds_of_children(test: &FoundTest) -> &'static [&'static str] {
+    match kind(&test.id) {
+        Some(TEMPLATE) if !test.is_repeated => &[INVOCATION],
+        Some("test-factory") => &["dynamic-test", "dynamic-container"],
+        _ => &[],
+    }
+}
+
+pub fn child(id: &str, kind: &str, number: u32) -> String {
+    format!("{id}/[{kind}:#{number}]")
+}
+
+/// Where the first segment ends that is a parameterized class, nested or not.
+pub fn end_of_class_template(id: &str) -> Option<usize> {
+    let start = ["[class-template:", "[nested-class-template:"].map(|kind| id.find(kind));
+    let start = start.into_iter().flatten().min()?;
+    Some(start + id[start..].find(']')? + 1)
+}

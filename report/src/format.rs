@@ -1,0 +1,33 @@
+//! The reports that go to a file.
+
+use std::path::PathBuf;
+
+use jvm::report::Coverage;
+
+use crate::outcome::Outcome;
+use crate::{html, json, junit_xml, lcov, sarif};
+
+#[derive(Debug)]
+pub enum Format {
+    Json,
+    JUnitXml,
+    /// It names sources by their paths from `source_root`.
+    Sarif {
+        source_root: PathBuf,
+    },
+    Lcov,
+    Html,
+}
+
+impl Format {
+    /// `coverage` is that of all the outcomes together.
+    pub fn render(&self, outcomes: &[Outcome], coverage: Option<&Coverage>) -> String {
+        match self {
+            Self::Json => json::render(outcomes),
+            Self::JUnitXml => junit_xml::render(outcomes),
+            Self::Sarif { source_root } => sarif::render(outcomes, source_root),
+            Self::Lcov => coverage.map(lcov::render).unwrap_or_default(),
+            Self::Html => html::render(outcomes, coverage),
+        }
+    }
+}

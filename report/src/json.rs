@@ -1,0 +1,289 @@
+//! The result as JSON. Scripts depend on these names: add to them, and never rename or drop one.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
+use jvm::report::{Coverage, Race, Ratio, StackFrame, ThrowableReport, Warning, WarningKind};
+use serde::Serialize;
+
+use crate::findings::kind_name;
+use crate::outcome::{Found, Outcome};
+use crate::{machines, text};
+
+const FORMAT: u32 = 1;
+
+pub fn render(outcomes: &[Outcome]) -> String {
+    let document = Document { format: FORMAT, results: outcomes.iter().map(Into::into).collect() };
+    serde_json::to_string_pretty(&document).expect("only text and numbers are written") + "\n"
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    format: u32,
+    results: Vec<ResultJson<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct ResultJson<'a> {
+    target: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    module: Option<&'a str>,
+    verdict: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    /// A replay's `verified` speaks for one schedule only.
+    replay: bool,
+    violations: Vec<ViolationJson<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    accepted: Vec<AcceptedJson<'a>>,
+    races: Vec<RaceJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcomes: Option<&'a BTreeSet<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    memory_model: Option<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    state_machines: Vec<machines::Machine<'a>>,
+    assumptions: Vec<&'static str>,
+    warnings: Vec<String>,
+    unconfirmed: Vec<WarningJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coverage: Option<CoverageJson>,
+    jdk: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    strategy: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    decided_by: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    preemption_bound: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explanation: Option<String>,
+    stats: StatsJson,
+}
+
+#[derive(Serialize)]
+struct AcceptedJson<'a> {
+    reason: &'a str,
+    #[serde(flatten)]
+    violation: ViolationJson<'a>,
+}
+
+#[derive(Serialize)]
+struct ViolationJson<'a> {
+    kind: &'static str,
+    message: &'a str,
+    /// The sentence that the text leads with.
+    summary: &'a str,
+    trace: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    found_by: Option<&'a str>,
+    /// The stretches that a thread runs without a switch.
+    steps: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    preemptions: Option<usize>,
+    throwables: Vec<ThrowableJson<'a>>,
+    threads: Vec<ThreadJson<'a>>,
+    output: &'a str,
+}
+
+#[derive(Serialize)]
+struct ThrowableJson<'a> {
+    description: &'a str,
+    stack: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ThreadJson<'a> {
+    name: &'a str,
+    daemon: bool,
+    activity: &'a str,
+    stack: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct RaceJson<'a> {
+    location: &'a str,
+    accesses: [AccessJson<'a>; 2],
+    /// The reason.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    accepted: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct AccessJson<'a> {
+    thread: &'a str,
+    write: bool,
+    locks: Vec<&'a str>,
+    stack: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct WarningJson<'a> {
+    kind: &'static str,
+    message: &'a str,
+    sites: Vec<SiteJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct SiteJson<'a> {
+    thread: &'a str,
+    action: &'a str,
+    stack: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct CoverageJson {
+    statements: RatioJson,
+    branches: RatioJson,
+    conditions: RatioJson,
+    multiple_conditions: RatioJson,
+    unreached_lines: BTreeMap<String, Vec<u16>>,
+}
+
+#[derive(Serialize)]
+struct RatioJson {
+    covered: usize,
+    total: usize,
+}
+
+#[derive(Serialize)]
+struct StatsJson {
+    states: u64,
+    transitions: u64,
+    instructions: u64,
+    seconds: f64,
+    search_seconds: f64,
+    last_pass_states: u64,
+    restarts: u32,
+    depth: u32,
+    workers: u32,
+    peak_memory_bytes: Option<u64>,
+}
+
+impl<'a> From<&'a Outcome> for ResultJson<'a> {
+    fn from(outcome: &'a Outcome) -> Self {
+        let Outcome { observations, stats, search, .. } = outcome;
+        let memory_model = match observations.relies_on_sequential_consistency {
+            true => "sequential-consistency",
+            false => "java",
+        };
+        let warnings = (outcome.races_as_warnings().into_iter().map(text::race_warning))
+            .chain(observations.swallowed.iter().map(text::swallowed_warning))
+            .chain(outcome.unconfirmed().iter().map(text::unconfirmed_warning))
+            .chain(outcome.notes.iter().cloned());
+        let accepted = (outcome.accepted.violations.iter())
+            .map(|(found, reason)| AcceptedJson { reason, violation: found.into() });
+        let races = outcome.races().into_iter().map(|race| RaceJson {
+            accepted: outcome.accepted.races.get(&race.location).map(String::as_str),
+            ..race.into()
+        });
+        Self {
+            target: &outcome.target,
+            module: outcome.module.as_deref(),
+            verdict: outcome.verdict().name(),
+            reason: outcome.reason(),
+            replay: search.is_none(),
+            violations: outcome.violations.iter().map(Into::into).collect(),
+            accepted: accepted.collect(),
+            races: races.collect(),
+            outcomes: outcome.lists_outcomes().then_some(&observations.outcomes),
+            memory_model: outcome.is_proof().then_some(memory_model),
+            state_machines: machines::of(outcome),
+            assumptions: outcome.assumptions().map(|(name, _)| name).collect(),
+            warnings: warnings.collect(),
+            unconfirmed: outcome.unconfirmed().iter().map(Into::into).collect(),
+            coverage: outcome.coverage_of_program().map(Into::into),
+            jdk: &outcome.jdk_version,
+            strategy: search.as_ref().map(|search| search.strategy.as_str()),
+            decided_by: outcome.decided_by(),
+            preemption_bound: outcome.preemption_bound(),
+            seed: search.as_ref().map(|search| search.seed),
+            explanation: text::explanation(outcome),
+            stats: StatsJson {
+                states: stats.states,
+                transitions: stats.transitions,
+                instructions: observations.instructions,
+                seconds: outcome.seconds,
+                search_seconds: stats.search_seconds,
+                last_pass_states: stats.last_pass_states,
+                restarts: stats.restarts,
+                depth: stats.depth,
+                workers: stats.workers,
+                peak_memory_bytes: outcome.peak_memory_bytes,
+            },
+        }
+    }
+}
+
+impl<'a> From<&'a Found> for ViolationJson<'a> {
+    fn from(Found { violation, strategy, trace }: &'a Found) -> Self {
+        let throwables =
+            violation.throwables.iter().map(|ThrowableReport { description, stack }| {
+                ThrowableJson { description, stack: frames(stack) }
+            });
+        let threads = violation.threads.iter().map(|thread| ThreadJson {
+            name: &thread.name,
+            daemon: thread.is_daemon,
+            activity: &thread.activity,
+            stack: frames(&thread.stack),
+        });
+        Self {
+            kind: kind_name(violation.kind),
+            message: &violation.message,
+            summary: &violation.explanation.summary,
+            trace: trace.as_ref().map(|file| file.to_string_lossy()),
+            found_by: strategy.as_deref(),
+            steps: violation.steps.len(),
+            preemptions: violation.schedule.preemption_count(),
+            throwables: throwables.collect(),
+            threads: threads.collect(),
+            output: &violation.output,
+        }
+    }
+}
+
+impl<'a> From<&'a Race> for RaceJson<'a> {
+    fn from(race: &'a Race) -> Self {
+        let accesses = race.accesses.each_ref().map(|access| AccessJson {
+            thread: &access.thread,
+            write: access.is_write,
+            locks: access.locks.iter().map(|lock| lock.name.as_str()).collect(),
+            stack: frames(&access.stack),
+        });
+        Self { location: &race.location, accesses, accepted: None }
+    }
+}
+
+impl<'a> From<&'a Warning> for WarningJson<'a> {
+    fn from(Warning { kind, message, sites }: &'a Warning) -> Self {
+        let kind = match kind {
+            WarningKind::UnprotectedAccess => "unprotected-access",
+            WarningKind::LockCycle => "lock-cycle",
+        };
+        let sites = sites.iter().map(|site| SiteJson {
+            thread: &site.thread,
+            action: &site.action,
+            stack: frames(&site.stack),
+        });
+        Self { kind, message, sites: sites.collect() }
+    }
+}
+
+impl From<Coverage> for CoverageJson {
+    fn from(coverage: Coverage) -> Self {
+        let ratio = |Ratio { covered, total }| RatioJson { covered, total };
+        let unreached = coverage.unreached_lines().into_iter();
+        Self {
+            statements: ratio(coverage.statements()),
+            branches: ratio(coverage.branches()),
+            conditions: ratio(coverage.conditions()),
+            multiple_conditions: ratio(coverage.multiple_conditions()),
+            unreached_lines: unreached.map(|(file, lines)| (file.to_owned(), lines)).collect(),
+        }
+    }
+}
+
+fn frames(stack: &[StackFrame]) -> Vec<String> {
+    stack.iter().map(StackFrame::to_string).collect()
+}

@@ -1,0 +1,286 @@
+//! What a check or a replay has found of one target.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use jvm::report::{Assumption, Coverage, Observations, Race, Violation, Warning};
+use jvm::{Races, Semantics, Timeouts};
+use mc_core::Stats;
+use project::Sources;
+
+/// All that is known about one target.
+pub struct Outcome {
+    /// The main class, or the test.
+    pub target: String,
+    /// The module of a Maven or Gradle project that has the test.
+    pub module: Option<String>,
+    pub jdk_version: String,
+    pub semantics: Semantics,
+    /// `None` for a replay.
+    pub search: Option<Search>,
+    pub violations: Vec<Found>,
+    /// What `heddle.toml` has taken out of the violations and the warnings.
+    pub accepted: Accepted,
+    /// Of the violations in order or of a replay, if a page or the debugger needs them.
+    pub recordings: Vec<jvm::inspect::Recording>,
+    pub ending: Ending,
+    pub observations: Observations,
+    /// Only if the search was incomplete, or a report needs it.
+    pub coverage: Option<Coverage>,
+    pub sources: Sources,
+    /// Warnings about the run itself.
+    pub notes: Vec<String>,
+    pub stats: Stats,
+    /// For the whole command.
+    pub seconds: f64,
+    /// Of the whole process.
+    pub peak_memory_bytes: Option<u64>,
+}
+
+/// What was asked of a search, and how far it got.
+#[derive(Clone)]
+pub struct Search {
+    /// The program that replays its traces, as a shell finds it.
+    pub replayer: String,
+    pub strategy: String,
+    /// Whether the strategy was chosen for what it suspects, and not only for its verdict.
+    pub lists_unconfirmed: bool,
+    pub seed: u64,
+    pub lists_outcomes: bool,
+    pub livelocks: bool,
+    /// The strategy that expanded every state.
+    pub exhausted_by: Option<String>,
+    /// It has, and no execution was cut short by a violation.
+    pub has_seen_all: bool,
+    /// The highest that was completed.
+    pub preemption_bound: Option<u32>,
+}
+
+pub struct Found {
+    pub violation: Violation,
+    /// The one that found it. `None` in a replay.
+    pub strategy: Option<String>,
+    /// `None` if it has none, or that could not be written.
+    pub trace: Option<PathBuf>,
+}
+
+/// The findings that the user has declared to be known.
+#[derive(Default)]
+pub struct Accepted {
+    /// Each with its reason.
+    pub violations: Vec<(Found, String)>,
+    /// The reason for each location.
+    pub races: BTreeMap<String, String>,
+}
+
+pub enum Ending {
+    /// Nothing cut the work short, unless a violation did.
+    Complete,
+    /// The test is disabled, or its assumptions fail on every schedule.
+    Skipped,
+    Incomplete(String),
+    Unsupported(String),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verdict {
+    Verified,
+    Accepted,
+    Violation,
+    Unsupported,
+    Incomplete,
+    Skipped,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Verified => "verified",
+            Self::Accepted => "accepted",
+            Self::Violation => "violation",
+            Self::Unsupported => "unsupported",
+            Self::Incomplete => "incomplete",
+            Self::Skipped => "skipped",
+        }
+    }
+
+    /// The first of violation, unsupported and incomplete that any test has earned.
+    pub fn of_suite(outcomes: &[Outcome]) -> Self {
+        let is_earned = |verdict: &Self| outcomes.iter().any(|it| it.verdict() == *verdict);
+        let worst = [Self::Violation, Self::Unsupported, Self::Incomplete];
+        worst.into_iter().find(is_earned).unwrap_or(Self::Verified)
+    }
+}
+
+impl Outcome {
+    pub fn new(target: &str, jdk_version: &str, semantics: Semantics) -> Self {
+        Self {
+            target: target.to_owned(),
+            module: None,
+            jdk_version: jdk_version.to_owned(),
+            semantics,
+            search: None,
+            violations: Vec::new(),
+            accepted: Accepted::default(),
+            recordings: Vec::new(),
+            ending: Ending::Complete,
+            observations: Observations::default(),
+            coverage: None,
+            sources: Sources::default(),
+            notes: Vec::new(),
+            stats: Stats::default(),
+            seconds: 0.0,
+            peak_memory_bytes: None,
+        }
+    }
+
+    /// Makes it speak for the repetitions before it too, which were verified or skipped.
+    pub fn add_earlier_repetitions(&mut self, earlier: Self) {
+        if matches!(self.ending, Ending::Skipped) {
+            self.ending = earlier.ending;
+        }
+        let (ours, theirs) = (&mut self.observations, earlier.observations);
+        ours.outcomes.extend(theirs.outcomes);
+        ours.reachable.extend(theirs.reachable);
+        ours.assumptions.extend(theirs.assumptions);
+        ours.relies_on_sequential_consistency |= theirs.relies_on_sequential_consistency;
+        ours.instructions += theirs.instructions;
+        add_new(&mut ours.races, theirs.races, |it| &it.location);
+        add_new(&mut ours.swallowed, theirs.swallowed, |it| &it.description);
+        add_new(&mut ours.machines, theirs.machines, |it| &it.chart);
+        add_new(&mut ours.warnings, theirs.warnings, |it| &it.message);
+        add_new(&mut self.notes, earlier.notes, |it| it);
+        self.accepted.races.extend(earlier.accepted.races);
+        self.stats.states += earlier.stats.states;
+        self.stats.transitions += earlier.stats.transitions;
+        self.stats.restarts += earlier.stats.restarts;
+        self.stats.last_pass_states =
+            self.stats.last_pass_states.max(earlier.stats.last_pass_states);
+        self.stats.search_seconds += earlier.stats.search_seconds;
+        self.seconds += earlier.seconds;
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        match self.ending {
+            _ if !self.violations.is_empty() => Verdict::Violation,
+            Ending::Complete if !self.accepted.violations.is_empty() => Verdict::Accepted,
+            Ending::Complete => Verdict::Verified,
+            Ending::Skipped => Verdict::Skipped,
+            Ending::Incomplete(_) => Verdict::Incomplete,
+            Ending::Unsupported(_) => Verdict::Unsupported,
+        }
+    }
+
+    /// Whether every schedule was covered and none fails.
+    pub fn is_proof(&self) -> bool {
+        self.search.is_some() && self.verdict() == Verdict::Verified
+    }
+
+    /// Whether its report has a finding, a reason or a warning.
+    pub(crate) fn has_news(&self) -> bool {
+        !matches!(self.verdict(), Verdict::Verified | Verdict::Skipped)
+            || !self.races().is_empty()
+            || !self.observations.machines.is_empty()
+            || !self.observations.swallowed.is_empty()
+            || !self.unconfirmed().is_empty()
+            || !self.notes.is_empty()
+    }
+
+    pub(crate) fn reason(&self) -> Option<&str> {
+        match &self.ending {
+            Ending::Complete | Ending::Skipped => None,
+            Ending::Incomplete(reason) | Ending::Unsupported(reason) => Some(reason),
+        }
+    }
+
+    /// The strategy that found the first violation, or gave the proof.
+    pub(crate) fn decided_by(&self) -> Option<&str> {
+        match self.violations.first() {
+            Some(found) => found.strategy.as_deref(),
+            None => self.search.as_ref()?.exhausted_by.as_deref(),
+        }
+    }
+
+    /// The completed bound of a search that ran out of budget.
+    pub(crate) fn preemption_bound(&self) -> Option<u32> {
+        self.search.as_ref()?.preemption_bound.filter(|_| self.verdict() == Verdict::Incomplete)
+    }
+
+    /// Under `auto`, a verdict settles the matter, and who has watched what is chance.
+    pub(crate) fn unconfirmed(&self) -> &[Warning] {
+        let is_asked_for = self.search.as_ref().is_some_and(|it| it.lists_unconfirmed);
+        if is_asked_for || self.verdict() == Verdict::Incomplete {
+            &self.observations.warnings
+        } else {
+            &[]
+        }
+    }
+
+    /// Other programs in the same folder would only water it down.
+    pub(crate) fn coverage_of_program(&self) -> Option<Coverage> {
+        self.coverage.as_ref().map(Coverage::of_referenced_classes)
+    }
+
+    pub(crate) fn lists_outcomes(&self) -> bool {
+        self.search.as_ref().is_some_and(|search| search.lists_outcomes)
+    }
+
+    pub(crate) fn races(&self) -> Vec<&Race> {
+        if self.semantics.races == Races::Off {
+            return Vec::new();
+        }
+        let mut races: Vec<_> =
+            self.races_as_violations().chain(&self.observations.races).collect();
+        races.extend(self.accepted.violations.iter().filter_map(|it| it.0.violation.race.as_ref()));
+        races.sort_by_key(|race| &race.location);
+        races.dedup_by_key(|race| &race.location);
+        races
+    }
+
+    /// The races that no violation shows already.
+    pub(crate) fn races_as_warnings(&self) -> Vec<&Race> {
+        let mut races = self.races();
+        races.retain(|race| self.races_as_violations().all(|told| told.location != race.location));
+        races.retain(|race| !self.accepted.races.contains_key(&race.location));
+        races
+    }
+
+    fn races_as_violations(&self) -> impl Iterator<Item = &Race> {
+        self.violations.iter().filter_map(|found| found.violation.race.as_ref())
+    }
+
+    /// The name and the wording of each.
+    pub(crate) fn assumptions(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.observations.assumptions.iter().map(|assumption| match assumption {
+            Assumption::IdentityHashes => {
+                ("identity-hashes", "identity hash codes are the same on every run")
+            }
+            Assumption::RandomSeeds => {
+                ("random-seeds", "unseeded random numbers are the same on every run")
+            }
+            Assumption::Clock => ("clock", "the clock is virtual, and the same on every run"),
+            Assumption::WeakReferences => ("weak-references", "weak references are never cleared"),
+            Assumption::WeakCompareAndSet => {
+                ("weak-compare-and-set", "a weak compare-and-set does not fail for no reason")
+            }
+            Assumption::AtomicBlocks => {
+                ("atomic-blocks", "no other thread runs inside Verify.atomic")
+            }
+            Assumption::LateProtocols => {
+                ("late-protocols", "a call that races with a protocol's declaration comes first")
+            }
+            Assumption::TimeoutMode if self.semantics.timeouts == Timeouts::Any => {
+                ("timeouts-any", "a timed wait may expire at any moment (--timeouts any)")
+            }
+            Assumption::TimeoutMode => (
+                "timeouts-last",
+                "a timed wait expires only when nothing else can happen (--timeouts last)",
+            ),
+        })
+    }
+}
+
+fn add_new<T, Key: PartialEq>(known: &mut Vec<T>, mut more: Vec<T>, key: fn(&T) -> &Key) {
+    more.retain(|new| known.iter().all(|old| key(old) != key(new)));
+    known.extend(more);
+}

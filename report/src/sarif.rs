@@ -1,0 +1,221 @@
+//! The findings as SARIF 2.1.0. A search that was cut short is a notification, and no result.
+
+use std::path::{Path, PathBuf};
+
+use jvm::report::{Race, StackFrame, Violation, ViolationKind};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::findings::{is_joining, kind_name};
+use crate::outcome::{Found, Outcome};
+use crate::styled::escape_controls;
+
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const ROOT: &str = "SRCROOT";
+const ESCAPED_IN_PATHS: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+const RULES: [(ViolationKind, &str); 6] = [
+    (ViolationKind::Deadlock, "In some schedule, threads wait for ever."),
+    (ViolationKind::Assertion, "In some schedule, an assertion fails."),
+    (ViolationKind::Exception, "In some schedule, an exception ends a thread."),
+    (ViolationKind::Race, "Two threads access one location with no order, and one writes it."),
+    (ViolationKind::Livelock, "In some schedule, threads move for ever and never finish."),
+    (ViolationKind::Property, "A property that the program states does not hold."),
+];
+
+pub fn render(outcomes: &[Outcome], root: &Path) -> String {
+    let results: Vec<Value> =
+        outcomes.iter().flat_map(|outcome| Findings { outcome, root }.results()).collect();
+    let notifications = outcomes.iter().filter_map(|outcome| {
+        let text = format!("{} was not fully checked: {}", outcome.target, outcome.reason()?);
+        Some(json!({"level": "warning", "message": message(&text)}))
+    });
+    let rules = RULES
+        .map(|(kind, text)| json!({"id": kind_name(kind), "shortDescription": {"text": text}}));
+    let version = env!("CARGO_PKG_VERSION");
+    let run = json!({
+        "tool": {"driver": {"name": "Heddle", "version": version, "rules": rules}},
+        "originalUriBaseIds": {ROOT: {"uri": format!("file://{}", uri(&root.join("")))}},
+        "invocations": [{
+            "executionSuccessful": true,
+            "toolExecutionNotifications": notifications.collect::<Vec<_>>(),
+        }],
+        "results": results,
+    });
+    format!("{:#}\n", json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
+}
+
+struct Findings<'a> {
+    outcome: &'a Outcome,
+    root: &'a Path,
+}
+
+/// What a thread does, and where.
+type Stack<'a> = (String, &'a [StackFrame]);
+
+impl Findings<'_> {
+    fn results(&self) -> Vec<Value> {
+        let Outcome { violations, accepted, .. } = self.outcome;
+        let open = violations.iter().map(|found| self.violation(found, None));
+        let known = accepted.violations.iter().map(|(it, reason)| self.violation(it, Some(reason)));
+        let all_found = violations.iter().chain(accepted.violations.iter().map(|it| &it.0));
+        let told: Vec<&Race> = all_found.filter_map(|it| it.violation.race.as_ref()).collect();
+        let mut races = self.outcome.races();
+        races.retain(|race| told.iter().all(|it| it.location != race.location));
+        let warnings = races.into_iter().map(|race| {
+            let text = format!("data race on {}", race.location);
+            let reason = accepted.races.get(&race.location);
+            let mut result = self.result(ViolationKind::Race, &text, &accesses(race), reason);
+            result["level"] = "warning".into();
+            result
+        });
+        open.chain(known).chain(warnings).collect()
+    }
+
+    fn violation(&self, found: &Found, reason: Option<&String>) -> Value {
+        let Found { violation, trace, .. } = found;
+        let text = format!("{}: {}", kind_name(violation.kind), violation.message);
+        let mut result = self.result(violation.kind, &text, &stacks(violation), reason);
+        result["properties"]["trace"] = json!(trace.as_ref().map(|it| it.to_string_lossy()));
+        let flows = self.thread_flows(violation);
+        if !flows.is_empty() {
+            result["codeFlows"] = json!([{"threadFlows": flows}]);
+        }
+        result
+    }
+
+    fn result(
+        &self,
+        kind: ViolationKind,
+        text: &str,
+        stacks: &[Stack],
+        reason: Option<&String>,
+    ) -> Value {
+        let target = &self.outcome.target;
+        let places: Vec<(&String, &StackFrame)> = (stacks.iter())
+            .filter_map(|(what, stack)| Some((what, stack.iter().find(|it| it.is_user_code)?)))
+            .collect();
+        let mut locations = places.iter().enumerate().map(|(id, (what, frame))| {
+            let mut location = self.location(frame);
+            (location["id"], location["message"]) = (id.into(), message(what));
+            location
+        });
+        let first = locations.next().unwrap_or_else(|| self.location_of_target());
+        let mut stacks: Vec<Value> = stacks.iter().map(|stack| self.stack(stack)).collect();
+        stacks.sort_by_cached_key(Value::to_string);
+        stacks.dedup();
+        // It outlasts moved lines and another schedule.
+        let mut methods: Vec<_> = places.iter().map(|(_, it)| (&it.class, &it.method)).collect();
+        methods.sort();
+        let race = text.split_once("data race on ").map(|it| it.1.split(' ').next());
+        let fingerprint = xxh3_64(format!("{target} {kind:?} {methods:?} {race:?}").as_bytes());
+        let suppressions = reason.map(|it| json!({"kind": "external", "justification": it}));
+        json!({
+            "ruleId": kind_name(kind),
+            "level": "error",
+            "message": message(&format!("{text} (in {target})")),
+            "locations": [first],
+            "relatedLocations": locations.collect::<Vec<_>>(),
+            "stacks": stacks,
+            "partialFingerprints": {"heddle/v1": format!("{fingerprint:016x}")},
+            "suppressions": suppressions.as_slice(),
+            "properties": {"target": target},
+        })
+    }
+
+    fn stack(&self, (what, frames): &Stack) -> Value {
+        let frames = frames.iter().map(|frame| json!({"location": self.location(frame)}));
+        json!({"message": message(what), "frames": frames.collect::<Vec<_>>()})
+    }
+
+    /// The schedule: what each thread does, numbered in the order of all.
+    fn thread_flows(&self, violation: &Violation) -> Vec<Value> {
+        let mut flows = Vec::<(&str, Vec<Value>)>::new();
+        let actions = (violation.steps.iter())
+            .flat_map(|step| step.actions.iter().map(|action| (step.thread.as_str(), action)));
+        for (order, (thread, action)) in actions.enumerate() {
+            let Some(frame) = &action.place else { continue };
+            let mut location = self.location(frame);
+            location["message"] = message(&format!("{thread} {}", action.description));
+            let step = json!({"executionOrder": order + 1, "location": location});
+            match flows.iter_mut().find(|flow| flow.0 == thread) {
+                Some(flow) => flow.1.push(step),
+                None => flows.push((thread, vec![step])),
+            }
+        }
+        flows.into_iter().map(|(id, steps)| json!({"id": id, "locations": steps})).collect()
+    }
+
+    fn location_of_target(&self) -> Value {
+        let target = &self.outcome.target;
+        let (class, method) = target.split_once('#').unwrap_or((target, "main"));
+        let (class, method) = (class.to_owned(), method.to_owned());
+        self.location(&StackFrame { class, method, file: None, line: None, is_user_code: true })
+    }
+
+    fn location(&self, frame: &StackFrame) -> Value {
+        let name = format!("{}.{}", frame.class, frame.method);
+        let mut location =
+            json!({"logicalLocations": [{"fullyQualifiedName": name, "kind": "function"}]});
+        if let Some(artifact) = frame.is_user_code.then(|| self.artifact(frame)).flatten() {
+            let line = frame.line.unwrap_or(1).max(1);
+            location["physicalLocation"] =
+                json!({"artifactLocation": artifact, "region": {"startLine": line}});
+        }
+        location
+    }
+
+    /// If the source is not found, its path below a source folder is the best there is.
+    fn artifact(&self, frame: &StackFrame) -> Option<Value> {
+        let Some(source) = self.outcome.sources.of_frame(frame).filter(|it| !it.is_in_jar) else {
+            let class = PathBuf::from(frame.class.replace('.', "/"));
+            return Some(json!({"uri": uri(&class.with_file_name(frame.file.as_ref()?))}));
+        };
+        let path = source.path.canonicalize().ok()?;
+        Some(match path.strip_prefix(self.root) {
+            Ok(relative) => json!({"uri": uri(relative), "uriBaseId": ROOT}),
+            Err(_) => json!({"uri": format!("file://{}", uri(&path))}),
+        })
+    }
+}
+
+/// The stack that is most to blame comes first.
+fn stacks(violation: &Violation) -> Vec<Stack<'_>> {
+    if let Some(race) = &violation.race {
+        return accesses(race);
+    }
+    if !violation.throwables.is_empty() {
+        return violation
+            .throwables
+            .iter()
+            .map(|it| (it.description.clone(), &*it.stack))
+            .collect();
+    }
+    let mut stacks: Vec<Stack> = (violation.threads.iter())
+        .map(|thread| (format!("{} {}", thread.name, thread.activity), &*thread.stack))
+        .collect();
+    stacks.sort_by_key(|(_, stack)| is_joining(stack));
+    stacks
+}
+
+fn accesses(race: &Race) -> Vec<Stack<'_>> {
+    let accesses = race.accesses.iter().map(|access| {
+        let verb = if access.is_write { "writes" } else { "reads" };
+        (format!("{} {verb} {}", access.thread, race.location), &*access.stack)
+    });
+    accesses.collect()
+}
+
+/// In SARIF, braces mark a placeholder, and `[text](target)` is a link.
+fn message(text: &str) -> Value {
+    let text = escape_controls(text).replace('{', "{{").replace('}', "}}");
+    let may_link = text.contains("](");
+    json!({"text": if may_link { text.replace('[', "\\[").replace(']', "\\]") } else { text }})
+}
+
+fn uri(path: &Path) -> String {
+    percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED_IN_PATHS).to_string()
+}
