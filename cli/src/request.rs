@@ -177,6 +177,6 @@ fn budget(budgets: &Budgets) -> Budget {
         max_states,
         max_depth,
         max_memory: bytes.try_into().ok(),
-        monitor: Some(&crate::progress::GAUGE),
+        monitor: Some(&crate::progress::MONITOR),
     }
 }

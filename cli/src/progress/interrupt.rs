@@ -1,27 +1,30 @@
 //! Ctrl-C: the first ends the searches as a budget would, and the second ends the process.
 
+use mc_core::ProgressMonitor;
+
+/// If it cannot listen, the first Ctrl-C ends the process.
 #[cfg(unix)]
-pub fn listen() {
-    use std::sync::OnceLock;
+pub fn listen(monitor: &'static ProgressMonitor) {
     use std::time::{Duration, Instant};
+
+    use signal_hook::consts::SIGINT;
+    use signal_hook::iterator::Signals;
 
     /// `timeout` and other wrappers pass one interrupt on twice.
     const ECHO: Duration = Duration::from_millis(100);
-    static FIRST: OnceLock<Instant> = OnceLock::new();
 
-    extern "C" fn handle(signal: libc::c_int) {
-        if !super::GAUGE.interrupt() {
-            // Only this call ever sets it, so it cannot block.
-            let _ = FIRST.set(Instant::now());
-        } else if FIRST.get().is_some_and(|first| first.elapsed() > ECHO) {
-            // SAFETY: `_exit` may be called in a signal handler.
-            unsafe { libc::_exit(128 + signal) }
+    // The thread installs the handler itself, so that no signal is caught with nobody to act on it.
+    let _ = std::thread::Builder::new().spawn(|| {
+        let Ok(mut signals) = Signals::new([SIGINT]) else { return };
+        let mut first = None;
+        for signal in signals.forever() {
+            monitor.interrupt();
+            if first.get_or_insert_with(Instant::now).elapsed() > ECHO {
+                signal_hook::low_level::exit(128 + signal);
+            }
         }
-    }
-
-    // SAFETY: the handler takes no lock and allocates nothing.
-    unsafe { libc::signal(libc::SIGINT, handle as extern "C" fn(_) as libc::sighandler_t) };
+    });
 }
 
 #[cfg(not(unix))]
-pub fn listen() {}
+pub fn listen(_: &'static ProgressMonitor) {}

@@ -13,7 +13,7 @@ use crate::output;
 use wording::Snapshot;
 
 /// Every search of this process reports here.
-pub static GAUGE: ProgressMonitor = ProgressMonitor::new();
+pub static MONITOR: ProgressMonitor = ProgressMonitor::new();
 
 static BOARD: Mutex<Board> =
     Mutex::new(Board { searches: Vec::new(), finished: 0, is_suite: false });
@@ -42,7 +42,7 @@ struct Search {
 pub fn of_program<T>(target: &str, budget: Budget, search: impl FnOnce() -> T) -> T {
     static BEGINNING: Once = Once::new();
     BEGINNING.call_once(|| {
-        interrupt::listen();
+        interrupt::listen(&MONITOR);
         // Without this thread the search is silent, and no worse.
         let _ = thread::Builder::new().spawn(keep_showing);
     });
@@ -78,7 +78,7 @@ fn keep_showing() {
         let Some(oldest) = board.searches.first().filter(is_long).filter(|_| now >= due) else {
             continue;
         };
-        let reading = GAUGE.read();
+        let reading = MONITOR.read();
         let line = wording::line(&Snapshot {
             target: &oldest.target,
             tests_done: board.is_suite.then_some(board.finished),
@@ -86,7 +86,7 @@ fn keep_showing() {
             budget: oldest.budget,
             reading,
             rate: (reading.states - states_before) as f64 / (now - shown_at).as_secs_f64(),
-            is_stopping: GAUGE.is_interrupted(),
+            is_stopping: MONITOR.is_interrupted(),
         });
         (states_before, shown_at) = (reading.states, now);
         if is_terminal {

@@ -8,6 +8,8 @@ fn a_log_gets_a_line_and_an_interrupt_gives_the_reports() {
     use std::io::{BufRead, BufReader};
     use std::process::Stdio;
 
+    use rustix::process::{Pid, Signal, kill_process};
+
     let sandbox = Sandbox::new();
     let mut heddle = sandbox.heddle("check");
     heddle.args(["-cp", &crate::CLASSES, "--json", "result.json", "--jobs", "1", "Endless"]);
@@ -15,8 +17,7 @@ fn a_log_gets_a_line_and_an_interrupt_gives_the_reports() {
     let mut child = heddle.spawn().unwrap();
     let (mut log, mut line) = (BufReader::new(child.stderr.take().unwrap()), String::new());
     log.read_line(&mut line).unwrap();
-    // SAFETY: `kill` takes no pointer, and the child has not been waited for.
-    unsafe { libc::kill(child.id() as libc::pid_t, libc::SIGINT) };
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     let output = child.wait_with_output().unwrap();
 
     assert!(line.starts_with("progress: ") && line.ends_with(" left) in Endless\n"), "{line}");
