@@ -20,7 +20,7 @@ pub struct Destination {
     machine_tests: Option<PathBuf>,
 }
 
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq)]
 enum Place {
     Stdout,
     File(PathBuf),
@@ -86,8 +86,10 @@ impl Destination {
     ) -> Result<(), Error> {
         let peak_memory = host::peak_memory();
         outcomes.iter_mut().for_each(|outcome| outcome.peak_memory_bytes = peak_memory);
-        let written = (self.reports.iter())
-            .map(|(format, place)| place.write(&format.render(outcomes, coverage)));
+        let written = self.reports.iter().map(|(format, place)| {
+            tracing::info!(?format, ?place, "writing a report");
+            place.write(&format.render(outcomes, coverage))
+        });
         let exported = self.machine_tests.iter().map(|it| write_machine_tests(it, outcomes));
         written.chain(exported).fold(Ok(()), Result::and).and(self.show(text))
     }
@@ -162,6 +164,7 @@ fn write_machine_test(folder: &Path, machine: &MachineReport) -> Result<(), Erro
             "Heddle did not write {file}, and will not replace it"
         )));
     }
+    tracing::info!(?file, "writing a generated test");
     fs::create_dir_all(file.parent().unwrap_or(folder))
         .and_then(|()| files::write_atomically(&file, test.source.as_bytes()))
         .map_err(|error| Error::file("write", &file, error))

@@ -12,6 +12,7 @@ mod error;
 mod exit;
 mod host;
 mod job;
+mod logging;
 mod options;
 mod output;
 mod plan;

@@ -130,6 +130,8 @@ impl Request {
 
         let written = self.write_traces(violations, setting, outcome);
         self.acceptances.apply(outcome);
+        let (verdict, states) = (outcome.verdict().name(), outcome.stats.states);
+        tracing::info!(verdict, states, "the search has ended");
         if self.wants_page {
             recording::record_violations(outcome, setting);
         }

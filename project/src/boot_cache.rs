@@ -63,21 +63,15 @@ struct Folder {
 impl BootCache for Folder {
     fn read(&self, key: &str) -> Option<Vec<u8>> {
         let (path, id) = self.entry(key);
-        let (mut file, mut content) = (File::open(path).ok()?, Vec::new());
-        file.read_to_end(&mut content).ok()?;
-        let (snapshot, sum) = content.strip_prefix(HEADER)?.split_last_chunk::<16>()?;
-        if *sum != checksum(id, snapshot) {
-            return None;
-        }
-        // Those that were used last are kept.
-        let _ = file.set_modified(SystemTime::now());
-        content.truncate(HEADER.len() + snapshot.len());
-        content.drain(..HEADER.len());
-        Some(content)
+        let snapshot = read_snapshot(&path, id);
+        tracing::debug!(file = ?path, "boot cache {}", if snapshot.is_some() { "hit" } else { "miss" });
+        snapshot
     }
 
     fn write(&self, key: &str, snapshot: &[u8]) {
-        let _ = self.replace(key, snapshot).and_then(|()| self.drop_oldest());
+        if let Err(error) = self.replace(key, snapshot).and_then(|()| self.drop_oldest()) {
+            tracing::warn!(folder = ?self.path, %error, "cannot write to the boot cache");
+        }
     }
 }
 
@@ -109,6 +103,20 @@ impl Folder {
         Ok(())
     }
 }
+
+fn read_snapshot(path: &Path, id: u128) -> Option<Vec<u8>> {
+        let (mut file, mut content) = (File::open(path).ok()?, Vec::new());
+        file.read_to_end(&mut content).ok()?;
+        let (snapshot, sum) = content.strip_prefix(HEADER)?.split_last_chunk::<16>()?;
+        if *sum != checksum(id, snapshot) {
+            return None;
+        }
+        // Those that were used last are kept.
+        let _ = file.set_modified(SystemTime::now());
+        content.truncate(HEADER.len() + snapshot.len());
+        content.drain(..HEADER.len());
+        Some(content)
+    }
 
 /// The user may have named a folder that holds other files too.
 fn is_ours(name: &str) -> bool {

@@ -63,6 +63,7 @@ impl<'a> Discovery<'a> {
         }
         name_suites(&mut tests);
         number_namesakes(&mut tests);
+        tracing::info!(classes = classes.len(), tests = tests.len(), "discovered tests");
         Ok(Self { tests, suite, setting, launcher })
     }
 

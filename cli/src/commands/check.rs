@@ -33,6 +33,7 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let request = Request::new(target, over(&layer)?.checking, &config, workers)?;
     let setting = Setting { options: request.job.check_options.semantics, ..setting.clone() };
     let mut outcome = Outcome::new(target, &setting.jdk.version, setting.options);
+    tracing::info!(program = target, workers, "checking a program");
     let explored =
         crate::progress::of_program(&outcome.target, request.job.search_options.budget, || {
             request.job.explore_program(launch)

@@ -54,6 +54,7 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
         outcome.notes.push(format!("cannot enter {directory}, where the check ran: {error}"));
     }
 
+    tracing::info!(trace = ?options.trace, steps = schedule.step_count(), "replaying");
     let replayed = if options.step || options.html.is_some() {
         let max_steps =
             if options.html.is_some() { MAX_STEPS_IN_HTML } else { debugger::MAX_STEPS };

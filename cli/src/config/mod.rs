@@ -41,7 +41,10 @@ impl Config {
         let here = absolute(".".as_ref())?;
         let nearest = || here.ancestors().map(|it| it.join(FILE_NAME)).find(|it| it.exists());
         match options.config.clone().or_else(nearest).filter(|_| !options.no_config) {
-            Some(file) => file::read(&absolute(&file)?),
+            Some(file) => {
+tracing::debug!(?file, "reading the configuration");
+file::read(&absolute(&file)?)
+}
             None => Ok(Self::default()),
         }
     }

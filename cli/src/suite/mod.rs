@@ -125,6 +125,8 @@ impl Queue<'_, '_> {
         run: TestRun,
         name: &str,
     ) -> Result<(Outcome, Vec<TestNote>), Error> {
+        let _span = tracing::info_span!("test", name).entered();
+        tracing::info!("checking a test");
         let (started, job) = (Instant::now(), &request.job);
         let (explored, notes) = crate::progress::of_test(name, job.search_options.budget, || {
             suite.check(run, &job.check_options, |checker| job.explore_test(checker))

@@ -76,6 +76,7 @@ impl Trace {
     }
 
     pub fn write(mut self, file: &Path) -> Result<(), Error> {
+        tracing::info!(?file, "writing a trace");
         let mut write = || {
             let folder =
                 std::path::absolute(file)?.parent().map(Path::to_owned).unwrap_or_default();

@@ -22,6 +22,7 @@ mod jpf;
 mod library_initialisers;
 mod limits;
 mod linearizability;
+mod logging;
 mod progress;
 mod properties;
 mod protocols;

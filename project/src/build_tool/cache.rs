@@ -41,6 +41,7 @@ struct Files {
     class_path: Stamps,
 }
 
+#[derive(Debug)]
 pub struct Changes {
     /// Any source may now compile to something else.
     pub has_new_settings: bool,

@@ -64,8 +64,10 @@ impl Project {
             let mut changes = cache.changes_since(&known);
             changes.has_new_settings |= build.is_forced;
             if changes.is_empty() {
+                tracing::info!(root = ?self.root, "the last build still holds");
                 return Ok(known.modules);
             }
+            tracing::debug!(?changes, "the last build is out of date");
             if self.tool == Tool::Maven {
                 maven::remove_stale_outputs(
                     &known.modules,
@@ -104,6 +106,8 @@ impl Project {
         let scratch = scratch_folder()?;
         let (log, descriptions) = (scratch.path().join("log"), scratch.path().join("modules"));
         let (name, mut command) = self.command();
+        // The arguments are left out, since they may hold secrets.
+        tracing::info!(tool = name, ?folder, "running the build tool");
         (build.on_start)(&name, folder);
         command.args(arguments).current_dir(folder).stdin(Stdio::null());
         command.env("JAVA_HOME", build.jdk.home()).env("HEDDLE_DESCRIPTIONS", &descriptions);
@@ -119,6 +123,7 @@ impl Project {
                 self.root.display()
             ))
         })?;
+        tracing::info!(%status, "the build tool has ended");
         let log = String::from_utf8_lossy(&fs::read(&log).unwrap_or_default()).into_owned();
         let modules = if status.success() { Module::read_all(&descriptions)? } else { Vec::new() };
         if modules.is_empty() {

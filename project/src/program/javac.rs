@@ -58,7 +58,10 @@ pub fn javac(
     javac.arg("-d").arg(&classes).arg(copy.as_deref().unwrap_or(file)).stdin(Stdio::null());
     let mut named = HashSet::from([file.to_owned()]);
     loop {
+        tracing::info!(?file, "running javac");
+        tracing::debug!(command = ?javac);
         let output = javac.output().map_err(|error| Error::file("start", &program, error))?;
+        tracing::info!(status = %output.status, "javac has ended");
         if output.status.success() {
             return Ok(classes);
         }
