@@ -2,9 +2,10 @@
 
 use clap::ValueEnum;
 
-use crate::session::Session;
-use crate::tools::{Measurement, Search, Tool};
 use crate::{proofs, savings, scaling};
+use crate::goals::{at_least, at_most, geometric_mean};
+use crate::session::{Session, measure, search_of};
+use crate::tools::Tool;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Figure {
@@ -122,33 +123,3 @@ fn auto(session: &mut Session) -> Result<String, String> {
     Ok(format!("{worst:.2}x the time of dfs on {name} {goal}; {mean:.2}x as a geometric mean"))
 }
 
-pub fn measure(session: &mut Session, tool: Tool, words: &str) -> Result<Measurement, String> {
-    let program = session.program(words)?;
-    session.measure(tool, &program)
-}
-
-pub fn search_of(check: Measurement) -> Search {
-    check.search.expect("a check counts its states")
-}
-
-pub fn geometric_mean(values: &[f64]) -> f64 {
-    (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
-}
-
-pub fn at_least(value: f64, goal: f64) -> String {
-    format!("[goal: at least {goal}, {}]", if value >= goal { "met" } else { "MISSED" })
-}
-
-pub fn at_most(value: f64, goal: f64) -> String {
-    format!("[goal: at most {goal}, {}]", if value <= goal { "met" } else { "MISSED" })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_geometric_mean_weighs_ratios_alike() {
-        assert!((geometric_mean(&[0.1, 10.0, 8.0]) - 2.0).abs() < 1e-9);
-    }
-}

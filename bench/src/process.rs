@@ -1,9 +1,15 @@
 //! Runs a command, and measures it from outside, so that every tool is measured alike.
 
+use std::fs::File;
 use std::io::{self, Read, Seek};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, ExitStatus, Stdio};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Instant;
+
+use rustix::process::Signal;
+#[cfg(target_os = "linux")]
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+use wait4::{ResUse, Wait4};
 
 pub struct Finished {
     pub status: ExitStatus,
@@ -18,51 +24,65 @@ pub struct Finished {
 /// The system kills the command once it has had `cpu_seconds` of processor time.
 pub fn run(command: &mut Command, cpu_seconds: u32) -> io::Result<Finished> {
     let mut log = tempfile::tempfile()?;
-    command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?);
-    let limit = libc::rlimit { rlim_cur: cpu_seconds.into(), rlim_max: cpu_seconds.into() };
-    // SAFETY: the closure makes one system call, with a pointer to its own `rlimit`. It neither
-    // allocates nor locks, so it may run between `fork` and `exec`.
-    unsafe { command.pre_exec(move || succeeded(libc::setrlimit(libc::RLIMIT_CPU, &limit))) };
-
     let started = Instant::now();
-    let child = command.spawn()?.id() as libc::pid_t;
-    let mut status = 0;
-    // SAFETY: `rusage` holds only integers, so all zeros is a value of it.
-    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
-    // SAFETY: both pointers are to live locals.
-    succeeded(unsafe { libc::wait4(child, &mut status, 0, &mut usage) })?;
+    let ResUse { status, rusage } = spawn_limited(command, cpu_seconds, &log)?.wait4()?;
     let seconds = started.elapsed().as_secs_f64();
 
     let mut output = Vec::new();
     log.rewind()?;
     log.read_to_end(&mut output)?;
-    let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-    Ok(Finished {
-        status: ExitStatus::from_raw(status),
-        output: String::from_utf8_lossy(&output).into_owned(),
-        seconds,
-        peak_bytes: usage.ru_maxrss as u64 * unit,
-    })
+    let output = String::from_utf8_lossy(&output).into_owned();
+    Ok(Finished { status, output, seconds, peak_bytes: rusage.maxrss })
 }
 
-fn succeeded(result: libc::c_int) -> io::Result<()> {
-    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+impl Finished {
+    /// Whether the system has ended it, for its processor time or for its memory.
+    pub fn was_killed(&self) -> bool {
+        [Signal::KILL, Signal::XCPU].iter().any(|it| self.status.signal() == Some(it.as_raw()))
+    }
 }
 
-/// Keeps this process, and those that it starts, on the core where it runs now.
+fn spawn(command: &mut Command, log: &File) -> io::Result<Child> {
+    command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?).spawn()
+}
+
+#[cfg(target_os = "linux")]
+fn spawn_limited(command: &mut Command, cpu_seconds: u32, log: &File) -> io::Result<Child> {
+    use rustix::process::{Pid, Resource, Rlimit, prlimit};
+
+    let mut child = spawn(command, log)?;
+    let limit = Rlimit { current: Some(cpu_seconds.into()), maximum: Some(cpu_seconds.into()) };
+    if let Err(error) = prlimit(Some(Pid::from_child(&child)), Resource::Cpu, limit) {
+        child.kill()?;
+        child.wait()?;
+        return Err(error.into());
+    }
+    Ok(child)
+}
+
+/// Here a process can limit only itself, so a shell does that and then becomes the command.
+#[cfg(not(target_os = "linux"))]
+fn spawn_limited(command: &mut Command, cpu_seconds: u32, log: &File) -> io::Result<Child> {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("ulimit -t {cpu_seconds} && exec \"$@\""), "sh"]);
+    shell.arg(command.get_program()).args(command.get_args());
+    shell.current_dir(command.get_current_dir().unwrap_or(".".as_ref()));
+    for (name, value) in command.get_envs() {
+        match value {
+            Some(value) => shell.env(name, value),
+            None => shell.env_remove(name),
+        };
+    }
+    spawn(&mut shell, log)
+}
+
+/// Keeps this thread, and the processes that it starts, on the core where it runs now.
 #[cfg(target_os = "linux")]
 pub fn pin_to_one_core() -> Option<usize> {
-    // SAFETY: all zeros is the empty `cpu_set_t`, the core is within it, and the pointer and the
-    // size that the system gets are those of that local.
-    unsafe {
-        let core = usize::try_from(libc::sched_getcpu()).ok()?;
-        if core >= libc::CPU_SETSIZE as usize {
-            return None;
-        }
-        let mut cores: libc::cpu_set_t = std::mem::zeroed();
-        libc::CPU_SET(core, &mut cores);
-        (libc::sched_setaffinity(0, size_of_val(&cores), &cores) == 0).then_some(core)
-    }
+    let core = Some(rustix::thread::sched_getcpu()).filter(|&core| core < CpuSet::MAX_CPU)?;
+    let mut cores = CpuSet::new();
+    cores.set(core);
+    sched_setaffinity(None, &cores).is_ok().then_some(core)
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -70,20 +90,21 @@ pub fn pin_to_one_core() -> Option<usize> {
     None
 }
 
-/// Lets a command use every core that the system allows it, although this process is pinned.
+/// The processes that `work` starts may use every core that the system allows.
 #[cfg(target_os = "linux")]
-pub fn unpin(command: &mut Command) {
-    // SAFETY: a `cpu_set_t` is plain bits. The closure makes one system call, with a pointer to its
-    // own set, so it may run between `fork` and `exec`.
-    unsafe {
-        let cores: libc::cpu_set_t = std::mem::transmute([u8::MAX; size_of::<libc::cpu_set_t>()]);
-        command
-            .pre_exec(move || succeeded(libc::sched_setaffinity(0, size_of_val(&cores), &cores)));
-    }
+pub fn unpinned<T>(work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+    let (pinned, mut all) = (sched_getaffinity(None)?, CpuSet::new());
+    (0..CpuSet::MAX_CPU).for_each(|core| all.set(core));
+    sched_setaffinity(None, &all)?;
+    let result = work();
+    sched_setaffinity(None, &pinned)?;
+    result
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn unpin(_: &mut Command) {}
+pub fn unpinned<T>(work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+    work()
+}
 
 #[cfg(test)]
 mod tests {
@@ -94,6 +115,21 @@ mod tests {
         let script = "echo out; echo err >&2; exit 3";
         let finished = run(Command::new("sh").args(["-c", script]), 60).unwrap();
         assert_eq!((finished.status.code(), finished.output.as_str()), (Some(3), "out\nerr\n"));
-        assert!(finished.peak_bytes > 0);
+        assert!((100 << 10..1 << 30).contains(&finished.peak_bytes), "{}", finished.peak_bytes);
+    }
+
+    #[test]
+    fn a_run_is_killed_at_its_limit() {
+        assert!(run(Command::new("sh").args(["-c", "while :; do :; done"]), 1).unwrap().was_killed());
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_run_is_pinned_unless_it_is_let_go() {
+        let cores = || run(&mut Command::new("nproc"), 60).map(|it| it.output);
+        let all = unpinned(cores).unwrap();
+        pin_to_one_core().unwrap();
+        assert_eq!(unpinned(cores).unwrap(), all);
+        assert_eq!(cores().unwrap(), "1\n");
     }
 }

@@ -1,7 +1,7 @@
 //! How fast Heddle proves, beside JPF.
 
-use crate::figures::{at_least, geometric_mean, measure, search_of};
-use crate::session::Session;
+use crate::goals::{at_least, geometric_mean};
+use crate::session::{measure, search_of, Session};
 use crate::tools::Tool;
 
 /// Textbook programs with threads, which JPF can run.

@@ -1,17 +1,13 @@
 //! What each reduction saves on each program.
 
-use crate::figures::{measure, search_of};
 use crate::proofs::{REALISTIC, TOYS};
-use crate::session::Session;
-use crate::tools::Tool;
+use crate::session::{measure, search_of, Session};
+use crate::tools::{MAX_UNREDUCED_STATES, Tool};
 
 const REDUCTIONS: [&str; 5] =
     ["long-turns", "library-models", "persistent-sets", "symmetry", "sleep-sets"];
 
 const ALL: &str = "long-turns,library-models,persistent-sets,symmetry,sleep-sets";
-
-/// A search without a reduction is stopped here.
-pub const MAX_STATES: u64 = 1_000_000;
 
 /// A Markdown table of the states of the last pass, or its transitions for sleep sets.
 pub fn table(session: &mut Session) -> Result<String, String> {
@@ -31,7 +27,7 @@ pub fn table(session: &mut Session) -> Result<String, String> {
                 "sleep-sets" => search.transitions as f64 / all.transitions as f64,
                 _ => search.stored_states as f64 / all.stored_states as f64,
             };
-            let bound = if search.states >= MAX_STATES { "over " } else { "" };
+            let bound = if search.states >= MAX_UNREDUCED_STATES { "over " } else { "" };
             cells.push(format!("{bound}{ratio:.*}×", usize::from(ratio < 100.0)));
         }
         lines.push(format!("| {} |", cells.join(" | ")));

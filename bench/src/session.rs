@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use test_programs::Case;
 
-use crate::tools::{Measurement, Program, Tool, Tools};
+use crate::tools::{Measurement, Program, Search, Tool, Tools};
 
 /// A run that takes longer is steady enough without repeating.
 const SHORT_RUN_SECONDS: f64 = 3.0;
@@ -55,6 +55,15 @@ impl Session {
         });
         result.clone().map_err(|_| format!("{tool} failed on {}", program.join(" ")))
     }
+}
+
+pub fn measure(session: &mut Session, tool: Tool, words: &str) -> Result<Measurement, String> {
+    let program = session.program(words)?;
+    session.measure(tool, &program)
+}
+
+pub fn search_of(check: Measurement) -> Search {
+    check.search.expect("a check counts its states")
 }
 
 fn median_run(

@@ -1,11 +1,11 @@
 //! A class of tests that start no thread, against JUnit's console launcher under `java -Xint`.
 
-use std::fmt::Write;
 use std::fs;
+use std::fmt::Write;
 use std::process::Command;
 
-use crate::figures::at_most;
 use crate::process;
+use crate::goals::at_most;
 use crate::tools::Tools;
 
 const TESTS: usize = 100;

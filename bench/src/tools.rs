@@ -1,6 +1,5 @@
 //! How each tool is started, and how its answer is read.
 
-use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fmt, fs};
@@ -103,15 +102,19 @@ impl Jpf {
     }
 }
 
+/// A search without a reduction is stopped here.
+pub const MAX_UNREDUCED_STATES: u64 = 1_000_000;
+
 const REPORT: &str = "report.json";
 
 impl Tools {
     pub fn measure(&self, tool: Tool, program: &Program) -> Result<Measurement, String> {
         let mut command = self.command(tool, program)?;
-        let finished = process::run(command.current_dir(&self.scratch), self.cpu_seconds)
-            .map_err(|error| format!("cannot start it: {error}"))?;
+        let mut run = || process::run(command.current_dir(&self.scratch), self.cpu_seconds);
+        let finished = if tool == Tool::TwoJobs { process::unpinned(run) } else { run() };
+        let finished = finished.map_err(|error| format!("cannot start it: {error}"))?;
         let Finished { status, ref output, seconds, peak_bytes } = finished;
-        if matches!(status.signal(), Some(libc::SIGKILL | libc::SIGXCPU)) {
+        if finished.was_killed() {
             return Err(format!("killed after {seconds:.0} s"));
         }
         let reached_budget =
@@ -147,17 +150,10 @@ impl Tools {
         Ok(match tool {
             Tool::Check => heddle(&check),
             Tool::Dfs => heddle(&format!("{check} --strategy dfs")),
-            Tool::Without(reductions) => {
-                let limit = crate::savings::MAX_STATES;
-                heddle(&format!(
-                    "{check} --strategy dfs --without {reductions} --max-states {limit}"
-                ))
-            }
-            Tool::TwoJobs => {
-                let mut command = heddle(&check.replace("--jobs 1", "--jobs 2"));
-                process::unpin(&mut command);
-                command
-            }
+            Tool::Without(reductions) => heddle(&format!(
+                "{check} --strategy dfs --without {reductions} --max-states {MAX_UNREDUCED_STATES}"
+            )),
+            Tool::TwoJobs => heddle(&check.replace("--jobs 1", "--jobs 2")),
             Tool::Store(states) => {
                 heddle(&format!("{check} --strategy bfs --no-reduction --max-states {states}"))
             }

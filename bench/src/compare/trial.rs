@@ -41,7 +41,7 @@ impl Trials {
         seconds: u32,
     ) -> Result<Self, String> {
         let jdk = Jdk::locate(None).map_err(|error| error.0)?;
-        let heddle = crate::find_heddle(heddle)?;
+        let heddle = crate::binary::find_heddle(heddle)?;
         let scratch =
             tempfile::tempdir().map_err(|error| format!("no temporary folder: {error}"))?;
         Ok(Self { heddle, jdk, scratch, seeds, states, seconds })
