@@ -2,10 +2,10 @@
 
 use clap::ValueEnum;
 
-use crate::{proofs, savings, scaling};
 use crate::goals::{at_least, at_most, geometric_mean};
 use crate::session::{Session, measure, search_of};
 use crate::tools::Tool;
+use crate::{proofs, savings, scaling};
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Figure {
@@ -122,4 +122,3 @@ fn auto(session: &mut Session) -> Result<String, String> {
     let goal = at_most(*worst, 2.0);
     Ok(format!("{worst:.2}x the time of dfs on {name} {goal}; {mean:.2}x as a geometric mean"))
 }
-

@@ -129,4 +129,3 @@ fn benchmark(mut options: Options) -> Result<bool, String> {
     }
     Ok(!session.heddle_failed())
 }
-

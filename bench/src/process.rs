@@ -120,7 +120,9 @@ mod tests {
 
     #[test]
     fn a_run_is_killed_at_its_limit() {
-        assert!(run(Command::new("sh").args(["-c", "while :; do :; done"]), 1).unwrap().was_killed());
+        assert!(
+            run(Command::new("sh").args(["-c", "while :; do :; done"]), 1).unwrap().was_killed()
+        );
     }
 
     #[test]

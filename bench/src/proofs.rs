@@ -1,7 +1,7 @@
 //! How fast Heddle proves, beside JPF.
 
 use crate::goals::{at_least, geometric_mean};
-use crate::session::{measure, search_of, Session};
+use crate::session::{Session, measure, search_of};
 use crate::tools::Tool;
 
 /// Textbook programs with threads, which JPF can run.

@@ -1,7 +1,7 @@
 //! What each reduction saves on each program.
 
 use crate::proofs::{REALISTIC, TOYS};
-use crate::session::{measure, search_of, Session};
+use crate::session::{Session, measure, search_of};
 use crate::tools::{MAX_UNREDUCED_STATES, Tool};
 
 const REDUCTIONS: [&str; 5] =

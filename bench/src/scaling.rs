@@ -1,7 +1,7 @@
 //! How a search scales with cores and with states.
 
 use crate::goals::{at_least, at_most};
-use crate::session::{measure, search_of, Session};
+use crate::session::{Session, measure, search_of};
 use crate::tools::Tool;
 
 /// Ever larger, so that one of them takes long enough on any machine.

@@ -1,11 +1,11 @@
 //! A class of tests that start no thread, against JUnit's console launcher under `java -Xint`.
 
-use std::fs;
 use std::fmt::Write;
+use std::fs;
 use std::process::Command;
 
-use crate::process;
 use crate::goals::at_most;
+use crate::process;
 use crate::tools::Tools;
 
 const TESTS: usize = 100;

@@ -77,14 +77,15 @@ fn lowest_cgroup_limit(groups: &str, mount: &Path) -> Option<u64> {
 
 #[cfg(unix)]
 mod system {
+    use std::process::Command;
+
     use nix::sys::resource::{UsageWho, getrusage};
     use rustix::process::{Resource, getrlimit};
 
-    #[allow(unsafe_code, reason = "neither rustix nor nix offers this on macOS")]
+    /// For macOS, which has no `/proc`. Neither rustix nor nix offers the system call.
     pub fn physical_memory() -> Option<u64> {
-        // SAFETY: `sysconf` takes no pointer and has no precondition.
-        let read = |name| u64::try_from(unsafe { libc::sysconf(name) }).ok();
-        read(libc::_SC_PHYS_PAGES)?.checked_mul(read(libc::_SC_PAGESIZE)?)
+        let answer = Command::new("/usr/sbin/sysctl").args(["-n", "hw.memsize"]).output().ok()?;
+        str::from_utf8(&answer.stdout).ok()?.trim().parse().ok()
     }
 
     pub fn address_space_limit() -> Option<u64> {

@@ -3,7 +3,7 @@
 //!
 //! It must not know how a program is built, how it is run, or how a finding is worded.
 
-#![deny(unsafe_code)]
+#![forbid(unsafe_code)]
 
 mod commands;
 mod config;

@@ -31,15 +31,14 @@ fn parse_filter(text: &str) -> Option<Targets> {
     let is_module = |name: &str| {
         !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || "_:".contains(it))
     };
-    let level = |name: &str| Some(name.trim()).filter(|it| !it.is_empty())?.parse::<LevelFilter>().ok();
-    text.split(',').try_fold(Targets::new(), |filter, directive| {
-        match directive.split_once('=') {
-            None => Some(filter.with_default(level(directive)?)),
-            Some((module, name)) if is_module(module.trim()) => {
-                Some(filter.with_target(module.trim(), level(name)?))
-            }
-            Some(_) => None,
+    let level =
+        |name: &str| Some(name.trim()).filter(|it| !it.is_empty())?.parse::<LevelFilter>().ok();
+    text.split(',').try_fold(Targets::new(), |filter, directive| match directive.split_once('=') {
+        None => Some(filter.with_default(level(directive)?)),
+        Some((module, name)) if is_module(module.trim()) => {
+            Some(filter.with_target(module.trim(), level(name)?))
         }
+        Some(_) => None,
     })
 }
 

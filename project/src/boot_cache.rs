@@ -105,18 +105,18 @@ impl Folder {
 }
 
 fn read_snapshot(path: &Path, id: u128) -> Option<Vec<u8>> {
-        let (mut file, mut content) = (File::open(path).ok()?, Vec::new());
-        file.read_to_end(&mut content).ok()?;
-        let (snapshot, sum) = content.strip_prefix(HEADER)?.split_last_chunk::<16>()?;
-        if *sum != checksum(id, snapshot) {
-            return None;
-        }
-        // Those that were used last are kept.
-        let _ = file.set_modified(SystemTime::now());
-        content.truncate(HEADER.len() + snapshot.len());
-        content.drain(..HEADER.len());
-        Some(content)
+    let (mut file, mut content) = (File::open(path).ok()?, Vec::new());
+    file.read_to_end(&mut content).ok()?;
+    let (snapshot, sum) = content.strip_prefix(HEADER)?.split_last_chunk::<16>()?;
+    if *sum != checksum(id, snapshot) {
+        return None;
     }
+    // Those that were used last are kept.
+    let _ = file.set_modified(SystemTime::now());
+    content.truncate(HEADER.len() + snapshot.len());
+    content.drain(..HEADER.len());
+    Some(content)
+}
 
 /// The user may have named a folder that holds other files too.
 fn is_ours(name: &str) -> bool {

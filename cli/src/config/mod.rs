@@ -42,9 +42,9 @@ impl Config {
         let nearest = || here.ancestors().map(|it| it.join(FILE_NAME)).find(|it| it.exists());
         match options.config.clone().or_else(nearest).filter(|_| !options.no_config) {
             Some(file) => {
-tracing::debug!(?file, "reading the configuration");
-file::read(&absolute(&file)?)
-}
+                tracing::debug!(?file, "reading the configuration");
+                file::read(&absolute(&file)?)
+            }
             None => Ok(Self::default()),
         }
     }

@@ -46,7 +46,11 @@ impl Sandbox {
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.0).env_remove("CLASSPATH").env_remove("HEDDLE_LOG").stdin(Stdio::null());
+        command
+            .current_dir(&self.0)
+            .env_remove("CLASSPATH")
+            .env_remove("HEDDLE_LOG")
+            .stdin(Stdio::null());
         command.env("HEDDLE_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command
     }
