@@ -31,6 +31,13 @@ pub(crate) fn write_file(file: &Path, content: impl AsRef<[u8]>) -> Result<(), E
         .map_err(|error| Error::file("write", file, error))
 }
 
+/// Each class comes with its internal name.
+pub(crate) fn write_classes(folder: &Path, classes: &[(&str, &[u8])]) -> Result<(), Error> {
+    classes
+        .iter()
+        .try_for_each(|(name, bytes)| write_file(&folder.join(format!("{name}.class")), bytes))
+}
+
 /// A reader sees the old content or the new, and never a part.
 pub fn write_atomically(file: &Path, content: &[u8]) -> io::Result<()> {
     let is_stream = STREAMS.iter().any(|stream| file.starts_with(stream));
@@ -61,4 +68,14 @@ fn replace(file: &Path, content: &[u8]) -> io::Result<()> {
     }
     unfinished.persist(file)?;
     Ok(())
+}
+
+/// The folder from which `place` leads to `file`, if there is one.
+pub(crate) fn root_above(file: &Path, place: &Path) -> Option<PathBuf> {
+    let root_of = |file: PathBuf| {
+        let root = file.ancestors().nth(place.components().count())?;
+        file.ends_with(place).then(|| root.to_owned())
+    };
+    // The second try sees through `..` and links.
+    root_of(file.to_owned()).or_else(|| root_of(file.canonicalize().ok()?))
 }

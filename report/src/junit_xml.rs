@@ -59,7 +59,7 @@ struct Trouble<'a> {
 
 impl<'a> Case<'a> {
     fn new(outcome: &'a Outcome) -> Self {
-        let (class, name) = outcome.target.split_once('#').unwrap_or((&outcome.target, "main"));
+        let (class, name) = outcome.class_and_method();
         Self { class, name, trouble: Trouble::of(outcome), outcome }
     }
 

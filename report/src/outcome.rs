@@ -176,6 +176,11 @@ impl Outcome {
         self.search.is_some() && self.verdict() == Verdict::Verified
     }
 
+    /// Those of the test, or the main class and `main`.
+    pub(crate) fn class_and_method(&self) -> (&str, &str) {
+        self.target.split_once('#').unwrap_or((&self.target, "main"))
+    }
+
     /// Whether its report has a finding, a reason or a warning.
     pub(crate) fn has_news(&self) -> bool {
         !matches!(self.verdict(), Verdict::Verified | Verdict::Skipped)

@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::findings::{is_joining, kind_name};
 use crate::outcome::{Found, Outcome};
 use crate::styled::escape_controls;
+use crate::text::race_warning;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -66,7 +67,7 @@ impl Findings<'_> {
         let mut races = self.outcome.races();
         races.retain(|race| told.iter().all(|it| it.location != race.location));
         let warnings = races.into_iter().map(|race| {
-            let text = format!("data race on {}", race.location);
+            let text = race_warning(race);
             let reason = accepted.races.get(&race.location);
             let mut result = self.result(ViolationKind::Race, &text, &accesses(race), reason);
             result["level"] = "warning".into();
@@ -150,8 +151,7 @@ impl Findings<'_> {
     }
 
     fn location_of_target(&self) -> Value {
-        let target = &self.outcome.target;
-        let (class, method) = target.split_once('#').unwrap_or((target, "main"));
+        let (class, method) = self.outcome.class_and_method();
         let (class, method) = (class.to_owned(), method.to_owned());
         self.location(&StackFrame { class, method, file: None, line: None, is_user_code: true })
     }

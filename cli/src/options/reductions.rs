@@ -15,7 +15,8 @@ pub struct ReductionOptions {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Reduction {
-    LongTurns,
+    #[value(name = "long-turns")]
+    LongTransitions,
     LibraryModels,
     SleepSets,
     PersistentSets,
@@ -26,7 +27,7 @@ impl ReductionOptions {
     pub fn chosen(&self) -> Reductions {
         let is_on = |reduction| !self.no_reduction && !self.without.contains(&reduction);
         Reductions {
-            long_turns: is_on(Reduction::LongTurns),
+            long_turns: is_on(Reduction::LongTransitions),
             library_models: is_on(Reduction::LibraryModels),
             sleep_sets: is_on(Reduction::SleepSets),
             persistent_sets: is_on(Reduction::PersistentSets),

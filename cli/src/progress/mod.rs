@@ -78,17 +78,17 @@ fn keep_showing() {
         let Some(oldest) = board.searches.first().filter(is_long).filter(|_| now >= due) else {
             continue;
         };
-        let reading = MONITOR.read();
+        let usage = MONITOR.read();
         let line = wording::line(&Snapshot {
             target: &oldest.target,
             tests_done: board.is_suite.then_some(board.finished),
             elapsed: oldest.started.elapsed(),
             budget: oldest.budget,
-            reading,
-            rate: (reading.states - states_before) as f64 / (now - shown_at).as_secs_f64(),
+            usage,
+            rate: (usage.states - states_before) as f64 / (now - shown_at).as_secs_f64(),
             is_stopping: MONITOR.is_interrupted(),
         });
-        (states_before, shown_at) = (reading.states, now);
+        (states_before, shown_at) = (usage.states, now);
         if is_terminal {
             output::show_status(&line);
             due = now + TICK * 3 / 2;

@@ -8,11 +8,11 @@ use report::{count, grouped};
 pub struct Snapshot<'a> {
     /// The program, or the test that has run for longest.
     pub target: &'a str,
-    /// `None` unless this is a suite, whose tests all count in `reading` and `rate`.
+    /// `None` unless this is a suite, whose tests all count in `usage` and `rate`.
     pub tests_done: Option<u64>,
     pub elapsed: Duration,
     pub budget: Budget,
-    pub reading: Usage,
+    pub usage: Usage,
     /// In states a second.
     pub rate: f64,
     pub is_stopping: bool,
@@ -20,7 +20,7 @@ pub struct Snapshot<'a> {
 
 /// The name comes last, where a narrow terminal cuts the line.
 pub fn line(snapshot: &Snapshot<'_>) -> String {
-    let &Snapshot { target, tests_done, elapsed, budget, reading, rate, is_stopping } = snapshot;
+    let &Snapshot { target, tests_done, elapsed, budget, usage, rate, is_stopping } = snapshot;
     if is_stopping {
         return "stopping, to write the reports; Ctrl-C again quits at once".to_owned();
     }
@@ -36,11 +36,11 @@ pub fn line(snapshot: &Snapshot<'_>) -> String {
     format!(
         "{}{}{} states, {}/s, depth {}, {}{} MiB, {}{} in {target}",
         done.unwrap_or_default(),
-        grouped(reading.states),
+        grouped(usage.states),
         of(max_states.map(grouped)),
         grouped(rate as u64),
-        grouped(reading.depth.into()),
-        mebibytes(reading.bytes),
+        grouped(usage.depth.into()),
+        mebibytes(usage.bytes),
         of(max_memory.map(mebibytes)),
         clock(elapsed),
         left.unwrap_or_default(),
@@ -74,7 +74,7 @@ mod tests {
                 max_memory: Some(2 << 30),
                 ..Budget::default()
             },
-            reading: Usage { states: 1_234_567, depth: 42, bytes: 300 << 20 },
+            usage: Usage { states: 1_234_567, depth: 42, bytes: 300 << 20 },
             rate: 16_460.9,
             is_stopping: false,
         };

@@ -8,6 +8,7 @@ use report::{Page, count};
 
 use super::Session;
 use super::expression::Address;
+use super::wording::is_class;
 use crate::command::{Direction, Refusal};
 
 #[derive(Default)]
@@ -139,10 +140,4 @@ fn is_in_unit(method: &StackFrame, unit: &str) -> bool {
 
 fn outer(method: &StackFrame) -> &str {
     method.class.split('$').next().unwrap_or_default()
-}
-
-/// Whether `name` is a binary name or an end of it, with dots or dollars before nested classes.
-pub(super) fn is_class(binary_name: &str, name: &str) -> bool {
-    let dotted = |name: &str| format!(".{}", name.replace('$', "."));
-    dotted(binary_name).ends_with(&dotted(name))
 }

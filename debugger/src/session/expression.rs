@@ -5,7 +5,7 @@ use jvm::inspect::{
 };
 
 use super::Session;
-use super::breakpoints::is_class;
+use super::wording::is_class;
 use crate::command::Refusal;
 
 /// A cell, by its position in its frame or its object.

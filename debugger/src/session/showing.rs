@@ -47,13 +47,7 @@ impl<'a> Session<'a> {
             match (*object.holder.at(from), *object.holder.at(now)) {
                 (old, new) if old == new => {}
                 (_, None) => lines.push(format!("{} is free", self.title(id))),
-                (_, new) => {
-                    lines.push(format!(
-                        "{} is held by {}",
-                        self.title(id),
-                        self.names(new.into_iter())
-                    ));
-                }
+                (_, Some(new)) => lines.push(self.holding(id, new)),
             }
         }
         lines.iter_mut().for_each(|line| line.insert_str(0, "* "));
@@ -197,12 +191,8 @@ impl<'a> Session<'a> {
             let waiting = waiters.iter().filter(|it| it.0 == id).map(|it| it.1);
             let waiting: Vec<_> =
                 waiting.map(|it| format!("  {}", self.thread_heading(it))).collect();
-            if holder.is_some() {
-                lines.push(format!(
-                    "{} is held by {}",
-                    self.title(id),
-                    self.names(holder.into_iter())
-                ));
+            if let Some(holder) = holder {
+                lines.push(self.holding(id, holder));
             } else if !waiting.is_empty() {
                 lines.push(self.title(id));
             }

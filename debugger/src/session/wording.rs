@@ -69,6 +69,10 @@ impl Session<'_> {
         }
     }
 
+    pub(super) fn holding(&self, id: ObjectId, holder: ThreadId) -> String {
+        format!("{} is held by {}", self.title(id), self.recording.threads[holder].name)
+    }
+
     /// Such as `show.left`.
     pub(super) fn path(&self, id: ObjectId, key: &Key) -> String {
         let object = &self.recording.objects[id];
@@ -97,7 +101,7 @@ impl Session<'_> {
         }
     }
 
-    pub(super) fn names(&self, threads: impl Iterator<Item = ThreadId>) -> String {
+    fn names(&self, threads: impl Iterator<Item = ThreadId>) -> String {
         Vec::from_iter(threads.map(|id| self.recording.threads[id].name.as_str())).join(" and ")
     }
 
@@ -110,4 +114,10 @@ impl Session<'_> {
             None => format!("{name} in library code"),
         }
     }
+}
+
+/// Whether `name` is a binary name or an end of it, with dots or dollars before nested classes.
+pub(super) fn is_class(binary_name: &str, name: &str) -> bool {
+    let dotted = |name: &str| format!(".{}", name.replace('$', "."));
+    dotted(binary_name).ends_with(&dotted(name))
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::module::{SourceFolder, class_files_of};
 use super::{Build, Failed, Module, Project, Tool};
 use crate::error::Error;
-use crate::files::{scratch_folder, write_file};
+use crate::files::{scratch_folder, write_classes, write_file};
 use crate::stamps::{self, Stamps};
 
 pub static EXTENSION: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/maven_extension.rs"));
@@ -75,9 +75,7 @@ fn describe(project: &Project, build: &Build) -> Result<Vec<Module>, Error> {
     let Project { root, scope, .. } = project;
     let extension = scratch_folder()?;
     write_file(&extension.path().join("META-INF/plexus/components.xml"), COMPONENTS)?;
-    for (name, bytes) in EXTENSION {
-        write_file(&extension.path().join(format!("{name}.class")), bytes)?;
-    }
+    write_classes(extension.path(), EXTENSION)?;
     let ask = |folder: &Path, choice: &[&str]| {
         let class_path = format!("-Dmaven.ext.class.path={}", extension.path().display());
         let own = ["--batch-mode", "--quiet", &class_path, "process-test-classes"];

@@ -11,7 +11,7 @@ use jvm::Environment;
 
 use super::neighbours;
 use crate::error::Error;
-use crate::files::write_file;
+use crate::files::{write_classes, write_file};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -87,9 +87,7 @@ pub fn javac(
 /// Returns a folder with the Java API, so that a source needs no jar for it.
 fn write_api(scratch: &Path) -> Result<PathBuf, Error> {
     let folder = scratch.join("api");
-    for (name, bytes) in runtime_stubs::API_CLASSES {
-        write_file(&folder.join(format!("{name}.class")), bytes)?;
-    }
+    write_classes(&folder, runtime_stubs::API_CLASSES)?;
     Ok(folder)
 }
 

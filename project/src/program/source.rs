@@ -3,16 +3,24 @@
 use std::path::{Path, PathBuf};
 
 use classpath::Jdk;
+use tempfile::TempDir;
 
 use super::javac::javac;
 use super::outline::Outline;
-use super::target::{Resolved, root_above};
 use crate::classes::read_class;
 use crate::error::Error;
-use crate::files::scratch_folder;
+use crate::files::{root_above, scratch_folder};
+
+pub struct Compiled {
+    /// A binary name.
+    pub main_class: String,
+    /// A folder in `scratch`.
+    pub classes: PathBuf,
+    pub scratch: TempDir,
+}
 
 /// Compiles `file`, and the sources near it that it uses, into a temporary folder.
-pub fn compile(file: &Path, jdk: &Jdk, class_path: &[PathBuf]) -> Result<Resolved, Error> {
+pub fn compile(file: &Path, jdk: &Jdk, class_path: &[PathBuf]) -> Result<Compiled, Error> {
     let outline = Outline::read(file).map_err(|error| Error::file("read", file, error))?;
     let package: PathBuf = outline.package.iter().collect();
     let name = file.file_name().unwrap_or_default();
@@ -22,7 +30,7 @@ pub fn compile(file: &Path, jdk: &Jdk, class_path: &[PathBuf]) -> Result<Resolve
     let scratch = scratch_folder()?;
     let classes = javac(jdk, file, &root, class_path, scratch.path())?;
     let main_class = main_class(file, &outline.classes, &classes.join(package))?;
-    Ok(Resolved { main_class, entry: Some(classes), _compiled: Some(scratch) })
+    Ok(Compiled { main_class, classes, scratch })
 }
 
 /// The class that is named like the file, unless only another top-level class has a `main`.

@@ -7,10 +7,10 @@ use classpath::Jdk;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use super::source;
+use super::source::{self, Compiled};
 use crate::classes::read_class;
 use crate::error::Error;
-use crate::files::absolute;
+use crate::files::{absolute, root_above};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -57,12 +57,12 @@ impl Target {
             Self::Class(name) => {
                 Resolved { main_class: name.clone(), entry: None, _compiled: None }
             }
-            Self::Source(file) => source::compile(file, jdk, class_path)?,
+            Self::Source(file) => source::compile(file, jdk, class_path)?.into(),
             Self::Tests(file) => {
                 let main_class = runtime_stubs::TEST_DRIVER.to_owned();
                 match file {
                     Some(file) => {
-                        Resolved { main_class, ..source::compile(file, jdk, class_path)? }
+                        Resolved { main_class, ..source::compile(file, jdk, class_path)?.into() }
                     }
                     None => Resolved { main_class, entry: None, _compiled: None },
                 }
@@ -74,6 +74,12 @@ impl Target {
                 _compiled: None,
             },
         })
+    }
+}
+
+impl From<Compiled> for Resolved {
+    fn from(Compiled { main_class, classes, scratch }: Compiled) -> Self {
+        Self { main_class, entry: Some(classes), _compiled: Some(scratch) }
     }
 }
 
@@ -89,16 +95,6 @@ pub fn resolve_class_file(file: &Path) -> Result<Resolved, Error> {
         ))
     })?;
     Ok(Resolved { main_class, entry: Some(root), _compiled: None })
-}
-
-/// The folder from which `place` leads to `file`, if there is one.
-pub fn root_above(file: &Path, place: &Path) -> Option<PathBuf> {
-    let root_of = |file: PathBuf| {
-        let root = file.ancestors().nth(place.components().count())?;
-        file.ends_with(place).then(|| root.to_owned())
-    };
-    // The second try sees through `..` and links.
-    root_of(file.to_owned()).or_else(|| root_of(file.canonicalize().ok()?))
 }
 
 #[cfg(test)]
