@@ -60,6 +60,22 @@ fn findings_do_not_depend_on_the_workers() {
 }
 
 #[test]
+fn further_workers_tell_symmetric_threads_apart_as_the_first_does() {
+    for program in ["JoinsOneOfTwins", "JoinsTwinsOutOfOrder"] {
+        let run = |options: &str| {
+            check(&Sandbox::new(), &CLASSES, &format!("--outcomes {options} {program}"))
+        };
+        let plain = run("--strategy dfs --jobs 1 --without symmetry");
+        assert_eq!(plain["verdict"], "verified", "{program}");
+        let shared = run("--strategy dfs --jobs 3");
+        assert!(shared["stats"]["workers"].as_u64() > Some(1), "{program} ran on one thread");
+        assert_eq!(findings(&shared), findings(&plain), "{program}");
+        let states = |result: &Value| result["stats"]["states"].as_u64().unwrap();
+        assert!(states(&shared) < states(&plain), "{program} gains nothing from symmetry");
+    }
+}
+
+#[test]
 fn workers_store_each_state_once() {
     let classes = common::classes(&test_programs::cases("bench").unwrap(), None);
     let run = |options: &str| {

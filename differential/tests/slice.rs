@@ -13,13 +13,3 @@ fn all_reductions_agree_on_generated_programs() {
     let finished = || tally.agreements.values().copied();
     assert!(finished().min() > Some(0) && finished().max() > Some(PROGRAMS / 2), "{tally:?}");
 }
-
-/// In these, a worker that does not know of symmetry makes `main` join the wrong thread.
-#[test]
-fn further_workers_heed_folded_states() {
-    let mut tally = Tally::new(1);
-    tally.add(167..168).unwrap();
-    tally.add(173..174).unwrap();
-    assert!(tally.disagreements.is_empty(), "{tally:?}");
-    assert_eq!(tally.agreements["bfs with 3 jobs"], 2);
-}
