@@ -1,70 +1,23 @@
-//! The text that explains a violation. `test-programs/reports` holds whole reports, which
-//! `UPDATE_SNAPSHOTS=1` writes anew.
+//! How a report copes with its surroundings. The snapshots in `test-programs` hold whole reports.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use test_programs::Case;
 
-use crate::{CLASSES, Finished, Sandbox, common, finish};
-
-const SNAPSHOTS: [&str; 9] = [
-    "monitors/LockOrder",
-    "monitors/RemoteAgent",
-    "concurrent/MapCheckThenAct",
-    "concurrent/PoolStarvation",
-    "concurrent/MissingUnlockOnException",
-    "monitors/ClassInitCycle",
-    "monitors/Philosophers",
-    "races/RaceAsError",
-    "livelock/SpinOnSkippedFlag",
-];
-
-static CASES: LazyLock<(Vec<Case>, String)> = LazyLock::new(|| {
-    let read = |name| Case::read(programs().join(format!("{name}.java"))).unwrap();
-    let cases = SNAPSHOTS.map(read).to_vec();
-    let classes = common::classes(&cases, None);
-    (cases, classes)
-});
+use crate::{CLASSES, Sandbox, common, finish};
 
 fn programs() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../test-programs").canonicalize().unwrap()
 }
 
-/// Without the command that replays it and the figures.
-fn explanation(finished: &Finished) -> &str {
-    finished.exits(1).stdout.split("\nReplay it with:").next().unwrap()
-}
-
-#[test]
-fn reports_match_their_snapshots_and_replays_tell_the_same() {
-    let (cases, classes) = &*CASES;
-    for case in cases {
-        let (sandbox, name) = (Sandbox::new(), &case.name);
-        sandbox.write(&format!("{name}.java"), fs::read(&case.source).unwrap());
-        let mut check = sandbox.heddle("check");
-        check.args(["-cp", classes, "--strategy", "preemption-bound"]).args(&case.options);
-        let check = finish(check.args([name, "--"]).args(&case.arguments));
-        let report = explanation(&check);
-
-        let snapshot = programs().join(format!("reports/{name}.txt"));
-        if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
-            fs::write(&snapshot, report).unwrap();
-        }
-        assert_eq!(report, fs::read_to_string(snapshot).unwrap(), "\n{report}");
-        assert!(check.stdout.lines().count() <= 60, "{}", check.stdout);
-        let files = report.split([' ', '\n']).filter_map(|word| word.split_once(".java:"));
-        assert!(files.into_iter().all(|(file, _)| file == name), "{report}");
-        sandbox.call(&format!("replay heddle-out/{name}.trace.json")).exits(1).prints(report);
-    }
-}
-
 #[test]
 fn shrinking_takes_out_the_preemptions_of_a_random_walk() {
+    let case = Case::read(programs().join("monitors/Philosophers.java")).unwrap();
+    let classes = common::classes(&[case], None);
     let preemptions = |option: &str| {
         let words =
-            format!("-cp {} --strategy random-walk --seed 1 {option} Philosophers -- 6", CASES.1);
+            format!("-cp {classes} --strategy random-walk --seed 1 {option} Philosophers -- 6");
         let sandbox = Sandbox::new();
         let (_, result) = sandbox.result("check", &words.split_whitespace().collect::<Vec<_>>());
         sandbox.assert_replays(&result, &result["violations"][0]);

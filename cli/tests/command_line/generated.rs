@@ -2,9 +2,11 @@
 
 use heddle_differential::sequential::{Comparison, Way};
 
+use crate::common::HEDDLE;
+
 #[test]
 fn generated_programs_behave_as_on_hotspot() {
-    let mut comparison = Comparison::new(env!("CARGO_BIN_EXE_heddle").as_ref()).unwrap();
+    let mut comparison = Comparison::new(HEDDLE.as_str().as_ref()).unwrap();
     let complaints: Vec<_> =
         comparison.add(0..15).unwrap().iter().map(ToString::to_string).collect();
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));

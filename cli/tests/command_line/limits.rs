@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use classfile::access::PUBLIC;
 use classfile::assemble::ClassBuilder;
 
+use crate::common::HEDDLE;
 use crate::{CLASSES, Sandbox, finish};
 
 #[test]
@@ -87,7 +88,7 @@ fn a_write_that_fails_halfway_leaves_the_old_file() {
     // No file may grow beyond 512 bytes.
     let script = r#"trap "" XFSZ; ulimit -f 1; exec "$@" >/dev/null"#;
     let mut shell = sandbox.command("sh");
-    shell.args(["-c", script, "sh", env!("CARGO_BIN_EXE_heddle"), "check", "-cp", &CLASSES]);
+    shell.args(["-c", script, "sh", HEDDLE.as_str(), "check", "-cp", &CLASSES]);
     shell.args(["--trace-dir", "out", "--json", files[1], "--html", files[2], "Embrace"]);
     finish(&mut shell).exits(2).complains("cannot write");
     for file in files {

@@ -1,4 +1,4 @@
-//! `heddle.Linearizability`. `programs.rs` has the verdicts of `test-programs/linearizability`.
+//! `heddle.Linearizability`. The test `programs` has the verdicts of `test-programs/linearizability`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;

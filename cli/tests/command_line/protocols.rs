@@ -25,10 +25,3 @@ fn a_plain_run_follows_a_protocol_too() {
     declare("run", "join start").exits(1).complains("does not allow start here: expected join");
     declare("run", "start join").exits(1).complains("is unfinished at the end: expected join");
 }
-
-#[test]
-fn a_call_through_a_bare_method_reference_has_its_line() {
-    let classes = common::classes(&test_programs::cases("protocols").unwrap(), None);
-    let check = Sandbox::new().call(&format!("check -cp {classes} ReadAfterClose"));
-    check.exits(1).prints("--> ReadAfterClose.java:21 in ReadAfterClose.main");
-}

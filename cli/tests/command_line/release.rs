@@ -1,12 +1,13 @@
 //! The archive that `scripts/release` builds.
 
+use crate::common::HEDDLE;
 use crate::{Sandbox, finish};
 
 #[test]
 fn the_unpacked_binary_checks_a_program() {
     let sandbox = Sandbox::new();
     let mut script = sandbox.command(concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts/release"));
-    let built = finish(script.args(["--binary", env!("CARGO_BIN_EXE_heddle"), "--out", "my dist"]));
+    let built = finish(script.args(["--binary", HEDDLE.as_str(), "--out", "my dist"]));
     let archive = built.exits(0).stdout.trim();
     finish(sandbox.command("tar").args(["-xzf", archive, "--strip-components=1"])).exits(0);
     assert!(sandbox.path("LICENSE-APACHE").exists() && sandbox.path("LICENSE-MIT").exists());

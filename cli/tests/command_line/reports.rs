@@ -38,22 +38,9 @@ fn json_on_standard_output_stands_alone() {
 }
 
 #[test]
-fn a_deadlock_shows_threads_steps_output_and_the_way_to_replay() {
-    let (check, result) = Sandbox::new().check("Embrace");
-    check.exits(1).prints("Embrace.java:8 in Embrace.lockBoth").prints("| about to lock");
-    let sections =
-        ["deadlock: ", "\nmain holds `right`", "\nThe schedule", "\nOutput:", "\nReplay it with:"];
-    let places = sections.map(|section| check.stdout.find(section).unwrap());
-    assert!(places[0] == 0 && places.is_sorted(), "{}", check.stdout);
-    assert!(check.stdout[places[2]..places[3]].contains("locks left"), "{}", check.stdout);
-    assert_eq!(result["violations"][0]["trace"], "heddle-out/Embrace.trace.json");
-}
-
-#[test]
 fn a_race_is_a_warning_that_narrows_the_proof() {
     let (check, result) = Sandbox::new().check("--outcomes Racy");
-    check.exits(0).prints("sequential consistency only").prints("2 outcomes:");
-    check.prints("warning: data race on Racy.value").prints("Racy.java:8").prints("Racy.java:9");
+    check.exits(0).prints("sequential consistency only");
     assert_eq!(result["races"][0]["location"], "Racy.value");
     assert_eq!(result["outcomes"], json!(["0\n", "1\n"]));
     assert_eq!(result["memory_model"], "sequential-consistency");

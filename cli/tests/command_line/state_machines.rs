@@ -1,4 +1,4 @@
-//! `heddle.StateMachine`. `programs.rs` has the verdicts of `test-programs/state-machines`.
+//! `heddle.StateMachine`. The test `programs` has the verdicts of `test-programs/state-machines`.
 
 use std::fs;
 use std::sync::LazyLock;

@@ -63,7 +63,7 @@ fn assert_kept(old: &Value, new: &Value, place: &str) {
                 assert_kept(old, new, &format!("{place}/{index}"));
             }
         }
-        // The snapshots in `test-programs/reports` hold the rest of the text.
+        // The snapshots beside the programs hold the rest of the text.
         (Value::String(old), Value::String(new)) if key == "explanation" => {
             assert_eq!(new.lines().next(), old.lines().next(), "{place}");
         }

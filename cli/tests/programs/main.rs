@@ -1,16 +1,19 @@
-//! Runs each case of `test-programs`, and holds Heddle to the case's header.
+//! Runs each case of `test-programs`, and holds Heddle to the case's header and snapshot.
 
+#[path = "../common/mod.rs"]
 mod common;
+mod snapshot;
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::{Arguments, Completion, Trial};
 use serde_json::Value;
 use test_programs::Case;
 
-use Variant::{Bfs, NoReduction, OldBytecode, Plain};
+use Variant::{Bfs, NoReduction, OldBytecode, Plain, Report};
 use common::{JDK, Sandbox, finish};
 
 /// The folders to run, and the ways in which each of their cases runs.
@@ -34,6 +37,7 @@ const FOLDERS: &[(&str, &[Variant])] = &[
     ("linearizability", &[Plain]),
     ("state-machines", &[Plain, Bfs]),
     ("bench", &[Plain]),
+    ("released/programs", &[Plain]),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,6 +47,8 @@ enum Variant {
     Bfs,
     /// Compiled for the lowest release that the case allows.
     OldBytecode,
+    /// Held to its snapshot too. Every case that has one runs in this way.
+    Report,
 }
 
 impl Variant {
@@ -52,6 +58,7 @@ impl Variant {
             NoReduction => ("no_reduction", &["--no-reduction"]),
             Bfs => ("bfs", &["--strategy", "bfs"]),
             OldBytecode => ("old_bytecode", &[]),
+            Report => ("report", &["--strategy", "preemption-bound", "--jobs", "1"]),
         }
     }
 }
@@ -61,21 +68,23 @@ fn main() -> ExitCode {
     for &(folder, variants) in FOLDERS {
         let cases: Arc<[Case]> = test_programs::cases(folder).unwrap().into();
         for (index, case) in cases.iter().enumerate() {
-            for &variant in variants {
+            let report = snapshot::file(case).exists().then_some(Report);
+            for variant in variants.iter().copied().chain(report) {
                 let name = format!("{folder}::{}::{}", case.name, variant.name_and_options().0);
                 let cases = Arc::clone(&cases);
-                let trial = Trial::test(name, move || {
-                    run(&cases[index], &cases, variant);
-                    Ok(())
-                });
-                trials.push(trial.with_ignored_flag(case.release > JDK.release()));
+                trials.push(Trial::ignorable_test(name, move || {
+                    Ok(run(&cases[index], &cases, variant))
+                }));
             }
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
-fn run(case: &Case, folder: &[Case], variant: Variant) {
+fn run(case: &Case, folder: &[Case], variant: Variant) -> Completion {
+    if case.release > JDK.release() {
+        return Completion::ignored_with(format!("needs JDK {} or newer", case.release));
+    }
     let release = (variant == OldBytecode).then_some(case.release);
     let compiles_with_it = |other: &&Case| match release {
         Some(release) => other.release == release,
@@ -86,8 +95,9 @@ fn run(case: &Case, folder: &[Case], variant: Variant) {
     if case.expect == "same-as-java" {
         compare_with_java(case, &classes);
     } else {
-        check(case, &classes, variant.name_and_options().1);
+        check(case, &classes, variant);
     }
+    Completion::Completed
 }
 
 fn compare_with_java(case: &Case, classes: &str) {
@@ -104,13 +114,17 @@ fn compare_with_java(case: &Case, classes: &str) {
     assert_eq!(ours.stdout, java.stdout);
 }
 
-fn check(case: &Case, classes: &str, options: &[&str]) {
+fn check(case: &Case, classes: &str, variant: Variant) {
     let mut words = vec!["-cp", classes, "--seed", "1"];
     words.extend(case.options.iter().map(String::as_str));
-    words.extend(options);
+    words.extend(variant.name_and_options().1);
     words.extend([&case.name, "--"]);
     words.extend(case.arguments.iter().map(String::as_str));
     let sandbox = Sandbox::new();
+    if variant == Report {
+        // A report quotes the source, which Heddle finds in the current folder.
+        fs::write(sandbox.path(&format!("{}.java", case.name)), &case.text).unwrap();
+    }
     let (check, result) = sandbox.result("check", &words);
 
     let (answer, message) = match result["violations"].get(0) {
@@ -143,6 +157,10 @@ fn check(case: &Case, classes: &str, options: &[&str]) {
     // What is never reached has no trace.
     for violation in list(&result["violations"]).filter(|it| !it["trace"].is_null()) {
         sandbox.assert_replays(&result, violation);
+    }
+    if variant == Report {
+        snapshot::assert_matches(case, &check.stdout);
+        snapshot::assert_replay_tells_the_same(&sandbox, &result, &check.stdout);
     }
 }
 
