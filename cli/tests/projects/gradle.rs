@@ -1,4 +1,4 @@
-//! `test-programs/gradle`, wherever Gradle is installed.
+//! `test-programs/gradle`. `.ci/run` installs Gradle, and runs these with `--ignored`.
 
 use std::process::Command;
 
@@ -7,24 +7,22 @@ use crate::{JAR, JDK, Project, answers, assert_has, expected, result_of};
 /// A step is placed in the user's code, and this line is in the jar of a sibling project.
 const IN_THE_SIBLING: &str = "Shelf.java:20";
 
-fn sample() -> Option<Project> {
+fn sample() -> Project {
     let version = Command::new("gradle").arg("--version").env("JAVA_HOME", JDK.home()).output();
     let version =
         version.map(|it| String::from_utf8_lossy(&it.stdout).into_owned()).unwrap_or_default();
     let major =
         version.lines().find_map(|it| it.strip_prefix("Gradle ")?.split('.').next()?.parse().ok());
-    if major < Some(8) {
-        eprintln!("not run: Gradle 8 or newer is not on the PATH");
-        return None;
-    }
+    assert!(major >= Some(8), "Gradle 8 or newer is not on the PATH");
     let project = Project::new("gradle", "gradlew", "gradle");
     project.edit("shop/build.gradle", "'heddle:heddle:0.1.0'", &format!("files('{}')", *JAR));
-    Some(project)
+    project
 }
 
 #[test]
+#[ignore = "needs Gradle 8 or newer on the PATH"]
 fn heddle_test_follows_the_build_and_asks_it_once() {
-    let Some(project) = sample() else { return };
+    let project = sample();
     let results = project.results("shop", &["--trace-dir", "../heddle-out"]);
     let all = expected(&[
         ("ShopTest#aSaleIsLost", "assertion"),
@@ -42,8 +40,9 @@ fn heddle_test_follows_the_build_and_asks_it_once() {
 }
 
 #[test]
+#[ignore = "needs Gradle 8 or newer on the PATH"]
 fn gradle_test_reports_the_verdicts_of_heddle() {
-    let Some(project) = sample() else { return };
+    let project = sample();
     let build = project.run("", "gradle", &["test"]);
     assert_eq!(build.code, Some(1));
     let cases =

@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use common::{Finished, JDK, Sandbox, finish};
+use common::{Finished, HEDDLE, JDK, Sandbox, finish};
 
 const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 /// A build this short gains nothing from the optimising compiler.
@@ -81,12 +81,12 @@ impl Project {
     fn run(&self, folder: &str, program: &str, words: &[&str]) -> Finished {
         let mut command = self.0.command(program);
         command.args(words).current_dir(self.path(folder)).env("JAVA_HOME", JDK.home());
-        command.env("HEDDLE", env!("CARGO_BIN_EXE_heddle")).env("MAVEN_OPTS", SHORT_RUN);
+        command.env("HEDDLE", HEDDLE.as_str()).env("MAVEN_OPTS", SHORT_RUN);
         finish(command.env("GRADLE_OPTS", format!("{SHORT_RUN} -Dorg.gradle.daemon=false")))
     }
 
     fn heddle(&self, folder: &str, words: &[&str]) -> Finished {
-        self.run(folder, env!("CARGO_BIN_EXE_heddle"), words)
+        self.run(folder, HEDDLE.as_str(), words)
     }
 
     #[track_caller]
