@@ -2,37 +2,20 @@
 
 #[allow(dead_code)]
 mod common;
+#[path = "common/jars.rs"]
+mod jars;
 #[allow(dead_code)]
 #[path = "common/suites.rs"]
 mod suites;
 
-use std::env::{join_paths, split_paths};
-use std::ffi::OsString;
+use std::env::join_paths;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use common::{JDK, Sandbox, finish};
-
-const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../test-programs/libraries");
-
-/// The beginnings of the names of the jars that only prepare the cases.
-const KOTLIN_COMPILER: &str = "kotlin-compiler";
-const JACOCO: &str = "org.jacoco.cli";
-
-/// Everything that the pom names, in its order.
-static JARS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
-    let list = fresh_folder("jars").join("list");
-    let mut maven = Command::new("mvn");
-    maven.args([
-        "-q",
-        "-B",
-        "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath",
-    ]);
-    succeed(maven.arg(format!("-Dmdep.outputFile={}", list.display())).current_dir(CASES));
-    split_paths(&fs::read_to_string(list).unwrap()).collect()
-});
+use common::{JDK, Sandbox};
+use jars::{CASES, JACOCO, JARS, class_path, compile, fresh_folder, is_named, succeed};
 
 static CLASSES: LazyLock<PathBuf> =
     LazyLock::new(|| compile("classes", &[], &suites::files(CASES.as_ref(), "java")));
@@ -103,35 +86,8 @@ fn assert_answers(classes: &Path, sources: &[PathBuf]) {
     }
 }
 
-fn compile(folder: &str, options: &[&str], sources: &[PathBuf]) -> PathBuf {
-    let classes = fresh_folder(folder);
-    let mut javac = Command::new(JDK.tool("javac").unwrap());
-    javac.args(["-J-XX:TieredStopAtLevel=1", "-g", "-proc:none"]).args(options);
-    succeed(javac.arg("-cp").arg(class_path(&classes)).arg("-d").arg(&classes).args(sources));
-    classes
-}
-
-fn class_path(classes: &Path) -> OsString {
-    let jars = JARS.iter().filter(|jar| !is_named(jar, KOTLIN_COMPILER) && !is_named(jar, JACOCO));
-    join_paths([classes].into_iter().chain(jars.map(PathBuf::as_path))).unwrap()
-}
-
-fn is_named(jar: &Path, beginning: &str) -> bool {
-    jar.file_name().unwrap().to_str().unwrap().starts_with(beginning)
-}
-
-fn fresh_folder(name: &str) -> PathBuf {
-    suites::fresh_folder(&format!("libraries/{name}"))
-}
-
 fn java() -> Command {
     let mut java = Command::new(JDK.tool("java").unwrap());
     java.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]);
     java
-}
-
-#[track_caller]
-fn succeed(command: &mut Command) {
-    let finished = finish(command);
-    assert_eq!(finished.code, Some(0), "{}\n{}", finished.stdout, finished.stderr);
 }

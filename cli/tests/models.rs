@@ -1,8 +1,15 @@
-//! Holds the models of `java.util.concurrent` to the real code, on the scenarios of
-//! `test-programs/models`, and checks the warning about failures that futures swallow.
+//! Holds the library models to the real code, on the scenarios of `test-programs/models`, and
+//! checks that those exercise the whole table. It also checks the warning about failures that
+//! futures swallow.
 
-#[expect(dead_code, reason = "nothing here has a trace to replay")]
 mod common;
+#[path = "common/jars.rs"]
+mod jars;
+#[expect(dead_code, reason = "only the jars need it")]
+#[path = "common/suites.rs"]
+mod suites;
+#[path = "models/table.rs"]
+mod table;
 
 use std::collections::BTreeSet;
 use std::process::ExitCode;
@@ -15,7 +22,12 @@ use test_programs::Case;
 use common::Sandbox;
 
 static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| test_programs::cases("models").unwrap());
-static CLASSES: LazyLock<String> = LazyLock::new(|| common::classes(&CASES, None));
+static CLASSES: LazyLock<String> = LazyLock::new(|| {
+    let classes = common::classes(&CASES, None);
+    // `FileOperations` needs a file that the host has.
+    std::fs::write(format!("{classes}.txt"), "text").unwrap();
+    classes
+});
 
 /// The referee's options where it cannot finish soon.
 const SAMPLING: [&str; 5] =
@@ -36,7 +48,7 @@ fn main() -> ExitCode {
             Ok(())
         })
     });
-    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
+    libtest_mimic::run(&Arguments::from_args(), table::trials().chain(trials).collect()).exit_code()
 }
 
 fn scenarios(case: &'static Case) -> Vec<Scenario> {
@@ -87,14 +99,25 @@ impl Scenario {
     fn check(&self, options: &[&str]) -> Value {
         let mut words = vec!["-cp", &CLASSES, "--outcomes", "--jobs", "1", "--seed", "1"];
         words.extend(options);
-        if self.words.contains(&"any timeout") {
+        if self.has_any_timeout() {
             words.extend(["--timeouts", "any"]);
         }
-        words.extend(["Scenarios", "--", self.class, self.method]);
-        words.extend(self.words.iter().filter(|&&word| word == "fair"));
+        let argument = self.argument();
+        words.extend(["Scenarios", "--", &argument]);
         let (_, result) = Sandbox::new().result("check", &words);
-        assert_eq!(result["races"], serde_json::json!([]), "no scenario has a race");
+        let has_race = result["races"] != serde_json::json!([]);
+        assert_eq!(has_race, self.words.contains(&"racy"), "{result:#}");
         result
+    }
+
+    fn has_any_timeout(&self) -> bool {
+        self.words.contains(&"any timeout")
+    }
+
+    /// What `Scenarios` takes.
+    fn argument(&self) -> String {
+        let fairness = if self.words.contains(&"fair") { " fair" } else { "" };
+        format!("{} {}{fairness}", self.class, self.method)
     }
 }
 

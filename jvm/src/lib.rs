@@ -40,7 +40,9 @@ pub use check::{
 pub use class::{Class, ClassRef, Field, FieldRef, LoaderId, Method, MethodRef, Origin};
 pub use environment::Environment;
 pub use launch::*;
-pub use library::{ANY_DESCRIPTOR, ClassNatives, Library, Linked, Native, Natives, TypedNative};
+pub use library::{
+    ANY_DESCRIPTOR, ClassNatives, Library, Linked, Native, Natives, Role, Roles, TypedNative,
+};
 pub use link::Hidden;
 pub use objects::{ARRAY_BASE_OFFSET, Mode, Order};
 pub use output::Stream;

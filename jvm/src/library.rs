@@ -30,6 +30,27 @@ pub struct Library {
     /// asked at every use.
     pub load_constant: fn(&mut Vm, ClassRef, u16) -> Outcome<u64>,
     pub vocabulary: crate::Vocabulary,
+    /// The roles of a method, by its class, name and descriptor. It is asked when the class is linked.
+    pub roles: fn(&str, &str, &str) -> Roles,
+}
+
+/// A mark that the library puts on methods, to know their frames later. Its number is below 32.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Role(pub u8);
+
+#[derive(Clone, Copy, Default)]
+pub struct Roles(u32);
+
+impl Roles {
+    pub fn contains(self, role: Role) -> bool {
+        self.0 & 1 << role.0 != 0
+    }
+}
+
+impl FromIterator<Role> for Roles {
+    fn from_iter<I: IntoIterator<Item = Role>>(roles: I) -> Self {
+        Self(roles.into_iter().fold(0, |bits, role| bits | 1 << role.0))
+    }
 }
 
 /// What a linked call site runs. It gets the site's arguments, the receiver first.
@@ -82,7 +103,7 @@ impl ClassNatives<'_> {
         descriptor: &'static str,
         function: impl TypedNative<Signature>,
     ) -> &mut Self {
-        debug_assert!(
+        assert!(
             descriptor == ANY_DESCRIPTOR || fits(descriptor, function.signature()),
             "the native for {}.{name}{descriptor} has other types",
             self.class
@@ -111,13 +132,38 @@ impl ClassNatives<'_> {
         self.add_raw(name, descriptor, Box::new(native))
     }
 
+    /// Has `guard` run first at each call of a method, or with [`ANY_DESCRIPTOR`] of each overload.
+    /// The method's own native, if it has one, must have been added.
+    pub fn guard(
+        &mut self,
+        name: &'static str,
+        descriptor: &'static str,
+        guard: impl Fn(&mut Vm, &[u64]) -> Outcome<()> + Copy + Send + Sync + 'static,
+    ) {
+        let original = || -> Native { Box::new(|_, _| Err(crate::Trap::original())) };
+        let has = |wanted| self.methods.iter().any(|it| it.0 == name && it.1 == wanted);
+        if !has(descriptor) {
+            assert!(!has(ANY_DESCRIPTOR), "a guard hides the native of {}.{name}", self.class);
+            self.add_raw(name, descriptor, original());
+        }
+        for method in self.methods.iter_mut() {
+            if method.0 == name && [method.1, ANY_DESCRIPTOR].contains(&descriptor) {
+                let native = std::mem::replace(&mut method.2, original());
+                method.2 = Box::new(move |vm, arguments| {
+                    guard(vm, arguments)?;
+                    native(vm, arguments)
+                });
+            }
+        }
+    }
+
     pub fn add_raw(
         &mut self,
         name: &'static str,
         descriptor: &'static str,
         native: Native,
     ) -> &mut Self {
-        debug_assert!(
+        assert!(
             !self.methods.iter().any(|method| method.0 == name && method.1 == descriptor),
             "two natives for {}.{name}{descriptor}",
             self.class

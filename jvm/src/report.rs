@@ -155,6 +155,9 @@ pub struct Observations {
     /// The name of each `Verify.reachable`, and whether it was true in some state.
     pub reachable: BTreeMap<String, bool>,
     pub assumptions: BTreeSet<Assumption>,
+    /// The names of the assumptions that some pass took, and of those that a later one did without.
+    pub assumptions_used: BTreeSet<&'static str>,
+    pub assumptions_invalidated: BTreeSet<&'static str>,
     /// Assertion errors that went into a `Future` which nobody read.
     pub swallowed: Vec<ThrowableReport>,
     /// The user's code has a race, reported or not, or makes a release, acquire or opaque access.

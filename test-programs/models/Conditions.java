@@ -90,4 +90,10 @@ class Conditions extends Scenarios {
         Object results = locked(() -> all(condition.awaitNanos(-5), condition.awaitUntil(new Date(0)), turns));
         return all(results, other.result(), attempt(Conditions::signal));
     }
+
+    // scenario: 50 states
+    static Object nanosRunOut() throws Exception {
+        Party waiter = call(() -> locked(() -> condition.awaitNanos(1000) <= 0));
+        return waiter.result();
+    }
 }

@@ -89,4 +89,12 @@ class Futures extends Scenarios {
                 CompletableFuture.supplyAsync(() -> hasRun.getAndSet(true), task -> runner[0] = run(task::run));
         return all(hasRun.get(), future.cancel(false), runner[0].result(), hasRun);
     }
+
+    // scenario: 150 states
+    static Object dependentsCounted() throws Exception {
+        CompletableFuture<Integer> source = new CompletableFuture<>();
+        source.thenApply(value -> value + 1);
+        Party other = call(() -> source.complete(1));
+        return all(source.isDone(), source.getNumberOfDependents(), other.result());
+    }
 }

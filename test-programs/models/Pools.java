@@ -113,4 +113,11 @@ class Pools extends Scenarios {
         new Thread(pool::shutdown).start();
         return pool.isShutdown() && !pool.isTerminated();
     }
+
+    // scenario: 1500 states, sampled for 2 outcomes
+    static Object forkJoinCounted() throws Exception {
+        ForkJoinPool pool = new ForkJoinPool(1);
+        pool.execute(runs::incrementAndGet);
+        return pool.hasQueuedSubmissions();
+    }
 }

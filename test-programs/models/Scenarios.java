@@ -1,5 +1,6 @@
 // expect: verified
-// Runs one scenario, and prints what it returns. Arguments: its class, its method, and `fair` if its locks are to be.
+// Runs one scenario, and prints what it returns. The argument is its class, its method, and `fair` if its locks are
+// to be, with spaces between.
 
 import java.util.Arrays;
 import java.util.concurrent.Callable;
@@ -62,7 +63,8 @@ public class Scenarios {
     }
 
     public static void main(String[] args) throws Exception {
-        fair = args.length > 2;
-        System.out.println(Class.forName(args[0]).getDeclaredMethod(args[1]).invoke(null));
+        String[] words = args[0].split(" ");
+        fair = words.length > 2;
+        System.out.println(Class.forName(words[0]).getDeclaredMethod(words[1]).invoke(null));
     }
 }

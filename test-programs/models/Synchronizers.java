@@ -148,4 +148,23 @@ class Synchronizers extends Scenarios {
         mutex.release(1);
         return all(mutex.tryAcquireNanos(1, 0), waiter.result());
     }
+
+    // scenario: 1200 states
+    static Object semaphoreQueueSeen() throws Exception {
+        Semaphore permits = new Semaphore(0);
+        Party waiter = run(permits::acquire);
+        boolean isQueued = permits.hasQueuedThreads();
+        permits.release();
+        return all(isQueued, waiter.result());
+    }
+
+    // scenario: 1100 states
+    static Object ownQueueSeen() throws Exception {
+        Mutex mutex = new Mutex();
+        mutex.acquire(1);
+        Party waiter = run(() -> mutex.acquire(1));
+        int length = mutex.getQueueLength();
+        mutex.release(1);
+        return all(length, waiter.result());
+    }
 }

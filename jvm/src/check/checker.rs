@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::expansion::Fault;
 use super::findings::Findings;
+use super::knowledge::Shortcuts;
 use super::pass::Pass;
 use super::pruning::Pruning;
 use super::suspicions::Suspicions;
@@ -73,6 +74,10 @@ impl Checker {
         observations.machines = vm.machines.reports();
         observations.swallowed = vm.swallowed.clone();
         observations.assumptions = vm.assumptions.clone();
+        observations.assumptions_used = vm.knowledge.used.iter().copied().collect();
+        if let Shortcuts::AllBut(invalidated) = &vm.knowledge.shortcuts {
+            observations.assumptions_invalidated = invalidated.iter().copied().collect();
+        }
         observations.relies_on_sequential_consistency |= vm.has_relaxed_access;
         observations.instructions = self.earlier_instructions + vm.instructions;
         observations

@@ -32,6 +32,12 @@ impl Shortcut {
     /// The program changes no global setting that the JDK's class initialisers read, so those can
     /// run before the search.
     pub const FIXED_SETTINGS: Self = Self::always("fixed-settings");
+    /// The program never learns a time that [`Vm::stamp_time`] has given.
+    pub const UNREAD_STAMPS: Self = Self::always("unread-time-stamps");
+
+    pub fn name(self) -> &'static str {
+        self.name
+    }
 
     /// A shortcut that `--no-reduction` does without.
     pub const fn reduction(name: &'static str) -> Self {
@@ -68,6 +74,8 @@ pub(crate) struct Knowledge {
     /// A predicate takes a lock, or asks a native about other threads.
     pub is_synchronization_observed: bool,
     pub shortcuts: Shortcuts,
+    /// The names of those that some pass has taken.
+    pub used: Vec<&'static str>,
     /// Strings that the program interns and that are literals too, so the literal must come first.
     pub early_literals: Vec<Vec<u16>>,
     /// The other strings that it has interned after the freeze.
@@ -229,6 +237,9 @@ impl Vm {
     #[inline]
     pub fn assumes(&mut self, shortcut: Shortcut) -> bool {
         let is_taken = self.is_searching() && self.knowledge.takes(shortcut);
+        if is_taken && !self.knowledge.used.iter().any(|&it| std::ptr::eq(it, shortcut.name)) {
+            self.knowledge.used.push(shortcut.name);
+        }
         if is_taken && let Some(observer) = &mut self.observer {
             observer.shortcuts.insert(shortcut.name);
         }

@@ -8,6 +8,7 @@ use classfile::{ClassFile, Member, access};
 
 use super::mocks::is_mock_name;
 use super::{Class, ClassRef, Field, Layout, LoaderId, Method, Origin};
+use crate::library::Roles;
 use crate::program::{LoadError, Location, MAX_SUPERTYPES, Program};
 
 impl Class {
@@ -79,7 +80,10 @@ impl Class {
             let fields = fields.map(|(slot, (member, word))| field(class, slot, member, word));
             let first_method = program.methods.count();
             let methods = file.methods.iter().enumerate();
-            let methods = methods.map(|(slot, member)| method(class, slot, member, first_method));
+            let methods = methods.map(|(slot, member)| {
+                let roles = (program.library.roles)(class.name, member.name, member.descriptor);
+                method(class, slot, member, first_method, roles)
+            });
             let (fields, methods) =
                 class.members.get_or_init(|| (fields.collect(), methods.collect()));
             for field in fields {
@@ -195,7 +199,13 @@ fn field(class: ClassRef, slot: usize, member: &'static Member, word: u32) -> Fi
     }
 }
 
-fn method(class: ClassRef, slot: usize, member: &'static Member, first_id: usize) -> Method {
+fn method(
+    class: ClassRef,
+    slot: usize,
+    member: &'static Member,
+    first_id: usize,
+    roles: Roles,
+) -> Method {
     Method {
         id: (first_id + slot) as u32,
         class,
@@ -204,6 +214,7 @@ fn method(class: ClassRef, slot: usize, member: &'static Member, first_id: usize
         descriptor: member.descriptor,
         access: member.access,
         member,
+        roles,
         target: OnceLock::new(),
         body: OnceLock::new(),
     }

@@ -10,6 +10,7 @@ use classfile::{ClassFile, FormatError, Member, access};
 use super::{ClassRef, Origin};
 use crate::coverage::Tally;
 use crate::interpreter::Target;
+use crate::library::{Role, Roles};
 use crate::program::LocationId;
 use crate::thread::FrameFlags;
 use crate::thread::frame_flags::{FRAMEWORK, QUIET, STEP};
@@ -58,6 +59,7 @@ pub struct Method {
     pub descriptor: &'static str,
     pub access: u16,
     pub member: &'static Member,
+    pub(super) roles: Roles,
     pub(crate) target: OnceLock<Target>,
     pub(super) body: OnceLock<Result<Box<Body>, FormatError>>,
 }
@@ -74,6 +76,10 @@ pub(crate) struct Body {
 }
 
 impl Method {
+    pub fn has_role(&self, role: Role) -> bool {
+        self.roles.contains(role)
+    }
+
     pub fn is_static(&self) -> bool {
         self.access & access::STATIC != 0
     }

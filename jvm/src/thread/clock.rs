@@ -20,9 +20,6 @@ const END_OF_TIME: u64 = 1 << 62;
 /// this many reads of the clock in one turn, each takes a microsecond.
 const FREE_READS: u32 = 1000;
 
-/// Nobody looks at a time stamp during the search, so those made there need no clock.
-const UNREAD_STAMPS: Shortcut = Shortcut::always("unread-time-stamps");
-
 /// All in nanoseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Clock {
@@ -117,7 +114,7 @@ impl Vm {
         if !self.is_searching() {
             self.has_early_stamps = true;
             Ok(self.clock.now)
-        } else if self.assumes(UNREAD_STAMPS) {
+        } else if self.assumes(Shortcut::UNREAD_STAMPS) {
             Ok(0)
         } else {
             self.read_clock()
@@ -126,7 +123,7 @@ impl Vm {
 
     /// Says that the program is about to learn a time that [`Vm::stamp_time`] may have given.
     pub fn read_time_stamps(&mut self) -> Outcome<()> {
-        self.revoke(UNREAD_STAMPS)?;
+        self.revoke(Shortcut::UNREAD_STAMPS)?;
         self.note(Assumption::Clock);
         // It may compare the stamp with the clock at any later time.
         self.clock.has_been_read = true;
@@ -173,7 +170,9 @@ impl Vm {
 
     /// Moves the clock. A timeout whose deadline is reached exactly comes due only if `expires`.
     pub(crate) fn advance_clock(&mut self, nanos: u64, expires: bool) {
-        if self.clock.has_been_read || self.has_early_stamps && !self.assumes(UNREAD_STAMPS) {
+        if self.clock.has_been_read
+            || self.has_early_stamps && !self.assumes(Shortcut::UNREAD_STAMPS)
+        {
             let limit = END_OF_TIME + u64::from(self.clock.now >= END_OF_TIME);
             self.clock.now = self.clock.now.saturating_add(nanos).min(limit);
         }

@@ -2,16 +2,21 @@
 //! of instructions, so one that a search has needed is made before the next pass.
 
 use classfile::access;
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Value, Vm};
+use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Role, Trap, Value, Vm};
+
+use crate::table::methods::{Methods, all_of};
+use crate::table::roles::PROXY_CACHE;
 
 const PROXIES: &str = "org/assertj/core/api/SoftProxies";
 const FILL_CACHE: &str = "createSoftAssertionProxyClass";
 
+pub const ROLES: &[(Role, Methods)] = &[(PROXY_CACHE, all_of(PROXIES))];
+
 fn generate(vm: &mut Vm, assertion: Ref) -> Outcome<Ref> {
-    let caller = vm.frames().next().map(|place| place.method.class);
+    let caller = vm.frames().next().map(|place| place.method);
     let assertion = vm.mirrored_class(assertion.non_null()?);
-    if let Some(proxies) = caller.filter(|it| it.name == PROXIES && !assertion.is_user_code) {
-        vm.begin_library_initialization(proxies);
+    if let Some(proxies) = caller.filter(|it| it.has_role(PROXY_CACHE) && !assertion.is_user_code) {
+        vm.begin_library_initialization(proxies.class);
         vm.begin_library_initialization(assertion);
     }
     Err(Trap::original())

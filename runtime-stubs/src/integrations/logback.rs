@@ -3,69 +3,58 @@
 //!
 //! Its times are [stamps](Vm::stamp_time) instead, for as long as they go only to the console.
 
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Vm};
+use jvm::{Ref, Shortcut, Vm};
 
 use crate::os::is_console_unseen;
+use crate::table::invalidation::Invalidation::CallIf;
+use crate::table::methods::{all_of, of};
+use crate::table::roles::{LOG_ENCODER, LOGGER, STAMP_COPIER, STAMPER, is_called_by};
+use crate::table::{Model, receiver};
 
 const APPENDER: &str = "ch/qos/logback/core/OutputStreamAppender";
 const EVENT: &str = "ch/qos/logback/classic/spi/LoggingEvent";
 const CONTEXT: &str = "ch/qos/logback/core/ContextBase";
 const CONTEXT_VIEW: &str = "ch/qos/logback/classic/spi/LoggerContextVO";
 const STATUS: &str = "ch/qos/logback/core/status/StatusBase";
+const ESCAPES: &str = "the time is not merely copied, or encoded for the console";
 
-/// These only store the time, or compare it with that of a status.
-const STAMPERS: [&str; 5] = [
-    EVENT,
-    CONTEXT,
-    STATUS,
-    "ch/qos/logback/classic/util/ContextInitializer",
-    "ch/qos/logback/core/joran/GenericXMLConfigurator",
-];
+pub static UNREAD_STAMPS: Model = Model::of_checker(
+    Shortcut::UNREAD_STAMPS,
+    "Nobody looks at one of Logback's time stamps, so those made during the search \
+     need no clock.",
+)
+.invalidated_by(&[
+    CallIf(of(EVENT, "getTimeStamp getInstant getNanoseconds"), lets_time_escape, ESCAPES),
+    CallIf(of(CONTEXT, "getBirthTime"), lets_time_escape, ESCAPES),
+    CallIf(of(CONTEXT_VIEW, "getBirthTime"), lets_time_escape, ESCAPES),
+    CallIf(of(STATUS, "getTimestamp getDate"), lets_time_escape, ESCAPES),
+    CallIf(
+        of(APPENDER, "subAppend"),
+        is_text_seen,
+        "the text can reach the program or the outcomes",
+    ),
+])
+.invalidated_through(Vm::read_time_stamps)
+.roles(&[
+    (STAMPER, all_of(EVENT)),
+    (STAMPER, all_of(CONTEXT)),
+    (STAMPER, all_of(STATUS)),
+    (STAMPER, all_of("ch/qos/logback/classic/util/ContextInitializer")),
+    (STAMPER, all_of("ch/qos/logback/core/joran/GenericXMLConfigurator")),
+    (STAMP_COPIER, all_of(CONTEXT_VIEW)),
+    (STAMP_COPIER, all_of("ch/qos/logback/core/status/StatusUtil")),
+    (LOGGER, all_of("ch/qos/logback/**")),
+    (LOG_ENCODER, of(APPENDER, "subAppend")),
+]);
 
-const GETTERS: [(&str, &[&str]); 4] = [
-    (EVENT, &["getTimeStamp", "getInstant", "getNanoseconds"]),
-    (CONTEXT, &["getBirthTime"]),
-    (CONTEXT_VIEW, &["getBirthTime"]),
-    (STATUS, &["getTimestamp", "getDate"]),
-];
-
-/// These hand a time on only to what has a getter above, or sort statuses by it.
-const COPIERS: [&str; 2] = [CONTEXT_VIEW, "ch/qos/logback/core/status/StatusUtil"];
-
-/// Whether the running thread reads the clock for one of Logback's stamps.
-pub fn is_stamping(vm: &Vm) -> bool {
-    let mut callers = vm.frames().map(|place| place.method.class);
-    let caller = callers.find(|class| !class.name.starts_with("java/time/"));
-    caller.is_some_and(|class| STAMPERS.contains(&class.name) && !class.is_user_code)
+fn lets_time_escape(vm: &mut Vm, _arguments: &[u64]) -> bool {
+    let mut logger = vm.frames().map(|place| place.method).take_while(|it| it.has_role(LOGGER));
+    !is_called_by(vm, STAMP_COPIER) && !logger.any(|it| it.has_role(LOG_ENCODER))
 }
 
-fn get_time(vm: &mut Vm) -> Outcome<()> {
-    let mut callers = vm.frames().map(|place| place.method).peekable();
-    let is_copied = callers.peek().is_some_and(|it| COPIERS.contains(&it.class.name));
-    // Where that text goes, `append` has seen.
-    let is_encoded = (callers.take_while(|it| it.class.name.starts_with("ch/qos/logback/")))
-        .any(|method| method.class.name == APPENDER && method.name == "subAppend");
-    if !is_copied && !is_encoded {
-        vm.read_time_stamps()?;
-    }
-    Err(Trap::original())
-}
-
-fn append(vm: &mut Vm, appender: Ref) -> Outcome<()> {
-    let stream: Ref = vm.get(appender, "outputStream");
+fn is_text_seen(vm: &mut Vm, arguments: &[u64]) -> bool {
+    let stream: Ref = vm.get(receiver(arguments), "outputStream");
     let is_console = !stream.is_null()
         && vm.class_of(stream).name.starts_with("ch/qos/logback/core/joran/spi/ConsoleTarget$");
-    if !is_console || !is_console_unseen(vm)? {
-        vm.read_time_stamps()?;
-    }
-    Err(Trap::original())
-}
-
-pub fn register(natives: &mut Natives) {
-    for (class, getters) in GETTERS {
-        for getter in getters {
-            natives.class(class).add(getter, ANY_DESCRIPTOR, get_time);
-        }
-    }
-    natives.class(APPENDER).add("subAppend", ANY_DESCRIPTOR, append);
+    !(is_console && is_console_unseen(vm))
 }

@@ -1,47 +1,70 @@
-//! A call of a mock in a few steps, where Mockito's own locks and volatile fields would make dozens.
+//! A call of a mock in a few atomic regions, where Mockito's own locks and volatile fields would
+//! make dozens of transitions.
 //!
-//! The steps end where another thread could tell: a call gets its place in the order of all calls,
-//! is recorded for `verify`, and is answered.
+//! The regions end where another thread could tell: a call gets its place in the order of all
+//! calls, is recorded for `verify`, and is answered.
 
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Shortcut, Trap, Vm};
+use jvm::{Outcome, Ref, Trap, TypedNative, Vm};
 
-use crate::models::steps::{add_all, after_switch, no_step, original_apart, own_step, step};
+use super::mockito::SUBCLASS_MAKER;
+use crate::table::Model;
+use crate::table::atomicity::Rule::{AfterSwitch, Atomic, Custom, NeverAtomic, OwnRegion};
+use crate::table::atomicity::original_apart;
+use crate::table::invalidation::Invalidation::CallIf;
+use crate::table::methods::of;
 
-/// No mock is stubbed or reset while another thread could be calling it.
-const STUBBED_ALONE: Shortcut = Shortcut::reduction("mock-calls");
+pub static STUBBED_ALONE: Model = Model::new(
+    "mock-calls",
+    "No mock of Mockito's is stubbed or reset while another thread could be calling it.",
+)
+.rules(&[
+    // It has moved between versions.
+    OwnRegion(of("org/mockito/internal/creation/bytebuddy/MockMethodInterceptor", "doIntercept")),
+    OwnRegion(of(
+        "org/mockito/internal/creation/bytebuddy/access/MockMethodInterceptor",
+        "doIntercept",
+    )),
+    Custom(of(CONTAINER, "setInvocationForPotentialStubbing"), || record.erase(), "after a switch"),
+    AfterSwitch(of(CONTAINER, "findAnswerFor")),
+    // These call real objects, which may be the JDK's and shared.
+    NeverAtomic(of("org/mockito/internal/invocation/InterceptedInvocation", "callRealMethod")),
+    NeverAtomic(of("org/mockito/internal/stubbing/defaultanswers/ForwardsInvocations", "answer")),
+    Custom(
+        of("org/mockito/internal/matchers/Equality", "areEqual"),
+        || compare_arguments.erase(),
+        "never atomically, except for strings and numbers",
+    ),
+])
+.invalidated_by(&[
+    CallIf(
+        of(CONTAINER, "addAnswer setAnswersForStubbing clearInvocations"),
+        has_other_threads,
+        HAS_OTHER_THREADS,
+    ),
+    CallIf(
+        of("org/mockito/internal/util/MockUtil", "resetMock"),
+        has_other_threads,
+        HAS_OTHER_THREADS,
+    ),
+]);
 
-/// Nobody can tell which thread made the class for a mock.
-const GENERATED_CLASSES: Shortcut = Shortcut::reduction("generated-classes");
+pub static GENERATED_CLASSES: Model =
+    Model::new("generated-classes", "Nobody can tell which thread made the class for a mock.")
+        .rules(&[Atomic(of(SUBCLASS_MAKER, "createMockType"))])
+        .never_invalidated("Mockito keeps the class in a cache, and gives every thread the same.");
 
-/// It has moved between versions.
-const INTERCEPTORS: [&str; 2] = [
-    "org/mockito/internal/creation/bytebuddy/MockMethodInterceptor",
-    "org/mockito/internal/creation/bytebuddy/access/MockMethodInterceptor",
-];
 const CONTAINER: &str = "org/mockito/internal/stubbing/InvocationContainerImpl";
 
-const STUBBING: [(&str, &[&str]); 2] = [
-    (CONTAINER, &["addAnswer", "setAnswersForStubbing", "clearInvocations"]),
-    ("org/mockito/internal/util/MockUtil", &["resetMock"]),
-];
+const HAS_OTHER_THREADS: &str = "another thread is alive";
 
-/// These call real objects, which may be the JDK's and shared.
-const REAL_CALLS: [(&str, &str); 2] = [
-    ("org/mockito/internal/invocation/InterceptedInvocation", "callRealMethod"),
-    ("org/mockito/internal/stubbing/defaultanswers/ForwardsInvocations", "answer"),
-];
+fn has_other_threads(vm: &mut Vm, _arguments: &[u64]) -> bool {
+    vm.live_threads().len() > 1
+}
 
 fn record(vm: &mut Vm, container: Ref) -> Outcome<()> {
     vm.end_step();
     vm.visible_step()?;
     super::polling::note_call(vm, container);
-    Err(Trap::original())
-}
-
-fn stub(vm: &mut Vm) -> Outcome<()> {
-    if vm.live_threads().len() > 1 {
-        vm.revoke(STUBBED_ALONE)?;
-    }
     Err(Trap::original())
 }
 
@@ -53,28 +76,4 @@ fn compare_arguments(vm: &mut Vm, wanted: Ref) -> Outcome<bool> {
             || class.package() == "java/lang" && class.extends("java/lang/Number")
     };
     Err(if is_value { Trap::original() } else { original_apart(false) })
-}
-
-pub fn register(natives: &mut Natives) {
-    for class in INTERCEPTORS {
-        add_all(natives, class, &["doIntercept"], || own_step(STUBBED_ALONE));
-    }
-    natives.class(CONTAINER).add("setInvocationForPotentialStubbing", ANY_DESCRIPTOR, record);
-    add_all(natives, CONTAINER, &["findAnswerFor"], after_switch);
-    for (class, methods) in STUBBING {
-        for method in methods {
-            natives.class(class).add(method, ANY_DESCRIPTOR, stub);
-        }
-    }
-    for (class, method) in REAL_CALLS {
-        add_all(natives, class, &[method], no_step);
-    }
-    natives.class("org/mockito/internal/matchers/Equality").add(
-        "areEqual",
-        ANY_DESCRIPTOR,
-        compare_arguments,
-    );
-    add_all(natives, super::mockito::SUBCLASS_MAKER, &["createMockType"], || {
-        step(GENERATED_CLASSES)
-    });
 }

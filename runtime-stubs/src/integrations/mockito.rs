@@ -2,11 +2,16 @@
 //! in, and is made to behave like it. Where that cannot be done, the check is `unsupported`.
 
 use classfile::access;
-use jvm::{ANY_DESCRIPTOR, ClassRef, Natives, Outcome, Ref, Trap, Value, Vm};
+use jvm::{ANY_DESCRIPTOR, ClassRef, Natives, Outcome, Ref, Role, Trap, Value, Vm};
+
+use crate::table::methods::{Methods, all_of};
+use crate::table::roles::MOCK_GENERATOR;
 
 pub(super) const SUBCLASS_MAKER: &str =
     "org/mockito/internal/creation/bytebuddy/SubclassByteBuddyMockMaker";
 const GENERATOR: &str = "org/mockito/internal/creation/bytebuddy/SubclassBytecodeGenerator";
+
+pub const ROLES: &[(Role, Methods)] = &[(MOCK_GENERATOR, all_of(GENERATOR))];
 
 /// A plugin that needs the agent, and the one that stands in for it.
 struct Substitution {
@@ -68,7 +73,7 @@ impl Substitution {
 
 /// What `getClass` returns. The inline mock maker makes an instance of the mocked class itself,
 /// unless that is abstract or more interfaces are asked for.
-pub fn apparent_class(vm: &Vm, class: ClassRef) -> ClassRef {
+fn apparent_class(vm: &Vm, class: ClassRef) -> ClassRef {
     let is_plain_mock = class.is_mock()
         && matches!(class.interfaces[..], [only] if only.name.ends_with("/MockAccess"))
         && MAKER.require(vm).is_ok();
@@ -130,7 +135,7 @@ fn without_final(vm: &Vm, owner: ClassRef, modifiers: u16) -> Outcome<i32> {
 }
 
 fn is_generating(vm: &Vm) -> bool {
-    vm.frames().any(|place| place.method.class.name == GENERATOR)
+    vm.frames().any(|place| place.method.has_role(MOCK_GENERATOR))
 }
 
 fn class_modifiers(vm: &mut Vm, description: Ref) -> Outcome<i32> {
@@ -164,6 +169,11 @@ fn may_set_accessible(vm: &mut Vm, _member: Ref, caller: Ref) -> Outcome<bool> {
 }
 
 pub fn register(natives: &mut Natives) {
+    natives.class("java/lang/Object").add(
+        "getClass",
+        "()Ljava/lang/Class;",
+        |vm: &mut Vm, object: Ref| Ok(vm.mirror(apparent_class(vm, vm.class_of(object)))),
+    );
     natives
         .class("org/mockito/internal/configuration/plugins/DefaultMockitoPlugins")
         .add("create", ANY_DESCRIPTOR, create_plugin)

@@ -1,27 +1,25 @@
 //! What some well-known libraries need to run unchanged, as `docs/libraries.md` tells.
 
-mod assertj;
+pub mod assertj;
 pub mod jacoco;
 mod jpf;
 pub mod junit;
 pub mod logback;
-mod mock_calls;
+pub mod mock_calls;
 pub mod mockito;
-mod polling;
+pub mod polling;
 
 use jvm::Natives;
 
 use crate::os::refuse;
 
-/// Their code is part of its caller's step, as that of the JDK is.
+/// Their code is part of its caller's atomic region, as that of the JDK is.
 pub const PACKAGES: &[&str] = &["org/mockito/", "net/bytebuddy/"];
 
 pub fn register(natives: &mut Natives) {
     assertj::register(natives);
     jpf::register(natives);
     junit::register(natives);
-    logback::register(natives);
-    mock_calls::register(natives);
     mockito::register(natives);
     polling::register(natives);
     // No probe runs, so the agent never starts.

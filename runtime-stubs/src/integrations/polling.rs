@@ -4,7 +4,12 @@
 //! because those were never scheduled. A poll that fails changes nothing, so it is enough that the
 //! one which succeeds can come at any moment.
 
-use jvm::{ANY_DESCRIPTOR, Blocker, Natives, Outcome, Ref, Trap, Vm};
+use jvm::{ANY_DESCRIPTOR, Blocker, Natives, Outcome, Ref, Role, Trap, Vm};
+
+use crate::table::methods::{Methods, all_of};
+use crate::table::roles::{EXPLAINS_TIMEOUT, is_called_by};
+
+pub const ROLES: &[(Role, Methods)] = &[(EXPLAINS_TIMEOUT, all_of("org/awaitility/**"))];
 
 /// Its key is in the table once a mock has been called, until a verification begins to sleep.
 const CALLED: &str = "a mock has been called";
@@ -63,11 +68,10 @@ fn sleep_between_polls(vm: &mut Vm, duration: i64, unit: Ref) -> Outcome<()> {
     vm.await_wakeup(Blocker::Sleep, Some(nanos as u64)).map(drop)
 }
 
-/// Awaitility asks when a wait has timed out, only to name a cause. A deadlock is a violation of its
-/// own, which the search has reported by then.
+/// Awaitility asks when a wait has timed out, only to name a cause. A deadlock is a violation of
+/// its own, which the search has reported by then.
 fn deadlocked_threads(vm: &mut Vm) -> Outcome<Ref> {
-    let caller = vm.frames().next().map_or("", |place| place.method.class.name);
-    if caller.starts_with("org/awaitility/") { Ok(Ref::NULL) } else { Err(Trap::original()) }
+    if is_called_by(vm, EXPLAINS_TIMEOUT) { Ok(Ref::NULL) } else { Err(Trap::original()) }
 }
 
 pub fn register(natives: &mut Natives) {

@@ -1,7 +1,8 @@
 //! The JDK's lazily filled caches, for locales, reflection and the like.
 //!
-//! They are safe for threads, and a program cannot tell who filled one. So each lookup runs as one
-//! step, where it would otherwise be hundreds. `WarmUps.java` fills the large ones before a search.
+//! They are safe for threads, and a program cannot tell who filled one. So each lookup runs
+//! atomically, and not in hundreds of transitions. `WarmUps.java` fills the large ones before a
+//! search.
 
 use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Trap, Vm};
 

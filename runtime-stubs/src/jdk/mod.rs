@@ -4,7 +4,7 @@ mod caches;
 pub mod invoke;
 pub mod lang;
 pub mod reflect;
-mod threads;
+pub mod threads;
 mod upcalls;
 
 use jvm::Natives;

@@ -1,27 +1,89 @@
 //! The gap between a waiter's attempt to acquire, and its way into or out of the queue.
 //!
-//! A step has no such gap. Where other threads could use it, attempts are taken out of the steps.
+//! An atomic region has no such gap. Where other threads could use it, attempts are taken out of
+//! the regions.
 
-use jvm::{CodePlace, Native, Natives, Outcome, Ref, Shortcut, Trap, Vm};
+use jvm::{Native, Ref, Trap, Vm};
 
-use super::receiver;
-use super::steps::{self, add_all};
+use super::classes::{LONG_SYNCHRONIZER, STAMPED_LOCK, SYNCHRONIZER};
+use super::program::UNOBSERVED_THREAD_STATES;
+use crate::table::atomicity::Rule::Custom;
+use crate::table::atomicity::original_apart;
+use crate::table::invalidation::Invalidation::CallIf;
+use crate::table::methods::of;
+use crate::table::roles::{QUEUEING, is_called_by};
+use crate::table::{Model, receiver};
 
-const PROMPT: Shortcut = Shortcut::reduction("prompt-queueing");
+pub static PROMPT: Model = Model::new(
+    "prompt-queueing",
+    "No thread can use the gap between a waiter's attempt and its way into or out of \
+     the queue.",
+)
+.rules(&[
+    Custom(of(SEMAPHORE, "tryAcquireShared"), attempt, APART),
+    Custom(of(FAIR_SEMAPHORE, "tryAcquireShared"), attempt, APART),
+    Custom(of(READ_WRITE_SYNC, "tryAcquire tryAcquireShared"), attempt, APART),
+    Custom(of(STAMPED_LOCK, "tryAcquireRead()J"), attempt, APART),
+])
+.invalidated_by(&[
+    CallIf(of(SYNCHRONIZER, "acquire"), may_overtake, MAY_OVERTAKE),
+    CallIf(of(LONG_SYNCHRONIZER, "acquire"), may_overtake, MAY_OVERTAKE),
+    CallIf(
+        of(SYNCHRONIZER, "tryAcquireSharedNanos"),
+        |vm, it| may_give_up(vm, receiver(it), it[2]),
+        MAY_GIVE_UP,
+    ),
+    CallIf(
+        of(LONG_SYNCHRONIZER, "tryAcquireSharedNanos"),
+        |vm, it| may_give_up(vm, receiver(it), it[2]),
+        MAY_GIVE_UP,
+    ),
+    // Unlike the other ways to read, it does not overtake waiters.
+    CallIf(
+        of(STAMPED_LOCK, "tryReadLock(JLjava/util/concurrent/TimeUnit;)J"),
+        |vm, it| may_give_up(vm, receiver(it), it[1]),
+        "it can time out at once",
+    ),
+])
+.roles(&[
+    (QUEUEING, of(STAMPED_LOCK, "acquireRead")),
+    (
+        QUEUEING,
+        of(
+            SYNCHRONIZER,
+            "acquire(Ljava/util/concurrent/locks/AbstractQueuedSynchronizer$Node;IZZZJ)I",
+        ),
+    ),
+    (
+        QUEUEING,
+        of(
+            LONG_SYNCHRONIZER,
+            "acquire(Ljava/util/concurrent/locks/AbstractQueuedLongSynchronizer$Node;JZZZJ)I",
+        ),
+    ),
+]);
+
+const APART: &str = "without the assumption, apart from the queueing";
+const MAY_OVERTAKE: &str = "a thread queues for an unfair semaphore or read-write lock where it could \
+     overtake another";
+const MAY_GIVE_UP: &str = "the synchronizer is fair and the wait can time out at once";
 
 const FAIR_LOCK: &str = "java/util/concurrent/locks/ReentrantLock$FairSync";
 const FAIR_SEMAPHORE: &str = "java/util/concurrent/Semaphore$FairSync";
 const FAIR_READ_WRITE_LOCK: &str = "java/util/concurrent/locks/ReentrantReadWriteLock$FairSync";
 const SEMAPHORE: &str = "java/util/concurrent/Semaphore$NonfairSync";
+const READ_WRITE_SYNC: &str = "java/util/concurrent/locks/ReentrantReadWriteLock$Sync";
 const READ_WRITE_LOCK: &str = "java/util/concurrent/locks/ReentrantReadWriteLock$NonfairSync";
-const STAMPED_LOCK: &str = "java/util/concurrent/locks/StampedLock";
 
-/// To be called when an attempt for this many permits or holds has failed.
+/// Whether an `acquire` that follows a failed attempt could get ahead of an earlier one.
 ///
 /// A thread that has failed earlier may queue behind this one, although it would succeed by now.
 /// That adds nothing if it would also have failed here, as it might have begun here. If the
 /// synchronizer is fair, it would.
-pub(super) fn begin_waiting(vm: &mut Vm, sync: Ref, amount: i32) -> Outcome<()> {
+fn may_overtake(vm: &mut Vm, arguments: &[u64]) -> bool {
+    // The overload that waits has a node, the amount and four more.
+    let [_, _, amount, _, ..] = *arguments else { return false };
+    let (sync, amount) = (receiver(arguments), amount as i32);
     let may_overtake = match vm.class_of(sync).name {
         SEMAPHORE => amount == 0 || amount > 1 && has_waiters(vm, sync, 1),
         // Unless a writer holds the lock, the first waiter decides who may have it.
@@ -30,27 +92,18 @@ pub(super) fn begin_waiting(vm: &mut Vm, sync: Ref, amount: i32) -> Outcome<()> 
         }
         _ => false,
     };
-    if may_overtake && vm.is_in_step() { vm.revoke(PROMPT) } else { Ok(()) }
+    may_overtake && vm.is_in_step()
 }
 
-/// To be called when a timed attempt to share begins.
-///
 /// A waiter that has its share holds others back until it has left a fair queue. Only one who gives
 /// up meanwhile can tell.
-pub(super) fn begin_timed(vm: &mut Vm, sync: Ref, nanos: i64) -> Outcome<()> {
-    let may_give_up = nanos <= 0 || vm.times_out_at_any_moment();
-    if may_give_up && is_fair(vm, sync) { vm.revoke(PROMPT) } else { Ok(()) }
+fn may_give_up(vm: &Vm, sync: Ref, timeout: u64) -> bool {
+    (timeout as i64 <= 0 || vm.times_out_at_any_moment()) && is_fair(vm, sync)
 }
 
 fn is_fair(vm: &Vm, sync: Ref) -> bool {
     let fair = [FAIR_LOCK, FAIR_SEMAPHORE, FAIR_READ_WRITE_LOCK, STAMPED_LOCK];
     fair.into_iter().any(|it| vm.class_of(sync).extends(it))
-}
-
-/// Unlike the other ways to read, it does not overtake waiters.
-fn read_stamped_in_time(vm: &mut Vm, lock: Ref, time: i64, _unit: Ref) -> Outcome<i64> {
-    begin_timed(vm, lock, time)?;
-    Err(Trap::original())
 }
 
 /// Whether at least so many nodes follow the head of the queue.
@@ -63,30 +116,12 @@ fn has_waiters(vm: &Vm, sync: Ref, count: usize) -> bool {
 
 fn attempt() -> Native {
     Box::new(|vm, arguments| {
-        let is_apart = if vm.frames().next().is_some_and(is_queueing) {
-            !vm.assumes(PROMPT)
+        let is_apart = if is_called_by(vm, QUEUEING) {
+            !PROMPT.holds(vm)
         } else {
             // It can find a fair queue empty, and then get past a thread that was seen to wait.
-            is_fair(vm, receiver(arguments)) && !vm.assumes(Shortcut::UNOBSERVED_THREAD_STATES)
+            is_fair(vm, receiver(arguments)) && !UNOBSERVED_THREAD_STATES.holds(vm)
         };
-        Err(if is_apart { steps::original_apart(false) } else { Trap::original() })
+        Err(if is_apart { original_apart(false) } else { Trap::original() })
     })
-}
-
-/// Of a synchronizer's two `acquire` methods, the one that queues takes a node.
-fn is_queueing(CodePlace { method, .. }: CodePlace) -> bool {
-    method.name == "acquireRead" || method.name == "acquire" && method.descriptor.contains("Node;")
-}
-
-pub fn register(natives: &mut Natives) {
-    for class in
-        [SEMAPHORE, FAIR_SEMAPHORE, "java/util/concurrent/locks/ReentrantReadWriteLock$Sync"]
-    {
-        add_all(natives, class, &["tryAcquire", "tryAcquireShared"], attempt);
-    }
-    natives.class(STAMPED_LOCK).add_raw("tryAcquireRead", "()J", attempt()).add(
-        "tryReadLock",
-        "(JLjava/util/concurrent/TimeUnit;)J",
-        read_stamped_in_time,
-    );
 }

@@ -1,14 +1,57 @@
-//! `CompletableFuture`, as steps of its real code.
+//! `CompletableFuture`, as atomic regions of its real code.
 //!
-//! A completion is not one step: others can see a future done before its dependents are, and a
-//! thread that waits for it may run some of them. So other threads run before each result is set,
-//! and before each dependent is taken off a stack. What lies between is bookkeeping.
+//! A completion is not atomic: others can see a future done before its dependents are, and a thread
+//! that waits for it may run some of them. So other threads run before each result is set, and
+//! before each dependent is taken off a stack. What lies between is bookkeeping.
 
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Shortcut, Trap, Vm};
+use jvm::{Outcome, Ref, Trap, TypedNative, Value, Vm};
 
-use super::steps::{self, add_all, original_apart};
+use crate::table::atomicity::Rule::{AfterSwitch, AfterSwitchIf, Atomic, Custom, OwnRegion};
+use crate::table::atomicity::original_apart;
+use crate::table::invalidation::Invalidation::Observer;
+use crate::table::methods::of;
+use crate::table::waits::parked_on;
+use crate::table::{Model, UnderTest, receiver};
 
-pub(super) const MODEL: Shortcut = Shortcut::reduction("completable-future");
+pub static MODEL: Model =
+    Model::new("completable-future", "Nobody counts the dependents of a future.")
+        .rules(&[
+            Atomic(of(FUTURE, "unipush bipush orpush cleanStack waitingGet timedGet")),
+            AfterSwitch(of(
+                FUTURE,
+                "internalComplete completeNull completeValue completeThrowable completeRelay",
+            )),
+            Custom(
+                of(FUTURE, "postComplete()V"),
+                || post_complete.erase(),
+                "atomically, and apart from the caller",
+            ),
+            AfterSwitchIf(of(FUTURE, "postFire"), leads_to_dependent, "another dependent follows"),
+            OwnRegion(of("java/util/concurrent/CompletableFuture$AsyncRun", "run")),
+            OwnRegion(of("java/util/concurrent/CompletableFuture$AsyncSupply", "run")),
+            OwnRegion(of("java/util/concurrent/CompletableFuture$Completion", "run exec")),
+            Atomic(
+                of("java/util/concurrent/CompletableFuture$ThreadPerTaskExecutor", "execute")
+                    .until(21),
+            ),
+            AfterSwitchIf(
+                of("java/util/concurrent/CompletableFuture$UniCompletion", "claim()Z"),
+                |vm, arguments| !vm.get::<Ref>(receiver(arguments), "executor").is_null(),
+                "it hands the dependent to an executor",
+            ),
+            Custom(
+                of("java/util/concurrent/CompletableFuture$Signaller", "tryFire"),
+                || wake_waiter.erase(),
+                "other threads may run after it has woken the waiter",
+            ),
+        ])
+        .invalidated_by(&[Observer(of(FUTURE, "getNumberOfDependents"))])
+        .waits(&[parked_on(
+            "CompletableFuture$",
+            "CompletableFuture",
+            "waits for {} that no thread will complete",
+        )])
+        .under_test(UnderTest::Dropped);
 
 const FUTURE: &str = "java/util/concurrent/CompletableFuture";
 
@@ -19,64 +62,24 @@ fn has_dependents(vm: &Vm, future: Ref) -> bool {
 /// A dependent that is pushed after the result is set could as well have been pushed before, so an
 /// empty stack needs no second look.
 fn post_complete(vm: &mut Vm, future: Ref) -> Outcome<()> {
-    match vm.assumes(MODEL) {
+    match MODEL.holds(vm) {
         true if !has_dependents(vm, future) => Ok(()),
-        is_step => Err(original_apart(is_step)),
+        is_atomic => Err(original_apart(is_atomic)),
     }
 }
 
-/// It follows the completion of a dependent, and leads to the next one.
-fn post_fire(vm: &mut Vm, dependent: Ref, source: Ref) -> Outcome<Ref> {
-    if has_dependents(vm, dependent) || has_dependents(vm, source) {
-        vm.end_step();
-    }
-    Err(Trap::original())
-}
-
-/// It hands an asynchronous dependent to its executor.
-fn claim(vm: &mut Vm, completion: Ref) -> Outcome<bool> {
-    if !vm.get::<Ref>(completion, "executor").is_null() {
-        vm.end_step();
-    }
-    Err(Trap::original())
+/// `postFire` follows the completion of a dependent, and leads to the next one of it or its source.
+fn leads_to_dependent(vm: &mut Vm, arguments: &[u64]) -> bool {
+    arguments[..2].iter().any(|&future| has_dependents(vm, Ref::from_register(future)))
 }
 
 /// The thread that is woken may get to the next dependent first.
 fn wake_waiter(vm: &mut Vm, signaller: Ref) -> Outcome<Ref> {
-    if !vm.assumes(MODEL) {
+    if !MODEL.holds(vm) {
         return Err(Trap::original());
     }
     vm.unpark(vm.get(signaller, "thread"))?;
     vm.set(signaller, "thread", Ref::NULL);
     vm.end_step();
     Ok(Ref::NULL)
-}
-
-pub fn register(natives: &mut Natives) {
-    let bookkeeping = ["unipush", "bipush", "orpush", "cleanStack", "waitingGet", "timedGet"];
-    add_all(natives, FUTURE, &bookkeeping, || steps::step(MODEL));
-    add_all(natives, FUTURE, &["getNumberOfDependents"], || steps::revoking(&[MODEL]));
-    let results =
-        ["internalComplete", "completeNull", "completeValue", "completeThrowable", "completeRelay"];
-    add_all(natives, FUTURE, &results, steps::after_switch);
-    natives.class(FUTURE).add("postComplete", "()V", post_complete).add(
-        "postFire",
-        ANY_DESCRIPTOR,
-        post_fire,
-    );
-    for task in [
-        "java/util/concurrent/CompletableFuture$AsyncRun",
-        "java/util/concurrent/CompletableFuture$AsyncSupply",
-        "java/util/concurrent/CompletableFuture$Completion",
-    ] {
-        add_all(natives, task, &["run"], || steps::own_step(MODEL));
-    }
-    let completion = "java/util/concurrent/CompletableFuture$Completion";
-    add_all(natives, completion, &["exec"], || steps::own_step(MODEL));
-    let executor = "java/util/concurrent/CompletableFuture$ThreadPerTaskExecutor";
-    add_all(natives, executor, &["execute"], || steps::step(MODEL));
-    let dependent = "java/util/concurrent/CompletableFuture$UniCompletion";
-    natives.class(dependent).add("claim", "()Z", claim);
-    let signaller = "java/util/concurrent/CompletableFuture$Signaller";
-    natives.class(signaller).add("tryFire", ANY_DESCRIPTOR, wake_waiter);
 }

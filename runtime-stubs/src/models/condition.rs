@@ -2,13 +2,34 @@
 //!
 //! Waiters are signalled in the order in which they came, and get the lock back in the order in
 //! which they were signalled, as in the JDK. Each is a `ConditionNode` in a chain by `nextWaiter`:
-//! first the condition's, then that of the lock's `head`. Only the lock makes anything happen before
-//! anything else.
+//! first the condition's, then that of the lock's `head`. Only the lock makes anything happen
+//! before anything else.
 
-use jvm::{ANY_DESCRIPTOR, Blocker, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm, Wakeup};
+use jvm::{ANY_DESCRIPTOR, Blocker, Native, Natives, Outcome, Ref, Trap, Value, Vm, Wakeup};
 
-use super::reentrant_lock::{self, is_modelled};
-use super::{LOCKS, receiver, single_steps, steps, synchronizer, thread_pool, to_locks};
+use super::classes::{CONDITION, LOCKS, LONG_CONDITION};
+use super::reentrant_lock::{self, is_modelled, to_locks};
+use super::{queued, synchronizer};
+use crate::table::invalidation::Invalidation::CallIf;
+use crate::table::methods::of;
+use crate::table::roles::{
+    CONDITION_WRAPPER, EXECUTOR_CLOSE, RETURNS_TIME_LEFT, is_called_by, is_called_within,
+    is_working_for,
+};
+use crate::table::{Model, receiver};
+
+pub static PROMPT_RETURN: Model = Model::new(
+    "prompt-await-nanos",
+    "After `awaitNanos`, the program's threads never have to wait for the lock. So the \
+     time that is left when the signal comes is the result, and nobody has to read the \
+     clock.",
+)
+.invalidated_by(&[CallIf(
+    of(LOCKS, "relock"),
+    returns_late,
+    "your call of `awaitNanos` has to wait for the lock",
+)])
+.roles(&[(RETURNS_TIME_LEFT, of(LOCKS, "awaitNanos"))]);
 
 // The `status` of a waiter.
 const LEFT: i32 = 0;
@@ -19,12 +40,6 @@ const SIGNALLED: i32 = 3;
 // Results of `await_signal`, as in `Locks.java`.
 const TIMED_OUT: i64 = -1;
 const INTERRUPTED: i64 = -2;
-
-const FORK_JOIN_WORKER: &str = "java/util/concurrent/ForkJoinWorkerThread";
-
-/// After `awaitNanos`, the program's threads never have to wait for the lock. So the time that is
-/// left when the signal comes is the result, and nobody has to read the clock.
-const PROMPT_RETURN: Shortcut = Shortcut::reduction("prompt-await-nanos");
 
 /// The field that a chain of waiters starts at.
 type Chain = (Ref, &'static str);
@@ -43,10 +58,6 @@ fn holds(vm: &mut Vm, condition: Ref) -> Outcome<i32> {
 fn enqueue(vm: &mut Vm, condition: Ref, nanos: i64) -> Outcome<Ref> {
     let node =
         vm.jdk_class("java/util/concurrent/locks/AbstractQueuedSynchronizer$ConditionNode")?;
-    if nanos < 0 && vm.class_of(vm.current_thread()).extends(FORK_JOIN_WORKER) {
-        // The real code tells the worker's pool, which may start a spare thread.
-        vm.revoke(reentrant_lock::MODEL)?;
-    }
     reentrant_lock::release(vm, sync_of(vm, condition))?;
     let waiter = vm.allocate(node);
     vm.set(waiter, "status", if nanos < 0 { WAITING } else { WAITING_WITH_TIMEOUT });
@@ -62,9 +73,9 @@ fn await_signal(
     is_interruptible: bool,
     nanos: i64,
 ) -> Outcome<i64> {
-    let timeout = u64::try_from(nanos).ok().filter(|_| !thread_pool::is_closing(vm));
+    let timeout = u64::try_from(nanos).ok().filter(|_| !is_working_for(vm, EXECUTOR_CLOSE));
     let left = vm.time_left().or(timeout).unwrap_or(0) as i64;
-    if vm.get::<i32>(waiter, "status") == SIGNALLED {
+    if is_signalled(vm, waiter) {
         // Stopping a timer changes when the clock may move.
         vm.ordered_in_time(timeout.is_some())?;
         vm.stop_timer();
@@ -94,18 +105,30 @@ fn await_signal(
 
 fn relock(vm: &mut Vm, condition: Ref, waiter: Ref, holds: i32) -> Outcome<()> {
     let sync = sync_of(vm, condition);
-    let is_signalled = vm.get::<i32>(waiter, "status") == SIGNALLED;
-    if !reentrant_lock::is_free(vm, sync) || is_signalled && vm.get::<Ref>(sync, "head") != waiter {
-        if vm.frames().take(3).any(|it| it.method.name == "awaitNanos") && !is_called_by_jdk(vm) {
-            vm.revoke(PROMPT_RETURN)?;
-        }
+    if must_wait(vm, sync, waiter) {
         return Err(reentrant_lock::block(vm, sync, false));
     }
     reentrant_lock::acquire(vm, sync, holds)?;
-    if is_signalled {
+    if is_signalled(vm, waiter) {
         relink(vm, (sync, "head"), waiter, vm.get(waiter, "nextWaiter"));
     }
     Ok(())
+}
+
+fn returns_late(vm: &mut Vm, arguments: &[u64]) -> bool {
+    must_wait(vm, sync_of(vm, receiver(arguments)), Ref::from_register(arguments[1]))
+        && is_called_within(vm, 3, RETURNS_TIME_LEFT)
+        && !is_called_by_jdk(vm)
+}
+
+/// Whether a waiter cannot have the lock back yet.
+fn must_wait(vm: &Vm, sync: Ref, waiter: Ref) -> bool {
+    !reentrant_lock::is_free(vm, sync)
+        || is_signalled(vm, waiter) && vm.get::<Ref>(sync, "head") != waiter
+}
+
+fn is_signalled(vm: &Vm, waiter: Ref) -> bool {
+    vm.get::<i32>(waiter, "status") == SIGNALLED
 }
 
 fn signal(vm: &mut Vm, condition: Ref, count: usize) -> Outcome<u64> {
@@ -150,22 +173,17 @@ fn relink(vm: &mut Vm, mut link: Chain, old: Ref, new: Ref) {
 }
 
 fn is_called_by_jdk(vm: &Vm) -> bool {
-    let mut callers = vm.frames().map(|place| place.method.class);
-    callers.find(|it| !matches!(it.origin, jvm::Origin::Support)).is_some_and(|it| it.is_system)
+    reentrant_lock::caller(vm).is_some_and(|it| it.class.is_system)
 }
 
-/// Whether the caller is a wait that ends for no reason already.
-fn is_vain(vm: &Vm) -> bool {
-    vm.frames().next().is_some_and(|caller| caller.method.class.name == LOCKS)
-}
-
-/// The real code of a condition that is not modelled. It is one step if its lock's operations are.
+/// The real code of a condition that is not modelled. It is atomic if its lock's operations are.
 fn original(vm: &mut Vm, condition: Ref) -> Trap {
     let is_jdks = vm.class_of(sync_of(vm, condition)).is_system;
-    steps::original(vm, if is_jdks { single_steps::QUEUED_LOCKS } else { synchronizer::MODEL })
+    let model = if is_jdks { &queued::LOCKS } else { &synchronizer::MODEL };
+    model.original(vm)
 }
 
-fn waiting(name: &'static str, parameters: &'static str) -> jvm::Native {
+fn waiting(name: &'static str, parameters: &'static str) -> Native {
     let descriptor = format!("(Ljava/util/concurrent/locks/Condition;{parameters}");
     let in_vain = format!("{name}InVain");
     Box::new(move |vm, arguments| {
@@ -173,7 +191,11 @@ fn waiting(name: &'static str, parameters: &'static str) -> jvm::Native {
         if is_modelled(vm, sync_of(vm, condition)) {
             return to_locks(vm, name, &descriptor, arguments);
         }
-        if vm.has_spurious_wakeups() && vm.is_searching() && !is_called_by_jdk(vm) && !is_vain(vm) {
+        if vm.has_spurious_wakeups()
+            && vm.is_searching()
+            && !is_called_by_jdk(vm)
+            && !is_called_by(vm, CONDITION_WRAPPER)
+        {
             vm.visible_step()?;
             if vm.choose(2) == 1 {
                 return to_locks(vm, &in_vain, &descriptor, arguments);
@@ -183,9 +205,9 @@ fn waiting(name: &'static str, parameters: &'static str) -> jvm::Native {
     })
 }
 
-fn signalling(count: usize) -> jvm::Native {
+fn signalling(count: usize) -> Native {
     Box::new(move |vm, arguments| {
-        let condition = Ref::from_register(arguments[0]);
+        let condition = receiver(arguments);
         if is_modelled(vm, sync_of(vm, condition)) {
             signal(vm, condition, count)
         } else {
@@ -202,10 +224,7 @@ pub fn register(natives: &mut Natives) {
         ("await", "(JLjava/util/concurrent/TimeUnit;)Z"),
         ("awaitUntil", "(Ljava/util/Date;)Z"),
     ];
-    for class in [
-        "java/util/concurrent/locks/AbstractQueuedSynchronizer$ConditionObject",
-        "java/util/concurrent/locks/AbstractQueuedLongSynchronizer$ConditionObject",
-    ] {
+    for class in [CONDITION, LONG_CONDITION] {
         let mut class = natives.class(class);
         for (name, descriptor) in WAITS {
             class.add_raw(name, descriptor, waiting(name, &descriptor[1..]));
@@ -219,7 +238,7 @@ pub fn register(natives: &mut Natives) {
     natives
         .class(LOCKS)
         .add("returnsPromptly", "()Z", |vm: &mut Vm| {
-            Ok(is_called_by_jdk(vm) || vm.assumes(PROMPT_RETURN))
+            Ok(is_called_by_jdk(vm) || PROMPT_RETURN.holds(vm))
         })
         .add("holds", ANY_DESCRIPTOR, holds)
         .add("enqueue", ANY_DESCRIPTOR, enqueue)

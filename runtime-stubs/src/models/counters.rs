@@ -1,26 +1,95 @@
 //! `LongAdder`, and the sizes of the concurrent maps.
 //!
 //! Under contention a count is spread over cells, and a map counts an entry after it has put it in.
-//! Only a sum that overlaps an update can tell, so the updates are whole steps until one does.
+//! Only a sum that overlaps an update can tell, so the updates are atomic until one does.
 
-use jvm::{ANY_DESCRIPTOR, FieldRef, Native, Natives, Outcome, Ref, Shortcut, Trap, Vm};
+use jvm::{FieldRef, Native, Outcome, Ref, Role, Trap, TypedNative, Value, Vm};
 
+use super::classes::{HASH_MAP, SKIP_LIST};
 use super::lingering;
-use super::steps::{self, original_apart};
+use crate::table::atomicity::Rule::{Atomic, AtomicIf, Custom};
+use crate::table::atomicity::original_apart;
+use crate::table::invalidation::Invalidation::{Call, CallIf, Overlap};
+use crate::table::methods::{Methods, all_of, of};
+use crate::table::roles::MAP_INTERNALS;
+use crate::table::{Model, UnderTest};
 
-pub(super) const ADDER: Shortcut = Shortcut::reduction("long-adder");
+const LONG_ADDER: &str = "java/util/concurrent/atomic/LongAdder";
+const COUNTS: &str = "as part of the update; without the assumption, apart from it";
+const CHECKS: &str = "as it is, while the search looks for an overlap";
 
-/// Adders only count up by one. Any sum is then the count at some moment, overlap or not.
-pub(super) const COUNTING: Shortcut = Shortcut::reduction("counting-adders");
+pub static HASH_MAP_SIZE: Model =
+    Model::new("hash-map-size", "Nobody measures a `ConcurrentHashMap` during an update.")
+        .rules(&[
+            Custom(
+                of(HASH_MAP, "addCount"),
+                || count_entry(&HASH_MAP_SIZE, "countInHashMap"),
+                COUNTS,
+            ),
+            Custom(of(HASH_MAP, "sumCount()J"), || hash_map_size.erase(), CHECKS),
+        ])
+        .invalidated_by(&[Overlap(of(HASH_MAP, "sumCount"), "an update")])
+        .roles(MAP_CALLERS)
+        .under_test(UnderTest::Dropped);
 
-/// Which cell takes a contended update is a matter of random numbers.
-pub(super) const CELLS: Shortcut = Shortcut::reduction("counter-cells");
+pub static SKIP_LIST_SIZE: Model =
+    Model::new("skip-list-size", "Nobody measures a `ConcurrentSkipListMap` during an update.")
+        .rules(&[
+            Custom(
+                of(SKIP_LIST, "addCount"),
+                || count_entry(&SKIP_LIST_SIZE, "countInSkipList"),
+                COUNTS,
+            ),
+            Custom(of(SKIP_LIST, "size()I"), || skip_list_size.erase(), CHECKS),
+        ])
+        .invalidated_by(&[Overlap(of(SKIP_LIST, "size"), "an update")])
+        .roles(MAP_CALLERS)
+        .under_test(UnderTest::Dropped);
 
-pub(super) const HASH_MAP_SIZE: Shortcut = Shortcut::reduction("hash-map-size");
-pub(super) const SKIP_LIST_SIZE: Shortcut = Shortcut::reduction("skip-list-size");
+const MAP_CALLERS: &[(Role, Methods)] = &[
+    (MAP_INTERNALS, all_of("java/util/concurrent/Concurrent*")),
+    (MAP_INTERNALS, all_of("java/util/Collections$*")),
+    (MAP_INTERNALS, all_of("java/util/Abstract*")),
+];
 
-pub(super) const HASH_MAP: &str = "java/util/concurrent/ConcurrentHashMap";
-pub(super) const SKIP_LIST: &str = "java/util/concurrent/ConcurrentSkipListMap";
+pub static ADDER: Model = Model::new(
+    "long-adder",
+    "No sum of a `LongAdder` overlaps an update, or `counting-adders` holds.",
+)
+.rules(&[
+    Atomic(of(LONG_ADDER, "add(J)V")),
+    Custom(of(LONG_ADDER, "sum reset sumThenReset"), || sum.erase(), CHECKS),
+])
+.invalidated_by(&[Overlap(
+    of(LONG_ADDER, "sum reset sumThenReset"),
+    "an update, once `counting-adders` is invalid",
+)])
+.under_test(UnderTest::Dropped);
+
+pub static COUNTING: Model = Model::new(
+    "counting-adders",
+    "Adders only count up by one. Any sum is then the count at some moment, overlap or \
+     not.",
+)
+.invalidated_by(&[
+    CallIf(of(LONG_ADDER, "add(J)V"), |_, arguments| arguments[1] != 1, "the amount is not one"),
+    Call(of(LONG_ADDER, "reset sumThenReset")),
+])
+.under_test(UnderTest::Dropped);
+
+pub static CELLS: Model =
+    Model::new("counter-cells", "Nobody can tell which cell takes a contended update.")
+        .rules(&[
+            // An accumulator's function may depend on how the updates are grouped.
+            AtomicIf(
+                of("java/util/concurrent/atomic/Striped64", "longAccumulate"),
+                |_, arguments| Ref::from_register(arguments[2]).is_null(),
+                "it adds, and applies no accumulator's function",
+            ),
+            Atomic(of(HASH_MAP, "fullAddCount")),
+        ])
+        .never_invalidated("The cell is a matter of random numbers, and only the sum is shown.")
+        .under_test(UnderTest::Dropped);
 
 /// The field with which a sum begins.
 pub(super) fn first_of_sum(vm: &Vm, counter: Ref) -> FieldRef {
@@ -30,83 +99,42 @@ pub(super) fn first_of_sum(vm: &Vm, counter: Ref) -> FieldRef {
     field.expect("it is a map or an adder")
 }
 
-fn begin_sum(vm: &mut Vm, shortcut: Shortcut, counter: Ref) -> Outcome<()> {
-    vm.assumes_unless_overlapped(shortcut, counter, first_of_sum(vm, counter)).map(drop)
-}
-
-fn add(vm: &mut Vm, _adder: Ref, amount: i64) -> Outcome<()> {
-    if amount != 1 {
-        vm.revoke(COUNTING)?;
-    }
-    Err(steps::original(vm, ADDER))
+fn begin_sum(vm: &mut Vm, model: &Model, counter: Ref) -> Outcome<()> {
+    model.holds_unless_overlapped(vm, counter, first_of_sum(vm, counter)).map(drop)
 }
 
 fn sum(vm: &mut Vm, adder: Ref) -> Outcome<i64> {
-    if !vm.assumes(COUNTING) {
-        begin_sum(vm, ADDER, adder)?;
+    if !COUNTING.holds(vm) {
+        begin_sum(vm, &ADDER, adder)?;
     }
     Err(Trap::original())
 }
 
-fn reset(vm: &mut Vm, adder: Ref) -> Outcome<i64> {
-    vm.revoke(COUNTING)?;
-    sum(vm, adder)
-}
-
-/// An accumulator's function may depend on how the updates are grouped, so it gets the real code.
-fn accumulate_in_cell(vm: &mut Vm, _counter: Ref, _amount: i64, function: Ref) -> Outcome<()> {
-    Err(if function.is_null() { steps::original(vm, CELLS) } else { Trap::original() })
-}
-
 fn hash_map_size(vm: &mut Vm, map: Ref) -> Outcome<i64> {
     if !vm.is_in_step() {
-        begin_sum(vm, HASH_MAP_SIZE, map)?;
+        begin_sum(vm, &HASH_MAP_SIZE, map)?;
     }
     Err(Trap::original())
 }
 
 fn skip_list_size(vm: &mut Vm, map: Ref) -> Outcome<i32> {
-    begin_sum(vm, SKIP_LIST_SIZE, map)?;
+    begin_sum(vm, &SKIP_LIST_SIZE, map)?;
     match vm.get(map, "adder") {
         Ref::NULL => {}
-        adder => begin_sum(vm, SKIP_LIST_SIZE, adder)?,
+        adder => begin_sum(vm, &SKIP_LIST_SIZE, adder)?,
     }
     Err(Trap::original())
 }
 
-/// A map's `addCount`. The JDK's own maps, which nobody measures, keep it in their steps and do not
-/// linger. The wrapper counts as the JDK's too.
-fn count_entry(shortcut: Shortcut, wrapper: &'static str) -> Native {
-    const MAPS: [&str; 3] =
-        ["java/util/concurrent/Concurrent", "java/util/Collections$", "java/util/Abstract"];
+/// A map's `addCount`. The JDK's own maps, which nobody measures, keep it in their regions and do
+/// not linger. The wrapper counts as the JDK's too.
+fn count_entry(model: &'static Model, wrapper: &'static str) -> Native {
     Box::new(move |vm, arguments| {
-        let callers = vm.frames().map(|place| place.method.class);
-        let caller = { callers }.find(|class| !MAPS.iter().any(|map| class.name.starts_with(map)));
-        Err(match caller.is_some_and(|it| it.is_system) {
+        let caller = vm.frames().map(|place| place.method).find(|it| !it.has_role(MAP_INTERNALS));
+        Err(match caller.is_some_and(|it| it.class.is_system) {
             true => Trap::original(),
-            false if vm.assumes(shortcut) => lingering::wrap(vm, wrapper, arguments),
+            false if model.holds(vm) => lingering::wrap(vm, wrapper, arguments),
             false => original_apart(false),
         })
     })
-}
-
-pub fn register(natives: &mut Natives) {
-    natives
-        .class("java/util/concurrent/atomic/LongAdder")
-        .add("add", "(J)V", add)
-        .add("sum", "()J", sum)
-        .add("reset", ANY_DESCRIPTOR, reset)
-        .add("sumThenReset", "()J", reset);
-    let cells = "java/util/concurrent/atomic/Striped64";
-    natives.class(cells).add("longAccumulate", ANY_DESCRIPTOR, accumulate_in_cell);
-    natives
-        .class(HASH_MAP)
-        .add("sumCount", "()J", hash_map_size)
-        .add_raw("addCount", ANY_DESCRIPTOR, count_entry(HASH_MAP_SIZE, "countInHashMap"))
-        .add_raw("fullAddCount", ANY_DESCRIPTOR, steps::step(CELLS));
-    natives.class(SKIP_LIST).add("size", "()I", skip_list_size).add_raw(
-        "addCount",
-        ANY_DESCRIPTOR,
-        count_entry(SKIP_LIST_SIZE, "countInSkipList"),
-    );
 }

@@ -1,49 +1,58 @@
-//! `ForkJoinPool`. All that it does between two tasks is one step: queueing, stealing, helping and
+//! `ForkJoinPool`. All that it does between two tasks is atomic: queueing, stealing, helping and
 //! resting.
 
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Shortcut, Trap, Vm};
+use jvm::{Ref, Vm};
 
-use super::steps::{self, add_all};
-
-pub(super) const MODEL: Shortcut = Shortcut::reduction("fork-join-pool");
+use crate::table::atomicity::Rule::{Atomic, AtomicIf, NeverAtomic};
+use crate::table::invalidation::Invalidation::Observer;
+use crate::table::methods::of;
+use crate::table::waits::{inside, parked_on};
+use crate::table::{Model, UnderTest, receiver};
 
 const POOL: &str = "java/util/concurrent/ForkJoinPool";
 const TASK: &str = "java/util/concurrent/ForkJoinTask";
 
-/// A pool without workers ends in this call, but others can see it shut down before that.
-fn try_terminate(vm: &mut Vm, pool: Ref) -> Outcome<()> {
-    let queues = vm.get::<Ref>(pool, "queues");
-    let has_owner = |queue: Ref| !queue.is_null() && !vm.get::<Ref>(queue, "owner").is_null();
-    let has_workers = !queues.is_null() && vm.elements(queues).into_iter().any(has_owner);
-    Err(if has_workers { steps::original(vm, MODEL) } else { Trap::original() })
-}
+pub static MODEL: Model =
+    Model::new("fork-join-pool", "Nobody reads the statistics of a `ForkJoinPool`.")
+        .rules(&[
+            Atomic(of(
+                POOL,
+                "compensatedBlock deregisterWorker externalSubmit helpAsyncBlocker helpComplete \
+     helpQuiescePool registerWorker runWorker",
+            )),
+            Atomic(of(POOL, "externalPush").until(17)),
+            Atomic(of(POOL, "poolSubmit").since(21)),
+            AtomicIf(of(POOL, "tryTerminate"), has_workers, "the pool has workers"),
+            Atomic(of(TASK, "awaitDone fork setDone")),
+            NeverAtomic(of(TASK, "doExec")),
+        ])
+        .invalidated_by(&[Observer(of(
+            POOL,
+            "getActiveThreadCount getPoolSize getQueuedSubmissionCount getQueuedTaskCount \
+     getRunningThreadCount getStealCount hasQueuedSubmissions isQuiescent",
+        ))])
+        .waits(&[
+            parked_on("ForkJoinPool", "ForkJoinPool", "waits for work in {}"),
+            inside("ForkJoinPool", "awaitTermination", "pool", "waits for {} to terminate"),
+            inside("ForkJoinPool", "close", "pool", "waits for {} to terminate"),
+            inside(
+                "ForkJoinTask",
+                "awaitDone",
+                "ForkJoinTask",
+                "waits for {} that no thread will complete",
+            ),
+            inside(
+                "SubmissionPublisher",
+                "submit",
+                "publisher",
+                "waits for a subscriber of {} to make room",
+            ),
+        ])
+        .under_test(UnderTest::Dropped);
 
-pub fn register(natives: &mut Natives) {
-    let between_tasks = [
-        "compensatedBlock",
-        "deregisterWorker",
-        "externalPush",
-        "externalSubmit",
-        "helpAsyncBlocker",
-        "helpComplete",
-        "helpQuiescePool",
-        "poolSubmit",
-        "registerWorker",
-        "runWorker",
-    ];
-    add_all(natives, POOL, &between_tasks, || steps::step(MODEL));
-    let statistics = [
-        "getActiveThreadCount",
-        "getPoolSize",
-        "getQueuedSubmissionCount",
-        "getQueuedTaskCount",
-        "getRunningThreadCount",
-        "getStealCount",
-        "hasQueuedSubmissions",
-        "isQuiescent",
-    ];
-    add_all(natives, POOL, &statistics, || steps::revoking(&[MODEL]));
-    natives.class(POOL).add("tryTerminate", ANY_DESCRIPTOR, try_terminate);
-    add_all(natives, TASK, &["awaitDone", "fork", "setDone"], || steps::step(MODEL));
-    add_all(natives, TASK, &["doExec"], steps::no_step);
+/// A pool without workers ends in `tryTerminate`, but others can see it shut down before that.
+fn has_workers(vm: &mut Vm, arguments: &[u64]) -> bool {
+    let queues = vm.get::<Ref>(receiver(arguments), "queues");
+    let has_owner = |queue: Ref| !queue.is_null() && !vm.get::<Ref>(queue, "owner").is_null();
+    !queues.is_null() && vm.elements(queues).into_iter().any(has_owner)
 }

@@ -1,24 +1,78 @@
 //! `FutureTask`. The wait in `get` has no queue: a thread cannot move until the task is done.
-//! Starting the task is one step, and completing it another.
+//! Starting the task is atomic, and so is completing it.
 
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Shortcut, Trap, Vm};
+use jvm::{Outcome, Ref, Trap, TypedNative, Vm};
 
-use super::steps::{self, original_apart};
-use super::{await_lasting, swallowed, thread_pool};
+use super::parking::{READING_BLOCKERS, UNPARKING, await_lasting};
+use super::{swallowed, thread_pool};
+use crate::table::atomicity::Rule::{Atomic, Custom, OwnRegion};
+use crate::table::atomicity::original_apart;
+use crate::table::invalidation::Invalidation::CallIf;
+use crate::table::methods::of;
+use crate::table::roles::{WORKER_LOOP, is_working_for};
+use crate::table::waits::{inside, parked_on};
+use crate::table::{Model, UnderTest, receiver};
 
-pub(super) const MODEL: Shortcut = Shortcut::reduction("future-task");
+const TASK: &str = "java/util/concurrent/FutureTask";
 
-pub(super) const COMPLETION: Shortcut = Shortcut::reduction("future-completion");
+pub static MODEL: Model = Model::new(
+    "future-task",
+    "Nobody can tell that a thread which waits for a `FutureTask` has not parked.",
+)
+.rules(&[Custom(of(TASK, "awaitDone(ZJ)I"), || await_done.erase(), "without a queue")])
+.invalidated_by(&[
+    CallIf(of(TASK, "awaitDone(ZJ)I"), |vm, _| vm.is_interrupted(), "the waiter is interrupted"),
+    READING_BLOCKERS,
+    UNPARKING,
+])
+.waits(&[
+    parked_on("FutureTask", "Future", "waits for {} that no thread will complete"),
+    inside("CompletionService", "take", "Future", "waits for {} that no thread will complete"),
+])
+.under_test(UnderTest::DroppedFor(TASK));
 
-/// No task is cancelled before it is done, which could come between the checks of `run`.
-pub(super) const UNCANCELLED: Shortcut = Shortcut::reduction("uncancelled-futures");
+pub static COMPLETION: Model =
+    Model::new("future-completion", "Nobody sees the completion of a `FutureTask` half done.")
+        .rules(&[
+            OwnRegion(of(TASK, "set")),
+            Custom(
+                of(TASK, "setException"),
+                || set_exception.erase(),
+                "atomically, and apart from the caller",
+            ),
+            Atomic(of(TASK, "finishCompletion()V")),
+        ])
+        .never_invalidated(
+            "A task that is completing counts as done, and `get` waits for its result.",
+        )
+        .under_test(UnderTest::Dropped);
+
+pub static UNCANCELLED: Model = Model::new(
+    "uncancelled-futures",
+    "No task is cancelled before it is done, which could come between the checks of \
+     `run`.",
+)
+.rules(&[
+    Custom(of(TASK, "run()V"), || run.erase(), "atomically, up to the task's own code"),
+    Custom(
+        of("java/util/concurrent/Executors$RunnableAdapter", "call"),
+        || call_adapted.erase(),
+        "never atomically, if the task is the JDK's and has no model",
+    ),
+])
+.invalidated_by(&[CallIf(
+    of(TASK, "cancel(Z)Z"),
+    |vm, arguments| vm.get::<i32>(receiver(arguments), "state") == NEW,
+    "the task is not done",
+)])
+.under_test(UnderTest::Dropped);
 
 const NEW: i32 = 0;
 /// The states after this one are final, as far as `get` can tell.
 const COMPLETING: i32 = 1;
 
 fn await_done(vm: &mut Vm, task: Ref, is_timed: bool, nanos: i64) -> Outcome<i32> {
-    if !vm.assumes(MODEL) {
+    if !MODEL.holds(vm) {
         return Err(Trap::original());
     }
     let state = vm.get::<i32>(task, "state");
@@ -28,45 +82,25 @@ fn await_done(vm: &mut Vm, task: Ref, is_timed: bool, nanos: i64) -> Outcome<i32
         vm.visible_step()?;
         vm.stop_timer();
     }
-    await_lasting(vm, MODEL, task, state > COMPLETING, timeout)?;
+    await_lasting(vm, task, state > COMPLETING, timeout)?;
     Ok(state)
 }
 
 /// A `cancel` between the checks only leaves an interrupt behind, which a pool's worker clears.
 fn run(vm: &mut Vm) -> Outcome<()> {
-    if vm.assumes(UNCANCELLED) {
+    if UNCANCELLED.holds(vm) {
         return Err(Trap::original().as_one_step());
     }
-    Err(original_apart(vm.is_in_step() && steps::is_pool_bookkeeping(vm)))
-}
-
-fn cancel(vm: &mut Vm, task: Ref) -> Outcome<bool> {
-    if vm.get::<i32>(task, "state") == NEW {
-        vm.revoke(UNCANCELLED)?;
-    }
-    Err(Trap::original())
+    Err(original_apart(vm.is_in_step() && is_working_for(vm, WORKER_LOOP)))
 }
 
 fn set_exception(vm: &mut Vm, _task: Ref, throwable: Ref) -> Outcome<()> {
     swallowed::note_stored(vm, throwable);
-    Err(original_apart(vm.assumes(COMPLETION)))
+    Err(original_apart(COMPLETION.holds(vm)))
 }
 
 /// A `Runnable` that has been made a `Callable`.
 fn call_adapted(vm: &mut Vm, adapter: Ref) -> Outcome<Ref> {
-    let may_be_in_step = thread_pool::ends_steps(vm, vm.get(adapter, "task"));
-    Err(if may_be_in_step { Trap::original() } else { original_apart(false) })
-}
-
-pub fn register(natives: &mut Natives) {
-    natives
-        .class("java/util/concurrent/FutureTask")
-        .add("awaitDone", "(ZJ)I", await_done)
-        .add("run", "()V", run)
-        .add("cancel", "(Z)Z", cancel)
-        .add_raw("set", ANY_DESCRIPTOR, steps::own_step(COMPLETION))
-        .add("setException", ANY_DESCRIPTOR, set_exception)
-        .add_raw("finishCompletion", "()V", steps::step(COMPLETION));
-    let adapter = "java/util/concurrent/Executors$RunnableAdapter";
-    natives.class(adapter).add("call", ANY_DESCRIPTOR, call_adapted);
+    let may_be_in_region = thread_pool::ends_regions(vm, vm.get(adapter, "task"));
+    Err(if may_be_in_region { Trap::original() } else { original_apart(false) })
 }

@@ -2,22 +2,18 @@
 
 use jvm::{ANY_DESCRIPTOR, Mode, Natives, Outcome, Ref, Trap, Vm};
 
-use super::counters::{self, HASH_MAP, SKIP_LIST};
-use super::thread_pool::{self, POOL};
+use super::classes::{HASH_MAP, POOL, SKIP_LIST};
+use super::{counters, thread_pool};
 use crate::support::Support;
 
-const LINGERING: Support = Support("jdk/internal/heddle/Lingering");
+pub(super) const LINGERING: Support = Support("jdk/internal/heddle/Lingering");
 
 /// Hands a native over to the method of this name, which calls it again and then lingers.
 pub(super) fn wrap(vm: &Vm, name: &str, arguments: &[u64]) -> Trap {
     LINGERING.method(vm, name).map_or_else(|trap| trap, |it| Trap::tail_call(it, arguments))
 }
 
-pub(super) fn is_wrapped(vm: &Vm) -> bool {
-    vm.frames().next().is_some_and(|caller| caller.method.class.name == LINGERING.0)
-}
-
-fn leave_step(vm: &mut Vm, subject: Ref) -> Outcome<()> {
+fn leave_region(vm: &mut Vm, subject: Ref) -> Outcome<()> {
     Err(LINGERING.tail_call(vm, "outsideStep", &[subject]).apart_from_step())
 }
 
@@ -34,6 +30,6 @@ pub fn register(natives: &mut Natives) {
         .forward("addToHashMap", ANY_DESCRIPTOR, [HASH_MAP, "addCount", "(JI)V"])
         .forward("addToSkipList", ANY_DESCRIPTOR, [SKIP_LIST, "addCount", "(J)V"])
         .forward("handToPool", ANY_DESCRIPTOR, [POOL, "execute", "(Ljava/lang/Runnable;)V"])
-        .add("leaveStep", ANY_DESCRIPTOR, leave_step)
+        .add("leaveStep", ANY_DESCRIPTOR, leave_region)
         .add("linger", ANY_DESCRIPTOR, linger);
 }

@@ -2,6 +2,8 @@
 
 use jvm::{ANY_DESCRIPTOR, Native, Natives, Outcome, Ref, Trap, Value, Vm};
 
+use crate::table::receiver;
+
 /// The state's list of those that nobody has read yet.
 const UNREAD: &str = "unread failures";
 
@@ -81,7 +83,7 @@ fn argument(position: usize) -> impl Fn(&Vm, &[u64]) -> Ref {
 }
 
 fn field(name: &'static str) -> impl Fn(&Vm, &[u64]) -> Ref {
-    move |vm, arguments| vm.get(super::receiver(arguments), name)
+    move |vm, arguments| vm.get(receiver(arguments), name)
 }
 
 pub fn register(natives: &mut Natives) {

@@ -1,57 +1,37 @@
 //! The program's own subclasses of `AbstractQueuedSynchronizer`. Their `tryAcquire` and
-//! `tryRelease` are interleaved like any code of the program's; the queueing between is in steps.
+//! `tryRelease` are interleaved like any code of the program's; the queueing between is atomic.
 
-use jvm::{ANY_DESCRIPTOR, Native, Natives, Outcome, Ref, Shortcut, Trap, Vm};
+use jvm::Vm;
 
-use super::steps::{self, add_all};
-use super::{attempts, latch, receiver};
+use super::classes::{LONG_SYNCHRONIZER, SYNCHRONIZER};
+use crate::table::atomicity::Rule::{AfterSwitch, AtomicIf};
+use crate::table::invalidation::Invalidation::Observer;
+use crate::table::methods::of;
+use crate::table::{Model, UnderTest, receiver};
 
-/// Nobody counts or lists the threads in a queue.
-pub(super) const MODEL: Shortcut = Shortcut::reduction("own-synchronizers");
+const OPERATIONS: &str = "acquire release releaseShared hasQueuedPredecessors";
+const OBSERVERS: &str = "getExclusiveQueuedThreads getQueueLength getQueuedThreads getSharedQueuedThreads \
+     hasQueuedThreads isQueued";
+const IS_OWN: &str = "the subclass is not the JDK's";
+
+pub static MODEL: Model = Model::new(
+    "own-synchronizers",
+    "Nobody counts or lists the threads in a synchronizer's queue.",
+)
+.rules(&[
+    AtomicIf(of(SYNCHRONIZER, OPERATIONS), is_own, IS_OWN),
+    AtomicIf(of(LONG_SYNCHRONIZER, OPERATIONS), is_own, IS_OWN),
+    // A waiter that has given up still holds back the threads behind it, in any synchronizer.
+    AfterSwitch(of(SYNCHRONIZER, "cancelAcquire")),
+    AfterSwitch(of(LONG_SYNCHRONIZER, "cancelAcquire")),
+])
+.invalidated_by(&[
+    Observer(of(SYNCHRONIZER, OBSERVERS)),
+    Observer(of(LONG_SYNCHRONIZER, OBSERVERS)),
+])
+.under_test(UnderTest::Dropped);
 
 /// The JDK's own subclasses have their own models.
-fn queueing() -> Native {
-    Box::new(|vm, arguments| match vm.class_of(receiver(arguments)).is_system {
-        true => Err(Trap::original()),
-        false => Err(steps::original(vm, MODEL)),
-    })
-}
-
-fn acquire() -> Native {
-    let queueing = queueing();
-    Box::new(move |vm, arguments| {
-        // The overload that waits has a node, the amount and four more.
-        if let [_, _, amount, _, ..] = *arguments {
-            attempts::begin_waiting(vm, receiver(arguments), amount as i32)?;
-        }
-        queueing(vm, arguments)
-    })
-}
-
-fn share_in_time(vm: &mut Vm, sync: Ref, _amount: i64, nanos: i64) -> Outcome<bool> {
-    attempts::begin_timed(vm, sync, nanos)?;
-    latch::await_zero(vm, sync, Some(nanos))
-}
-
-pub fn register(natives: &mut Natives) {
-    for class in [
-        "java/util/concurrent/locks/AbstractQueuedSynchronizer",
-        "java/util/concurrent/locks/AbstractQueuedLongSynchronizer",
-    ] {
-        add_all(natives, class, &["acquire"], acquire);
-        natives.class(class).add("tryAcquireSharedNanos", ANY_DESCRIPTOR, share_in_time);
-        let operations = ["release", "releaseShared", "hasQueuedPredecessors"];
-        add_all(natives, class, &operations, queueing);
-        // A waiter that has given up still holds back the threads behind it, in any synchronizer.
-        add_all(natives, class, &["cancelAcquire"], steps::after_switch);
-        let observers = [
-            "getExclusiveQueuedThreads",
-            "getQueueLength",
-            "getQueuedThreads",
-            "getSharedQueuedThreads",
-            "hasQueuedThreads",
-            "isQueued",
-        ];
-        add_all(natives, class, &observers, || steps::revoking(&[MODEL]));
-    }
+fn is_own(vm: &mut Vm, arguments: &[u64]) -> bool {
+    !vm.class_of(receiver(arguments)).is_system
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use jvm::{ANY_DESCRIPTOR, Environment, Natives, Outcome, Ref, Vm};
 
-use super::system::{OsStrExt, group_id, is_locale_installed, user_id};
+use crate::system::{OsStrExt, group_id, is_locale_installed, user_id};
 
 pub const USERS: &str = "/etc/passwd";
 pub const GROUPS: &str = "/etc/group";

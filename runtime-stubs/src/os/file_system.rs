@@ -6,7 +6,7 @@ use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Vm};
 
 use super::files::calls::{self, Removal};
 use super::files::{Attribute, Call, Error, Links, OpenFile, Status, answer};
-use super::system;
+use crate::system;
 
 const EXISTS: i32 = 1;
 const REGULAR: i32 = 2;

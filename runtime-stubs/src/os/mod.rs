@@ -3,31 +3,34 @@
 mod channels;
 mod desktop;
 mod environment;
-mod file_steps;
+pub mod file_operations;
 mod file_system;
-mod files;
+pub mod files;
+mod launch;
 mod management;
 mod outside;
-mod print_stream;
+pub mod print_stream;
+mod properties;
 mod streams;
-pub mod system;
 mod unix_attributes;
 mod unix_dispatcher;
 
 use jvm::{ANY_DESCRIPTOR, ClassNatives, Natives, Trap};
 
-pub use environment::{locale_name, user_name_and_home};
-pub use print_stream::{adopt_standard_streams, is_console_unseen};
+pub use environment::locale_name;
+pub use launch::boot_key;
+pub use print_stream::is_console_unseen;
 
 pub fn register(natives: &mut Natives) {
     channels::register(natives);
     desktop::register(natives);
     environment::register(natives);
-    file_steps::register(natives);
     file_system::register(natives);
+    launch::register(natives);
     management::register(natives);
     outside::register(natives);
     print_stream::register(natives);
+    properties::register(natives);
     streams::register(natives);
     unix_attributes::register(natives);
     unix_dispatcher::register(natives);

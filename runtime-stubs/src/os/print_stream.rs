@@ -3,13 +3,19 @@
 //! Printing leaves no mark in the heap and, until the program locks one of the streams itself,
 //! takes no lock. The JDK's code runs for every other stream, and for the rare cases.
 
-use jvm::{ANY_DESCRIPTOR, Mode, Natives, Outcome, Ref, Shortcut, Stream, Trap, Vm};
+use jvm::{ANY_DESCRIPTOR, Mode, Natives, Outcome, Ref, Stream, Trap, Vm};
 
 use crate::jdk::lang::memory::Span;
+use crate::models::program::{FIXED_SETTINGS, UNOBSERVED_THREAD_STATES};
 use crate::support::Support;
+use crate::table::Model;
+use crate::table::invalidation::Invalidation::Event;
 
-/// Nobody locks the streams, so each print is atomic without their lock.
-const UNLOCKED: Shortcut = Shortcut::reduction("unlocked-streams");
+pub static UNLOCKED: Model = Model::new(
+    "unlocked-streams",
+    "Nobody locks the standard streams, so each print is atomic without their lock.",
+)
+.invalidated_by(&[Event("locking `System.out` or `System.err`")]);
 
 const KEY: &str = "standard streams";
 const PRINTING: Support = Support("jdk/internal/heddle/Printing");
@@ -17,25 +23,28 @@ const FORMAT: &str = "(Ljava/lang/String;[Ljava/lang/Object;)Ljava/io/PrintStrea
 const FORMAT_IN: &str =
     "(Ljava/util/Locale;Ljava/lang/String;[Ljava/lang/Object;)Ljava/io/PrintStream;";
 
-/// Remembers the streams that the boot has made.
-pub fn adopt_standard_streams(vm: &mut Vm) -> Outcome<()> {
+/// The last phase of the boot, by when the properties and the streams have been made.
+fn init_phase_3(vm: &mut Vm) -> Outcome<()> {
     let system = vm.jdk_class("java/lang/System")?;
+    let properties = vm.get_static(system, "props");
+    FIXED_SETTINGS.watch_lock(vm, properties);
     let streams: [Ref; 2] = ["out", "err"].map(|name| vm.get_static(system, name));
     for stream in streams {
-        vm.revoke_on_lock(lock_of(vm, stream), UNLOCKED);
+        let lock = lock_of(vm, stream);
+        UNLOCKED.watch_lock(vm, lock);
     }
     let streams = vm.new_array_from(&streams);
     vm.table_put(KEY, streams);
-    Ok(())
+    Err(Trap::original())
 }
 
 /// Whether what is printed to `System.out` and `System.err` can reach neither the program nor the
 /// outcomes.
-pub fn is_console_unseen(vm: &mut Vm) -> Outcome<bool> {
-    let system = vm.jdk_class("java/lang/System")?;
+pub fn is_console_unseen(vm: &mut Vm) -> bool {
+    let system = vm.jdk_class("java/lang/System").expect("the boot has loaded it");
     let streams: [Ref; 2] = ["out", "err"].map(|name| vm.get_static(system, name));
-    let stays = !vm.is_searching() || vm.assumes(Shortcut::FIXED_SETTINGS);
-    Ok(stays && !vm.keeps_output() && vm.elements::<Ref>(vm.table_get(KEY)) == streams)
+    let stays = !vm.is_searching() || FIXED_SETTINGS.holds(vm);
+    stays && !vm.keeps_output() && vm.elements::<Ref>(vm.table_get(KEY)) == streams
 }
 
 /// Where a standard stream writes to, if it is open and holds nothing back. Any other stream runs
@@ -121,7 +130,7 @@ fn format_in(vm: &mut Vm, stream: Ref, locale: Ref, format: Ref, values: Ref) ->
 
 fn needs_lock(vm: &mut Vm, stream: Ref) -> bool {
     // `getState` can show a thread that waits for the lock.
-    let is_unseen = vm.assumes(UNLOCKED) && vm.assumes(Shortcut::UNOBSERVED_THREAD_STATES);
+    let is_unseen = UNLOCKED.holds(vm) && UNOBSERVED_THREAD_STATES.holds(vm);
     vm.is_searching() && !vm.holds_lock(lock_of(vm, stream)) && !is_unseen
 }
 
@@ -133,6 +142,7 @@ fn lock_of(vm: &Vm, stream: Ref) -> Ref {
 }
 
 pub fn register(natives: &mut Natives) {
+    natives.class("java/lang/System").add("initPhase3", "()V", init_phase_3);
     // On JDK 21 streams have one of these. Its own monitor serves as well as its ReentrantLock.
     natives
         .class("jdk/internal/misc/InternalLock")

@@ -7,8 +7,8 @@ use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Vm};
 use super::files::{
     Error, Links, OpenFile, answer, calls, close_descriptor, descriptor_number, error_text,
 };
-use super::system;
 use crate::jdk::lang::memory::Span;
+use crate::system;
 
 /// The mode of a `RandomAccessFile` that only reads.
 const READ_ONLY: i32 = 1;

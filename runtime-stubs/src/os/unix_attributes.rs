@@ -5,9 +5,9 @@ use jvm::{ANY_DESCRIPTOR, ClassNatives, Natives, Outcome, Ref, Trap, Vm};
 use super::environment::{GROUPS, USERS, account, account_named};
 use super::files::{Attribute, Error, Links, Status, answer, calls};
 use super::refuse;
-use super::system;
 use super::unix_dispatcher::{DISPATCHER, on_file, on_path, or_throw, path_at, path_from};
 use crate::jdk::lang::memory::c_string;
+use crate::system;
 
 const NANOS_PER_SECOND: i64 = 1_000_000_000;
 

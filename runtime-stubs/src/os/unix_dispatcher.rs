@@ -9,9 +9,9 @@ use jvm::{ANY_DESCRIPTOR, ClassNatives, Natives, Outcome, Ref, Trap, Vm};
 use super::files::calls::{self, Removal};
 use super::files::{self, Call, Error, Links, OpenFile, Position, answer, error_text};
 use super::refuse;
-use super::system::{self, OsStrExt, OsStringExt};
 use crate::jdk::lang::handles::Handles;
 use crate::jdk::lang::memory::{Span, c_string};
+use crate::system::{self, OsStrExt, OsStringExt};
 
 pub const DISPATCHER: &str = "sun/nio/fs/UnixNativeDispatcher";
 

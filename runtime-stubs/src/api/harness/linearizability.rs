@@ -2,11 +2,11 @@
 
 use jvm::{ANY_DESCRIPTOR, FailingHistory, Natives, Outcome, Ref, Trap, Vm};
 
-use crate::models::real_code;
+use crate::catalog::insist_on_real_code;
 
 fn begin_check(vm: &mut Vm, object: Ref) -> Outcome<i32> {
     vm.end_prefix()?;
-    real_code::insist(vm, vm.class_of(object))?;
+    insist_on_real_code(vm, vm.class_of(object))?;
     Err(Trap::original().unobserved())
 }
 

@@ -13,7 +13,7 @@ use jvm::{ANY_DESCRIPTOR, FoundTest, Natives, Outcome, Ref, TestNote, Trap, Valu
 /// The main class of a test suite.
 pub const TEST_DRIVER: &str = "jdk.internal.heddle.junit.Tests";
 
-/// JUnit's own packages. Its bookkeeping between two of the user's methods is one step.
+/// JUnit's own packages. Its bookkeeping between two of the user's methods is atomic.
 pub const PACKAGES: &[&str] = &["org/junit/", "junit/"];
 
 const TESTS: &str = "jdk/internal/heddle/junit/Tests";

@@ -1,4 +1,4 @@
-//! The methods that make method types and handles, each of which counts as one step.
+//! The methods that make method types and handles, each of which is atomic.
 //!
 //! They share nothing but caches whose content no caller can tell apart, so their interleavings
 //! would add states and no behaviour.

@@ -1,8 +1,9 @@
 //! `System.arraycopy`.
 
-use jvm::{ClassRef, Mode, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm};
+use jvm::{ClassRef, Mode, Natives, Outcome, Ref, Trap, Value, Vm};
 
 use super::COPIES;
+use crate::models::program::ATOMIC_COPIES;
 
 fn array_copy(vm: &mut Vm, from: Ref, start: i32, to: Ref, at: i32, count: i32) -> Outcome<()> {
     let (source, destination) = components(vm, from.non_null()?, to.non_null()?)?;
@@ -29,7 +30,7 @@ fn array_copy(vm: &mut Vm, from: Ref, start: i32, to: Ref, at: i32, count: i32) 
 
 /// Whether other threads may run between the elements of a copy to or from this array.
 pub fn is_copied_by_element(vm: &mut Vm, array: Ref) -> bool {
-    vm.is_searching() && vm.is_shared(array) && !vm.assumes(Shortcut::ATOMIC_COPIES)
+    vm.is_searching() && vm.is_shared(array) && !ATOMIC_COPIES.holds(vm)
 }
 
 fn components(vm: &Vm, from: Ref, to: Ref) -> Outcome<(ClassRef, ClassRef)> {

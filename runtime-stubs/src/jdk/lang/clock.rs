@@ -1,9 +1,11 @@
 //! The natives that tell the time, all from the one virtual clock.
 
 use jvm::report::Assumption;
-use jvm::{Natives, Outcome, Vm};
+use jvm::{Natives, Outcome, Role, Vm};
 
 use crate::models::withdrawal;
+use crate::table::methods::{Methods, all_of, of};
+use crate::table::roles::{IGNORES_TIME, RELAYS_TIME, SEEDER, STAMPER, is_called_by};
 
 /// What `currentTimeMillis` shows when the program starts: the first moment of 2025, UTC.
 pub const EPOCH_MILLIS: i64 = 1_735_689_600_000;
@@ -14,45 +16,46 @@ const ORIGIN_NANOS: i64 = 1_000 * NANOS_PER_SECOND;
 const NANOS_PER_MILLI: i64 = 1_000_000;
 const NANOS_PER_SECOND: i64 = 1_000_000_000;
 
-/// These take the time only to seed a generator.
-const SEEDERS: [&str; 7] = [
-    "java/util/Random",
-    "java/util/SplittableRandom",
-    "java/util/concurrent/ThreadLocalRandom",
-    "java/util/ImmutableCollections",
-    "jdk/internal/util/random/RandomSupport",
-    "sun/security/provider/NativePRNG$RandomIO",
-    "sun/security/provider/SeedGenerator",
+pub const ROLES: &[(Role, Methods)] = &[
+    (SEEDER, all_of("java/util/Random")),
+    (SEEDER, all_of("java/util/SplittableRandom")),
+    (SEEDER, all_of("java/util/concurrent/ThreadLocalRandom")),
+    (SEEDER, all_of("java/util/ImmutableCollections")),
+    (SEEDER, all_of("jdk/internal/util/random/RandomSupport")),
+    (SEEDER, all_of("sun/security/provider/NativePRNG$RandomIO")),
+    (SEEDER, all_of("sun/security/provider/SeedGenerator")),
+    // These take it only for performance counters, which the program cannot read.
+    (IGNORES_TIME, all_of("java/lang/ClassLoader")),
+    (IGNORES_TIME, all_of("java/net/URLClassLoader")),
+    (IGNORES_TIME, all_of("java/util/zip/ZipFile")),
+    (IGNORES_TIME, all_of("jdk/internal/module/ModuleBootstrap$Counters")),
+    (IGNORES_TIME, all_of("jdk/internal/perf/PerfCounter")),
+    // These take it only for a time that is roughly now.
+    (IGNORES_TIME, of("java/time/Clock", "<clinit>")),
+    (IGNORES_TIME, of("sun/util/calendar/ZoneInfoFile", "<clinit>")),
+    (RELAYS_TIME, all_of("java/time/**")),
 ];
-
-/// These take it only for performance counters, which the program cannot read.
-const PROFILERS: [&str; 5] = [
-    "java/lang/ClassLoader",
-    "java/net/URLClassLoader",
-    "java/util/zip/ZipFile",
-    "jdk/internal/module/ModuleBootstrap$Counters",
-    "jdk/internal/perf/PerfCounter",
-];
-
-/// The initialisers of these take it only for a time that is roughly now.
-const ESTIMATORS: [&str; 2] = ["java/time/Clock", "sun/util/calendar/ZoneInfoFile"];
 
 /// Nanoseconds since the program started. A clock that has been read is part of the state, so
 /// callers that do not care for the time get a constant.
 fn elapsed(vm: &mut Vm) -> Outcome<i64> {
-    let (caller, method) =
-        vm.frames().next().map_or(("", ""), |place| (place.method.class.name, place.method.name));
-    if SEEDERS.contains(&caller) {
+    if is_called_by(vm, SEEDER) {
         vm.note(Assumption::RandomSeeds);
         Ok(0)
-    } else if PROFILERS.contains(&caller) || ESTIMATORS.contains(&caller) && method == "<clinit>" {
+    } else if is_called_by(vm, IGNORES_TIME) {
         Ok(0)
-    } else if crate::integrations::logback::is_stamping(vm) {
+    } else if is_stamping(vm) {
         Ok(vm.stamp_time()? as i64)
     } else {
-        withdrawal::look_at_deadline(vm, caller);
+        withdrawal::before_reading_clock(vm);
         Ok(vm.read_clock()? as i64)
     }
+}
+
+/// Whether the running thread reads the clock for a library's [stamp](Vm::stamp_time).
+fn is_stamping(vm: &Vm) -> bool {
+    let caller = vm.frames().map(|place| place.method).find(|it| !it.has_role(RELAYS_TIME));
+    caller.is_some_and(|it| it.has_role(STAMPER) && !it.class.is_user_code)
 }
 
 /// The nanoseconds from a second of the epoch to now, or -1 if that second is too far away.

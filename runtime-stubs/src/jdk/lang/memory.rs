@@ -6,12 +6,11 @@
 use std::ops::Range;
 
 use classfile::descriptor::BasicType;
-use jvm::{
-    ANY_DESCRIPTOR, ARRAY_BASE_OFFSET, Mode, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm,
-};
+use jvm::{ANY_DESCRIPTOR, ARRAY_BASE_OFFSET, Mode, Natives, Outcome, Ref, Trap, Value, Vm};
 
 use super::COPIES;
 use super::handles::Handles;
+use crate::models::program::ATOMIC_COPIES;
 
 const BLOCKS: Handles = Handles("memory blocks");
 const OFFSET_BITS: u32 = 36;
@@ -199,7 +198,7 @@ fn copy(vm: &mut Vm, arguments: &[u64]) -> Outcome<u64> {
     let swapped = arguments.get(6).map_or(1, |&size| size as usize);
     if from.length() > swapped
         && (from.is_shared(vm) || to.is_shared(vm))
-        && !vm.assumes(Shortcut::ATOMIC_COPIES)
+        && !ATOMIC_COPIES.holds(vm)
     {
         let by_unit = COPIES.method(vm, "copyMemory")?;
         // HotSpot moves the largest units that the offsets and the length are multiples of.

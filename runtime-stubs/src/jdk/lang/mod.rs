@@ -2,14 +2,12 @@
 
 mod access_mode;
 mod array_copy;
-mod clock;
+pub mod clock;
 pub mod handles;
-mod launch;
 mod libraries;
 mod math;
 pub mod memory;
 mod object;
-mod properties;
 mod random;
 mod reference;
 mod runtime;
@@ -25,7 +23,6 @@ use jvm::Natives;
 use crate::support::Support;
 pub use access_mode::AccessMode;
 pub use clock::EPOCH_MILLIS;
-pub use launch::boot_key;
 pub use random::random_bytes;
 pub use runtime::{FREE_MEMORY, TOTAL_MEMORY};
 
@@ -34,12 +31,10 @@ const COPIES: Support = Support("jdk/internal/heddle/Copies");
 pub fn register(natives: &mut Natives) {
     array_copy::register(natives);
     clock::register(natives);
-    launch::register(natives);
     libraries::register(natives);
     math::register(natives);
     memory::register(natives);
     object::register(natives);
-    properties::register(natives);
     random::register(natives);
     reference::register(natives);
     runtime::register(natives);

@@ -1,10 +1,10 @@
-//! `java.lang.Object`, apart from its waits, and `java.lang.Enum`.
+//! `java.lang.Object`, apart from its waits and from `getClass`, which mocks change, and
+//! `java.lang.Enum`.
 
 use jvm::{ANY_DESCRIPTOR, ClassRef, Mode, Natives, Outcome, Ref, Trap, Vm};
 
 use super::COPIES;
 use super::array_copy::is_copied_by_element;
-use crate::integrations::mockito::apparent_class;
 
 /// No copy is atomic, so other threads may run between the parts of a shared original.
 fn clone(vm: &mut Vm, object: Ref) -> Outcome<Ref> {
@@ -34,13 +34,11 @@ fn copy_field(vm: &mut Vm, from: Ref, to: Ref, position: i32) -> Outcome<bool> {
 }
 
 pub fn register(natives: &mut Natives) {
-    natives
-        .class("java/lang/Object")
-        .add("getClass", "()Ljava/lang/Class;", |vm: &mut Vm, object: Ref| {
-            Ok(vm.mirror(apparent_class(vm, vm.class_of(object))))
-        })
-        .add("hashCode", "()I", Vm::identity_hash)
-        .add("clone", "()Ljava/lang/Object;", clone);
+    natives.class("java/lang/Object").add("hashCode", "()I", Vm::identity_hash).add(
+        "clone",
+        "()Ljava/lang/Object;",
+        clone,
+    );
     natives.class(COPIES.0).add("copyField", ANY_DESCRIPTOR, copy_field);
     // Since JDK 21 the constant caches its hash in a field, which would split states.
     natives.class("java/lang/Enum").add("hashCode", "()I", Vm::identity_hash);

@@ -2,6 +2,8 @@
 
 use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Value, Vm};
 
+use crate::table::roles::{SPINNER, is_called_by};
+
 pub const TOTAL_MEMORY: i64 = 256 << 20;
 pub const FREE_MEMORY: i64 = 192 << 20;
 
@@ -51,7 +53,7 @@ pub fn register(natives: &mut Natives) {
     natives
         .class("java/lang/Runtime")
         .add("availableProcessors", "()I", |vm: &mut Vm| {
-            Ok(if crate::models::asks_for_spinning(vm) { 1 } else { vm.launch().processors as i32 })
+            Ok(if is_called_by(vm, SPINNER) { 1 } else { vm.launch().processors as i32 })
         })
         .add("maxMemory", "()J", |_: &mut Vm| Ok(Vm::MAX_HEAP_BYTES as i64))
         .add("totalMemory", "()J", |_: &mut Vm| Ok(TOTAL_MEMORY))

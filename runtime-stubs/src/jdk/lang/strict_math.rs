@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 
 use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Trap, Value, Vm};
 
-use crate::os::system::function_of_jdk;
+use crate::system::function_of_jdk;
 
 const CLASS: &str = "java/lang/StrictMath";
 

@@ -1,22 +1,17 @@
 //! The support class `Threads`, and `java.lang.Shutdown`.
 
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm};
+use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Value, Vm};
+
+use crate::models::program::UNOBSERVED_THREAD_ENDS;
+use crate::models::swallowed;
 
 const THREAD: &str = "java/lang/Thread";
 
 fn exit(vm: &mut Vm, thread: Ref) -> Outcome<()> {
     let exit = vm.jdk_method(THREAD, "exit", "()V")?;
-    if is_in_daemon_group(vm, thread) {
-        vm.revoke(Shortcut::UNOBSERVED_THREAD_ENDS)?;
-    }
     let call = Trap::tail_call(exit, &[thread.to_register()]);
-    let is_unobserved = vm.assumes(Shortcut::UNOBSERVED_THREAD_ENDS) && !is_in_flock(vm, thread);
+    let is_unobserved = UNOBSERVED_THREAD_ENDS.holds(vm) && !is_in_flock(vm, thread);
     Err(if is_unobserved { call.unobserved() } else { call.as_one_step() })
-}
-
-/// Before JDK 19, such a group is destroyed when its last thread ends.
-fn is_in_daemon_group(vm: &Vm, thread: Ref) -> bool {
-    vm.jdk_release() < 19 && vm.get(vm.get(thread, "group"), "daemon")
 }
 
 /// The owner of a structured task scope learns of a thread's end from `Thread.exit`.
@@ -39,7 +34,7 @@ fn run_shutdown_hooks(vm: &mut Vm) -> Outcome<()> {
 
 fn halt(vm: &mut Vm, status: i32) -> Outcome<()> {
     let halted = vm.exit(status)?;
-    crate::models::swallowed::warn(vm);
+    swallowed::warn(vm);
     Err(halted)
 }
 

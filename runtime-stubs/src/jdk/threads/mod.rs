@@ -1,7 +1,7 @@
 //! Threads, their groups, their waits and the end of the program.
 
 mod ending;
-mod thread;
+pub mod thread;
 mod thread_group;
 mod waits;
 
@@ -14,8 +14,8 @@ pub fn register(natives: &mut Natives) {
     waits::register(natives);
 }
 
-/// Runs the JDK's own code as one step. It is for the bookkeeping of threads, whose inner locks and
+/// Runs the JDK's own code atomically. It is for the bookkeeping of threads, whose inner locks and
 /// counters the program cannot see.
-fn one_step(_: &mut Vm) -> Outcome<()> {
+fn atomically(_: &mut Vm) -> Outcome<()> {
     Err(Trap::original().as_one_step())
 }

@@ -1,8 +1,13 @@
 //! `java.lang.Thread`.
 
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm};
+use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Role, Trap, Value, Vm};
 
-use super::one_step;
+use super::atomically;
+use crate::models::program::UNOBSERVED_THREAD_ENDS;
+use crate::table::methods::{Methods, all_of};
+use crate::table::roles::{CLEANER, is_called_within};
+
+pub const ROLES: &[(Role, Methods)] = &[(CLEANER, all_of("jdk/internal/ref/CleanerImpl"))];
 
 /// These serve a garbage collector that never clears a reference, so they have nothing to do.
 const IDLE_THREADS: [&str; 2] =
@@ -12,17 +17,11 @@ const IDLE_THREADS: [&str; 2] =
 const TERMINATED: i32 = 2;
 
 fn start(vm: &mut Vm, thread: Ref) -> Outcome<()> {
-    let is_cleaner =
-        vm.frames().take(4).any(|it| it.method.class.name == "jdk/internal/ref/CleanerImpl");
+    let is_cleaner = is_called_within(vm, 4, CLEANER);
     vm.start_thread(thread, !is_cleaner && !IDLE_THREADS.contains(&vm.class_of(thread).name))
 }
 
-fn interrupt(vm: &mut Vm) -> Outcome<()> {
-    vm.revoke(Shortcut::NO_INTERRUPTS)?;
-    one_step(vm)
-}
-
-/// Inside a step, a counted spin runs to its end, and an endless one is seen to loop.
+/// Inside an atomic region, a counted spin runs to its end, and an endless one is seen to loop.
 fn spin(vm: &mut Vm) -> Outcome<()> {
     if !vm.is_in_step() {
         vm.give_way();
@@ -31,52 +30,37 @@ fn spin(vm: &mut Vm) -> Outcome<()> {
 }
 
 fn join(vm: &mut Vm, thread: Ref, millis: i64) -> Outcome<()> {
-    if millis == 0 && vm.assumes(Shortcut::UNOBSERVED_THREAD_ENDS) {
+    if millis == 0 && UNOBSERVED_THREAD_ENDS.holds(vm) {
         return vm.join(thread);
     }
     Err(Trap::original())
 }
 
-/// Announces a look at whether a thread has started or ended.
-fn observe_life(vm: &mut Vm, thread: Ref) -> Outcome<()> {
-    if thread != vm.current_thread() && vm.has_started(thread) {
-        vm.revoke(Shortcut::UNOBSERVED_THREAD_ENDS)?;
-    }
-    vm.see_life_of(thread)
-}
-
 fn is_alive(vm: &mut Vm, thread: Ref) -> Outcome<bool> {
-    observe_life(vm, thread)?;
+    vm.see_life_of(thread)?;
     Ok(vm.is_thread_alive(thread))
 }
 
 fn is_terminated(vm: &mut Vm, thread: Ref) -> Outcome<bool> {
-    observe_life(vm, thread)?;
+    vm.see_life_of(thread)?;
     Ok(vm.thread_status(thread) == TERMINATED)
 }
 
 /// For methods that read what `Thread.exit` clears.
 fn after_observing_life(vm: &mut Vm, thread: Ref) -> Outcome<Ref> {
     vm.look_at_threads(Some(thread));
-    if thread != vm.current_thread() && vm.has_started(thread) {
-        vm.revoke(Shortcut::UNOBSERVED_THREAD_ENDS)?;
-    }
     Err(Trap::original())
 }
 
 fn state(vm: &mut Vm, thread: Ref) -> Outcome<Ref> {
     let convert =
         vm.jdk_method("jdk/internal/misc/VM", "toThreadState", "(I)Ljava/lang/Thread$State;")?;
-    if thread != vm.current_thread() && vm.has_started(thread) {
-        vm.revoke(Shortcut::UNOBSERVED_THREAD_STATES)?;
-    }
-    observe_life(vm, thread)?;
+    vm.see_life_of(thread)?;
     vm.assume_order();
     Err(Trap::tail_call(convert, &[vm.thread_status(thread).to_register()]))
 }
 
 fn all_threads(vm: &mut Vm) -> Outcome<Ref> {
-    vm.revoke(Shortcut::UNOBSERVED_THREAD_ENDS)?;
     vm.visible_step()?;
     vm.look_at_threads(None);
     let class = vm.jdk_class("java/lang/Thread")?;
@@ -123,9 +107,9 @@ pub fn register(natives: &mut Natives) {
         .ignore("registerNatives", "()V")
         .add("currentThread", "()Ljava/lang/Thread;", current)
         .add("currentCarrierThread", "()Ljava/lang/Thread;", current)
-        .add("<init>", ANY_DESCRIPTOR, one_step)
-        .add("start", ANY_DESCRIPTOR, one_step)
-        .add("interrupt", "()V", interrupt)
+        .add("<init>", ANY_DESCRIPTOR, atomically)
+        .add("start", ANY_DESCRIPTOR, atomically)
+        .add("interrupt", "()V", atomically)
         .add("start0", "()V", start)
         .add("join", "(J)V", join)
         .add("isAlive", "()Z", is_alive)

@@ -1,6 +1,6 @@
 //! `java.lang.ThreadGroup`.
 
-use jvm::{ANY_DESCRIPTOR, Mode, Natives, Outcome, Ref, Shortcut, Trap, Value, Vm};
+use jvm::{ANY_DESCRIPTOR, Mode, Natives, Outcome, Ref, Trap, Value, Vm};
 
 /// Where the JDK would print a throwable that no handler has taken, a check has found a violation.
 fn uncaught_exception(vm: &mut Vm, group: Ref, _thread: Ref, throwable: Ref) -> Outcome<()> {
@@ -19,16 +19,10 @@ fn uncaught_exception(vm: &mut Vm, group: Ref, _thread: Ref, throwable: Ref) -> 
     Err(Trap::tail_call(fail, &[throwable.to_register()]))
 }
 
-/// For the methods whose effect depends on which of the group's threads have ended.
-fn observe_ends(vm: &mut Vm) -> Outcome<()> {
-    vm.revoke(Shortcut::UNOBSERVED_THREAD_ENDS)?;
-    Err(Trap::original())
-}
-
 pub fn register(natives: &mut Natives) {
-    let mut group = natives.class("java/lang/ThreadGroup");
-    group.add("uncaughtException", ANY_DESCRIPTOR, uncaught_exception);
-    for observer in ["activeCount", "destroy", "enumerate", "interrupt", "list", "setDaemon"] {
-        group.add(observer, ANY_DESCRIPTOR, observe_ends);
-    }
+    natives.class("java/lang/ThreadGroup").add(
+        "uncaughtException",
+        ANY_DESCRIPTOR,
+        uncaught_exception,
+    );
 }

@@ -8,8 +8,8 @@ use jvm::{Trap, Vm};
 use super::node::{Attribute, Inode, Node, Status};
 use super::open_file::{OpenFile, is_modelled_device};
 use super::paths::{Links, Place};
-use super::{Call, UNCHANGED, announce_change, announce_look, refuse_if};
-use crate::os::system;
+use super::{Call, UNCHANGED, announce_change, announce_read, refuse_if};
+use crate::system;
 
 /// What a call that removes a name expects to find.
 #[derive(Clone, Copy, PartialEq)]
@@ -154,7 +154,7 @@ pub(super) fn tell_of_change(vm: &mut Vm, verb: &str, path: &Path) -> Call<()> {
 }
 
 fn look(vm: &mut Vm, path: &Path, links: Links) -> Call<Place> {
-    announce_look(vm, UNCHANGED)?;
+    announce_read(vm, &UNCHANGED)?;
     Place::of(vm, path, links)
 }
 

@@ -8,7 +8,7 @@ use jvm::{Outcome, Ref, Trap, Vm};
 use super::Call;
 use super::node::{Inode, Node};
 use super::paths::working_directory;
-use crate::os::system::{FileExt, OsStringExt};
+use crate::system::{FileExt, OsStringExt};
 
 const PAGE: usize = 1024;
 const MAX_SIZE: usize = Vm::MAX_HEAP_BYTES;

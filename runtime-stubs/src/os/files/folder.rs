@@ -8,7 +8,7 @@ use jvm::{Outcome, Ref, Vm};
 
 use super::node::{Inode, Node};
 use super::{Call, Error};
-use crate::os::system::{self, OsStrExt, OsStringExt};
+use crate::system::{self, OsStrExt, OsStringExt};
 
 impl Node {
     pub(super) fn entry(&self, vm: &Vm, name: &[u8]) -> Call<Option<Self>> {

@@ -1,7 +1,8 @@
 //! The files as the program sees them: the host's, under an overlay that takes every change.
 //!
 //! The overlay is in the heap, so it is stored, compared and restored with the rest of a state.
-//! Each function of [`calls`] and of [`OpenFile`] is one system call: atomic, and a place to switch.
+//! Each function of [`calls`] and of [`OpenFile`] is one system call: atomic, and a place to
+//! switch.
 
 pub mod calls;
 mod content;
@@ -13,18 +14,28 @@ mod paths;
 
 use std::io;
 
-use jvm::{Outcome, Shortcut, Trap, Vm};
+use jvm::{Outcome, Trap, Vm};
 
-use crate::os::system;
+use crate::system;
+use crate::table::Model;
+use crate::table::invalidation::Invalidation::Event;
 pub use node::{Attribute, Status};
 pub use open_file::{OpenFile, Position, close_descriptor, descriptor_number};
 pub use paths::{Links, working_directory};
 
-/// No file changes during the search, so the order of looks at them does not matter.
-const UNCHANGED: Shortcut = Shortcut::reduction("unchanged-files");
+pub static UNCHANGED: Model = Model::new(
+    "unchanged-files",
+    "No file changes during the search, so the order in which files are read does not \
+     matter.",
+)
+.invalidated_by(&[Event("a system call that creates, changes or deletes a file")]);
 
-/// The same for the host's files alone, such as the jars and the JDK's own.
-const UNCHANGED_HOST: Shortcut = Shortcut::reduction("unchanged-host-files");
+pub static UNCHANGED_HOST: Model = Model::new(
+    "unchanged-host-files",
+    "None of the host's files, such as the jars, changes during the search, so reading \
+     one needs no switch.",
+)
+.invalidated_by(&[Event("a system call that changes a file of the host's, other than a folder")]);
 
 /// The result of a system call.
 pub type Call<T> = Result<T, Error>;
@@ -76,17 +87,17 @@ fn refuse_if(is_refused: bool, errno: i32) -> Call<()> {
     if is_refused { Err(Error::Refused(errno)) } else { Ok(()) }
 }
 
-/// Announces a call that changes nothing, and whose answer is fixed while the shortcut holds.
-fn announce_look(vm: &mut Vm, unchanged: Shortcut) -> Outcome<()> {
-    if vm.assumes(unchanged) { Ok(()) } else { announce(vm) }
+/// Announces a call that changes nothing, and whose answer is fixed while the assumption holds.
+fn announce_read(vm: &mut Vm, unchanged: &Model) -> Outcome<()> {
+    if unchanged.holds(vm) { Ok(()) } else { announce(vm) }
 }
 
 fn announce_change(vm: &mut Vm) -> Outcome<()> {
-    vm.revoke(UNCHANGED)?;
+    UNCHANGED.report_event(vm)?;
     announce(vm)
 }
 
-/// Other threads may go first, even in the middle of a library operation that is otherwise one step.
+/// Other threads may go first, even in the middle of a library operation that is otherwise atomic.
 fn announce(vm: &mut Vm) -> Outcome<()> {
     vm.end_step();
     vm.visible_step()

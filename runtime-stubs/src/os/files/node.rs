@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Call, UNCHANGED_HOST, refuse_if};
 use crate::jdk::lang::EPOCH_MILLIS;
-use crate::os::system::{self, FileFacts, OsStrExt, group_id, user_id};
+use crate::system::{self, FileFacts, OsStrExt, group_id, user_id};
 
 /// The device number of the files that the program makes. No disk has it.
 const OVERLAY_DEVICE: i64 = 1 << 48;
@@ -179,7 +179,7 @@ impl Node {
             return Err(Trap::unsupported(format!("a change to {}", path.display())));
         }
         if !status.is_folder() {
-            vm.revoke(UNCHANGED_HOST)?;
+            UNCHANGED_HOST.report_event(vm)?;
         }
         let inode = Inode::with(vm, status)?;
         let origin = vm.new_byte_array(path.as_os_str().as_bytes());

@@ -1,6 +1,7 @@
 //! What a file descriptor stands for, and the system calls that take one.
 //!
-//! A file of the host is opened for each read, so that nothing outside the state has to be restored.
+//! A file of the host is opened for each read, so that nothing outside the state has to be
+//! restored.
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
@@ -13,11 +14,11 @@ use jvm::{ARRAY_BASE_OFFSET, Order, Outcome, Ref, Stream, Trap, Value, Vm};
 
 use super::calls::{self, tell_of_change};
 use super::node::{Attribute, Inode, Node, Status};
-use super::{Call, Error, Links, UNCHANGED, UNCHANGED_HOST, announce_look, answer, refuse_if};
+use super::{Call, Error, Links, UNCHANGED, UNCHANGED_HOST, announce_read, answer, refuse_if};
 use crate::jdk::lang::handles::Handles;
 use crate::jdk::lang::memory::Span;
 use crate::jdk::lang::random_bytes;
-use crate::os::system::{self, OsStrExt};
+use crate::system::{self, OsStrExt};
 
 /// Each is an `Object[]` of the parts below.
 const FILES: Handles = Handles("open files");
@@ -109,7 +110,10 @@ impl OpenFile {
             Ref::NULL => Node::of_host(vm, path.clone())?,
             inode => Node::Own(Inode(inode)),
         };
-        announce_look(vm, if matches!(node, Node::Host(..)) { UNCHANGED_HOST } else { UNCHANGED })?;
+        announce_read(
+            vm,
+            if matches!(node, Node::Host(..)) { &UNCHANGED_HOST } else { &UNCHANGED },
+        )?;
         let position = Position(vm.element(file, POSITION));
         let flags = vm.element(vm.element(file, FLAGS), 0);
         Ok(Self::Named(NamedFile { path, node, position, flags }))
@@ -189,7 +193,7 @@ impl NamedFile {
 
     /// The entries of a folder.
     pub fn names(&self, vm: &mut Vm) -> Call<BTreeSet<Vec<u8>>> {
-        announce_look(vm, UNCHANGED)?;
+        announce_read(vm, &UNCHANGED)?;
         refuse_if(!self.node.status(vm).is_folder(), system::ENOTDIR)?;
         self.node.names(vm)
     }

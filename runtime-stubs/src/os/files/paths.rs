@@ -7,7 +7,7 @@ use jvm::{Trap, Vm};
 
 use super::node::Node;
 use super::{Call, Error, refuse_if};
-use crate::os::system::{self, OsStrExt};
+use crate::system::{self, OsStrExt};
 
 const MAX_LINKS: usize = 40;
 const MAX_NAME: usize = 255;

@@ -1,10 +1,14 @@
 //! How reports speak of the JDK's classes.
 
+mod races;
+
 use classfile::MemberRef;
 use classfile::descriptor::BasicType;
-use jvm::{ClassRef, Receiving, Ref, StarvedPool, Value, Vm, Vocabulary, Wait};
+use jvm::{ClassRef, MethodRef, Receiving, Ref, StarvedPool, Value, Vm, Vocabulary, Wait};
 
-use super::races::{is_harmless, is_not_thread_safe};
+use crate::catalog::MODELS;
+use crate::table::waits::{WaitDescription, WaitPlace};
+use races::{is_harmless, is_not_thread_safe};
 
 pub const VOCABULARY: Vocabulary = Vocabulary {
     parts,
@@ -19,54 +23,6 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
 
 const CONCURRENT: &str = "java/util/concurrent/";
 const POOL: &str = "java/util/concurrent/ThreadPoolExecutor";
-
-/// The objects that threads park on: a prefix of the class's name after `java/util/concurrent/`,
-/// what the user knows it as, and the wait.
-const SYNCHRONIZERS: [(&str, &str, &str); 12] = [
-    ("locks/ReentrantLock$", "ReentrantLock", "waits for {}"),
-    ("locks/ReentrantReadWriteLock$", "ReentrantReadWriteLock", "waits for {}, which readers hold"),
-    ("locks/StampedLock", "StampedLock", "waits for {}"),
-    ("locks/AbstractQueuedSynchronizer$ConditionObject", "Condition", "waits for a signal on {}"),
-    (
-        "locks/AbstractQueuedLongSynchronizer$ConditionObject",
-        "Condition",
-        "waits for a signal on {}",
-    ),
-    ("CountDownLatch$", "CountDownLatch", "waits for {} to reach zero"),
-    ("Semaphore$", "Semaphore", "waits for a permit of {}"),
-    ("Phaser", "Phaser", "waits for the other parties of {}"),
-    ("Exchanger", "Exchanger", "waits for a partner at {}"),
-    ("FutureTask", "Future", "waits for {} that no thread will complete"),
-    ("CompletableFuture$", "CompletableFuture", "waits for {} that no thread will complete"),
-    ("ForkJoinPool", "ForkJoinPool", "waits for work in {}"),
-];
-
-/// A wait that a method on the stack explains better than the object parked on: the end of the
-/// class's name, the start of the method's, what the user knows the object as, and the wait.
-type Operation = (&'static str, &'static str, &'static str, &'static str);
-
-/// The outermost on the stack wins.
-const OPERATIONS: [Operation; 14] = [
-    (
-        "ThreadPoolExecutor",
-        "getTask",
-        "pool",
-        "is an idle worker of {} that has not been shut down",
-    ),
-    ("Executor", "awaitTermination", "pool", "waits for {} to terminate"),
-    ("ForkJoinPool", "awaitTermination", "pool", "waits for {} to terminate"),
-    ("ForkJoinPool", "close", "pool", "waits for {} to terminate"),
-    ("CyclicBarrier", "await", "CyclicBarrier", "waits for the other parties of {}"),
-    ("ForkJoinTask", "awaitDone", "ForkJoinTask", "waits for {} that no thread will complete"),
-    ("CompletionService", "take", "Future", "waits for {} that no thread will complete"),
-    ("SynchronousQueue", "put", "queue", "waits for a thread to take from {}"),
-    ("Queue", "transfer", "queue", "waits for a thread to take from {}"),
-    ("Queue", "take", "empty queue", "waits to take from {}"),
-    ("Queue", "put", "full queue", "waits to put into {}"),
-    ("Deque", "take", "empty deque", "waits to take from {}"),
-    ("Deque", "put", "full deque", "waits to put into {}"),
-    ("SubmissionPublisher", "submit", "publisher", "waits for a subscriber of {} to make room"),
-];
 
 /// The fields of `java.util.concurrent` whose objects the user knows by the name of their holder,
 /// and what is added to that name.
@@ -117,26 +73,39 @@ fn parts(vm: &Vm, object: Ref) -> Vec<(Ref, &'static str)> {
     references.filter_map(part).collect()
 }
 
-fn synchronizer(class: ClassRef) -> Option<(&'static str, &'static str)> {
+fn descriptions() -> impl Iterator<Item = &'static WaitDescription> {
+    MODELS.iter().flat_map(|model| model.waits)
+}
+
+/// The wait of a thread that is parked on an object of this class.
+fn synchronizer(class: ClassRef) -> Option<&'static WaitDescription> {
     class.lineage().find_map(|class| {
         let name = class.name.strip_prefix(CONCURRENT)?;
-        SYNCHRONIZERS.iter().find(|kind| name.starts_with(kind.0)).map(|kind| (kind.1, kind.2))
+        descriptions()
+            .find(|it| matches!(it.place, WaitPlace::Object(start) if name.starts_with(start)))
     })
 }
 
+/// The wait of a thread that is in this method. The description that says most of the class wins.
+fn operation(method: MethodRef) -> Option<&'static WaitDescription> {
+    let fitting = descriptions().filter_map(|description| {
+        let WaitPlace::Operation(class, name) = description.place else { return None };
+        let fits = method.class.name.ends_with(class) && method.name.starts_with(name);
+        fits.then_some((class.len(), description))
+    });
+    fitting.max_by_key(|it| it.0).map(|it| it.1)
+}
+
 fn kind(class: ClassRef) -> Option<&'static str> {
-    synchronizer(class).map(|(kind, _)| kind)
+    synchronizer(class).map(|it| it.kind)
 }
 
 fn wait(vm: &Vm, frames: &[Receiving], blocker: Ref) -> Option<Wait> {
     let library = frames.iter().take_while(|(method, _)| method.class.is_system);
     let concurrent = library.filter(|(method, _)| method.class.name.starts_with(CONCURRENT));
-    let operations = concurrent.filter_map(|&(method, _)| {
-        let is_it =
-            |it: &&Operation| method.class.name.ends_with(it.0) && method.name.starts_with(it.1);
-        Some((method.class, OPERATIONS.iter().find(is_it)?))
-    });
-    if let Some((class, &(.., kind, phrase))) = operations.last() {
+    let operations = concurrent.filter_map(|&(method, _)| Some((method.class, operation(method)?)));
+    // The outermost on the stack wins.
+    if let Some((class, &WaitDescription { kind, phrase, .. })) = operations.last() {
         let receiver = frames.iter().rev().filter(|it| it.0.class == class).find_map(|it| it.1);
         return Some(Wait { phrase, kind, subject: receiver.unwrap_or(blocker) });
     }
@@ -148,7 +117,7 @@ fn wait(vm: &Vm, frames: &[Receiving], blocker: Ref) -> Option<Wait> {
         "java/util/concurrent/Phaser$QNode" => vm.get(blocker, "phaser"),
         _ => blocker,
     };
-    synchronizer(vm.class_of(subject)).map(|(kind, phrase)| Wait { phrase, kind, subject })
+    synchronizer(vm.class_of(subject)).map(|it| Wait { phrase: it.phrase, kind: it.kind, subject })
 }
 
 fn starved_pool(vm: &Vm, stacks: &[Vec<Receiving>]) -> Option<StarvedPool> {

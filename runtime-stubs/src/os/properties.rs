@@ -5,6 +5,7 @@ use std::path::Path;
 
 use jvm::{Environment, Launch, Natives, Outcome, Ref, Vm};
 
+use super::environment::{locale_name, user_name_and_home};
 use super::launch::{directory, is_for_boot};
 
 const RAW: &str = "jdk/internal/util/SystemProps$Raw";
@@ -60,8 +61,8 @@ fn jdk_settings(release: u16) -> &'static [(&'static str, &'static str)] {
 pub(super) fn of_host(environment: &Environment) -> Vec<(&'static str, String)> {
     let (display, format) =
         (Locale::of(environment, "LC_MESSAGES"), Locale::of(environment, "LC_CTYPE"));
-    let (user, home) = crate::os::user_name_and_home(environment);
-    let version = crate::os::system::kernel_version();
+    let (user, home) = user_name_and_home(environment);
+    let version = crate::system::kernel_version();
     let values = [
         ("display_language", &*display.language),
         ("display_country", &display.country),
@@ -117,7 +118,7 @@ struct Locale {
 impl Locale {
     /// As `java` derives it from the environment, for a category of `setlocale`.
     fn of(environment: &Environment, category: &str) -> Self {
-        let name = match crate::os::locale_name(environment, category) {
+        let name = match locale_name(environment, category) {
             "C" | "POSIX" => "en_US",
             name => name.split(['.', '@']).next().unwrap_or(name),
         };

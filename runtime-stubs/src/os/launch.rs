@@ -1,7 +1,7 @@
 //! Keeps the program out of the boot, so that one booted JDK serves all programs.
 //!
-//! While `Vm::defers_launch`, the JDK is not told the working directory, the class path, the command
-//! or the program's own properties. `Boot.applyLaunch` adds them afterwards.
+//! While `Vm::defers_launch`, the JDK is not told the working directory, the class path, the
+//! command or the program's own properties. `Boot.applyLaunch` adds them afterwards.
 
 use jvm::{ANY_DESCRIPTOR, Launch, Natives, Outcome, Ref, Trap, Vm};
 

@@ -2,7 +2,8 @@
 
 use jvm::{Class, FieldRef};
 
-/// Whether the JDK writes this field without a lock even where the program shares or changes nothing.
+/// Whether the JDK writes this field without a lock even where the program shares or changes
+/// nothing.
 pub fn is_harmless(field: FieldRef, holder: &Class) -> bool {
     // These views are made lazily, and it does no harm if two threads each make one.
     const VIEWS: [&str; 5] = ["keySet", "values", "entrySet", "navigableKeySet", "descendingMap"];

@@ -1,0 +1,133 @@
+//! The table of library models, and what is derived from all of it.
+
+pub mod reference;
+
+use std::sync::LazyLock;
+
+use jvm::{ClassRef, Natives, Outcome, Role, Roles, Vm};
+use rustc_hash::FxHashMap;
+
+use crate::integrations::{assertj, logback, mock_calls, mockito, polling};
+use crate::jdk::lang::clock;
+use crate::jdk::threads::thread;
+use crate::models::{
+    attempts, collections, completable, condition, counters, fork_join, future_task, interrupts,
+    latch, program, queued, reentrant_lock, spinning, synchronizer, thread_pool, withdrawal,
+};
+use crate::os::{file_operations, files, print_stream};
+use crate::table::Model;
+use crate::table::methods::Methods;
+
+/// Every model. A call that invalidates several does so in this order.
+pub static MODELS: &[&Model] = &[
+    &reentrant_lock::MODEL,
+    &reentrant_lock::UNTESTED,
+    &condition::PROMPT_RETURN,
+    &latch::MODEL,
+    &future_task::MODEL,
+    &future_task::COMPLETION,
+    &future_task::UNCANCELLED,
+    &queued::LOCKS,
+    &queued::SEMAPHORE,
+    &queued::STAMPED_LOCK,
+    &queued::PHASER,
+    &queued::EXCHANGER,
+    &synchronizer::MODEL,
+    &attempts::PROMPT,
+    &interrupts::UNINTERRUPTED,
+    &collections::LINKED_BLOCKING_QUEUE,
+    &collections::SYNCHRONOUS_QUEUE,
+    &collections::TRANSFER_QUEUE,
+    &collections::LINKED_QUEUE,
+    &collections::LINKED_DEQUE,
+    &collections::HASH_MAP,
+    &collections::SKIP_LIST,
+    &counters::HASH_MAP_SIZE,
+    &counters::SKIP_LIST_SIZE,
+    &counters::ADDER,
+    &counters::COUNTING,
+    &counters::CELLS,
+    &completable::MODEL,
+    &thread_pool::HELPERS,
+    &thread_pool::UNWATCHED,
+    &thread_pool::ORDERLY,
+    &fork_join::MODEL,
+    &program::UNOBSERVED_THREAD_STATES,
+    &program::UNOBSERVED_THREAD_ENDS,
+    &program::NO_INTERRUPTS,
+    &program::ATOMIC_COPIES,
+    &program::FIXED_SETTINGS,
+    &print_stream::UNLOCKED,
+    &files::UNCHANGED,
+    &files::UNCHANGED_HOST,
+    &file_operations::MODEL,
+    &file_operations::CLOSED_WHEN_IDLE,
+    &mock_calls::STUBBED_ALONE,
+    &mock_calls::GENERATED_CLASSES,
+    &logback::UNREAD_STAMPS,
+];
+
+/// The roles that natives ask for whatever is assumed.
+const OTHER_ROLES: [&[(Role, Methods)]; 8] = [
+    assertj::ROLES,
+    clock::ROLES,
+    mockito::ROLES,
+    polling::ROLES,
+    spinning::ROLES,
+    thread::ROLES,
+    thread_pool::ROLES,
+    withdrawal::ROLES,
+];
+
+/// Adds the natives that the table describes. All others must have been added.
+pub fn register(natives: &mut Natives) {
+    MODELS.iter().for_each(|model| model.add_rules(natives));
+    // The guard that is added last runs first.
+    MODELS.iter().rev().for_each(|model| model.add_invalidations(natives));
+}
+
+/// Turns off the models that would hide the code of a class whose linearizability is checked. It
+/// invalidates them all before it returns the trap, so that one restart is enough.
+pub fn insist_on_real_code(vm: &mut Vm, tested: ClassRef) -> Outcome<()> {
+    let outcomes: Vec<_> = MODELS.iter().map(|model| model.drop_for_test(vm, tested)).collect();
+    outcomes.into_iter().collect()
+}
+
+/// See [`jvm::Library::roles`].
+pub fn roles(class: &str, name: &str, descriptor: &str) -> Roles {
+    static INDEX: LazyLock<RoleIndex> = LazyLock::new(RoleIndex::new);
+    let exact = INDEX.by_class.get(class).into_iter().flatten();
+    let wide = INDEX.of_many_classes.iter().filter(|it| it.1.includes_class(class));
+    exact.chain(wide).filter(|it| it.1.includes_method(name, descriptor)).map(|it| it.0).collect()
+}
+
+/// All that the table names, for a test that it exists.
+pub fn named_methods() -> impl Iterator<Item = Methods> {
+    let rules = MODELS.iter().flat_map(|model| model.rules).map(|it| it.methods());
+    let invalidations = MODELS.iter().flat_map(|model| model.invalidations);
+    rules.chain(invalidations.filter_map(|it| it.methods())).chain(all_roles().map(|it| it.1))
+}
+
+fn all_roles() -> impl Iterator<Item = (Role, Methods)> {
+    MODELS.iter().map(|model| model.roles).chain(OTHER_ROLES).flatten().copied()
+}
+
+/// Every method of every linked class is looked up, and nearly all have no role.
+#[derive(Default)]
+struct RoleIndex {
+    by_class: FxHashMap<&'static str, Vec<(Role, Methods)>>,
+    of_many_classes: Vec<(Role, Methods)>,
+}
+
+impl RoleIndex {
+    fn new() -> Self {
+        let mut index = Self::default();
+        for (role, methods) in all_roles() {
+            match methods.is_of_many_classes() {
+                true => index.of_many_classes.push((role, methods)),
+                false => index.by_class.entry(methods.class).or_default().push((role, methods)),
+            }
+        }
+        index
+    }
+}

@@ -1,0 +1,47 @@
+//! What the models whose waits never park have in common.
+
+use jvm::{Blocker, Outcome, Ref, Vm, Wakeup};
+
+use super::classes::LOCK_SUPPORT;
+use super::program::UNOBSERVED_THREAD_STATES;
+use crate::table::invalidation::Invalidation;
+use crate::table::invalidation::Invalidation::{CallIf, Observer};
+use crate::table::methods::of;
+use crate::table::roles::{EXECUTOR_CLOSE, is_working_for};
+
+pub const READING_BLOCKERS: Invalidation = Observer(of(LOCK_SUPPORT, "getBlocker"));
+
+/// A real wait uses up a permit that the program meant for a later `park` of its own.
+pub const UNPARKING: Invalidation = CallIf(
+    of(LOCK_SUPPORT, "unpark"),
+    |vm, _| vm.frames().next().is_some_and(|caller| !caller.method.class.is_system),
+    "the caller is not the JDK",
+);
+
+/// Waits for something that, once true, stays true. Returns false on a timeout.
+///
+/// The real code looks at the object and at the interrupt flag in turn, so each model that
+/// waits here is invalidated by a waiter that has been interrupted.
+pub fn await_lasting(
+    vm: &mut Vm,
+    object: Ref,
+    is_reached: bool,
+    timeout: Option<u64>,
+) -> Outcome<bool> {
+    if is_reached || timeout == Some(0) {
+        // `getState` can tell whether the thread has had to wait, and when it has stopped.
+        let is_seen = !UNOBSERVED_THREAD_STATES.holds(vm);
+        let is_ordered =
+            !is_reached || is_seen || vm.time_left().is_some() || vm.may_be_interrupted();
+        vm.ordered_if(is_ordered)?;
+        // Had this thread come first, it might have timed out.
+        if timeout.is_some() {
+            vm.look_too_late();
+        }
+        vm.stop_timer();
+        return Ok(is_reached);
+    }
+    let blocker = Blocker::Synchronizer { object, is_interruptible: true, wakes_spuriously: false };
+    let timeout = timeout.filter(|_| !is_working_for(vm, EXECUTOR_CLOSE));
+    Ok(vm.await_wakeup(blocker, timeout)? != Wakeup::TimedOut)
+}

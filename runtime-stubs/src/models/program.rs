@@ -1,0 +1,75 @@
+//! The checker's own assumptions about a program, and the methods of the JDK that invalidate them.
+
+use jvm::{Shortcut, Vm};
+
+use super::classes::THREAD;
+use crate::table::invalidation::Invalidation::{Call, CallIf, Event};
+use crate::table::methods::of;
+use crate::table::{Model, receiver};
+
+const OF_OTHER: &str = "it asks about another thread that has started";
+
+pub static UNOBSERVED_THREAD_STATES: Model = Model::of_checker(
+    Shortcut::UNOBSERVED_THREAD_STATES,
+    "Nobody asks a thread for its state, so coming to rest needs no switch.",
+)
+.invalidated_by(&[
+    CallIf(of(THREAD, "getState"), is_other_started, OF_OTHER),
+    CallIf(of(THREAD, "threadState").since(21), is_other_started, OF_OTHER),
+]);
+
+pub static UNOBSERVED_THREAD_ENDS: Model = Model::of_checker(
+    Shortcut::UNOBSERVED_THREAD_ENDS,
+    "Nothing but `join` can tell when a thread ends, so its end needs no switch before \
+     it.",
+)
+.invalidated_by(&[
+    CallIf(
+        of(THREAD, "getState isAlive()Z getThreadGroup getUncaughtExceptionHandler"),
+        is_other_started,
+        OF_OTHER,
+    ),
+    CallIf(of(THREAD, "threadState isTerminated()Z").since(21), is_other_started, OF_OTHER),
+    Call(of(THREAD, "getThreads")),
+    Call(of("java/lang/ThreadGroup", "activeCount destroy enumerate interrupt list setDaemon")),
+    CallIf(
+        of("jdk/internal/heddle/Threads", "exit"),
+        is_in_daemon_group,
+        "a thread of a daemon group ends, before JDK 19",
+    ),
+    Event(
+        "another use of a thread's end that the checker notices, such as locking the \
+     `Thread` object",
+    ),
+]);
+
+pub static NO_INTERRUPTS: Model =
+    Model::of_checker(Shortcut::NO_INTERRUPTS, "No thread is interrupted.")
+        .invalidated_by(&[Call(of(THREAD, "interrupt()V"))]);
+
+pub static ATOMIC_COPIES: Model =
+    Model::of_checker(Shortcut::ATOMIC_COPIES, "No bulk copy races, so each can be one access.")
+        .invalidated_by(&[Event("a race on an array or a buffer while it is copied")]);
+
+pub static FIXED_SETTINGS: Model = Model::of_checker(
+    Shortcut::FIXED_SETTINGS,
+    "The program changes no global setting that the JDK's class initialisers read, so \
+     those can run before the search.",
+)
+.invalidated_by(&[
+    Call(of("java/lang/System", "setIn setOut setErr setProperties setSecurityManager")),
+    Call(of("java/util/Locale", "setDefault")),
+    Call(of("java/util/TimeZone", "setDefault")),
+    Call(of("java/security/Security", "setProperty insertProviderAt removeProvider")),
+    Event("locking the system properties, as every change to them does"),
+]);
+
+fn is_other_started(vm: &mut Vm, arguments: &[u64]) -> bool {
+    let thread = receiver(arguments);
+    thread != vm.current_thread() && vm.has_started(thread)
+}
+
+/// Before JDK 19, such a group is destroyed when its last thread ends.
+fn is_in_daemon_group(vm: &mut Vm, arguments: &[u64]) -> bool {
+    vm.jdk_release() < 19 && vm.get(vm.get(receiver(arguments), "group"), "daemon")
+}

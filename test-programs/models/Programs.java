@@ -1,0 +1,48 @@
+// expect: verified
+// The assumptions about a program as a whole: its threads, its copies, its settings and its printing.
+
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+
+class Programs extends Scenarios {
+    static final AtomicInteger count = new AtomicInteger();
+
+    // scenario: 150 states
+    static Object stateSeen() throws Exception {
+        Party other = call(count::incrementAndGet);
+        return all(other.getState(), count.get(), other.result());
+    }
+
+    // scenario: 50 states
+    static Object copied() throws Exception {
+        int[] pair = {1, 1};
+        Party other = call(() -> Arrays.toString(pair.clone()));
+        return all(pair.clone()[0], other.result());
+    }
+
+    // scenario: 100 states, racy
+    static Object copyTorn() throws Exception {
+        int[] pair = {1, 1};
+        Party other = call(() -> Arrays.toString(pair.clone()));
+        pair[0] = 2;
+        pair[1] = 2;
+        return other.result();
+    }
+
+    // scenario: 50 states
+    static Object settingChanged() throws Exception {
+        Party other = call(() -> System.getProperty("mode"));
+        System.setProperty("mode", "fast");
+        return other.result();
+    }
+
+    // scenario: 50 states
+    static Object streamLocked() throws Exception {
+        Party other = run(() -> System.out.print("a"));
+        synchronized (System.out) {
+            System.out.print("b");
+            System.out.print("c");
+        }
+        return other.result();
+    }
+}
