@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use jvm::report::{Coverage, MachineReport};
+use coverage::Coverage;
+use explain::MachineReport;
 use project::files;
 use report::text::{self, suite};
 use report::{Format, MachineTest, Outcome, Styled, Verdict};

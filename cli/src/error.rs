@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use jvm::Failure;
+use vm::Failure;
 
 /// Why a command ends with a message on standard error in place of a result.
 #[derive(Debug)]

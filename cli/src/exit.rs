@@ -3,8 +3,8 @@
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::panic::{self, PanicHookInfo, UnwindSafe};
 
-use jvm::Failure;
 use report::Verdict;
+use vm::Failure;
 
 use crate::error::Error;
 use crate::output;

@@ -2,9 +2,11 @@
 
 use std::mem::ManuallyDrop;
 
-use jvm::report::{Coverage, Observations, Violation};
-use jvm::{CheckOptions, Checker, Failure, Launch};
+use checker::{CheckOptions, Checker};
+use coverage::Coverage;
+use explain::{Observations, Violation};
 use mc_core::{Conclusion, Options, Report, search_in_parallel};
+use vm::{Failure, Launch};
 
 use crate::host;
 use crate::plan::Plan;

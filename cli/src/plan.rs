@@ -1,7 +1,7 @@
 //! From the name of a strategy to the portfolio that searches.
 
+use checker::Checker;
 use heuristics::Interleaving;
-use jvm::Checker;
 use mc_core::scheduler::{Pct, Pos, Uniform};
 use mc_core::strategy::{
     BestFirst, Bfs, Bitstate, Dfs, Estimates, Frontier, Heuristic, Key, LocalSearch,

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use jvm::Semantics;
-use jvm::schedule::Schedule;
+use execution::Semantics;
+use trace::Schedule;
 
 use crate::config::{Config, follow_jpf_file};
 use crate::options::{self, Check, Command, Layer};

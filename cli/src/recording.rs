@@ -1,12 +1,13 @@
 //! Replays a schedule line by line, for the debugger and the page.
 
 use classpath::Jdk;
-use jvm::inspect::{self, Recording};
-use jvm::report::Replayed;
-use jvm::schedule::Schedule;
-use jvm::{Failure, Semantics};
+use execution::Semantics;
+use explain::inspect::Recording;
+use explain::{Replayed, inspect};
 use project::{Launcher, Setting};
 use report::{MAX_STEPS_IN_HTML, Outcome};
+use trace::Schedule;
+use vm::Failure;
 
 use crate::error::Error;
 
@@ -17,8 +18,8 @@ pub fn record(
     schedule: &Schedule,
     max_steps: u64,
 ) -> Result<(Recording, Result<Replayed, Failure>), Error> {
-    let launch = || Ok((launcher.launch_again()?, runtime_stubs::library()));
-    inspect::record(&launch, semantics, schedule, max_steps)
+    let launch = || Ok(launcher.launch_again()?);
+    inspect::record(&launch, runtime_stubs::library(), semantics, schedule, max_steps)
 }
 
 /// Replays each violation of a search for the page. One that fails costs only its schedule.

@@ -5,12 +5,14 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
-use jvm::report::{MachineReport, Observations, Violation};
-use jvm::{CheckOptions, Failure, Semantics};
+use checker::CheckOptions;
+use execution::Semantics;
+use explain::{MachineReport, Observations, Violation};
 use mc_core::{Budget, Conclusion};
 use project::Setting;
 use project::files::absolute;
 use report::{Ending, Found, Outcome, Search};
+use vm::Failure;
 
 use crate::config::{Acceptances, Config};
 use crate::error::Error;
@@ -53,9 +55,9 @@ impl Request {
             targets: search.targets,
             context_depth: figures.context_depth.into(),
             shrinking: match (search.no_shrink, keep_going) {
-                (true, _) => jvm::Shrinking::Off,
-                (false, true) => jvm::Shrinking::SameText,
-                (false, false) => jvm::Shrinking::AnyNumbers,
+                (true, _) => checker::Shrinking::Off,
+                (false, true) => checker::Shrinking::SameText,
+                (false, false) => checker::Shrinking::AnyNumbers,
             },
         };
         let plan = Plan::new(search.strategy, figures, seed, workers, &budgets)?;

@@ -6,10 +6,11 @@ mod common;
 use std::sync::Barrier;
 use std::{fs, thread};
 
+use checker::{CheckOptions, Checker};
 use classpath::{ClassPath, Jdk};
-use jvm::{CheckOptions, Checker, Environment, Launch};
 use mc_core::strategy::{Dfs, Sweep};
 use mc_core::{Conclusion, Options, Portfolio, search};
+use vm::{Environment, Launch};
 
 #[test]
 fn two_checks_at_once_each_see_their_own_directory_and_variables() {

@@ -3,13 +3,14 @@
 #[allow(dead_code)]
 mod common;
 
+use ::coverage::{Coverage, Ratio};
+use checker::{CheckOptions, Checker};
 use classpath::{ClassPath, Jdk};
-use jvm::report::{Coverage, Ratio, WarningKind};
-use jvm::{CheckOptions, Checker, Failure, Launch};
+use common::Sandbox;
+use explain::WarningKind;
 use mc_core::{Expansion, Forget, Guide, Guided, Halt, Model, Request, StateId, Step, Successor};
 use test_programs::Case;
-
-use common::Sandbox;
+use vm::{Failure, Launch};
 
 fn case(folder: &str, name: &str) -> (Case, String) {
     let mut cases = test_programs::cases(folder).unwrap();
@@ -167,7 +168,7 @@ mod model {
         assert_eq!(complaint("Approach:20"), None);
         assert!(complaint("Approach:24").unwrap().contains("the nearest line with code is 23"));
         assert!(complaint("Aproach:20").unwrap().contains("Aproach:20 names no class"));
-        assert!("Approach".parse::<jvm::SourceLine>().is_err());
+        assert!("Approach".parse::<checker::SourceLine>().is_err());
     }
 }
 
@@ -228,9 +229,9 @@ mod coverage {
 mod warnings {
     use super::*;
 
-    fn analyze(pattern: &str) -> Vec<jvm::report::Warning> {
+    fn analyze(pattern: &str) -> Vec<explain::Warning> {
         let launch = launch("guidance", "Suspects", pattern);
-        let analysis = jvm::analyze(launch, runtime_stubs::library()).unwrap();
+        let analysis = checker::analyze(launch, runtime_stubs::library()).unwrap();
         assert!(analysis.is_complete);
         analysis.warnings
     }

@@ -4,9 +4,8 @@
 mod common;
 
 use classpath::{ClassPath, Jdk};
-use jvm::Launch;
-
 use common::Sandbox;
+use vm::Launch;
 
 fn classes(folder: &str) -> String {
     let mut cases = test_programs::cases(folder).unwrap();
@@ -26,7 +25,7 @@ fn audit(folder: &str, program: &str) {
     let class_path = ClassPath::open(&[classes(folder).into()], jdk.release()).unwrap();
     let launch =
         Launch { arguments: vec!["fresh".to_owned()], ..Launch::plain(jdk, class_path, program) };
-    let audit = jvm::audit(launch, runtime_stubs::library(), 3000);
+    let audit = checker::audit(launch, runtime_stubs::library(), 3000);
     assert!(audit.states > 20 && audit.matches > 0, "{program} is too plain to tell: {audit:?}");
 }
 

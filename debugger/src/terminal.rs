@@ -1,6 +1,6 @@
 //! The front end that reads a command from each line.
 
-use jvm::inspect::Recording;
+use explain::inspect::Recording;
 use project::Sources;
 use report::Styled;
 

@@ -2,12 +2,13 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use checker::{Booted, CheckOptions, Shrinking};
 use classpath::{ClassPath, Jdk};
-use jvm::report::{Replayed, Violation, ViolationKind};
-use jvm::{Booted, CheckOptions, Launch, Shrinking};
+use explain::{Replayed, Violation, ViolationKind};
 use mc_core::Conclusion;
 use tempfile::TempDir;
 use test_programs::Case;
+use vm::Launch;
 
 use crate::answer::Answer;
 use crate::java::{MAIN_CLASS, source};

@@ -3,8 +3,8 @@
 //! Each program uses a few variables and a few kinds of statement. So its threads meet often, and
 //! yet some of their steps commute, which is where a reduction can go wrong.
 
+use execution::{Semantics, Sleeps, Timeouts};
 use fastrand::Rng;
-use jvm::{Semantics, Sleeps, Timeouts};
 
 use crate::snippets::{HEAVY_TOPICS, INTERRUPTS, TOPICS, Topic};
 use crate::syntax::{Block, Form, Program, Role, Snippet, Statement, Value, Variable, Worker};
@@ -51,7 +51,8 @@ struct Generator {
 
 impl Generator {
     fn new(mut random: Rng, workers: usize) -> Self {
-        use {Kind::*, Variable::*};
+        use Kind::*;
+        use Variable::*;
         let mut kinds = vec![Observe, Observe, Write, Write, Branch];
         let rare = [Increment, Spin, Synchronized, Locked, WaitOrNotify, Join, Print, Assert];
         kinds.extend(rare.into_iter().filter(|_| random.u8(..4) == 0));
@@ -141,7 +142,7 @@ impl Generator {
         if self.one_in(6) { Timeouts::Any } else { Timeouts::Last }
     }
 
-    /// Like threads that draw a ticket go different ways, and so have different futures.
+    /// Symmetric threads that draw a ticket go different ways, and so have different futures.
     fn body(&mut self, longest: usize) -> Block {
         if self.one_in(3) {
             let [zero, other] = [(); 2].map(|()| self.block(longest.min(3), 1));

@@ -1,6 +1,6 @@
 //! Makes a program smaller while it still shows a fault.
 
-use jvm::Semantics;
+use execution::Semantics;
 
 use crate::syntax::{Block, Program};
 
@@ -65,7 +65,8 @@ fn smaller_blocks(block: &Block) -> Vec<Block> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{generate::generate, naive::enumerate};
+    use crate::generate::generate;
+    use crate::naive::enumerate;
 
     #[test]
     fn a_race_shrinks_to_a_few_statements() {

@@ -82,7 +82,7 @@ pub const TOPICS: &[Topic] = &[
         ],
     },
     Topic { statements: &[], values: &["Early.value", "Hen.value", "Egg.value"] },
-    // What tells like threads apart.
+    // What tells symmetric threads apart.
     Topic {
         statements: &["volatileThread = Thread.currentThread()"],
         values: &[

@@ -3,12 +3,12 @@
 //! Each thread mixes all that it observes into one number, its *digest*. A worker leaves that in its
 //! box when it ends, and `main` prints its own.
 
-use jvm::Semantics;
+use execution::Semantics;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Program {
     pub roles: Vec<Role>,
-    /// The role of each worker. Those of one role are like threads.
+    /// The role of each worker. Those of one role are symmetric threads.
     pub workers: Vec<usize>,
     pub main: Block,
     /// `main` names threads and boxes by local variables, and not through the static arrays.

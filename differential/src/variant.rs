@@ -2,8 +2,8 @@
 
 use std::num::NonZeroUsize;
 
-use jvm::report::Violation;
-use jvm::{Checker, Reductions};
+use checker::{Checker, Reductions};
+use explain::Violation;
 use mc_core::strategy::{Bfs, Dfs, Frontier, RandomDfs, Sweep};
 use mc_core::{Budget, Options, Portfolio, Report, search, search_forking_after};
 
@@ -28,17 +28,18 @@ enum Order {
 }
 
 const NONE: Reductions = Reductions {
-    long_turns: false,
+    long_transitions: false,
     library_models: false,
     sleep_sets: false,
     persistent_sets: false,
     symmetry: false,
 };
 
-const UNPRUNED: Reductions = Reductions { long_turns: true, library_models: true, ..NONE };
+const UNPRUNED: Reductions = Reductions { long_transitions: true, library_models: true, ..NONE };
 
 /// The others are compared with this. It is the simplest that finishes nearly every program.
-pub const REFERENCE: Variant = Variant::new("long turns and library models", UNPRUNED).up_to(3_000);
+pub const REFERENCE: Variant =
+    Variant::new("long transitions and library models", UNPRUNED).up_to(3_000);
 
 pub const VARIANTS: [Variant; 11] = [
     Variant::new("all reductions", Reductions::ALL),
@@ -49,8 +50,11 @@ pub const VARIANTS: [Variant; 11] = [
     Variant { jobs: 2, ..Variant::new("dfs with 2 jobs", Reductions::ALL) },
     Variant { order: Order::Bfs, jobs: 3, ..Variant::new("bfs with 3 jobs", Reductions::ALL) },
     Variant { order: Order::Random, ..Variant::new("random-dfs", Reductions::ALL) },
-    Variant::new("all but long turns", Reductions { long_turns: false, ..Reductions::ALL })
-        .up_to(2_000),
+    Variant::new(
+        "all but long transitions",
+        Reductions { long_transitions: false, ..Reductions::ALL },
+    )
+    .up_to(2_000),
     Variant::new("all but library models", Reductions { library_models: false, ..Reductions::ALL })
         .up_to(2_000),
     Variant::new("no reduction", NONE).up_to(4_000),

@@ -4,12 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::fs;
 use std::time::Duration;
 
+use checker::{Booted, CheckOptions};
 use classfile::ClassFile;
 use classpath::{ClassPath, Jdk};
-use jvm::{Booted, CheckOptions, Launch};
 use mc_core::strategy::{Dfs, Sweep};
 use mc_core::{Budget, Options, Portfolio};
 use memchr::memmem;
+use vm::Launch;
 
 use crate::written;
 

@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 use std::time::SystemTime;
 
 use classpath::Jdk;
-use jvm::BootCache;
+use vm::BootCache;
 use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
 use crate::files;

@@ -2,8 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use checker::Suite;
 use classpath::Jdk;
-use jvm::{Failure, FoundTest, Suite};
+use execution::FoundTest;
+use vm::Failure;
 
 use crate::classes::{is_told_its_repetition, looks_like_test};
 use crate::error::Error;

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use jvm::Failure;
+use vm::Failure;
 
 /// Why a program cannot be made ready, or its tests cannot be chosen.
 #[derive(Debug, thiserror::Error)]

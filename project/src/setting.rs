@@ -6,8 +6,9 @@ use std::io;
 use std::path::PathBuf;
 
 use classpath::Jdk;
-use jvm::{Environment, Launch, Semantics};
+use execution::Semantics;
 use serde::{Deserialize, Serialize};
+use vm::{Environment, Launch};
 
 use crate::error::Error;
 use crate::program::{Launcher, Program};

@@ -1,6 +1,7 @@
 //! A test that has been found.
 
-use jvm::{Failure, FoundTest};
+use execution::FoundTest;
+use vm::Failure;
 
 use crate::tags::TagExpression;
 

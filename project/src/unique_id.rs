@@ -1,6 +1,6 @@
 //! JUnit's unique ids, such as `[engine:junit-jupiter]/[class:A]/[test-template:b(int)]`.
 
-use jvm::FoundTest;
+use execution::FoundTest;
 
 // The kinds of segment.
 pub const TEMPLATE: &str = "test-template";

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jvm::report::{Coverage, Ratio};
+use coverage::{Coverage, Ratio};
 
 use crate::page::Page;
 

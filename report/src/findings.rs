@@ -1,6 +1,7 @@
 //! What all reports say alike of a finding.
 
-use jvm::report::{StackFrame, ViolationKind};
+use explain::ViolationKind;
+use vm::StackFrame;
 
 pub fn kind_name(kind: ViolationKind) -> &'static str {
     match kind {

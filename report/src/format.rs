@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use jvm::report::Coverage;
+use coverage::Coverage;
 
 use crate::outcome::Outcome;
 use crate::{html, json, junit_xml, lcov, sarif};

@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use jvm::report::{Coverage, Race, Ratio, StackFrame, ThrowableReport, Warning, WarningKind};
+use coverage::{Coverage, Ratio};
+use explain::{Race, Warning, WarningKind};
 use serde::Serialize;
+use vm::{StackFrame, ThrowableReport};
 
 use crate::findings::kind_name;
 use crate::outcome::{Found, Outcome};

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use jvm::report::ViolationKind;
+use explain::ViolationKind;
 use quick_xml::escape::partial_escape;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 

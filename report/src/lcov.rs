@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jvm::report::{Coverage, DecisionCoverage, MethodCoverage, Ratio};
+use coverage::{Coverage, DecisionCoverage, MethodCoverage, Ratio};
 
 /// Each count is 0 or 1, since how often a search runs a line says nothing about the program.
 pub fn render(coverage: &Coverage) -> String {

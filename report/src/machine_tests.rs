@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use jvm::report::{Chart, MachineReport, Witness};
+use execution::Chart;
+use explain::{MachineReport, Witness};
 
 /// A file that begins otherwise is the user's, and is never replaced.
 const HEADER: &str = "// Written by Heddle for --machine-tests, which replaces this file.\n";
@@ -83,7 +84,8 @@ fn source(
 
 fn test_method(name: &str, witness: &Witness, chart: &Chart, origin: &Origin) -> String {
     let states = literals(witness.current.iter().map(|&it| chart.states[it].name.as_str()));
-    let (events, Origin { class, method, .. }) = (literals(chart.event_names(witness)), origin);
+    let (events, Origin { class, method, .. }) =
+        (literals(chart.event_names(&witness.events)), origin);
     format!(
         "
     @Test

@@ -1,6 +1,6 @@
 //! What a search has reached of each state machine, as JSON and as text.
 
-use jvm::report::{MachineReport, Witness};
+use explain::{MachineReport, Witness};
 use serde::Serialize;
 
 use crate::outcome::Outcome;
@@ -73,7 +73,7 @@ impl<'a> Machine<'a> {
                 None if finished => "never",
                 None => "unknown",
             },
-            events: witness.as_ref().map(|it| chart.event_names(it)),
+            events: witness.as_ref().map(|it| chart.event_names(&it.events)),
         };
         let lineage = |state: usize| {
             let outward = std::iter::successors(Some(state), |&it| chart.states[it].parent);
@@ -96,8 +96,10 @@ impl<'a> Machine<'a> {
             reach: reach(witness),
             description: chart.describe(it),
         });
-        let undeclared = (report.undeclared.iter())
-            .map(|(message, witness)| Undeclared { message, events: chart.event_names(witness) });
+        let undeclared = (report.undeclared.iter()).map(|(message, witness)| Undeclared {
+            message,
+            events: chart.event_names(&witness.events),
+        });
         Self {
             name: &chart.name,
             finished,

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use jvm::report::{Assumption, Coverage, Observations, Race, Violation, Warning};
-use jvm::{Races, Semantics, Timeouts};
+use coverage::Coverage;
+use execution::{Premise, Races, Semantics, Timeouts};
+use explain::{Observations, Race, Violation, Warning};
 use mc_core::Stats;
 use project::Sources;
 
@@ -22,7 +23,7 @@ pub struct Outcome {
     /// What `heddle.toml` has taken out of the violations and the warnings.
     pub accepted: Accepted,
     /// Of the violations in order or of a replay, if a page or the debugger needs them.
-    pub recordings: Vec<jvm::inspect::Recording>,
+    pub recordings: Vec<explain::inspect::Recording>,
     pub ending: Ending,
     pub observations: Observations,
     /// Only if the search was incomplete, or a report needs it.
@@ -142,7 +143,7 @@ impl Outcome {
         let (ours, theirs) = (&mut self.observations, earlier.observations);
         ours.outcomes.extend(theirs.outcomes);
         ours.reachable.extend(theirs.reachable);
-        ours.assumptions.extend(theirs.assumptions);
+        ours.premises.extend(theirs.premises);
         ours.relies_on_sequential_consistency |= theirs.relies_on_sequential_consistency;
         ours.instructions += theirs.instructions;
         add_new(&mut ours.races, theirs.races, |it| &it.location);
@@ -256,28 +257,26 @@ impl Outcome {
 
     /// The name and the wording of each.
     pub(crate) fn assumptions(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        self.observations.assumptions.iter().map(|assumption| match assumption {
-            Assumption::IdentityHashes => {
+        self.observations.premises.iter().map(|premise| match premise {
+            Premise::IdentityHashes => {
                 ("identity-hashes", "identity hash codes are the same on every run")
             }
-            Assumption::RandomSeeds => {
+            Premise::RandomSeeds => {
                 ("random-seeds", "unseeded random numbers are the same on every run")
             }
-            Assumption::Clock => ("clock", "the clock is virtual, and the same on every run"),
-            Assumption::WeakReferences => ("weak-references", "weak references are never cleared"),
-            Assumption::WeakCompareAndSet => {
+            Premise::Clock => ("clock", "the clock is virtual, and the same on every run"),
+            Premise::WeakReferences => ("weak-references", "weak references are never cleared"),
+            Premise::WeakCompareAndSet => {
                 ("weak-compare-and-set", "a weak compare-and-set does not fail for no reason")
             }
-            Assumption::AtomicBlocks => {
-                ("atomic-blocks", "no other thread runs inside Verify.atomic")
-            }
-            Assumption::LateProtocols => {
+            Premise::AtomicBlocks => ("atomic-blocks", "no other thread runs inside Verify.atomic"),
+            Premise::LateProtocols => {
                 ("late-protocols", "a call that races with a protocol's declaration comes first")
             }
-            Assumption::TimeoutMode if self.semantics.timeouts == Timeouts::Any => {
+            Premise::TimeoutMode if self.semantics.timeouts == Timeouts::Any => {
                 ("timeouts-any", "a timed wait may expire at any moment (--timeouts any)")
             }
-            Assumption::TimeoutMode => (
+            Premise::TimeoutMode => (
                 "timeouts-last",
                 "a timed wait expires only when nothing else can happen (--timeouts last)",
             ),

@@ -1,8 +1,8 @@
 //! Lays out lines of text, and shortens what is too long to read.
 
 use anstyle::{AnsiColor, Style};
-use jvm::report::StackFrame;
 use unicode_width::UnicodeWidthStr;
+use vm::StackFrame;
 
 use crate::styled::{Styled, escape_controls};
 

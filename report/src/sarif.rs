@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use jvm::report::{Race, StackFrame, Violation, ViolationKind};
+use explain::{Race, Violation, ViolationKind};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
+use vm::StackFrame;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::findings::{is_joining, kind_name};

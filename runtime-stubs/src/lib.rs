@@ -8,6 +8,7 @@
 
 mod api;
 mod catalog;
+mod facts;
 mod integrations;
 mod jdk;
 mod models;
@@ -20,10 +21,12 @@ mod vocabulary;
 pub use catalog::reference::reference_page;
 pub use catalog::{MODELS, named_methods};
 pub use integrations::junit::TEST_DRIVER;
-use jvm::{Library, Natives};
 pub use os::locale_name;
 pub use table::Model;
 pub use table::methods::Methods;
+use vm::Natives;
+
+use crate::integrations::{jacoco, junit, mockito};
 
 static CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/support_classes.rs"));
 
@@ -33,8 +36,8 @@ static CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/support_c
 /// of `@ModelCheck` are read from the class that has it.
 pub static API_CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/api_classes.rs"));
 
-/// What completes a JDK for the VM.
-pub fn library() -> Library {
+/// All that Heddle knows of the class library. Each program needs its own, as linking adds natives.
+pub fn library() -> &'static explain::Library {
     let mut natives = Natives::default();
     api::register(&mut natives);
     integrations::register(&mut natives);
@@ -42,16 +45,23 @@ pub fn library() -> Library {
     models::register(&mut natives);
     os::register(&mut natives);
     catalog::register(&mut natives);
-    Library {
-        natives,
+    let support = vm::Support {
         classes: CLASSES,
-        framework_packages: [integrations::junit::PACKAGES, integrations::PACKAGES].concat(),
-        instruction_filter: integrations::jacoco::remove_probes,
+        framework_packages: [junit::PACKAGES, integrations::PACKAGES].concat(),
+        instruction_filter: jacoco::remove_probes,
+        roles: catalog::roles,
+        is_generated: mockito::is_generated,
+        ignores_final: mockito::is_mock,
+        may_ignore_final: mockito::is_on_class_path,
+    };
+    let vm = vm::Library {
+        support,
+        natives,
         boot_key: os::boot_key,
         link_call_site: jdk::invoke::link_call_site,
         link_polymorphic: jdk::invoke::link_polymorphic,
         load_constant: jdk::invoke::load_constant,
-        vocabulary: vocabulary::VOCABULARY,
-        roles: catalog::roles,
-    }
+    };
+    let execution = execution::Library { vm, facts: facts::FACTS };
+    Box::leak(Box::new(explain::Library { execution, vocabulary: vocabulary::VOCABULARY }))
 }

@@ -1,6 +1,6 @@
 //! Calls from natives into the support classes under `java/`, whose methods are not overloaded.
 
-use jvm::{MethodRef, Outcome, Ref, Trap, Value, Vm};
+use vm::{Context, MethodRef, Outcome, Ref, Trap, Value, Vm};
 
 /// The internal name of a support class.
 #[derive(Clone, Copy)]
@@ -13,13 +13,13 @@ impl Support {
     }
 
     /// See [`Trap::tail_call`].
-    pub fn tail_call(self, vm: &Vm, name: &str, arguments: &[Ref]) -> Trap {
-        self.call(vm, Trap::tail_call, name, arguments)
+    pub fn tail_call(self, cx: &Context, name: &str, arguments: &[Ref]) -> Trap {
+        self.call(cx, Trap::tail_call, name, arguments)
     }
 
     /// See [`Trap::call_and_retry`].
-    pub fn call_and_retry(self, vm: &Vm, name: &str, arguments: &[Ref]) -> Trap {
-        self.call(vm, Trap::call_and_retry, name, arguments)
+    pub fn call_and_retry(self, cx: &Context, name: &str, arguments: &[Ref]) -> Trap {
+        self.call(cx, Trap::call_and_retry, name, arguments)
     }
 
     fn call(

@@ -4,8 +4,8 @@ use std::{env, fs};
 
 use classfile::ClassFile;
 use classpath::Jdk;
-use jvm::{ANY_DESCRIPTOR, Natives, Vm};
 use runtime_stubs::{MODELS, library, named_methods, reference_page};
+use vm::{ANY_DESCRIPTOR, Context, Natives};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/models.md");
 
@@ -28,7 +28,7 @@ fn no_two_models_have_one_name() {
 /// The methods of other libraries are held to their jars by the tests of the models.
 #[test]
 fn the_jdk_has_each_method_exactly_in_the_releases_that_the_table_gives() {
-    let (jdk, support) = (Jdk::locate(None).unwrap(), library().classes);
+    let (jdk, support) = (Jdk::locate(None).unwrap(), library().execution.vm.support.classes);
     let mut mistakes = Vec::new();
     for methods in named_methods().filter(|it| it.is_of_jdk()) {
         let is_expected = methods.releases().contains(&jdk.release());
@@ -56,13 +56,13 @@ fn a_repeated_native_is_rejected() {
 #[test]
 #[should_panic(expected = "the native for A.size()J has other types")]
 fn a_native_with_another_result_is_rejected() {
-    Natives::default().class("A").add("size", "()J", |_: &mut Vm| Ok(0_i32));
+    Natives::default().class("A").add("size", "()J", |_: &mut Context| Ok(0_i32));
 }
 
 #[test]
 #[should_panic(expected = "the native for A.set(I)V has other types")]
 fn a_native_with_another_parameter_is_rejected() {
-    Natives::default().class("A").add("set", "(I)V", |_: &mut Vm, _: i64| Ok(()));
+    Natives::default().class("A").add("set", "(I)V", |_: &mut Context, _: i64| Ok(()));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Just enough of an interpreter to see what translated arithmetic and control flow compute.
 
 use classfile::assemble::{ClassBuilder, CodeBuilder};
-use classfile::code::{Code, Op};
+use classfile::code::{Code, Evaluated, Op};
 use classfile::{ClassFile, FormatError, access};
 
 use crate::invariants;
@@ -36,43 +36,23 @@ pub fn evaluate(code: &Code, arguments: &[u64]) -> Option<u64> {
     loop {
         let op = &code.ops[pc as usize];
         let value = |register: u16| registers[usize::from(register)];
-        let int = |register| value(register) as i32;
-        let bits = |result: i32| Some(u64::from(result as u32));
-        let mut next = pc + 1;
-        let mut jump = |is_taken: bool, target| {
-            next = if is_taken { target } else { next };
-            Some(0)
-        };
-        let outcome = match *op {
-            Op::Const { bits, .. } => Some(bits),
-            Op::Move { src, .. } => Some(value(src)),
-            Op::IntAdd { a, b, .. } => bits(int(a).wrapping_add(int(b))),
-            Op::IntAddConst { a, b, .. } => bits(int(a).wrapping_add(b)),
-            Op::IntSub { a, b, .. } => bits(int(a).wrapping_sub(int(b))),
-            Op::IntMul { a, b, .. } => bits(int(a).wrapping_mul(int(b))),
-            Op::IntAnd { a, b, .. } => bits(int(a) & int(b)),
-            Op::IntAndConst { a, b, .. } => bits(int(a) & b),
-            Op::IntXor { a, b, .. } => bits(int(a) ^ int(b)),
-            Op::Binary { op, a, b, .. } => op.apply(value(a), value(b)),
-            Op::BinaryConst { op, a, b, .. } => op.apply(value(a), b),
-            Op::Unary { op, src, .. } => Some(op.apply(value(src))),
-            Op::If { condition, a, b, target, .. } => jump(condition.holds(int(a), int(b)), target),
-            Op::IfConst { condition, a, b, target, .. } => jump(condition.holds(int(a), b), target),
-            Op::Goto { target, .. } => jump(true, target),
-            Op::Switch { key, ref table, .. } => jump(true, table.target(int(key))),
+        let evaluated = match *op {
             Op::Return { src, .. } => return Some(value(src)),
             Op::Throw { .. } => None,
-            ref other => panic!("{other:?} needs a heap"),
+            _ => Some(op.evaluate(|register| Some(value(register))).expect("it needs no heap")),
         };
-        match (outcome, op.writes()) {
-            (Some(result), Some(dst)) => registers[usize::from(dst)] = result,
-            (Some(_), None) => {}
-            (None, _) => {
+        pc = match evaluated {
+            Some(Evaluated::Value(result)) => {
+                registers[usize::from(op.writes().expect("it has a result"))] = result;
+                pc + 1
+            }
+            Some(Evaluated::Jump(target)) => target,
+            Some(Evaluated::Next) => pc + 1,
+            Some(Evaluated::DivisionByZero) | None => {
                 let handler = code.handlers_at(pc).next()?;
                 registers[usize::from(handler.dst)] = 1;
-                next = handler.target;
+                handler.target
             }
-        }
-        pc = next;
+        };
     }
 }

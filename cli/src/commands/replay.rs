@@ -6,10 +6,11 @@ use std::time::Instant;
 
 use classpath::Jdk;
 use debugger::terminal::{self, Terminal};
-use jvm::Failure;
-use jvm::report::Replayed;
+use explain::Replayed;
 use project::{RecordedJdk, Setting};
 use report::{Ending, Found, MAX_STEPS_IN_HTML, Outcome, Styled};
+use trace::Divergence;
+use vm::Failure;
 
 use crate::destination::Destination;
 use crate::error::Error;
@@ -62,7 +63,7 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
         outcome.recordings.push(recording);
         replayed
     } else {
-        jvm::replay(launch, runtime_stubs::library(), semantics, &schedule)
+        explain::replay(launch, runtime_stubs::library(), semantics, &schedule)
     };
     let concluded =
         conclude(&mut outcome, replayed, &options.trace, recorded, schedule.step_count());
@@ -97,7 +98,7 @@ fn conclude(
             let trace = Some(trace.to_owned());
             outcome.violations.push(Found { violation: *violation, strategy: None, trace });
         }
-        Ok(Replayed::Diverged { step, reason }) => {
+        Ok(Replayed::Diverged(Divergence { step, reason })) => {
             let notes: String =
                 outcome.notes.iter().map(|note| format!("\nnote: {note}")).collect();
             return Err(Error::bad_input(format!(

@@ -1,6 +1,6 @@
 //! `heddle run`: one schedule, as `java -ea` would run it.
 
-use jvm::report::RunEnd;
+use explain::RunEnd;
 use project::Setting;
 use report::text;
 
@@ -17,10 +17,10 @@ pub fn run(Run { program: mut options, analyze }: Run) -> Result<Exit, Error> {
     let (launch, launcher) = setting.launch(jdk)?;
     // It comes first, since the program may never end.
     if analyze {
-        let analysis = jvm::analyze(launcher.launch_again()?, runtime_stubs::library())?;
+        let analysis = checker::analyze(launcher.launch_again()?, runtime_stubs::library())?;
         output::to_stderr(&text::describe_analysis(&analysis));
     }
-    match jvm::run(launch, runtime_stubs::library())? {
+    match explain::run(launch, runtime_stubs::library())? {
         RunEnd::Exited(status) => Ok(Exit::Program(status)),
         RunEnd::Violated(mut violation) => {
             // The program has printed this already.

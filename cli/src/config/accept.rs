@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use jvm::Races;
-use jvm::report::{StackFrame, Violation};
+use execution::Races;
+use explain::Violation;
 use project::Selector;
 use report::{Outcome, is_joining, kind_name};
+use vm::StackFrame;
 use wildmatch::WildMatch;
 
 #[derive(Default)]

@@ -14,17 +14,18 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use build::{BuildOptions, ConfigOptions, FromJUnit};
+use checker::SourceLine;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use classpath::Jdk;
-use jvm::{Races, Semantics, Sleeps, SourceLine, Timeouts};
-use project::{JavaOptions, Program};
-
-use crate::error::Error;
-pub use build::{BuildOptions, ConfigOptions, FromJUnit};
+use execution::{Races, Semantics, Sleeps, Timeouts};
 pub use filter::TestFilter;
 pub use layer::{Layer, PROPERTIES, Scope, Settable};
+use project::{JavaOptions, Program};
 use reductions::ReductionOptions;
 pub use strategy::{Figures, StrategyName};
+
+use crate::error::Error;
 
 pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
     let mut words: Vec<OsString> = words.into_iter().collect();

@@ -1,7 +1,7 @@
 //! The switches of the reductions.
 
+use checker::Reductions;
 use clap::{Args, ValueEnum};
-use jvm::Reductions;
 
 #[derive(Args, Clone)]
 pub struct ReductionOptions {
@@ -27,7 +27,7 @@ impl ReductionOptions {
     pub fn chosen(&self) -> Reductions {
         let is_on = |reduction| !self.no_reduction && !self.without.contains(&reduction);
         Reductions {
-            long_turns: is_on(Reduction::LongTransitions),
+            long_transitions: is_on(Reduction::LongTransitions),
             library_models: is_on(Reduction::LibraryModels),
             sleep_sets: is_on(Reduction::SleepSets),
             persistent_sets: is_on(Reduction::PersistentSets),

@@ -2,9 +2,9 @@
 
 use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 
+use checker::CheckOptions;
 use clap::{Args, ValueEnum, value_parser};
 use heuristics::Interleaving;
-use jvm::CheckOptions;
 
 use super::values;
 

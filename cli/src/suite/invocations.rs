@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 use std::slice;
 
-use jvm::{FoundTest, TestNote, TestRun};
+use execution::{FoundTest, TestNote, TestRun};
 use project::Test;
 use project::unique_id::{
     CLASS_INVOCATION, INVOCATION, TEMPLATE, child, end_of_class_template, kind, kinds_of_children,

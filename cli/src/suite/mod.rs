@@ -7,9 +7,11 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{OnceLock, mpsc};
 use std::time::Instant;
 
-use jvm::{Failure, Suite, TestNote, TestRun};
+use checker::Suite;
+use execution::{TestNote, TestRun};
 use project::{Discovery, Setting, Test};
 use report::Outcome;
+use vm::Failure;
 
 use crate::error::Error;
 use crate::job::Explored;

@@ -5,12 +5,12 @@ mod moving;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use jvm::report::Violation;
-use jvm::schedule::Schedule;
+use explain::Violation;
 use project::Setting;
 use project::files::write_atomically;
 use report::kind_name;
 use serde::{Deserialize, Serialize};
+use trace::Schedule;
 
 use crate::error::Error;
 

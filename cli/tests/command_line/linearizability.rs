@@ -82,7 +82,7 @@ fn the_class_under_test_runs_without_its_model() {
     let trace =
         fs::read_to_string(sandbox.path(result["violations"][0]["trace"].as_str().unwrap()));
     let trace = trace.unwrap();
-    assert!(trace.contains("unobserved-thread-ends"), "a trace names its shortcuts: {trace}");
+    assert!(trace.contains("unobserved-thread-ends"), "a trace names its assumptions: {trace}");
     assert!(!trace.contains("concurrent-linked-queue"), "{trace}");
 }
 

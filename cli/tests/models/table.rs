@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 use std::env::split_paths;
 use std::path::{Path, PathBuf};
 
+use checker::{Booted, CheckOptions};
 use classfile::ClassFile;
 use classpath::{ClassPath, Jdk};
-use jvm::{Booted, CheckOptions, Launch, Timeouts};
+use execution::Timeouts;
 use libtest_mimic::Trial;
 use mc_core::strategy::{Dfs, Sweep};
 use mc_core::{Conclusion, Options, Portfolio, search};
 use runtime_stubs::{MODELS, named_methods};
+use vm::Launch;
 
 use crate::common::JDK;
 use crate::{CASES, CLASSES, jars, scenarios};

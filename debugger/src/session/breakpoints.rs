@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use jvm::inspect::Recording;
-use jvm::report::StackFrame;
+use explain::inspect::Recording;
 use report::{Page, count};
+use vm::StackFrame;
 
 use super::Session;
 use super::expression::Address;

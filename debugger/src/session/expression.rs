@@ -1,8 +1,7 @@
 //! Finds the value that a path such as `accounts[1].balance` leads to. It runs no code.
 
-use jvm::inspect::{
-    Cell, FrameId, History, Key, MAX_ELEMENTS, ObjectId, Recording, Value, present,
-};
+use explain::MAX_ELEMENTS;
+use explain::inspect::{Cell, FrameId, History, Key, ObjectId, Recording, Value, present};
 
 use super::Session;
 use super::wording::is_class;

@@ -8,12 +8,12 @@ mod wording;
 
 use std::mem;
 
-use jvm::inspect::{FrameId, Recording, ThreadId};
+use breakpoints::Breakpoints;
+use explain::inspect::{FrameId, Recording, ThreadId};
 use project::Sources;
 use report::Page;
 
 use crate::command::{self, Command, Refusal};
-use breakpoints::Breakpoints;
 
 /// Of a longer execution, the last so many are kept.
 pub const MAX_STEPS: u64 = 2_000_000;

@@ -1,6 +1,6 @@
 //! Moves from step to step.
 
-use jvm::inspect::FrameId;
+use explain::inspect::FrameId;
 
 use super::Session;
 use crate::command::{Direction, Motion, Refusal, Stride};

@@ -1,6 +1,6 @@
 //! The commands that look at the chosen step.
 
-use jvm::inspect::{Cell, FrameId, Object, ObjectId, ThreadId, Value, present};
+use explain::inspect::{Cell, FrameId, Object, ObjectId, ThreadId, Value, present};
 
 use super::Session;
 use crate::command::Refusal;

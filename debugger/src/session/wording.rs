@@ -1,6 +1,6 @@
 //! Puts values, objects and threads into words.
 
-use jvm::inspect::{Key, ObjectId, Status, ThreadId, Value, present};
+use explain::inspect::{Key, ObjectId, Status, ThreadId, Value, present};
 
 use super::Session;
 use crate::command::Refusal;

@@ -7,7 +7,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use classpath::Jdk;
-use jvm::Environment;
+use vm::Environment;
 
 use super::neighbours;
 use crate::error::Error;

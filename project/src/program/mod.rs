@@ -12,17 +12,18 @@ use std::ffi::OsStr;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
+use checker::Suite;
 use classpath::{ClassPath, Jdk};
-use jvm::{Environment, Launch, Suite};
 use serde::{Deserialize, Serialize};
+use target::{Resolved, Target};
 use tempfile::TempDir;
+use vm::{Environment, Launch};
 use wildmatch::WildMatch;
 
 use crate::classes::{candidates, class_named_by};
 use crate::error::Error;
 use crate::selection::Selection;
 use crate::sources::Sources;
-use target::{Resolved, Target};
 
 /// A program as the user described it, but with absolute paths. A trace records this.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -9,9 +9,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use classpath::{ClassPath, Jar};
-use jvm::report::StackFrame;
-
 pub use file::SourceFile;
+use vm::StackFrame;
 
 /// The sources of one program. Nothing is read before it is asked for.
 #[derive(Default)]

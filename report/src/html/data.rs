@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use jvm::inspect::{Frame, FrameId, Object, Recording, Thread, ThreadId};
-use jvm::report::{ClassCoverage, Coverage, Ratio};
+use ::coverage::{ClassCoverage, Coverage, Ratio};
+use explain::inspect::{Frame, FrameId, Object, Recording, Thread, ThreadId};
 use project::{SourceFile, Sources};
 use serde::Serialize;
 

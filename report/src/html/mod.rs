@@ -6,7 +6,7 @@ mod data;
 
 use std::hash::{BuildHasher, RandomState};
 
-use jvm::report::Coverage;
+use coverage::Coverage;
 
 use crate::outcome::Outcome;
 

@@ -8,8 +8,9 @@ mod violation;
 
 use std::path::Path;
 
-use jvm::report::{Analysis, Race, ThrowableReport, Violation, Warning};
+use explain::{Analysis, Race, Violation, Warning};
 use project::Sources;
+use vm::ThrowableReport;
 
 use crate::outcome::{Ending, Found, Outcome};
 use crate::page::{DOUBTFUL, GOOD, Page, count};

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use anstyle::Style;
-use jvm::report::{Action, StackFrame, StepReport, Weight};
+use explain::{Action, StepReport, Weight};
+use vm::StackFrame;
 
 use super::snippet::method_name;
 use crate::page::{FAINT, GUTTER, PLAIN, Page, STRONG, THREADS, WIDTH, clipped, count, width};

@@ -1,7 +1,8 @@
 //! A clue with its lines of source, each underlined and labelled.
 
-use jvm::report::{Clue, Mark, StackFrame};
+use explain::{Clue, Mark};
 use project::{SourceFile, Sources};
+use vm::StackFrame;
 
 use crate::page::{BAD, FAINT, GUTTER, PLAIN, Page, STRONG, WIDTH, clipped, count, width};
 

@@ -1,6 +1,6 @@
 //! One failing execution, as text: what happened, the lines that show it, the schedule, the output.
 
-use jvm::report::{Clue, Violation};
+use explain::{Clue, Violation};
 use project::Sources;
 
 use super::{schedule, snippet};

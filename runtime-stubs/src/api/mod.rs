@@ -4,7 +4,7 @@ mod harness;
 mod protocol;
 mod verify;
 
-use jvm::Natives;
+use vm::Natives;
 
 pub fn register(natives: &mut Natives) {
     harness::register(natives);

@@ -1,11 +1,12 @@
 //! `heddle.Protocol`.
 
-use jvm::{ANY_DESCRIPTOR, Natives, ProtocolScope, Ref, Vm};
+use execution::{ProtocolScope, checking};
+use vm::{ANY_DESCRIPTOR, Context, Natives, Ref};
 
 pub fn register(natives: &mut Natives) {
     let declare = |scope| {
-        move |vm: &mut Vm, target: Ref, expression: Ref| {
-            vm.declare_protocol(scope, target, expression).map(|()| target)
+        move |cx: &mut Context, target: Ref, expression: Ref| {
+            checking(cx).declare_protocol(scope, target, expression).map(|()| target)
         }
     };
     natives

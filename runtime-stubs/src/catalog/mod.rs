@@ -4,15 +4,18 @@ pub mod reference;
 
 use std::sync::LazyLock;
 
-use jvm::{ClassRef, Natives, Outcome, Role, Roles, Vm};
+use classfile::{ClassFile, Member};
+use execution::Assumption;
 use rustc_hash::FxHashMap;
+use vm::{ClassRef, Context, Natives, Outcome, Role, Roles};
 
-use crate::integrations::{assertj, logback, mock_calls, mockito, polling};
+use crate::integrations::{assertj, jpf, logback, mock_calls, mockito, polling};
 use crate::jdk::lang::clock;
 use crate::jdk::threads::thread;
 use crate::models::{
     attempts, collections, completable, condition, counters, fork_join, future_task, interrupts,
-    latch, program, queued, reentrant_lock, spinning, synchronizer, thread_pool, withdrawal,
+    latch, ownership, program, queued, reentrant_lock, spinning, synchronizer, thread_pool,
+    withdrawal,
 };
 use crate::os::{file_operations, files, print_stream};
 use crate::table::Model;
@@ -65,10 +68,13 @@ pub static MODELS: &[&Model] = &[
     &mock_calls::STUBBED_ALONE,
     &mock_calls::GENERATED_CLASSES,
     &logback::UNREAD_STAMPS,
+    &jpf::counters::UNREAD,
+    &jpf::counters::GROWING,
 ];
 
 /// The roles that natives ask for whatever is assumed.
-const OTHER_ROLES: [&[(Role, Methods)]; 8] = [
+const OTHER_ROLES: [&[(Role, Methods)]; 9] = [
+    ownership::ROLES,
     assertj::ROLES,
     clock::ROLES,
     mockito::ROLES,
@@ -88,17 +94,28 @@ pub fn register(natives: &mut Natives) {
 
 /// Turns off the models that would hide the code of a class whose linearizability is checked. It
 /// invalidates them all before it returns the trap, so that one restart is enough.
-pub fn insist_on_real_code(vm: &mut Vm, tested: ClassRef) -> Outcome<()> {
-    let outcomes: Vec<_> = MODELS.iter().map(|model| model.drop_for_test(vm, tested)).collect();
+pub fn insist_on_real_code(cx: &mut Context, tested: ClassRef) -> Outcome<()> {
+    let outcomes: Vec<_> = MODELS.iter().map(|model| model.drop_for_test(cx, tested)).collect();
     outcomes.into_iter().collect()
 }
 
-/// See [`jvm::Library::roles`].
-pub fn roles(class: &str, name: &str, descriptor: &str) -> Roles {
+/// The roles of each method of a class, or none at all. See [`vm::Support::roles`].
+pub fn roles(class: &ClassFile) -> Vec<Roles> {
     static INDEX: LazyLock<RoleIndex> = LazyLock::new(RoleIndex::new);
-    let exact = INDEX.by_class.get(class).into_iter().flatten();
-    let wide = INDEX.of_many_classes.iter().filter(|it| it.1.includes_class(class));
-    exact.chain(wide).filter(|it| it.1.includes_method(name, descriptor)).map(|it| it.0).collect()
+    let exact = INDEX.by_class.get(class.name).into_iter().flatten();
+    let wide = INDEX.of_many_classes.iter().filter(|it| it.1.includes_class(class.name));
+    let candidates: Vec<_> = exact.chain(wide).collect();
+    let of_method = |method: &Member| {
+        let fitting =
+            candidates.iter().filter(|it| it.1.includes_method(method.name, method.descriptor));
+        fitting.map(|it| it.0).collect()
+    };
+    if candidates.is_empty() { Vec::new() } else { class.methods.iter().map(of_method).collect() }
+}
+
+/// The assumption of the model with this name.
+pub fn assumption_named(name: &str) -> Assumption {
+    MODELS.iter().find(|model| model.name() == name).expect("a label names a model").assumption()
 }
 
 /// All that the table names, for a test that it exists.
@@ -112,7 +129,7 @@ fn all_roles() -> impl Iterator<Item = (Role, Methods)> {
     MODELS.iter().map(|model| model.roles).chain(OTHER_ROLES).flatten().copied()
 }
 
-/// Every method of every linked class is looked up, and nearly all have no role.
+/// Every linked class is looked up, and nearly all have no role.
 #[derive(Default)]
 struct RoleIndex {
     by_class: FxHashMap<&'static str, Vec<(Role, Methods)>>,

@@ -2,7 +2,8 @@
 //! of instructions, so one that a search has needed is made before the next pass.
 
 use classfile::access;
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Role, Trap, Value, Vm};
+use execution::checking;
+use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Role, Trap, Value};
 
 use crate::table::methods::{Methods, all_of};
 use crate::table::roles::PROXY_CACHE;
@@ -12,27 +13,27 @@ const FILL_CACHE: &str = "createSoftAssertionProxyClass";
 
 pub const ROLES: &[(Role, Methods)] = &[(PROXY_CACHE, all_of(PROXIES))];
 
-fn generate(vm: &mut Vm, assertion: Ref) -> Outcome<Ref> {
-    let caller = vm.frames().next().map(|place| place.method);
-    let assertion = vm.mirrored_class(assertion.non_null()?);
+fn generate(cx: &mut Context, assertion: Ref) -> Outcome<Ref> {
+    let caller = cx.frames().next().map(|place| place.method);
+    let assertion = cx.mirrored_class(assertion.non_null()?);
     if let Some(proxies) = caller.filter(|it| it.has_role(PROXY_CACHE) && !assertion.is_user_code) {
-        vm.begin_library_initialization(proxies.class);
-        vm.begin_library_initialization(assertion);
+        checking(cx).initialize_early(proxies.class);
+        checking(cx).initialize_early(assertion);
     }
     Err(Trap::original())
 }
 
 /// Follows the initialisation of a class ahead of the search.
-fn warm_up(vm: &mut Vm, initialized: Ref) -> Outcome<Ref> {
-    let class = vm.mirrored_class(initialized);
+fn warm_up(cx: &mut Context, initialized: Ref) -> Outcome<Ref> {
+    let class = cx.mirrored_class(initialized);
     if class.access & access::ABSTRACT != 0
         || !class.lineage().any(|it| it.name == "org/assertj/core/api/AbstractAssert")
     {
         return Ok(Ref::NULL);
     }
-    let proxies = vm.load_class(class, PROXIES)?;
+    let proxies = cx.load_class(class, PROXIES)?;
     match proxies.methods().iter().find(|it| it.name == FILL_CACHE && it.is_static()) {
-        Some(fill) if vm.is_initialized(proxies) => {
+        Some(fill) if cx.is_initialized(proxies) => {
             Err(Trap::tail_call(fill, &[initialized.to_register()]))
         }
         _ => Ok(Ref::NULL),

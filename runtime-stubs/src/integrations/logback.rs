@@ -1,9 +1,10 @@
 //! Logback reads the clock for every event. That would make it part of every state, so that a loop
 //! which logs and sleeps had no end of states.
 //!
-//! Its times are [stamps](Vm::stamp_time) instead, for as long as they go only to the console.
+//! Its times are [stamps](execution::Checking::stamp_time) instead, for as long as they go only to the console.
 
-use jvm::{Ref, Shortcut, Vm};
+use execution::{Assumption, checking};
+use vm::{Context, Ref};
 
 use crate::os::is_console_unseen;
 use crate::table::invalidation::Invalidation::CallIf;
@@ -19,7 +20,7 @@ const STATUS: &str = "ch/qos/logback/core/status/StatusBase";
 const ESCAPES: &str = "the time is not merely copied, or encoded for the console";
 
 pub static UNREAD_STAMPS: Model = Model::of_checker(
-    Shortcut::UNREAD_STAMPS,
+    Assumption::UNREAD_STAMPS,
     "Nobody looks at one of Logback's time stamps, so those made during the search \
      need no clock.",
 )
@@ -34,7 +35,7 @@ pub static UNREAD_STAMPS: Model = Model::of_checker(
         "the text can reach the program or the outcomes",
     ),
 ])
-.invalidated_through(Vm::read_time_stamps)
+.invalidated_through(|cx| checking(cx).read_time_stamps())
 .roles(&[
     (STAMPER, all_of(EVENT)),
     (STAMPER, all_of(CONTEXT)),
@@ -47,14 +48,14 @@ pub static UNREAD_STAMPS: Model = Model::of_checker(
     (LOG_ENCODER, of(APPENDER, "subAppend")),
 ]);
 
-fn lets_time_escape(vm: &mut Vm, _arguments: &[u64]) -> bool {
-    let mut logger = vm.frames().map(|place| place.method).take_while(|it| it.has_role(LOGGER));
-    !is_called_by(vm, STAMP_COPIER) && !logger.any(|it| it.has_role(LOG_ENCODER))
+fn lets_time_escape(cx: &mut Context, _arguments: &[u64]) -> bool {
+    let mut logger = cx.frames().map(|place| place.method).take_while(|it| it.has_role(LOGGER));
+    !is_called_by(cx, STAMP_COPIER) && !logger.any(|it| it.has_role(LOG_ENCODER))
 }
 
-fn is_text_seen(vm: &mut Vm, arguments: &[u64]) -> bool {
-    let stream: Ref = vm.get(receiver(arguments), "outputStream");
+fn is_text_seen(cx: &mut Context, arguments: &[u64]) -> bool {
+    let stream: Ref = cx.raw_get(receiver(arguments), "outputStream");
     let is_console = !stream.is_null()
-        && vm.class_of(stream).name.starts_with("ch/qos/logback/core/joran/spi/ConsoleTarget$");
-    !(is_console && is_console_unseen(vm))
+        && cx.class_of(stream).name.starts_with("ch/qos/logback/core/joran/spi/ConsoleTarget$");
+    !(is_console && is_console_unseen(cx))
 }

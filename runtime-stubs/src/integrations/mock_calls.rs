@@ -4,7 +4,7 @@
 //! The regions end where another thread could tell: a call gets its place in the order of all
 //! calls, is recorded for `verify`, and is answered.
 
-use jvm::{Outcome, Ref, Trap, TypedNative, Vm};
+use vm::{Context, Operation, Outcome, Ref, Trap, TypedNative};
 
 use super::mockito::SUBCLASS_MAKER;
 use crate::table::Model;
@@ -57,21 +57,21 @@ const CONTAINER: &str = "org/mockito/internal/stubbing/InvocationContainerImpl";
 
 const HAS_OTHER_THREADS: &str = "another thread is alive";
 
-fn has_other_threads(vm: &mut Vm, _arguments: &[u64]) -> bool {
-    vm.live_threads().len() > 1
+fn has_other_threads(cx: &mut Context, _arguments: &[u64]) -> bool {
+    cx.live_threads().len() > 1
 }
 
-fn record(vm: &mut Vm, container: Ref) -> Outcome<()> {
-    vm.end_step();
-    vm.visible_step()?;
-    super::polling::note_call(vm, container);
+fn record(cx: &mut Context, container: Ref) -> Outcome<()> {
+    cx.end_region();
+    cx.synchronize(Operation::Visible)?;
+    super::polling::note_call(cx, container);
     Err(Trap::original())
 }
 
 /// An argument may be a collection that another thread is changing.
-fn compare_arguments(vm: &mut Vm, wanted: Ref) -> Outcome<bool> {
+fn compare_arguments(cx: &mut Context, wanted: Ref) -> Outcome<bool> {
     let is_value = wanted.is_null() || {
-        let class = vm.class_of(wanted);
+        let class = cx.class_of(wanted);
         class.name == "java/lang/String"
             || class.package() == "java/lang" && class.extends("java/lang/Number")
     };

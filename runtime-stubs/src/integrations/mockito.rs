@@ -2,7 +2,9 @@
 //! in, and is made to behave like it. Where that cannot be done, the check is `unsupported`.
 
 use classfile::access;
-use jvm::{ANY_DESCRIPTOR, ClassRef, Natives, Outcome, Ref, Role, Trap, Value, Vm};
+use vm::{
+    ANY_DESCRIPTOR, ClassRef, Context, Launch, Natives, Origin, Outcome, Ref, Role, Trap, Value, Vm,
+};
 
 use crate::table::methods::{Methods, all_of};
 use crate::table::roles::MOCK_GENERATOR;
@@ -71,16 +73,37 @@ impl Substitution {
     }
 }
 
+/// Whether a class of this name is a mock, or helps one. On HotSpot the mocked class would be
+/// rewritten instead, so it may extend a final class and override final methods.
+pub fn is_mock(name: &str) -> bool {
+    name.contains("$MockitoMock$")
+}
+
+/// Whether Mockito or Byte Buddy has made a class of this name.
+pub fn is_generated(name: &str) -> bool {
+    is_mock(name) || name.contains("$ByteBuddy$")
+}
+
+pub fn is_on_class_path(launch: &Launch) -> bool {
+    matches!(launch.class_path.find_class("org/mockito/Mockito"), Ok(Some(_)))
+}
+
 /// What `getClass` returns. The inline mock maker makes an instance of the mocked class itself,
 /// unless that is abstract or more interfaces are asked for.
 fn apparent_class(vm: &Vm, class: ClassRef) -> ClassRef {
-    let is_plain_mock = class.is_mock()
+    let is_plain_mock = matches!(class.origin, Origin::Defined)
+        && is_mock(class.name)
         && matches!(class.interfaces[..], [only] if only.name.ends_with("/MockAccess"))
         && MAKER.require(vm).is_ok();
     class
         .superclass
         .filter(|it| is_plain_mock && it.access & access::ABSTRACT == 0)
         .unwrap_or(class)
+}
+
+fn get_class(cx: &mut Context, object: Ref) -> Outcome<Ref> {
+    let class = apparent_class(cx, cx.class_of(object));
+    Ok(cx.mirror(class))
 }
 
 /// Calls the receiver's method again, with other arguments.
@@ -90,14 +113,14 @@ fn call_again(vm: &Vm, name: &str, arguments: &[Ref]) -> Outcome<Ref> {
     Err(Trap::tail_call(method, &arguments.iter().map(|it| it.to_register()).collect::<Vec<_>>()))
 }
 
-fn create_plugin(vm: &mut Vm, plugins: Ref, kind: Ref, name: Ref) -> Outcome<Ref> {
-    let substitute = Substitution::apply(vm, name)?;
-    call_again(vm, "create", &[plugins, kind, substitute])
+fn create_plugin(cx: &mut Context, plugins: Ref, kind: Ref, name: Ref) -> Outcome<Ref> {
+    let substitute = Substitution::apply(cx, name)?;
+    call_again(cx, "create", &[plugins, kind, substitute])
 }
 
-fn mockability(vm: &mut Vm, maker: Ref, mocked: Ref) -> Outcome<Ref> {
-    MAKER.require(vm)?;
-    let class = vm.mirrored_class(mocked.non_null()?);
+fn mockability(cx: &mut Context, maker: Ref, mocked: Ref) -> Outcome<Ref> {
+    MAKER.require(cx)?;
+    let class = cx.mirrored_class(mocked.non_null()?);
     let Some(file) = &class.file else { return Err(Trap::original()) };
     if file.permitted_subclasses().is_some() {
         return Err(Trap::unsupported(format!("a mock of the sealed type {class:?}")));
@@ -117,13 +140,14 @@ fn mockability(vm: &mut Vm, maker: Ref, mocked: Ref) -> Outcome<Ref> {
         return Err(Trap::original());
     }
     // A final class gets the answer for any other.
-    let object = vm.mirror(vm.jdk_class("java/lang/Object")?);
-    call_again(vm, "isTypeMockable", &[maker, object])
+    let class = cx.program.core().object;
+    let object = cx.mirror(class);
+    call_again(cx, "isTypeMockable", &[maker, object])
 }
 
-fn generation_failed(vm: &mut Vm, _maker: Ref, settings: Ref) -> Outcome<Ref> {
-    MAKER.require(vm)?;
-    let class = vm.mirrored_class(vm.get(settings, "typeToMock"));
+fn generation_failed(cx: &mut Context, _maker: Ref, settings: Ref) -> Outcome<Ref> {
+    MAKER.require(cx)?;
+    let class = cx.mirrored_class(cx.raw_get(settings, "typeToMock"));
     Err(Trap::unsupported(format!("a mock of {class:?}, of which Mockito can make no subclass")))
 }
 
@@ -138,42 +162,38 @@ fn is_generating(vm: &Vm) -> bool {
     vm.frames().any(|place| place.method.has_role(MOCK_GENERATOR))
 }
 
-fn class_modifiers(vm: &mut Vm, description: Ref) -> Outcome<i32> {
-    MAKER.require(vm)?;
-    let class = vm.mirrored_class(vm.get(description, "type"));
-    without_final(vm, class, class.modifiers())
+fn class_modifiers(cx: &mut Context, description: Ref) -> Outcome<i32> {
+    MAKER.require(cx)?;
+    let class = cx.mirrored_class(cx.raw_get(description, "type"));
+    without_final(cx, class, class.modifiers())
 }
 
-fn method_modifiers(vm: &mut Vm, description: Ref) -> Outcome<i32> {
-    MAKER.require(vm)?;
-    let is_old = vm.class_of(description).field_named("executable").is_none();
-    let method = vm.get(description, if is_old { "method" } else { "executable" });
-    let owner = vm.mirrored_class(vm.get(method, "clazz"));
-    without_final(vm, owner, vm.get::<i32>(method, "modifiers") as u16)
+fn method_modifiers(cx: &mut Context, description: Ref) -> Outcome<i32> {
+    MAKER.require(cx)?;
+    let is_old = cx.class_of(description).field_named("executable").is_none();
+    let method = cx.raw_get(description, if is_old { "method" } else { "executable" });
+    let owner = cx.mirrored_class(cx.raw_get(method, "clazz"));
+    without_final(cx, owner, cx.raw_get::<i32>(method, "modifiers") as u16)
 }
 
 /// `SynchronizationState.getRange`: the modifiers that the generator clears. An inline mock's
 /// `synchronized` methods stay so.
-fn cleared_modifiers(vm: &mut Vm) -> Outcome<i32> {
-    MAKER.require(vm)?;
-    if is_generating(vm) { Ok(0) } else { Err(Trap::original()) }
+fn cleared_modifiers(cx: &mut Context) -> Outcome<i32> {
+    MAKER.require(cx)?;
+    if is_generating(cx) { Ok(0) } else { Err(Trap::original()) }
 }
 
 /// With the agent, Mockito would open any module, as a spy on one of the JDK's classes needs.
-fn may_set_accessible(vm: &mut Vm, _member: Ref, caller: Ref) -> Outcome<bool> {
+fn may_set_accessible(cx: &mut Context, _member: Ref, caller: Ref) -> Outcome<bool> {
     let is_accessor = |it: ClassRef| it.name.ends_with("/ReflectionMemberAccessor");
-    if caller.is_null() || !is_accessor(vm.mirrored_class(caller)) {
+    if caller.is_null() || !is_accessor(cx.mirrored_class(caller)) {
         return Err(Trap::original());
     }
-    ACCESSOR.require(vm).map(|()| true)
+    ACCESSOR.require(cx).map(|()| true)
 }
 
 pub fn register(natives: &mut Natives) {
-    natives.class("java/lang/Object").add(
-        "getClass",
-        "()Ljava/lang/Class;",
-        |vm: &mut Vm, object: Ref| Ok(vm.mirror(apparent_class(vm, vm.class_of(object)))),
-    );
+    natives.class("java/lang/Object").add("getClass", "()Ljava/lang/Class;", get_class);
     natives
         .class("org/mockito/internal/configuration/plugins/DefaultMockitoPlugins")
         .add("create", ANY_DESCRIPTOR, create_plugin)
@@ -181,9 +201,9 @@ pub fn register(natives: &mut Natives) {
             "getDefaultPluginClass",
             ANY_DESCRIPTOR,
             // It is static in some versions only.
-            Box::new(|vm, arguments| {
+            Box::new(|cx, arguments| {
                 let name = Ref::from_register(arguments[arguments.len() - 1]);
-                Substitution::apply(vm, name).map(Value::to_register)
+                Substitution::apply(cx, name).map(Value::to_register)
             }),
         );
     natives.class(SUBCLASS_MAKER).add("isTypeMockable", ANY_DESCRIPTOR, mockability).add(
@@ -195,7 +215,7 @@ pub fn register(natives: &mut Natives) {
         natives.class("org/mockito/internal/util/MockUtil").add(
             name,
             ANY_DESCRIPTOR,
-            move |vm: &mut Vm| MAKER.require(vm).and(Err::<Ref, _>(Trap::unsupported(what))),
+            move |cx: &mut Context| MAKER.require(cx).and(Err::<Ref, _>(Trap::unsupported(what))),
         );
     }
     natives.class("net/bytebuddy/description/type/TypeDescription$ForLoadedType").add(

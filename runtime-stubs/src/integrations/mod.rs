@@ -1,15 +1,16 @@
 //! What some well-known libraries need to run unchanged, as `docs/libraries.md` tells.
 
+pub mod assertions;
 pub mod assertj;
 pub mod jacoco;
-mod jpf;
+pub mod jpf;
 pub mod junit;
 pub mod logback;
 pub mod mock_calls;
 pub mod mockito;
 pub mod polling;
 
-use jvm::Natives;
+use vm::Natives;
 
 use crate::os::refuse;
 

@@ -4,7 +4,8 @@
 //! because those were never scheduled. A poll that fails changes nothing, so it is enough that the
 //! one which succeeds can come at any moment.
 
-use jvm::{ANY_DESCRIPTOR, Blocker, Natives, Outcome, Ref, Role, Trap, Vm};
+use execution::rules;
+use vm::{ANY_DESCRIPTOR, Blocker, Context, Natives, Operation, Outcome, Ref, Role, Trap, Vm};
 
 use crate::table::methods::{Methods, all_of};
 use crate::table::roles::{EXPLAINS_TIMEOUT, is_called_by};
@@ -15,63 +16,65 @@ pub const ROLES: &[(Role, Methods)] = &[(EXPLAINS_TIMEOUT, all_of("org/awaitilit
 const CALLED: &str = "a mock has been called";
 
 /// Wakes the verifications that sleep.
-pub(super) fn note_call(vm: &mut Vm, witness: Ref) {
-    if vm.is_searching() && vm.table_get(CALLED).is_null() {
-        let marker = vm.mirror(vm.class_of(witness));
-        vm.table_put(CALLED, marker);
+pub(super) fn note_call(cx: &mut Context, witness: Ref) {
+    if rules(cx).is_searching(cx) && cx.table_get(CALLED).is_null() {
+        let class = cx.class_of(witness);
+        let marker = cx.mirror(class);
+        cx.table_put(CALLED, marker);
     }
 }
 
 /// The sleep of Mockito's `verify` with `timeout`. It is a timed wait for the next call of a mock.
-fn await_call(vm: &mut Vm, verification: Ref, millis: i64) -> Outcome<()> {
-    let has_begun = vm.time_left().is_some();
-    if !has_begun && (!vm.is_searching() || millis <= 0) {
+fn await_call(cx: &mut Context, verification: Ref, millis: i64) -> Outcome<()> {
+    let has_begun = cx.time_left().is_some();
+    if !has_begun && (!rules(cx).is_searching(cx) || millis <= 0) {
         return Err(Trap::original());
     }
-    if vm.is_interrupted() || has_begun && !vm.table_get(CALLED).is_null() {
-        vm.visible_step()?;
-        vm.stop_timer();
-        return if vm.is_interrupted() { Err(Trap::original()) } else { Ok(()) };
+    if cx.is_interrupted() || has_begun && !cx.table_get(CALLED).is_null() {
+        cx.synchronize(Operation::Visible)?;
+        cx.stop_timer();
+        return if cx.is_interrupted() { Err(Trap::original()) } else { Ok(()) };
     }
     if !has_begun {
-        vm.visible_step()?;
-        vm.table_put(CALLED, Ref::NULL);
+        cx.synchronize(Operation::Visible)?;
+        cx.table_put(CALLED, Ref::NULL);
     }
     let blocker = Blocker::Synchronizer {
         object: verification,
         is_interruptible: true,
         wakes_spuriously: false,
     };
-    vm.await_wakeup(blocker, Some((millis as u64).saturating_mul(1_000_000))).map(drop)
+    cx.await_wakeup(blocker, Some((millis as u64).saturating_mul(1_000_000))).map(drop)
 }
 
 /// Under it is how far sleeps had overtaken when the running thread began to await, unless zero.
 fn overtaken_key(vm: &Vm) -> String {
-    format!("awaitility {}", vm.get::<i64>(vm.current_thread(), "tid"))
+    format!("awaitility {}", vm.raw_get::<i64>(vm.current_thread(), "tid"))
 }
 
-fn begin_awaiting(vm: &mut Vm) -> Outcome<()> {
-    let overtaken = vm.overtaken_time() as i64;
-    let noted = if overtaken == 0 { Ref::NULL } else { vm.new_array_from(&[overtaken]) };
-    vm.table_put(&overtaken_key(vm), noted);
+fn begin_awaiting(cx: &mut Context) -> Outcome<()> {
+    let overtaken = cx.state.clock.overtaken as i64;
+    let noted = if overtaken == 0 { Ref::NULL } else { cx.new_array_from(&[overtaken]) };
+    let key = overtaken_key(cx);
+    cx.table_put(&key, noted);
     Err(Trap::original())
 }
 
 /// Awaitility's sleep. Once one has overtaken, those that follow in the same wait are timeouts.
-fn sleep_between_polls(vm: &mut Vm, duration: i64, unit: Ref) -> Outcome<()> {
-    let noted = vm.table_get(&overtaken_key(vm));
-    let before = if noted.is_null() { 0 } else { vm.element::<i64>(noted, 0) as u64 };
-    if duration <= 0 || vm.overtaken_time() == before {
+fn sleep_between_polls(cx: &mut Context, duration: i64, unit: Ref) -> Outcome<()> {
+    let noted = cx.table_get(&overtaken_key(cx));
+    let before = if noted.is_null() { 0 } else { cx.raw_element::<i64>(noted, 0) as u64 };
+    if duration <= 0 || cx.state.clock.overtaken == before {
         return Err(Trap::original());
     }
-    let nanos = duration.saturating_mul(vm.get(unit.non_null()?, "scale"));
-    vm.await_wakeup(Blocker::Sleep, Some(nanos as u64)).map(drop)
+    let nanos = duration.saturating_mul(cx.raw_get(unit.non_null()?, "scale"));
+    cx.await_wakeup(Blocker::Sleep, Some(nanos as u64)).map(drop)
 }
 
 /// Awaitility asks when a wait has timed out, only to name a cause. A deadlock is a violation of
 /// its own, which the search has reported by then.
-fn deadlocked_threads(vm: &mut Vm) -> Outcome<Ref> {
-    if is_called_by(vm, EXPLAINS_TIMEOUT) { Ok(Ref::NULL) } else { Err(Trap::original()) }
+fn deadlocked_threads(cx: &mut Context) -> Outcome<Ref> {
+    if is_called_by(cx, EXPLAINS_TIMEOUT) { Ok(Ref::NULL) } else { Err(Trap::original()) }
 }
 
 pub fn register(natives: &mut Natives) {

@@ -4,7 +4,8 @@
 //! atomically, and not in hundreds of transitions. `WarmUps.java` fills the large ones before a
 //! search.
 
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Trap, Vm};
+use execution::rules;
+use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Trap};
 
 const LOOKUPS: &[(&str, &[&str])] = &[
     (
@@ -52,8 +53,8 @@ const LOOKUPS: &[(&str, &[&str])] = &[
     ("sun/util/locale/provider/LocaleServiceProviderPool", &["getLocalizedObjectImpl", "getPool"]),
 ];
 
-fn look_up(vm: &mut Vm) -> Outcome<()> {
-    Err(if vm.is_searching() { Trap::original().as_one_step() } else { Trap::original() })
+fn look_up(cx: &mut Context) -> Outcome<()> {
+    Err(if rules(cx).is_searching(cx) { Trap::original().atomically() } else { Trap::original() })
 }
 
 pub fn register(natives: &mut Natives) {

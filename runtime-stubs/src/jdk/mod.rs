@@ -7,7 +7,7 @@ pub mod reflect;
 pub mod threads;
 mod upcalls;
 
-use jvm::Natives;
+use vm::Natives;
 
 pub fn register(natives: &mut Natives) {
     caches::register(natives);

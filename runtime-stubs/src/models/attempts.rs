@@ -3,7 +3,8 @@
 //! An atomic region has no such gap. Where other threads could use it, attempts are taken out of
 //! the regions.
 
-use jvm::{Native, Ref, Trap, Vm};
+use execution::{Timeouts, rules};
+use vm::{Context, Native, Ref, Trap, Vm};
 
 use super::classes::{LONG_SYNCHRONIZER, STAMPED_LOCK, SYNCHRONIZER};
 use super::program::UNOBSERVED_THREAD_STATES;
@@ -30,18 +31,18 @@ pub static PROMPT: Model = Model::new(
     CallIf(of(LONG_SYNCHRONIZER, "acquire"), may_overtake, MAY_OVERTAKE),
     CallIf(
         of(SYNCHRONIZER, "tryAcquireSharedNanos"),
-        |vm, it| may_give_up(vm, receiver(it), it[2]),
+        |cx, it| may_give_up(cx, receiver(it), it[2]),
         MAY_GIVE_UP,
     ),
     CallIf(
         of(LONG_SYNCHRONIZER, "tryAcquireSharedNanos"),
-        |vm, it| may_give_up(vm, receiver(it), it[2]),
+        |cx, it| may_give_up(cx, receiver(it), it[2]),
         MAY_GIVE_UP,
     ),
     // Unlike the other ways to read, it does not overtake waiters.
     CallIf(
         of(STAMPED_LOCK, "tryReadLock(JLjava/util/concurrent/TimeUnit;)J"),
-        |vm, it| may_give_up(vm, receiver(it), it[1]),
+        |cx, it| may_give_up(cx, receiver(it), it[1]),
         "it can time out at once",
     ),
 ])
@@ -80,25 +81,25 @@ const READ_WRITE_LOCK: &str = "java/util/concurrent/locks/ReentrantReadWriteLock
 /// A thread that has failed earlier may queue behind this one, although it would succeed by now.
 /// That adds nothing if it would also have failed here, as it might have begun here. If the
 /// synchronizer is fair, it would.
-fn may_overtake(vm: &mut Vm, arguments: &[u64]) -> bool {
+fn may_overtake(cx: &mut Context, arguments: &[u64]) -> bool {
     // The overload that waits has a node, the amount and four more.
     let [_, _, amount, _, ..] = *arguments else { return false };
     let (sync, amount) = (receiver(arguments), amount as i32);
-    let may_overtake = match vm.class_of(sync).name {
-        SEMAPHORE => amount == 0 || amount > 1 && has_waiters(vm, sync, 1),
+    let may_overtake = match cx.class_of(sync).name {
+        SEMAPHORE => amount == 0 || amount > 1 && has_waiters(cx, sync, 1),
         // Unless a writer holds the lock, the first waiter decides who may have it.
         READ_WRITE_LOCK => {
-            has_waiters(vm, sync, 2) && vm.get::<Ref>(sync, "exclusiveOwnerThread").is_null()
+            has_waiters(cx, sync, 2) && cx.raw_get::<Ref>(sync, "exclusiveOwnerThread").is_null()
         }
         _ => false,
     };
-    may_overtake && vm.is_in_step()
+    may_overtake && cx.is_in_region()
 }
 
 /// A waiter that has its share holds others back until it has left a fair queue. Only one who gives
 /// up meanwhile can tell.
-fn may_give_up(vm: &Vm, sync: Ref, timeout: u64) -> bool {
-    (timeout as i64 <= 0 || vm.times_out_at_any_moment()) && is_fair(vm, sync)
+fn may_give_up(cx: &Context, sync: Ref, timeout: u64) -> bool {
+    (timeout as i64 <= 0 || rules(cx).semantics.timeouts == Timeouts::Any) && is_fair(cx, sync)
 }
 
 fn is_fair(vm: &Vm, sync: Ref) -> bool {
@@ -109,18 +110,19 @@ fn is_fair(vm: &Vm, sync: Ref) -> bool {
 /// Whether at least so many nodes follow the head of the queue.
 fn has_waiters(vm: &Vm, sync: Ref, count: usize) -> bool {
     let is_node = |node: &Ref| !node.is_null();
-    let last = Some(vm.get::<Ref>(sync, "tail")).filter(is_node);
-    let mut nodes = std::iter::successors(last, |&node| Some(vm.get(node, "prev")).filter(is_node));
+    let last = Some(vm.raw_get::<Ref>(sync, "tail")).filter(is_node);
+    let mut nodes =
+        std::iter::successors(last, |&node| Some(vm.raw_get(node, "prev")).filter(is_node));
     nodes.nth(count).is_some()
 }
 
 fn attempt() -> Native {
-    Box::new(|vm, arguments| {
-        let is_apart = if is_called_by(vm, QUEUEING) {
-            !PROMPT.holds(vm)
+    Box::new(|cx, arguments| {
+        let is_apart = if is_called_by(cx, QUEUEING) {
+            !PROMPT.holds(cx)
         } else {
             // It can find a fair queue empty, and then get past a thread that was seen to wait.
-            is_fair(vm, receiver(arguments)) && !UNOBSERVED_THREAD_STATES.holds(vm)
+            is_fair(cx, receiver(arguments)) && !UNOBSERVED_THREAD_STATES.holds(cx)
         };
         Err(if is_apart { original_apart(false) } else { Trap::original() })
     })

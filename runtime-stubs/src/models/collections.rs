@@ -39,7 +39,7 @@ pub static TRANSFER_QUEUE: Model =
             // `poll` can find nothing in a queue that was never empty.
             AfterSwitchIf(
                 of(TRANSFER_NODE, "cmpExItem").since(21),
-                |vm, _| is_called_by(vm, TRANSFER),
+                |cx, _| is_called_by(cx, TRANSFER),
                 "a transfer has found a partner",
             ),
         ])

@@ -4,7 +4,7 @@
 //! that waits for it may run some of them. So other threads run before each result is set, and
 //! before each dependent is taken off a stack. What lies between is bookkeeping.
 
-use jvm::{Outcome, Ref, Trap, TypedNative, Value, Vm};
+use vm::{Context, Outcome, Ref, Trap, TypedNative, Value, Vm};
 
 use crate::table::atomicity::Rule::{AfterSwitch, AfterSwitchIf, Atomic, Custom, OwnRegion};
 use crate::table::atomicity::original_apart;
@@ -36,7 +36,7 @@ pub static MODEL: Model =
             ),
             AfterSwitchIf(
                 of("java/util/concurrent/CompletableFuture$UniCompletion", "claim()Z"),
-                |vm, arguments| !vm.get::<Ref>(receiver(arguments), "executor").is_null(),
+                |cx, arguments| !cx.raw_get::<Ref>(receiver(arguments), "executor").is_null(),
                 "it hands the dependent to an executor",
             ),
             Custom(
@@ -56,30 +56,30 @@ pub static MODEL: Model =
 const FUTURE: &str = "java/util/concurrent/CompletableFuture";
 
 fn has_dependents(vm: &Vm, future: Ref) -> bool {
-    !future.is_null() && !vm.get::<Ref>(future, "stack").is_null()
+    !future.is_null() && !vm.raw_get::<Ref>(future, "stack").is_null()
 }
 
 /// A dependent that is pushed after the result is set could as well have been pushed before, so an
 /// empty stack needs no second look.
-fn post_complete(vm: &mut Vm, future: Ref) -> Outcome<()> {
-    match MODEL.holds(vm) {
-        true if !has_dependents(vm, future) => Ok(()),
+fn post_complete(cx: &mut Context, future: Ref) -> Outcome<()> {
+    match MODEL.holds(cx) {
+        true if !has_dependents(cx, future) => Ok(()),
         is_atomic => Err(original_apart(is_atomic)),
     }
 }
 
 /// `postFire` follows the completion of a dependent, and leads to the next one of it or its source.
-fn leads_to_dependent(vm: &mut Vm, arguments: &[u64]) -> bool {
-    arguments[..2].iter().any(|&future| has_dependents(vm, Ref::from_register(future)))
+fn leads_to_dependent(cx: &mut Context, arguments: &[u64]) -> bool {
+    arguments[..2].iter().any(|&future| has_dependents(cx, Ref::from_register(future)))
 }
 
 /// The thread that is woken may get to the next dependent first.
-fn wake_waiter(vm: &mut Vm, signaller: Ref) -> Outcome<Ref> {
-    if !MODEL.holds(vm) {
+fn wake_waiter(cx: &mut Context, signaller: Ref) -> Outcome<Ref> {
+    if !MODEL.holds(cx) {
         return Err(Trap::original());
     }
-    vm.unpark(vm.get(signaller, "thread"))?;
-    vm.set(signaller, "thread", Ref::NULL);
-    vm.end_step();
+    cx.unpark(cx.raw_get(signaller, "thread"))?;
+    cx.raw_set(signaller, "thread", Ref::NULL);
+    cx.end_region();
     Ok(Ref::NULL)
 }

@@ -5,7 +5,11 @@
 //! first the condition's, then that of the lock's `head`. Only the lock makes anything happen
 //! before anything else.
 
-use jvm::{ANY_DESCRIPTOR, Blocker, Native, Natives, Outcome, Ref, Trap, Value, Vm, Wakeup};
+use execution::{checking, rules};
+use vm::{
+    ANY_DESCRIPTOR, Blocker, Context, Event, Native, Natives, Operation, Outcome, Ref, Trap, Value,
+    Vm, Wakeup, Woken,
+};
 
 use super::classes::{CONDITION, LOCKS, LONG_CONDITION};
 use super::reentrant_lock::{self, is_modelled, to_locks};
@@ -45,131 +49,133 @@ const INTERRUPTED: i64 = -2;
 type Chain = (Ref, &'static str);
 
 fn sync_of(vm: &Vm, condition: Ref) -> Ref {
-    vm.get(condition, "this$0")
+    vm.raw_get(condition, "this$0")
 }
 
-fn holds(vm: &mut Vm, condition: Ref) -> Outcome<i32> {
-    match reentrant_lock::holds(vm, sync_of(vm, condition)) {
+fn holds(cx: &mut Context, condition: Ref) -> Outcome<i32> {
+    match reentrant_lock::holds(cx, sync_of(cx, condition)) {
         0 => Err(reentrant_lock::not_owner()),
         holds => Ok(holds),
     }
 }
 
-fn enqueue(vm: &mut Vm, condition: Ref, nanos: i64) -> Outcome<Ref> {
+fn enqueue(cx: &mut Context, condition: Ref, nanos: i64) -> Outcome<Ref> {
     let node =
-        vm.jdk_class("java/util/concurrent/locks/AbstractQueuedSynchronizer$ConditionNode")?;
-    reentrant_lock::release(vm, sync_of(vm, condition))?;
-    let waiter = vm.allocate(node);
-    vm.set(waiter, "status", if nanos < 0 { WAITING } else { WAITING_WITH_TIMEOUT });
-    relink(vm, (condition, "firstWaiter"), Ref::NULL, waiter);
+        cx.jdk_class("java/util/concurrent/locks/AbstractQueuedSynchronizer$ConditionNode")?;
+    reentrant_lock::release(cx, sync_of(cx, condition))?;
+    let waiter = cx.allocate(node);
+    cx.raw_set(waiter, "status", if nanos < 0 { WAITING } else { WAITING_WITH_TIMEOUT });
+    relink(cx, (condition, "firstWaiter"), Ref::NULL, waiter);
     Ok(waiter)
 }
 
 /// A negative timeout is none. Returns the time that is left, or why the wait failed.
 fn await_signal(
-    vm: &mut Vm,
+    cx: &mut Context,
     condition: Ref,
     waiter: Ref,
     is_interruptible: bool,
     nanos: i64,
 ) -> Outcome<i64> {
-    let timeout = u64::try_from(nanos).ok().filter(|_| !is_working_for(vm, EXECUTOR_CLOSE));
-    let left = vm.time_left().or(timeout).unwrap_or(0) as i64;
-    if is_signalled(vm, waiter) {
+    let timeout = u64::try_from(nanos).ok().filter(|_| !is_working_for(cx, EXECUTOR_CLOSE));
+    let left = cx.time_left().or(timeout).unwrap_or(0) as i64;
+    if is_signalled(cx, waiter) {
         // Stopping a timer changes when the clock may move.
-        vm.ordered_in_time(timeout.is_some())?;
-        vm.stop_timer();
+        checking(cx).ordered_in_time(timeout.is_some())?;
+        cx.stop_timer();
         return Ok(left);
     }
-    let result = if is_interruptible && vm.take_interrupt()? {
+    let result = if is_interruptible && cx.take_interrupt()? {
         INTERRUPTED
     } else if timeout == Some(0) {
-        vm.ordered_in_time(true)?;
+        checking(cx).ordered_in_time(true)?;
         TIMED_OUT
     } else {
         // The JDK's own classes wait in loops, where a wake-up for no reason changes nothing.
-        let wakes_spuriously = !is_called_by_jdk(vm);
+        let wakes_spuriously = !is_called_by_jdk(cx);
         let blocker =
             Blocker::Synchronizer { object: condition, is_interruptible, wakes_spuriously };
-        if vm.await_wakeup(blocker, timeout)? == Wakeup::TimedOut { TIMED_OUT } else { left }
+        if cx.await_wakeup(blocker, timeout)? == Wakeup::TimedOut { TIMED_OUT } else { left }
     };
-    vm.stop_timer();
-    vm.set(waiter, "status", LEFT);
-    relink(vm, (condition, "firstWaiter"), waiter, vm.get(waiter, "nextWaiter"));
+    cx.stop_timer();
+    cx.raw_set(waiter, "status", LEFT);
+    unlink(cx, (condition, "firstWaiter"), waiter);
     // The JDK's own classes look at their state again, so a signal that comes now is no different.
-    if !is_called_by_jdk(vm) {
-        vm.end_step();
+    if !is_called_by_jdk(cx) {
+        cx.end_region();
     }
     Ok(result)
 }
 
-fn relock(vm: &mut Vm, condition: Ref, waiter: Ref, holds: i32) -> Outcome<()> {
-    let sync = sync_of(vm, condition);
-    if must_wait(vm, sync, waiter) {
-        return Err(reentrant_lock::block(vm, sync, false));
+fn relock(cx: &mut Context, condition: Ref, waiter: Ref, holds: i32) -> Outcome<()> {
+    let sync = sync_of(cx, condition);
+    if must_wait(cx, sync, waiter) {
+        return Err(reentrant_lock::block(cx, sync, false));
     }
-    reentrant_lock::acquire(vm, sync, holds)?;
-    if is_signalled(vm, waiter) {
-        relink(vm, (sync, "head"), waiter, vm.get(waiter, "nextWaiter"));
+    reentrant_lock::acquire(cx, sync, holds)?;
+    if is_signalled(cx, waiter) {
+        unlink(cx, (sync, "head"), waiter);
     }
     Ok(())
 }
 
-fn returns_late(vm: &mut Vm, arguments: &[u64]) -> bool {
-    must_wait(vm, sync_of(vm, receiver(arguments)), Ref::from_register(arguments[1]))
-        && is_called_within(vm, 3, RETURNS_TIME_LEFT)
-        && !is_called_by_jdk(vm)
+fn returns_late(cx: &mut Context, arguments: &[u64]) -> bool {
+    must_wait(cx, sync_of(cx, receiver(arguments)), Ref::from_register(arguments[1]))
+        && is_called_within(cx, 3, RETURNS_TIME_LEFT)
+        && !is_called_by_jdk(cx)
 }
 
 /// Whether a waiter cannot have the lock back yet.
 fn must_wait(vm: &Vm, sync: Ref, waiter: Ref) -> bool {
     !reentrant_lock::is_free(vm, sync)
-        || is_signalled(vm, waiter) && vm.get::<Ref>(sync, "head") != waiter
+        || is_signalled(vm, waiter) && vm.raw_get::<Ref>(sync, "head") != waiter
 }
 
 fn is_signalled(vm: &Vm, waiter: Ref) -> bool {
-    vm.get::<i32>(waiter, "status") == SIGNALLED
+    vm.raw_get::<i32>(waiter, "status") == SIGNALLED
 }
 
-fn signal(vm: &mut Vm, condition: Ref, count: usize) -> Outcome<u64> {
-    holds(vm, condition)?;
-    let first = Some(vm.get::<Ref>(condition, "firstWaiter"));
-    let all = std::iter::successors(first, |&it| (!it.is_null()).then(|| vm.get(it, "nextWaiter")));
+fn signal(cx: &mut Context, condition: Ref, count: usize) -> Outcome<u64> {
+    holds(cx, condition)?;
+    let first = Some(cx.raw_get::<Ref>(condition, "firstWaiter"));
+    let all =
+        std::iter::successors(first, |&it| (!it.is_null()).then(|| cx.raw_get(it, "nextWaiter")));
     let waiters: Vec<Ref> = all.take_while(|waiter| !waiter.is_null()).collect();
     // Under the lock, only a waiter that leaves by itself can race with this.
-    let may_leave = vm.may_be_interrupted()
-        || vm.has_spurious_wakeups()
-        || waiters.iter().any(|&it| vm.get::<i32>(it, "status") == WAITING_WITH_TIMEOUT);
-    vm.ordered_in_time(may_leave && !waiters.is_empty())?;
-    vm.narrate_signal(condition, |_| match waiters.len().min(count) {
-        0 => None,
-        1 => Some("one waiter".to_owned()),
-        woken => Some(format!("{woken} waiters")),
-    });
+    let may_leave = checking(cx).may_be_interrupted()
+        || rules(cx).semantics.spurious_wakeups
+        || waiters.iter().any(|&it| cx.raw_get::<i32>(it, "status") == WAITING_WITH_TIMEOUT);
+    checking(cx).ordered_in_time(may_leave && !waiters.is_empty())?;
+    cx.emit(Event::Signal { object: condition, woken: Woken::Count(waiters.len().min(count)) });
+    let sync = sync_of(cx, condition);
     for &waiter in waiters.iter().take(count) {
-        relink(vm, (condition, "firstWaiter"), waiter, vm.get(waiter, "nextWaiter"));
-        vm.set(waiter, "nextWaiter", Ref::NULL);
-        vm.set(waiter, "status", SIGNALLED);
-        queue_for_lock(vm, sync_of(vm, condition), waiter);
+        unlink(cx, (condition, "firstWaiter"), waiter);
+        cx.raw_set(waiter, "nextWaiter", Ref::NULL);
+        cx.raw_set(waiter, "status", SIGNALLED);
+        queue_for_lock(cx, sync, waiter);
     }
     Ok(0)
 }
 
 fn queue_for_lock(vm: &mut Vm, sync: Ref, waiter: Ref) {
     // A wait that ran the real code before the search may have left the head of an empty queue.
-    if !vm.get::<Ref>(sync, "tail").is_null() {
-        vm.set(sync, "head", Ref::NULL);
-        vm.set(sync, "tail", Ref::NULL);
+    if !vm.raw_get::<Ref>(sync, "tail").is_null() {
+        vm.raw_set(sync, "head", Ref::NULL);
+        vm.raw_set(sync, "tail", Ref::NULL);
     }
     relink(vm, (sync, "head"), Ref::NULL, waiter);
 }
 
+fn unlink(vm: &mut Vm, chain: Chain, waiter: Ref) {
+    relink(vm, chain, waiter, vm.raw_get(waiter, "nextWaiter"));
+}
+
 /// Makes the link of a chain that points to `old` point to `new`. For null, that is its end.
 fn relink(vm: &mut Vm, mut link: Chain, old: Ref, new: Ref) {
-    while vm.get::<Ref>(link.0, link.1) != old {
-        link = (vm.get(link.0, link.1), "nextWaiter");
+    while vm.raw_get::<Ref>(link.0, link.1) != old {
+        link = (vm.raw_get(link.0, link.1), "nextWaiter");
     }
-    vm.set(link.0, link.1, new);
+    vm.raw_set(link.0, link.1, new);
 }
 
 fn is_called_by_jdk(vm: &Vm) -> bool {
@@ -177,41 +183,41 @@ fn is_called_by_jdk(vm: &Vm) -> bool {
 }
 
 /// The real code of a condition that is not modelled. It is atomic if its lock's operations are.
-fn original(vm: &mut Vm, condition: Ref) -> Trap {
-    let is_jdks = vm.class_of(sync_of(vm, condition)).is_system;
+fn original(cx: &mut Context, condition: Ref) -> Trap {
+    let is_jdks = cx.class_of(sync_of(cx, condition)).is_system;
     let model = if is_jdks { &queued::LOCKS } else { &synchronizer::MODEL };
-    model.original(vm)
+    model.original(cx)
 }
 
 fn waiting(name: &'static str, parameters: &'static str) -> Native {
     let descriptor = format!("(Ljava/util/concurrent/locks/Condition;{parameters}");
     let in_vain = format!("{name}InVain");
-    Box::new(move |vm, arguments| {
+    Box::new(move |cx, arguments| {
         let condition = receiver(arguments);
-        if is_modelled(vm, sync_of(vm, condition)) {
-            return to_locks(vm, name, &descriptor, arguments);
+        if is_modelled(cx, sync_of(cx, condition)) {
+            return to_locks(cx, name, &descriptor, arguments);
         }
-        if vm.has_spurious_wakeups()
-            && vm.is_searching()
-            && !is_called_by_jdk(vm)
-            && !is_called_by(vm, CONDITION_WRAPPER)
+        if rules(cx).semantics.spurious_wakeups
+            && rules(cx).is_searching(cx)
+            && !is_called_by_jdk(cx)
+            && !is_called_by(cx, CONDITION_WRAPPER)
         {
-            vm.visible_step()?;
-            if vm.choose(2) == 1 {
-                return to_locks(vm, &in_vain, &descriptor, arguments);
+            cx.synchronize(Operation::Visible)?;
+            if cx.choose(2) == 1 {
+                return to_locks(cx, &in_vain, &descriptor, arguments);
             }
         }
-        Err(original(vm, condition))
+        Err(original(cx, condition))
     })
 }
 
 fn signalling(count: usize) -> Native {
-    Box::new(move |vm, arguments| {
+    Box::new(move |cx, arguments| {
         let condition = receiver(arguments);
-        if is_modelled(vm, sync_of(vm, condition)) {
-            signal(vm, condition, count)
+        if is_modelled(cx, sync_of(cx, condition)) {
+            signal(cx, condition, count)
         } else {
-            Err(original(vm, condition))
+            Err(original(cx, condition))
         }
     })
 }
@@ -237,8 +243,8 @@ pub fn register(natives: &mut Natives) {
     }
     natives
         .class(LOCKS)
-        .add("returnsPromptly", "()Z", |vm: &mut Vm| {
-            Ok(is_called_by_jdk(vm) || PROMPT_RETURN.holds(vm))
+        .add("returnsPromptly", "()Z", |cx: &mut Context| {
+            Ok(is_called_by_jdk(cx) || PROMPT_RETURN.holds(cx))
         })
         .add("holds", ANY_DESCRIPTOR, holds)
         .add("enqueue", ANY_DESCRIPTOR, enqueue)

@@ -3,7 +3,7 @@
 //! Under contention a count is spread over cells, and a map counts an entry after it has put it in.
 //! Only a sum that overlaps an update can tell, so the updates are atomic until one does.
 
-use jvm::{FieldRef, Native, Outcome, Ref, Role, Trap, TypedNative, Value, Vm};
+use vm::{Context, FieldRef, Native, Outcome, Ref, Role, Trap, TypedNative, Value, Vm};
 
 use super::classes::{HASH_MAP, SKIP_LIST};
 use super::lingering;
@@ -99,29 +99,29 @@ pub(super) fn first_of_sum(vm: &Vm, counter: Ref) -> FieldRef {
     field.expect("it is a map or an adder")
 }
 
-fn begin_sum(vm: &mut Vm, model: &Model, counter: Ref) -> Outcome<()> {
-    model.holds_unless_overlapped(vm, counter, first_of_sum(vm, counter)).map(drop)
+fn begin_sum(cx: &mut Context, model: &Model, counter: Ref) -> Outcome<()> {
+    model.holds_unless_overlapped(cx, counter, first_of_sum(cx, counter)).map(drop)
 }
 
-fn sum(vm: &mut Vm, adder: Ref) -> Outcome<i64> {
-    if !COUNTING.holds(vm) {
-        begin_sum(vm, &ADDER, adder)?;
+fn sum(cx: &mut Context, adder: Ref) -> Outcome<i64> {
+    if !COUNTING.holds(cx) {
+        begin_sum(cx, &ADDER, adder)?;
     }
     Err(Trap::original())
 }
 
-fn hash_map_size(vm: &mut Vm, map: Ref) -> Outcome<i64> {
-    if !vm.is_in_step() {
-        begin_sum(vm, &HASH_MAP_SIZE, map)?;
+fn hash_map_size(cx: &mut Context, map: Ref) -> Outcome<i64> {
+    if !cx.is_in_region() {
+        begin_sum(cx, &HASH_MAP_SIZE, map)?;
     }
     Err(Trap::original())
 }
 
-fn skip_list_size(vm: &mut Vm, map: Ref) -> Outcome<i32> {
-    begin_sum(vm, &SKIP_LIST_SIZE, map)?;
-    match vm.get(map, "adder") {
+fn skip_list_size(cx: &mut Context, map: Ref) -> Outcome<i32> {
+    begin_sum(cx, &SKIP_LIST_SIZE, map)?;
+    match cx.raw_get(map, "adder") {
         Ref::NULL => {}
-        adder => begin_sum(vm, &SKIP_LIST_SIZE, adder)?,
+        adder => begin_sum(cx, &SKIP_LIST_SIZE, adder)?,
     }
     Err(Trap::original())
 }
@@ -129,11 +129,11 @@ fn skip_list_size(vm: &mut Vm, map: Ref) -> Outcome<i32> {
 /// A map's `addCount`. The JDK's own maps, which nobody measures, keep it in their regions and do
 /// not linger. The wrapper counts as the JDK's too.
 fn count_entry(model: &'static Model, wrapper: &'static str) -> Native {
-    Box::new(move |vm, arguments| {
-        let caller = vm.frames().map(|place| place.method).find(|it| !it.has_role(MAP_INTERNALS));
+    Box::new(move |cx, arguments| {
+        let caller = cx.frames().map(|place| place.method).find(|it| !it.has_role(MAP_INTERNALS));
         Err(match caller.is_some_and(|it| it.class.is_system) {
             true => Trap::original(),
-            false if model.holds(vm) => lingering::wrap(vm, wrapper, arguments),
+            false if model.holds(cx) => lingering::wrap(cx, wrapper, arguments),
             false => original_apart(false),
         })
     })

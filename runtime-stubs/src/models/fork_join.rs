@@ -1,7 +1,7 @@
 //! `ForkJoinPool`. All that it does between two tasks is atomic: queueing, stealing, helping and
 //! resting.
 
-use jvm::{Ref, Vm};
+use vm::{Context, Ref};
 
 use crate::table::atomicity::Rule::{Atomic, AtomicIf, NeverAtomic};
 use crate::table::invalidation::Invalidation::Observer;
@@ -51,8 +51,8 @@ pub static MODEL: Model =
         .under_test(UnderTest::Dropped);
 
 /// A pool without workers ends in `tryTerminate`, but others can see it shut down before that.
-fn has_workers(vm: &mut Vm, arguments: &[u64]) -> bool {
-    let queues = vm.get::<Ref>(receiver(arguments), "queues");
-    let has_owner = |queue: Ref| !queue.is_null() && !vm.get::<Ref>(queue, "owner").is_null();
-    !queues.is_null() && vm.elements(queues).into_iter().any(has_owner)
+fn has_workers(cx: &mut Context, arguments: &[u64]) -> bool {
+    let queues = cx.raw_get::<Ref>(receiver(arguments), "queues");
+    let has_owner = |queue: Ref| !queue.is_null() && !cx.raw_get::<Ref>(queue, "owner").is_null();
+    !queues.is_null() && cx.raw_elements(queues).into_iter().any(has_owner)
 }

@@ -1,7 +1,7 @@
 //! `FutureTask`. The wait in `get` has no queue: a thread cannot move until the task is done.
 //! Starting the task is atomic, and so is completing it.
 
-use jvm::{Outcome, Ref, Trap, TypedNative, Vm};
+use vm::{Context, Operation, Outcome, Ref, Trap, TypedNative};
 
 use super::parking::{READING_BLOCKERS, UNPARKING, await_lasting};
 use super::{swallowed, thread_pool};
@@ -21,7 +21,7 @@ pub static MODEL: Model = Model::new(
 )
 .rules(&[Custom(of(TASK, "awaitDone(ZJ)I"), || await_done.erase(), "without a queue")])
 .invalidated_by(&[
-    CallIf(of(TASK, "awaitDone(ZJ)I"), |vm, _| vm.is_interrupted(), "the waiter is interrupted"),
+    CallIf(of(TASK, "awaitDone(ZJ)I"), |cx, _| cx.is_interrupted(), "the waiter is interrupted"),
     READING_BLOCKERS,
     UNPARKING,
 ])
@@ -62,7 +62,7 @@ pub static UNCANCELLED: Model = Model::new(
 ])
 .invalidated_by(&[CallIf(
     of(TASK, "cancel(Z)Z"),
-    |vm, arguments| vm.get::<i32>(receiver(arguments), "state") == NEW,
+    |cx, arguments| cx.raw_get::<i32>(receiver(arguments), "state") == NEW,
     "the task is not done",
 )])
 .under_test(UnderTest::Dropped);
@@ -71,36 +71,36 @@ const NEW: i32 = 0;
 /// The states after this one are final, as far as `get` can tell.
 const COMPLETING: i32 = 1;
 
-fn await_done(vm: &mut Vm, task: Ref, is_timed: bool, nanos: i64) -> Outcome<i32> {
-    if !MODEL.holds(vm) {
+fn await_done(cx: &mut Context, task: Ref, is_timed: bool, nanos: i64) -> Outcome<i32> {
+    if !MODEL.holds(cx) {
         return Err(Trap::original());
     }
-    let state = vm.get::<i32>(task, "state");
+    let state = cx.raw_get::<i32>(task, "state");
     // The JDK lets a task that is completing finish, however late that is.
     let timeout = (is_timed && state != COMPLETING).then_some(nanos.max(0) as u64);
-    if state == COMPLETING && vm.time_left().is_some() {
-        vm.visible_step()?;
-        vm.stop_timer();
+    if state == COMPLETING && cx.time_left().is_some() {
+        cx.synchronize(Operation::Visible)?;
+        cx.stop_timer();
     }
-    await_lasting(vm, task, state > COMPLETING, timeout)?;
+    await_lasting(cx, task, state > COMPLETING, timeout)?;
     Ok(state)
 }
 
 /// A `cancel` between the checks only leaves an interrupt behind, which a pool's worker clears.
-fn run(vm: &mut Vm) -> Outcome<()> {
-    if UNCANCELLED.holds(vm) {
-        return Err(Trap::original().as_one_step());
+fn run(cx: &mut Context) -> Outcome<()> {
+    if UNCANCELLED.holds(cx) {
+        return Err(Trap::original().atomically());
     }
-    Err(original_apart(vm.is_in_step() && is_working_for(vm, WORKER_LOOP)))
+    Err(original_apart(cx.is_in_region() && is_working_for(cx, WORKER_LOOP)))
 }
 
-fn set_exception(vm: &mut Vm, _task: Ref, throwable: Ref) -> Outcome<()> {
-    swallowed::note_stored(vm, throwable);
-    Err(original_apart(COMPLETION.holds(vm)))
+fn set_exception(cx: &mut Context, _task: Ref, throwable: Ref) -> Outcome<()> {
+    swallowed::note_stored(cx, throwable);
+    Err(original_apart(COMPLETION.holds(cx)))
 }
 
 /// A `Runnable` that has been made a `Callable`.
-fn call_adapted(vm: &mut Vm, adapter: Ref) -> Outcome<Ref> {
-    let may_be_in_region = thread_pool::ends_regions(vm, vm.get(adapter, "task"));
+fn call_adapted(cx: &mut Context, adapter: Ref) -> Outcome<Ref> {
+    let may_be_in_region = thread_pool::ends_regions(cx, cx.raw_get(adapter, "task"));
     Err(if may_be_in_region { Trap::original() } else { original_apart(false) })
 }

@@ -1,6 +1,6 @@
 //! Interrupts that come in the middle of an atomic region.
 
-use jvm::{Mode, Outcome, Trap, TypedNative, Vm};
+use vm::{Context, Mode, Outcome, Trap, TypedNative, Vm};
 
 use super::classes::{POOL, THREAD};
 use crate::table::Model;
@@ -22,7 +22,7 @@ pub static UNINTERRUPTED: Model = Model::new(
 )])
 .invalidated_by(&[CallIf(
     of(THREAD, "interrupted()Z"),
-    |vm, _| is_in_waiting_region(vm) && vm.is_interrupted(),
+    |cx, _| is_in_waiting_region(cx) && cx.is_interrupted(),
     "it finds an interrupt in an atomic method, unless a worker is between two tasks",
 )])
 .roles(&[
@@ -33,19 +33,19 @@ pub static UNINTERRUPTED: Model = Model::new(
 /// Whether the thread is in an atomic region that an interrupt could end. A worker between two
 /// tasks is not, as its pool looks at the flag again before the next one.
 pub(super) fn is_in_waiting_region(vm: &Vm) -> bool {
-    vm.is_in_step() && !is_working_for(vm, WORKER_LOOP)
+    vm.is_in_region() && !is_working_for(vm, WORKER_LOOP)
 }
 
 /// A wait that has seen no interrupt may still get what it is for after one has come, and then
 /// returns with the flag set.
-fn interrupted(vm: &mut Vm) -> Outcome<bool> {
-    if !is_in_waiting_region(vm) {
+fn interrupted(cx: &mut Context) -> Outcome<bool> {
+    if !is_in_waiting_region(cx) {
         return Err(Trap::original());
     }
-    vm.access_interrupt_flag(Mode::Read)?;
-    let was_set = vm.take_interrupt()?;
-    if !was_set && !UNINTERRUPTED.holds(vm) {
-        vm.end_step();
+    cx.announce_interrupt_flag(Mode::Read)?;
+    let was_set = cx.take_interrupt()?;
+    if !was_set && !UNINTERRUPTED.holds(cx) {
+        cx.end_region();
     }
     Ok(was_set)
 }

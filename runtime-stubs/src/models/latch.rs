@@ -1,6 +1,6 @@
 //! `CountDownLatch`. It has no queue: a thread cannot move until the count is zero.
 
-use jvm::{Mode, Outcome, Ref, Trap, TypedNative, Vm};
+use vm::{Context, Order, Outcome, Ref, Trap, TypedNative, Value, Variable, Vm};
 
 use super::classes::SYNCHRONIZER;
 use super::parking::{READING_BLOCKERS, UNPARKING, await_lasting};
@@ -25,7 +25,7 @@ pub static MODEL: Model = Model::new(
 .invalidated_by(&[
     CallIf(
         of(SYNCHRONIZER, "acquireSharedInterruptibly tryAcquireSharedNanos"),
-        |vm, arguments| is_latch(vm, receiver(arguments)) && vm.is_interrupted(),
+        |cx, arguments| is_latch(cx, receiver(arguments)) && cx.is_interrupted(),
         "a latch's waiter is interrupted",
     ),
     READING_BLOCKERS,
@@ -38,26 +38,26 @@ fn is_latch(vm: &Vm, sync: Ref) -> bool {
     vm.class_of(sync).name == "java/util/concurrent/CountDownLatch$Sync"
 }
 
-fn await_for_ever(vm: &mut Vm, sync: Ref) -> Outcome<bool> {
-    await_zero(vm, sync, None)
+fn await_for_ever(cx: &mut Context, sync: Ref) -> Outcome<bool> {
+    await_zero(cx, sync, None)
 }
 
-fn await_in_time(vm: &mut Vm, sync: Ref, _amount: i64, nanos: i64) -> Outcome<bool> {
-    await_zero(vm, sync, Some(nanos.max(0) as u64))
+fn await_in_time(cx: &mut Context, sync: Ref, _amount: i64, nanos: i64) -> Outcome<bool> {
+    await_zero(cx, sync, Some(nanos.max(0) as u64))
 }
 
-fn await_zero(vm: &mut Vm, sync: Ref, timeout: Option<u64>) -> Outcome<bool> {
-    if !is_latch(vm, sync) || !MODEL.holds(vm) {
+fn await_zero(cx: &mut Context, sync: Ref, timeout: Option<u64>) -> Outcome<bool> {
+    if !is_latch(cx, sync) || !MODEL.holds(cx) {
         return Err(Trap::original());
     }
-    let is_open = vm.get::<i32>(sync, "state") == 0;
-    await_lasting(vm, sync, is_open, timeout)
+    let is_open = cx.raw_get::<i32>(sync, "state") == 0;
+    await_lasting(cx, sync, is_open, timeout)
 }
 
-fn count_down(vm: &mut Vm, latch: Ref) -> Outcome<()> {
-    let sync = vm.get(latch, "sync");
-    let state = vm.class_of(sync).field_named("state").filter(|_| MODEL.holds(vm));
-    vm.access_field(sync, state.ok_or_else(Trap::original)?, Mode::Write)?;
-    vm.set(sync, "state", (vm.get::<i32>(sync, "state") - 1).max(0));
-    Ok(())
+fn count_down(cx: &mut Context, latch: Ref) -> Outcome<()> {
+    let sync = cx.raw_get(latch, "sync");
+    let state = cx.class_of(sync).field_named("state").filter(|_| MODEL.holds(cx));
+    let state = Variable::field(sync, state.ok_or_else(Trap::original)?);
+    let lower = |count| Some((i32::from_register(count) - 1).max(0).to_register());
+    cx.update(state, Order::Volatile, lower).map(drop)
 }

@@ -1,6 +1,7 @@
-//! The support class `Lingering`. [`Vm::linger_on`] says what it is for.
+//! The support class `Lingering`. [`execution::Checking::linger_on`] says what it is for.
 
-use jvm::{ANY_DESCRIPTOR, Mode, Natives, Outcome, Ref, Trap, Vm};
+use execution::checking;
+use vm::{ANY_DESCRIPTOR, Context, Mode, Natives, Outcome, Ref, Trap, Vm};
 
 use super::classes::{HASH_MAP, POOL, SKIP_LIST};
 use super::{counters, thread_pool};
@@ -13,15 +14,16 @@ pub(super) fn wrap(vm: &Vm, name: &str, arguments: &[u64]) -> Trap {
     LINGERING.method(vm, name).map_or_else(|trap| trap, |it| Trap::tail_call(it, arguments))
 }
 
-fn leave_region(vm: &mut Vm, subject: Ref) -> Outcome<()> {
-    Err(LINGERING.tail_call(vm, "outsideStep", &[subject]).apart_from_step())
+fn leave_region(cx: &mut Context, subject: Ref) -> Outcome<()> {
+    Err(LINGERING.tail_call(cx, "outsideStep", &[subject]).outside_region())
 }
 
-fn linger(vm: &mut Vm, subject: Ref) -> Outcome<()> {
-    match vm.class_of(subject).extends(POOL) {
-        true => vm.linger_on(subject, thread_pool::shutdown_mark(vm)?, Mode::Read),
-        false => vm.linger_on(subject, counters::first_of_sum(vm, subject), Mode::Write),
-    }
+fn linger(cx: &mut Context, subject: Ref) -> Outcome<()> {
+    let (field, mode) = match cx.class_of(subject).extends(POOL) {
+        true => (thread_pool::shutdown_mark(cx)?, Mode::Read),
+        false => (counters::first_of_sum(cx, subject), Mode::Write),
+    };
+    checking(cx).linger_on(subject, field, mode)
 }
 
 pub fn register(natives: &mut Natives) {

@@ -14,6 +14,7 @@ pub mod future_task;
 pub mod interrupts;
 pub mod latch;
 mod lingering;
+pub mod ownership;
 mod parking;
 pub mod program;
 pub mod queued;
@@ -24,7 +25,7 @@ pub mod synchronizer;
 pub mod thread_pool;
 pub mod withdrawal;
 
-use jvm::Natives;
+use vm::Natives;
 
 /// Adds the natives that belong to no one entry.
 pub fn register(natives: &mut Natives) {

@@ -1,6 +1,7 @@
 //! What the models whose waits never park have in common.
 
-use jvm::{Blocker, Outcome, Ref, Vm, Wakeup};
+use execution::checking;
+use vm::{Blocker, Context, Outcome, Ref, Wakeup};
 
 use super::classes::LOCK_SUPPORT;
 use super::program::UNOBSERVED_THREAD_STATES;
@@ -14,7 +15,7 @@ pub const READING_BLOCKERS: Invalidation = Observer(of(LOCK_SUPPORT, "getBlocker
 /// A real wait uses up a permit that the program meant for a later `park` of its own.
 pub const UNPARKING: Invalidation = CallIf(
     of(LOCK_SUPPORT, "unpark"),
-    |vm, _| vm.frames().next().is_some_and(|caller| !caller.method.class.is_system),
+    |cx, _| cx.frames().next().is_some_and(|caller| !caller.method.class.is_system),
     "the caller is not the JDK",
 );
 
@@ -23,25 +24,25 @@ pub const UNPARKING: Invalidation = CallIf(
 /// The real code looks at the object and at the interrupt flag in turn, so each model that
 /// waits here is invalidated by a waiter that has been interrupted.
 pub fn await_lasting(
-    vm: &mut Vm,
+    cx: &mut Context,
     object: Ref,
     is_reached: bool,
     timeout: Option<u64>,
 ) -> Outcome<bool> {
     if is_reached || timeout == Some(0) {
         // `getState` can tell whether the thread has had to wait, and when it has stopped.
-        let is_seen = !UNOBSERVED_THREAD_STATES.holds(vm);
+        let is_seen = !UNOBSERVED_THREAD_STATES.holds(cx);
         let is_ordered =
-            !is_reached || is_seen || vm.time_left().is_some() || vm.may_be_interrupted();
-        vm.ordered_if(is_ordered)?;
+            !is_reached || is_seen || cx.time_left().is_some() || checking(cx).may_be_interrupted();
+        checking(cx).ordered_if(is_ordered)?;
         // Had this thread come first, it might have timed out.
         if timeout.is_some() {
-            vm.look_too_late();
+            checking(cx).announce_late_read();
         }
-        vm.stop_timer();
+        cx.stop_timer();
         return Ok(is_reached);
     }
     let blocker = Blocker::Synchronizer { object, is_interruptible: true, wakes_spuriously: false };
-    let timeout = timeout.filter(|_| !is_working_for(vm, EXECUTOR_CLOSE));
-    Ok(vm.await_wakeup(blocker, timeout)? != Wakeup::TimedOut)
+    let timeout = timeout.filter(|_| !is_working_for(cx, EXECUTOR_CLOSE));
+    Ok(cx.await_wakeup(blocker, timeout)? != Wakeup::TimedOut)
 }

@@ -1,6 +1,7 @@
 //! The checker's own assumptions about a program, and the methods of the JDK that invalidate them.
 
-use jvm::{Shortcut, Vm};
+use execution::Assumption;
+use vm::Context;
 
 use super::classes::THREAD;
 use crate::table::invalidation::Invalidation::{Call, CallIf, Event};
@@ -10,7 +11,7 @@ use crate::table::{Model, receiver};
 const OF_OTHER: &str = "it asks about another thread that has started";
 
 pub static UNOBSERVED_THREAD_STATES: Model = Model::of_checker(
-    Shortcut::UNOBSERVED_THREAD_STATES,
+    Assumption::UNOBSERVED_THREAD_STATES,
     "Nobody asks a thread for its state, so coming to rest needs no switch.",
 )
 .invalidated_by(&[
@@ -19,7 +20,7 @@ pub static UNOBSERVED_THREAD_STATES: Model = Model::of_checker(
 ]);
 
 pub static UNOBSERVED_THREAD_ENDS: Model = Model::of_checker(
-    Shortcut::UNOBSERVED_THREAD_ENDS,
+    Assumption::UNOBSERVED_THREAD_ENDS,
     "Nothing but `join` can tell when a thread ends, so its end needs no switch before \
      it.",
 )
@@ -44,15 +45,15 @@ pub static UNOBSERVED_THREAD_ENDS: Model = Model::of_checker(
 ]);
 
 pub static NO_INTERRUPTS: Model =
-    Model::of_checker(Shortcut::NO_INTERRUPTS, "No thread is interrupted.")
+    Model::of_checker(Assumption::NO_INTERRUPTS, "No thread is interrupted.")
         .invalidated_by(&[Call(of(THREAD, "interrupt()V"))]);
 
 pub static ATOMIC_COPIES: Model =
-    Model::of_checker(Shortcut::ATOMIC_COPIES, "No bulk copy races, so each can be one access.")
+    Model::of_checker(Assumption::ATOMIC_COPIES, "No bulk copy races, so each can be one access.")
         .invalidated_by(&[Event("a race on an array or a buffer while it is copied")]);
 
 pub static FIXED_SETTINGS: Model = Model::of_checker(
-    Shortcut::FIXED_SETTINGS,
+    Assumption::FIXED_SETTINGS,
     "The program changes no global setting that the JDK's class initialisers read, so \
      those can run before the search.",
 )
@@ -64,12 +65,12 @@ pub static FIXED_SETTINGS: Model = Model::of_checker(
     Event("locking the system properties, as every change to them does"),
 ]);
 
-fn is_other_started(vm: &mut Vm, arguments: &[u64]) -> bool {
+fn is_other_started(cx: &mut Context, arguments: &[u64]) -> bool {
     let thread = receiver(arguments);
-    thread != vm.current_thread() && vm.has_started(thread)
+    thread != cx.current_thread() && cx.has_started(thread)
 }
 
 /// Before JDK 19, such a group is destroyed when its last thread ends.
-fn is_in_daemon_group(vm: &mut Vm, arguments: &[u64]) -> bool {
-    vm.jdk_release() < 19 && vm.get(vm.get(receiver(arguments), "group"), "daemon")
+fn is_in_daemon_group(cx: &mut Context, arguments: &[u64]) -> bool {
+    cx.jdk_release() < 19 && cx.raw_get(cx.raw_get(receiver(arguments), "group"), "daemon")
 }

@@ -1,6 +1,6 @@
 //! The JDK's synchronizers that keep their queue, and run their real code atomically.
 
-use jvm::{Ref, Vm};
+use vm::{Context, Ref};
 
 use super::classes::{self, LOCK_SUPPORT, REENTRANT_LOCK};
 use crate::table::atomicity::Rule::{AfterSwitch, Atomic, AtomicIf};
@@ -35,7 +35,7 @@ pub static LOCKS: Model = Model::new(
     // A release that is not atomic can leave a permit behind, for a waiter that has not parked.
     CallIf(
         of(LOCK_SUPPORT, "unpark"),
-        |vm, _| vm.frames().next().is_some_and(|caller| caller.method.class.is_user_code),
+        |cx, _| cx.frames().next().is_some_and(|caller| caller.method.class.is_user_code),
         "the caller is your code",
     ),
 ])
@@ -99,7 +99,7 @@ pub static EXCHANGER: Model = Model::new("exchanger", "Nobody sees an exchange h
 
 /// Others can see that all parties have arrived before the phase advances. The region ends between
 /// the two at `onAdvance`, which a subclass may not call and a phaser with a parent never does.
-fn is_plain_phaser(vm: &mut Vm, arguments: &[u64]) -> bool {
+fn is_plain_phaser(cx: &mut Context, arguments: &[u64]) -> bool {
     let phaser = receiver(arguments);
-    vm.class_of(phaser).is_system && vm.get::<Ref>(phaser, "parent").is_null()
+    cx.class_of(phaser).is_system && cx.raw_get::<Ref>(phaser, "parent").is_null()
 }

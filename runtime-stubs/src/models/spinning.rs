@@ -1,7 +1,7 @@
 //! Counted spins. Each round of one would be a state and changes nothing, so a method that spins is
 //! told that there is one processor.
 
-use jvm::{Natives, Outcome, Role, Trap, Vm};
+use vm::{Context, Natives, Outcome, Role, Trap};
 
 use super::classes::{EXCHANGER, PHASER, TRANSFER_NODE};
 use crate::table::methods::{Methods, all_of};
@@ -14,8 +14,8 @@ pub const ROLES: &[(Role, Methods)] = &[
 ];
 
 /// A spinner draws a number only to decide whether to ask for the number of processors again.
-fn next_secondary_seed(vm: &mut Vm) -> Outcome<i32> {
-    if is_called_by(vm, SPINNER) { Ok(1) } else { Err(Trap::original()) }
+fn next_secondary_seed(cx: &mut Context) -> Outcome<i32> {
+    if is_called_by(cx, SPINNER) { Ok(1) } else { Err(Trap::original()) }
 }
 
 pub fn register(natives: &mut Natives) {

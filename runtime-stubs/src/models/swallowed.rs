@@ -1,6 +1,7 @@
 //! Keeps track of assertion errors that tasks throw into futures, to warn of those never read.
 
-use jvm::{ANY_DESCRIPTOR, Native, Natives, Outcome, Ref, Trap, Value, Vm};
+use execution::{checking, rules};
+use vm::{ANY_DESCRIPTOR, Context, Native, Natives, Outcome, Ref, Trap, Value, Vm};
 
 use crate::table::receiver;
 
@@ -11,15 +12,15 @@ const UNREAD: &str = "unread failures";
 const MAX_UNREAD: usize = 4;
 
 /// Warns of each unread failure. To be called as the program ends.
-pub fn warn(vm: &mut Vm) {
-    for failure in unread(vm) {
-        vm.warn_of_swallowed(failure);
+pub fn warn(cx: &mut Context) {
+    for failure in unread(cx) {
+        checking(cx).warn_of_swallowed(failure);
     }
 }
 
 fn unread(vm: &Vm) -> Vec<Ref> {
     let list = vm.table_get(UNREAD);
-    if list.is_null() { Vec::new() } else { vm.elements(list) }
+    if list.is_null() { Vec::new() } else { vm.raw_elements(list) }
 }
 
 fn store(vm: &mut Vm, failures: &[Ref]) {
@@ -32,9 +33,9 @@ fn assertion_in(vm: &Vm, object: Ref) -> Option<Ref> {
     let class = (!object.is_null()).then(|| vm.class_of(object))?;
     match class.name.strip_prefix("java/util/concurrent/") {
         Some("CompletableFuture$AltResult" | "ForkJoinTask$Aux") => {
-            assertion_in(vm, vm.get(object, "ex"))
+            assertion_in(vm, vm.raw_get(object, "ex"))
         }
-        Some("CompletionException") => Some(vm.get::<Ref>(object, "cause"))
+        Some("CompletionException") => Some(vm.raw_get::<Ref>(object, "cause"))
             .filter(|&it| it != object)
             .and_then(|it| assertion_in(vm, it)),
         _ => class.extends("java/lang/AssertionError").then_some(object),
@@ -42,31 +43,33 @@ fn assertion_in(vm: &Vm, object: Ref) -> Option<Ref> {
 }
 
 /// Notes that a throwable is about to be stored in a future.
-pub(super) fn note_stored(vm: &mut Vm, throwable: Ref) {
-    let Some(failure) = assertion_in(vm, throwable).filter(|_| !vm.is_plain_run()) else { return };
-    let mut failures = unread(vm);
+pub(super) fn note_stored(cx: &mut Context, throwable: Ref) {
+    let Some(failure) = assertion_in(cx, throwable).filter(|_| !rules(cx).is_plain_run()) else {
+        return;
+    };
+    let mut failures = unread(cx);
     if !failures.contains(&failure) && failures.len() < MAX_UNREAD {
         failures.push(failure);
-        store(vm, &failures);
+        store(cx, &failures);
     }
 }
 
-fn note_read(vm: &mut Vm, outcome: Ref) {
-    let Some(failure) = assertion_in(vm, outcome) else { return };
-    let mut failures = unread(vm);
+fn note_read(cx: &mut Context, outcome: Ref) {
+    let Some(failure) = assertion_in(cx, outcome) else { return };
+    let mut failures = unread(cx);
     if failures.contains(&failure) {
         failures.retain(|&other| other != failure);
-        store(vm, &failures);
+        store(cx, &failures);
     }
 }
 
 /// A native that hands what `find` finds to `note`, then runs the method's real code.
 fn noting(
-    note: fn(&mut Vm, Ref),
+    note: fn(&mut Context, Ref),
     find: impl Fn(&Vm, &[u64]) -> Ref + Send + Sync + 'static,
 ) -> Native {
-    Box::new(move |vm, arguments| -> Outcome<u64> {
-        note(vm, find(vm, arguments));
+    Box::new(move |cx, arguments| -> Outcome<u64> {
+        note(cx, find(cx, arguments));
         Err(Trap::original())
     })
 }
@@ -83,7 +86,7 @@ fn argument(position: usize) -> impl Fn(&Vm, &[u64]) -> Ref {
 }
 
 fn field(name: &'static str) -> impl Fn(&Vm, &[u64]) -> Ref {
-    move |vm, arguments| vm.get(receiver(arguments), name)
+    move |cx, arguments| cx.raw_get(receiver(arguments), name)
 }
 
 pub fn register(natives: &mut Natives) {

@@ -1,7 +1,7 @@
 //! The program's own subclasses of `AbstractQueuedSynchronizer`. Their `tryAcquire` and
 //! `tryRelease` are interleaved like any code of the program's; the queueing between is atomic.
 
-use jvm::Vm;
+use vm::Context;
 
 use super::classes::{LONG_SYNCHRONIZER, SYNCHRONIZER};
 use crate::table::atomicity::Rule::{AfterSwitch, AtomicIf};
@@ -32,6 +32,6 @@ pub static MODEL: Model = Model::new(
 .under_test(UnderTest::Dropped);
 
 /// The JDK's own subclasses have their own models.
-fn is_own(vm: &mut Vm, arguments: &[u64]) -> bool {
-    !vm.class_of(receiver(arguments)).is_system
+fn is_own(cx: &mut Context, arguments: &[u64]) -> bool {
+    !cx.class_of(receiver(arguments)).is_system
 }

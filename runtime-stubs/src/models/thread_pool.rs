@@ -1,6 +1,6 @@
 //! `ThreadPoolExecutor` and the executors around it, as atomic regions of their real code.
 
-use jvm::{FieldRef, Mode, Natives, Outcome, Ref, Role, Trap, TypedNative, Value, Vm};
+use vm::{Context, FieldRef, Mode, Natives, Outcome, Ref, Role, Trap, TypedNative, Value, Vm};
 
 use super::classes::{LOCK_SUPPORT, POOL};
 use super::lingering::{self, LINGERING};
@@ -93,7 +93,7 @@ pub static UNWATCHED: Model = Model::new(
     ),
     CallIf(
         of(POOL, "beforeExecute"),
-        |vm, arguments| !ends_regions(vm, Ref::from_register(arguments[2])),
+        |cx, arguments| !ends_regions(cx, Ref::from_register(arguments[2])),
         "the task is the JDK's and has no model",
     ),
 ])
@@ -142,66 +142,67 @@ pub(super) fn shutdown_mark(vm: &Vm) -> Outcome<FieldRef> {
 }
 
 /// The queue shows the task before this has looked at the pool's state for the last time.
-fn execute(vm: &mut Vm, pool: Ref, task: Ref) -> Outcome<()> {
-    if is_called_by(vm, LINGERING_WRAPPER) {
-        return Err(Trap::original().as_one_step());
+fn execute(cx: &mut Context, pool: Ref, task: Ref) -> Outcome<()> {
+    if is_called_by(cx, LINGERING_WRAPPER) {
+        return Err(Trap::original().atomically());
     }
     let is_atomic =
-        UNWATCHED.holds(vm) && ORDERLY.holds_unless_overlapped(vm, pool, shutdown_mark(vm)?)?;
+        UNWATCHED.holds(cx) && ORDERLY.holds_unless_overlapped(cx, pool, shutdown_mark(cx)?)?;
     let arguments = [pool, task].map(Value::to_register);
-    Err(if is_atomic { lingering::wrap(vm, "execute", &arguments) } else { original_apart(false) })
+    Err(if is_atomic { lingering::wrap(cx, "execute", &arguments) } else { original_apart(false) })
 }
 
-fn advance_run_state(vm: &mut Vm, pool: Ref) -> Outcome<()> {
-    if UNWATCHED.holds(vm) && ORDERLY.holds(vm) {
-        vm.access_field(pool, shutdown_mark(vm)?, Mode::Write)?;
+fn advance_run_state(cx: &mut Context, pool: Ref) -> Outcome<()> {
+    if UNWATCHED.holds(cx) && ORDERLY.holds(cx) {
+        cx.announce_field(pool, shutdown_mark(cx)?, Mode::Write)?;
     }
-    Err(HELPERS.original(vm))
+    Err(HELPERS.original(cx))
 }
 
 /// A pool without workers ends in its `shutdown`, but others can see it shut down before that.
-fn try_terminate(vm: &mut Vm, pool: Ref) -> Outcome<()> {
-    if is_called_by(vm, POOL_SHUTDOWN) && control(vm, pool) == SHUT_DOWN {
-        vm.end_step();
+fn try_terminate(cx: &mut Context, pool: Ref) -> Outcome<()> {
+    if is_called_by(cx, POOL_SHUTDOWN) && control(cx, pool) == SHUT_DOWN {
+        cx.end_region();
     }
-    Err(HELPERS.original(vm))
+    Err(HELPERS.original(cx))
 }
 
 /// The run state in the high bits, and the number of workers in the others.
 fn control(vm: &Vm, pool: Ref) -> i32 {
-    vm.get(vm.get(pool, "ctl"), "value")
+    vm.raw_get(vm.raw_get(pool, "ctl"), "value")
 }
 
 /// The region of a worker ends at `afterExecute`, which a subclass may not call.
-fn run_worker(vm: &mut Vm, pool: Ref) -> Outcome<()> {
-    Err(original_apart(vm.class_of(pool).is_system && UNWATCHED.holds(vm)))
+fn run_worker(cx: &mut Context, pool: Ref) -> Outcome<()> {
+    Err(original_apart(cx.class_of(pool).is_system && UNWATCHED.holds(cx)))
 }
 
 /// Moves a worker's count of tasks to its pool, so that states do not differ in who ran how many.
-fn unlock_worker(vm: &mut Vm, worker: Ref) -> Outcome<()> {
-    if vm.is_in_step() && UNWATCHED.holds(vm) {
-        let pool = vm.get(worker, "this$0");
-        let total = vm.get::<i64>(pool, "completedTaskCount");
-        if vm.class_of(pool).is_system {
-            vm.set(pool, "completedTaskCount", total + vm.get::<i64>(worker, "completedTasks"));
-            vm.set(worker, "completedTasks", 0_i64);
+fn unlock_worker(cx: &mut Context, worker: Ref) -> Outcome<()> {
+    if cx.is_in_region() && UNWATCHED.holds(cx) {
+        let pool = cx.raw_get(worker, "this$0");
+        let total = cx.raw_get::<i64>(pool, "completedTaskCount");
+        if cx.class_of(pool).is_system {
+            let own = cx.raw_get::<i64>(worker, "completedTasks");
+            cx.raw_set(pool, "completedTaskCount", total + own);
+            cx.raw_set(worker, "completedTasks", 0_i64);
         }
     }
-    Err(HELPERS.original(vm))
+    Err(HELPERS.original(cx))
 }
 
-fn park_nanos(vm: &mut Vm, blocker: Ref) -> Outcome<()> {
-    if !is_working_for(vm, EXECUTOR_CLOSE) {
+fn park_nanos(cx: &mut Context, blocker: Ref) -> Outcome<()> {
+    if !is_working_for(cx, EXECUTOR_CLOSE) {
         return Err(Trap::original());
     }
-    let park = vm.jdk_method(LOCK_SUPPORT, "park", "(Ljava/lang/Object;)V")?;
+    let park = cx.jdk_method(LOCK_SUPPORT, "park", "(Ljava/lang/Object;)V")?;
     Err(Trap::tail_call(park, &[blocker.to_register()]))
 }
 
 /// Whether a call can see a worker between two tasks, or `execute` half done.
-fn watches_running_pool(vm: &mut Vm, arguments: &[u64]) -> bool {
+fn watches_running_pool(cx: &mut Context, arguments: &[u64]) -> bool {
     let pool = receiver(arguments);
-    vm.is_shared(pool) && control(vm, pool) < TERMINATED && !is_called_within(vm, 3, REJECTION)
+    cx.is_shared(pool) && control(cx, pool) < TERMINATED && !is_called_within(cx, 3, REJECTION)
 }
 
 pub fn register(natives: &mut Natives) {

@@ -3,7 +3,7 @@
 //! Such a wait has made an offer, or let go of a lock, and takes that back. Others can use it in
 //! between, so the atomic region ends where the wait finds its reason to give up.
 
-use jvm::{Natives, Outcome, Ref, Role, Trap, Vm};
+use vm::{Context, Natives, Outcome, Ref, Role, Trap};
 
 use super::classes::{CONDITION, EXCHANGER, LONG_CONDITION, THREAD, TRANSFER_QUEUE};
 use super::interrupts::is_in_waiting_region;
@@ -18,15 +18,15 @@ pub const ROLES: &[(Role, Methods)] = &[
 ];
 
 /// To be called when a native reads the clock.
-pub fn before_reading_clock(vm: &mut Vm) {
-    if is_called_by(vm, READS_DEADLINE_LATE) {
-        vm.end_step();
+pub fn before_reading_clock(cx: &mut Context) {
+    if is_called_by(cx, READS_DEADLINE_LATE) {
+        cx.end_region();
     }
 }
 
-fn is_interrupted(vm: &mut Vm, thread: Ref) -> Outcome<bool> {
-    if thread == vm.current_thread() && vm.is_interrupted() && is_in_waiting_region(vm) {
-        vm.end_step();
+fn is_interrupted(cx: &mut Context, thread: Ref) -> Outcome<bool> {
+    if thread == cx.current_thread() && cx.is_interrupted() && is_in_waiting_region(cx) {
+        cx.end_region();
     }
     Err(Trap::original())
 }

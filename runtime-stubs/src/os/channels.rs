@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use jvm::{ANY_DESCRIPTOR, ClassNatives, Mode, Natives, Outcome, Ref, Trap, Value, Vm};
+use vm::{ANY_DESCRIPTOR, ClassNatives, Context, Mode, Natives, Outcome, Ref, Trap, Value, Vm};
 
 use super::files::{OpenFile, Status, close_descriptor, descriptor_number};
 use crate::jdk::lang::memory::{self, IMAGE_ADDRESS, Span};
@@ -26,92 +26,92 @@ const VECTOR_BYTES: i32 = 16;
 const MAX_VECTORS: i32 = 1024;
 const MAX_DESCRIPTORS: i32 = 1 << 20;
 
-fn read(vm: &mut Vm, descriptor: Ref, address: i64, length: i32) -> Outcome<i32> {
-    let into = Span::at_address(vm, address, length)?;
-    Ok(status(OpenFile::described_by(vm, descriptor)?.read(vm, into)?))
+fn read(cx: &mut Context, descriptor: Ref, address: i64, length: i32) -> Outcome<i32> {
+    let into = Span::at_address(cx, address, length)?;
+    Ok(status(OpenFile::described_by(cx, descriptor)?.read(cx, into)?))
 }
 
-fn read_at(vm: &mut Vm, descriptor: Ref, address: i64, length: i32, at: i64) -> Outcome<i32> {
-    let into = Span::at_address(vm, address, length)?;
-    Ok(status(OpenFile::described_by(vm, descriptor)?.named()?.read_at(vm, into, at as u64)?))
+fn read_at(cx: &mut Context, descriptor: Ref, address: i64, length: i32, at: i64) -> Outcome<i32> {
+    let into = Span::at_address(cx, address, length)?;
+    Ok(status(OpenFile::described_by(cx, descriptor)?.named()?.read_at(cx, into, at as u64)?))
 }
 
-fn write(vm: &mut Vm, descriptor: Ref, address: i64, length: i32) -> Outcome<i32> {
-    let file = OpenFile::described_by(vm, descriptor)?;
-    let bytes = Span::at_address(vm, address, length)?.read(vm)?;
-    Ok(file.write(vm, &bytes).map(|()| length)?)
+fn write(cx: &mut Context, descriptor: Ref, address: i64, length: i32) -> Outcome<i32> {
+    let file = OpenFile::described_by(cx, descriptor)?;
+    let bytes = Span::at_address(cx, address, length)?.read(cx)?;
+    Ok(file.write(cx, &bytes).map(|()| length)?)
 }
 
-fn write_at(vm: &mut Vm, descriptor: Ref, address: i64, length: i32, at: i64) -> Outcome<i32> {
-    let file = OpenFile::described_by(vm, descriptor)?.named()?;
-    let bytes = Span::at_address(vm, address, length)?.read(vm)?;
-    Ok(file.write_at(vm, &bytes, at as u64).map(|_| length)?)
+fn write_at(cx: &mut Context, descriptor: Ref, address: i64, length: i32, at: i64) -> Outcome<i32> {
+    let file = OpenFile::described_by(cx, descriptor)?.named()?;
+    let bytes = Span::at_address(cx, address, length)?.read(cx)?;
+    Ok(file.write_at(cx, &bytes, at as u64).map(|_| length)?)
 }
 
-fn truncate(vm: &mut Vm, descriptor: Ref, size: i64) -> Outcome<i32> {
-    Ok(OpenFile::described_by(vm, descriptor)?.named()?.resize(vm, size).map(|()| 0)?)
+fn truncate(cx: &mut Context, descriptor: Ref, size: i64) -> Outcome<i32> {
+    Ok(OpenFile::described_by(cx, descriptor)?.named()?.resize(cx, size).map(|()| 0)?)
 }
 
 /// The buffers of an array of `struct iovec`.
-fn vectors(vm: &mut Vm, address: i64, count: i32) -> Outcome<Vec<Span>> {
-    let table = Span::at_address(vm, address, count * VECTOR_BYTES)?.read(vm)?;
+fn vectors(cx: &mut Context, address: i64, count: i32) -> Outcome<Vec<Span>> {
+    let table = Span::at_address(cx, address, count * VECTOR_BYTES)?.read(cx)?;
     let words: Vec<i64> = table
         .chunks_exact(8)
         .map(|word| i64::from_le_bytes(word.try_into().expect("a chunk has eight bytes")))
         .collect();
-    words.chunks_exact(2).map(|vector| Span::at(vm, Ref::NULL, vector[0], vector[1])).collect()
+    words.chunks_exact(2).map(|vector| Span::at(cx, Ref::NULL, vector[0], vector[1])).collect()
 }
 
-fn read_scattered(vm: &mut Vm, descriptor: Ref, address: i64, count: i32) -> Outcome<i64> {
-    let spans = vectors(vm, address, count)?;
-    spans.iter().try_for_each(|span| span.announce(vm, Mode::Write))?;
+fn read_scattered(cx: &mut Context, descriptor: Ref, address: i64, count: i32) -> Outcome<i64> {
+    let spans = vectors(cx, address, count)?;
+    spans.iter().try_for_each(|span| span.announce(cx, Mode::Write))?;
     let length = spans.iter().map(|span| span.length()).sum();
-    let array = vm.new_byte_array(&vec![0; length]);
+    let array = cx.new_byte_array(&vec![0; length]);
     let whole = Span::Array { array, start: 0, length };
-    let count = OpenFile::described_by(vm, descriptor)?.read(vm, whole)?;
-    let bytes = whole.first(count).bytes(vm).to_vec();
+    let count = OpenFile::described_by(cx, descriptor)?.read(cx, whole)?;
+    let bytes = whole.first(count).bytes(cx).to_vec();
     let mut rest = bytes.as_slice();
     for span in spans {
         let span = span.first(rest.len());
         let (part, after) = rest.split_at(span.length());
-        span.bytes_mut(vm).copy_from_slice(part);
+        span.bytes_mut(cx).copy_from_slice(part);
         rest = after;
     }
     Ok(status(count).into())
 }
 
-fn write_gathered(vm: &mut Vm, descriptor: Ref, address: i64, count: i32) -> Outcome<i64> {
-    let file = OpenFile::described_by(vm, descriptor)?;
+fn write_gathered(cx: &mut Context, descriptor: Ref, address: i64, count: i32) -> Outcome<i64> {
+    let file = OpenFile::described_by(cx, descriptor)?;
     let mut bytes = Vec::new();
-    for span in vectors(vm, address, count)? {
-        bytes.extend(span.read(vm)?);
+    for span in vectors(cx, address, count)? {
+        bytes.extend(span.read(cx)?);
     }
-    Ok(file.write(vm, &bytes).map(|()| bytes.len() as i64)?)
+    Ok(file.write(cx, &bytes).map(|()| bytes.len() as i64)?)
 }
 
 /// A negative target asks for the position.
-fn seek(vm: &mut Vm, descriptor: Ref, target: i64) -> Outcome<i64> {
-    let position = OpenFile::described_by(vm, descriptor)?.named()?.position();
-    let old = position.get(vm)? as i64;
+fn seek(cx: &mut Context, descriptor: Ref, target: i64) -> Outcome<i64> {
+    let position = OpenFile::described_by(cx, descriptor)?.named()?.position();
+    let old = position.get(cx)? as i64;
     if target >= 0 {
-        position.set(vm, target as u64);
+        position.set(cx, target as u64);
     }
     Ok(if target < 0 { old } else { target })
 }
 
-fn map(vm: &mut Vm, descriptor: Ref, mode: i32, start: i64, length: i64) -> Outcome<i64> {
-    let file = OpenFile::described_by(vm, descriptor)?.named()?;
+fn map(cx: &mut Context, descriptor: Ref, mode: i32, start: i64, length: i64) -> Outcome<i64> {
+    let file = OpenFile::described_by(cx, descriptor)?.named()?;
     let part = start as usize..(start + length) as usize;
-    if mode == MAP_PRIVATE || is_transferring(vm) {
-        Ok(file.copy_to_memory(vm, part)?)
+    if mode == MAP_PRIVATE || is_transferring(cx) {
+        Ok(file.copy_to_memory(cx, part)?)
     } else {
-        Ok(file.map(vm, part, mode == MAP_WRITABLE)?)
+        Ok(file.map(cx, part, mode == MAP_WRITABLE)?)
     }
 }
 
 /// The program's own mappings stay, as no cleaner runs.
-fn unmap(vm: &mut Vm, address: i64) -> Outcome<i32> {
-    if is_transferring(vm) { memory::free(vm, address).map(|()| 0) } else { Ok(0) }
+fn unmap(cx: &mut Context, address: i64) -> Outcome<i32> {
+    if is_transferring(cx) { memory::free(cx, address).map(|()| 0) } else { Ok(0) }
 }
 
 /// Whether the JDK maps a file only to copy from it.
@@ -121,22 +121,22 @@ fn is_transferring(vm: &Vm) -> bool {
 }
 
 /// Fills in a `FileKey`.
-fn identify(vm: &mut Vm, key: Ref, descriptor: Ref) -> Outcome<()> {
-    let file = lockable(vm, descriptor)?;
-    vm.set(key, "st_dev", file.device);
-    vm.set(key, "st_ino", file.number);
+fn identify(cx: &mut Context, key: Ref, descriptor: Ref) -> Outcome<()> {
+    let file = lockable(cx, descriptor)?;
+    cx.raw_set(key, "st_dev", file.device);
+    cx.raw_set(key, "st_ino", file.number);
     Ok(())
 }
 
-fn identify_in_array(vm: &mut Vm, descriptor: Ref, key: Ref) -> Outcome<()> {
-    let file = lockable(vm, descriptor)?;
-    vm.set_element(key, 0, file.device);
-    vm.set_element(key, 1, file.number);
+fn identify_in_array(cx: &mut Context, descriptor: Ref, key: Ref) -> Outcome<()> {
+    let file = lockable(cx, descriptor)?;
+    cx.raw_set_element(key, 0, file.device);
+    cx.raw_set_element(key, 1, file.number);
     Ok(())
 }
 
-fn lockable(vm: &mut Vm, descriptor: Ref) -> Outcome<Status> {
-    let status = OpenFile::described_by(vm, descriptor)?.status(vm);
+fn lockable(cx: &mut Context, descriptor: Ref) -> Outcome<Status> {
+    let status = OpenFile::described_by(cx, descriptor)?.status(cx);
     status.ok_or_else(|| Trap::unsupported("a lock on a standard stream"))
 }
 
@@ -145,19 +145,19 @@ fn status(count: usize) -> i32 {
 }
 
 /// A direct buffer over the running JDK's `lib/modules`, or null for any other image.
-fn map_image(vm: &mut Vm, path: Ref) -> Outcome<Ref> {
-    let jdk = &vm.launch().jdk;
-    if Path::new(&vm.text(path.non_null()?)) != jdk.home().join("lib/modules") {
+fn map_image(cx: &mut Context, path: Ref) -> Outcome<Ref> {
+    let jdk = &cx.launch().jdk;
+    if Path::new(&cx.text(path.non_null()?)) != jdk.home().join("lib/modules") {
         return Ok(Ref::NULL);
     }
-    let wrap = vm.jdk_method("jdk/internal/heddle/Buffers", "wrap", "(JI)Ljava/nio/ByteBuffer;")?;
+    let wrap = cx.jdk_method("jdk/internal/heddle/Buffers", "wrap", "(JI)Ljava/nio/ByteBuffer;")?;
     let length = jdk.image_bytes().len() as i32;
     Err(Trap::tail_call(wrap, &[IMAGE_ADDRESS.to_register(), length.to_register()]))
 }
 
-fn construct_buffer(vm: &mut Vm, buffer: Ref, address: i64, length: i64) -> Outcome<()> {
-    let descriptor = if vm.jdk_release() < 21 { "(JI)V" } else { "(JJ)V" };
-    let constructor = vm.jdk_method(DIRECT_BUFFER, "<init>", descriptor)?;
+fn construct_buffer(cx: &mut Context, buffer: Ref, address: i64, length: i64) -> Outcome<()> {
+    let descriptor = if cx.jdk_release() < 21 { "(JI)V" } else { "(JJ)V" };
+    let constructor = cx.jdk_method(DIRECT_BUFFER, "<init>", descriptor)?;
     Err(Trap::tail_call(constructor, &[buffer.to_register(), address as u64, length as u64]))
 }
 
@@ -173,14 +173,14 @@ fn register_dispatcher(natives: &mut ClassNatives) {
         .add("readv0", ANY_DESCRIPTOR, read_scattered)
         .add("writev0", ANY_DESCRIPTOR, write_gathered)
         .add("seek0", ANY_DESCRIPTOR, seek)
-        .add("size0", ANY_DESCRIPTOR, |vm: &mut Vm, descriptor: Ref| {
-            Ok(OpenFile::described_by(vm, descriptor)?.length(vm))
+        .add("size0", ANY_DESCRIPTOR, |cx: &mut Context, descriptor: Ref| {
+            Ok(OpenFile::described_by(cx, descriptor)?.length(cx))
         })
-        .add("available0", ANY_DESCRIPTOR, |vm: &mut Vm, descriptor: Ref| {
-            OpenFile::described_by(vm, descriptor)?.available(vm)
+        .add("available0", ANY_DESCRIPTOR, |cx: &mut Context, descriptor: Ref| {
+            OpenFile::described_by(cx, descriptor)?.available(cx)
         })
-        .add("isOther0", ANY_DESCRIPTOR, |vm: &mut Vm, descriptor: Ref| {
-            let status = OpenFile::described_by(vm, descriptor)?.status(vm);
+        .add("isOther0", ANY_DESCRIPTOR, |cx: &mut Context, descriptor: Ref| {
+            let status = OpenFile::described_by(cx, descriptor)?.status(cx);
             Ok(!status.is_some_and(|it| it.is_file() || it.is_folder()))
         })
         .add("close0", ANY_DESCRIPTOR, close_descriptor)
@@ -189,12 +189,12 @@ fn register_dispatcher(natives: &mut ClassNatives) {
         .ignore("lock0", ANY_DESCRIPTOR)
         .ignore("release0", ANY_DESCRIPTOR)
         .ignore("canTransferToFromOverlappedMap0", "()Z")
-        .add("allocationGranularity0", "()J", |_: &mut Vm| Ok(PAGE_SIZE))
+        .add("allocationGranularity0", "()J", |_: &mut Context| Ok(PAGE_SIZE))
         .add("map0", ANY_DESCRIPTOR, map)
         .add("unmap0", "(JJ)I", unmap)
         // The JDK then copies by reading and writing.
-        .add("transferTo0", ANY_DESCRIPTOR, |_: &mut Vm| Ok(UNSUPPORTED))
-        .add("transferFrom0", ANY_DESCRIPTOR, |_: &mut Vm| Ok(UNSUPPORTED));
+        .add("transferTo0", ANY_DESCRIPTOR, |_: &mut Context| Ok(UNSUPPORTED))
+        .add("transferFrom0", ANY_DESCRIPTOR, |_: &mut Context| Ok(UNSUPPORTED));
 }
 
 pub fn register(natives: &mut Natives) {
@@ -203,19 +203,23 @@ pub fn register(natives: &mut Natives) {
     // Since JDK 21 these are the dispatcher's.
     natives
         .class("sun/nio/ch/FileChannelImpl")
-        .add("initIDs", "()J", |_: &mut Vm| Ok(PAGE_SIZE))
-        .add("maxDirectTransferSize0", "()I", |_: &mut Vm| Ok(i32::MAX))
-        .add("transferTo0", ANY_DESCRIPTOR, |_: &mut Vm| Ok(UNSUPPORTED))
-        .add("map0", "(IJJZ)J", |vm: &mut Vm, channel: Ref, mode: i32, start: i64, length: i64| {
-            map(vm, vm.get(channel, "fd"), mode, start, length)
-        })
+        .add("initIDs", "()J", |_: &mut Context| Ok(PAGE_SIZE))
+        .add("maxDirectTransferSize0", "()I", |_: &mut Context| Ok(i32::MAX))
+        .add("transferTo0", ANY_DESCRIPTOR, |_: &mut Context| Ok(UNSUPPORTED))
+        .add(
+            "map0",
+            "(IJJZ)J",
+            |cx: &mut Context, channel: Ref, mode: i32, start: i64, length: i64| {
+                map(cx, cx.raw_get(channel, "fd"), mode, start, length)
+            },
+        )
         .add("unmap0", "(JJ)I", unmap);
     natives
         .class("sun/nio/ch/IOUtil")
         .ignore("initIDs", "()V")
-        .add("iovMax", "()I", |_: &mut Vm| Ok(MAX_VECTORS))
-        .add("writevMax", "()J", |_: &mut Vm| Ok(i64::from(i32::MAX)))
-        .add("fdLimit", "()I", |_: &mut Vm| Ok(MAX_DESCRIPTORS))
+        .add("iovMax", "()I", |_: &mut Context| Ok(MAX_VECTORS))
+        .add("writevMax", "()J", |_: &mut Context| Ok(i64::from(i32::MAX)))
+        .add("fdLimit", "()I", |_: &mut Context| Ok(MAX_DESCRIPTORS))
         .add("fdVal", ANY_DESCRIPTOR, descriptor_number);
     natives
         .class("sun/nio/ch/FileKey")
@@ -226,7 +230,7 @@ pub fn register(natives: &mut Natives) {
     natives
         .class("java/nio/MappedMemoryUtils")
         .ignore("registerNatives", "()V")
-        .add("isLoaded0", "(JJJ)Z", |_: &mut Vm| Ok(true))
+        .add("isLoaded0", "(JJJ)Z", |_: &mut Context| Ok(true))
         .ignore("load0", "(JJ)V")
         .ignore("unload0", "(JJ)V")
         .ignore("force0", ANY_DESCRIPTOR);
@@ -235,12 +239,14 @@ pub fn register(natives: &mut Natives) {
         .class("sun/nio/ch/NativeThread")
         .ignore("init", "()V")
         .ignore("supportPendingSignals0", "()Z")
-        .add("current", "()J", |_: &mut Vm| Ok(1_i64))
-        .add("current0", "()J", |_: &mut Vm| Ok(1_i64))
+        .add("current", "()J", |_: &mut Context| Ok(1_i64))
+        .add("current0", "()J", |_: &mut Context| Ok(1_i64))
         .ignore("signal", "(J)V");
     natives
         .class("jdk/internal/heddle/Buffers")
-        .add("allocate", ANY_DESCRIPTOR, |vm: &mut Vm| vm.new_object(vm.jdk_class(DIRECT_BUFFER)?))
+        .add("allocate", ANY_DESCRIPTOR, |cx: &mut Context| {
+            cx.new_object(cx.jdk_class(DIRECT_BUFFER)?)
+        })
         .add("construct", ANY_DESCRIPTOR, construct_buffer);
     natives.class("jdk/internal/jimage/NativeImageBuffer").add(
         "getNativeMap",

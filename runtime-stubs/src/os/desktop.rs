@@ -1,6 +1,6 @@
 //! The classes of `java.awt` that are plain values: points, shapes, colours and images in memory.
 
-use jvm::Natives;
+use vm::Natives;
 
 /// Their initialisers only tell the JDK's C code where their fields are.
 const VALUES: [&str; 16] = [

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use jvm::{ANY_DESCRIPTOR, Environment, Natives, Outcome, Ref, Vm};
+use vm::{ANY_DESCRIPTOR, Context, Environment, Natives, Outcome, Ref};
 
 use crate::system::{OsStrExt, group_id, is_locale_installed, user_id};
 
@@ -53,24 +53,25 @@ fn is_on_locale_path(environment: &Environment, name: &str) -> bool {
 }
 
 /// Names and values in turn, sorted, so that the shell's order leaves no mark.
-fn variables(vm: &mut Vm) -> Outcome<Ref> {
-    let variables = &vm.launch().environment.variables;
+fn variables(cx: &mut Context) -> Outcome<Ref> {
+    let variables = &cx.launch().environment.variables;
     let texts = variables.iter().flat_map(|(name, value)| [name, value]);
-    let arrays: Vec<Ref> = texts.map(|text| vm.new_byte_array(text.as_bytes())).collect();
-    Ok(vm.new_reference_array(vm.jdk_class("[B")?, &arrays))
+    let arrays: Vec<Ref> = texts.map(|text| cx.new_byte_array(text.as_bytes())).collect();
+    let bytes = cx.jdk_class("[B")?;
+    Ok(cx.new_reference_array(bytes, &arrays))
 }
 
-fn time_zone(vm: &mut Vm) -> Outcome<Ref> {
+fn time_zone(cx: &mut Context) -> Outcome<Ref> {
     let linked = || {
         let target = fs::read_link("/etc/localtime").ok()?;
         Some(target.to_str()?.split_once("zoneinfo/")?.1.to_owned())
     };
-    let zone = (vm.launch().environment.variable("TZ").filter(|zone| !zone.is_empty()))
+    let zone = (cx.launch().environment.variable("TZ").filter(|zone| !zone.is_empty()))
         .map(str::to_owned)
         .or_else(linked)
         .or_else(|| fs::read_to_string("/etc/timezone").ok())
         .unwrap_or_else(|| "GMT".to_owned());
-    Ok(vm.new_string(zone.trim().trim_start_matches(':').trim_start_matches("posix/")))
+    Ok(cx.new_string(zone.trim().trim_start_matches(':').trim_start_matches("posix/")))
 }
 
 pub fn register(natives: &mut Natives) {
@@ -85,7 +86,7 @@ pub fn register(natives: &mut Natives) {
     for (name, id) in ids {
         natives
             .class("jdk/internal/misc/VM")
-            .add(name, "()J", move |_: &mut Vm| Ok(i64::from(id())));
+            .add(name, "()J", move |_: &mut Context| Ok(i64::from(id())));
     }
     // The program has no terminal, and no container to measure.
     natives

@@ -1,6 +1,7 @@
 //! Operations on files that run their real code atomically, up to each system call.
 
-use jvm::{Outcome, Ref, Trap, TypedNative, Value, Vm};
+use execution::checking;
+use vm::{Context, Outcome, Ref, Trap, TypedNative, Value, Vm};
 
 use crate::table::atomicity::Rule::{Atomic, AtomicIf, Custom};
 use crate::table::invalidation::Invalidation::CallIf;
@@ -30,8 +31,8 @@ pub static MODEL: Model = Model::new(
     "Another thread can tell how far an operation on files has come only by the files.",
 )
 .rules(&[
-    AtomicIf(of(FILES, ON_ONE_PATH), |vm, arguments| are_plain(vm, &arguments[..1]), IS_PLAIN),
-    AtomicIf(of(FILES, ON_TWO_PATHS), |vm, arguments| are_plain(vm, &arguments[..2]), IS_PLAIN),
+    AtomicIf(of(FILES, ON_ONE_PATH), |cx, arguments| are_plain(cx, &arguments[..1]), IS_PLAIN),
+    AtomicIf(of(FILES, ON_TWO_PATHS), |cx, arguments| are_plain(cx, &arguments[..2]), IS_PLAIN),
     Atomic(of("java/io/File$TempDirectory", "generateFile")),
     Atomic(of("java/nio/file/TempFileHelper", "generatePath")),
     // The bookkeeping of a channel that stays open: its buffers, and its entry in the cleaner's
@@ -60,7 +61,7 @@ pub static CLOSED_WHEN_IDLE: Model = Model::new(
 ])
 .invalidated_by(&[CallIf(
     of("sun/nio/ch/NativeThreadSet", "signalAndWait()V"),
-    |vm, arguments| vm.get::<i32>(receiver(arguments), "used") > 0,
+    |cx, arguments| cx.raw_get::<i32>(receiver(arguments), "used") > 0,
     "a `close` has to wait for a thread that is in an operation",
 )]);
 
@@ -71,15 +72,19 @@ fn are_plain(vm: &Vm, paths: &[u64]) -> bool {
 }
 
 /// Only an interrupt or a `close` could meet a channel's bookkeeping half done.
-fn on_channel<T>(vm: &mut Vm) -> Outcome<T> {
-    Err(if vm.may_be_interrupted() { Trap::original() } else { CLOSED_WHEN_IDLE.original(vm) })
+fn on_channel<T>(cx: &mut Context) -> Outcome<T> {
+    Err(if checking(cx).may_be_interrupted() {
+        Trap::original()
+    } else {
+        CLOSED_WHEN_IDLE.original(cx)
+    })
 }
 
 /// The search must see a race on the buffer.
-fn write(vm: &mut Vm, _channel: Ref, buffer: Ref) -> Outcome<i32> {
-    if vm.is_shared(buffer) { Err(Trap::original()) } else { on_channel(vm) }
+fn write(cx: &mut Context, _channel: Ref, buffer: Ref) -> Outcome<i32> {
+    if cx.is_shared(buffer) { Err(Trap::original()) } else { on_channel(cx) }
 }
 
-fn close(vm: &mut Vm, channel: Ref) -> Outcome<()> {
-    if vm.class_of(channel).name == CHANNEL { on_channel(vm) } else { Err(Trap::original()) }
+fn close(cx: &mut Context, channel: Ref) -> Outcome<()> {
+    if cx.class_of(channel).name == CHANNEL { on_channel(cx) } else { Err(Trap::original()) }
 }

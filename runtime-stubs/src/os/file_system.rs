@@ -2,7 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Vm};
+use execution::checking;
+use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Vm};
 
 use super::files::calls::{self, Removal};
 use super::files::{Attribute, Call, Error, Links, OpenFile, Status, answer};
@@ -15,11 +16,11 @@ const NAME_MAX: i64 = 255;
 const NANOS_PER_MILLI: i64 = 1_000_000;
 
 /// Resolves the links in as much of the path as exists, and tidies the rest.
-fn canonicalize(vm: &mut Vm, _system: Ref, path: Ref) -> Outcome<Ref> {
-    let path = PathBuf::from(vm.text(path.non_null()?));
+fn canonicalize(cx: &mut Context, _system: Ref, path: Ref) -> Outcome<Ref> {
+    let path = PathBuf::from(cx.text(path.non_null()?));
     let (mut resolved, mut rest) = (PathBuf::new(), path.as_path());
     for known in path.ancestors() {
-        if let Ok(real) = answer(calls::real_path(vm, known))? {
+        if let Ok(real) = answer(calls::real_path(cx, known))? {
             (resolved, rest) = (real, path.strip_prefix(known).expect("it is an ancestor"));
             break;
         }
@@ -30,63 +31,63 @@ fn canonicalize(vm: &mut Vm, _system: Ref, path: Ref) -> Outcome<Ref> {
             other => resolved.push(other),
         }
     }
-    Ok(vm.new_string(&resolved.to_string_lossy()))
+    Ok(cx.new_string(&resolved.to_string_lossy()))
 }
 
-fn attributes(vm: &mut Vm, _system: Ref, file: Ref) -> Outcome<i32> {
-    Ok(status(vm, file)?.map_or(0, |it| {
+fn attributes(cx: &mut Context, _system: Ref, file: Ref) -> Outcome<i32> {
+    Ok(status(cx, file)?.map_or(0, |it| {
         EXISTS | if it.is_file() { REGULAR } else { 0 } | if it.is_folder() { DIRECTORY } else { 0 }
     }))
 }
 
-fn may_access(vm: &mut Vm, _system: Ref, file: Ref, wanted: i32) -> Outcome<bool> {
-    succeeds(vm, file, |vm, path| calls::check_access(vm, path, wanted))
+fn may_access(cx: &mut Context, _system: Ref, file: Ref, wanted: i32) -> Outcome<bool> {
+    succeeds(cx, file, |cx, path| calls::check_access(cx, path, wanted))
 }
 
-fn last_modified(vm: &mut Vm, _system: Ref, file: Ref) -> Outcome<i64> {
-    let Some(status) = status(vm, file)? else { return Ok(0) };
+fn last_modified(cx: &mut Context, _system: Ref, file: Ref) -> Outcome<i64> {
+    let Some(status) = status(cx, file)? else { return Ok(0) };
     if status.is_stamped {
-        vm.read_time_stamps()?;
+        checking(cx).read_time_stamps()?;
     }
     Ok(status.modified.div_euclid(NANOS_PER_MILLI))
 }
 
-fn length(vm: &mut Vm, _system: Ref, file: Ref) -> Outcome<i64> {
-    Ok(status(vm, file)?.map_or(0, |it| it.size))
+fn length(cx: &mut Context, _system: Ref, file: Ref) -> Outcome<i64> {
+    Ok(status(cx, file)?.map_or(0, |it| it.size))
 }
 
-fn list(vm: &mut Vm, _system: Ref, folder: Ref) -> Outcome<Ref> {
-    let Ok(names) = answer(calls::list(vm, &path_of(vm, folder)?))? else { return Ok(Ref::NULL) };
+fn list(cx: &mut Context, _system: Ref, folder: Ref) -> Outcome<Ref> {
+    let Ok(names) = answer(calls::list(cx, &path_of(cx, folder)?))? else { return Ok(Ref::NULL) };
     let names: Vec<String> = names.iter().map(|it| String::from_utf8_lossy(it).into()).collect();
-    Ok(vm.new_strings(&names))
+    Ok(cx.new_strings(&names))
 }
 
-fn create_file(vm: &mut Vm, _system: Ref, path: Ref) -> Outcome<bool> {
-    let path = PathBuf::from(vm.text(path.non_null()?));
-    match calls::open(vm, &path, system::O_RDWR | system::O_CREAT | system::O_EXCL, 0o666) {
+fn create_file(cx: &mut Context, _system: Ref, path: Ref) -> Outcome<bool> {
+    let path = PathBuf::from(cx.text(path.non_null()?));
+    match calls::open(cx, &path, system::O_RDWR | system::O_CREAT | system::O_EXCL, 0o666) {
         Err(Error::Refused(system::EEXIST)) => Ok(false),
         opened => {
-            OpenFile::close(vm, opened?);
+            OpenFile::close(cx, opened?);
             Ok(true)
         }
     }
 }
 
-fn create_folder(vm: &mut Vm, _system: Ref, folder: Ref) -> Outcome<bool> {
-    succeeds(vm, folder, |vm, path| calls::make_folder(vm, path, 0o777))
+fn create_folder(cx: &mut Context, _system: Ref, folder: Ref) -> Outcome<bool> {
+    succeeds(cx, folder, |cx, path| calls::make_folder(cx, path, 0o777))
 }
 
-fn delete(vm: &mut Vm, _system: Ref, file: Ref) -> Outcome<bool> {
-    succeeds(vm, file, |vm, path| calls::remove(vm, path, Removal::Either))
+fn delete(cx: &mut Context, _system: Ref, file: Ref) -> Outcome<bool> {
+    succeeds(cx, file, |cx, path| calls::remove(cx, path, Removal::Either))
 }
 
-fn rename(vm: &mut Vm, _system: Ref, from: Ref, to: Ref) -> Outcome<bool> {
-    let to = path_of(vm, to)?;
-    succeeds(vm, from, |vm, from| calls::rename(vm, from, &to))
+fn rename(cx: &mut Context, _system: Ref, from: Ref, to: Ref) -> Outcome<bool> {
+    let to = path_of(cx, to)?;
+    succeeds(cx, from, |cx, from| calls::rename(cx, from, &to))
 }
 
 fn set_permission(
-    vm: &mut Vm,
+    cx: &mut Context,
     _system: Ref,
     file: Ref,
     access: i32,
@@ -95,40 +96,40 @@ fn set_permission(
 ) -> Outcome<bool> {
     let bits = access as u32 * if is_for_owner_only { 0o100 } else { 0o111 };
     change(
-        vm,
+        cx,
         file,
         Attribute::Permissions { cleared: bits, set: if is_granted { bits } else { 0 } },
     )
 }
 
-fn set_read_only(vm: &mut Vm, _system: Ref, file: Ref) -> Outcome<bool> {
-    change(vm, file, Attribute::Permissions { cleared: 0o222, set: 0 })
+fn set_read_only(cx: &mut Context, _system: Ref, file: Ref) -> Outcome<bool> {
+    change(cx, file, Attribute::Permissions { cleared: 0o222, set: 0 })
 }
 
-fn set_last_modified(vm: &mut Vm, _system: Ref, file: Ref, millis: i64) -> Outcome<bool> {
+fn set_last_modified(cx: &mut Context, _system: Ref, file: Ref, millis: i64) -> Outcome<bool> {
     let modified = millis.saturating_mul(NANOS_PER_MILLI);
-    change(vm, file, Attribute::Times { accessed: None, modified })
+    change(cx, file, Attribute::Times { accessed: None, modified })
 }
 
-fn change(vm: &mut Vm, file: Ref, attribute: Attribute) -> Outcome<bool> {
-    succeeds(vm, file, |vm, path| calls::change(vm, path, Links::Follow, attribute))
+fn change(cx: &mut Context, file: Ref, attribute: Attribute) -> Outcome<bool> {
+    succeeds(cx, file, |cx, path| calls::change(cx, path, Links::Follow, attribute))
 }
 
 fn succeeds(
-    vm: &mut Vm,
+    cx: &mut Context,
     file: Ref,
-    call: impl FnOnce(&mut Vm, &Path) -> Call<()>,
+    call: impl FnOnce(&mut Context, &Path) -> Call<()>,
 ) -> Outcome<bool> {
-    Ok(answer(call(vm, &path_of(vm, file)?))?.is_ok())
+    Ok(answer(call(cx, &path_of(cx, file)?))?.is_ok())
 }
 
-fn status(vm: &mut Vm, file: Ref) -> Outcome<Option<Status>> {
-    Ok(answer(calls::status(vm, &path_of(vm, file)?, Links::Follow))?.ok())
+fn status(cx: &mut Context, file: Ref) -> Outcome<Option<Status>> {
+    Ok(answer(calls::status(cx, &path_of(cx, file)?, Links::Follow))?.ok())
 }
 
 /// Since JDK 25 the empty path stands for the working directory.
 fn path_of(vm: &Vm, file: Ref) -> Outcome<PathBuf> {
-    let path = vm.text(vm.get::<Ref>(file.non_null()?, "path").non_null()?);
+    let path = vm.text(vm.raw_get::<Ref>(file.non_null()?, "path").non_null()?);
     Ok(if path.is_empty() && vm.jdk_release() >= 25 { ".".into() } else { path.into() })
 }
 
@@ -138,7 +139,7 @@ pub fn register(natives: &mut Natives) {
         .ignore("initIDs", "()V")
         .add("canonicalize0", ANY_DESCRIPTOR, canonicalize)
         .add("getBooleanAttributes0", ANY_DESCRIPTOR, attributes)
-        .add("getNameMax0", ANY_DESCRIPTOR, |_: &mut Vm| Ok(NAME_MAX))
+        .add("getNameMax0", ANY_DESCRIPTOR, |_: &mut Context| Ok(NAME_MAX))
         .add("checkAccess", ANY_DESCRIPTOR, may_access)
         .add("getLastModifiedTime", ANY_DESCRIPTOR, last_modified)
         .add("getLength", ANY_DESCRIPTOR, length)

@@ -1,9 +1,9 @@
 //! Keeps the program out of the boot, so that one booted JDK serves all programs.
 //!
-//! While `Vm::defers_launch`, the JDK is not told the working directory, the class path, the
+//! During a generic boot, the JDK is not told the working directory, the class path, the
 //! command or the program's own properties. `Boot.applyLaunch` adds them afterwards.
 
-use jvm::{ANY_DESCRIPTOR, Launch, Natives, Outcome, Ref, Trap, Vm};
+use vm::{ANY_DESCRIPTOR, Context, Launch, Natives, Outcome, Ref, Trap};
 
 use super::properties;
 
@@ -55,32 +55,35 @@ fn starts_with_any(name: &str, prefixes: &[&str]) -> bool {
 
 /// The value of `user.dir`. The JDK keeps this very string in several places. A deferring boot gets
 /// one without content, so that it fails if it looks inside.
-pub(super) fn directory(vm: &mut Vm) -> Outcome<Ref> {
-    if vm.defers_launch() {
-        return Ok(vm.allocate(vm.jdk_class("java/lang/String")?));
+pub(super) fn directory(cx: &mut Context) -> Outcome<Ref> {
+    if cx.defers_launch() {
+        let string = cx.jdk_class("java/lang/String")?;
+        return Ok(cx.allocate(string));
     }
-    let directory = vm.launch().environment.working_directory.as_deref().unwrap_or("/".as_ref());
-    Ok(vm.new_string(&directory.to_string_lossy()))
+    let directory = cx.launch().environment.working_directory.as_deref().unwrap_or("/".as_ref());
+    Ok(cx.new_string(&directory.to_string_lossy()))
 }
 
-fn fill_in_directory(vm: &mut Vm, empty: Ref) -> Outcome<()> {
-    let directory = directory(vm)?;
-    vm.set(empty, "value", vm.get::<Ref>(directory, "value"));
-    vm.set(empty, "coder", vm.get::<i8>(directory, "coder"));
+fn fill_in_directory(cx: &mut Context, empty: Ref) -> Outcome<()> {
+    let directory = directory(cx)?;
+    let value = cx.raw_get::<Ref>(directory, "value");
+    cx.raw_set(empty, "value", value);
+    let coder = cx.raw_get::<i8>(directory, "coder");
+    cx.raw_set(empty, "coder", coder);
     Ok(())
 }
 
 /// Keys and values in turn.
-fn deferred_properties(vm: &mut Vm) -> Outcome<Ref> {
-    let launch = vm.launch();
+fn deferred_properties(cx: &mut Context) -> Outcome<Ref> {
+    let launch = cx.launch();
     let given = launch.properties.iter().filter(|it| !is_for_boot(&it.0)).cloned();
     let all = properties::of_command(launch).into_iter().chain(given);
-    Ok(vm.new_strings(&all.flat_map(<[String; 2]>::from).collect::<Vec<_>>()))
+    Ok(cx.new_strings(&all.flat_map(<[String; 2]>::from).collect::<Vec<_>>()))
 }
 
 /// Without a class path the JDK would take the working directory. It skips an entry without a URL.
-fn entry_url(vm: &mut Vm) -> Outcome<Ref> {
-    if vm.defers_launch() { Ok(Ref::NULL) } else { Err(Trap::original()) }
+fn entry_url(cx: &mut Context) -> Outcome<Ref> {
+    if cx.defers_launch() { Ok(Ref::NULL) } else { Err(Trap::original()) }
 }
 
 pub fn register(natives: &mut Natives) {
@@ -91,8 +94,9 @@ pub fn register(natives: &mut Natives) {
         .class("jdk/internal/heddle/Boot")
         .add("fillInDirectory", ANY_DESCRIPTOR, fill_in_directory)
         .add("deferredProperties", ANY_DESCRIPTOR, deferred_properties)
-        .add("savedProperties", ANY_DESCRIPTOR, |vm: &mut Vm| {
-            Ok(vm.get_static::<Ref>(vm.jdk_class("jdk/internal/misc/VM")?, "savedProps"))
+        .add("savedProperties", ANY_DESCRIPTOR, |cx: &mut Context| {
+            let class = cx.jdk_class("jdk/internal/misc/VM")?;
+            Ok(cx.raw_get_static::<Ref>(class, "savedProps"))
         })
         .forward(
             "constructClassPath",

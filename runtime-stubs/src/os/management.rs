@@ -1,7 +1,8 @@
 //! `sun.management`: what the management beans say about the process. Counters of the VM's own
 //! work, such as processor time and collections, are `unsupported`.
 
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Vm};
+use execution::checking;
+use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Trap, Vm};
 
 use super::outside::PROCESS_ID;
 use crate::jdk::lang::{EPOCH_MILLIS, FREE_MEMORY, TOTAL_MEMORY};
@@ -10,48 +11,50 @@ const MANAGEMENT: &str = "sun/management/VMManagementImpl";
 
 /// Claims every optional feature, as HotSpot does. The JDK would otherwise answer a use of one with
 /// an exception that the program could swallow.
-fn claim_features(vm: &mut Vm) -> Outcome<()> {
-    let class = vm.jdk_class(MANAGEMENT)?;
+fn claim_features(cx: &mut Context) -> Outcome<()> {
+    let class = cx.jdk_class(MANAGEMENT)?;
     for field in class.fields().iter().filter(|it| it.is_static() && it.name.ends_with("Support")) {
-        vm.set_static(class, field.name, true);
+        cx.raw_set_static(class, field.name, true);
     }
     Ok(())
 }
 
 /// Agrees with `Runtime`.
-fn memory_usage(vm: &mut Vm, _bean: Ref, is_heap: bool) -> Outcome<Ref> {
+fn memory_usage(cx: &mut Context, _bean: Ref, is_heap: bool) -> Outcome<Ref> {
     if !is_heap {
         return Err(Trap::unsupported("the use of memory outside the heap"));
     }
-    let usage = vm.new_object(vm.jdk_class("java/lang/management/MemoryUsage")?)?;
-    vm.set(usage, "init", TOTAL_MEMORY);
-    vm.set(usage, "used", TOTAL_MEMORY - FREE_MEMORY);
-    vm.set(usage, "committed", TOTAL_MEMORY);
-    vm.set(usage, "max", Vm::MAX_HEAP_BYTES as i64);
+    let usage = cx.new_object(cx.jdk_class("java/lang/management/MemoryUsage")?)?;
+    cx.raw_set(usage, "init", TOTAL_MEMORY);
+    cx.raw_set(usage, "used", TOTAL_MEMORY - FREE_MEMORY);
+    cx.raw_set(usage, "committed", TOTAL_MEMORY);
+    cx.raw_set(usage, "max", Vm::MAX_HEAP_BYTES as i64);
     Ok(usage)
 }
 
 /// A native that returns an empty array.
-fn none_of(class: &'static str) -> impl Fn(&mut Vm) -> Outcome<Ref> {
-    move |vm| vm.new_array(vm.jdk_class(class)?, 0)
+fn none_of(class: &'static str) -> impl Fn(&mut Context) -> Outcome<Ref> {
+    move |cx| cx.new_array(cx.jdk_class(class)?, 0)
 }
 
 pub fn register(natives: &mut Natives) {
     let arguments = ["jdk/internal/misc/VM", "getRuntimeArguments", "()[Ljava/lang/String;"];
     natives
         .class(MANAGEMENT)
-        .add("getVersion0", ANY_DESCRIPTOR, |vm: &mut Vm| Ok(vm.new_string("4.0")))
+        .add("getVersion0", ANY_DESCRIPTOR, |cx: &mut Context| Ok(cx.new_string("4.0")))
         .add("initOptionalSupportFields", "()V", claim_features)
         .ignore("isThreadContentionMonitoringEnabled", "()Z")
-        .add("isThreadCpuTimeEnabled", "()Z", |_: &mut Vm| Ok(true))
-        .add("isThreadAllocatedMemoryEnabled", "()Z", |_: &mut Vm| Ok(true))
+        .add("isThreadCpuTimeEnabled", "()Z", |_: &mut Context| Ok(true))
+        .add("isThreadAllocatedMemoryEnabled", "()Z", |_: &mut Context| Ok(true))
         .ignore("getVerboseClass", "()Z")
         .ignore("getVerboseGC", "()Z")
-        .add("getProcessId", "()I", |_: &mut Vm| Ok(PROCESS_ID as i32))
+        .add("getProcessId", "()I", |_: &mut Context| Ok(PROCESS_ID as i32))
         .forward("getVmArguments0", ANY_DESCRIPTOR, arguments)
-        .add("getStartupTime", "()J", |_: &mut Vm| Ok(EPOCH_MILLIS))
-        .add("getUptime0", "()J", |vm: &mut Vm| Ok(vm.read_clock()? as i64 / 1_000_000))
-        .add("getAvailableProcessors", "()I", |vm: &mut Vm| Ok(vm.launch().processors as i32));
+        .add("getStartupTime", "()J", |_: &mut Context| Ok(EPOCH_MILLIS))
+        .add("getUptime0", "()J", |cx: &mut Context| {
+            Ok(checking(cx).read_clock()? as i64 / 1_000_000)
+        })
+        .add("getAvailableProcessors", "()I", |cx: &mut Context| Ok(cx.launch().processors as i32));
     natives
         .class("sun/management/MemoryImpl")
         .add("getMemoryUsage0", ANY_DESCRIPTOR, memory_usage)

@@ -15,11 +15,10 @@ mod streams;
 mod unix_attributes;
 mod unix_dispatcher;
 
-use jvm::{ANY_DESCRIPTOR, ClassNatives, Natives, Trap};
-
 pub use environment::locale_name;
 pub use launch::boot_key;
 pub use print_stream::is_console_unseen;
+use vm::{ANY_DESCRIPTOR, ClassNatives, Natives, Trap};
 
 pub fn register(natives: &mut Natives) {
     channels::register(natives);

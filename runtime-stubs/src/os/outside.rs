@@ -1,6 +1,6 @@
 //! Other processes and the network, which the program cannot reach.
 
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Vm};
+use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Trap};
 
 use super::refuse;
 
@@ -20,21 +20,21 @@ const SOCKETS: [(&str, &[&str]); 5] = [
     ("jdk/net/LinuxSocketOptions", &["quickAckSupported0"]),
 ];
 
-fn addresses_of(vm: &mut Vm, _resolver: Ref, name: Ref) -> Outcome<Ref> {
-    let name = vm.text(name.non_null()?);
+fn addresses_of(cx: &mut Context, _resolver: Ref, name: Ref) -> Outcome<Ref> {
+    let name = cx.text(name.non_null()?);
     if name != HOST_NAME {
         return Err(Trap::unsupported(format!("looking up the host {name}")));
     }
     let own =
-        vm.jdk_method("jdk/internal/heddle/Addresses", "ofLocalHost", "()[Ljava/net/InetAddress;")?;
+        cx.jdk_method("jdk/internal/heddle/Addresses", "ofLocalHost", "()[Ljava/net/InetAddress;")?;
     Err(Trap::tail_call(own, &[]))
 }
 
-fn name_of(vm: &mut Vm, _resolver: Ref, address: Ref) -> Outcome<Ref> {
-    if vm.array_bytes(address.non_null()?) != HOST_ADDRESS {
+fn name_of(cx: &mut Context, _resolver: Ref, address: Ref) -> Outcome<Ref> {
+    if cx.raw_bytes(address.non_null()?) != HOST_ADDRESS {
         return Err(Trap::unsupported("looking up the name of a host"));
     }
-    Ok(vm.new_string(HOST_NAME))
+    Ok(cx.new_string(HOST_NAME))
 }
 
 pub fn register(natives: &mut Natives) {
@@ -46,9 +46,9 @@ pub fn register(natives: &mut Natives) {
     natives
         .class("java/lang/ProcessHandleImpl")
         .ignore("initNative", "()V")
-        .add("getCurrentPid0", "()J", |_: &mut Vm| Ok(PROCESS_ID))
+        .add("getCurrentPid0", "()J", |_: &mut Context| Ok(PROCESS_ID))
         // Zero is an unknown start time, and -1 a process that does not exist.
-        .add("isAlive0", "(J)J", |_: &mut Vm, id: i64| Ok(-i64::from(id != PROCESS_ID)));
+        .add("isAlive0", "(J)J", |_: &mut Context, id: i64| Ok(-i64::from(id != PROCESS_ID)));
 
     // Addresses are plain values, until one is looked up.
     for class in ["java/net/InetAddress", "java/net/Inet4Address", "java/net/Inet6Address"] {
@@ -56,12 +56,12 @@ pub fn register(natives: &mut Natives) {
     }
     natives
         .class("java/net/InetAddress")
-        .add("isIPv4Available", "()Z", |_: &mut Vm| Ok(true))
+        .add("isIPv4Available", "()Z", |_: &mut Context| Ok(true))
         .ignore("isIPv6Supported", "()Z");
     natives.class("java/net/InetAddressImplFactory").ignore("isIPv6Supported", ANY_DESCRIPTOR);
     let mut resolver = natives.class("java/net/Inet4AddressImpl");
     resolver
-        .add("getLocalHostName", ANY_DESCRIPTOR, |vm: &mut Vm| Ok(vm.new_string(HOST_NAME)))
+        .add("getLocalHostName", ANY_DESCRIPTOR, |cx: &mut Context| Ok(cx.new_string(HOST_NAME)))
         .add("lookupAllHostAddr", "(Ljava/lang/String;)[Ljava/net/InetAddress;", addresses_of)
         .add("getHostByAddr", ANY_DESCRIPTOR, name_of);
     refuse(&mut resolver, &[(&["isReachable0"], "probing a host")]);

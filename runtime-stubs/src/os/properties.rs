@@ -3,7 +3,7 @@
 use std::env;
 use std::path::Path;
 
-use jvm::{Environment, Launch, Natives, Outcome, Ref, Vm};
+use vm::{Context, Environment, Launch, Natives, Outcome, Ref};
 
 use super::environment::{locale_name, user_name_and_home};
 use super::launch::{directory, is_for_boot};
@@ -11,8 +11,8 @@ use super::launch::{directory, is_for_boot};
 const RAW: &str = "jdk/internal/util/SystemProps$Raw";
 
 /// Keys and values in turn. Of two with one key, the later counts.
-fn vm_properties(vm: &mut Vm) -> Outcome<Ref> {
-    let launch = vm.launch();
+fn vm_properties(cx: &mut Context) -> Outcome<Ref> {
+    let launch = cx.launch();
     let own = [
         ("java.home", &*text(launch.jdk.home())),
         ("java.library.path", "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"),
@@ -27,14 +27,14 @@ fn vm_properties(vm: &mut Vm) -> Outcome<Ref> {
         ("java.vm.info", "interpreted mode"),
         ("jdk.debug", "release"),
     ];
-    let given: Vec<_> = if vm.defers_launch() {
+    let given: Vec<_> = if cx.defers_launch() {
         launch.properties.iter().filter(|it| is_for_boot(&it.0)).cloned().collect()
     } else {
         [&of_command(launch)[..], &launch.properties].concat()
     };
     let given = given.iter().map(|(key, value)| (key.as_str(), value.as_str()));
-    let all = own.into_iter().chain(jdk_settings(vm.jdk_release()).iter().copied()).chain(given);
-    Ok(vm.new_strings(&all.flat_map(<[&str; 2]>::from).map(String::from).collect::<Vec<_>>()))
+    let all = own.into_iter().chain(jdk_settings(cx.jdk_release()).iter().copied()).chain(given);
+    Ok(cx.new_strings(&all.flat_map(<[&str; 2]>::from).map(String::from).collect::<Vec<_>>()))
 }
 
 /// What `java` would take from its command line, apart from `-D`.
@@ -90,21 +90,21 @@ pub(super) fn of_host(environment: &Environment) -> Vec<(&'static str, String)> 
 }
 
 /// Each release has its own positions, which the class holds in constants.
-fn platform_properties(vm: &mut Vm) -> Outcome<Ref> {
-    let raw = vm.jdk_class(RAW)?;
-    let length = vm.get_static(raw, "FIXED_LENGTH");
-    let array = vm.new_array(vm.jdk_class("java/lang/String")?, length)?;
-    let mut values = vec![("user_dir", directory(vm)?)];
+fn platform_properties(cx: &mut Context) -> Outcome<Ref> {
+    let raw = cx.jdk_class(RAW)?;
+    let length = cx.raw_get_static(raw, "FIXED_LENGTH");
+    let array = cx.new_array(cx.jdk_class("java/lang/String")?, length)?;
+    let mut values = vec![("user_dir", directory(cx)?)];
     values.extend(
-        of_host(&vm.launch().environment)
+        of_host(&cx.launch().environment)
             .into_iter()
-            .map(|(name, value)| (name, vm.new_string(&value))),
+            .map(|(name, value)| (name, cx.new_string(&value))),
     );
     for (name, value) in values {
         let constant = format!("_{name}_NDX");
         if raw.field_named(&constant).is_some() {
-            let position = vm.get_static::<i32>(raw, &constant);
-            vm.set_element(array, position as usize, value);
+            let position = cx.raw_get_static::<i32>(raw, &constant);
+            cx.raw_set_element(array, position as usize, value);
         }
     }
     Ok(array)

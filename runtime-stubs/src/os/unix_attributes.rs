@@ -1,6 +1,7 @@
 //! The system calls of `sun.nio.fs` that read and change a file's attributes.
 
-use jvm::{ANY_DESCRIPTOR, ClassNatives, Natives, Outcome, Ref, Trap, Vm};
+use execution::checking;
+use vm::{ANY_DESCRIPTOR, ClassNatives, Context, Natives, Outcome, Ref, Trap, Vm};
 
 use super::environment::{GROUPS, USERS, account, account_named};
 use super::files::{Attribute, Error, Links, Status, answer, calls};
@@ -15,36 +16,42 @@ const NANOS_PER_SECOND: i64 = 1_000_000_000;
 /// can say that the other times are stamps.
 const IS_STAMPED: &str = "st_birthtime_sec";
 
-fn stat(vm: &mut Vm, address: i64, attributes: Ref, links: Links) -> Outcome<()> {
-    let status = on_path(vm, address, |vm, path| calls::status(vm, path, links))?;
-    fill(vm, attributes, status);
+fn stat(cx: &mut Context, address: i64, attributes: Ref, links: Links) -> Outcome<()> {
+    let status = on_path(cx, address, |cx, path| calls::status(cx, path, links))?;
+    fill(cx, attributes, status);
     Ok(())
 }
 
-fn stat_in_folder(vm: &mut Vm, folder: i32, at: i64, flags: i32, attributes: Ref) -> Outcome<()> {
-    let path = path_from(vm, folder, at)?;
-    let status = calls::status(vm, &path, links_by(flags));
-    or_throw(vm, status).map(|status| fill(vm, attributes, status))
+fn stat_in_folder(
+    cx: &mut Context,
+    folder: i32,
+    at: i64,
+    flags: i32,
+    attributes: Ref,
+) -> Outcome<()> {
+    let path = path_from(cx, folder, at)?;
+    let status = calls::status(cx, &path, links_by(flags));
+    or_throw(cx, status).map(|status| fill(cx, attributes, status))
 }
 
 fn links_by(flags: i32) -> Links {
     if flags & system::AT_SYMLINK_NOFOLLOW == 0 { Links::Follow } else { Links::Keep }
 }
 
-fn stat_or_errno(vm: &mut Vm, address: i64, attributes: Ref) -> Outcome<i32> {
-    let status = answer(calls::status(vm, &path_at(vm, address)?, Links::Follow))?;
-    Ok(status.map(|status| fill(vm, attributes, status)).err().unwrap_or(0))
+fn stat_or_errno(cx: &mut Context, address: i64, attributes: Ref) -> Outcome<i32> {
+    let status = answer(calls::status(cx, &path_at(cx, address)?, Links::Follow))?;
+    Ok(status.map(|status| fill(cx, attributes, status)).err().unwrap_or(0))
 }
 
-fn mode_or_zero(vm: &mut Vm, address: i64) -> Outcome<i32> {
-    let status = answer(calls::status(vm, &path_at(vm, address)?, Links::Follow))?;
+fn mode_or_zero(cx: &mut Context, address: i64) -> Outcome<i32> {
+    let status = answer(calls::status(cx, &path_at(cx, address)?, Links::Follow))?;
     Ok(status.map_or(0, |it| it.mode as i32))
 }
 
-fn stat_open_file(vm: &mut Vm, descriptor: i32, attributes: Ref) -> Outcome<()> {
-    let status = on_file(vm, descriptor, |vm, file| Ok(file.status(vm)))?;
+fn stat_open_file(cx: &mut Context, descriptor: i32, attributes: Ref) -> Outcome<()> {
+    let status = on_file(cx, descriptor, |cx, file| Ok(file.status(cx)))?;
     let status = status.ok_or_else(|| Trap::unsupported("the attributes of a standard stream"))?;
-    fill(vm, attributes, status);
+    fill(cx, attributes, status);
     Ok(())
 }
 
@@ -55,7 +62,7 @@ fn fill(vm: &mut Vm, attributes: Ref, file: Status) {
         ("st_uid", file.user),
         ("st_gid", file.group),
     ] {
-        vm.set(attributes, name, value as i32);
+        vm.raw_set(attributes, name, value as i32);
     }
     for (name, value) in [
         ("st_ino", file.number),
@@ -63,31 +70,31 @@ fn fill(vm: &mut Vm, attributes: Ref, file: Status) {
         ("st_size", file.size),
         (IS_STAMPED, file.is_stamped.into()),
     ] {
-        vm.set(attributes, name, value);
+        vm.raw_set(attributes, name, value);
     }
     for (seconds, nanos, time) in [
         ("st_mtime_sec", "st_mtime_nsec", file.modified),
         ("st_ctime_sec", "st_ctime_nsec", file.modified),
         ("st_atime_sec", "st_atime_nsec", file.accessed),
     ] {
-        vm.set(attributes, seconds, time.div_euclid(NANOS_PER_SECOND));
-        vm.set(attributes, nanos, time.rem_euclid(NANOS_PER_SECOND));
+        vm.raw_set(attributes, seconds, time.div_euclid(NANOS_PER_SECOND));
+        vm.raw_set(attributes, nanos, time.rem_euclid(NANOS_PER_SECOND));
     }
 }
 
-fn read_time(vm: &mut Vm, attributes: Ref) -> Outcome<()> {
-    if vm.get::<i64>(attributes, IS_STAMPED) != 0 {
-        vm.read_time_stamps()?;
+fn read_time(cx: &mut Context, attributes: Ref) -> Outcome<()> {
+    if cx.raw_get::<i64>(attributes, IS_STAMPED) != 0 {
+        checking(cx).read_time_stamps()?;
     }
     Err(Trap::original())
 }
 
-fn change(vm: &mut Vm, address: i64, links: Links, attribute: Attribute) -> Outcome<()> {
-    on_path(vm, address, |vm, path| calls::change(vm, path, links, attribute))
+fn change(cx: &mut Context, address: i64, links: Links, attribute: Attribute) -> Outcome<()> {
+    on_path(cx, address, |cx, path| calls::change(cx, path, links, attribute))
 }
 
-fn change_open_file(vm: &mut Vm, descriptor: i32, attribute: Attribute) -> Outcome<()> {
-    on_file(vm, descriptor, |vm, file| file.named()?.change(vm, attribute))
+fn change_open_file(cx: &mut Context, descriptor: i32, attribute: Attribute) -> Outcome<()> {
+    on_file(cx, descriptor, |cx, file| file.named()?.change(cx, attribute))
 }
 
 fn permissions(mode: i32) -> Attribute {
@@ -102,14 +109,14 @@ fn times(accessed: i64, modified: i64, unit: i64) -> Attribute {
 
 /// The JDK calls `utimensat` only relative to the working directory.
 fn set_times_at(
-    vm: &mut Vm,
+    cx: &mut Context,
     _: i32,
     at: i64,
     accessed: i64,
     modified: i64,
     flags: i32,
 ) -> Outcome<()> {
-    change(vm, at, links_by(flags), times(accessed, modified, 1))
+    change(cx, at, links_by(flags), times(accessed, modified, 1))
 }
 
 fn register_changes(natives: &mut ClassNatives) {
@@ -117,27 +124,35 @@ fn register_changes(natives: &mut ClassNatives) {
         [("chown0", "utimes0", Links::Follow), ("lchown0", "lutimes0", Links::Keep)]
     {
         natives
-            .add(owner, "(JII)V", move |vm: &mut Vm, address: i64, user: i32, group: i32| {
-                change(vm, address, links, Attribute::Owner { user, group })
+            .add(owner, "(JII)V", move |cx: &mut Context, address: i64, user: i32, group: i32| {
+                change(cx, address, links, Attribute::Owner { user, group })
             })
-            .add(time, "(JJJ)V", move |vm: &mut Vm, address: i64, accessed: i64, modified: i64| {
-                change(vm, address, links, times(accessed, modified, 1000))
-            });
+            .add(
+                time,
+                "(JJJ)V",
+                move |cx: &mut Context, address: i64, accessed: i64, modified: i64| {
+                    change(cx, address, links, times(accessed, modified, 1000))
+                },
+            );
     }
     natives
         .add("utimensat0", "(IJJJI)V", set_times_at)
-        .add("chmod0", "(JI)V", |vm: &mut Vm, address: i64, mode: i32| {
-            change(vm, address, Links::Follow, permissions(mode))
+        .add("chmod0", "(JI)V", |cx: &mut Context, address: i64, mode: i32| {
+            change(cx, address, Links::Follow, permissions(mode))
         })
-        .add("fchmod", "(II)V", |vm: &mut Vm, descriptor: i32, mode: i32| {
-            change_open_file(vm, descriptor, permissions(mode))
+        .add("fchmod", "(II)V", |cx: &mut Context, descriptor: i32, mode: i32| {
+            change_open_file(cx, descriptor, permissions(mode))
         })
-        .add("fchown", "(III)V", |vm: &mut Vm, descriptor: i32, user: i32, group: i32| {
-            change_open_file(vm, descriptor, Attribute::Owner { user, group })
+        .add("fchown", "(III)V", |cx: &mut Context, descriptor: i32, user: i32, group: i32| {
+            change_open_file(cx, descriptor, Attribute::Owner { user, group })
         })
-        .add("futimens", "(IJJ)V", |vm: &mut Vm, descriptor: i32, accessed: i64, modified: i64| {
-            change_open_file(vm, descriptor, times(accessed, modified, 1))
-        });
+        .add(
+            "futimens",
+            "(IJJ)V",
+            |cx: &mut Context, descriptor: i32, accessed: i64, modified: i64| {
+                change_open_file(cx, descriptor, times(accessed, modified, 1))
+            },
+        );
 }
 
 /// For a number that is not listed the JDK takes its digits, and for such a name it expects -1.
@@ -146,13 +161,13 @@ fn register_accounts(natives: &mut ClassNatives) {
         [(USERS, "getpwuid", "getpwnam0"), (GROUPS, "getgrgid", "getgrnam0")]
     {
         natives
-            .add(by_id, "(I)[B", move |vm: &mut Vm, id: i32| {
+            .add(by_id, "(I)[B", move |cx: &mut Context, id: i32| {
                 let entry =
-                    or_throw(vm, account(list, id as u32).ok_or(Error::Refused(system::ENOENT)))?;
-                Ok(vm.new_byte_array(entry[0].as_bytes()))
+                    or_throw(cx, account(list, id as u32).ok_or(Error::Refused(system::ENOENT)))?;
+                Ok(cx.new_byte_array(entry[0].as_bytes()))
             })
-            .add(by_name, "(J)I", move |vm: &mut Vm, name: i64| {
-                let id = account_named(list, &String::from_utf8_lossy(&c_string(vm, name)?));
+            .add(by_name, "(J)I", move |cx: &mut Context, name: i64| {
+                let id = account_named(list, &String::from_utf8_lossy(&c_string(cx, name)?));
                 Ok(id.map_or(-1, |id| id as i32))
             });
     }
@@ -165,8 +180,8 @@ pub fn register(natives: &mut Natives) {
     let mut natives = natives.class(DISPATCHER);
     for (name, links) in [("stat0", Links::Follow), ("lstat0", Links::Keep)] {
         let descriptor = "(JLsun/nio/fs/UnixFileAttributes;)V";
-        natives.add(name, descriptor, move |vm: &mut Vm, address: i64, attributes: Ref| {
-            stat(vm, address, attributes, links)
+        natives.add(name, descriptor, move |cx: &mut Context, address: i64, attributes: Ref| {
+            stat(cx, address, attributes, links)
         });
     }
     natives
@@ -176,8 +191,8 @@ pub fn register(natives: &mut Natives) {
         .add("fstat", ANY_DESCRIPTOR, stat_open_file)
         // No file has extended attributes, in which Linux keeps those of DOS too.
         .ignore("flistxattr", ANY_DESCRIPTOR)
-        .add("fgetxattr0", ANY_DESCRIPTOR, |vm: &mut Vm| {
-            or_throw::<i32>(vm, Err(Error::Refused(system::ENODATA)))
+        .add("fgetxattr0", ANY_DESCRIPTOR, |cx: &mut Context| {
+            or_throw::<i32>(cx, Err(Error::Refused(system::ENODATA)))
         });
     register_changes(&mut natives);
     register_accounts(&mut natives);

@@ -4,7 +4,7 @@
 //! JDK's does something visible. It takes in all of the JDK that it calls, unless a rule says
 //! otherwise.
 
-use jvm::{Native, Natives, Trap};
+use vm::{Native, Natives, Trap};
 
 use super::methods::Methods;
 use super::{Condition, Model};
@@ -49,11 +49,11 @@ impl Rule {
 
     fn native(&self, model: &'static Model) -> Native {
         match *self {
-            Self::Atomic(_) => Box::new(|vm, _| Err(model.original(vm))),
-            Self::AtomicIf(_, condition, _) => Box::new(move |vm, arguments| {
-                Err(if condition(vm, arguments) { model.original(vm) } else { Trap::original() })
+            Self::Atomic(_) => Box::new(|cx, _| Err(model.original(cx))),
+            Self::AtomicIf(_, condition, _) => Box::new(move |cx, arguments| {
+                Err(if condition(cx, arguments) { model.original(cx) } else { Trap::original() })
             }),
-            Self::OwnRegion(_) => Box::new(|vm, _| Err(original_apart(model.holds(vm)))),
+            Self::OwnRegion(_) => Box::new(|cx, _| Err(original_apart(model.holds(cx)))),
             Self::NeverAtomic(_) => Box::new(|_, _| Err(original_apart(false))),
             Self::AfterSwitch(_) => after_switch(|_, _| true),
             Self::AfterSwitchIf(_, condition, _) => after_switch(condition),
@@ -64,14 +64,14 @@ impl Rule {
 
 /// Runs the method's real code outside its caller's region, and as one of its own if `is_atomic`.
 pub fn original_apart(is_atomic: bool) -> Trap {
-    let apart = Trap::original().apart_from_step();
-    if is_atomic { apart.as_one_step() } else { apart }
+    let apart = Trap::original().outside_region();
+    if is_atomic { apart.atomically() } else { apart }
 }
 
 fn after_switch(condition: Condition) -> Native {
-    Box::new(move |vm, arguments| {
-        if condition(vm, arguments) {
-            vm.end_step();
+    Box::new(move |cx, arguments| {
+        if condition(cx, arguments) {
+            cx.end_region();
         }
         Err(Trap::original())
     })

@@ -1,6 +1,6 @@
 //! What a program can do that a model does not allow for.
 
-use jvm::Natives;
+use vm::Natives;
 
 use super::methods::Methods;
 use super::{Condition, Model};
@@ -34,14 +34,14 @@ impl Invalidation {
     pub(super) fn add(&self, model: &'static Model, natives: &mut Natives) {
         let (methods, condition): (Methods, Condition) = match *self {
             Self::Call(methods) => (methods, |_, _| true),
-            Self::Observer(methods) => (methods, |vm, _| !vm.is_in_step()),
+            Self::Observer(methods) => (methods, |cx, _| !cx.is_in_region()),
             Self::CallIf(methods, condition, _) => (methods, condition),
             Self::Overlap(..) | Self::Event(_) => return,
         };
         let mut class = natives.class(methods.class);
         for (name, descriptor) in methods.signatures() {
-            class.guard(name, descriptor, move |vm, arguments| {
-                if condition(vm, arguments) { model.invalidate(vm) } else { Ok(()) }
+            class.guard(name, descriptor, move |cx, arguments| {
+                if condition(cx, arguments) { model.invalidate(cx) } else { Ok(()) }
             });
         }
     }

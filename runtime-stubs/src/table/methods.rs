@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use classfile::ClassFile;
-use jvm::ANY_DESCRIPTOR;
+use vm::ANY_DESCRIPTOR;
 
 /// Some methods of one class. Those of a role may also be of many classes.
 #[derive(Clone, Copy, Debug)]

@@ -11,16 +11,16 @@ pub mod methods;
 pub mod roles;
 pub mod waits;
 
-use jvm::{ClassRef, FieldRef, Natives, Outcome, Ref, Role, Shortcut, Trap, Value, Vm};
-
 use atomicity::Rule;
+use execution::{Assumption, checking};
 use invalidation::Invalidation;
 use methods::Methods;
-use waits::WaitDescription;
+use vm::{ClassRef, Context, FieldRef, Natives, Outcome, Ref, Role, Trap, Value, Vm};
+use waits::WaitEntry;
 
 /// One entry of the table. Natives take and invalidate an assumption only through its entry.
 pub struct Model {
-    assumption: Shortcut,
+    assumption: Assumption,
     /// The assumption, in a sentence.
     pub(crate) statement: &'static str,
     pub(crate) rules: &'static [Rule],
@@ -29,7 +29,7 @@ pub struct Model {
     pub(crate) proof: Option<&'static str>,
     /// The callers that the model tells apart from others.
     pub(crate) roles: &'static [(Role, Methods)],
-    pub(crate) waits: &'static [WaitDescription],
+    pub(crate) waits: &'static [WaitEntry],
     pub(crate) under_test: UnderTest,
     invalidator: Option<Invalidator>,
 }
@@ -43,19 +43,24 @@ pub enum UnderTest {
 }
 
 /// A test of a call, given its raw arguments.
-pub type Condition = fn(&mut Vm, &[u64]) -> bool;
+pub type Condition = fn(&mut Context, &[u64]) -> bool;
 
-type Invalidator = fn(&mut Vm) -> Outcome<()>;
+type Invalidator = fn(&mut Context) -> Outcome<()>;
 
 /// An entry is written as a chain of these.
 impl Model {
     /// Traces store the name, so it never changes.
     pub(crate) const fn new(name: &'static str, statement: &'static str) -> Self {
-        Self::of_checker(Shortcut::reduction(name), statement)
+        Self::of_checker(Assumption::reduction(name), statement)
+    }
+
+    /// One that merges no interleavings, and so is made even with the reduction off.
+    pub(crate) const fn always(name: &'static str, statement: &'static str) -> Self {
+        Self::of_checker(Assumption::always(name), statement)
     }
 
     /// An entry for an assumption that the checker defines.
-    pub(crate) const fn of_checker(assumption: Shortcut, statement: &'static str) -> Self {
+    pub(crate) const fn of_checker(assumption: Assumption, statement: &'static str) -> Self {
         Self {
             assumption,
             statement,
@@ -90,7 +95,7 @@ impl Model {
         Self { roles, ..self }
     }
 
-    pub(crate) const fn waits(self, waits: &'static [WaitDescription]) -> Self {
+    pub(crate) const fn waits(self, waits: &'static [WaitEntry]) -> Self {
         Self { waits, ..self }
     }
 
@@ -100,6 +105,10 @@ impl Model {
 }
 
 impl Model {
+    pub(crate) fn assumption(&self) -> Assumption {
+        self.assumption
+    }
+
     pub fn name(&self) -> &'static str {
         self.assumption.name()
     }
@@ -110,42 +119,42 @@ impl Model {
     }
 
     /// Whether the search takes the assumption. Outside a search, none is taken.
-    pub(crate) fn holds(&self, vm: &mut Vm) -> bool {
-        vm.assumes(self.assumption)
+    pub(crate) fn holds(&self, cx: &mut Context) -> bool {
+        checking(cx).assumes(self.assumption)
     }
 
     /// The same for an operation that must not overlap a write of `field`, which the search checks.
     pub(crate) fn holds_unless_overlapped(
         &self,
-        vm: &mut Vm,
+        cx: &mut Context,
         object: Ref,
         field: FieldRef,
     ) -> Outcome<bool> {
-        vm.assumes_unless_overlapped(self.assumption, object, field)
+        checking(cx).assumes_unless_overlapped(self.assumption, object, field)
     }
 
     /// Runs the method's real code, atomically if the assumption holds.
-    pub(crate) fn original(&self, vm: &mut Vm) -> Trap {
-        if self.holds(vm) { Trap::original().as_one_step() } else { Trap::original() }
+    pub(crate) fn original(&self, cx: &mut Context) -> Trap {
+        if self.holds(cx) { Trap::original().atomically() } else { Trap::original() }
     }
 
     /// For an [`Invalidation::Event`] that a native has come upon.
-    pub(crate) fn report_event(&self, vm: &mut Vm) -> Outcome<()> {
+    pub(crate) fn report_event(&self, cx: &mut Context) -> Outcome<()> {
         self.assert_has_event();
-        self.invalidate(vm)
+        self.invalidate(cx)
     }
 
     /// Makes it an [`Invalidation::Event`] that the program locks an object which the boot made.
     pub(crate) fn watch_lock(&self, vm: &mut Vm, object: Ref) {
         self.assert_has_event();
-        vm.revoke_on_lock(object, self.assumption);
+        vm.label(object, self.name());
     }
 
     /// Invalidates the model if it would hide the code of a class whose linearizability is checked.
-    pub(crate) fn drop_for_test(&self, vm: &mut Vm, tested: ClassRef) -> Outcome<()> {
+    pub(crate) fn drop_for_test(&self, cx: &mut Context, tested: ClassRef) -> Outcome<()> {
         match self.under_test {
-            UnderTest::Dropped => self.invalidate(vm),
-            UnderTest::DroppedFor(class) if tested.extends(class) => self.invalidate(vm),
+            UnderTest::Dropped => self.invalidate(cx),
+            UnderTest::DroppedFor(class) if tested.extends(class) => self.invalidate(cx),
             _ => Ok(()),
         }
     }
@@ -161,10 +170,10 @@ impl Model {
 
     /// If the assumption was taken, the search starts over without it, and this does not return
     /// `Ok`.
-    fn invalidate(&self, vm: &mut Vm) -> Outcome<()> {
+    fn invalidate(&self, cx: &mut Context) -> Outcome<()> {
         match self.invalidator {
-            Some(invalidator) => invalidator(vm),
-            None => vm.revoke(self.assumption),
+            Some(invalidator) => invalidator(cx),
+            None => checking(cx).invalidate(self.assumption),
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a native may know of its callers. The table says which methods have each role.
 
-use jvm::{Role, Vm};
+use vm::{Role, Vm};
 
 /// The loop in which a pool's worker takes tasks.
 pub const WORKER_LOOP: Role = Role(0);
@@ -52,6 +52,14 @@ pub const EXPLAINS_TIMEOUT: Role = Role(22);
 pub const MOCK_GENERATOR: Role = Role(23);
 /// It keeps the proxy classes that it has made.
 pub const PROXY_CACHE: Role = Role(24);
+/// It compares what it reads of the clock only with what its own thread reads during the same wait.
+pub const TIMES_OWN_WAIT: Role = Role(25);
+/// It waits until a time that the program has given.
+pub const AWAITS_DATE: Role = Role(26);
+/// An interrupt ends its wait for a synchronizer.
+pub const INTERRUPTIBLE: Role = Role(27);
+/// It waits for the readers of a read-write lock as well.
+pub const WRITER: Role = Role(28);
 
 /// Whether the method that has called the running native has a role.
 pub fn is_called_by(vm: &Vm, role: Role) -> bool {

@@ -1,6 +1,6 @@
 //! How a report describes a thread that waits in a modelled class.
 
-pub struct WaitDescription {
+pub struct WaitEntry {
     pub place: WaitPlace,
     /// What the user knows the object as.
     pub kind: &'static str,
@@ -17,12 +17,8 @@ pub enum WaitPlace {
     Operation(&'static str, &'static str),
 }
 
-pub const fn parked_on(
-    class: &'static str,
-    kind: &'static str,
-    phrase: &'static str,
-) -> WaitDescription {
-    WaitDescription { place: WaitPlace::Object(class), kind, phrase }
+pub const fn parked_on(class: &'static str, kind: &'static str, phrase: &'static str) -> WaitEntry {
+    WaitEntry { place: WaitPlace::Object(class), kind, phrase }
 }
 
 pub const fn inside(
@@ -30,6 +26,6 @@ pub const fn inside(
     method: &'static str,
     kind: &'static str,
     phrase: &'static str,
-) -> WaitDescription {
-    WaitDescription { place: WaitPlace::Operation(class, method), kind, phrase }
+) -> WaitEntry {
+    WaitEntry { place: WaitPlace::Operation(class, method), kind, phrase }
 }

@@ -1,14 +1,17 @@
 //! How reports speak of the JDK's classes.
 
-mod races;
+mod collections;
+mod views;
 
 use classfile::MemberRef;
 use classfile::descriptor::BasicType;
-use jvm::{ClassRef, MethodRef, Receiving, Ref, StarvedPool, Value, Vm, Vocabulary, Wait};
+use explain::{Receiving, StarvedPool, Vocabulary, WaitDescription};
+use vm::{ClassRef, FieldRef, MethodRef, Ref, Value, Vm};
 
 use crate::catalog::MODELS;
-use crate::table::waits::{WaitDescription, WaitPlace};
-use races::{is_harmless, is_not_thread_safe};
+use crate::integrations::junit;
+use crate::models::ownership;
+use crate::table::waits::{WaitEntry, WaitPlace};
 
 pub const VOCABULARY: Vocabulary = Vocabulary {
     parts,
@@ -16,9 +19,16 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
     wait,
     starved_pool,
     is_incidental,
-    is_mutator,
-    is_harmless,
-    is_not_thread_safe,
+    is_open_ended: |callee| {
+        matches!(callee.name, "wait" | "park") || callee.class.ends_with("/Condition")
+    },
+    owner: ownership::owner,
+    holds: ownership::holds,
+    lock_taken_by: ownership::lock_taken_by,
+    names_waits: |class| class.name.starts_with(CONCURRENT),
+    is_transparent: views::is_transparent,
+    show: views::show,
+    is_declared_in: junit::is_declared_in,
 };
 
 const CONCURRENT: &str = "java/util/concurrent/";
@@ -59,7 +69,7 @@ const LISTS: [(&str, &str); 6] = [
 fn parts(vm: &Vm, object: Ref) -> Vec<(Ref, &'static str)> {
     let fields = vm.class_of(object).lineage().filter(|it| it.is_system).flat_map(|it| it.fields());
     let references = fields.filter(|it| !it.is_static() && it.basic_type == BasicType::Reference);
-    let part = |field: jvm::FieldRef| {
+    let part = |field: FieldRef| {
         let suffix = match (field.class.name, field.name) {
             list if LISTS.contains(&list) => "",
             ("java/util/ImmutableCollections$List12", "e0") => "[0]",
@@ -68,17 +78,17 @@ fn parts(vm: &Vm, object: Ref) -> Vec<(Ref, &'static str)> {
                 PARTS.iter().find(|it| it.0 == name && class.starts_with(CONCURRENT))?.1
             }
         };
-        Some((Ref::from_register(vm.read_field(object, field)), suffix))
+        Some((Ref::from_register(vm.raw_read(object, field)), suffix))
     };
     references.filter_map(part).collect()
 }
 
-fn descriptions() -> impl Iterator<Item = &'static WaitDescription> {
+fn descriptions() -> impl Iterator<Item = &'static WaitEntry> {
     MODELS.iter().flat_map(|model| model.waits)
 }
 
 /// The wait of a thread that is parked on an object of this class.
-fn synchronizer(class: ClassRef) -> Option<&'static WaitDescription> {
+fn synchronizer(class: ClassRef) -> Option<&'static WaitEntry> {
     class.lineage().find_map(|class| {
         let name = class.name.strip_prefix(CONCURRENT)?;
         descriptions()
@@ -87,7 +97,7 @@ fn synchronizer(class: ClassRef) -> Option<&'static WaitDescription> {
 }
 
 /// The wait of a thread that is in this method. The description that says most of the class wins.
-fn operation(method: MethodRef) -> Option<&'static WaitDescription> {
+fn operation(method: MethodRef) -> Option<&'static WaitEntry> {
     let fitting = descriptions().filter_map(|description| {
         let WaitPlace::Operation(class, name) = description.place else { return None };
         let fits = method.class.name.ends_with(class) && method.name.starts_with(name);
@@ -100,24 +110,28 @@ fn kind(class: ClassRef) -> Option<&'static str> {
     synchronizer(class).map(|it| it.kind)
 }
 
-fn wait(vm: &Vm, frames: &[Receiving], blocker: Ref) -> Option<Wait> {
+fn wait(vm: &Vm, frames: &[Receiving], blocker: Ref) -> Option<WaitDescription> {
     let library = frames.iter().take_while(|(method, _)| method.class.is_system);
     let concurrent = library.filter(|(method, _)| method.class.name.starts_with(CONCURRENT));
     let operations = concurrent.filter_map(|&(method, _)| Some((method.class, operation(method)?)));
     // The outermost on the stack wins.
-    if let Some((class, &WaitDescription { kind, phrase, .. })) = operations.last() {
+    if let Some((class, &WaitEntry { kind, phrase, .. })) = operations.last() {
         let receiver = frames.iter().rev().filter(|it| it.0.class == class).find_map(|it| it.1);
-        return Some(Wait { phrase, kind, subject: receiver.unwrap_or(blocker) });
+        return Some(WaitDescription { phrase, kind, subject: receiver.unwrap_or(blocker) });
     }
     let subject = match Some(blocker).filter(|it| !it.is_null()).map(|it| vm.class_of(it).name)? {
         "java/util/TaskQueue" => {
             let phrase = "is the idle thread of {} that has not been cancelled";
-            return Some(Wait { phrase, kind: "Timer", subject: Ref::NULL });
+            return Some(WaitDescription { phrase, kind: "Timer", subject: Ref::NULL });
         }
-        "java/util/concurrent/Phaser$QNode" => vm.get(blocker, "phaser"),
+        "java/util/concurrent/Phaser$QNode" => vm.raw_get(blocker, "phaser"),
         _ => blocker,
     };
-    synchronizer(vm.class_of(subject)).map(|it| Wait { phrase: it.phrase, kind: it.kind, subject })
+    synchronizer(vm.class_of(subject)).map(|it| WaitDescription {
+        phrase: it.phrase,
+        kind: it.kind,
+        subject,
+    })
 }
 
 fn starved_pool(vm: &Vm, stacks: &[Vec<Receiving>]) -> Option<StarvedPool> {
@@ -131,8 +145,8 @@ fn starved_pool(vm: &Vm, stacks: &[Vec<Receiving>]) -> Option<StarvedPool> {
     let busy: Vec<Ref> = stacks.iter().filter_map(busy_in).collect();
     busy.iter().find_map(|&pool| {
         let workers = busy.iter().filter(|&&other| other == pool).count();
-        let all = size(vm, vm.get(vm.get(pool, "workers"), "map"))?;
-        let queued = size(vm, vm.get(pool, "workQueue"))?;
+        let all = size(vm, vm.raw_get(vm.raw_get(pool, "workers"), "map"))?;
+        let queued = size(vm, vm.raw_get(pool, "workQueue"))?;
         (workers == all && queued > 0).then_some(StarvedPool { pool, workers, queued })
     })
 }
@@ -142,10 +156,12 @@ fn size(vm: &Vm, collection: Ref) -> Option<usize> {
     let fields =
         vm.class_of(collection).lineage().filter(|it| it.is_system).flat_map(|it| it.fields());
     let counter = { fields }.find(|it| !it.is_static() && matches!(it.name, "size" | "count"))?;
-    let bits = vm.read_field(collection, counter);
+    let bits = vm.raw_read(collection, counter);
     let size: i32 = match counter.descriptor {
         "I" => i32::from_register(bits),
-        "Ljava/util/concurrent/atomic/AtomicInteger;" => vm.get(Ref::from_register(bits), "value"),
+        "Ljava/util/concurrent/atomic/AtomicInteger;" => {
+            vm.raw_get(Ref::from_register(bits), "value")
+        }
         _ => return None,
     };
     size.try_into().ok()
@@ -173,13 +189,4 @@ fn is_incidental(callee: MemberRef) -> bool {
         "hashCode",
     ];
     CLASSES.contains(&callee.class) || METHODS.contains(&callee.name)
-}
-
-fn is_mutator(name: &str) -> bool {
-    const VERBS: &str = "accumulate acquire add append arraycopy clear compareAnd complete compute \
-        countDown decrement delete drain fill getAnd increment insert interrupt lazySet merge next \
-        offer poll pop push put release remove replace reset retain set shuffle sort take update \
-        weakCompareAnd write";
-    let mut rests = VERBS.split(' ').filter_map(|verb| name.strip_prefix(verb));
-    rests.any(|rest| !rest.starts_with(char::is_lowercase))
 }

@@ -1,48 +1,65 @@
 //! `heddle.Scenarios` and `heddle.History`.
 
-use jvm::{ANY_DESCRIPTOR, FailingHistory, Natives, Outcome, Ref, Trap, Vm};
+use execution::{FailingHistory, checking};
+use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Trap};
 
 use crate::catalog::insist_on_real_code;
 
-fn begin_check(vm: &mut Vm, object: Ref) -> Outcome<i32> {
-    vm.end_prefix()?;
-    insist_on_real_code(vm, vm.class_of(object))?;
+fn begin_check(cx: &mut Context, object: Ref) -> Outcome<i32> {
+    checking(cx).end_prefix()?;
+    insist_on_real_code(cx, cx.class_of(object))?;
     Err(Trap::original().unobserved())
 }
 
-fn begin_call(vm: &mut Vm, _history: Ref, name: Ref) -> Outcome<()> {
-    vm.announce_call()?;
-    vm.narrate(|vm| format!("calls {}", vm.text(name)));
+/// An earlier check than that in focus is passed by its scenario without calls.
+fn focus_on_size(cx: &mut Context, check: i32, size: i32) -> Outcome<()> {
+    checking(cx).end_if(|focus| size != if check == focus.check { focus.size } else { 0 })
+}
+
+fn focus_on_scenario(cx: &mut Context, scenario: i32) -> Outcome<()> {
+    checking(cx).end_if(|focus| focus.wanted.as_ref().is_some_and(|it| it.scenario != scenario))
+}
+
+fn end_check(cx: &mut Context, check: i32) -> Outcome<()> {
+    checking(cx).end_if(|focus| check == focus.check)
+}
+
+fn begin_call(cx: &mut Context, _history: Ref, name: Ref) -> Outcome<()> {
+    checking(cx).announce_call()?;
+    cx.narrate(|vm| format!("calls {}", vm.text(name)));
     Err(Trap::original().unobserved())
 }
 
-fn end_call(vm: &mut Vm, _history: Ref, name: Ref) -> Outcome<()> {
-    vm.announce_return()?;
-    vm.narrate(|vm| format!("returns from {}", vm.text(name)));
+fn end_call(cx: &mut Context, _history: Ref, name: Ref) -> Outcome<()> {
+    checking(cx).announce_return()?;
+    cx.narrate(|vm| format!("returns from {}", vm.text(name)));
     Err(Trap::original().unobserved())
 }
 
 fn failure(
-    vm: &mut Vm,
+    cx: &mut Context,
     check: i32,
     size: i32,
     scenario: i32,
     overlaps: i32,
     text: Ref,
 ) -> Outcome<Ref> {
-    let history = FailingHistory { check, size, overlaps, text: vm.text(text), scenario };
-    let message = vm.note_failing_history(history)?;
-    Ok(vm.new_string(&message))
+    let history = FailingHistory { check, size, overlaps, text: cx.text(text), scenario };
+    let message = match checking(cx).note_failing_history(&history)? {
+        true => history.text,
+        false => format!("check {check} is not linearizable"),
+    };
+    Ok(cx.new_string(&message))
 }
 
 pub fn register(natives: &mut Natives) {
     natives
         .class("heddle/Scenarios")
         .add("begin", ANY_DESCRIPTOR, begin_check)
-        .add("focusOnSize", "(II)V", Vm::focus_on_size)
-        .add("focusOnScenario", "(I)V", Vm::focus_on_scenario)
+        .add("focusOnSize", "(II)V", focus_on_size)
+        .add("focusOnScenario", "(I)V", focus_on_scenario)
         .add("failure", ANY_DESCRIPTOR, failure)
-        .add("end", "(I)V", Vm::end_linearizability_check);
+        .add("end", "(I)V", end_check);
     let mut history = natives.class("heddle/History");
     history.add("begin", ANY_DESCRIPTOR, begin_call).add("end", ANY_DESCRIPTOR, end_call);
 }

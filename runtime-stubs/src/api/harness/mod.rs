@@ -3,14 +3,15 @@
 mod linearizability;
 mod state_machine;
 
-use jvm::{Natives, Vm};
+use execution::{checking, rules};
+use vm::{Context, Natives};
 
 pub fn register(natives: &mut Natives) {
     natives
         .class("heddle/Harness")
-        .add("isSearched", "()Z", |vm: &mut Vm| Ok(!vm.has_one_schedule()))
-        .add("commit", "()V", Vm::commit_turn)
-        .add("pause", "()V", Vm::pause_if_committed);
+        .add("isSearched", "()Z", |cx: &mut Context| Ok(!rules(cx).has_one_schedule()))
+        .add("commit", "()V", |cx: &mut Context| checking(cx).commit())
+        .add("pause", "()V", |cx: &mut Context| checking(cx).pause_if_committed());
     linearizability::register(natives);
     state_machine::register(natives);
 }

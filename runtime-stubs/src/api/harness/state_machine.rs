@@ -1,16 +1,18 @@
 //! `heddle.StateMachine` and `heddle.Drive`.
 
+use std::sync::Arc;
+
 use classfile::access::PRIVATE;
-use jvm::report::{Chart, ChartState, ChartStep, ChartTransition};
-use jvm::{ANY_DESCRIPTOR, MethodRef, Natives, Outcome, Ref, Vm};
+use execution::{Chart, ChartState, ChartStep, ChartTransition, checking, rules};
+use vm::{ANY_DESCRIPTOR, Context, MethodRef, Natives, Outcome, Ref};
 
 use crate::jdk::reflect::nesting;
 
 /// The outermost, since an inner one may give only a part of the declaration.
-fn declaring_method(vm: &mut Vm) -> Outcome<Ref> {
-    let method = vm.frames().map(|place| place.method).filter(|&it| can_be_called(it)).last();
+fn declaring_method(cx: &mut Context) -> Outcome<Ref> {
+    let method = cx.frames().map(|place| place.method).filter(|&it| can_be_called(it)).last();
     let name = method.map(|it| format!("{}#{}", it.class.java_name(), it.name));
-    Ok(name.map_or(Ref::NULL, |name| vm.new_string(&name)))
+    Ok(name.map_or(Ref::NULL, |name| cx.new_string(&name)))
 }
 
 /// By a test in the same package.
@@ -22,36 +24,42 @@ fn can_be_called(method: MethodRef) -> bool {
         && nesting::is_nameable(method.class)
 }
 
-fn declare(vm: &mut Vm, chart: Ref, states: Ref, events: Ref, transitions: Ref) -> Outcome<i32> {
-    let number = |state: Ref| vm.get::<i32>(state, "number") as usize;
-    let states = vm.elements::<Ref>(states).into_iter().map(|state| ChartState {
-        name: vm.text(vm.get(state, "name")),
-        parent: present(vm.get(state, "parent")).map(number),
-        is_concurrent: vm.get(state, "isConcurrent"),
+fn declare(
+    cx: &mut Context,
+    chart: Ref,
+    states: Ref,
+    events: Ref,
+    transitions: Ref,
+) -> Outcome<i32> {
+    let number = |state: Ref| cx.raw_get::<i32>(state, "number") as usize;
+    let states = cx.raw_elements::<Ref>(states).into_iter().map(|state| ChartState {
+        name: cx.text(cx.raw_get(state, "name")),
+        parent: present(cx.raw_get(state, "parent")).map(number),
+        is_concurrent: cx.raw_get(state, "isConcurrent"),
     });
-    let transitions = vm.elements::<Ref>(transitions).into_iter().map(|it| ChartTransition {
-        from: number(vm.get(it, "from")),
-        event: vm.get::<i32>(it, "event") as usize,
-        to: number(vm.get(it, "to")),
+    let transitions = cx.raw_elements::<Ref>(transitions).into_iter().map(|it| ChartTransition {
+        from: number(cx.raw_get(it, "from")),
+        event: cx.raw_get::<i32>(it, "event") as usize,
+        to: number(cx.raw_get(it, "to")),
     });
     let chart = Chart {
-        name: vm.text(vm.get(chart, "name")),
-        declared_by: present(vm.get(chart, "declaringMethod")).map(|name| vm.text(name)),
+        name: cx.text(cx.raw_get(chart, "name")),
+        declared_by: present(cx.raw_get(chart, "declaringMethod")).map(|name| cx.text(name)),
         states: states.collect(),
-        events: vm.elements::<Ref>(events).into_iter().map(|event| vm.text(event)).collect(),
+        events: cx.raw_elements::<Ref>(events).into_iter().map(|event| cx.text(event)).collect(),
         transitions: transitions.collect(),
-        must_reach_all: vm.get(chart, "mustReachAll"),
+        must_reach_all: cx.raw_get(chart, "mustReachAll"),
     };
-    Ok(vm.declare_machine(chart)? as i32)
+    Ok(checking(cx).declare_machine(chart)? as i32)
 }
 
-fn tell_sending(vm: &mut Vm, event: Ref) -> Outcome<()> {
-    vm.narrate(|vm| format!("sends {}", vm.text(event)));
+fn tell_sending(cx: &mut Context, event: Ref) -> Outcome<()> {
+    cx.narrate(|vm| format!("sends {}", vm.text(event)));
     Ok(())
 }
 
 fn note(
-    vm: &mut Vm,
+    cx: &mut Context,
     machine: i32,
     event: i32,
     current: Ref,
@@ -59,7 +67,7 @@ fn note(
     fault: Ref,
 ) -> Outcome<()> {
     let marked = |flags: Ref| {
-        let flags = vm.array_bytes(flags).iter().enumerate();
+        let flags = cx.raw_bytes(flags).iter().enumerate();
         flags.filter(|flag| *flag.1 != 0).map(|flag| flag.0).collect()
     };
     let step = ChartStep {
@@ -67,9 +75,16 @@ fn note(
         event: event.try_into().ok(),
         current: marked(current),
         taken: marked(taken),
-        fault: present(fault).map(|fault| vm.text(fault)),
+        fault: present(fault).map(|fault| cx.text(fault)),
     };
-    vm.note_chart_step(step);
+    let charts = Arc::clone(&rules(cx).charts.declared);
+    cx.narrate(|_| {
+        let chart = &charts[step.machine];
+        let names = chart.innermost(&step.current);
+        let states = if names.is_empty() { "no declared state" } else { &names.join(" + ") };
+        format!("finds {} in {states}", chart.name)
+    });
+    checking(cx).rules.charts.steps.push(step);
     Ok(())
 }
 

@@ -4,20 +4,20 @@
 //! through the annotations of their annotations. The class files tell faster where there is none.
 
 use classfile::{Attributes, descriptor};
-use jvm::{ClassRef, Natives, Outcome, Ref, Trap, Vm};
+use vm::{ClassRef, Context, Natives, Outcome, Ref, Trap};
 
 use crate::jdk::reflect::reflected_method;
 
-fn is_annotated(vm: &mut Vm, element: Ref, annotation: Ref) -> Outcome<bool> {
+fn is_annotated(cx: &mut Context, element: Ref, annotation: Ref) -> Outcome<bool> {
     if element.is_null()
         || annotation.is_null()
-        || !vm.class_of(element).extends("java/lang/reflect/Method")
+        || !cx.class_of(element).extends("java/lang/reflect/Method")
     {
         return Err(Trap::original());
     }
-    let (method, wanted) = (reflected_method(vm, element), vm.mirrored_class(annotation));
+    let (method, wanted) = (reflected_method(cx, element), cx.mirrored_class(annotation));
     let mut seen = Vec::new();
-    if may_bear(vm, method.class, &method.member.attributes, wanted, &mut seen)? {
+    if may_bear(cx, method.class, &method.member.attributes, wanted, &mut seen)? {
         return Err(Trap::original());
     }
     Ok(false)
@@ -25,7 +25,7 @@ fn is_annotated(vm: &mut Vm, element: Ref, annotation: Ref) -> Outcome<bool> {
 
 /// Whether the annotation may be among these attributes of a class or its member, at any depth.
 fn may_bear(
-    vm: &mut Vm,
+    cx: &mut Context,
     class: ClassRef,
     attributes: &Attributes,
     wanted: ClassRef,
@@ -44,11 +44,11 @@ fn may_bear(
             continue;
         }
         seen.push(name);
-        let loader = vm.loader_of(class);
+        let loader = cx.loader_of(class);
         // Reflection passes over an annotation whose class is missing.
-        if let Some(declared) = vm.find_loaded_class(loader, name)?
+        if let Some(declared) = cx.find_loaded_class(loader, name)?
             && let Some(file) = &declared.file
-            && may_bear(vm, declared, &file.attributes, wanted, seen)?
+            && may_bear(cx, declared, &file.attributes, wanted, seen)?
         {
             return Ok(true);
         }

@@ -4,7 +4,7 @@ use classfile::access::{FINAL, PRIVATE, PUBLIC, STATIC, SUPER};
 use classfile::assemble::{ClassBuilder, CodeBuilder};
 use classfile::code::CallKind;
 use classfile::descriptor::{self, BasicType};
-use jvm::{ANY_DESCRIPTOR, ClassRef, MethodRef, Natives, Outcome, Ref, Trap, Value, Vm};
+use vm::{ANY_DESCRIPTOR, ClassRef, Context, MethodRef, Natives, Outcome, Ref, Trap, Value};
 
 const OBJECT: &str = "Ljava/lang/Object;";
 const HANDLER: &str = "Ljdk/internal/heddle/junit/Foreign$Handler;";
@@ -12,17 +12,17 @@ const HANDLER: &str = "Ljdk/internal/heddle/junit/Foreign$Handler;";
 /// Calls the method of this name whose parameters, all references, take the arguments, and whose
 /// result is a `T`. It is static if `target` is null.
 fn call<T: Value>(
-    vm: &mut Vm,
+    cx: &mut Context,
     class: ClassRef,
     target: Ref,
     name: &str,
     arguments: &[Ref],
 ) -> Outcome<T> {
-    vm.initialize(class)?;
+    cx.initialize(class)?;
     for method in methods_of(class).into_iter().filter(|it| it.name == name) {
         if method.is_static() == target.is_null()
             && BasicType::of(descriptor::return_type(method.descriptor)) == T::TYPE
-            && takes(vm, method, arguments)?
+            && takes(cx, method, arguments)?
         {
             let method = if method.is_static() { method } else { class.select(method)? };
             let all = [target].into_iter().filter(|it| !it.is_null()).chain(arguments.to_vec());
@@ -33,12 +33,12 @@ fn call<T: Value>(
 }
 
 pub(super) fn call_on<T: Value>(
-    vm: &mut Vm,
+    cx: &mut Context,
     target: Ref,
     name: &str,
     arguments: &[Ref],
 ) -> Outcome<T> {
-    call(vm, vm.class_of(target.non_null()?), target, name, arguments)
+    call(cx, cx.class_of(target.non_null()?), target, name, arguments)
 }
 
 /// Those of the class first, then those of its supertypes.
@@ -52,14 +52,14 @@ fn methods_of(class: ClassRef) -> Vec<MethodRef> {
     types.into_iter().flat_map(|it| it.methods()).collect()
 }
 
-fn takes(vm: &mut Vm, method: MethodRef, arguments: &[Ref]) -> Outcome<bool> {
+fn takes(cx: &mut Context, method: MethodRef, arguments: &[Ref]) -> Outcome<bool> {
     let parameters: Vec<&str> = descriptor::parameters(method.descriptor).collect();
     if parameters.len() != arguments.len() {
         return Ok(false);
     }
     for (parameter, &argument) in parameters.into_iter().zip(arguments) {
-        let class = vm.load_type(method.class, parameter)?;
-        if !vm.is_instance(argument, class) {
+        let class = cx.load_type(method.class, parameter)?;
+        if !cx.is_instance(argument, class) {
             return Ok(false);
         }
     }
@@ -67,15 +67,15 @@ fn takes(vm: &mut Vm, method: MethodRef, arguments: &[Ref]) -> Outcome<bool> {
 }
 
 /// An instance of a subtype of `base`, whose methods of these names ask the handler.
-fn new_adapter(vm: &mut Vm, base: Ref, handler: Ref, names: Ref) -> Outcome<Ref> {
-    let (base, names) = (vm.mirrored_class(base), super::texts(vm, names));
+fn new_adapter(cx: &mut Context, base: Ref, handler: Ref, names: Ref) -> Outcome<Ref> {
+    let (base, names) = (cx.mirrored_class(base), super::texts(cx, names));
     let mut methods = methods_of(base);
     methods.retain(|method| !method.is_static() && names.iter().any(|name| name == method.name));
     methods.sort_by_key(|method| (method.name, method.descriptor));
     methods.dedup_by_key(|method| (method.name, method.descriptor));
 
-    let class = vm.generate_class(base, &assemble_adapter(base, &methods))?;
-    call(vm, class, Ref::NULL, "newAdapter", &[handler])
+    let class = cx.generate_class(base, &assemble_adapter(base, &methods))?;
+    call(cx, class, Ref::NULL, "newAdapter", &[handler])
 }
 
 fn assemble_adapter(base: ClassRef, methods: &[MethodRef]) -> Vec<u8> {
@@ -118,17 +118,17 @@ fn ask_handler(code: &mut CodeBuilder, adapter: &str, method: MethodRef) {
     code.convert(OBJECT, result).return_value(BasicType::of(result));
 }
 
-fn call_named<T: Value>(vm: &mut Vm, target: Ref, name: Ref, arguments: Ref) -> Outcome<T> {
-    call_on(vm, target, &vm.text(name), &vm.elements(arguments))
+fn call_named<T: Value>(cx: &mut Context, target: Ref, name: Ref, arguments: Ref) -> Outcome<T> {
+    call_on(cx, target, &cx.text(name), &cx.raw_elements(arguments))
 }
 
-fn call_for_object(vm: &mut Vm, class: Ref, target: Ref, name: Ref, all: Ref) -> Outcome<Ref> {
-    call(vm, vm.mirrored_class(class), target, &vm.text(name), &vm.elements(all))
+fn call_for_object(cx: &mut Context, class: Ref, target: Ref, name: Ref, all: Ref) -> Outcome<Ref> {
+    call(cx, cx.mirrored_class(class), target, &cx.text(name), &cx.raw_elements(all))
 }
 
-fn has_method(vm: &mut Vm, target: Ref, name: Ref) -> Outcome<bool> {
-    let name = vm.text(name);
-    Ok(methods_of(vm.class_of(target)).iter().any(|method| method.name == name))
+fn has_method(cx: &mut Context, target: Ref, name: Ref) -> Outcome<bool> {
+    let name = cx.text(name);
+    Ok(methods_of(cx.class_of(target)).iter().any(|method| method.name == name))
 }
 
 pub fn register(natives: &mut Natives) {

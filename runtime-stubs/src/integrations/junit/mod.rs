@@ -8,7 +8,8 @@ use classfile::access::{PUBLIC, SUPER};
 use classfile::assemble::ClassBuilder;
 use classfile::code::CallKind;
 use classfile::descriptor::BasicType;
-use jvm::{ANY_DESCRIPTOR, FoundTest, Natives, Outcome, Ref, TestNote, Trap, Value, Vm};
+use execution::{FoundTest, TestNote, checking, rules};
+use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Trap, Value, Vm};
 
 /// The main class of a test suite.
 pub const TEST_DRIVER: &str = "jdk.internal.heddle.junit.Tests";
@@ -18,8 +19,13 @@ pub const PACKAGES: &[&str] = &["org/junit/", "junit/"];
 
 const TESTS: &str = "jdk/internal/heddle/junit/Tests";
 
+/// Whether the test with this unique id is declared in a class, or in one nested in it.
+pub fn is_declared_in(id: &str, class: &str) -> bool {
+    id.contains(&format!(":{class}]"))
+}
+
 /// The support classes are compiled without JUnit, so they cannot bear its annotations.
-fn define_sample(vm: &mut Vm, loader: Ref, module: Ref) -> Outcome<Ref> {
+fn define_sample(cx: &mut Context, loader: Ref, module: Ref) -> Outcome<Ref> {
     let object = "java/lang/Object";
     let mut class = ClassBuilder::new("jdk/internal/heddle/Sample", object, PUBLIC | SUPER);
     class.method(PUBLIC, "<init>", "()V", |code| {
@@ -35,19 +41,19 @@ fn define_sample(vm: &mut Vm, loader: Ref, module: Ref) -> Outcome<Ref> {
             code.return_value(BasicType::Void);
         });
     }
-    let file = vm.parse_class(&class.finish())?;
-    let class = vm.define_class(file, loader, module, None)?;
-    Ok(vm.mirror(class))
+    let file = cx.parse_class(&class.finish())?;
+    let class = cx.define_class(file, loader, module, None)?;
+    Ok(cx.mirror(class))
 }
 
-fn run_in_steps(vm: &mut Vm, frameworks: Ref, run: Ref) -> Outcome<()> {
+fn run_in_regions(cx: &mut Context, frameworks: Ref, run: Ref) -> Outcome<()> {
     let method =
-        vm.jdk_method(TESTS, "run", "(Ljava/util/List;Ljdk/internal/heddle/junit/Run;)V")?;
-    Err(Trap::tail_call(method, &[frameworks, run].map(Value::to_register)).as_steps_of_framework())
+        cx.jdk_method(TESTS, "run", "(Ljava/util/List;Ljdk/internal/heddle/junit/Run;)V")?;
+    Err(Trap::tail_call(method, &[frameworks, run].map(Value::to_register)).as_framework_regions())
 }
 
 fn note_test(
-    vm: &mut Vm,
+    cx: &mut Context,
     id: Ref,
     name: Ref,
     is_repeated: bool,
@@ -55,44 +61,47 @@ fn note_test(
     tags: Ref,
     predecessors: Ref,
 ) -> Outcome<()> {
-    vm.note_test(TestNote::Found(FoundTest {
-        id: vm.text(id),
-        name: vm.text(name),
-        is_repeated,
-        is_ordered,
-        tags: texts(vm, tags),
-        predecessors: texts(vm, predecessors),
-    }));
+    rules(cx).note_test(
+        cx,
+        TestNote::Found(FoundTest {
+            id: cx.text(id),
+            name: cx.text(name),
+            is_repeated,
+            is_ordered,
+            tags: texts(cx, tags),
+            predecessors: texts(cx, predecessors),
+        }),
+    );
     Ok(())
 }
 
-fn note_reached(vm: &mut Vm, is_container: bool) -> Outcome<()> {
-    vm.note_test(if is_container { TestNote::IsContainer } else { TestNote::Reached });
-    if is_container { Err(vm.halt(0)?) } else { Ok(()) }
+fn note_reached(cx: &mut Context, is_container: bool) -> Outcome<()> {
+    rules(cx).note_test(cx, if is_container { TestNote::IsContainer } else { TestNote::Reached });
+    if is_container { Err(checking(cx).halt(0)?) } else { Ok(()) }
 }
 
 fn texts(vm: &Vm, strings: Ref) -> Vec<String> {
-    vm.elements::<Ref>(strings).into_iter().map(|string| vm.text(string)).collect()
+    vm.raw_elements::<Ref>(strings).into_iter().map(|string| vm.text(string)).collect()
 }
 
 pub fn register(natives: &mut Natives) {
     let noting = |note: TestNote| {
-        move |vm: &mut Vm| {
-            vm.note_test(note.clone());
+        move |cx: &mut Context| {
+            rules(cx).note_test(cx, note.clone());
             Ok(())
         }
     };
     natives
         .class(TESTS)
-        .add("noteProblem", "(Ljava/lang/String;)V", |vm: &mut Vm, description: Ref| {
-            vm.note_test(TestNote::Problem(vm.text(description)));
+        .add("noteProblem", "(Ljava/lang/String;)V", |cx: &mut Context, description: Ref| {
+            rules(cx).note_test(cx, TestNote::Problem(cx.text(description)));
             Ok(())
         })
         .add("defineSample", ANY_DESCRIPTOR, define_sample)
-        .add("awaitErrand", ANY_DESCRIPTOR, Vm::await_errand)
-        .add("classesToList", ANY_DESCRIPTOR, |vm: &mut Vm| Ok(vm.classes_to_list()))
-        .add("runInSteps", ANY_DESCRIPTOR, run_in_steps)
-        .add("endTest", "()V", Vm::end_test);
+        .add("awaitRequest", ANY_DESCRIPTOR, |cx: &mut Context| checking(cx).await_request())
+        .add("classesToList", ANY_DESCRIPTOR, |cx: &mut Context| Ok(checking(cx).classes_to_list()))
+        .add("runInRegions", ANY_DESCRIPTOR, run_in_regions)
+        .add("endTest", "()V", |cx: &mut Context| checking(cx).end_test());
     natives
         .class("jdk/internal/heddle/junit/Listing")
         .add("noteTest", ANY_DESCRIPTOR, note_test)
@@ -101,9 +110,11 @@ pub fn register(natives: &mut Natives) {
     natives
         .class("jdk/internal/heddle/junit/Run")
         .add("noteReached", "(Z)V", note_reached)
-        .add("noteSkipped", "()V", Vm::skip_test)
+        .add("noteSkipped", "()V", |cx: &mut Context| checking(cx).skip_test())
         .add("notePassed", "()V", noting(TestNote::Passed))
-        .add("setOtherTestRunning", "(Z)V", Vm::set_other_test_running)
+        .add("setOtherTestRunning", "(Z)V", |cx: &mut Context, it: bool| {
+            checking(cx).set_other_test_running(it)
+        })
         .forward("fail", ANY_DESCRIPTOR, fail);
     annotations::register(natives);
     foreign::register(natives);

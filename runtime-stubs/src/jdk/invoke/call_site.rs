@@ -2,7 +2,7 @@
 
 use classfile::assemble::{ClassBuilder, CodeBuilder};
 use classfile::{Constant, DynamicRef, access};
-use jvm::{ClassRef, FieldRef, MethodRef, Outcome, Trap, Vm};
+use vm::{ClassRef, Context, FieldRef, MethodRef, Outcome, Trap, Vm};
 
 pub const OBJECT: &str = "java/lang/Object";
 
@@ -50,11 +50,11 @@ impl CallSite {
     /// A static method with the site's descriptor, in a class named after `purpose`.
     pub fn generate(
         &self,
-        vm: &mut Vm,
+        cx: &mut Context,
         purpose: &str,
         body: impl FnOnce(&mut CodeBuilder),
     ) -> Outcome<MethodRef> {
-        generate_method(vm, self.host, &format!("{purpose}${}", self.number), self.descriptor, body)
+        generate_method(cx, self.host, &format!("{purpose}${}", self.number), self.descriptor, body)
     }
 }
 
@@ -93,7 +93,7 @@ pub fn static_target(handle: Constant) -> Option<(&'static str, &'static str)> {
 
 /// A static method in a helper class of `host`, whose name ends in `suffix`.
 pub fn generate_method(
-    vm: &mut Vm,
+    cx: &mut Context,
     host: ClassRef,
     suffix: &str,
     descriptor: &str,
@@ -102,7 +102,7 @@ pub fn generate_method(
     let name = format!("{}$${suffix}", host.name);
     let mut class = ClassBuilder::new(&name, OBJECT, access::FINAL | access::SYNTHETIC);
     class.method(access::STATIC, "run", descriptor, body);
-    Ok(&vm.generate_class(host, &class.finish())?.methods()[0])
+    Ok(&cx.generate_class(host, &class.finish())?.methods()[0])
 }
 
 /// A field of a JDK class, looked up once for a native that reads it often.

@@ -6,7 +6,7 @@ use classfile::Constant;
 use classfile::assemble::CodeBuilder;
 use classfile::code::CallKind;
 use classfile::descriptor::{self, BasicType};
-use jvm::{ClassRef, FieldRef, Linked, Outcome, Ref, Trap, Value, Vm};
+use vm::{ClassRef, Context, FieldRef, Linked, Outcome, Ref, Trap, Value, Vm};
 
 use super::call_site::{CallSite, jdk_field};
 
@@ -23,13 +23,13 @@ pub enum Part {
     Argument(usize, BasicType),
 }
 
-pub fn link(vm: &mut Vm, site: &CallSite) -> Outcome<Option<Linked>> {
+pub fn link(cx: &mut Context, site: &CallSite) -> Outcome<Option<Linked>> {
     let Some(parts) = read_recipe(site) else { return Ok(None) };
-    let in_java = site.generate(vm, "Concatenation", |code| {
+    let in_java = site.generate(cx, "Concatenation", |code| {
         concatenate(code, &parts, |code, position| _ = code.load_argument(position));
     })?;
-    let joiner = Joiner::new(vm, parts)?;
-    Ok(Some(Linked::Native(Box::new(move |vm, arguments| match joiner.join(vm, arguments) {
+    let joiner = Joiner::new(cx, parts)?;
+    Ok(Some(Linked::Native(Box::new(move |cx, arguments| match joiner.join(cx, arguments) {
         Some(string) => Ok(string.to_register()),
         None => Err(Trap::tail_call(in_java, arguments)),
     }))))
@@ -122,7 +122,7 @@ impl Joiner {
             }
         }
         let (value, string) = (vm.new_byte_array(&latin1), vm.allocate(self.string));
-        vm.write_field(string, self.value, value.to_register());
+        vm.raw_write(string, self.value, value.to_register());
         Some(string)
     }
 
@@ -145,10 +145,10 @@ impl Joiner {
         let class = vm.class_of(object);
         if class != self.string {
             let field = self.boxed.into_iter().find(|field| field.class == class)?;
-            return self.append(vm, latin1, field.basic_type, vm.read_field(object, field));
+            return self.append(vm, latin1, field.basic_type, vm.raw_read(object, field));
         }
-        let bytes = vm.array_bytes(Ref::from_register(vm.read_field(object, self.value)));
-        let is_latin1 = vm.read_field(object, self.coder) == 0;
+        let bytes = vm.raw_bytes(Ref::from_register(vm.raw_read(object, self.value)));
+        let is_latin1 = vm.raw_read(object, self.coder) == 0;
         (is_latin1 && bytes.len() <= LONGEST_JOINED).then(|| latin1.extend_from_slice(bytes))
     }
 }

@@ -3,7 +3,7 @@
 //! They share nothing but caches whose content no caller can tell apart, so their interleavings
 //! would add states and no behaviour.
 
-use jvm::{ANY_DESCRIPTOR, Natives, Trap};
+use vm::{ANY_DESCRIPTOR, Natives, Trap};
 
 /// Class names, each with the names of methods.
 const FACTORIES: [(&str, &str); 6] = [
@@ -39,7 +39,7 @@ pub fn register(natives: &mut Natives) {
             class.add_raw(
                 name,
                 ANY_DESCRIPTOR,
-                Box::new(|_, _| Err(Trap::original().as_one_step())),
+                Box::new(|_, _| Err(Trap::original().atomically())),
             );
         }
     }

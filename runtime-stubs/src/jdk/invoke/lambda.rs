@@ -4,33 +4,33 @@ use classfile::assemble::{ClassBuilder, CodeBuilder};
 use classfile::code::CallKind;
 use classfile::descriptor::{self, BasicType, class_name};
 use classfile::{Constant, access};
-use jvm::{ClassRef, Linked, MethodRef, Outcome, Value, Vm};
+use vm::{ClassRef, Context, Linked, MethodRef, Outcome, Value};
 
 use super::call_site::{CallSite, OBJECT, kind};
 use super::signature::is_fixed;
 
 const SERIALIZABLE: &str = "java/io/Serializable";
 
-pub fn link(vm: &mut Vm, site: &CallSite) -> Outcome<Option<Linked>> {
-    let Some(lambda) = Lambda::read(vm, site)? else { return Ok(None) };
+pub fn link(cx: &mut Context, site: &CallSite) -> Outcome<Option<Linked>> {
+    let Some(lambda) = Lambda::read(cx, site)? else { return Ok(None) };
     let (host, bytes) = (site.host, lambda.assemble());
-    let first = vm.generate_class(host, &bytes)?;
+    let first = cx.generate_class(host, &bytes)?;
     let varying: Vec<ClassRef> =
         first.interfaces.iter().copied().filter(|interface| !is_fixed(host, interface)).collect();
-    Ok(Some(Linked::Native(Box::new(move |vm, captured| {
+    Ok(Some(Linked::Native(Box::new(move |cx, captured| {
         let mut class = first;
         for &interface in &varying {
-            if vm.load_class(host, interface.name)? != interface {
-                class = vm.generate_class(host, &bytes)?;
+            if cx.load_class(host, interface.name)? != interface {
+                class = cx.generate_class(host, &bytes)?;
             }
         }
-        vm.initialize(class)?;
+        cx.initialize(class)?;
         if captured.is_empty() {
-            return Ok(vm.sole_instance(class).to_register());
+            return Ok(cx.sole_instance(class).to_register());
         }
-        let instance = vm.allocate(class);
+        let instance = cx.allocate(class);
         for (field, &value) in class.fields().iter().zip(captured) {
-            vm.write_field(instance, field, value);
+            cx.raw_write(instance, field, value);
         }
         Ok(instance.to_register())
     }))))
@@ -68,16 +68,16 @@ struct Extras {
 }
 
 impl<'a> Lambda<'a> {
-    fn read(vm: &mut Vm, site: &'a CallSite) -> Outcome<Option<Self>> {
+    fn read(cx: &mut Context, site: &'a CallSite) -> Outcome<Option<Self>> {
         use Constant::MethodType;
         let [MethodType(erased), handle, MethodType(instantiated), ref rest @ ..] =
             site.bootstrap.arguments[..]
         else {
             return Ok(None);
         };
-        let interface = vm.load_type(site.host, descriptor::return_type(site.descriptor))?;
+        let interface = cx.load_type(site.host, descriptor::return_type(site.descriptor))?;
         let (Some(target), Some(mut extras)) =
-            (Target::resolve(vm, site.host, handle)?, Extras::read(rest))
+            (Target::resolve(cx, site.host, handle)?, Extras::read(rest))
         else {
             return Ok(None);
         };
@@ -89,7 +89,7 @@ impl<'a> Lambda<'a> {
         if !fits || !interface.is_interface() {
             return Ok(None);
         }
-        if extras.is_serializable && !interface.is_subtype_of(vm.jdk_class(SERIALIZABLE)?) {
+        if extras.is_serializable && !interface.is_subtype_of(cx.jdk_class(SERIALIZABLE)?) {
             extras.markers.push(SERIALIZABLE);
         }
         let name = format!("{}$$Lambda${}", site.host.name, site.number);
@@ -192,14 +192,14 @@ impl<'a> Lambda<'a> {
 }
 
 impl Target {
-    fn resolve(vm: &mut Vm, host: ClassRef, handle: Constant) -> Outcome<Option<Self>> {
+    fn resolve(cx: &mut Context, host: ClassRef, handle: Constant) -> Outcome<Option<Self>> {
         let Constant::MethodHandle { kind: kind @ kind::INVOKE_VIRTUAL.., index, member, .. } =
             handle
         else {
             return Ok(None);
         };
-        let method = vm.resolve_method(host, index)?;
-        let named = vm.resolve_class(host, member.class_index)?;
+        let method = cx.resolve_method(host, index)?;
+        let named = cx.resolve_class(host, member.class_index)?;
         if method.is_static() != (kind == kind::INVOKE_STATIC) || method.is_signature_polymorphic()
         {
             return Ok(None);

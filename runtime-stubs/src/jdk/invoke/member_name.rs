@@ -3,7 +3,7 @@
 //! A resolved one holds an `int[]` in its field `method`, which Java code never looks into: the id
 //! of its method, or the offset of its field.
 
-use jvm::{ANY_DESCRIPTOR, ClassRef, FieldRef, MethodRef, Natives, Outcome, Ref, Trap, Vm};
+use vm::{ANY_DESCRIPTOR, ClassRef, Context, FieldRef, MethodRef, Natives, Outcome, Ref, Trap, Vm};
 
 use super::call_site::kind;
 use crate::jdk::reflect::{is_trusted_final, reflected_field, reflected_method};
@@ -22,52 +22,53 @@ pub fn method(vm: &Vm, member: Ref) -> Outcome<MethodRef> {
 }
 
 fn target(vm: &Vm, member: Ref) -> Outcome<i32> {
-    match vm.get::<Ref>(member.non_null()?, "method") {
+    match vm.raw_get::<Ref>(member.non_null()?, "method") {
         Ref::NULL => Err(Trap::raise("java/lang/InternalError", "mname not resolved")),
-        target => Ok(vm.element(target, 0)),
+        target => Ok(vm.raw_element(target, 0)),
     }
 }
 
 /// Fills in a member from a `Field`, a `Method` or a `Constructor`.
-fn init(vm: &mut Vm, member: Ref, reflected: Ref) -> Outcome<()> {
-    if vm.class_of(reflected.non_null()?).name == "java/lang/reflect/Field" {
-        set_field(vm, member, reflected_field(vm, reflected), false);
+fn init(cx: &mut Context, member: Ref, reflected: Ref) -> Outcome<()> {
+    if cx.class_of(reflected.non_null()?).name == "java/lang/reflect/Field" {
+        let field = reflected_field(cx, reflected);
+        set_field(cx, member, field, false);
         return Ok(());
     }
-    let method = reflected_method(vm, reflected);
+    let method = reflected_method(cx, reflected);
     if !method.is_signature_polymorphic() {
-        set_method(vm, member, method, method.class, true);
+        set_method(cx, member, method, method.class, true);
     }
     Ok(())
 }
 
 fn resolve(
-    vm: &mut Vm,
+    cx: &mut Context,
     member: Ref,
     caller: Ref,
     _modes: i32,
     is_speculative: bool,
 ) -> Outcome<Ref> {
-    if !vm.get::<Ref>(member.non_null()?, "method").is_null() {
+    if !cx.raw_get::<Ref>(member.non_null()?, "method").is_null() {
         return Ok(member);
     }
-    let [class, name, of] = ["clazz", "name", "type"].map(|field| vm.get::<Ref>(member, field));
+    let [class, name, of] = ["clazz", "name", "type"].map(|field| cx.raw_get::<Ref>(member, field));
     if [class, name, of].contains(&Ref::NULL) {
         return Err(Trap::raise("java/lang/IllegalArgumentException", "nothing to resolve"));
     }
     let (class, name, descriptor) =
-        (vm.mirrored_class(class), vm.text(name), descriptor_of(vm, of));
-    let kind = (vm.get::<i32>(member, "flags") >> KIND_SHIFT) as u8 & 0xf;
+        (cx.mirrored_class(class), cx.text(name), descriptor_of(cx, of));
+    let kind = (cx.raw_get::<i32>(member, "flags") >> KIND_SHIFT) as u8 & 0xf;
     let resolved = if kind <= kind::PUT_STATIC {
         let is_setter = matches!(kind, kind::PUT_FIELD | kind::PUT_STATIC);
         let field = class.find_field(&name, &descriptor);
         let field = field.ok_or_else(|| Trap::raise("java/lang/NoSuchFieldError", name));
-        field.map(|field| set_field(vm, member, field, is_setter))
+        field.map(|field| set_field(cx, member, field, is_setter))
     } else {
-        let caller = (!caller.is_null()).then(|| vm.mirrored_class(caller));
+        let caller = (!caller.is_null()).then(|| cx.mirrored_class(caller));
         let is_dispatched = matches!(kind, kind::INVOKE_VIRTUAL | kind::INVOKE_INTERFACE);
         let method = find_method(class, &name, &descriptor, kind, caller);
-        method.map(|method| set_method(vm, member, method, class, is_dispatched))
+        method.map(|method| set_method(cx, member, method, class, is_dispatched))
     };
     match resolved {
         Err(_) if is_speculative => Ok(Ref::NULL),
@@ -144,21 +145,21 @@ fn set_field(vm: &mut Vm, member: Ref, field: FieldRef, is_setter: bool) {
 
 fn set_target(vm: &mut Vm, member: Ref, class: ClassRef, flags: i32, kind: u8, target: i32) {
     let (class, target) = (vm.mirror(class), vm.new_array_from(&[target]));
-    vm.set(member, "clazz", class);
-    vm.set(member, "flags", flags | i32::from(kind) << KIND_SHIFT);
-    vm.set(member, "method", target);
+    vm.raw_set(member, "clazz", class);
+    vm.raw_set(member, "flags", flags | i32::from(kind) << KIND_SHIFT);
+    vm.raw_set(member, "method", target);
 }
 
 /// Fills in what a member that knows only its method lacks.
-fn expand(vm: &mut Vm, member: Ref) -> Outcome<()> {
-    if vm.get::<i32>(member.non_null()?, "flags") & IS_FIELD != 0 {
+fn expand(cx: &mut Context, member: Ref) -> Outcome<()> {
+    if cx.raw_get::<i32>(member.non_null()?, "flags") & IS_FIELD != 0 {
         return Err(Trap::unsupported("a MemberName for a field without its name or type"));
     }
-    let method = method(vm, member)?;
-    let parts = [vm.mirror(method.class), vm.literal(method.name), vm.literal(method.descriptor)];
+    let method = method(cx, member)?;
+    let parts = [cx.mirror(method.class), cx.literal(method.name), cx.literal(method.descriptor)];
     for (field, value) in ["clazz", "name", "type"].into_iter().zip(parts) {
-        if vm.get::<Ref>(member, field).is_null() {
-            vm.set(member, field, value);
+        if cx.raw_get::<Ref>(member, field).is_null() {
+            cx.raw_set(member, field, value);
         }
     }
     Ok(())
@@ -171,14 +172,14 @@ fn descriptor_of(vm: &Vm, of: Ref) -> String {
         "java/lang/Class" => describe(of),
         "java/lang/String" => vm.text(of),
         _ => {
-            let parameters = vm.elements(vm.get(of, "ptypes")).into_iter().map(describe);
-            format!("({}){}", parameters.collect::<String>(), describe(vm.get(of, "rtype")))
+            let parameters = vm.raw_elements(vm.raw_get(of, "ptypes")).into_iter().map(describe);
+            format!("({}){}", parameters.collect::<String>(), describe(vm.raw_get(of, "rtype")))
         }
     }
 }
 
-fn field_offset(vm: &mut Vm, member: Ref) -> Outcome<i64> {
-    target(vm, member).map(i64::from)
+fn field_offset(cx: &mut Context, member: Ref) -> Outcome<i64> {
+    target(cx, member).map(i64::from)
 }
 
 pub fn register(natives: &mut Natives) {
@@ -190,7 +191,7 @@ pub fn register(natives: &mut Natives) {
         .add("expand", ANY_DESCRIPTOR, expand)
         .add("objectFieldOffset", ANY_DESCRIPTOR, field_offset)
         .add("staticFieldOffset", ANY_DESCRIPTOR, field_offset)
-        .add("staticFieldBase", ANY_DESCRIPTOR, |vm: &mut Vm, member: Ref| {
-            Ok(vm.get::<Ref>(member.non_null()?, "clazz"))
+        .add("staticFieldBase", ANY_DESCRIPTOR, |cx: &mut Context, member: Ref| {
+            Ok(cx.raw_get::<Ref>(member.non_null()?, "clazz"))
         });
 }

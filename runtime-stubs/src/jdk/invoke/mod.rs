@@ -16,25 +16,24 @@ mod switch;
 mod var_handle;
 mod variable;
 
-use jvm::{ClassRef, Linked, MethodRef, Natives, Outcome, Vm};
-
 use call_site::CallSite;
 pub use linker::load_constant;
+use vm::{ClassRef, Context, Linked, MethodRef, Natives, Outcome};
 
-pub fn link_call_site(vm: &mut Vm, caller: MethodRef, index: u16) -> Outcome<Linked> {
-    let site = CallSite::running(vm, caller.class, index)?;
+pub fn link_call_site(cx: &mut Context, caller: MethodRef, index: u16) -> Outcome<Linked> {
+    let site = CallSite::running(cx, caller.class, index)?;
     // A direct linker declines what is unusual or wrong, so that the JDK's bootstrap method judges.
     let direct = match site.bootstrap.target() {
         Some(("java/lang/invoke/LambdaMetafactory", "metafactory" | "altMetafactory")) => {
-            lambda::link(vm, &site)?
+            lambda::link(cx, &site)?
         }
         Some((
             "java/lang/invoke/StringConcatFactory",
             "makeConcat" | "makeConcatWithConstants",
-        )) => concatenation::link(vm, &site)?,
-        Some(("java/lang/runtime/ObjectMethods", "bootstrap")) => record::link(vm, &site)?,
+        )) => concatenation::link(cx, &site)?,
+        Some(("java/lang/runtime/ObjectMethods", "bootstrap")) => record::link(cx, &site)?,
         Some(("java/lang/runtime/SwitchBootstraps", "typeSwitch" | "enumSwitch")) => {
-            switch::link(vm, &site)?
+            switch::link(cx, &site)?
         }
         _ => None,
     };
@@ -42,14 +41,14 @@ pub fn link_call_site(vm: &mut Vm, caller: MethodRef, index: u16) -> Outcome<Lin
 }
 
 pub fn link_polymorphic(
-    vm: &mut Vm,
+    cx: &mut Context,
     caller: ClassRef,
     method: MethodRef,
     descriptor: &'static str,
 ) -> Outcome<Linked> {
     match method.class.name {
-        var_handle::VAR_HANDLE => var_handle::link(vm, caller, method, descriptor),
-        _ => method_handle::link(vm, caller, method, descriptor),
+        var_handle::VAR_HANDLE => var_handle::link(cx, caller, method, descriptor),
+        _ => method_handle::link(cx, caller, method, descriptor),
     }
 }
 

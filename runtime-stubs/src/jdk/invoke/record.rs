@@ -5,7 +5,7 @@ use classfile::code::CallKind::Static;
 use classfile::descriptor::BasicType;
 use classfile::opcode::{IADD, IF_ACMPEQ, IF_ICMPNE, IFEQ, IFNE, IMUL, LCMP};
 use classfile::{Constant, MemberRef};
-use jvm::{ClassRef, Linked, Outcome, Vm};
+use vm::{ClassRef, Context, Linked, Outcome};
 
 use super::call_site::{CallSite, kind};
 use super::concatenation::{Part, concatenate};
@@ -13,7 +13,7 @@ use crate::jdk::reflect::nesting;
 
 const OBJECTS: &str = "java/util/Objects";
 
-pub fn link(vm: &mut Vm, site: &CallSite) -> Outcome<Option<Linked>> {
+pub fn link(cx: &mut Context, site: &CallSite) -> Outcome<Option<Linked>> {
     let Some(record) = Record::read(site) else { return Ok(None) };
     let rest = site.descriptor.strip_prefix(&format!("({}", site.host.descriptor()));
     let body = match (site.name, rest) {
@@ -22,7 +22,7 @@ pub fn link(vm: &mut Vm, site: &CallSite) -> Outcome<Option<Linked>> {
         ("toString", Some(")Ljava/lang/String;")) => Record::describe,
         _ => return Ok(None),
     };
-    Ok(Some(Linked::Method(site.generate(vm, "Record", |code| body(&record, code))?)))
+    Ok(Some(Linked::Method(site.generate(cx, "Record", |code| body(&record, code))?)))
 }
 
 struct Record {

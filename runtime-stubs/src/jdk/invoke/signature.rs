@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use classfile::descriptor;
-use jvm::{ClassRef, Origin, Outcome, Ref, Vm};
+use vm::{ClassRef, Context, Origin, Outcome, Ref};
 
 /// The parameter types and then the return type of a descriptor, as one class understands it.
 pub struct Signature {
@@ -14,31 +14,32 @@ pub struct Signature {
 }
 
 impl Signature {
-    pub fn resolve(vm: &mut Vm, host: ClassRef, descriptor: &'static str) -> Outcome<Self> {
-        let classes = load(vm, host, descriptor)?;
+    pub fn resolve(cx: &mut Context, host: ClassRef, descriptor: &'static str) -> Outcome<Self> {
+        let classes = load(cx, host, descriptor)?;
         let fixed = classes.iter().all(|class| is_fixed(host, class)).then_some(classes);
         Ok(Self { host, descriptor, fixed })
     }
 
     #[inline]
-    pub fn classes(&self, vm: &mut Vm) -> Outcome<Cow<'_, [ClassRef]>> {
+    pub fn classes(&self, cx: &mut Context) -> Outcome<Cow<'_, [ClassRef]>> {
         Ok(match &self.fixed {
             Some(classes) => Cow::Borrowed(classes),
-            None => Cow::Owned(load(vm, self.host, self.descriptor)?),
+            None => Cow::Owned(load(cx, self.host, self.descriptor)?),
         })
     }
 }
 
 /// A new `Class[]` of the parameter types and then the return type.
-pub fn mirrors(vm: &mut Vm, host: ClassRef, descriptor: &str) -> Outcome<Ref> {
-    let classes = load(vm, host, descriptor)?;
-    let mirrors: Vec<Ref> = classes.into_iter().map(|class| vm.mirror(class)).collect();
-    Ok(vm.new_reference_array(vm.jdk_class("java/lang/Class")?, &mirrors))
+pub fn mirrors(cx: &mut Context, host: ClassRef, descriptor: &str) -> Outcome<Ref> {
+    let classes = load(cx, host, descriptor)?;
+    let mirrors: Vec<Ref> = classes.into_iter().map(|class| cx.mirror(class)).collect();
+    let class = cx.jdk_class("java/lang/Class")?;
+    Ok(cx.new_reference_array(class, &mirrors))
 }
 
-fn load(vm: &mut Vm, host: ClassRef, descriptor: &str) -> Outcome<Vec<ClassRef>> {
+fn load(cx: &mut Context, host: ClassRef, descriptor: &str) -> Outcome<Vec<ClassRef>> {
     let types = descriptor::parameters(descriptor).chain([descriptor::return_type(descriptor)]);
-    types.map(|name| vm.load_type(host, name)).collect()
+    types.map(|name| cx.load_type(host, name)).collect()
 }
 
 /// Whether `host` means this class by its name in every execution. A loader of the program's may

@@ -5,7 +5,7 @@ use classfile::assemble::{CodeBuilder, Label};
 use classfile::code::CallKind::{Static, Virtual};
 use classfile::descriptor::{self, BasicType, class_name};
 use classfile::opcode::{IF_ICMPNE, IFEQ, IFNONNULL};
-use jvm::{ClassRef, Linked, Outcome, Vm};
+use vm::{ClassRef, Context, Linked, Outcome};
 
 use super::call_site::{Bootstrap, CallSite, static_target};
 
@@ -21,9 +21,9 @@ enum Case {
 }
 
 /// The site takes a selector and the first label to try, and returns the first that matches.
-pub fn link(vm: &mut Vm, site: &CallSite) -> Outcome<Option<Linked>> {
+pub fn link(cx: &mut Context, site: &CallSite) -> Outcome<Option<Linked>> {
     let Some(cases) = read_cases(site) else { return Ok(None) };
-    let method = site.generate(vm, "Switch", |code| {
+    let method = site.generate(cx, "Switch", |code| {
         let starts: Vec<Label> = (0..=cases.len()).map(|_| code.new_label()).collect();
         let (present, out_of_range) = (code.new_label(), code.new_label());
         code.load_argument(0).branch(IFNONNULL, present).push_int(-1).return_value(BasicType::Int);

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use classfile::assemble::wrapper_class;
 use classfile::code::CallKind;
 use classfile::descriptor::{self, BasicType, class_name};
-use jvm::{ClassRef, FieldRef, Linked, MethodRef, Outcome, Ref, Trap, Value, Vm};
+use vm::{ClassRef, Context, FieldRef, Linked, MethodRef, Outcome, Ref, Trap, Value};
 
 use super::call_site::{OBJECT, generate_method, jdk_field};
 use super::linker::PolymorphicCall;
@@ -17,7 +17,7 @@ use crate::jdk::lang::AccessMode;
 pub const VAR_HANDLE: &str = "java/lang/invoke/VarHandle";
 
 pub fn link(
-    vm: &mut Vm,
+    cx: &mut Context,
     caller: ClassRef,
     method: MethodRef,
     descriptor: &'static str,
@@ -26,13 +26,13 @@ pub fn link(
     let returned = descriptor::return_type(descriptor);
     let site = Site {
         mode: AccessMode::named(method.name).ok_or_else(unknown)?,
-        general: PolymorphicCall::new(vm, caller, method, descriptor)?,
-        exact: jdk_field(vm, VAR_HANDLE, "exact")?,
+        general: PolymorphicCall::new(cx, caller, method, descriptor)?,
+        exact: jdk_field(cx, VAR_HANDLE, "exact")?,
         casts_result: BasicType::of(returned) == BasicType::Reference
             && class_name(returned) != OBJECT,
         plans: Plans::default(),
     };
-    Ok(Linked::Native(Box::new(move |vm, arguments| site.run(vm, arguments))))
+    Ok(Linked::Native(Box::new(move |cx, arguments| site.run(cx, arguments))))
 }
 
 struct Site {
@@ -58,56 +58,56 @@ enum Plan {
 struct Plans(OnceLock<Box<(ClassRef, Plan, Plans)>>);
 
 impl Site {
-    fn run(&self, vm: &mut Vm, arguments: &[u64]) -> Outcome<u64> {
+    fn run(&self, cx: &mut Context, arguments: &[u64]) -> Outcome<u64> {
         let handle = Ref::from_register(arguments[0]);
-        if vm.read_field(handle, self.exact) != 0 {
-            return self.general.run(vm, arguments);
+        if cx.raw_read(handle, self.exact) != 0 {
+            return self.general.run(cx, arguments);
         }
-        match self.plan_for(vm, vm.class_of(handle))? {
-            Plan::Direct(variable, checked) => match variable.locate(vm, arguments) {
-                Some((place, values)) => self.access(vm, place, variable.basic_type, values),
+        match self.plan_for(cx, cx.class_of(handle))? {
+            Plan::Direct(variable, checked) => match variable.locate(cx, arguments) {
+                Some((place, values)) => self.access(cx, place, variable.basic_type, values),
                 None => Err(Trap::tail_call(checked, arguments)),
             },
             Plan::Call(method) => Err(Trap::tail_call(method, arguments)),
             Plan::Lazy => {
-                vm.initialize(vm.mirrored_class(vm.get(handle, "refc")))?;
-                let target = vm.get::<Ref>(handle, "target").to_register();
-                self.run(vm, &[&[target], &arguments[1..]].concat())
+                cx.initialize(cx.mirrored_class(cx.raw_get(handle, "refc")))?;
+                let target = cx.raw_get::<Ref>(handle, "target").to_register();
+                self.run(cx, &[&[target], &arguments[1..]].concat())
             }
-            Plan::General => self.general.run(vm, arguments),
+            Plan::General => self.general.run(cx, arguments),
         }
     }
 
     #[inline]
     fn access(
         &self,
-        vm: &mut Vm,
+        cx: &mut Context,
         place: (Ref, i64),
         of: BasicType,
         values: &[u64],
     ) -> Outcome<u64> {
         if !self.casts_result {
-            return self.mode.apply(vm, place, of, values);
+            return self.mode.apply(cx, place, of, values);
         }
-        let wanted = *self.general.signature.classes(vm)?.last().expect("there is a return type");
-        let result = self.mode.apply(vm, place, of, values)?;
-        if fits(vm, result, wanted) {
+        let wanted = *self.general.signature.classes(cx)?.last().expect("there is a return type");
+        let result = self.mode.apply(cx, place, of, values)?;
+        if fits(cx, result, wanted) {
             return Ok(result);
         }
-        let found = vm.class_of(Ref::from_register(result));
+        let found = cx.class_of(Ref::from_register(result));
         let message = format!("Cannot cast {} to {}", found.java_name(), wanted.java_name());
         Err(Trap::raise("java/lang/ClassCastException", message))
     }
 
     #[inline]
-    fn plan_for(&self, vm: &mut Vm, handle: ClassRef) -> Outcome<&Plan> {
+    fn plan_for(&self, cx: &mut Context, handle: ClassRef) -> Outcome<&Plan> {
         let mut plans = &self.plans;
         loop {
             match plans.0.get().map(Box::as_ref) {
                 Some((class, plan, _)) if *class == handle => return Ok(plan),
                 Some((.., rest)) => plans = rest,
                 None => {
-                    let plan = self.make_plan(vm, handle)?;
+                    let plan = self.make_plan(cx, handle)?;
                     plans.0.get_or_init(|| Box::new((handle, plan, Plans::default())));
                 }
             }
@@ -115,7 +115,7 @@ impl Site {
     }
 
     #[cold]
-    fn make_plan(&self, vm: &mut Vm, handle: ClassRef) -> Outcome<Plan> {
+    fn make_plan(&self, cx: &mut Context, handle: ClassRef) -> Outcome<Plan> {
         if handle.name == "java/lang/invoke/LazyInitializingVarHandle" {
             return Ok(Plan::Lazy);
         }
@@ -130,19 +130,19 @@ impl Site {
         Ok(match (Fit::between(self.general.signature.descriptor, own.descriptor), variable) {
             (Fit::Same, Some(variable)) => Plan::Direct(variable, own),
             (Fit::Same, None) => Plan::Call(own),
-            (Fit::Convertible, _) => Plan::Call(self.adapter(vm, own)?),
+            (Fit::Convertible, _) => Plan::Call(self.adapter(cx, own)?),
             (Fit::Doubtful, _) => Plan::General,
         })
     }
 
     /// A method that converts the site's arguments to those of `own`, and makes the access anew.
-    fn adapter(&self, vm: &mut Vm, own: MethodRef) -> Outcome<MethodRef> {
+    fn adapter(&self, cx: &mut Context, own: MethodRef) -> Outcome<MethodRef> {
         let (host, site) = (self.general.signature.host, self.general.signature.descriptor);
         let outer = format!("(L{VAR_HANDLE};{}", &site[1..]);
         let wanted: Vec<&str> = descriptor::parameters(own.descriptor).skip(1).collect();
         let (result, returned) =
             (descriptor::return_type(own.descriptor), descriptor::return_type(site));
-        generate_method(vm, host, "Access", &outer, |code| {
+        generate_method(cx, host, "Access", &outer, |code| {
             code.load_argument(0);
             for (position, (given, wanted)) in descriptor::parameters(site).zip(&wanted).enumerate()
             {

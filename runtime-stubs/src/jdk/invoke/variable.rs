@@ -1,7 +1,7 @@
 //! Finds the variable that a `VarHandle` for a field or an array element points to.
 
 use classfile::descriptor::BasicType;
-use jvm::{ARRAY_BASE_OFFSET, ClassRef, FieldRef, Ref, Value, Vm};
+use vm::{ARRAY_BASE_OFFSET, ClassRef, FieldRef, Ref, Value, Vm};
 
 /// How the handles of one class say where their variable is. Each `FieldRef` is a field of theirs.
 pub struct Variable {
@@ -54,17 +54,17 @@ impl Variable {
     #[inline]
     pub fn locate<'a>(&self, vm: &Vm, arguments: &'a [u64]) -> Option<((Ref, i64), &'a [u64])> {
         let handle = Ref::from_register(arguments[0]);
-        let class_in = |field| vm.mirrored_class(Ref::from_register(vm.read_field(handle, field)));
+        let class_in = |field| vm.mirrored_class(Ref::from_register(vm.raw_read(handle, field)));
         let value_class = self.value_class.map(class_in);
         let (holder, offset, values) = match self.place {
             Place::Field { receiver_class, offset } => {
                 let receiver = Ref::from_register(arguments[1]);
                 vm.is_instance(receiver, class_in(receiver_class)).then_some(())?;
-                (receiver, vm.read_field(handle, offset) as i64, &arguments[2..])
+                (receiver, vm.raw_read(handle, offset) as i64, &arguments[2..])
             }
             Place::Static { base, offset } => {
-                let base = Ref::from_register(vm.read_field(handle, base));
-                (base, vm.read_field(handle, offset) as i64, &arguments[1..])
+                let base = Ref::from_register(vm.raw_read(handle, base));
+                (base, vm.raw_read(handle, offset) as i64, &arguments[1..])
             }
             Place::Element => {
                 let (array, values) = (Ref::from_register(arguments[1]), &arguments[3..]);

@@ -1,15 +1,15 @@
 //! What each access method of `VarHandle`, and each accessor of `Unsafe`, does to a variable.
 
 use classfile::descriptor::BasicType;
-use jvm::report::Assumption;
-use jvm::{Order, Outcome, Ref, Value, Vm, widen};
+use execution::{Premise, checking};
+use vm::{Context, Order, Outcome, Ref, Value, Variable, widen};
 
-/// What the end of a name promises. Only `weakCompareAndSet` has `Plain`, and is atomic even so.
+/// What the end of a name promises.
 const ORDERS: [(&str, Order); 5] = [
-    ("Plain", Order::Opaque),
+    ("Plain", Order::Plain),
     ("Opaque", Order::Opaque),
-    ("Acquire", Order::Relaxed),
-    ("Release", Order::Relaxed),
+    ("Acquire", Order::Acquire),
+    ("Release", Order::Release),
     ("Volatile", Order::Volatile),
 ];
 
@@ -22,8 +22,8 @@ pub struct AccessMode {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Operation {
     Get,
-    /// Also `getAndSet`.
     Set,
+    GetAndSet,
     CompareAndSet,
     WeakCompareAndSet,
     CompareAndExchange,
@@ -42,7 +42,8 @@ impl AccessMode {
             .unwrap_or((name, unsuffixed));
         let operation = match stem {
             "get" => Operation::Get,
-            "set" | "getAndSet" => Operation::Set,
+            "set" => Operation::Set,
+            "getAndSet" => Operation::GetAndSet,
             "compareAndSet" => Operation::CompareAndSet,
             "weakCompareAndSet" => Operation::WeakCompareAndSet,
             "compareAndExchange" => Operation::CompareAndExchange,
@@ -60,20 +61,27 @@ impl AccessMode {
     #[inline]
     pub fn apply(
         self,
-        vm: &mut Vm,
+        cx: &mut Context,
         (holder, offset): (Ref, i64),
         of: BasicType,
         values: &[u64],
     ) -> Outcome<u64> {
         use Operation::*;
-        let Some(&given) = values.first() else { return vm.load(holder, offset, of, self.order) };
-        let given = widen(of, given);
-        if self.operation == WeakCompareAndSet {
-            vm.note(Assumption::WeakCompareAndSet);
+        if self.is_weak() {
+            checking(cx).note_weak_access();
         }
-        let old = vm.update(holder, offset, of, self.order, |old| match self.operation {
+        let variable = Variable::at_offset(cx, holder, offset, of)?;
+        let Some(&given) = values.first() else { return cx.load(variable, self.order) };
+        let given = widen(of, given);
+        if self.operation == Set {
+            return cx.store(variable, self.order, given).map(|()| 0);
+        }
+        if self.operation == WeakCompareAndSet {
+            checking(cx).note(Premise::WeakCompareAndSet);
+        }
+        let old = cx.update(variable, self.order, |old| match self.operation {
             Get => None,
-            Set => Some(given),
+            Set | GetAndSet => Some(given),
             CompareAndSet | WeakCompareAndSet | CompareAndExchange => {
                 (old == given).then(|| widen(of, values[1]))
             }
@@ -84,6 +92,15 @@ impl AccessMode {
         })?;
         let tells_success = matches!(self.operation, CompareAndSet | WeakCompareAndSet);
         Ok(if tells_success { u64::from(old == given) } else { old })
+    }
+
+    /// Whether it is atomic, and promises less order than a volatile access.
+    fn is_weak(self) -> bool {
+        match self.order {
+            Order::Plain => self.operation == Operation::WeakCompareAndSet,
+            Order::Opaque | Order::Acquire | Order::Release => true,
+            Order::Volatile => false,
+        }
     }
 }
 

@@ -1,36 +1,44 @@
 //! `System.arraycopy`.
 
-use jvm::{ClassRef, Mode, Natives, Outcome, Ref, Trap, Value, Vm};
+use execution::rules;
+use vm::{ClassRef, Context, Mode, Natives, Outcome, Ref, Trap, Value, Vm};
 
 use super::COPIES;
 use crate::models::program::ATOMIC_COPIES;
 
-fn array_copy(vm: &mut Vm, from: Ref, start: i32, to: Ref, at: i32, count: i32) -> Outcome<()> {
-    let (source, destination) = components(vm, from.non_null()?, to.non_null()?)?;
-    check_bounds(vm, [("source", from, start), ("destination", to, at)], count)?;
-    if count > 1 && (is_copied_by_element(vm, from) || is_copied_by_element(vm, to)) {
-        let by_element = COPIES.method(vm, "copyElements")?;
+fn array_copy(
+    cx: &mut Context,
+    from: Ref,
+    start: i32,
+    to: Ref,
+    at: i32,
+    count: i32,
+) -> Outcome<()> {
+    let (source, destination) = components(cx, from.non_null()?, to.non_null()?)?;
+    check_bounds(cx, [("source", from, start), ("destination", to, at)], count)?;
+    if count > 1 && (is_copied_by_element(cx, from) || is_copied_by_element(cx, to)) {
+        let by_element = COPIES.method(cx, "copyElements")?;
         let [from, to] = [from, to].map(Value::to_register);
         let [start, at, count] = [start, at, count].map(Value::to_register);
         return Err(Trap::tail_call(by_element, &[from, start, to, at, count]));
     }
     let [start, at, count] = [start, at, count].map(|value| value as usize);
-    vm.access_elements(from, start..start + count, Mode::Read)?;
-    let fits = |element: Ref| element.is_null() || vm.is_instance(element, destination);
+    cx.announce_elements(from, start..start + count, Mode::Read)?;
+    let fits = |element: Ref| element.is_null() || cx.is_instance(element, destination);
     let fitting = match source.is_subtype_of(destination) {
         true => count,
-        false => (start..start + count).take_while(|&it| fits(vm.element(from, it))).count(),
+        false => (start..start + count).take_while(|&it| fits(cx.raw_element(from, it))).count(),
     };
-    vm.access_elements(to, at..at + fitting, Mode::Write)?;
+    cx.announce_elements(to, at..at + fitting, Mode::Write)?;
     if fitting > 0 {
-        vm.copy_elements((from, start), (to, at), fitting);
+        cx.raw_copy_elements((from, start), (to, at), fitting);
     }
     if fitting < count { Err(element_mismatch(source, destination)) } else { Ok(()) }
 }
 
 /// Whether other threads may run between the elements of a copy to or from this array.
-pub fn is_copied_by_element(vm: &mut Vm, array: Ref) -> bool {
-    vm.is_searching() && vm.is_shared(array) && !ATOMIC_COPIES.holds(vm)
+pub fn is_copied_by_element(cx: &mut Context, array: Ref) -> bool {
+    rules(cx).is_searching(cx) && cx.is_shared(array) && !ATOMIC_COPIES.holds(cx)
 }
 
 fn components(vm: &Vm, from: Ref, to: Ref) -> Outcome<(ClassRef, ClassRef)> {

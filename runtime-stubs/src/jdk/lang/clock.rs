@@ -1,11 +1,13 @@
 //! The natives that tell the time, all from the one virtual clock.
 
-use jvm::report::Assumption;
-use jvm::{Natives, Outcome, Role, Vm};
+use execution::{Premise, checking};
+use vm::{Context, Natives, Outcome, Role, Vm};
 
 use crate::models::withdrawal;
 use crate::table::methods::{Methods, all_of, of};
-use crate::table::roles::{IGNORES_TIME, RELAYS_TIME, SEEDER, STAMPER, is_called_by};
+use crate::table::roles::{
+    AWAITS_DATE, IGNORES_TIME, RELAYS_TIME, SEEDER, STAMPER, TIMES_OWN_WAIT, is_called_by,
+};
 
 /// What `currentTimeMillis` shows when the program starts: the first moment of 2025, UTC.
 pub const EPOCH_MILLIS: i64 = 1_735_689_600_000;
@@ -34,33 +36,45 @@ pub const ROLES: &[(Role, Methods)] = &[
     (IGNORES_TIME, of("java/time/Clock", "<clinit>")),
     (IGNORES_TIME, of("sun/util/calendar/ZoneInfoFile", "<clinit>")),
     (RELAYS_TIME, all_of("java/time/**")),
+    (TIMES_OWN_WAIT, all_of("java/util/concurrent/AbstractExecutorService*")),
+    (TIMES_OWN_WAIT, all_of("java/util/concurrent/CompletableFuture*")),
+    (TIMES_OWN_WAIT, all_of("java/util/concurrent/Exchanger*")),
+    (TIMES_OWN_WAIT, all_of("java/util/concurrent/FutureTask*")),
+    (TIMES_OWN_WAIT, all_of("java/util/concurrent/LinkedTransferQueue*")),
+    (TIMES_OWN_WAIT, all_of("java/util/concurrent/SynchronousQueue*")),
+    (TIMES_OWN_WAIT, all_of("java/util/concurrent/locks/AbstractQueued*")),
+    (TIMES_OWN_WAIT, all_of("java/util/concurrent/locks/StampedLock*")),
+    (TIMES_OWN_WAIT, of("java/lang/Thread", "join")),
+    (AWAITS_DATE, of("java/util/concurrent/locks/AbstractQueued*", "awaitUntil")),
 ];
 
 /// Nanoseconds since the program started. A clock that has been read is part of the state, so
 /// callers that do not care for the time get a constant.
-fn elapsed(vm: &mut Vm) -> Outcome<i64> {
-    if is_called_by(vm, SEEDER) {
-        vm.note(Assumption::RandomSeeds);
+fn elapsed(cx: &mut Context) -> Outcome<i64> {
+    if is_called_by(cx, SEEDER) {
+        checking(cx).note(Premise::RandomSeeds);
         Ok(0)
-    } else if is_called_by(vm, IGNORES_TIME) {
+    } else if is_called_by(cx, IGNORES_TIME) {
         Ok(0)
-    } else if is_stamping(vm) {
-        Ok(vm.stamp_time()? as i64)
+    } else if is_stamping(cx) {
+        Ok(checking(cx).stamp_time()? as i64)
     } else {
-        withdrawal::before_reading_clock(vm);
-        Ok(vm.read_clock()? as i64)
+        withdrawal::before_reading_clock(cx);
+        let is_stopwatch = is_called_by(cx, TIMES_OWN_WAIT) && !is_called_by(cx, AWAITS_DATE);
+        let mut checking = checking(cx);
+        Ok(if is_stopwatch { checking.read_stopwatch() } else { checking.read_clock() }? as i64)
     }
 }
 
-/// Whether the running thread reads the clock for a library's [stamp](Vm::stamp_time).
+/// Whether the running thread reads the clock for a library's [stamp](execution::Checking::stamp_time).
 fn is_stamping(vm: &Vm) -> bool {
     let caller = vm.frames().map(|place| place.method).find(|it| !it.has_role(RELAYS_TIME));
     caller.is_some_and(|it| it.has_role(STAMPER) && !it.class.is_user_code)
 }
 
 /// The nanoseconds from a second of the epoch to now, or -1 if that second is too far away.
-fn nano_time_adjustment(vm: &mut Vm, second: i64) -> Outcome<i64> {
-    let nanos = elapsed(vm)?;
+fn nano_time_adjustment(cx: &mut Context, second: i64) -> Outcome<i64> {
+    let nanos = elapsed(cx)?;
     let seconds = (EPOCH_MILLIS / 1000 + nanos / NANOS_PER_SECOND).saturating_sub(second);
     let is_near = seconds.unsigned_abs() < 1 << 32;
     Ok(if is_near { seconds * NANOS_PER_SECOND + nanos % NANOS_PER_SECOND } else { -1 })
@@ -69,9 +83,9 @@ fn nano_time_adjustment(vm: &mut Vm, second: i64) -> Outcome<i64> {
 pub fn register(natives: &mut Natives) {
     natives
         .class("java/lang/System")
-        .add("nanoTime", "()J", |vm: &mut Vm| Ok(ORIGIN_NANOS + elapsed(vm)?))
-        .add("currentTimeMillis", "()J", |vm: &mut Vm| {
-            Ok(EPOCH_MILLIS + elapsed(vm)? / NANOS_PER_MILLI)
+        .add("nanoTime", "()J", |cx: &mut Context| Ok(ORIGIN_NANOS + elapsed(cx)?))
+        .add("currentTimeMillis", "()J", |cx: &mut Context| {
+            Ok(EPOCH_MILLIS + elapsed(cx)? / NANOS_PER_MILLI)
         });
     natives.class("jdk/internal/misc/VM").add(
         "getNanoTimeAdjustment",
@@ -81,6 +95,6 @@ pub fn register(natives: &mut Natives) {
     natives.class("jdk/internal/perf/Perf").add("highResCounter", "()J", elapsed).add(
         "highResFrequency",
         "()J",
-        |_: &mut Vm| Ok(NANOS_PER_SECOND),
+        |_: &mut Context| Ok(NANOS_PER_SECOND),
     );
 }

@@ -1,6 +1,6 @@
 //! Small numbers that stand for objects, where HotSpot has addresses and file descriptors.
 
-use jvm::{Ref, Vm};
+use vm::{Ref, Vm};
 
 /// One numbering, named by its key in the VM's table. It hands out the lowest free number, so
 /// that opening and closing something leads back to the state before.
@@ -20,7 +20,7 @@ impl Handles {
     pub fn get(self, vm: &Vm, handle: usize) -> Option<Ref> {
         let slots = vm.table_get(self.0);
         let is_in_range = !slots.is_null() && handle < vm.array_length(slots);
-        is_in_range.then(|| vm.element::<Ref>(slots, handle)).filter(|object| !object.is_null())
+        is_in_range.then(|| vm.raw_element::<Ref>(slots, handle)).filter(|object| !object.is_null())
     }
 
     pub fn close(self, vm: &mut Vm, handle: usize) {
@@ -35,7 +35,7 @@ impl Handles {
     fn slots(self, vm: &Vm) -> Vec<Ref> {
         match vm.table_get(self.0) {
             Ref::NULL => Vec::new(),
-            slots => vm.elements(slots),
+            slots => vm.raw_elements(slots),
         }
     }
 

@@ -1,20 +1,20 @@
 //! Native libraries. The JDK's own count as loaded: each of their natives is modelled, or is
 //! `unsupported` when called.
 
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Vm};
+use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Trap};
 
 /// `Runtime.load0` and `Runtime.loadLibrary0`.
-fn load(vm: &mut Vm, _runtime: Ref, caller: Ref, name: Ref) -> Outcome<()> {
-    let name = vm.text(name.non_null()?);
-    if !caller.is_null() && vm.mirrored_class(caller).is_system {
+fn load(cx: &mut Context, _runtime: Ref, caller: Ref, name: Ref) -> Outcome<()> {
+    let name = cx.text(name.non_null()?);
+    if !caller.is_null() && cx.mirrored_class(caller).is_system {
         return Ok(());
     }
     Err(Trap::unsupported(format!("the native library {name}")))
 }
 
-fn map_library_name(vm: &mut Vm, name: Ref) -> Outcome<Ref> {
-    let name = vm.text(name.non_null()?);
-    Ok(vm.new_string(&format!("lib{name}.so")))
+fn map_library_name(cx: &mut Context, name: Ref) -> Outcome<Ref> {
+    let name = cx.text(name.non_null()?);
+    Ok(cx.new_string(&format!("lib{name}.so")))
 }
 
 pub fn register(natives: &mut Natives) {

@@ -1,6 +1,6 @@
 //! `Float`, `Double`, `Math` and `StrictMath`.
 
-use jvm::{Natives, Outcome, Trap, Vm};
+use vm::{Context, Natives, Outcome, Trap};
 
 type Unary = fn(f64) -> f64;
 
@@ -26,26 +26,34 @@ fn if_ordinary(result: f64, arguments: &[f64]) -> Outcome<f64> {
 pub fn register(natives: &mut Natives) {
     natives
         .class("java/lang/Float")
-        .add("floatToRawIntBits", "(F)I", |_: &mut Vm, value: f32| Ok(value.to_bits() as i32))
-        .add("intBitsToFloat", "(I)F", |_: &mut Vm, bits: i32| Ok(f32::from_bits(bits as u32)));
+        .add("floatToRawIntBits", "(F)I", |_: &mut Context, value: f32| Ok(value.to_bits() as i32))
+        .add("intBitsToFloat", "(I)F", |_: &mut Context, bits: i32| {
+            Ok(f32::from_bits(bits as u32))
+        });
     natives
         .class("java/lang/Double")
-        .add("doubleToRawLongBits", "(D)J", |_: &mut Vm, value: f64| Ok(value.to_bits() as i64))
-        .add("longBitsToDouble", "(J)D", |_: &mut Vm, bits: i64| Ok(f64::from_bits(bits as u64)));
+        .add(
+            "doubleToRawLongBits",
+            "(D)J",
+            |_: &mut Context, value: f64| Ok(value.to_bits() as i64),
+        )
+        .add("longBitsToDouble", "(J)D", |_: &mut Context, bits: i64| {
+            Ok(f64::from_bits(bits as u64))
+        });
     let mut math = natives.class("java/lang/Math");
     for (name, since, function) in CORRECTLY_ROUNDED {
-        math.add(name, "(D)D", move |vm: &mut Vm, value: f64| {
-            if vm.jdk_release() < since {
+        math.add(name, "(D)D", move |cx: &mut Context, value: f64| {
+            if cx.jdk_release() < since {
                 Err(Trap::original())
             } else {
                 if_ordinary(function(value), &[value])
             }
         });
     }
-    math.add("pow", "(DD)D", |_: &mut Vm, base: f64, exponent: f64| {
+    math.add("pow", "(DD)D", |_: &mut Context, base: f64, exponent: f64| {
         if_ordinary(pxfm::f_pow(base, exponent), &[base, exponent])
     });
     for class in ["java/lang/Math", "java/lang/StrictMath"] {
-        natives.class(class).add("sqrt", "(D)D", |_: &mut Vm, value: f64| Ok(value.sqrt()));
+        natives.class(class).add("sqrt", "(D)D", |_: &mut Context, value: f64| Ok(value.sqrt()));
     }
 }

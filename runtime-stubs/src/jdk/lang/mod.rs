@@ -18,13 +18,13 @@ mod unsafe_access;
 mod unsafe_layout;
 mod zip;
 
-use jvm::Natives;
-
-use crate::support::Support;
 pub use access_mode::AccessMode;
 pub use clock::EPOCH_MILLIS;
 pub use random::random_bytes;
 pub use runtime::{FREE_MEMORY, TOTAL_MEMORY};
+use vm::Natives;
+
+use crate::support::Support;
 
 const COPIES: Support = Support("jdk/internal/heddle/Copies");
 

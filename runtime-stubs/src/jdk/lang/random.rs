@@ -1,7 +1,7 @@
 //! The sources of unseeded random numbers, which are the same on every run.
 
-use jvm::report::Assumption;
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Trap, Vm};
+use execution::{Premise, checking};
+use vm::{ANY_DESCRIPTOR, Context, Natives, Operation, Outcome, Trap};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Where the program asks for such numbers. The seed itself is often made in a class initialiser.
@@ -19,22 +19,22 @@ const UNSEEDED: [[&str; 3]; 7] = [
 const SYSTEM_ENTROPY_BYTES: usize = 20;
 
 /// The next bytes of the one stream that stands for the host's entropy.
-pub fn random_bytes(vm: &mut Vm, count: usize) -> Outcome<Vec<u8>> {
+pub fn random_bytes(cx: &mut Context, count: usize) -> Outcome<Vec<u8>> {
     const KEY: &str = "random bytes drawn";
-    vm.visible_step()?;
-    vm.note(Assumption::RandomSeeds);
-    let counter = vm.table_get(KEY);
-    let first = if counter.is_null() { 0 } else { vm.element::<i64>(counter, 0) };
+    cx.synchronize(Operation::Visible)?;
+    checking(cx).note(Premise::RandomSeeds);
+    let counter = cx.table_get(KEY);
+    let first = if counter.is_null() { 0 } else { cx.raw_element::<i64>(counter, 0) };
     let end = first + count as i64;
-    let counter = vm.new_array_from(&[end]);
-    vm.table_put(KEY, counter);
+    let counter = cx.new_array_from(&[end]);
+    cx.table_put(KEY, counter);
     Ok((first..end).map(|position| xxh3_64(&position.to_le_bytes()) as u8).collect())
 }
 
 pub fn register(natives: &mut Natives) {
     for [class, name, descriptor] in UNSEEDED {
-        let note = |vm: &mut Vm, _: &[u64]| {
-            vm.note(Assumption::RandomSeeds);
+        let note = |cx: &mut Context, _: &[u64]| {
+            checking(cx).note(Premise::RandomSeeds);
             Err(Trap::original())
         };
         natives.class(class).add_raw(name, descriptor, Box::new(note));
@@ -43,9 +43,9 @@ pub fn register(natives: &mut Natives) {
     natives.class("sun/security/provider/SeedGenerator").add(
         "getSystemEntropy",
         "()[B",
-        |vm: &mut Vm| {
-            let bytes = random_bytes(vm, SYSTEM_ENTROPY_BYTES)?;
-            Ok(vm.new_byte_array(&bytes))
+        |cx: &mut Context| {
+            let bytes = random_bytes(cx, SYSTEM_ENTROPY_BYTES)?;
+            Ok(cx.new_byte_array(&bytes))
         },
     );
 }

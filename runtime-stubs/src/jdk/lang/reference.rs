@@ -1,32 +1,24 @@
 //! `java.lang.ref`. The collector never clears a reference, and never runs a finalizer.
 
-use jvm::report::Assumption;
-use jvm::{ANY_DESCRIPTOR, FieldRef, Mode, Natives, Order, Outcome, Ref, Trap, Value, Vm};
+use execution::{Premise, checking};
+use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Trap};
 
 const REFERENCE: &str = "java/lang/ref/Reference";
 const GET: &str = "()Ljava/lang/Object;";
 
-/// A subclass may have a field of the same name.
-fn referent(vm: &Vm, reference: Ref) -> FieldRef {
-    let base = vm.class_of(reference).lineage().find(|it| it.name == REFERENCE);
-    base.and_then(|class| class.field_named("referent")).expect("every JDK has it")
-}
-
-fn get(vm: &mut Vm) -> Outcome<Ref> {
-    vm.note(Assumption::WeakReferences);
+fn get(cx: &mut Context) -> Outcome<Ref> {
+    checking(cx).note(Premise::WeakReferences);
     Err(Trap::original())
 }
 
-fn refers_to(vm: &mut Vm, reference: Ref, object: Ref) -> Outcome<bool> {
-    vm.note(Assumption::WeakReferences);
-    let field = referent(vm, reference);
-    vm.access_field(reference, field, Mode::Read)?;
-    Ok(Ref::from_register(vm.read_field(reference, field)) == object)
+fn refers_to(cx: &mut Context, reference: Ref, object: Ref) -> Outcome<bool> {
+    checking(cx).note(Premise::WeakReferences);
+
+    Ok(cx.get::<Ref>(reference, "referent")? == object)
 }
 
-fn clear(vm: &mut Vm, reference: Ref) -> Outcome<()> {
-    let field = referent(vm, reference);
-    vm.update(reference, field.offset(), field.basic_type, Order::Plain, |_| Some(0)).map(drop)
+fn clear(cx: &mut Context, reference: Ref) -> Outcome<()> {
+    cx.set(reference, "referent", Ref::NULL)
 }
 
 pub fn register(natives: &mut Natives) {
@@ -44,8 +36,8 @@ pub fn register(natives: &mut Natives) {
     // The JDK's own stamps the reference with the time.
     natives.class("java/lang/ref/SoftReference").forward("get", GET, [REFERENCE, "get", GET]);
     natives.class("java/lang/ref/Finalizer").ignore("isFinalizationEnabled", "()Z");
-    let collect = |vm: &mut Vm| {
-        vm.note(Assumption::WeakReferences);
+    let collect = |cx: &mut Context| {
+        checking(cx).note(Premise::WeakReferences);
         Ok(())
     };
     natives.class("java/lang/Runtime").add("gc", "()V", collect).add(

@@ -1,6 +1,6 @@
 //! What the JDK asks about the VM that it runs on: `Runtime`, `VM`, `CDS`, `Signal` and the like.
 
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Trap, Value, Vm};
+use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Trap, Value, Vm};
 
 use crate::table::roles::{SPINNER, is_called_by};
 
@@ -17,33 +17,34 @@ const SIGNALS: [&str; 31] = [
     "XCPU", "XFSZ", "VTALRM", "PROF", "WINCH", "IO", "PWR", "SYS",
 ];
 
-fn find_signal(vm: &mut Vm, name: Ref) -> Outcome<i32> {
-    let name = vm.text(name.non_null()?);
+fn find_signal(cx: &mut Context, name: Ref) -> Outcome<i32> {
+    let name = cx.text(name.non_null()?);
     Ok(SIGNALS.iter().position(|&signal| signal == name).map_or(-1, |index| index as i32 + 1))
 }
 
-fn runtime_arguments(vm: &mut Vm) -> Outcome<Ref> {
-    let properties = vm.launch().properties.iter().map(|(key, value)| format!("-D{key}={value}"));
+fn runtime_arguments(cx: &mut Context) -> Outcome<Ref> {
+    let properties = cx.launch().properties.iter().map(|(key, value)| format!("-D{key}={value}"));
     let arguments = ["-ea".to_owned()].into_iter().chain(properties);
-    Ok(vm.new_strings(&arguments.collect::<Vec<_>>()))
+    Ok(cx.new_strings(&arguments.collect::<Vec<_>>()))
 }
 
 /// The loader of the innermost frame that is not the JDK's.
-fn latest_user_defined_loader(vm: &mut Vm) -> Outcome<Ref> {
-    let class = vm.frames().map(|place| place.method.class).find(|class| !class.is_system);
-    Ok(class.map_or(Ref::NULL, |class| vm.loader_of(class)))
+fn latest_user_defined_loader(cx: &mut Context) -> Outcome<Ref> {
+    let class = cx.frames().map(|place| place.method.class).find(|class| !class.is_system);
+    Ok(class.map_or(Ref::NULL, |class| cx.loader_of(class)))
 }
 
 /// Nobody outside can read a counter, so a buffer in the heap will do.
-fn create_counter(vm: &mut Vm) -> Outcome<Ref> {
-    let allocate = vm.jdk_method("java/nio/ByteBuffer", "allocate", "(I)Ljava/nio/ByteBuffer;")?;
-    vm.initialize(allocate.class)?;
+fn create_counter(cx: &mut Context) -> Outcome<Ref> {
+    let allocate = cx.jdk_method("java/nio/ByteBuffer", "allocate", "(I)Ljava/nio/ByteBuffer;")?;
+    cx.initialize(allocate.class)?;
     Err(Trap::tail_call(allocate, &[8.to_register()]))
 }
 
 /// Without a security manager, no stack has a context of its own.
-fn stack_access_control_context(vm: &mut Vm) -> Outcome<Ref> {
-    match vm.get_static(vm.jdk_class("java/lang/System")?, "security") {
+fn stack_access_control_context(cx: &mut Context) -> Outcome<Ref> {
+    let system = cx.jdk_class("java/lang/System")?;
+    match cx.raw_get_static(system, "security") {
         Ref::NULL => Ok(Ref::NULL),
         _ => Err(Trap::unsupported("the permissions of a stack under a security manager")),
     }
@@ -52,19 +53,19 @@ fn stack_access_control_context(vm: &mut Vm) -> Outcome<Ref> {
 pub fn register(natives: &mut Natives) {
     natives
         .class("java/lang/Runtime")
-        .add("availableProcessors", "()I", |vm: &mut Vm| {
-            Ok(if is_called_by(vm, SPINNER) { 1 } else { vm.launch().processors as i32 })
+        .add("availableProcessors", "()I", |cx: &mut Context| {
+            Ok(if is_called_by(cx, SPINNER) { 1 } else { cx.launch().processors as i32 })
         })
-        .add("maxMemory", "()J", |_: &mut Vm| Ok(Vm::MAX_HEAP_BYTES as i64))
-        .add("totalMemory", "()J", |_: &mut Vm| Ok(TOTAL_MEMORY))
-        .add("freeMemory", "()J", |_: &mut Vm| Ok(FREE_MEMORY));
+        .add("maxMemory", "()J", |_: &mut Context| Ok(Vm::MAX_HEAP_BYTES as i64))
+        .add("totalMemory", "()J", |_: &mut Context| Ok(TOTAL_MEMORY))
+        .add("freeMemory", "()J", |_: &mut Context| Ok(FREE_MEMORY));
     natives
         .class("jdk/internal/misc/VM")
         .ignore("initialize", "()V")
         .add("getRuntimeArguments", "()[Ljava/lang/String;", runtime_arguments)
         .add("latestUserDefinedLoader0", "()Ljava/lang/ClassLoader;", latest_user_defined_loader);
     let mut sharing = natives.class("jdk/internal/misc/CDS");
-    sharing.add("getRandomSeedForDumping", "()J", |_: &mut Vm| Ok(COLLECTION_SEED));
+    sharing.add("getRandomSeedForDumping", "()J", |_: &mut Context| Ok(COLLECTION_SEED));
     for name in [
         "isDumpingClassList0",
         "isDumpingArchive0",
@@ -84,7 +85,7 @@ pub fn register(natives: &mut Natives) {
     natives.class("jdk/internal/misc/PreviewFeatures").add(
         "isPreviewEnabled",
         "()Z",
-        |vm: &mut Vm| Ok(vm.jdk_release() > 21),
+        |cx: &mut Context| Ok(cx.jdk_release() > 21),
     );
     natives.class("jdk/internal/vm/ForeignLinkerSupport").ignore("isSupported0", "()Z");
     natives.class("jdk/internal/perf/Perf").ignore("registerNatives", "()V").add(

@@ -7,7 +7,7 @@ use std::ffi::c_void;
 use std::ptr;
 use std::sync::OnceLock;
 
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Trap, Value, Vm};
+use vm::{ANY_DESCRIPTOR, ClassRef, Context, Natives, Outcome, Trap, Value, Vm};
 
 use crate::system::function_of_jdk;
 
@@ -33,7 +33,7 @@ enum Function {
 
 #[allow(unsafe_code, reason = "the functions are in a C library")]
 fn find(vm: &Vm, name: &str) -> Function {
-    let has_code = |class: jvm::ClassRef| {
+    let has_code = |class: ClassRef| {
         class.methods().iter().any(|method| method.name == name && !method.is_native())
     };
     if vm.jdk_class(CLASS).is_ok_and(has_code) {
@@ -68,8 +68,8 @@ fn call(function: Function, name: &str, arguments: &[u64]) -> Outcome<f64> {
 pub fn register(natives: &mut Natives) {
     for name in UNARY.into_iter().chain(BINARY) {
         let function = OnceLock::new();
-        let native = move |vm: &mut Vm, arguments: &[u64]| {
-            call(*function.get_or_init(|| find(vm, name)), name, arguments).map(Value::to_register)
+        let native = move |cx: &mut Context, arguments: &[u64]| {
+            call(*function.get_or_init(|| find(cx, name)), name, arguments).map(Value::to_register)
         };
         natives.class(CLASS).add_raw(name, ANY_DESCRIPTOR, Box::new(native));
     }

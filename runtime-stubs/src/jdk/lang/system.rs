@@ -1,15 +1,13 @@
 //! `java.lang.System`.
 
-use jvm::{ANY_DESCRIPTOR, Mode, Natives, Outcome, Ref, Value, Vm};
+use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref};
 
 const SYSTEM: &str = "java/lang/System";
 
-fn set_stream(vm: &mut Vm, name: &str, stream: Ref) -> Outcome<()> {
-    let system = vm.jdk_class(SYSTEM)?;
-    let (mirror, field) = (vm.mirror(system), system.field_named(name).expect("it is public"));
-    vm.access_field(mirror, field, Mode::Write)?;
-    vm.write_field(mirror, field, stream.to_register());
-    Ok(())
+fn set_stream(cx: &mut Context, name: &str, stream: Ref) -> Outcome<()> {
+    let system = cx.jdk_class(SYSTEM)?;
+
+    cx.set_static(system, name, stream)
 }
 
 pub fn register(natives: &mut Natives) {
@@ -17,9 +15,13 @@ pub fn register(natives: &mut Natives) {
     system.ignore("registerNatives", "()V").add(
         "identityHashCode",
         "(Ljava/lang/Object;)I",
-        |vm: &mut Vm, object: Ref| if object.is_null() { Ok(0) } else { vm.identity_hash(object) },
+        |cx: &mut Context, object: Ref| {
+            if object.is_null() { Ok(0) } else { cx.identity_hash(object) }
+        },
     );
     for (setter, field) in [("setIn0", "in"), ("setOut0", "out"), ("setErr0", "err")] {
-        system.add(setter, ANY_DESCRIPTOR, move |vm: &mut Vm, to: Ref| set_stream(vm, field, to));
+        system.add(setter, ANY_DESCRIPTOR, move |cx: &mut Context, to: Ref| {
+            set_stream(cx, field, to)
+        });
     }
 }

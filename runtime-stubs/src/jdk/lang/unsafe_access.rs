@@ -4,7 +4,7 @@
 //! the ordering that its name promises.
 
 use classfile::descriptor::BasicType;
-use jvm::{ANY_DESCRIPTOR, ClassNatives, Natives, Outcome, Ref, Trap, Value, Vm, widen};
+use vm::{ANY_DESCRIPTOR, ClassNatives, Context, Natives, Outcome, Ref, Trap, Value, widen};
 
 use super::AccessMode;
 use super::memory::{self, Span};
@@ -38,7 +38,7 @@ const ACCESSORS: [(&str, &[&str]); 10] = [
 ];
 
 /// The arguments are the receiver, the base, the offset, then the operands.
-fn access(vm: &mut Vm, arguments: &[u64], mode: AccessMode, of: BasicType) -> Outcome<u64> {
+fn access(cx: &mut Context, arguments: &[u64], mode: AccessMode, of: BasicType) -> Outcome<u64> {
     let (mut base, mut offset) = (Ref::from_register(arguments[1]), arguments[2] as i64);
     let operands = &arguments[3..];
     if base.is_null() {
@@ -47,13 +47,13 @@ fn access(vm: &mut Vm, arguments: &[u64], mode: AccessMode, of: BasicType) -> Ou
         }
         if operands.is_empty() && memory::is_in_image(offset) {
             let mut value = [0; 8];
-            let span = Span::at(vm, base, offset, of.size() as i64)?;
-            value[..of.size()].copy_from_slice(span.bytes(vm));
+            let span = Span::at(cx, base, offset, of.size() as i64)?;
+            value[..of.size()].copy_from_slice(span.bytes(cx));
             return Ok(widen(of, u64::from_le_bytes(value)));
         }
-        (base, offset) = memory::locate(vm, offset)?;
+        (base, offset) = memory::locate(cx, offset)?;
     }
-    mode.apply(vm, (base, offset), of, operands)
+    mode.apply(cx, (base, offset), of, operands)
 }
 
 /// A name that the JDK lacks, such as `getAndAddBoolean`, is simply never bound.
@@ -68,7 +68,7 @@ fn register_type(natives: &mut ClassNatives, name: &str, of: BasicType) {
         for &suffix in suffixes {
             let mode = AccessMode::named(&[stem, suffix.trim_end_matches("Unaligned")].concat());
             let mode = mode.expect("VarHandle has each of them");
-            let native = move |vm: &mut Vm, arguments: &[u64]| access(vm, arguments, mode, of);
+            let native = move |cx: &mut Context, arguments: &[u64]| access(cx, arguments, mode, of);
             natives.add_raw([prefix, name, suffix].concat().leak(), descriptor, Box::new(native));
         }
     }

@@ -2,8 +2,9 @@
 
 use classfile::assemble::wrapper_class;
 use classfile::descriptor::BasicType;
-use jvm::{
-    ANY_DESCRIPTOR, ARRAY_BASE_OFFSET, ClassRef, Natives, Order, Outcome, Ref, Trap, Value, Vm,
+use vm::{
+    ANY_DESCRIPTOR, ARRAY_BASE_OFFSET, ClassRef, Context, Mode, Natives, Order, Outcome, Ref, Trap,
+    Value, Variable, Vm,
 };
 
 use super::{ILLEGAL_ARGUMENT, boxes, new_instance};
@@ -11,24 +12,24 @@ use super::{ILLEGAL_ARGUMENT, boxes, new_instance};
 /// JVMS 4.3.2.
 const MAX_DIMENSIONS: usize = 255;
 
-fn new_array(vm: &mut Vm, component: Ref, length: i32) -> Outcome<Ref> {
-    let component = vm.mirrored_class(component.non_null()?);
+fn new_array(cx: &mut Context, component: Ref, length: i32) -> Outcome<Ref> {
+    let component = cx.mirrored_class(component.non_null()?);
     if length >= 0 {
         check_component(component, 1)?;
     }
-    vm.new_array(component, length)
+    cx.new_array(component, length)
 }
 
-fn new_multi_array(vm: &mut Vm, element: Ref, lengths: Ref) -> Outcome<Ref> {
-    let element = vm.mirrored_class(element.non_null()?);
-    let dimensions = vm.array_length(lengths.non_null()?);
+fn new_multi_array(cx: &mut Context, element: Ref, lengths: Ref) -> Outcome<Ref> {
+    let element = cx.mirrored_class(element.non_null()?);
+    let dimensions = cx.array_length(lengths.non_null()?);
     if !(1..=MAX_DIMENSIONS).contains(&dimensions) {
         return Err(Trap::raise(ILLEGAL_ARGUMENT, "Wrong number of dimensions"));
     }
     check_component(element, dimensions)?;
-    vm.access_elements(lengths, 0..dimensions, jvm::Mode::Read)?;
-    let class = (0..dimensions).fold(element, |component, _| vm.array_of(component));
-    vm.new_multi_array(class, &vm.elements(lengths))
+    cx.announce_elements(lengths, 0..dimensions, Mode::Read)?;
+    let class = (0..dimensions).fold(element, |component, _| cx.array_of(component));
+    cx.new_multi_array(class, &cx.raw_elements(lengths))
 }
 
 fn check_component(component: ClassRef, added_dimensions: usize) -> Outcome<()> {
@@ -60,12 +61,15 @@ fn offset_of(vm: &Vm, array: Ref, index: i32) -> Outcome<i64> {
     Ok(ARRAY_BASE_OFFSET + i64::from(index) * vm.element_type(array).size() as i64)
 }
 
-fn read(vm: &mut Vm, array: Ref, index: i32) -> Outcome<u64> {
-    vm.load(array, offset_of(vm, array, index)?, vm.element_type(array), Order::Plain)
+fn read(cx: &mut Context, array: Ref, index: i32) -> Outcome<u64> {
+    let element =
+        Variable::at_offset(cx, array, offset_of(cx, array, index)?, cx.element_type(array))?;
+    cx.load(element, Order::Plain)
 }
 
-fn write(vm: &mut Vm, array: Ref, offset: i64, register: u64) -> Outcome<()> {
-    vm.update(array, offset, vm.element_type(array), Order::Plain, |_| Some(register)).map(drop)
+fn write(cx: &mut Context, array: Ref, offset: i64, register: u64) -> Outcome<()> {
+    let element = Variable::at_offset(cx, array, offset, cx.element_type(array))?;
+    cx.store(element, Order::Plain, register)
 }
 
 fn mismatch() -> Trap {
@@ -73,42 +77,42 @@ fn mismatch() -> Trap {
 }
 
 /// As on HotSpot, a box is always a new one.
-fn get(vm: &mut Vm, array: Ref, index: i32) -> Outcome<Ref> {
-    let element = component_of(vm, array)?.basic_type;
+fn get(cx: &mut Context, array: Ref, index: i32) -> Outcome<Ref> {
+    let element = component_of(cx, array)?.basic_type;
     if element == BasicType::Reference {
-        return read(vm, array, index).map(Ref::from_register);
+        return read(cx, array, index).map(Ref::from_register);
     }
-    let object = new_instance(vm, wrapper_class(element))?;
-    let register = read(vm, array, index)?;
-    let value = vm.class_of(object).field_named("value").expect("a box has a value");
-    vm.write_field(object, value, register);
+    let object = new_instance(cx, wrapper_class(element))?;
+    let register = read(cx, array, index)?;
+    let value = cx.class_of(object).field_named("value").expect("a box has a value");
+    cx.raw_write(object, value, register);
     Ok(object)
 }
 
-fn get_primitive<T: Value>(vm: &mut Vm, array: Ref, index: i32) -> Outcome<T> {
-    let element = primitive_component_of(vm, array)?;
-    let register = boxes::widen(read(vm, array, index)?, element, T::TYPE);
+fn get_primitive<T: Value>(cx: &mut Context, array: Ref, index: i32) -> Outcome<T> {
+    let element = primitive_component_of(cx, array)?;
+    let register = boxes::widen(read(cx, array, index)?, element, T::TYPE);
     register.map(T::from_register).ok_or_else(mismatch)
 }
 
-fn set(vm: &mut Vm, array: Ref, index: i32, value: Ref) -> Outcome<()> {
-    let component = component_of(vm, array)?;
+fn set(cx: &mut Context, array: Ref, index: i32, value: Ref) -> Outcome<()> {
+    let component = component_of(cx, array)?;
     if component.is_primitive() && value.is_null() {
         return Err(Trap::raise_plain(ILLEGAL_ARGUMENT));
     }
-    let offset = offset_of(vm, array, index)?;
-    match boxes::convert(vm, value, component) {
-        Some(register) => write(vm, array, offset, register),
+    let offset = offset_of(cx, array, index)?;
+    match boxes::convert(cx, value, component) {
+        Some(register) => write(cx, array, offset, register),
         None if component.is_primitive() => Err(mismatch()),
         None => Err(Trap::raise(ILLEGAL_ARGUMENT, "array element type mismatch")),
     }
 }
 
-fn set_primitive<T: Value>(vm: &mut Vm, array: Ref, index: i32, value: T) -> Outcome<()> {
-    let element = primitive_component_of(vm, array)?;
-    let offset = offset_of(vm, array, index)?;
+fn set_primitive<T: Value>(cx: &mut Context, array: Ref, index: i32, value: T) -> Outcome<()> {
+    let element = primitive_component_of(cx, array)?;
+    let offset = offset_of(cx, array, index)?;
     let register = boxes::widen(value.to_register(), T::TYPE, element).ok_or_else(mismatch)?;
-    write(vm, array, offset, register)
+    write(cx, array, offset, register)
 }
 
 pub fn register(natives: &mut Natives) {
@@ -116,8 +120,8 @@ pub fn register(natives: &mut Natives) {
         .class("java/lang/reflect/Array")
         .add("newArray", ANY_DESCRIPTOR, new_array)
         .add("multiNewArray", ANY_DESCRIPTOR, new_multi_array)
-        .add("getLength", ANY_DESCRIPTOR, |vm: &mut Vm, array: Ref| {
-            component_of(vm, array).map(|_| vm.array_length(array) as i32)
+        .add("getLength", ANY_DESCRIPTOR, |cx: &mut Context, array: Ref| {
+            component_of(cx, array).map(|_| cx.array_length(array) as i32)
         });
     add_accessors!(natives.class("java/lang/reflect/Array"));
 }

@@ -2,7 +2,7 @@
 
 use classfile::assemble::wrapper_class;
 use classfile::descriptor::BasicType;
-use jvm::{ClassRef, MethodRef, Outcome, Ref, Value, Vm};
+use vm::{ClassRef, Context, MethodRef, Outcome, Ref, Value, Vm};
 
 /// The register that passes an object where `wanted` is declared, if it suits.
 pub fn convert(vm: &Vm, object: Ref, wanted: ClassRef) -> Option<u64> {
@@ -19,7 +19,7 @@ pub fn unbox(vm: &Vm, object: Ref) -> Option<(BasicType, u64)> {
     let class = (!object.is_null()).then(|| vm.class_of(object))?;
     let primitive =
         BasicType::PRIMITIVES.into_iter().find(|&it| wrapper_class(it) == class.name)?;
-    Some((primitive, vm.read_field(object, class.field_named("value")?)))
+    Some((primitive, vm.raw_read(object, class.field_named("value")?)))
 }
 
 /// An identity or widening primitive conversion (JLS 5.1.2), if there is one.
@@ -40,10 +40,10 @@ pub fn widen(register: u64, from: BasicType, to: BasicType) -> Option<u64> {
 }
 
 /// The `valueOf` that boxes a primitive type, ready to be called.
-pub fn value_of(vm: &mut Vm, primitive: BasicType) -> Outcome<MethodRef> {
+pub fn value_of(cx: &mut Context, primitive: BasicType) -> Outcome<MethodRef> {
     let wrapper = wrapper_class(primitive);
     let descriptor = format!("({})L{wrapper};", primitive.descriptor());
-    let method = vm.jdk_method(wrapper, "valueOf", &descriptor)?;
-    vm.initialize(method.class)?;
+    let method = cx.jdk_method(wrapper, "valueOf", &descriptor)?;
+    cx.initialize(method.class)?;
     Ok(method)
 }

@@ -2,13 +2,17 @@
 
 use classfile::descriptor::{self, BasicType};
 use classfile::{ClassFile, access};
-use jvm::{ANY_DESCRIPTOR, ClassRef, LoaderId, Mode, Natives, Origin, Outcome, Ref, Trap, Vm};
+use execution::rules;
+use vm::{
+    ANY_DESCRIPTOR, ClassRef, Context, LoaderId, Mode, Natives, Operation, Origin, Outcome, Ref,
+    Trap,
+};
 
 use super::class_loader::delegates_down;
 use super::{CLASSES, attribute_bytes, class_array, new_instance, optional_mirror, signature};
 
-fn for_name(vm: &mut Vm, name: Ref, initialize: bool, loader: Ref) -> Outcome<Ref> {
-    let name = vm.text(name.non_null()?);
+fn for_name(cx: &mut Context, name: Ref, initialize: bool, loader: Ref) -> Outcome<Ref> {
+    let name = cx.text(name.non_null()?);
     let missing = |name: &str| Trap::raise("java/lang/ClassNotFoundException", name);
     let internal = name.replace('.', "/");
     if name.contains('/') {
@@ -17,104 +21,107 @@ fn for_name(vm: &mut Vm, name: Ref, initialize: bool, loader: Ref) -> Outcome<Re
     if descriptor::check_class(&internal).is_err() || internal.split('/').any(str::is_empty) {
         return Err(missing(&internal));
     }
-    if let Some(class) = vm.find_loaded_class(loader, &internal)? {
+    if let Some(class) = cx.find_loaded_class(loader, &internal)? {
         if initialize {
-            vm.initialize(class)?;
+            cx.initialize(class)?;
         }
-        return Ok(vm.mirror(class));
+        return Ok(cx.mirror(class));
     }
     let element = descriptor::class_name(name.trim_start_matches('['));
-    Err(match vm.loader_id(loader) {
+    Err(match cx.loader_id(loader) {
         LoaderId::BOOT => missing(&internal),
-        id if id.is_built_in() && !delegates_down(vm, id, &element.replace('.', "/")) => {
+        id if id.is_built_in() && !delegates_down(cx, id, &element.replace('.', "/")) => {
             missing(element)
         }
         _ => {
-            let element = vm.new_string(element);
-            CLASSES.call_and_retry(vm, "load", &[loader, element])
+            let element = cx.new_string(element);
+            CLASSES.call_and_retry(cx, "load", &[loader, element])
         }
     })
 }
 
-fn primitive_class(vm: &mut Vm, name: Ref) -> Outcome<Ref> {
-    let name = vm.text(name.non_null()?);
+fn primitive_class(cx: &mut Context, name: Ref) -> Outcome<Ref> {
+    let name = cx.text(name.non_null()?);
     match BasicType::PRIMITIVES.into_iter().find(|primitive| primitive.keyword() == name) {
-        Some(primitive) => Ok(vm.mirror(vm.basic_class(primitive))),
+        Some(primitive) => {
+            let class = cx.basic_class(primitive);
+            Ok(cx.mirror(class))
+        }
         None => Err(Trap::raise("java/lang/ClassNotFoundException", name)),
     }
 }
 
-fn init_name(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
-    let class = vm.mirrored_class(this);
+fn init_name(cx: &mut Context, this: Ref) -> Outcome<Ref> {
+    let class = cx.mirrored_class(this);
     let mut name = class.java_name();
     // Since JDK 21 only the suffix tells the lambdas of a class apart.
-    if matches!(class.origin, jvm::Origin::Generated { .. })
-        && vm.jdk_release() >= 21
+    if matches!(class.origin, Origin::Generated { .. })
+        && cx.jdk_release() >= 21
         && let (Some(marker), Some(suffix)) = (name.rfind("$$Lambda$"), name.rfind('/'))
     {
         name.replace_range(marker + "$$Lambda".len()..suffix, "");
     }
-    let name = vm.literal(&name);
-    if !vm.is_searching() {
-        vm.set(this, "name", name);
+    let name = cx.literal(&name);
+    if !rules(cx).is_searching(cx) {
+        cx.raw_set(this, "name", name);
     }
     Ok(name)
 }
 
 /// During a search the cache is not kept, as if its soft reference were cleared at once.
-fn new_reflection_data(vm: &mut Vm) -> Outcome<Ref> {
-    if !vm.is_searching() {
+fn new_reflection_data(cx: &mut Context) -> Outcome<Ref> {
+    if !rules(cx).is_searching(cx) {
         return Err(Trap::original());
     }
-    new_instance(vm, "java/lang/Class$ReflectionData")
+    new_instance(cx, "java/lang/Class$ReflectionData")
 }
 
-fn superclass(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
-    let class = vm.mirrored_class(this);
-    Ok(optional_mirror(vm, class.superclass.filter(|_| !class.is_interface())))
+fn superclass(cx: &mut Context, this: Ref) -> Outcome<Ref> {
+    let class = cx.mirrored_class(this);
+    Ok(optional_mirror(cx, class.superclass.filter(|_| !class.is_interface())))
 }
 
-fn is_assignable_from(vm: &mut Vm, this: Ref, other: Ref) -> Outcome<bool> {
-    Ok(vm.mirrored_class(other.non_null()?).is_subtype_of(vm.mirrored_class(this)))
+fn is_assignable_from(cx: &mut Context, this: Ref, other: Ref) -> Outcome<bool> {
+    Ok(cx.mirrored_class(other.non_null()?).is_subtype_of(cx.mirrored_class(this)))
 }
 
 /// Spares every class with an `assert` the loader's lock, unless the program has set a status.
-fn desired_assertion_status(vm: &mut Vm, this: Ref) -> Outcome<bool> {
-    let loader = vm.get::<Ref>(this, "classLoader");
+fn desired_assertion_status(cx: &mut Context, this: Ref) -> Outcome<bool> {
+    let loader = cx.raw_get::<Ref>(this, "classLoader");
     if loader.is_null() {
         return Ok(false);
     }
-    let statuses = vm.jdk_class("java/lang/ClassLoader")?.field_named("classAssertionStatus");
+    let statuses = cx.jdk_class("java/lang/ClassLoader")?.field_named("classAssertionStatus");
     let statuses = statuses.ok_or_else(Trap::original)?;
-    vm.access_field(loader, statuses, Mode::Read)?;
-    if vm.read_field(loader, statuses) == 0 { Ok(true) } else { Err(Trap::original()) }
+    cx.announce_field(loader, statuses, Mode::Read)?;
+    if cx.raw_read(loader, statuses) == 0 { Ok(true) } else { Err(Trap::original()) }
 }
 
 /// The classes that the VM loads get their domain when it is first asked for.
-fn protection_domain(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
-    let class = source_class(vm.mirrored_class(this));
+fn protection_domain(cx: &mut Context, this: Ref) -> Outcome<Ref> {
+    let class = source_class(cx.mirrored_class(this));
     let (factory, location) = match &class.origin {
         Origin::ClassPath { entry } => ("defineFileDomain", entry.to_string_lossy()),
         Origin::Jdk { module } if class.loader != LoaderId::BOOT => {
             ("defineModuleDomain", (*module).into())
         }
-        _ => return Ok(vm.table_get(&domain_key(class))),
+        _ => return Ok(cx.table_get(&domain_key(class))),
     };
     let key = format!("domain {factory} {location}");
-    let known = vm.table_get(&key);
+    let known = cx.table_get(&key);
     if !known.is_null() {
         return Ok(known);
     }
-    let arguments = [vm.new_string(&key), vm.new_string(&location), vm.loader_of(class)];
-    Err(CLASSES.call_and_retry(vm, factory, &arguments).as_one_step())
+    let arguments = [cx.new_string(&key), cx.new_string(&location), cx.loader_of(class)];
+    Err(CLASSES.call_and_retry(cx, factory, &arguments).atomically())
 }
 
 /// Since JDK 25 no native answers, but a field that the VM does not fill.
-fn public_protection_domain(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
-    if vm.class_of(this).field_named("protectionDomain").is_none() {
+fn public_protection_domain(cx: &mut Context, this: Ref) -> Outcome<Ref> {
+    if cx.class_of(this).field_named("protectionDomain").is_none() {
         return Err(Trap::original());
     }
-    let domain = protection_domain(vm, this)?;
+    let domain = protection_domain(cx, this)?;
     if domain.is_null() { Err(Trap::original()) } else { Ok(domain) }
 }
 
@@ -131,16 +138,16 @@ fn source_class(class: ClassRef) -> ClassRef {
     }
 }
 
-fn signers(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
-    let signers = vm.table_get(&signers_key(vm.mirrored_class(this)));
-    if signers.is_null() { Ok(signers) } else { vm.clone_object(signers) }
+fn signers(cx: &mut Context, this: Ref) -> Outcome<Ref> {
+    let signers = cx.table_get(&signers_key(cx.mirrored_class(this)));
+    if signers.is_null() { Ok(signers) } else { cx.clone_object(signers) }
 }
 
-fn set_signers(vm: &mut Vm, this: Ref, signers: Ref) -> Outcome<()> {
-    let class = vm.mirrored_class(this);
+fn set_signers(cx: &mut Context, this: Ref, signers: Ref) -> Outcome<()> {
+    let class = cx.mirrored_class(this);
     if class.file.is_some() {
-        vm.visible_step()?;
-        vm.table_put(&signers_key(class), signers);
+        cx.synchronize(Operation::Visible)?;
+        cx.table_put(&signers_key(class), signers);
     }
     Ok(())
 }
@@ -162,20 +169,20 @@ pub(super) fn access_flags(class: ClassRef) -> i32 {
 }
 
 /// A native that depends on the class alone.
-fn property<T>(of: fn(ClassRef) -> T) -> impl Fn(&mut Vm, Ref) -> Outcome<T> {
-    move |vm, this| Ok(of(vm.mirrored_class(this)))
+fn property<T>(of: fn(ClassRef) -> T) -> impl Fn(&mut Context, Ref) -> Outcome<T> {
+    move |cx, this| Ok(of(cx.mirrored_class(this)))
 }
 
-fn attribute(name: &'static str) -> impl Fn(&mut Vm, Ref) -> Outcome<Ref> {
-    move |vm, this| {
-        let file = vm.mirrored_class(this).file.as_ref();
-        Ok(file.map_or(Ref::NULL, |file| attribute_bytes(vm, &file.attributes, name)))
+fn attribute(name: &'static str) -> impl Fn(&mut Context, Ref) -> Outcome<Ref> {
+    move |cx, this| {
+        let file = cx.mirrored_class(this).file.as_ref();
+        Ok(file.map_or(Ref::NULL, |file| attribute_bytes(cx, &file.attributes, name)))
     }
 }
 
-fn generic_signature(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
-    let class = vm.mirrored_class(this);
-    Ok(class.file.as_ref().map_or(Ref::NULL, |file| signature(vm, class, &file.attributes)))
+fn generic_signature(cx: &mut Context, this: Ref) -> Outcome<Ref> {
+    let class = cx.mirrored_class(this);
+    Ok(class.file.as_ref().map_or(Ref::NULL, |file| signature(cx, class, &file.attributes)))
 }
 
 pub fn register(natives: &mut Natives) {
@@ -192,16 +199,17 @@ pub fn register(natives: &mut Natives) {
         .add("isHidden", "()Z", property(|class| class.is_hidden()))
         .add("getModifiers", "()I", property(|class| i32::from(class.modifiers())))
         .add("getClassAccessFlagsRaw0", "()I", property(access_flags))
-        .add("getClassFileVersion0", "()I", |vm: &mut Vm, this: Ref| {
-            Ok(file_version(vm.mirrored_class(this), vm.jdk_release()))
+        .add("getClassFileVersion0", "()I", |cx: &mut Context, this: Ref| {
+            Ok(file_version(cx.mirrored_class(this), cx.jdk_release()))
         })
-        .add("isInstance", ANY_DESCRIPTOR, |vm: &mut Vm, this: Ref, object: Ref| {
-            Ok(vm.is_instance(object, vm.mirrored_class(this)))
+        .add("isInstance", ANY_DESCRIPTOR, |cx: &mut Context, this: Ref, object: Ref| {
+            Ok(cx.is_instance(object, cx.mirrored_class(this)))
         })
         .add("isAssignableFrom", ANY_DESCRIPTOR, is_assignable_from)
         .add("getSuperclass", ANY_DESCRIPTOR, superclass)
-        .add("getInterfaces0", ANY_DESCRIPTOR, |vm: &mut Vm, this: Ref| {
-            class_array(vm, &vm.mirrored_class(this).interfaces)
+        .add("getInterfaces0", ANY_DESCRIPTOR, |cx: &mut Context, this: Ref| {
+            let class = cx.mirrored_class(this);
+            class_array(cx, &class.interfaces)
         })
         .add("getGenericSignature0", ANY_DESCRIPTOR, generic_signature)
         .add("getRawAnnotations", "()[B", attribute("RuntimeVisibleAnnotations"))
@@ -216,9 +224,9 @@ pub fn register(natives: &mut Natives) {
     natives.class("java/io/ObjectStreamClass").ignore("initNative", "()V").add(
         "hasStaticInitializer",
         ANY_DESCRIPTOR,
-        |vm: &mut Vm, class: Ref| {
-            let class = vm.mirrored_class(class);
-            vm.initialize(class)?;
+        |cx: &mut Context, class: Ref| {
+            let class = cx.mirrored_class(class);
+            cx.initialize(class)?;
             Ok(class.declared_method("<clinit>", "()V").is_some())
         },
     );

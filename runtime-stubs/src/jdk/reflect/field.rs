@@ -4,7 +4,7 @@
 
 use classfile::access;
 use classfile::descriptor::BasicType;
-use jvm::{ANY_DESCRIPTOR, FieldRef, Mode, Natives, Outcome, Ref, Trap, Value, Vm};
+use vm::{ANY_DESCRIPTOR, Context, FieldRef, Mode, Natives, Outcome, Ref, Trap, Value, Vm};
 
 use super::members::reflected_field;
 use super::{ILLEGAL_ARGUMENT, boxes, new_instance};
@@ -12,10 +12,10 @@ use super::{ILLEGAL_ARGUMENT, boxes, new_instance};
 const ACCESSOR: &str = "jdk/internal/heddle/FieldAccess";
 const ILLEGAL_ACCESS: &str = "java/lang/IllegalAccessException";
 
-fn acquire_accessor(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
-    vm.initialize(reflected_field(vm, this).class)?;
-    let accessor = new_instance(vm, ACCESSOR)?;
-    vm.set(accessor, "field", this);
+fn acquire_accessor(cx: &mut Context, this: Ref) -> Outcome<Ref> {
+    cx.initialize(reflected_field(cx, this).class)?;
+    let accessor = new_instance(cx, ACCESSOR)?;
+    cx.raw_set(accessor, "field", this);
     Ok(accessor)
 }
 
@@ -28,12 +28,13 @@ struct Place {
 
 impl Place {
     fn of(vm: &mut Vm, accessor: Ref, object: Ref, mode: Mode) -> Outcome<Self> {
-        let reflected = vm.get(accessor, "field");
+        let reflected = vm.raw_get(accessor, "field");
         let field = reflected_field(vm, reflected);
         // Programs clear the flag in the `Field` in order to change a constant.
-        let is_final = vm.get::<i32>(reflected, "modifiers") & i32::from(access::FINAL) != 0;
+        let is_final = vm.raw_get::<i32>(reflected, "modifiers") & i32::from(access::FINAL) != 0;
         let is_read_only = is_final
-            && (!vm.get::<bool>(reflected, "override") || vm.get(reflected, "trustedFinal"));
+            && (!vm.raw_get::<bool>(reflected, "override")
+                || vm.raw_get(reflected, "trustedFinal"));
         let holder = if field.is_static() { vm.mirror(field.class) } else { object.non_null()? };
         let place = Self { field, holder, is_read_only };
         if field.is_static() || vm.is_instance(object, field.class) {
@@ -47,28 +48,23 @@ impl Place {
         })
     }
 
-    fn read(&self, vm: &mut Vm) -> Outcome<u64> {
-        vm.access_field(self.holder, self.field, Mode::Read)?;
-        Ok(vm.read_field(self.holder, self.field))
+    fn read(&self, cx: &mut Context) -> Outcome<u64> {
+        cx.read(self.holder, self.field)
     }
 
     /// `register` is `None` if the value does not suit the field.
     fn write(
         &self,
-        vm: &mut Vm,
+        cx: &mut Context,
         register: Option<u64>,
         describe_value: impl FnOnce(&Vm) -> String,
     ) -> Outcome<()> {
         let problem = match register {
             _ if self.is_read_only => ILLEGAL_ACCESS,
             None => ILLEGAL_ARGUMENT,
-            Some(register) => {
-                vm.access_field(self.holder, self.field, Mode::Write)?;
-                vm.write_field(self.holder, self.field, register);
-                return Ok(());
-            }
+            Some(register) => return cx.write(self.holder, self.field, register),
         };
-        Err(self.cannot_set(problem, &describe_value(vm)))
+        Err(self.cannot_set(problem, &describe_value(cx)))
     }
 
     fn cannot_set(&self, exception: &'static str, value: &str) -> Trap {
@@ -93,18 +89,18 @@ impl Place {
     }
 }
 
-fn get(vm: &mut Vm, this: Ref, object: Ref) -> Outcome<Ref> {
-    let place = Place::of(vm, this, object, Mode::Read)?;
+fn get(cx: &mut Context, this: Ref, object: Ref) -> Outcome<Ref> {
+    let place = Place::of(cx, this, object, Mode::Read)?;
     if place.field.basic_type == BasicType::Reference {
-        return place.read(vm).map(Ref::from_register);
+        return place.read(cx).map(Ref::from_register);
     }
-    let value_of = boxes::value_of(vm, place.field.basic_type)?;
-    Err(Trap::tail_call(value_of, &[place.read(vm)?]))
+    let value_of = boxes::value_of(cx, place.field.basic_type)?;
+    Err(Trap::tail_call(value_of, &[place.read(cx)?]))
 }
 
-fn get_primitive<T: Value>(vm: &mut Vm, this: Ref, object: Ref) -> Outcome<T> {
-    let place = Place::of(vm, this, object, Mode::Read)?;
-    let register = boxes::widen(place.read(vm)?, place.field.basic_type, T::TYPE);
+fn get_primitive<T: Value>(cx: &mut Context, this: Ref, object: Ref) -> Outcome<T> {
+    let place = Place::of(cx, this, object, Mode::Read)?;
+    let register = boxes::widen(place.read(cx)?, place.field.basic_type, T::TYPE);
     register.map(T::from_register).ok_or_else(|| {
         let (own, field, wanted) = (place.type_name(), place.field, T::TYPE.keyword());
         let message = format!(
@@ -114,19 +110,19 @@ fn get_primitive<T: Value>(vm: &mut Vm, this: Ref, object: Ref) -> Outcome<T> {
     })
 }
 
-fn set(vm: &mut Vm, this: Ref, object: Ref, value: Ref) -> Outcome<()> {
-    let place = Place::of(vm, this, object, Mode::Write)?;
-    let field_type = vm.mirrored_class(vm.get(vm.get(this, "field"), "type"));
-    place.write(vm, boxes::convert(vm, value, field_type), |vm| {
-        if value.is_null() { "null value".to_owned() } else { vm.class_of(value).java_name() }
+fn set(cx: &mut Context, this: Ref, object: Ref, value: Ref) -> Outcome<()> {
+    let place = Place::of(cx, this, object, Mode::Write)?;
+    let field_type = cx.mirrored_class(cx.raw_get(cx.raw_get(this, "field"), "type"));
+    place.write(cx, boxes::convert(cx, value, field_type), |cx| {
+        if value.is_null() { "null value".to_owned() } else { cx.class_of(value).java_name() }
     })
 }
 
-fn set_primitive<T: Value>(vm: &mut Vm, this: Ref, object: Ref, value: T) -> Outcome<()> {
-    let mut place = Place::of(vm, this, object, Mode::Write)?;
+fn set_primitive<T: Value>(cx: &mut Context, this: Ref, object: Ref, value: T) -> Outcome<()> {
+    let mut place = Place::of(cx, this, object, Mode::Write)?;
     let register = boxes::widen(value.to_register(), T::TYPE, place.field.basic_type);
     place.is_read_only &= register.is_some();
-    place.write(vm, register, |_| describe_primitive(T::TYPE, value.to_register()))
+    place.write(cx, register, |_| describe_primitive(T::TYPE, value.to_register()))
 }
 
 fn describe_primitive(primitive: BasicType, register: u64) -> String {

@@ -30,10 +30,10 @@ mod stack_trace;
 mod stack_walker;
 
 use classfile::{Attributes, FormatError, Reader};
-use jvm::{ClassRef, Natives, Outcome, Ref, Trap, Vm};
+pub use members::{is_trusted_final, reflected_field, reflected_method};
+use vm::{ClassRef, Context, Natives, Outcome, Ref, Trap, Vm};
 
 use crate::support::Support;
-pub use members::{is_trusted_final, reflected_field, reflected_method};
 
 const CLASSES: Support = Support("jdk/internal/heddle/Classes");
 const ILLEGAL_ARGUMENT: &str = "java/lang/IllegalArgumentException";
@@ -55,8 +55,8 @@ pub fn register(natives: &mut Natives) {
 }
 
 /// An instance of a class of the JDK or a support class, on which no constructor has run.
-fn new_instance(vm: &mut Vm, class: &str) -> Outcome<Ref> {
-    vm.new_object(vm.jdk_class(class)?)
+fn new_instance(cx: &mut Context, class: &str) -> Outcome<Ref> {
+    cx.new_object(cx.jdk_class(class)?)
 }
 
 /// A `Class[]`.

@@ -2,54 +2,56 @@
 //! the VM does not check them when it links.
 
 use classfile::ClassFile;
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Vm};
+use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Vm};
 
 use super::CLASSES;
 
 const BOOT_UNNAMED_KEY: &str = "module unnamed";
 
 fn define_module(
-    vm: &mut Vm,
+    cx: &mut Context,
     module: Ref,
     _is_open: bool,
     _version: Ref,
     _location: Ref,
     packages: Ref,
 ) -> Outcome<()> {
-    if !vm.is_booted() {
-        vm.define_module(module, &vm.text(vm.get(module, "name")));
+    if !cx.is_booted() {
+        let name = cx.text(cx.raw_get(module, "name"));
+        cx.define_module(module, &name);
     } else if !packages.is_null() {
-        for package in vm.elements(packages) {
-            let package = vm.text(package).replace('.', "/");
-            let key = package_key(vm, vm.get(module, "loader"), &package);
-            vm.table_put(&key, module);
+        for package in cx.raw_elements(packages) {
+            let package = cx.text(package).replace('.', "/");
+            let loader = cx.raw_get(module, "loader");
+            let key = package_key(cx, loader, &package);
+            cx.table_put(&key, module);
         }
     }
     Ok(())
 }
 
 /// The module that a class joins when the program defines it in a loader.
-pub(super) fn module_for(vm: &mut Vm, loader: Ref, file: &ClassFile) -> Outcome<Ref> {
+pub(super) fn module_for(cx: &mut Context, loader: Ref, file: &ClassFile) -> Outcome<Ref> {
     let package = package_of(file.name);
-    let key = package_key(vm, loader, package);
-    let module = vm.table_get(&key);
+    let key = package_key(cx, loader, package);
+    let module = cx.table_get(&key);
     if !module.is_null() {
         return Ok(module);
     }
     // The packages of the boot layer are not listed. A proxy gets into one by its interface.
     for &name in file.super_name.iter().chain(&file.interfaces) {
         if package_of(name) == package
-            && let Some(supertype) = vm.find_loaded_class(loader, name)?
-            && vm.loader_of(supertype) == loader
+            && let Some(supertype) = cx.find_loaded_class(loader, name)?
+            && cx.loader_of(supertype) == loader
         {
-            let mirror = vm.mirror(supertype);
-            return Ok(vm.get(mirror, "module"));
+            let mirror = cx.mirror(supertype);
+            return Ok(cx.raw_get(mirror, "module"));
         }
     }
     Ok(if loader.is_null() {
-        vm.table_get(BOOT_UNNAMED_KEY)
+        cx.table_get(BOOT_UNNAMED_KEY)
     } else {
-        vm.get(loader, "unnamedModule")
+        cx.raw_get(loader, "unnamedModule")
     })
 }
 
@@ -74,8 +76,8 @@ pub fn register(natives: &mut Natives) {
     let names = "()[Ljava/lang/String;";
     natives
         .class("jdk/internal/loader/BootLoader")
-        .add("setBootLoaderUnnamedModule0", ANY_DESCRIPTOR, |vm: &mut Vm, module: Ref| {
-            vm.table_put(BOOT_UNNAMED_KEY, module);
+        .add("setBootLoaderUnnamedModule0", ANY_DESCRIPTOR, |cx: &mut Context, module: Ref| {
+            cx.table_put(BOOT_UNNAMED_KEY, module);
             Ok(())
         })
         .forward("getSystemPackageLocation", location, [CLASSES.0, "bootPackageLocation", location])

@@ -1,7 +1,7 @@
 //! What `java.lang.Class` says of inner classes, nests and sealed hierarchies.
 
 use classfile::{ClassFile, Constant, FormatError, Reader, access};
-use jvm::{ANY_DESCRIPTOR, ClassRef, Natives, Origin, Outcome, Ref, Trap, Vm};
+use vm::{ANY_DESCRIPTOR, ClassRef, Context, Natives, Origin, Outcome, Ref, Trap};
 
 use super::{CLASSES, class_array, format_error, optional_literal};
 
@@ -46,56 +46,56 @@ pub fn is_nameable(class: ClassRef) -> bool {
     around.take(entries.len()).all(|it| it.outer.is_some() && it.flags & access::PRIVATE == 0)
 }
 
-fn declaring_class(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
-    let class = vm.mirrored_class(this);
+fn declaring_class(cx: &mut Context, this: Ref) -> Outcome<Ref> {
+    let class = cx.mirrored_class(this);
     let Some(name) = own_entry(class)?.and_then(|entry| entry.outer) else { return Ok(Ref::NULL) };
-    let outer = vm.load_class(class, name)?;
+    let outer = cx.load_class(class, name)?;
     let is_listed = inner_classes(outer)?.iter().any(|entry| entry.name == class.name);
-    if !is_listed || vm.load_class(outer, class.name)? != class {
+    if !is_listed || cx.load_class(outer, class.name)? != class {
         let message = format!("{outer:?} and {class:?} disagree on InnerClasses attribute");
         return Err(Trap::raise("java/lang/IncompatibleClassChangeError", message));
     }
-    Ok(vm.mirror(outer))
+    Ok(cx.mirror(outer))
 }
 
-fn declared_classes(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
-    let class = vm.mirrored_class(this);
+fn declared_classes(cx: &mut Context, this: Ref) -> Outcome<Ref> {
+    let class = cx.mirrored_class(this);
     let mut members = Vec::new();
     for entry in inner_classes(class)? {
         if entry.outer == Some(class.name) && !class.is_hidden() {
-            members.push(vm.load_class(class, entry.name)?);
+            members.push(cx.load_class(class, entry.name)?);
         }
     }
-    class_array(vm, &members)
+    class_array(cx, &members)
 }
 
-fn simple_binary_name(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
-    let name = inner_name(vm.mirrored_class(this))?;
-    Ok(optional_literal(vm, name))
+fn simple_binary_name(cx: &mut Context, this: Ref) -> Outcome<Ref> {
+    let name = inner_name(cx.mirrored_class(this))?;
+    Ok(optional_literal(cx, name))
 }
 
 /// The enclosing class, and the name and descriptor of the method if there is one.
-fn enclosing_method(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
-    let class = vm.mirrored_class(this);
+fn enclosing_method(cx: &mut Context, this: Ref) -> Outcome<Ref> {
+    let class = cx.mirrored_class(this);
     let Some(file) = &class.file else { return Ok(Ref::NULL) };
     let Some(bytes) = file.attributes.get("EnclosingMethod") else { return Ok(Ref::NULL) };
     let mut reader = Reader(bytes);
     let enclosing = reader.u16().and_then(|index| file.pool.class(index)).map_err(format_error)?;
-    let enclosing = vm.load_class(class, enclosing)?;
-    let mut parts = [vm.mirror(enclosing), Ref::NULL, Ref::NULL];
+    let enclosing = cx.load_class(class, enclosing)?;
+    let mut parts = [cx.mirror(enclosing), Ref::NULL, Ref::NULL];
     if let Ok(Constant::NameAndType(name, descriptor)) =
         reader.u16().and_then(|index| file.pool.get(index))
     {
-        (parts[1], parts[2]) = (vm.literal(name), vm.literal(descriptor));
+        (parts[1], parts[2]) = (cx.literal(name), cx.literal(descriptor));
     }
-    Ok(vm.new_array_from(&parts))
+    Ok(cx.new_array_from(&parts))
 }
 
 /// A class whose claim its host does not confirm is its own host (JVMS 5.4.4).
-pub(super) fn nest_host(vm: &mut Vm, class: ClassRef) -> Outcome<ClassRef> {
+pub(super) fn nest_host(cx: &mut Context, class: ClassRef) -> Outcome<ClassRef> {
     match class.origin {
         Origin::Hidden { nest_host: Some(host), .. } | Origin::Generated { host, .. } => {
-            return nest_host(vm, host);
+            return nest_host(cx, host);
         }
         Origin::Hidden { nest_host: None, .. } => return Ok(class),
         _ => {}
@@ -105,45 +105,45 @@ pub(super) fn nest_host(vm: &mut Vm, class: ClassRef) -> Outcome<ClassRef> {
         let members = host.file.as_ref().map(ClassFile::nest_members).unwrap_or_default();
         host.is_in_package_of(class) && members.contains(&class.name)
     };
-    Ok(load_if_present(vm, class, name)?.filter(confirms).unwrap_or(class))
+    Ok(load_if_present(cx, class, name)?.filter(confirms).unwrap_or(class))
 }
 
-fn nest_members(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
-    let host = nest_host(vm, vm.mirrored_class(this))?;
+fn nest_members(cx: &mut Context, this: Ref) -> Outcome<Ref> {
+    let host = nest_host(cx, cx.mirrored_class(this))?;
     let mut members = vec![host];
     for name in host.file.as_ref().map(ClassFile::nest_members).unwrap_or_default() {
-        if let Some(member) = load_if_present(vm, host, name)?
-            && nest_host(vm, member)? == host
+        if let Some(member) = load_if_present(cx, host, name)?
+            && nest_host(cx, member)? == host
         {
             members.push(member);
         }
     }
-    class_array(vm, &members)
+    class_array(cx, &members)
 }
 
-fn permitted_subclasses(vm: &mut Vm, this: Ref) -> Outcome<Ref> {
-    let class = vm.mirrored_class(this);
+fn permitted_subclasses(cx: &mut Context, this: Ref) -> Outcome<Ref> {
+    let class = cx.mirrored_class(this);
     let Some(names) = class.file.as_ref().and_then(ClassFile::permitted_subclasses) else {
         return Ok(Ref::NULL);
     };
     let mut subclasses = Vec::new();
     for name in names {
-        subclasses.extend(load_if_present(vm, class, name)?);
+        subclasses.extend(load_if_present(cx, class, name)?);
     }
-    class_array(vm, &subclasses)
+    class_array(cx, &subclasses)
 }
 
 /// These lists leave out what cannot be loaded. A loader of the program's that fails is noted in
 /// the state, so that the native gets past it when it runs again.
-fn load_if_present(vm: &mut Vm, context: ClassRef, name: &str) -> Outcome<Option<ClassRef>> {
-    let loader = vm.loader_of(context);
-    let found = vm.find_loaded_class(loader, name)?;
+fn load_if_present(cx: &mut Context, context: ClassRef, name: &str) -> Outcome<Option<ClassRef>> {
+    let loader = cx.loader_of(context);
+    let found = cx.find_loaded_class(loader, name)?;
     let key = format!("absent {} {name}", context.loader.number());
-    if found.is_some() || context.loader.is_built_in() || !vm.table_get(&key).is_null() {
+    if found.is_some() || context.loader.is_built_in() || !cx.table_get(&key).is_null() {
         return Ok(found);
     }
-    let arguments = [loader, vm.new_string(&name.replace('/', ".")), vm.new_string(&key)];
-    Err(CLASSES.call_and_retry(vm, "loadOrNoteAbsence", &arguments))
+    let arguments = [loader, cx.new_string(&name.replace('/', ".")), cx.new_string(&key)];
+    Err(CLASSES.call_and_retry(cx, "loadOrNoteAbsence", &arguments))
 }
 
 pub fn register(natives: &mut Natives) {
@@ -153,9 +153,9 @@ pub fn register(natives: &mut Natives) {
         .add("getDeclaredClasses0", ANY_DESCRIPTOR, declared_classes)
         .add("getSimpleBinaryName0", ANY_DESCRIPTOR, simple_binary_name)
         .add("getEnclosingMethod0", ANY_DESCRIPTOR, enclosing_method)
-        .add("getNestHost0", ANY_DESCRIPTOR, |vm: &mut Vm, this: Ref| {
-            let host = nest_host(vm, vm.mirrored_class(this))?;
-            Ok(vm.mirror(host))
+        .add("getNestHost0", ANY_DESCRIPTOR, |cx: &mut Context, this: Ref| {
+            let host = nest_host(cx, cx.mirrored_class(this))?;
+            Ok(cx.mirror(host))
         })
         .add("getNestMembers0", ANY_DESCRIPTOR, nest_members)
         .add("getPermittedSubclasses0", ANY_DESCRIPTOR, permitted_subclasses);

@@ -2,52 +2,52 @@
 
 use std::path::Path;
 
-use jvm::{ANY_DESCRIPTOR, LoaderId, Natives, Origin, Outcome, Ref, Trap, Vm};
+use vm::{ANY_DESCRIPTOR, Context, LoaderId, Natives, Origin, Outcome, Ref, Trap, Vm};
 
 use super::CLASSES;
 
-fn package_of_class(vm: &mut Vm, loader: Ref, class: Ref) -> Outcome<Ref> {
-    let class = vm.mirrored_class(class.non_null()?);
+fn package_of_class(cx: &mut Context, loader: Ref, class: Ref) -> Outcome<Ref> {
+    let class = cx.mirrored_class(class.non_null()?);
     match &class.origin {
-        Origin::ClassPath { entry } => define_first(vm, loader, class.package(), |_| Some(entry)),
+        Origin::ClassPath { entry } => define_first(cx, loader, class.package(), |_| Some(entry)),
         _ => Err(Trap::original()),
     }
 }
 
 /// The application loader has every package that it could load a class of.
-fn defined_package(vm: &mut Vm, loader: Ref, name: Ref) -> Outcome<Ref> {
-    let is_built_in = vm.class_of(loader).extends("jdk/internal/loader/BuiltinClassLoader");
-    if name.is_null() || !is_built_in || vm.loader_id(loader) != LoaderId::APPLICATION {
+fn defined_package(cx: &mut Context, loader: Ref, name: Ref) -> Outcome<Ref> {
+    let is_built_in = cx.class_of(loader).extends("jdk/internal/loader/BuiltinClassLoader");
+    if name.is_null() || !is_built_in || cx.loader_id(loader) != LoaderId::APPLICATION {
         return Err(Trap::original());
     }
-    let name = vm.text(name);
+    let name = cx.text(name);
     if name.contains('/') {
         return Ok(Ref::NULL);
     }
     let package = name.replace('.', "/");
-    define_first(vm, loader, &package, |vm| vm.launch().class_path.find_package(&package))
+    define_first(cx, loader, &package, |cx| cx.launch().class_path.find_package(&package))
 }
 
 /// Makes sure that the loader has the package, and then lets it answer.
 fn define_first(
-    vm: &mut Vm,
+    cx: &mut Context,
     loader: Ref,
     package: &str,
     find_entry: impl FnOnce(&Vm) -> Option<&'static Path>,
 ) -> Outcome<Ref> {
     let key = format!("package {package}");
-    let Some(entry) = vm.table_get(&key).is_null().then(|| find_entry(vm)).flatten() else {
+    let Some(entry) = cx.table_get(&key).is_null().then(|| find_entry(cx)).flatten() else {
         return Err(Trap::original());
     };
-    let manifest = if package.is_empty() { &[] } else { vm.launch().class_path.manifest(entry) };
+    let manifest = if package.is_empty() { &[] } else { cx.launch().class_path.manifest(entry) };
     let arguments = [
-        vm.new_string(&key),
+        cx.new_string(&key),
         loader,
-        vm.literal(&package.replace('/', ".")),
-        vm.new_string(&entry.to_string_lossy()),
-        vm.new_byte_array(manifest),
+        cx.literal(&package.replace('/', ".")),
+        cx.new_string(&entry.to_string_lossy()),
+        cx.new_byte_array(manifest),
     ];
-    Err(CLASSES.call_and_retry(vm, "defineClassPathPackage", &arguments).as_one_step())
+    Err(CLASSES.call_and_retry(cx, "defineClassPathPackage", &arguments).atomically())
 }
 
 pub fn register(natives: &mut Natives) {

@@ -1,14 +1,14 @@
 //! `jdk.internal.reflect.Reflection`.
 
-use jvm::{ANY_DESCRIPTOR, ClassRef, CodePlace, MethodRef, Natives, Origin, Outcome, Ref, Vm};
+use vm::{ANY_DESCRIPTOR, ClassRef, CodePlace, Context, MethodRef, Natives, Origin, Outcome, Ref};
 
 use super::class::access_flags;
 use super::nesting::nest_host;
 use super::optional_mirror;
 
 /// The class that called the method which asks, past the frames that only pass a call on.
-fn caller_class(vm: &mut Vm) -> Outcome<Ref> {
-    let mut frames = vm.frames();
+fn caller_class(cx: &mut Context) -> Outcome<Ref> {
+    let mut frames = cx.frames();
     let asker = frames.next().map(|place| place.method.name);
     let direct = frames.next();
     // A support class may also call such a method for its own sake.
@@ -18,7 +18,7 @@ fn caller_class(vm: &mut Vm) -> Outcome<Ref> {
     let caller = direct
         .filter(is_own_call)
         .or_else(|| direct.into_iter().chain(frames).find(|place| !passes_calls_on(place.method)));
-    Ok(optional_mirror(vm, caller.map(|place| acting_class(place.method.class))))
+    Ok(optional_mirror(cx, caller.map(|place| acting_class(place.method.class))))
 }
 
 pub(super) fn passes_calls_on(method: MethodRef) -> bool {
@@ -46,17 +46,17 @@ fn called_name(place: CodePlace) -> Option<&'static str> {
     Some(called.member()?.name)
 }
 
-fn are_nest_mates(vm: &mut Vm, first: Ref, second: Ref) -> Outcome<bool> {
-    let (first, second) = (vm.mirrored_class(first), vm.mirrored_class(second));
-    Ok(first.is_in_package_of(second) && nest_host(vm, first)? == nest_host(vm, second)?)
+fn are_nest_mates(cx: &mut Context, first: Ref, second: Ref) -> Outcome<bool> {
+    let (first, second) = (cx.mirrored_class(first), cx.mirrored_class(second));
+    Ok(first.is_in_package_of(second) && nest_host(cx, first)? == nest_host(cx, second)?)
 }
 
 pub fn register(natives: &mut Natives) {
     natives
         .class("jdk/internal/reflect/Reflection")
         .add("getCallerClass", "()Ljava/lang/Class;", caller_class)
-        .add("getClassAccessFlags", ANY_DESCRIPTOR, |vm: &mut Vm, class: Ref| {
-            Ok(access_flags(vm.mirrored_class(class.non_null()?)))
+        .add("getClassAccessFlags", ANY_DESCRIPTOR, |cx: &mut Context, class: Ref| {
+            Ok(access_flags(cx.mirrored_class(class.non_null()?)))
         })
         .add("areNestMates", ANY_DESCRIPTOR, are_nest_mates);
 }

@@ -1,6 +1,6 @@
 //! `java.lang.StackWalker`, which the support class `StackWalk` serves from a copy of the stack.
 
-use jvm::{ANY_DESCRIPTOR, CodePlace, MethodRef, Natives, Origin, Outcome, Ref, Trap, Vm};
+use vm::{ANY_DESCRIPTOR, CodePlace, Context, MethodRef, Natives, Origin, Outcome, Ref, Trap, Vm};
 
 use super::reflection::passes_calls_on;
 use super::stack_trace::init_element;
@@ -10,28 +10,33 @@ const WALK: &str = "jdk/internal/heddle/StackWalk";
 const FRAME: &str = "jdk/internal/heddle/StackWalk$Frame";
 
 /// The frames of the running thread, from the caller of the walker on.
-fn snapshot(vm: &mut Vm, walker: Ref, shows_reflection: bool, shows_hidden: bool) -> Outcome<Ref> {
+fn snapshot(
+    cx: &mut Context,
+    walker: Ref,
+    shows_reflection: bool,
+    shows_hidden: bool,
+) -> Outcome<Ref> {
     let is_shown = |method: MethodRef| match method.class.origin {
         Origin::Support => false,
         _ if shows_hidden => true,
         _ => !method.is_hidden() && (shows_reflection || !is_reflection(method)),
     };
-    let frame_class = vm.jdk_class(FRAME)?;
+    let frame_class = cx.jdk_class(FRAME)?;
     let mut frames = Vec::new();
-    for place in program_frames(vm).into_iter().filter(|place| is_shown(place.method)) {
-        let frame = vm.new_object(frame_class)?;
+    for place in program_frames(cx).into_iter().filter(|place| is_shown(place.method)) {
+        let frame = cx.new_object(frame_class)?;
         let fields = [
             ("walker", walker),
-            ("type", vm.mirror(place.method.class)),
-            ("place", vm.new_backtrace(&[place])),
+            ("type", cx.mirror(place.method.class)),
+            ("place", cx.new_backtrace(&[place])),
         ];
         for (name, value) in fields {
-            vm.set(frame, name, value);
+            cx.raw_set(frame, name, value);
         }
-        vm.set(frame, "bytecodeIndex", i32::from(place.bytecode_offset));
+        cx.raw_set(frame, "bytecodeIndex", i32::from(place.bytecode_offset));
         frames.push(frame);
     }
-    object_array(vm, FRAME, &frames)
+    object_array(cx, FRAME, &frames)
 }
 
 /// The frames of the running thread, without those through which the VM has started it.
@@ -45,37 +50,39 @@ fn is_reflection(method: MethodRef) -> bool {
     matches!(method.class.name, "java/lang/reflect/Method" | "java/lang/reflect/Constructor")
 }
 
-fn new_element(vm: &mut Vm, backtrace: Ref) -> Outcome<Ref> {
-    let element = new_instance(vm, "java/lang/StackTraceElement")?;
-    init_element(vm, element, vm.read_backtrace(backtrace)[0]);
+fn new_element(cx: &mut Context, backtrace: Ref) -> Outcome<Ref> {
+    let element = new_instance(cx, "java/lang/StackTraceElement")?;
+    let place = cx.read_backtrace(backtrace)[0];
+    init_element(cx, element, place);
     Ok(element)
 }
 
-fn descriptor(vm: &mut Vm, backtrace: Ref) -> Outcome<Ref> {
-    Ok(vm.literal(vm.read_backtrace(backtrace)[0].method.descriptor))
+fn descriptor(cx: &mut Context, backtrace: Ref) -> Outcome<Ref> {
+    let place = cx.read_backtrace(backtrace)[0];
+    Ok(cx.literal(place.method.descriptor))
 }
 
-fn caller_class(vm: &mut Vm, walker: Ref) -> Outcome<Ref> {
-    if !vm.get::<bool>(walker, "retainClassRef") {
+fn caller_class(cx: &mut Context, walker: Ref) -> Outcome<Ref> {
+    if !cx.raw_get::<bool>(walker, "retainClassRef") {
         let message = "This stack walker does not have RETAIN_CLASS_REFERENCE access";
         return Err(Trap::raise("java/lang/UnsupportedOperationException", message));
     }
-    let methods = vm.frames().map(|place| place.method);
+    let methods = cx.frames().map(|place| place.method);
     let caller = methods.filter(|method| !method.is_hidden() && !is_reflection(method)).nth(1);
     match caller {
-        Some(method) => Ok(vm.mirror(method.class)),
+        Some(method) => Ok(cx.mirror(method.class)),
         None => Err(Trap::raise("java/lang/IllegalCallerException", "no caller")),
     }
 }
 
-fn class_context(vm: &mut Vm) -> Outcome<Ref> {
+fn class_context(cx: &mut Context) -> Outcome<Ref> {
     // Since then the method is not native, but uses a walker.
-    if vm.jdk_release() >= 24 {
+    if cx.jdk_release() >= 24 {
         return Err(Trap::original());
     }
-    let methods = program_frames(vm).into_iter().map(|place| place.method);
+    let methods = program_frames(cx).into_iter().map(|place| place.method);
     let shown: Vec<_> = methods.filter(|it| !passes_calls_on(it)).map(|it| it.class).collect();
-    class_array(vm, &shown)
+    class_array(cx, &shown)
 }
 
 pub fn register(natives: &mut Natives) {

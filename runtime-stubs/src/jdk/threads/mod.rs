@@ -5,7 +5,7 @@ pub mod thread;
 mod thread_group;
 mod waits;
 
-use jvm::{Natives, Outcome, Trap, Vm};
+use vm::{Context, Natives, Outcome, Trap};
 
 pub fn register(natives: &mut Natives) {
     ending::register(natives);
@@ -16,6 +16,6 @@ pub fn register(natives: &mut Natives) {
 
 /// Runs the JDK's own code atomically. It is for the bookkeeping of threads, whose inner locks and
 /// counters the program cannot see.
-fn atomically(_: &mut Vm) -> Outcome<()> {
-    Err(Trap::original().as_one_step())
+fn atomically(_: &mut Context) -> Outcome<()> {
+    Err(Trap::original().atomically())
 }

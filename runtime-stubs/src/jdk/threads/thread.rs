@@ -1,6 +1,7 @@
 //! `java.lang.Thread`.
 
-use jvm::{ANY_DESCRIPTOR, Natives, Outcome, Ref, Role, Trap, Value, Vm};
+use execution::checking;
+use vm::{ANY_DESCRIPTOR, Context, Event, Natives, Operation, Outcome, Ref, Role, Trap, Value};
 
 use super::atomically;
 use crate::models::program::UNOBSERVED_THREAD_ENDS;
@@ -16,92 +17,88 @@ const IDLE_THREADS: [&str; 2] =
 /// `threadStatus` of a thread that has ended.
 const TERMINATED: i32 = 2;
 
-fn start(vm: &mut Vm, thread: Ref) -> Outcome<()> {
-    let is_cleaner = is_called_within(vm, 4, CLEANER);
-    vm.start_thread(thread, !is_cleaner && !IDLE_THREADS.contains(&vm.class_of(thread).name))
+fn start(cx: &mut Context, thread: Ref) -> Outcome<()> {
+    let is_cleaner = is_called_within(cx, 4, CLEANER);
+    cx.start_thread(thread, !is_cleaner && !IDLE_THREADS.contains(&cx.class_of(thread).name))
 }
 
 /// Inside an atomic region, a counted spin runs to its end, and an endless one is seen to loop.
-fn spin(vm: &mut Vm) -> Outcome<()> {
-    if !vm.is_in_step() {
-        vm.give_way();
-    }
-    Ok(())
+fn spin(cx: &mut Context) -> Outcome<()> {
+    if cx.is_in_region() { Ok(()) } else { cx.give_way() }
 }
 
-fn join(vm: &mut Vm, thread: Ref, millis: i64) -> Outcome<()> {
-    if millis == 0 && UNOBSERVED_THREAD_ENDS.holds(vm) {
-        return vm.join(thread);
+fn join(cx: &mut Context, thread: Ref, millis: i64) -> Outcome<()> {
+    if millis == 0 && UNOBSERVED_THREAD_ENDS.holds(cx) {
+        return checking(cx).join(thread);
     }
     Err(Trap::original())
 }
 
-fn is_alive(vm: &mut Vm, thread: Ref) -> Outcome<bool> {
-    vm.see_life_of(thread)?;
-    Ok(vm.is_thread_alive(thread))
+fn is_alive(cx: &mut Context, thread: Ref) -> Outcome<bool> {
+    checking(cx).see_life_of(thread)?;
+    Ok(cx.is_thread_alive(thread))
 }
 
-fn is_terminated(vm: &mut Vm, thread: Ref) -> Outcome<bool> {
-    vm.see_life_of(thread)?;
-    Ok(vm.thread_status(thread) == TERMINATED)
+fn is_terminated(cx: &mut Context, thread: Ref) -> Outcome<bool> {
+    checking(cx).see_life_of(thread)?;
+    Ok(cx.thread_status(thread) == TERMINATED)
 }
 
 /// For methods that read what `Thread.exit` clears.
-fn after_observing_life(vm: &mut Vm, thread: Ref) -> Outcome<Ref> {
-    vm.look_at_threads(Some(thread));
+fn after_observing_life(cx: &mut Context, thread: Ref) -> Outcome<Ref> {
+    checking(cx).announce_thread_read(Some(thread));
     Err(Trap::original())
 }
 
-fn state(vm: &mut Vm, thread: Ref) -> Outcome<Ref> {
+fn state(cx: &mut Context, thread: Ref) -> Outcome<Ref> {
     let convert =
-        vm.jdk_method("jdk/internal/misc/VM", "toThreadState", "(I)Ljava/lang/Thread$State;")?;
-    vm.see_life_of(thread)?;
-    vm.assume_order();
-    Err(Trap::tail_call(convert, &[vm.thread_status(thread).to_register()]))
+        cx.jdk_method("jdk/internal/misc/VM", "toThreadState", "(I)Ljava/lang/Thread$State;")?;
+    checking(cx).see_life_of(thread)?;
+    cx.emit(Event::Synchronize);
+    Err(Trap::tail_call(convert, &[cx.thread_status(thread).to_register()]))
 }
 
-fn all_threads(vm: &mut Vm) -> Outcome<Ref> {
-    vm.visible_step()?;
-    vm.look_at_threads(None);
-    let class = vm.jdk_class("java/lang/Thread")?;
-    Ok(vm.new_reference_array(class, &vm.live_threads()))
+fn all_threads(cx: &mut Context) -> Outcome<Ref> {
+    cx.synchronize(Operation::Visible)?;
+    checking(cx).announce_thread_read(None);
+    let class = cx.jdk_class("java/lang/Thread")?;
+    let threads = cx.live_threads();
+    Ok(cx.new_reference_array(class, &threads))
 }
 
 /// Where another thread is depends on every one of its instructions, which no search tells apart.
-fn other_stack(_: &mut Vm) -> Outcome<Ref> {
+fn other_stack(_: &mut Context) -> Outcome<Ref> {
     Err(Trap::unsupported("a look at another thread's stack"))
 }
 
 /// The bindings of the innermost `runWith`, which a thread needs after a stack overflow.
-fn find_scoped_value_bindings(vm: &mut Vm) -> Outcome<Ref> {
-    Ok(vm.get(vm.current_thread(), "scopedValueBindings"))
+fn find_scoped_value_bindings(cx: &mut Context) -> Outcome<Ref> {
+    Ok(cx.raw_get(cx.current_thread(), "scopedValueBindings"))
 }
 
 /// HotSpot keeps this counter outside the heap, where it would be no part of the state.
-fn next_id(vm: &mut Vm) -> Outcome<i64> {
-    let class = vm.jdk_class("java/lang/Thread$ThreadIdentifiers")?;
-    let mirror = vm.mirror(class);
-    vm.visible_step_on(mirror)?;
-    let counter = match vm.table_get("thread ids") {
+fn next_id(cx: &mut Context) -> Outcome<i64> {
+    let class = cx.jdk_class("java/lang/Thread$ThreadIdentifiers")?;
+    let mirror = cx.mirror(class);
+    cx.synchronize(Operation::VisibleOn(mirror))?;
+    let counter = match cx.table_get("thread ids") {
         Ref::NULL => {
             // The ids below are the main thread's, and those that HotSpot reserves.
-            let first = vm.new_array_from(&[if vm.jdk_release() >= 25 { 4_i64 } else { 2 }]);
-            vm.table_put("thread ids", first);
+            let id = if cx.jdk_release() >= 25 { 4_i64 } else { 2 };
+            let first = cx.new_array_from(&[id]);
+            cx.table_put("thread ids", first);
             first
         }
         counter => counter,
     };
-    let id = vm.element::<i64>(counter, 0);
-    vm.set_element(counter, 0, id + 1);
+    let id = cx.raw_element::<i64>(counter, 0);
+    cx.raw_set_element(counter, 0, id + 1);
     Ok(id)
 }
 
 pub fn register(natives: &mut Natives) {
-    let current = |vm: &mut Vm| Ok(vm.current_thread());
-    let give_way = |vm: &mut Vm| {
-        vm.give_way();
-        Ok(())
-    };
+    let current = |cx: &mut Context| Ok(cx.current_thread());
+    let give_way = |cx: &mut Context| cx.give_way();
     natives
         .class("java/lang/Thread")
         .ignore("registerNatives", "()V")
@@ -121,14 +118,14 @@ pub fn register(natives: &mut Natives) {
         .add("getThreads", ANY_DESCRIPTOR, all_threads)
         .add("dumpThreads", ANY_DESCRIPTOR, other_stack)
         .add("getStackTrace0", ANY_DESCRIPTOR, other_stack)
-        .add("holdsLock", "(Ljava/lang/Object;)Z", |vm: &mut Vm, object: Ref| {
-            Ok(vm.holds_lock(object.non_null()?))
+        .add("holdsLock", "(Ljava/lang/Object;)Z", |cx: &mut Context, object: Ref| {
+            Ok(cx.holds_lock(object.non_null()?))
         })
         .add("yield", "()V", give_way)
         .add("onSpinWait", "()V", spin)
-        .add("scopedValueCache", ANY_DESCRIPTOR, |vm: &mut Vm| Ok(vm.scoped_value_cache()))
-        .add("setScopedValueCache", ANY_DESCRIPTOR, |vm: &mut Vm, cache: Ref| {
-            vm.set_scoped_value_cache(cache);
+        .add("scopedValueCache", ANY_DESCRIPTOR, |cx: &mut Context| Ok(cx.scoped_value_cache()))
+        .add("setScopedValueCache", ANY_DESCRIPTOR, |cx: &mut Context, cache: Ref| {
+            cx.set_scoped_value_cache(cache);
             Ok(())
         })
         .add("findScopedValueBindings", ANY_DESCRIPTOR, find_scoped_value_bindings)

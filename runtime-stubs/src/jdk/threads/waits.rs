@@ -1,34 +1,34 @@
 //! The waits of `Object`, `Thread` and `Unsafe`.
 
-use jvm::{Natives, Outcome, Ref, Trap, Vm};
+use vm::{Context, Natives, Outcome, Ref, Trap};
 
 use crate::jdk::lang::EPOCH_MILLIS;
 
 const NANOS_PER_MILLI: u64 = 1_000_000;
 
-fn wait(vm: &mut Vm, object: Ref, millis: i64) -> Outcome<()> {
+fn wait(cx: &mut Context, object: Ref, millis: i64) -> Outcome<()> {
     let nanos = non_negative(millis)?.saturating_mul(NANOS_PER_MILLI);
-    vm.wait(object, Some(nanos).filter(|&nanos| nanos > 0))
+    cx.wait(object, Some(nanos).filter(|&nanos| nanos > 0))
 }
 
-fn sleep_millis(vm: &mut Vm, millis: i64) -> Outcome<()> {
-    vm.sleep(non_negative(millis)?.saturating_mul(NANOS_PER_MILLI))
+fn sleep_millis(cx: &mut Context, millis: i64) -> Outcome<()> {
+    cx.sleep(non_negative(millis)?.saturating_mul(NANOS_PER_MILLI))
 }
 
-fn sleep_nanos(vm: &mut Vm, nanos: i64) -> Outcome<()> {
-    vm.sleep(non_negative(nanos)?)
+fn sleep_nanos(cx: &mut Context, nanos: i64) -> Outcome<()> {
+    cx.sleep(non_negative(nanos)?)
 }
 
-fn park(vm: &mut Vm, _unsafe: Ref, is_absolute: bool, time: i64) -> Outcome<()> {
+fn park(cx: &mut Context, _unsafe: Ref, is_absolute: bool, time: i64) -> Outcome<()> {
     let timeout = match (is_absolute, time) {
         (false, 0) => None,
         (false, nanos) => Some(nanos.max(0) as u64),
         (true, millis) => {
             let deadline = millis.saturating_sub(EPOCH_MILLIS).max(0) as u64;
-            Some(deadline.saturating_mul(NANOS_PER_MILLI).saturating_sub(vm.peek_clock()))
+            Some(deadline.saturating_mul(NANOS_PER_MILLI).saturating_sub(cx.state.clock.now))
         }
     };
-    vm.park(timeout)
+    cx.park(timeout)
 }
 
 fn non_negative(timeout: i64) -> Outcome<u64> {
@@ -40,8 +40,8 @@ pub fn register(natives: &mut Natives) {
     natives
         .class("java/lang/Object")
         .add("wait", "(J)V", wait)
-        .add("notify", "()V", |vm: &mut Vm, object: Ref| vm.notify(object, false))
-        .add("notifyAll", "()V", |vm: &mut Vm, object: Ref| vm.notify(object, true));
+        .add("notify", "()V", |cx: &mut Context, object: Ref| cx.notify(object, false))
+        .add("notifyAll", "()V", |cx: &mut Context, object: Ref| cx.notify(object, true));
     natives
         .class("java/lang/Thread")
         .add("sleep", "(J)V", sleep_millis)
@@ -50,6 +50,6 @@ pub fn register(natives: &mut Natives) {
     natives.class("jdk/internal/misc/Unsafe").add("park", "(ZJ)V", park).add(
         "unpark",
         "(Ljava/lang/Object;)V",
-        |vm: &mut Vm, _: Ref, thread: Ref| vm.unpark(thread),
+        |cx: &mut Context, _: Ref, thread: Ref| cx.unpark(thread),
     );
 }

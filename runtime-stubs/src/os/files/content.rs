@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use jvm::{Outcome, Ref, Trap, Vm};
+use vm::{Context, Outcome, Ref, Trap, Vm};
 
 use super::Call;
 use super::node::{Inode, Node};
@@ -15,9 +15,9 @@ const MAX_SIZE: usize = Vm::MAX_HEAP_BYTES;
 
 impl Node {
     /// Up to `limit` bytes from `start` on.
-    pub(super) fn read(&self, vm: &mut Vm, start: usize, limit: usize) -> Call<Vec<u8>> {
-        let mut bytes = match (self.origin(vm), self) {
-            (None, Self::Own(inode)) => inode.read_pages(vm, start, limit),
+    pub(super) fn read(&self, cx: &mut Context, start: usize, limit: usize) -> Call<Vec<u8>> {
+        let mut bytes = match (self.origin(cx), self) {
+            (None, Self::Own(inode)) => inode.read_pages(cx, start, limit),
             (origin, _) => {
                 let mut bytes = vec![0; limit];
                 let file = File::open(origin.expect("a file of the host has an origin"))?;
@@ -27,7 +27,7 @@ impl Node {
             }
         };
         if let Self::Own(inode) = self {
-            inode.read_mappings(vm, start, &mut bytes)?;
+            inode.read_mappings(cx, start, &mut bytes)?;
         }
         Ok(bytes)
     }
@@ -54,36 +54,36 @@ fn names_working_directory(link: &Path) -> bool {
 
 impl Inode {
     pub(super) fn size(self, vm: &Vm) -> usize {
-        vm.get::<i64>(self.0, "size") as usize
+        vm.raw_get::<i64>(self.0, "size") as usize
     }
 
-    pub(super) fn write(self, vm: &mut Vm, start: usize, bytes: &[u8]) -> Call<()> {
-        self.resize(vm, self.size(vm).max(start.saturating_add(bytes.len())))?;
-        self.write_pages(vm, start, bytes);
-        Ok(self.write_mappings(vm, start, bytes)?)
+    pub(super) fn write(self, cx: &mut Context, start: usize, bytes: &[u8]) -> Call<()> {
+        self.resize(cx, self.size(cx).max(start.saturating_add(bytes.len())))?;
+        self.write_pages(cx, start, bytes);
+        Ok(self.write_mappings(cx, start, bytes)?)
     }
 
     /// Cuts it off, or adds zeros. Either way, it no longer needs the host's content.
-    pub(super) fn resize(self, vm: &mut Vm, size: usize) -> Call<()> {
-        self.check_size(vm, size)?;
-        self.touch(vm)?;
-        let inherited = match Node::Own(self).origin(vm) {
+    pub(super) fn resize(self, cx: &mut Context, size: usize) -> Call<()> {
+        self.check_size(cx, size)?;
+        self.touch(cx)?;
+        let inherited = match Node::Own(self).origin(cx) {
             Some(origin) if size > 0 => fs::read(origin)?,
             _ => Vec::new(),
         };
-        vm.set(self.0, "origin", Ref::NULL);
-        let (old, count) = (vm.get::<Ref>(self.0, "pages"), size.div_ceil(PAGE));
-        if old.is_null() || vm.array_length(old) != count {
-            let mut pages = if old.is_null() { Vec::new() } else { vm.elements(old) };
+        cx.raw_set(self.0, "origin", Ref::NULL);
+        let (old, count) = (cx.raw_get::<Ref>(self.0, "pages"), size.div_ceil(PAGE));
+        if old.is_null() || cx.array_length(old) != count {
+            let mut pages = if old.is_null() { Vec::new() } else { cx.raw_elements(old) };
             pages.resize(count, Ref::NULL);
-            let pages = vm.new_array_from(&pages);
-            vm.set(self.0, "pages", pages);
+            let pages = cx.new_array_from(&pages);
+            cx.raw_set(self.0, "pages", pages);
         }
-        if size < self.size(vm) && !size.is_multiple_of(PAGE) {
-            self.change_page(vm, size / PAGE, |page| page.truncate(size % PAGE));
+        if size < self.size(cx) && !size.is_multiple_of(PAGE) {
+            self.change_page(cx, size / PAGE, |page| page.truncate(size % PAGE));
         }
-        vm.set(self.0, "size", size as i64);
-        self.write_pages(vm, 0, &inherited[..inherited.len().min(size)]);
+        cx.raw_set(self.0, "size", size as i64);
+        self.write_pages(cx, 0, &inherited[..inherited.len().min(size)]);
         Ok(())
     }
 
@@ -118,9 +118,9 @@ impl Inode {
     }
 
     fn page(self, vm: &Vm, number: usize) -> &[u8] {
-        match vm.element(vm.get(self.0, "pages"), number) {
+        match vm.raw_element(vm.raw_get(self.0, "pages"), number) {
             Ref::NULL => &[],
-            page => vm.array_bytes(page),
+            page => vm.raw_bytes(page),
         }
     }
 
@@ -128,7 +128,7 @@ impl Inode {
         let mut page = self.page(vm, number).to_vec();
         change(&mut page);
         let page = vm.new_byte_array(&page);
-        vm.set_element(vm.get(self.0, "pages"), number, page);
+        vm.raw_set_element(vm.raw_get(self.0, "pages"), number, page);
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs;
 
-use jvm::{Outcome, Ref, Vm};
+use vm::{Context, Outcome, Ref, Vm};
 
 use super::node::{Inode, Node};
 use super::{Call, Error};
@@ -33,7 +33,7 @@ impl Node {
             }
         }
         for [name, inode] in self.own_entries(vm) {
-            let name = vm.array_bytes(name);
+            let name = vm.raw_bytes(name);
             if inode.is_null() {
                 names.remove(name);
             } else {
@@ -44,34 +44,39 @@ impl Node {
     }
 
     /// Gives a name to an inode, or takes it away. The caller counts the links.
-    pub(super) fn set_entry(&self, vm: &mut Vm, name: &[u8], to: Option<Inode>) -> Outcome<()> {
-        let folder = self.adopt(vm)?;
-        folder.touch(vm)?;
-        let mut entries = Self::Own(folder).own_entries(vm);
-        let position = search(vm, &entries, name).inspect(|&old| _ = entries.remove(old));
+    pub(super) fn set_entry(
+        &self,
+        cx: &mut Context,
+        name: &[u8],
+        to: Option<Inode>,
+    ) -> Outcome<()> {
+        let folder = self.adopt(cx)?;
+        folder.touch(cx)?;
+        let mut entries = Self::Own(folder).own_entries(cx);
+        let position = search(cx, &entries, name).inspect(|&old| _ = entries.remove(old));
         let hides_one = || {
-            let origin = self.origin(vm);
+            let origin = self.origin(cx);
             origin.is_some_and(|it| it.join(OsStr::from_bytes(name)).symlink_metadata().is_ok())
         };
         if to.is_some() || hides_one() {
-            let entry = [vm.new_byte_array(name), to.map_or(Ref::NULL, |inode| inode.0)];
+            let entry = [cx.new_byte_array(name), to.map_or(Ref::NULL, |inode| inode.0)];
             entries.insert(position.unwrap_or_else(|free| free), entry);
         }
         let entries =
-            if entries.is_empty() { Ref::NULL } else { vm.new_array_from(entries.as_flattened()) };
-        vm.set(folder.0, "entries", entries);
+            if entries.is_empty() { Ref::NULL } else { cx.new_array_from(entries.as_flattened()) };
+        cx.raw_set(folder.0, "entries", entries);
         Ok(())
     }
 
     fn own_entries(&self, vm: &Vm) -> Vec<[Ref; 2]> {
         let Self::Own(folder) = self else { return Vec::new() };
-        match vm.get(folder.0, "entries") {
+        match vm.raw_get(folder.0, "entries") {
             Ref::NULL => Vec::new(),
-            entries => vm.elements(entries).as_chunks().0.to_vec(),
+            entries => vm.raw_elements(entries).as_chunks().0.to_vec(),
         }
     }
 }
 
 fn search(vm: &Vm, entries: &[[Ref; 2]], name: &[u8]) -> Result<usize, usize> {
-    entries.binary_search_by(|entry| vm.array_bytes(entry[0]).cmp(name))
+    entries.binary_search_by(|entry| vm.raw_bytes(entry[0]).cmp(name))
 }

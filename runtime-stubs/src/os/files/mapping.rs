@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use jvm::{Outcome, Ref, Trap, Vm};
+use vm::{Context, Outcome, Ref, Trap, Vm};
 
 use super::Call;
 use super::node::{Inode, Node};
@@ -29,27 +29,32 @@ impl Mapping {
         self.address + (position - self.start) as i64
     }
 
-    fn span(self, vm: &Vm, part: &Range<usize>) -> Outcome<Span> {
-        Span::at(vm, Ref::NULL, self.address_of(part.start), part.len() as i64)
+    fn span(self, cx: &Context, part: &Range<usize>) -> Outcome<Span> {
+        Span::at(cx, Ref::NULL, self.address_of(part.start), part.len() as i64)
     }
 }
 
 impl Node {
     /// Returns the address of a new block with these bytes of the file.
-    pub(super) fn copy_to_memory(&self, vm: &mut Vm, start: usize, length: usize) -> Call<i64> {
-        let bytes = self.read(vm, start, length)?;
-        let address = memory::allocate(vm, length as i64)?;
-        Span::at(vm, Ref::NULL, address, bytes.len() as i64)?.bytes_mut(vm).copy_from_slice(&bytes);
+    pub(super) fn copy_to_memory(
+        &self,
+        cx: &mut Context,
+        start: usize,
+        length: usize,
+    ) -> Call<i64> {
+        let bytes = self.read(cx, start, length)?;
+        let address = memory::allocate(cx, length as i64)?;
+        Span::at(cx, Ref::NULL, address, bytes.len() as i64)?.bytes_mut(cx).copy_from_slice(&bytes);
         Ok(address)
     }
 }
 
 impl Inode {
     /// Returns the address of memory that stays equal to these bytes of the file.
-    pub(super) fn map(self, vm: &mut Vm, part: Range<usize>, is_writable: bool) -> Call<i64> {
+    pub(super) fn map(self, cx: &mut Context, part: Range<usize>, is_writable: bool) -> Call<i64> {
         let (start, length) = (part.start, part.len());
         let (mut overlapping, mut mappings): (Vec<_>, Vec<_>) =
-            self.mappings(vm).into_iter().partition(|it| !it.overlap(start, length).is_empty());
+            self.mappings(cx).into_iter().partition(|it| !it.overlap(start, length).is_empty());
         let address = match overlapping.as_mut_slice() {
             [wider]
                 if wider.overlap(start, length) == part && (wider.is_writable || !is_writable) =>
@@ -62,7 +67,7 @@ impl Inode {
                 return Err(Trap::unsupported(what).into());
             }
             _ => {
-                let address = Node::Own(self).copy_to_memory(vm, start, length)?;
+                let address = Node::Own(self).copy_to_memory(cx, start, length)?;
                 overlapping.push(Mapping { address, start, length, is_writable });
                 address
             }
@@ -70,8 +75,8 @@ impl Inode {
         mappings.append(&mut overlapping);
         let words =
             |it: Mapping| [it.address, it.start as i64, it.length as i64, it.is_writable.into()];
-        let mappings = vm.new_array_from(&mappings.into_iter().flat_map(words).collect::<Vec<_>>());
-        vm.set(self.0, "mappings", mappings);
+        let mappings = cx.new_array_from(&mappings.into_iter().flat_map(words).collect::<Vec<_>>());
+        cx.raw_set(self.0, "mappings", mappings);
         Ok(address)
     }
 
@@ -80,31 +85,41 @@ impl Inode {
         self.mappings(vm).iter().map(|it| it.start + it.length).max().unwrap_or(0)
     }
 
-    pub(super) fn read_mappings(self, vm: &mut Vm, start: usize, bytes: &mut [u8]) -> Outcome<()> {
-        for mapping in self.mappings(vm).into_iter().filter(|it| it.is_writable) {
+    pub(super) fn read_mappings(
+        self,
+        cx: &mut Context,
+        start: usize,
+        bytes: &mut [u8],
+    ) -> Outcome<()> {
+        for mapping in self.mappings(cx).into_iter().filter(|it| it.is_writable) {
             let part = mapping.overlap(start, bytes.len());
             if !part.is_empty() {
-                let mapped = mapping.span(vm, &part)?.read(vm)?;
+                let mapped = mapping.span(cx, &part)?.read(cx)?;
                 bytes[part.start - start..part.end - start].copy_from_slice(&mapped);
             }
         }
         Ok(())
     }
 
-    pub(super) fn write_mappings(self, vm: &mut Vm, start: usize, bytes: &[u8]) -> Outcome<()> {
-        for mapping in self.mappings(vm) {
+    pub(super) fn write_mappings(
+        self,
+        cx: &mut Context,
+        start: usize,
+        bytes: &[u8],
+    ) -> Outcome<()> {
+        for mapping in self.mappings(cx) {
             let part = mapping.overlap(start, bytes.len());
             if !part.is_empty() {
-                mapping.span(vm, &part)?.write(vm, &bytes[part.start - start..part.end - start])?;
+                mapping.span(cx, &part)?.write(cx, &bytes[part.start - start..part.end - start])?;
             }
         }
         Ok(())
     }
 
     fn mappings(self, vm: &Vm) -> Vec<Mapping> {
-        let words: Vec<i64> = match vm.get(self.0, "mappings") {
+        let words: Vec<i64> = match vm.raw_get(self.0, "mappings") {
             Ref::NULL => Vec::new(),
-            words => vm.elements(words),
+            words => vm.raw_elements(words),
         };
         let mapping = |words: &[i64]| Mapping {
             address: words[0],

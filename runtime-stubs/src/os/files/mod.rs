@@ -14,14 +14,14 @@ mod paths;
 
 use std::io;
 
-use jvm::{Outcome, Trap, Vm};
+pub use node::{Attribute, Status};
+pub use open_file::{OpenFile, Position, close_descriptor, descriptor_number};
+pub use paths::{Links, working_directory};
+use vm::{Context, Operation, Outcome, Trap};
 
 use crate::system;
 use crate::table::Model;
 use crate::table::invalidation::Invalidation::Event;
-pub use node::{Attribute, Status};
-pub use open_file::{OpenFile, Position, close_descriptor, descriptor_number};
-pub use paths::{Links, working_directory};
 
 pub static UNCHANGED: Model = Model::new(
     "unchanged-files",
@@ -88,17 +88,17 @@ fn refuse_if(is_refused: bool, errno: i32) -> Call<()> {
 }
 
 /// Announces a call that changes nothing, and whose answer is fixed while the assumption holds.
-fn announce_read(vm: &mut Vm, unchanged: &Model) -> Outcome<()> {
-    if unchanged.holds(vm) { Ok(()) } else { announce(vm) }
+fn announce_read(cx: &mut Context, unchanged: &Model) -> Outcome<()> {
+    if unchanged.holds(cx) { Ok(()) } else { announce(cx) }
 }
 
-fn announce_change(vm: &mut Vm) -> Outcome<()> {
-    UNCHANGED.report_event(vm)?;
-    announce(vm)
+fn announce_change(cx: &mut Context) -> Outcome<()> {
+    UNCHANGED.report_event(cx)?;
+    announce(cx)
 }
 
 /// Other threads may go first, even in the middle of a library operation that is otherwise atomic.
-fn announce(vm: &mut Vm) -> Outcome<()> {
-    vm.end_step();
-    vm.visible_step()
+fn announce(cx: &mut Context) -> Outcome<()> {
+    cx.end_region();
+    cx.synchronize(Operation::Visible)
 }

@@ -4,7 +4,8 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use jvm::{Outcome, Ref, Trap, Vm};
+use execution::checking;
+use vm::{Context, Outcome, Ref, Trap, Vm};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Call, UNCHANGED_HOST, refuse_if};
@@ -40,7 +41,7 @@ pub struct Status {
     pub size: i64,
     pub modified: i64,
     pub accessed: i64,
-    /// The times may be stamps, which are good only after [`Vm::read_time_stamps`].
+    /// The times may be stamps, which are good only after [`execution::Checking::read_time_stamps`].
     pub is_stamped: bool,
 }
 
@@ -122,17 +123,17 @@ impl Node {
             Self::Host(_, status) => return *status,
             Self::Own(inode) => inode.0,
         };
-        let small = |name| vm.get::<i32>(inode, name) as u32;
+        let small = |name| vm.raw_get::<i32>(inode, name) as u32;
         Status {
             mode: small("mode"),
             links: small("links"),
             user: small("user"),
             group: small("group"),
-            device: vm.get(inode, "device"),
-            number: vm.get(inode, "number"),
-            size: vm.get(inode, "size"),
-            modified: vm.get(inode, "modified"),
-            accessed: vm.get(inode, "accessed"),
+            device: vm.raw_get(inode, "device"),
+            number: vm.raw_get(inode, "number"),
+            size: vm.raw_get(inode, "size"),
+            modified: vm.raw_get(inode, "modified"),
+            accessed: vm.raw_get(inode, "accessed"),
             is_stamped: true,
         }
     }
@@ -141,19 +142,19 @@ impl Node {
     pub(super) fn origin(&self, vm: &Vm) -> Option<PathBuf> {
         match self {
             Self::Host(path, _) => Some(path.clone()),
-            Self::Own(inode) => match vm.get(inode.0, "origin") {
+            Self::Own(inode) => match vm.raw_get(inode.0, "origin") {
                 Ref::NULL => None,
-                origin => Some(OsStr::from_bytes(vm.array_bytes(origin)).into()),
+                origin => Some(OsStr::from_bytes(vm.raw_bytes(origin)).into()),
             },
         }
     }
 
     /// Refuses unless the user may read, write or execute it, by the bits of `access(2)`.
-    pub fn permit(&self, vm: &Vm, wanted: i32) -> Call<()> {
+    pub fn permit(&self, cx: &Context, wanted: i32) -> Call<()> {
         if let Self::Host(path, _) = self {
             return Ok(system::access(path, wanted)?);
         }
-        let status = self.status(vm);
+        let status = self.status(cx);
         let granted = match user_id() {
             ROOT => 0o6 | u32::from(status.is_folder() || status.mode & 0o111 != 0),
             user if user == status.user => status.mode >> 6,
@@ -164,14 +165,14 @@ impl Node {
     }
 
     /// Takes it into the overlay, where it can be changed.
-    pub(super) fn adopt(&self, vm: &mut Vm) -> Outcome<Inode> {
+    pub(super) fn adopt(&self, cx: &mut Context) -> Outcome<Inode> {
         let (path, status) = match self {
             Self::Host(path, status) => (path, status),
             Self::Own(inode) => return Ok(*inode),
         };
         let key = adopted_key(path);
-        if !vm.table_get(&key).is_null() {
-            return Ok(Inode(vm.table_get(&key)));
+        if !cx.table_get(&key).is_null() {
+            return Ok(Inode(cx.table_get(&key)));
         }
         // What is written there is a command to the kernel.
         let is_kernels = ["/proc", "/sys", "/dev"].iter().any(|folder| path.starts_with(folder));
@@ -179,22 +180,22 @@ impl Node {
             return Err(Trap::unsupported(format!("a change to {}", path.display())));
         }
         if !status.is_folder() {
-            UNCHANGED_HOST.report_event(vm)?;
+            UNCHANGED_HOST.report_event(cx)?;
         }
-        let inode = Inode::with(vm, status)?;
-        let origin = vm.new_byte_array(path.as_os_str().as_bytes());
-        vm.set(inode.0, "origin", origin);
-        vm.table_put(&key, inode.0);
+        let inode = Inode::with(cx, status)?;
+        let origin = cx.new_byte_array(path.as_os_str().as_bytes());
+        cx.raw_set(inode.0, "origin", origin);
+        cx.table_put(&key, inode.0);
         Ok(inode)
     }
 
-    pub(super) fn change(&self, vm: &mut Vm, attribute: Attribute) -> Call<()> {
-        let status = self.status(vm);
+    pub(super) fn change(&self, cx: &mut Context, attribute: Attribute) -> Call<()> {
+        let status = self.status(cx);
         refuse_if(!status.is_the_users(), system::EPERM)?;
-        let inode = self.adopt(vm)?.0;
+        let inode = self.adopt(cx)?.0;
         match attribute {
             Attribute::Permissions { cleared, set } => {
-                vm.set(inode, "mode", (status.mode & !cleared | set & 0o7777) as i32);
+                cx.raw_set(inode, "mode", (status.mode & !cleared | set & 0o7777) as i32);
             }
             Attribute::Owner { user, group } => {
                 let or = |id: i32, old| u32::try_from(id).unwrap_or(old);
@@ -202,12 +203,12 @@ impl Node {
                 let is_kept =
                     user == status.user && (group == status.group || system::is_in_group(group));
                 refuse_if(!is_kept && user_id() != ROOT, system::EPERM)?;
-                vm.set(inode, "user", user as i32);
-                vm.set(inode, "group", group as i32);
+                cx.raw_set(inode, "user", user as i32);
+                cx.raw_set(inode, "group", group as i32);
             }
             Attribute::Times { accessed, modified } => {
-                vm.set(inode, "accessed", accessed.unwrap_or(status.accessed));
-                vm.set(inode, "modified", modified);
+                cx.raw_set(inode, "accessed", accessed.unwrap_or(status.accessed));
+                cx.raw_set(inode, "modified", modified);
             }
         }
         Ok(())
@@ -216,11 +217,11 @@ impl Node {
 
 impl Inode {
     /// A new and empty one, for a path. `mode` has its type, and its permissions before the umask.
-    pub(super) fn create(vm: &mut Vm, path: &Path, mode: u32) -> Outcome<Self> {
+    pub(super) fn create(cx: &mut Context, path: &Path, mode: u32) -> Outcome<Self> {
         // A counter would make states differ by the order in which files were made.
         let numbers = (0..).map(|seed| xxh3_64_with_seed(path.as_os_str().as_bytes(), seed) >> 1);
-        let number = numbers.map(|it| it as i64).find(|&it| vm.table_get(&used_key(it)).is_null());
-        let (kind, now) = (mode & system::S_IFMT, stamp(vm)?);
+        let number = numbers.map(|it| it as i64).find(|&it| cx.table_get(&used_key(it)).is_null());
+        let (kind, now) = (mode & system::S_IFMT, stamp(cx)?);
         let status = Status {
             mode: if kind == system::S_IFLNK { mode } else { mode & !UMASK },
             // A folder has its own `.` too.
@@ -234,17 +235,18 @@ impl Inode {
             accessed: now,
             is_stamped: true,
         };
-        let inode = Self::with(vm, &status)?;
-        vm.table_put(&used_key(status.number), inode.0);
+        let inode = Self::with(cx, &status)?;
+        cx.table_put(&used_key(status.number), inode.0);
         Ok(inode)
     }
 
-    fn with(vm: &mut Vm, status: &Status) -> Outcome<Self> {
-        let inode = vm.allocate(vm.jdk_class("jdk/internal/heddle/Inode")?);
+    fn with(cx: &mut Context, status: &Status) -> Outcome<Self> {
+        let class = cx.jdk_class("jdk/internal/heddle/Inode")?;
+        let inode = cx.allocate(class);
         let Status { mode, links, user, group, device, number, size, modified, accessed, .. } =
             *status;
         for (name, value) in [("mode", mode), ("links", links), ("user", user), ("group", group)] {
-            vm.set(inode, name, value as i32);
+            cx.raw_set(inode, name, value as i32);
         }
         for (name, value) in [
             ("device", device),
@@ -253,29 +255,31 @@ impl Inode {
             ("modified", modified),
             ("accessed", accessed),
         ] {
-            vm.set(inode, name, value);
+            cx.raw_set(inode, name, value);
         }
         Ok(Self(inode))
     }
 
     /// Notes that its content or its entries change now.
-    pub(super) fn touch(self, vm: &mut Vm) -> Outcome<()> {
-        let now = stamp(vm)?;
-        vm.set(self.0, "modified", now);
+    pub(super) fn touch(self, cx: &mut Context) -> Outcome<()> {
+        let now = stamp(cx)?;
+        cx.raw_set(self.0, "modified", now);
         Ok(())
     }
 
     /// Changes its count of `links` or of `descriptors`. Without either, it leaves no mark.
-    pub(super) fn count(self, vm: &mut Vm, users: &str, change: i32) {
-        vm.set(self.0, users, vm.get::<i32>(self.0, users) + change);
-        if ["links", "descriptors"].iter().all(|name| vm.get::<i32>(self.0, name) == 0) {
-            vm.table_put(&used_key(vm.get(self.0, "number")), Ref::NULL);
+    pub(super) fn count(self, cx: &mut Context, users: &str, change: i32) {
+        let count = cx.raw_get::<i32>(self.0, users) + change;
+        cx.raw_set(self.0, users, count);
+        if ["links", "descriptors"].iter().all(|name| cx.raw_get::<i32>(self.0, name) == 0) {
+            let key = used_key(cx.raw_get(self.0, "number"));
+            cx.table_put(&key, Ref::NULL);
         }
     }
 }
 
-fn stamp(vm: &mut Vm) -> Outcome<i64> {
-    Ok(EPOCH_MILLIS * 1_000_000 + vm.stamp_time()? as i64)
+fn stamp(cx: &mut Context) -> Outcome<i64> {
+    Ok(EPOCH_MILLIS * 1_000_000 + checking(cx).stamp_time()? as i64)
 }
 
 fn adopted_key(path: &Path) -> String {

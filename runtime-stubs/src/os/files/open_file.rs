@@ -10,7 +10,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use classfile::descriptor::BasicType;
-use jvm::{ARRAY_BASE_OFFSET, Order, Outcome, Ref, Stream, Trap, Value, Vm};
+use execution::{Stream, checking, rules};
+use vm::{ARRAY_BASE_OFFSET, Context, Order, Outcome, Ref, Trap, Value, Variable, Vm};
 
 use super::calls::{self, tell_of_change};
 use super::node::{Attribute, Inode, Node, Status};
@@ -51,106 +52,107 @@ pub struct NamedFile {
 pub struct Position(pub Ref);
 
 impl Position {
-    pub fn start(vm: &mut Vm) -> Self {
-        Self(vm.new_array_from(&[0_i64]))
+    pub fn start(cx: &mut Context) -> Self {
+        Self(cx.new_array_from(&[0_i64]))
     }
 
     /// Announces a change too. The host orders the operations on one file.
-    pub fn get(self, vm: &mut Vm) -> Outcome<u64> {
-        vm.update(self.0, ARRAY_BASE_OFFSET, BasicType::Long, Order::Volatile, |_| None)
+    pub fn get(self, cx: &mut Context) -> Outcome<u64> {
+        let position = Variable::at_offset(cx, self.0, ARRAY_BASE_OFFSET, BasicType::Long)?;
+        cx.update(position, Order::Volatile, |_| None)
     }
 
     /// To be called after [`Position::get`].
-    pub fn set(self, vm: &mut Vm, position: u64) {
-        vm.set_element(self.0, 0, position as i64);
+    pub fn set(self, cx: &mut Context, position: u64) {
+        cx.raw_set_element(self.0, 0, position as i64);
     }
 }
 
 impl OpenFile {
     /// Returns the descriptor.
-    pub(super) fn open(vm: &mut Vm, node: &Node, path: &Path, flags: i32) -> i32 {
+    pub(super) fn open(cx: &mut Context, node: &Node, path: &Path, flags: i32) -> i32 {
         let (path, inode) = match node {
             Node::Host(path, _) => (path.as_path(), Ref::NULL),
             Node::Own(inode) => {
-                inode.count(vm, "descriptors", 1);
+                inode.count(cx, "descriptors", 1);
                 (path, inode.0)
             }
         };
-        let path = vm.new_byte_array(path.as_os_str().as_bytes());
-        let flags = vm.new_array_from(&[flags & (system::O_ACCMODE | system::O_APPEND)]);
-        let parts = [path, inode, Position::start(vm).0, flags];
-        let file = vm.new_array_from(&parts);
-        FIRST_DESCRIPTOR + FILES.open(vm, file) as i32
+        let path = cx.new_byte_array(path.as_os_str().as_bytes());
+        let flags = cx.new_array_from(&[flags & (system::O_ACCMODE | system::O_APPEND)]);
+        let parts = [path, inode, Position::start(cx).0, flags];
+        let file = cx.new_array_from(&parts);
+        FIRST_DESCRIPTOR + FILES.open(cx, file) as i32
     }
 
     /// Returns another descriptor for the same open file.
-    pub fn duplicate(vm: &mut Vm, descriptor: i32) -> Call<i32> {
-        let file = count_descriptor(vm, descriptor, 1).ok_or(Error::Refused(system::EBADF))?;
-        Ok(FIRST_DESCRIPTOR + FILES.open(vm, file) as i32)
+    pub fn duplicate(cx: &mut Context, descriptor: i32) -> Call<i32> {
+        let file = count_descriptor(cx, descriptor, 1).ok_or(Error::Refused(system::EBADF))?;
+        Ok(FIRST_DESCRIPTOR + FILES.open(cx, file) as i32)
     }
 
-    pub fn close(vm: &mut Vm, descriptor: i32) {
-        if count_descriptor(vm, descriptor, -1).is_some() {
-            FILES.close(vm, (descriptor - FIRST_DESCRIPTOR) as usize);
+    pub fn close(cx: &mut Context, descriptor: i32) {
+        if count_descriptor(cx, descriptor, -1).is_some() {
+            FILES.close(cx, (descriptor - FIRST_DESCRIPTOR) as usize);
         }
     }
 
     /// Announces a call on the file.
-    pub fn numbered(vm: &mut Vm, descriptor: i32) -> Call<Self> {
+    pub fn numbered(cx: &mut Context, descriptor: i32) -> Call<Self> {
         let file = match descriptor {
             ..0 => None,
             0 => return Ok(Self::Input),
             1 => return Ok(Self::Output(Stream::Output)),
             2 => return Ok(Self::Output(Stream::Error)),
-            _ => FILES.get(vm, (descriptor - FIRST_DESCRIPTOR) as usize),
+            _ => FILES.get(cx, (descriptor - FIRST_DESCRIPTOR) as usize),
         };
         let file = file.ok_or_else(|| Trap::raise("java/io/IOException", "Stream Closed"))?;
-        let path = PathBuf::from(OsStr::from_bytes(vm.array_bytes(vm.element(file, PATH))));
-        let node = match vm.element(file, INODE) {
-            Ref::NULL => Node::of_host(vm, path.clone())?,
+        let path = PathBuf::from(OsStr::from_bytes(cx.raw_bytes(cx.raw_element(file, PATH))));
+        let node = match cx.raw_element(file, INODE) {
+            Ref::NULL => Node::of_host(cx, path.clone())?,
             inode => Node::Own(Inode(inode)),
         };
         announce_read(
-            vm,
+            cx,
             if matches!(node, Node::Host(..)) { &UNCHANGED_HOST } else { &UNCHANGED },
         )?;
-        let position = Position(vm.element(file, POSITION));
-        let flags = vm.element(vm.element(file, FLAGS), 0);
+        let position = Position(cx.raw_element(file, POSITION));
+        let flags = cx.raw_element(cx.raw_element(file, FLAGS), 0);
         Ok(Self::Named(NamedFile { path, node, position, flags }))
     }
 
     /// [`OpenFile::numbered`], for a `java.io.FileDescriptor`.
-    pub fn described_by(vm: &mut Vm, descriptor: Ref) -> Call<Self> {
-        let number = descriptor_number(vm, descriptor)?;
-        Self::numbered(vm, number)
+    pub fn described_by(cx: &mut Context, descriptor: Ref) -> Call<Self> {
+        let number = descriptor_number(cx, descriptor)?;
+        Self::numbered(cx, number)
     }
 
     /// Returns how many bytes there were, which is zero at the end.
-    pub fn read(&self, vm: &mut Vm, into: Span) -> Call<usize> {
+    pub fn read(&self, cx: &mut Context, into: Span) -> Call<usize> {
         match self {
-            Self::Input if vm.is_plain_run() => {
+            Self::Input if rules(cx).is_plain_run() => {
                 let bytes = read_standard_input(into.length())?;
-                Ok(into.write(vm, &bytes).map(|()| bytes.len())?)
+                Ok(into.write(cx, &bytes).map(|()| bytes.len())?)
             }
             Self::Input => Ok(0),
             Self::Output(_) => Err(Error::Refused(system::EBADF)),
             Self::Named(file) => {
-                let start = file.position.get(vm)?;
-                let count = file.read_at(vm, into, start)?;
-                file.position.set(vm, start + count as u64);
+                let start = file.position.get(cx)?;
+                let count = file.read_at(cx, into, start)?;
+                file.position.set(cx, start + count as u64);
                 Ok(count)
             }
         }
     }
 
-    pub fn write(&self, vm: &mut Vm, bytes: &[u8]) -> Call<()> {
+    pub fn write(&self, cx: &mut Context, bytes: &[u8]) -> Call<()> {
         match self {
             Self::Input => Err(Error::Refused(system::EBADF)),
-            Self::Output(stream) => Ok(vm.write_output(*stream, bytes)?),
+            Self::Output(stream) => Ok(checking(cx).write_output(*stream, bytes)?),
             Self::Named(file) => {
-                let start = file.position.get(vm)?;
-                let end = file.write_at(vm, bytes, start)?;
-                file.position.set(vm, end);
+                let start = file.position.get(cx)?;
+                let end = file.write_at(cx, bytes, start)?;
+                file.position.set(cx, end);
                 Ok(())
             }
         }
@@ -165,22 +167,22 @@ impl OpenFile {
     }
 
     /// `None` for a standard stream.
-    pub fn status(&self, vm: &Vm) -> Option<Status> {
-        if let Self::Named(file) = self { Some(file.node.status(vm)) } else { None }
+    pub fn status(&self, cx: &Context) -> Option<Status> {
+        if let Self::Named(file) = self { Some(file.node.status(cx)) } else { None }
     }
 
-    pub fn length(&self, vm: &Vm) -> i64 {
-        self.status(vm).map_or(0, |status| status.size)
+    pub fn length(&self, cx: &Context) -> i64 {
+        self.status(cx).map_or(0, |status| status.size)
     }
 
     /// How many bytes can be read without waiting.
-    pub fn available(&self, vm: &mut Vm) -> Outcome<i32> {
+    pub fn available(&self, cx: &mut Context) -> Outcome<i32> {
         match self {
             Self::Named(file) => {
-                let left = self.length(vm) - file.position.get(vm)? as i64;
+                let left = self.length(cx) - file.position.get(cx)? as i64;
                 Ok(left.clamp(0, i32::MAX.into()) as i32)
             }
-            Self::Input if vm.is_plain_run() => Ok(system::available_input()),
+            Self::Input if rules(cx).is_plain_run() => Ok(system::available_input()),
             _ => Ok(0),
         }
     }
@@ -192,78 +194,78 @@ impl NamedFile {
     }
 
     /// The entries of a folder.
-    pub fn names(&self, vm: &mut Vm) -> Call<BTreeSet<Vec<u8>>> {
-        announce_read(vm, &UNCHANGED)?;
-        refuse_if(!self.node.status(vm).is_folder(), system::ENOTDIR)?;
-        self.node.names(vm)
+    pub fn names(&self, cx: &mut Context) -> Call<BTreeSet<Vec<u8>>> {
+        announce_read(cx, &UNCHANGED)?;
+        refuse_if(!self.node.status(cx).is_folder(), system::ENOTDIR)?;
+        self.node.names(cx)
     }
 
     /// Where a path leads from this folder.
-    pub fn resolve(&self, vm: &mut Vm, path: &Path) -> Call<PathBuf> {
-        let found = answer(calls::status(vm, &self.path, Links::Keep))?;
-        if !found.is_ok_and(|it| it.is_same_node(&self.node.status(vm))) {
+    pub fn resolve(&self, cx: &mut Context, path: &Path) -> Call<PathBuf> {
+        let found = answer(calls::status(cx, &self.path, Links::Keep))?;
+        if !found.is_ok_and(|it| it.is_same_node(&self.node.status(cx))) {
             return Err(Trap::unsupported("a path from an open folder that has moved").into());
         }
         Ok(self.path.join(path))
     }
 
-    pub fn read_at(&self, vm: &mut Vm, into: Span, start: u64) -> Call<usize> {
-        let bytes = self.bytes_at(vm, start, into.length())?;
-        Ok(into.write(vm, &bytes).map(|()| bytes.len())?)
+    pub fn read_at(&self, cx: &mut Context, into: Span, start: u64) -> Call<usize> {
+        let bytes = self.bytes_at(cx, start, into.length())?;
+        Ok(into.write(cx, &bytes).map(|()| bytes.len())?)
     }
 
-    pub fn bytes_at(&self, vm: &mut Vm, start: u64, limit: usize) -> Call<Vec<u8>> {
+    pub fn bytes_at(&self, cx: &mut Context, start: u64, limit: usize) -> Call<Vec<u8>> {
         refuse_if(self.flags & system::O_ACCMODE == system::O_WRONLY, system::EBADF)?;
-        refuse_if(self.node.status(vm).is_folder(), system::EISDIR)?;
+        refuse_if(self.node.status(cx).is_folder(), system::EISDIR)?;
         if RANDOM_DEVICES.iter().any(|device| self.path == Path::new(device)) {
-            return Ok(random_bytes(vm, limit)?);
+            return Ok(random_bytes(cx, limit)?);
         }
-        self.node.read(vm, start as usize, limit)
+        self.node.read(cx, start as usize, limit)
     }
 
     /// Returns where the bytes end. A file that was opened to append takes them at its end.
-    pub fn write_at(&self, vm: &mut Vm, bytes: &[u8], start: u64) -> Call<u64> {
+    pub fn write_at(&self, cx: &mut Context, bytes: &[u8], start: u64) -> Call<u64> {
         refuse_if(self.flags & system::O_ACCMODE == system::O_RDONLY, system::EBADF)?;
         if bytes.is_empty() || is_modelled_device(&self.path) {
             return Ok(start);
         }
-        let file = self.adopt(vm, "writes to")?;
-        let start = if self.flags & system::O_APPEND == 0 { start as usize } else { file.size(vm) };
-        file.write(vm, start, bytes).map(|()| (start + bytes.len()) as u64)
+        let file = self.adopt(cx, "writes to")?;
+        let start = if self.flags & system::O_APPEND == 0 { start as usize } else { file.size(cx) };
+        file.write(cx, start, bytes).map(|()| (start + bytes.len()) as u64)
     }
 
-    pub fn resize(&self, vm: &mut Vm, size: i64) -> Call<()> {
+    pub fn resize(&self, cx: &mut Context, size: i64) -> Call<()> {
         let is_writable = self.flags & system::O_ACCMODE != system::O_RDONLY;
-        refuse_if(size < 0 || !is_writable || !self.node.status(vm).is_file(), system::EINVAL)?;
-        self.adopt(vm, "sets the length of")?.resize(vm, size as usize)
+        refuse_if(size < 0 || !is_writable || !self.node.status(cx).is_file(), system::EINVAL)?;
+        self.adopt(cx, "sets the length of")?.resize(cx, size as usize)
     }
 
-    pub fn change(&self, vm: &mut Vm, attribute: Attribute) -> Call<()> {
-        Node::Own(self.adopt(vm, "changes the attributes of")?).change(vm, attribute)
+    pub fn change(&self, cx: &mut Context, attribute: Attribute) -> Call<()> {
+        Node::Own(self.adopt(cx, "changes the attributes of")?).change(cx, attribute)
     }
 
     /// Returns the address of a shared mapping.
-    pub fn map(&self, vm: &mut Vm, part: Range<usize>, is_writable: bool) -> Call<i64> {
-        self.adopt(vm, "maps")?.map(vm, part, is_writable)
+    pub fn map(&self, cx: &mut Context, part: Range<usize>, is_writable: bool) -> Call<i64> {
+        self.adopt(cx, "maps")?.map(cx, part, is_writable)
     }
 
     /// Returns the address of a private mapping.
-    pub fn copy_to_memory(&self, vm: &mut Vm, part: Range<usize>) -> Call<i64> {
-        self.node.copy_to_memory(vm, part.start, part.len())
+    pub fn copy_to_memory(&self, cx: &mut Context, part: Range<usize>) -> Call<i64> {
+        self.node.copy_to_memory(cx, part.start, part.len())
     }
 
-    fn adopt(&self, vm: &mut Vm, verb: &str) -> Call<Inode> {
-        tell_of_change(vm, verb, &self.path)?;
-        Ok(self.node.adopt(vm)?)
+    fn adopt(&self, cx: &mut Context, verb: &str) -> Call<Inode> {
+        tell_of_change(cx, verb, &self.path)?;
+        Ok(self.node.adopt(cx)?)
     }
 }
 
 /// Changes the count of descriptors of an open file's inode, and returns the file.
-fn count_descriptor(vm: &mut Vm, descriptor: i32, change: i32) -> Option<Ref> {
-    let file = FILES.get(vm, usize::try_from(descriptor - FIRST_DESCRIPTOR).ok()?)?;
-    let inode: Ref = vm.element(file, INODE);
+fn count_descriptor(cx: &mut Context, descriptor: i32, change: i32) -> Option<Ref> {
+    let file = FILES.get(cx, usize::try_from(descriptor - FIRST_DESCRIPTOR).ok()?)?;
+    let inode: Ref = cx.raw_element(file, INODE);
     if !inode.is_null() {
-        Inode(inode).count(vm, "descriptors", change);
+        Inode(inode).count(cx, "descriptors", change);
     }
     Some(file)
 }
@@ -274,21 +276,20 @@ pub(super) fn is_modelled_device(path: &Path) -> bool {
 }
 
 /// The offset of the number in a `java.io.FileDescriptor`.
-fn number_offset(vm: &Vm, descriptor: Ref) -> Outcome<i64> {
-    Ok(vm.class_of(descriptor.non_null()?).field_named("fd").expect("every JDK has it").offset())
+fn number_of(vm: &Vm, descriptor: Ref) -> Outcome<Variable> {
+    let field = vm.class_of(descriptor.non_null()?).field_named("fd").expect("every JDK has it");
+    Ok(Variable::field(descriptor, field))
 }
 
-pub fn descriptor_number(vm: &mut Vm, descriptor: Ref) -> Outcome<i32> {
-    let offset = number_offset(vm, descriptor)?;
-    Ok(vm.load(descriptor, offset, BasicType::Int, Order::Volatile)? as i32)
+pub fn descriptor_number(cx: &mut Context, descriptor: Ref) -> Outcome<i32> {
+    Ok(cx.load(number_of(cx, descriptor)?, Order::Volatile)? as i32)
 }
 
 /// Closes the file of a `java.io.FileDescriptor`.
-pub fn close_descriptor(vm: &mut Vm, descriptor: Ref) -> Outcome<()> {
-    let (offset, closed) = (number_offset(vm, descriptor)?, (-1).to_register());
-    let number =
-        vm.update(descriptor, offset, BasicType::Int, Order::Volatile, |_| Some(closed))?;
-    OpenFile::close(vm, number as i32);
+pub fn close_descriptor(cx: &mut Context, descriptor: Ref) -> Outcome<()> {
+    let closed = (-1).to_register();
+    let number = cx.update(number_of(cx, descriptor)?, Order::Volatile, |_| Some(closed))?;
+    OpenFile::close(cx, number as i32);
     Ok(())
 }
 

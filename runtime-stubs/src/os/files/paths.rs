@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use jvm::{Trap, Vm};
+use vm::{Context, Trap, Vm};
 
 use super::node::Node;
 use super::{Call, Error, refuse_if};
@@ -34,13 +34,13 @@ pub(super) struct Place {
 }
 
 impl Place {
-    pub fn of(vm: &Vm, path: &Path, links: Links) -> Call<Self> {
+    pub fn of(cx: &Context, path: &Path, links: Links) -> Call<Self> {
         refuse_if(path.as_os_str().is_empty(), system::ENOENT)?;
         let whole =
-            if path.is_absolute() { path.into() } else { working_directory(vm)?.join(path) };
+            if path.is_absolute() { path.into() } else { working_directory(cx)?.join(path) };
         let mut pending: Vec<Vec<u8>> = names_backwards(whole.as_os_str().as_bytes()).collect();
         let mut path = PathBuf::from("/");
-        let mut folders = vec![Node::of_host(vm, path.clone())?];
+        let mut folders = vec![Node::of_host(cx, path.clone())?];
         let mut links_followed = 0;
         while let Some(name) = pending.pop() {
             if name == b".." && path.pop() {
@@ -52,18 +52,18 @@ impl Place {
             let folder = folders.last().expect("the root stays");
             // The host checks its own folders as it looks into them.
             if matches!(folder, Node::Own(_)) {
-                folder.permit(vm, system::X_OK)?;
+                folder.permit(cx, system::X_OK)?;
             }
             refuse_if(name.len() > MAX_NAME, system::ENAMETOOLONG)?;
             let is_last = pending.is_empty();
-            match folder.entry(vm, &name)? {
-                Some(link) if link.status(vm).is_link() && (!is_last || links == Links::Follow) => {
+            match folder.entry(cx, &name)? {
+                Some(link) if link.status(cx).is_link() && (!is_last || links == Links::Follow) => {
                     links_followed += 1;
                     refuse_if(links_followed > MAX_LINKS, system::ELOOP)?;
                     if path.starts_with("/proc") && path.ends_with("fd") {
                         return Err(Trap::unsupported("a path to a file descriptor").into());
                     }
-                    let target = link.target(vm)?;
+                    let target = link.target(cx)?;
                     if target.starts_with(b"/") {
                         path = "/".into();
                         folders.truncate(1);
@@ -76,7 +76,7 @@ impl Place {
                 }
                 node => {
                     let node = node.ok_or(Error::Refused(system::ENOENT))?;
-                    refuse_if(!node.status(vm).is_folder(), system::ENOTDIR)?;
+                    refuse_if(!node.status(cx).is_folder(), system::ENOTDIR)?;
                     path.push(OsStr::from_bytes(&name));
                     folders.push(node);
                 }
@@ -94,12 +94,12 @@ impl Place {
     }
 
     /// The folder, if the user may make, replace or remove this entry of it.
-    pub fn writable_folder(&self, vm: &Vm) -> Call<&Node> {
+    pub fn writable_folder(&self, cx: &Context) -> Call<&Node> {
         let folder = self.folder.as_ref().ok_or(Error::Refused(system::EINVAL))?;
-        folder.permit(vm, system::W_OK)?;
-        let status = folder.status(vm);
+        folder.permit(cx, system::W_OK)?;
+        let status = folder.status(cx);
         let is_sticky = status.mode & system::S_ISVTX != 0 && !status.is_the_users();
-        let is_anothers = self.node.as_ref().is_some_and(|node| !node.status(vm).is_the_users());
+        let is_anothers = self.node.as_ref().is_some_and(|node| !node.status(cx).is_the_users());
         refuse_if(is_sticky && is_anothers, system::EPERM).map(|()| folder)
     }
 }

@@ -1,6 +1,9 @@
 package jdk.internal.heddle;
 
-/** The ends of the steps that other threads can see a part of. Each runs its real code, and lingers. */
+/**
+ * The ends of the atomic regions that other threads can see a part of. Each runs its real code, and
+ * lingers. Traces store the names of these methods.
+ */
 final class Lingering {
     private Lingering() {}
 

@@ -1,6 +1,6 @@
 //! `CRC32` and `Adler32`.
 
-use jvm::{Natives, Ref, Vm};
+use vm::{Context, Natives, Ref};
 
 use crate::jdk::lang::memory::Span;
 
@@ -23,15 +23,23 @@ fn register_checksum(
 ) {
     natives
         .class(class)
-        .add("update", "(II)I", move |_: &mut Vm, sum: i32, byte: i32| {
+        .add("update", "(II)I", move |_: &mut Context, sum: i32, byte: i32| {
             Ok(update(sum, &[byte as u8]))
         })
-        .add(of_array, "(I[BII)I", move |vm: &mut Vm, sum: i32, array: Ref, at: i32, count: i32| {
-            Ok(update(sum, &Span::in_bytes(vm, array, at, count)?.read(vm)?))
-        })
-        .add(of_buffer, "(IJII)I", move |vm: &mut Vm, sum: i32, base: i64, at: i32, count: i32| {
-            Ok(update(sum, &Span::at_address(vm, base + i64::from(at), count)?.read(vm)?))
-        });
+        .add(
+            of_array,
+            "(I[BII)I",
+            move |cx: &mut Context, sum: i32, array: Ref, at: i32, count: i32| {
+                Ok(update(sum, &Span::in_bytes(cx, array, at, count)?.read(cx)?))
+            },
+        )
+        .add(
+            of_buffer,
+            "(IJII)I",
+            move |cx: &mut Context, sum: i32, base: i64, at: i32, count: i32| {
+                Ok(update(sum, &Span::at_address(cx, base + i64::from(at), count)?.read(cx)?))
+            },
+        );
 }
 
 pub fn register(natives: &mut Natives) {

@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use jvm::{Ref, Vm};
+use vm::{Ref, Vm};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::zlib::{Operation, Progress, Stream};
@@ -87,7 +87,7 @@ impl History {
         let mut stream = Stream::new();
         for step in self.backwards(vm).collect::<Vec<_>>().into_iter().rev() {
             let [operation @ .., offered, room, _] = step.numbers(vm);
-            let consumed = vm.array_bytes(vm.element(step.0, INPUT));
+            let consumed = vm.raw_bytes(vm.raw_element(step.0, INPUT));
             let mut input = vec![0; offered as usize];
             input[..consumed.len()].copy_from_slice(consumed);
             stream.apply(Operation::from_numbers(operation), &input, room as usize);
@@ -97,18 +97,20 @@ impl History {
 
     fn backwards(self, vm: &Vm) -> impl Iterator<Item = Self> {
         let non_empty = |step: Ref| (!step.is_null()).then_some(Self(step));
-        std::iter::successors(non_empty(self.0), move |step| non_empty(vm.element(step.0, EARLIER)))
+        std::iter::successors(non_empty(self.0), move |step| {
+            non_empty(vm.raw_element(step.0, EARLIER))
+        })
     }
 
     fn numbers(self, vm: &Vm) -> [i32; 7] {
-        std::array::from_fn(|position| vm.element(vm.element(self.0, NUMBERS), position))
+        std::array::from_fn(|position| vm.raw_element(vm.raw_element(self.0, NUMBERS), position))
     }
 
     fn digest(self, vm: &Vm) -> u128 {
         if self.0.is_null() {
             return 0;
         }
-        let bytes = vm.array_bytes(vm.element(self.0, DIGEST));
+        let bytes = vm.raw_bytes(vm.raw_element(self.0, DIGEST));
         u128::from_le_bytes(bytes.try_into().expect("it was stored whole"))
     }
 }

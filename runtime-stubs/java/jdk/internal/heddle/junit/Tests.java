@@ -25,11 +25,11 @@ public final class Tests {
             return;
         }
         warmUp(frameworks);
-        String[] ids = awaitErrand();
+        String[] ids = awaitRequest();
         if (ids == null) {
             Listing.list(frameworks, classesToList());
         } else {
-            runInSteps(frameworks, new Run(Arrays.asList(ids)));
+            runInRegions(frameworks, new Run(Arrays.asList(ids)));
             endTest();
         }
     }
@@ -90,12 +90,12 @@ public final class Tests {
     private static native Class<?> defineSample(ClassLoader loader, Module module);
 
     /** Each copy goes on from here. Returns the ids of the tests to run, or null for a listing. */
-    private static native String[] awaitErrand();
+    private static native String[] awaitRequest();
 
     private static native String[] classesToList();
 
-    /** Calls {@link #run}. JUnit's code between two of the user's methods is then one step. */
-    private static native void runInSteps(List<Framework> frameworks, Run run);
+    /** Calls {@link #run}. JUnit's code between two of the user's methods is then atomic. */
+    private static native void runInRegions(List<Framework> frameworks, Run run);
 
     private static native void endTest();
 }

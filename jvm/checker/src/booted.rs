@@ -1,0 +1,54 @@
+//! One boot of the JDK for many checks of a program, each with an argument of its own.
+
+use execution::{Execution, Purpose, Semantics};
+use explain::{Replayed, replay_booted};
+use trace::Schedule;
+use vm::{AddressMark, Failure, Launch};
+
+use crate::checker::Checker;
+use crate::options::CheckOptions;
+
+/// An execution that is about to call `main`.
+pub struct Booted {
+    execution: Execution,
+    library: &'static explain::Library,
+    /// The addresses beyond this are those of the latest copy.
+    addresses: AddressMark,
+}
+
+impl Booted {
+    pub fn new(launch: Launch, library: &'static explain::Library) -> Result<Self, Failure> {
+        let purpose = Purpose::Check { keeps_output: false };
+        let mut execution =
+            Execution::boot(launch, &library.execution, Semantics::default(), purpose)?;
+        execution.context().collect_garbage();
+        Ok(Self { addresses: execution.vm.program.mark_addresses(), execution, library })
+    }
+
+    pub fn check<T>(
+        &mut self,
+        argument: &str,
+        options: CheckOptions,
+        search: impl FnOnce(&mut Checker) -> T,
+    ) -> Result<T, Failure> {
+        let execution = self.copy(argument, options.semantics, options.purpose());
+        Ok(search(&mut Checker::of(execution, &self.library.vocabulary, options)?))
+    }
+
+    pub fn replay(
+        &mut self,
+        argument: &str,
+        semantics: Semantics,
+        schedule: &Schedule,
+    ) -> Result<Replayed, Failure> {
+        let mut execution = self.copy(argument, semantics, Purpose::Check { keeps_output: false });
+        replay_booted(&mut execution, self.library, schedule)
+    }
+
+    fn copy(&mut self, argument: &str, semantics: Semantics, purpose: Purpose) -> Execution {
+        let mut copy = self.execution.sole_copy(self.addresses, purpose);
+        copy.rules.semantics = semantics;
+        copy.vm.replace_arguments(&[argument.to_owned()]);
+        copy
+    }
+}

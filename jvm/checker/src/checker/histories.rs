@@ -1,0 +1,117 @@
+//! Finds the smallest history that fails a linearizability check.
+//!
+//! A strategy may come upon any failing history first. Further searches then go through the
+//! scenarios size by size. They only cut executions short, so what they find replays without them.
+
+use std::time::Duration;
+
+use execution::{FailingHistory, Focus, Histories, SharedHistories};
+use explain::Violation;
+use mc_core::strategy::{Dfs, Sweep};
+use mc_core::{Budget, Conclusion, Member, Options, Portfolio, Report, Stats, search_in_parallel};
+
+use super::Checker;
+use crate::options::Shrinking;
+use crate::pass::Findings;
+
+/// A random search can find a history among more scenarios than a sweep would ever get through.
+const MAX_STATES_OF_A_SIZE: u64 = 1_000_000;
+
+impl Checker {
+    /// Replaces each failing history of a search by the smallest of its check, as far as what is left
+    /// of the budget allows.
+    pub fn shrink_histories(
+        &mut self,
+        report: &mut Report<Violation>,
+        options: &Options,
+        jobs: usize,
+    ) {
+        let Some(pass) = self.pass.as_ref().filter(|_| self.options.shrinking != Shrinking::Off)
+        else {
+            return;
+        };
+        let histories = pass.execution.rules.histories.clone();
+        let told = std::mem::take(&mut histories.lock().reported);
+        let mut misuse = None;
+        for violation in &mut report.counterexamples {
+            let Some(found) = told.iter().find(|it| it.text == violation.message) else { continue };
+            let findings = self.replace_findings();
+            let stats = &mut report.stats;
+            let mut hunt = Hunt { checker: self, histories: &histories, options, jobs, stats };
+            match hunt.smallest(found) {
+                Ok(smallest) => *violation = smallest,
+                Err(conclusion @ Conclusion::BadInput(_)) => misuse = Some(conclusion),
+                Err(_) => violation.note_unshrunk_history(),
+            }
+            *self.findings() = findings;
+        }
+        // Results that cannot be compared may be all that is wrong with a larger history too.
+        if let Some(conclusion) = misuse {
+            (report.conclusion, report.exhausted_by) = (conclusion, None);
+            report.counterexamples.clear();
+            report.found_by.clear();
+        }
+        histories.lock().focus = None;
+    }
+
+    /// What a search with a focus comes across on its way is no part of the result.
+    fn replace_findings(&mut self) -> Findings {
+        std::mem::replace(self.findings(), Findings { has_sampled: true, ..Findings::default() })
+    }
+
+    fn findings(&mut self) -> &mut Findings {
+        &mut self.pass.as_mut().expect("a search has found a history").findings
+    }
+}
+
+struct Hunt<'a> {
+    checker: &'a mut Checker,
+    histories: &'a SharedHistories,
+    options: &'a Options,
+    jobs: usize,
+    /// Those of all searches so far.
+    stats: &'a mut Stats,
+}
+
+impl Hunt<'_> {
+    /// The error is the conclusion of the search that did not find it.
+    fn smallest(&mut self, found: &FailingHistory) -> Result<Violation, Conclusion> {
+        let check = found.check;
+        for size in 1..=found.size {
+            let report = self.search(Focus { check, size, wanted: None });
+            if report.conclusion != Conclusion::Exhausted {
+                return Err(report.conclusion);
+            }
+            let least = self.histories.lock().least.take();
+            if let Some(least) = least {
+                let text = least.text.clone();
+                let report = self.search(Focus { check, size, wanted: Some(least) });
+                let smallest = report.counterexamples.into_iter().find(|it| it.message == text);
+                return smallest.ok_or(report.conclusion);
+            }
+        }
+        Err(Conclusion::Exhausted)
+    }
+
+    fn search(&mut self, focus: Focus) -> Report<Violation> {
+        *self.histories.lock() = Histories { focus: Some(focus), ..Histories::default() };
+        self.checker.replace_findings();
+        let (whole, spent) = (self.options.budget, Duration::from_secs_f64(self.stats.seconds));
+        let states_left = whole.max_states.unwrap_or(u64::MAX).saturating_sub(self.stats.states);
+        let budget = Budget {
+            max_time: whole.max_time.map(|time| time.saturating_sub(spent)),
+            max_states: Some(states_left.min(MAX_STATES_OF_A_SIZE)),
+            ..whole
+        };
+        // A deadlock or a race on the way must not end it.
+        let options = Options { budget, keep_going: true, livelocks: false, ..*self.options };
+        let dfs = Member::new("dfs", Box::new(Sweep::new(Box::<Dfs>::default()).pruning()));
+        let team = Portfolio::new(Some(dfs), Vec::new());
+        let report = search_in_parallel(self.checker, team, &options, self.jobs);
+        self.stats.states += report.stats.states;
+        self.stats.transitions += report.stats.transitions;
+        self.stats.seconds += report.stats.seconds;
+        self.stats.search_seconds += report.stats.search_seconds;
+        report
+    }
+}

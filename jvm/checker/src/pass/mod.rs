@@ -1,0 +1,224 @@
+//! One pass of a check: a search under one set of assumptions.
+
+mod endless_tests;
+mod expansion;
+mod findings;
+mod hidden_races;
+mod measures;
+mod properties;
+mod pruning;
+mod races;
+mod recording;
+mod shared_refinements;
+mod shrinking;
+mod side_search;
+mod time;
+mod timeout_cache;
+
+use coverage::PathsByState;
+use execution::{Execution, Move, Refinement};
+pub use expansion::Fault;
+use explain::{Explainer, Limit, Vocabulary};
+pub(crate) use findings::Findings;
+use mc_core::{Halt, StateId};
+use pruning::Pruning;
+use rustc_hash::FxHashSet;
+use shared_refinements::SharedRefinements;
+use state::Store;
+use time::TimeAnalysis;
+use vm::{ClassRef, Failure, Stop};
+
+use crate::machines::Machines;
+use crate::options::{CheckOptions, Shrinking};
+
+/// The time that a move and the encoding of an object take, in instructions.
+const WORK_OF_MOVE: u64 = 700;
+const WORK_OF_OBJECT: u64 = 15;
+
+pub(crate) struct Pass {
+    pub execution: Execution,
+    pub store: Store,
+    pub initial: StateId,
+    pub findings: Findings,
+    pub machines: Machines,
+    pub time: TimeAnalysis,
+    pub pruning: Pruning,
+    pub moves_made: u64,
+    /// The instruction count at the start, and that at which refinements are put in force.
+    pub began_at: u64,
+    pub restart_at: Option<u64>,
+    vocabulary: &'static Vocabulary,
+    shrinking: Shrinking,
+    preloaded: Vec<String>,
+    paths: PathsByState,
+    /// The move to each successor of the last expansion.
+    moves: Vec<Move>,
+    /// One of its moves that ends the program.
+    last_move: Option<Move>,
+    /// While there are other workers.
+    shared_refinements: Option<SharedRefinements>,
+}
+
+impl Pass {
+    /// Freezes the execution, in which the classes `preloaded` have been initialised.
+    pub fn new(
+        mut execution: Execution,
+        preloaded: &[ClassRef],
+        options: &CheckOptions,
+        vocabulary: &'static Vocabulary,
+    ) -> Self {
+        let (reductions, assumptions) = (options.reductions, &mut execution.rules.assumptions);
+        assumptions.is_reducing = reductions.long_transitions;
+        assumptions.uses_models = reductions.library_models;
+        execution.watch_all_reads(!reductions.long_transitions);
+        let mut store = execution.freeze();
+        Self {
+            initial: store.save(&execution.vm),
+            preloaded: preloaded.iter().map(|class| class.name.to_owned()).collect(),
+            began_at: execution.vm.running.instructions,
+            pruning: Pruning::new(reductions, &execution.rules.assumptions),
+            machines: Machines::new(&execution.rules.charts),
+            restart_at: None,
+            shared_refinements: None,
+            execution,
+            store,
+            findings: Findings::default(),
+            time: TimeAnalysis::default(),
+            paths: PathsByState::default(),
+            moves: Vec::new(),
+            last_move: None,
+            moves_made: 0,
+            shrinking: options.shrinking,
+            vocabulary,
+        }
+    }
+
+    /// Starts over on the same base, under assumptions that have been refined.
+    pub fn restart(&mut self, options: &CheckOptions) {
+        (self.began_at, self.restart_at) = (self.instructions(), None);
+        self.time = TimeAnalysis::default();
+        self.pruning = Pruning::new(options.reductions, &self.execution.rules.assumptions);
+    }
+
+    /// Drops all states but the first.
+    pub fn forget(&mut self) {
+        self.initial = self.store.forget(&mut self.execution.vm, self.initial);
+        self.machines.forget_states();
+        self.time.forget_states();
+        self.paths = PathsByState::default();
+    }
+
+    /// For another worker. It has a copy of the execution, and shares the program and the store.
+    pub fn fork(&mut self) -> Self {
+        let mut store = self.store.clone();
+        store.work = 0;
+        Self {
+            execution: self.execution.clone(),
+            store,
+            preloaded: self.preloaded.clone(),
+            findings: self.findings.fork(),
+            machines: self.machines.clone(),
+            time: self.time.fork(),
+            pruning: self.pruning.fork(),
+            paths: self.paths.clone(),
+            moves: Vec::new(),
+            last_move: None,
+            moves_made: 0,
+            shared_refinements: Some(self.shared_refinements.get_or_insert_default().clone()),
+            ..*self
+        }
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.shared_refinements = None;
+        self.moves_made += other.moves_made;
+        self.store.work += other.store.work;
+        self.findings.absorb(other.findings);
+        self.time.absorb(&other.time);
+        self.pruning.pruner.absorb(other.pruning.pruner);
+        self.execution.rules.assumptions.absorb(other.execution.rules.assumptions);
+        self.execution.rules.notes.absorb(other.execution.rules.notes);
+    }
+
+    #[inline]
+    pub fn restore(&mut self, state: StateId) {
+        self.store.restore(&mut self.execution.vm, state);
+    }
+
+    /// Makes moves that the memory budget may stop. If it does, this halts, even where `moves` has
+    /// not looked at how each one ended.
+    #[inline]
+    pub fn within_budget<T>(
+        &mut self,
+        moves: impl FnOnce(&mut Self) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        self.execution.rules.budget.is_enforced = true;
+        let result = moves(self);
+        let budget = &mut self.execution.rules.budget;
+        budget.is_enforced = false;
+        budget.settle();
+        budget.refusal.take().map_or(result, |reason| Err(Halt::Incomplete(reason)))
+    }
+
+    pub fn explainer(&mut self) -> Explainer<'_> {
+        Explainer::new(&mut self.execution, self.vocabulary)
+    }
+
+    #[inline]
+    pub fn instructions(&self) -> u64 {
+        self.execution.vm.running.instructions
+    }
+
+    pub fn work(&self) -> u64 {
+        self.moves_made * WORK_OF_MOVE + self.store.work * WORK_OF_OBJECT
+    }
+
+    /// Leaves out what the forks share.
+    pub fn own_memory(&self) -> usize {
+        self.execution.vm.state.heap.memory()
+            + self.store.own_memory()
+            + self.time.memory()
+            + self.paths.memory()
+            + self.pruning.pruner.own_memory()
+    }
+
+    pub fn shared_memory(&self) -> usize {
+        self.store.shared_memory() + self.pruning.pruner.shared_memory() + self.machines.memory()
+    }
+
+    pub fn exchange_refinements(&mut self) {
+        if let Some(shared) = &mut self.shared_refinements {
+            shared.exchange(&mut self.execution.rules.assumptions);
+        }
+    }
+
+    /// Whether the pass has seen that its assumptions are wrong.
+    #[inline]
+    pub fn is_stale(&mut self, not_preloadable: &FxHashSet<u32>) -> bool {
+        let pending = &mut self.execution.rules.assumptions.pending;
+        pending.retain(
+            |it| !matches!(it, Refinement::LateClass(class) if not_preloadable.contains(&class.id)),
+        );
+        !pending.is_empty()
+    }
+}
+
+/// What a search makes of a stop that is neither an end of the program nor its failure.
+pub(crate) fn halt_of(stop: Stop) -> Halt {
+    match stop {
+        Stop::Invalidated => Halt::Restart,
+        other => halt_for(other.into_failure()),
+    }
+}
+
+pub(crate) fn halt_for(failure: Failure) -> Halt {
+    match failure {
+        Failure::BadInput(message) => Halt::BadInput(message),
+        Failure::Unsupported(message) => Halt::Unsupported(message),
+        Failure::Incomplete(message) => Halt::Incomplete(message),
+    }
+}
+
+pub(crate) fn halt_at(limit: Limit) -> Halt {
+    Halt::Incomplete(limit.to_string())
+}

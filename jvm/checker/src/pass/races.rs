@@ -1,0 +1,64 @@
+//! Finds the data races among the transitions out of a state, and so checks the reduction.
+
+use execution::{
+    AccessKind, Assumption, Course, Execution, Move, Races, Refinement, SharedAccess, Start,
+    is_reported,
+};
+use explain::Race;
+use mc_core::{Expansion, StateId};
+use vm::Location;
+
+use super::Pass;
+use super::expansion::Fault;
+
+impl Pass {
+    /// Compares the accesses of the transitions that have just been run out of a state.
+    pub fn check_races(&mut self, state: StateId, out: &mut Expansion<Fault>) {
+        let mut racing = Vec::new();
+        let mut is_sure = true;
+        let Execution { vm, rules } = &mut self.execution;
+        rules.accesses.for_each_conflict(|pair| {
+            for step in pair.iter().filter(|step| step.kind != AccessKind::Atomic) {
+                if step.is_bulk && rules.assumptions.include(Assumption::ATOMIC_COPIES) {
+                    rules.assumptions.refine(Refinement::Invalidated(Assumption::ATOMIC_COPIES));
+                }
+                if step.kind == AccessKind::Assumed {
+                    // What the transitions did after this conflict need not be possible together.
+                    is_sure = false;
+                    let location = step.access.location;
+                    rules.assumptions.refine(match vm.program.location(location) {
+                        Location::Field(_) => Refinement::RacyField(location),
+                        Location::Elements(_) => Refinement::RacyElement(location, step.site),
+                    });
+                }
+            }
+            if is_reported(pair) && !self.findings.racy_locations.contains(&pair[0].access.location)
+            {
+                racing.push(pair);
+            }
+        });
+        if is_sure && self.findings.is_open() {
+            racing.into_iter().for_each(|pair| self.found_race(state, pair, out));
+        }
+    }
+
+    fn found_race(&mut self, state: StateId, pair: [SharedAccess; 2], out: &mut Expansion<Fault>) {
+        let location = pair[0].access.location;
+        if self.findings.racy_locations.contains(&location) {
+            return;
+        }
+        let accesses = pair.map(|step| {
+            self.execution.rules.steering = Some(Box::default());
+            self.execution.steer(Course::UpTo(step.site));
+            self.run_move(state, &Move::new(step.thread.into(), Start::Run));
+            self.execution.rules.steering = None;
+            self.explainer().racing_access(&step)
+        });
+        let race =
+            Race { location: self.execution.vm.program.location(location).to_string(), accesses };
+        let is_new = self.findings.note_race(location, self.execution.rules.semantics.races, race);
+        if is_new && self.execution.rules.semantics.races == Races::Error {
+            out.faults.push(Fault::Race(pair.map(|step| (step.thread, step.site))));
+        }
+    }
+}

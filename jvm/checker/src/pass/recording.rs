@@ -1,0 +1,166 @@
+//! Turns a path of states into a schedule, and explains it by replaying that.
+
+use execution::{Course, Execution, Move, Start};
+use explain::{Explainer, Replayed, Violation};
+use mc_core::shrink::Route;
+use mc_core::{Expansion, LtlCounterexample, StateId, Successor, Suffix};
+use trace::{Ending, Recorder, Schedule};
+
+use super::Pass;
+use super::expansion::{Arrival, Fault};
+
+/// A move, the state that it leaves, and how far it is to go.
+type Hop = (StateId, Move, Course);
+
+impl Pass {
+    pub fn explain(&mut self, path: &[StateId], fault: Fault) -> Violation {
+        let (route, fault) = match fault {
+            Fault::Told(violation) => return *violation,
+            Fault::EndlessTest => return self.explain_endless_test(path),
+            fault => self.route_to_fault(path, fault),
+        };
+        let mut property = None;
+        let (ending, final_hops) = match fault {
+            Fault::Failure(failing) => (Ending::Failure, vec![(route.last, failing, Course::Free)]),
+            Fault::Race(sides) => {
+                let approach = |(thread, site): (u16, _)| {
+                    (route.last, Move::new(thread.into(), Start::Run), Course::UpTo(site))
+                };
+                (Ending::Race(sides.map(|side| side.0)), sides.map(approach).into())
+            }
+            Fault::Invariant(name) => {
+                property = Some(name);
+                (Ending::Property, Vec::new())
+            }
+            _ => (Ending::Deadlock, Vec::new()),
+        };
+        let mut schedule = self.schedule_of(route, final_hops, ending);
+        schedule.property = property;
+        self.violation_of(&schedule)
+    }
+
+    /// Only the way into the cycle is shrunk, since a change to the cycle could make it unfair.
+    pub fn explain_cycle(&mut self, stem: &[StateId], cycle: &[usize]) -> Violation {
+        let (mut hops, _) = self.hops_from(*stem.last().expect("a stem has a state"), cycle);
+        let states: Vec<StateId> = hops.iter().map(|hop| hop.0).collect();
+        let route = self.route_to_any(stem, &states);
+        hops.rotate_left(states.iter().take_while(|&&state| state != route.last).count());
+        let ending = Ending::Cycle(route.hops.len());
+        let schedule = self.schedule_of(route, hops, ending);
+        self.violation_of(&schedule)
+    }
+
+    /// Nothing is shrunk, since another way to the same state may keep the formula.
+    pub fn explain_ltl(&mut self, lasso: LtlCounterexample) -> Violation {
+        let (mut hops, last) = self.hops_from(self.initial, &lasso.stem);
+        let mut ending = Ending::Property;
+        match lasso.suffix {
+            Suffix::Any => {}
+            Suffix::End => {
+                self.expand_again(last);
+                hops.extend(self.last_move.take().map(|chosen| (last, chosen, Course::Free)));
+            }
+            Suffix::Cycle(cycle) => {
+                ending = Ending::Cycle(hops.len());
+                hops.extend(self.hops_from(last, &cycle).0);
+            }
+        }
+        let property = Some(self.formula_in(last, lasso.formula));
+        let mut schedule = self.schedule_of_hops(hops, last, ending);
+        schedule.property = property;
+        self.violation_of(&schedule)
+    }
+
+    /// Follows successors by their indexes, and says where that leads.
+    fn hops_from(&mut self, mut state: StateId, positions: &[usize]) -> (Vec<Hop>, StateId) {
+        let mut hops = Vec::new();
+        for &position in positions {
+            let next = self.successors(state)[position].state;
+            hops.push((state, self.moves[position].clone(), Course::Free));
+            state = next;
+        }
+        (hops, state)
+    }
+
+    /// The schedule along a path, and on to the end of the program if that is one move away.
+    pub fn schedule_along(&mut self, path: &[StateId], ending: Ending) -> Schedule {
+        let (route, last) = (self.route_to_any(path, &[]), path[path.len() - 1]);
+        let Expansion { enabled, successors, .. } = self.expand_again(last);
+        let mut final_hops = Vec::new();
+        if let Some(&thread) =
+            enabled.iter().find(|&&actor| successors.iter().all(|it| it.actor != actor))
+        {
+            let mut chosen = Move::new(thread.into(), Start::Run);
+            if matches!(self.make_move(last, &chosen), Ok(Arrival::Stuck(_))) {
+                chosen.start = Start::Expire;
+            }
+            final_hops.push((last, chosen, Course::Free));
+        }
+        self.schedule_of(route, final_hops, ending)
+    }
+
+    /// Runs a replay from the first state, and then puts back what that has replaced.
+    pub(super) fn rehearse<T>(&mut self, replay: impl FnOnce(&mut Self) -> T) -> T {
+        self.restore(self.initial);
+        let Execution { vm, rules } = &self.execution;
+        let kept = (rules.assumptions.clone(), vm.running.watched_reads.clone());
+        let replayed = replay(self);
+        let Execution { vm, rules } = &mut self.execution;
+        (rules.assumptions, vm.running.watched_reads) = kept;
+        rules.steering = None;
+        replayed
+    }
+
+    pub fn violation_of(&mut self, schedule: &Schedule) -> Violation {
+        let replayed = self.rehearse(|Self { execution, store, vocabulary, .. }| {
+            Explainer::new(execution, vocabulary).replay(store, schedule)
+        });
+        match replayed {
+            Ok(Replayed::Violation(violation)) => *violation,
+            other => panic!("a schedule that the search found does not replay: {other:?}"),
+        }
+    }
+
+    pub fn successors(&mut self, state: StateId) -> Vec<Successor> {
+        self.expand_again(state).successors
+    }
+
+    /// This finds nothing anew.
+    pub fn expand_again(&mut self, state: StateId) -> Expansion<Fault> {
+        let mut expansion = Expansion::default();
+        self.findings.is_paused = true;
+        let was_enforced = std::mem::take(&mut self.execution.rules.budget.is_enforced);
+        // A halt came after the successors that a path can hold, or the search would have none.
+        let _ = self.expand(state, &mut expansion);
+        self.execution.rules.budget.is_enforced = was_enforced;
+        self.findings.is_paused = false;
+        expansion
+    }
+
+    /// Records a route, and the hops that go on from its end.
+    fn schedule_of(
+        &mut self,
+        route: Route<Move>,
+        final_hops: Vec<Hop>,
+        ending: Ending,
+    ) -> Schedule {
+        let Route { hops, last, preemptions, .. } = route;
+        let hops = hops.into_iter().map(|hop| (hop.from, hop.by, Course::Free)).chain(final_hops);
+        let mut schedule = self.schedule_of_hops(hops.collect(), last, ending);
+        schedule.preemptions = Some(preemptions);
+        schedule
+    }
+
+    /// `last` is the state in which the execution shows what is wrong.
+    fn schedule_of_hops(&mut self, hops: Vec<Hop>, last: StateId, ending: Ending) -> Schedule {
+        let mut recorder = Recorder::start(&mut self.execution);
+        for (from, chosen, course) in hops {
+            self.restore(from);
+            recorder.before_move(&mut self.execution, &chosen, course);
+            let suspension = self.run_move(from, &chosen);
+            recorder.after_move(&self.execution, suspension);
+        }
+        self.restore(last);
+        recorder.finish(&mut self.execution, ending, self.preloaded.clone())
+    }
+}

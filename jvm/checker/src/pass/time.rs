@@ -1,0 +1,247 @@
+//! Decides when the clock may move, by the rules of `docs/semantics.md`.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Release};
+
+use execution::{AccessKind, Move, Refinement, SharedAccess, Sleeps, Start, Stuck, Timeouts};
+use mc_core::{Actor, BottomComponents, Edge, Halt, InBottom, StateId};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use vm::{Blocker, SECOND, Timer};
+
+use super::Pass;
+use super::expansion::Arrival;
+use super::side_search::SideSearch;
+use super::timeout_cache::TimeoutCache;
+
+/// What side searches have found out in this pass.
+#[derive(Default)]
+pub(crate) struct TimeAnalysis {
+    /// The clock has moved in some state, which any worker may go on from.
+    has_passed: Arc<AtomicBool>,
+    /// The states from which a test can never end.
+    pub endless: BottomComponents,
+    components: BottomComponents,
+    /// Some state could not be decided, and was taken not to cycle for ever.
+    pub has_doubt: bool,
+    /// The answers of [`Pass::imminent_timeout`].
+    imminent: TimeoutCache,
+}
+
+/// How many states the search for an endless cycle may walk: at first, and once it has failed.
+const CYCLE_LIMITS: [usize; 2] = [500_000, 200];
+
+/// The same in instructions, since each transition of a thread that counts for ever is a long one.
+const CYCLE_INSTRUCTIONS: [u64; 2] = [1_000_000_000, 100_000];
+
+/// How many transitions ahead a thread's next timed wait counts as imminent.
+const IMMINENT_TRANSITIONS: usize = 200;
+
+impl TimeAnalysis {
+    pub fn has_passed(&self) -> bool {
+        self.has_passed.load(Acquire)
+    }
+
+    /// For another worker, which gives each state the same moves of the clock.
+    pub fn fork(&mut self) -> Self {
+        let (components, imminent) = (self.components.fork(), self.imminent.fork());
+        let has_passed = Arc::clone(&self.has_passed);
+        Self { has_passed, endless: BottomComponents::default(), components, imminent, ..*self }
+    }
+
+    pub fn absorb(&mut self, fork: &Self) {
+        self.has_doubt |= fork.has_doubt;
+    }
+
+    pub fn forget_states(&mut self) {
+        (self.endless, self.components, self.imminent) = Default::default();
+    }
+
+    pub fn memory(&self) -> usize {
+        self.endless.memory() + self.components.memory() + self.imminent.memory()
+    }
+}
+
+impl Pass {
+    /// The moves out of a state that end a wait by its deadline, or otherwise move the clock.
+    pub fn clock_moves(
+        &mut self,
+        state: StateId,
+        stuck: &[Stuck],
+        running: &[Actor],
+        reads_clock: bool,
+    ) -> Result<Vec<Move>, Halt> {
+        // Taken now, since the side searches leave footprints of their own.
+        let is_undone = |step: &&SharedAccess| {
+            step.kind == AccessKind::Assumed
+                && stuck.iter().any(|it| it.thread == step.thread.into())
+        };
+        let undone_reads: SmallVec<[_; 2]> =
+            self.execution.rules.accesses.iter().filter(is_undone).map(|step| step.site).collect();
+        let is_busy = !running.is_empty() || stuck.iter().any(|it| it.timer == Timer::Due);
+        let trapped = if is_busy { self.cycles_for_ever(state)? } else { Some(false) };
+        let earliest = stuck.iter().filter_map(|it| it.timer.remaining()).min();
+        let mut moves = Vec::new();
+        if reads_clock && trapped == Some(true) {
+            // The spinning threads may be waiting for a time before the earliest deadline.
+            moves.push(Move::new(0, Start::Spin));
+        }
+        let is_still = trapped == Some(false);
+        for waiting in stuck {
+            let (start, is_early) = match waiting.timer {
+                Timer::None => continue,
+                Timer::Due => (Start::Expire, false),
+                timer if is_still && timer.remaining() == earliest => (Start::Expire, false),
+                Timer::Timeout(_) if self.execution.rules.semantics.timeouts == Timeouts::Any => {
+                    (Start::Expire, true)
+                }
+                Timer::ShortSleep(nanos)
+                    if is_busy && self.may_overtake(state, nanos, stuck, running)? =>
+                {
+                    (Start::Overtake, true)
+                }
+                _ => continue,
+            };
+            if is_early && !self.execution.rules.assumptions.is_clock_raced {
+                self.execution.rules.assumptions.refine(Refinement::ClockRaced);
+            }
+            moves.push(Move::new(waiting.thread, start));
+        }
+        if moves.iter().any(|chosen| chosen.start != Start::Overtake) {
+            for site in undone_reads {
+                self.execution.rules.assumptions.refine(Refinement::ReadBeforeWait(site));
+            }
+        }
+        if !moves.is_empty() && !self.time.has_passed() {
+            self.time.has_passed.store(true, Release);
+        }
+        Ok(moves)
+    }
+
+    /// `Some` if the threads that can move only go round in circles unless the clock moves. It
+    /// holds whether they read the clock on the way.
+    fn cycles_for_ever(&mut self, state: StateId) -> Result<Option<bool>, Halt> {
+        let mut components = std::mem::take(&mut self.time.components);
+        let limit = self.states_of_a_walk(CYCLE_LIMITS[usize::from(self.time.has_doubt)]);
+        let end = self.instructions() + CYCLE_INSTRUCTIONS[usize::from(self.time.has_doubt)];
+        // For each state, the edges found so far and the next thread to try.
+        let mut known = FxHashMap::<StateId, (Vec<Edge>, usize)>::default();
+        let mut walk = SideSearch::default();
+        let trapped = components.component(state, limit, &mut |from, position| {
+            // A path that is being retraced or shrunk must not be cut short.
+            if self.execution.rules.budget.is_enforced {
+                walk.heed_budget(self, known.len())?;
+            }
+            if self.instructions() > end {
+                self.time.has_doubt = true;
+                return Ok(Some(Edge::Exit));
+            }
+            let (edges, thread) = known.entry(from).or_default();
+            while edges.len() <= position && self.add_timeless_edges(from, *thread, edges)? {
+                *thread += 1;
+            }
+            Ok::<_, Halt>(edges.get(position).copied())
+        });
+        self.time.components = components;
+        self.time.has_doubt |= trapped == Ok(InBottom::Undecided);
+        Ok(match trapped? {
+            InBottom::Yes { marked } => Some(marked),
+            InBottom::No | InBottom::Undecided => None,
+        })
+    }
+
+    /// Adds a thread's moves that leave the clock alone. Says whether there is such a thread number.
+    fn add_timeless_edges(
+        &mut self,
+        from: StateId,
+        thread: usize,
+        edges: &mut Vec<Edge>,
+    ) -> Result<bool, Halt> {
+        self.execution.rules.accesses.clear();
+        self.restore(from);
+        let Some(status) = self.execution.vm.state.threads.get(thread).map(|it| it.status) else {
+            return Ok(false);
+        };
+        let mut chosen = Move::new(thread, Start::Run);
+        while !status.object.is_null() {
+            match self.make_move(from, &chosen)? {
+                Arrival::Stuck(_) if status.timer == Timer::Due && chosen.start == Start::Run => {
+                    chosen.start = Start::Expire;
+                    continue;
+                }
+                Arrival::Stuck(_) => break,
+                Arrival::State(state) => edges.push(Edge::To {
+                    state,
+                    marked: self.execution.rules.transition.has_read_clock,
+                }),
+                Arrival::End | Arrival::Failure(_) => edges.push(Edge::Exit),
+            }
+            if !chosen.advance_picks(&self.execution.rules.transition) {
+                break;
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether a short sleep with this much left may end although other threads could run.
+    fn may_overtake(
+        &mut self,
+        state: StateId,
+        nanos: u64,
+        stuck: &[Stuck],
+        running: &[Actor],
+    ) -> Result<bool, Halt> {
+        self.restore(state);
+        let has_earlier_deadline = |waiting: &Stuck| match waiting.timer {
+            Timer::Timeout(left) => left < nanos,
+            Timer::Due => !matches!(waiting.blocker, Blocker::Sleep),
+            _ => false,
+        };
+        // The JDK looks once more at what it has waited for, so its wait lasts until it returns.
+        let is_timing_out =
+            |&thread: &Actor| self.execution.vm.state.threads[usize::from(thread)].is_timing_out();
+        if self.execution.rules.semantics.sleeps == Sleeps::Ordered
+            || self.execution.vm.state.clock.overtaken + nanos >= SECOND
+            || stuck.iter().any(has_earlier_deadline)
+            || running.iter().any(is_timing_out)
+        {
+            return Ok(false);
+        }
+        for &thread in running {
+            if self.imminent_timeout(state, thread)?.is_some_and(|timeout| timeout < nanos) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The timeout of the wait that a thread, run alone, begins before the user's code writes
+    /// anything shared. Such a wait counts as begun: `future.get(100, MILLISECONDS)` must time out
+    /// on a task that sleeps for longer, though the task may fall asleep before `get` is called.
+    fn imminent_timeout(&mut self, mut state: StateId, thread: Actor) -> Result<Option<u64>, Halt> {
+        let mut path = Vec::new();
+        let timeout = loop {
+            if let Some(known) = self.time.imminent.get(state, thread) {
+                break known;
+            }
+            if path.len() == IMMINENT_TRANSITIONS || path.contains(&state) {
+                break None;
+            }
+            path.push(state);
+            self.execution.rules.accesses.clear();
+            let arrival = self.make_move(state, &Move::new(thread.into(), Start::Run))?;
+            let status = self.execution.vm.state.threads[usize::from(thread)].status;
+            match arrival {
+                _ if self.execution.rules.transition.has_user_write || status.object.is_null() => {
+                    break None;
+                }
+                Arrival::State(next) => state = next,
+                Arrival::Stuck(Stuck { timer: Timer::Timeout(nanos), .. }) => break Some(nanos),
+                _ => break None,
+            }
+        };
+        let settle = |timeout, state| self.time.imminent.settle(state, thread, timeout);
+        Ok(path.into_iter().rfold(timeout, settle))
+    }
+}

@@ -1,0 +1,280 @@
+//! What the reduction assumes about the program, and how that is refined.
+//!
+//! A pass of the search checks every assumption that it makes. When one fails, a refinement is kept
+//! and the search starts over. Refinements only add up, so the restarts end.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+use vm::{ClassRef, LocationId, Program, WatchedReads};
+
+/// A way to save states that is exact until the program does some particular thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Assumption {
+    /// Traces store it, so it never changes.
+    name: &'static str,
+    /// Whether it is made even with the reduction off, because it merges no interleavings.
+    is_always_made: bool,
+}
+
+/// Those that the rules make themselves. A library's models have theirs.
+impl Assumption {
+    /// Nothing but `join` can tell when a thread ends, so its end needs no switch before it.
+    pub const UNOBSERVED_THREAD_ENDS: Self = Self::reduction("unobserved-thread-ends");
+    /// No thread is interrupted.
+    pub const NO_INTERRUPTS: Self = Self::reduction("no-interrupts");
+    /// Nobody asks a thread for its state, so coming to rest is no transition.
+    pub const UNOBSERVED_THREAD_STATES: Self = Self::always("unobserved-thread-states");
+    /// No bulk copy races, so each can be one access.
+    pub const ATOMIC_COPIES: Self = Self::always("atomic-copies");
+    /// The program changes no global setting that the JDK's class initialisers read, so those can
+    /// run before the search.
+    pub const FIXED_SETTINGS: Self = Self::always("fixed-settings");
+    /// No class is defined in a built-in loader during the search, so it does not matter when a
+    /// thread asks such a loader for one.
+    pub const NO_LATE_CLASSES: Self = Self::always("no-late-classes");
+    /// No protocol is declared during the search, so the first state tells whether there are any.
+    pub const NO_LATE_PROTOCOLS: Self = Self::always("no-late-protocols");
+    /// Nobody reads a time stamp during the search, so those made there need no clock.
+    pub const UNREAD_STAMPS: Self = Self::always("unread-time-stamps");
+    /// Symmetric threads are seldom told apart while they run.
+    pub const SYMMETRIC_THREADS: Self = Self::always("like-threads");
+}
+
+impl Assumption {
+    /// One that `--no-reduction` does without.
+    pub const fn reduction(name: &'static str) -> Self {
+        Self { name, is_always_made: false }
+    }
+
+    pub const fn always(name: &'static str) -> Self {
+        Self { name, is_always_made: true }
+    }
+
+    pub const fn name(self) -> &'static str {
+        self.name
+    }
+}
+
+/// A place in register code: a method's id and an op.
+pub type Site = (u32, u32);
+
+/// All that one pass assumes. The default assumes the least.
+#[derive(Clone, Default)]
+pub struct Assumptions {
+    /// A transition goes on over accesses that do not race.
+    pub is_reducing: bool,
+    /// The named assumptions that merge interleavings are made.
+    pub uses_models: bool,
+    pub named: Named,
+    /// The names of those that some pass has relied on.
+    pub used: Vec<&'static str>,
+    /// [`WRITTEN`], [`RACY`] and [`OBSERVED`] for each location.
+    locations: Vec<u8>,
+    /// Arrays of one class have too little in common, so their races are known by instruction.
+    racy_sites: FxHashSet<Site>,
+    /// The plain reads that a thread has made on its way into a wait while the clock moved.
+    reads_before_waits: FxHashSet<Site>,
+    /// The clock can move while a thread is running.
+    pub is_clock_raced: bool,
+    /// Some execution states a property, or even a temporal formula.
+    pub has_predicates: bool,
+    pub has_formulas: bool,
+    /// A predicate takes a lock, or asks a native about other threads.
+    pub is_synchronization_observed: bool,
+    /// Strings that the program interns and that are literals too, so the literal must come first.
+    pub early_literals: Vec<Vec<u16>>,
+    /// The other strings that it has interned after the freeze.
+    pub interned: FxHashSet<Vec<u16>>,
+    /// Not yet in force, as a pass must not change its rules.
+    pub pending: Vec<Refinement>,
+}
+
+/// Which of the named assumptions are made.
+#[derive(Clone)]
+pub enum Named {
+    AllBut(Vec<&'static str>),
+    /// Those of a trace.
+    Only(BTreeSet<String>),
+}
+
+impl Default for Named {
+    fn default() -> Self {
+        Self::AllBut(Vec::new())
+    }
+}
+
+/// Something that has been seen, and that the assumptions ruled out.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Refinement {
+    Written(LocationId),
+    RacyField(LocationId),
+    RacyElement(LocationId, Site),
+    ReadBeforeWait(Site),
+    ClockRaced,
+    Predicates,
+    Formulas,
+    Observed(LocationId),
+    SynchronizationObserved,
+    Invalidated(Assumption),
+    /// A class of the JDK, or a self-contained one of a library, is initialised during the search.
+    LateClass(ClassRef),
+    EarlyLiteral(Vec<u16>),
+}
+
+/// Somebody writes the location in a shared object.
+const WRITTEN: u8 = 1;
+const RACY: u8 = 2;
+/// A predicate reads it.
+const OBSERVED: u8 = 4;
+
+impl Assumptions {
+    /// Whether this one is made.
+    #[inline]
+    pub fn include(&self, assumption: Assumption) -> bool {
+        match &self.named {
+            Named::AllBut(invalid) => {
+                (self.uses_models || assumption.is_always_made)
+                    && !invalid.contains(&assumption.name)
+            }
+            Named::Only(made) => made.contains(assumption.name),
+        }
+    }
+
+    /// [`Assumptions::include`], for an execution that goes by the answer.
+    #[inline]
+    pub(crate) fn rely_on(&mut self, assumption: Assumption) -> bool {
+        let is_made = self.include(assumption);
+        if is_made {
+            self.note_use(assumption.name);
+        }
+        is_made
+    }
+
+    /// Whether reads of the location are taken to see the same for ever.
+    #[inline(always)]
+    pub fn is_constant(&self, location: LocationId) -> bool {
+        self.is_reducing && self.flags(location) & WRITTEN == 0
+    }
+
+    #[inline(always)]
+    pub fn is_observed(&self, location: LocationId) -> bool {
+        self.flags(location) & OBSERVED != 0
+    }
+
+    /// `site` is given for an array element.
+    #[inline]
+    pub fn is_racy(&self, location: LocationId, site: Option<Site>) -> bool {
+        self.flags(location) & RACY != 0 && site.is_none_or(|it| self.racy_sites.contains(&it))
+    }
+
+    /// A transition that only reads and then blocks is undone, and so reads again later. One that
+    /// makes this read must not be, or it could see what happens after a deadline.
+    #[inline]
+    pub fn is_read_before_wait(&self, site: Site) -> bool {
+        !self.reads_before_waits.is_empty() && self.reads_before_waits.contains(&site)
+    }
+
+    /// Whether this pass may have undone a read of that kind.
+    pub fn may_have_delayed_read(&self) -> bool {
+        use Refinement::{ReadBeforeWait, Written};
+        self.pending.iter().any(|it| matches!(it, Written(_) | ReadBeforeWait(_)))
+    }
+
+    pub fn has_races(&self) -> bool {
+        !self.is_reducing || self.locations.iter().any(|flags| flags & RACY != 0)
+    }
+
+    /// Keeps a refinement for the next pass.
+    pub fn refine(&mut self, refinement: Refinement) {
+        if !self.pending.contains(&refinement) {
+            self.pending.push(refinement);
+        }
+    }
+
+    /// Takes over what a copy has seen.
+    pub fn absorb(&mut self, other: Self) {
+        other.pending.into_iter().for_each(|refinement| self.refine(refinement));
+        self.interned.extend(other.interned);
+        other.used.into_iter().for_each(|name| self.note_use(name));
+    }
+
+    /// Puts the refinements in force, and returns the classes to initialise before the next pass.
+    pub fn apply_refinements(&mut self, reads: &mut WatchedReads) -> Vec<ClassRef> {
+        let mut late_classes = Vec::new();
+        for refinement in std::mem::take(&mut self.pending) {
+            match refinement {
+                Refinement::Written(location) => self.set(location, WRITTEN, reads),
+                Refinement::RacyField(location) => self.set(location, WRITTEN | RACY, reads),
+                Refinement::RacyElement(location, site) => {
+                    self.set(location, WRITTEN | RACY, reads);
+                    self.racy_sites.insert(site);
+                }
+                Refinement::ReadBeforeWait(site) => drop(self.reads_before_waits.insert(site)),
+                Refinement::ClockRaced => self.is_clock_raced = true,
+                Refinement::Predicates => self.has_predicates = true,
+                Refinement::Formulas => self.has_formulas = true,
+                Refinement::Observed(location) => self.set(location, OBSERVED, reads),
+                Refinement::SynchronizationObserved => self.is_synchronization_observed = true,
+                Refinement::Invalidated(assumption) => {
+                    if let Named::AllBut(invalid) = &mut self.named {
+                        invalid.push(assumption.name);
+                    }
+                }
+                Refinement::LateClass(class) => late_classes.push(class),
+                Refinement::EarlyLiteral(text) => {
+                    self.interned.remove(&text);
+                    self.early_literals.push(text);
+                }
+            }
+        }
+        late_classes
+    }
+
+    /// Forgets what is known about locations, which class initialisers may have distorted.
+    pub fn forget_locations(&mut self) {
+        self.locations.clear();
+        self.racy_sites.clear();
+        self.reads_before_waits.clear();
+    }
+
+    /// Whether a string that the program interned has turned out to be a literal too. Literals are
+    /// shared by all executions, so the execution so far may have given two objects for one text.
+    #[inline]
+    pub fn has_interned_a_literal(&mut self, program: &Program) -> bool {
+        let clash = self.interned.iter().find(|text| program.has_literal(text)).cloned();
+        clash.map(|text| self.refine(Refinement::EarlyLiteral(text))).is_some()
+    }
+
+    /// Whether the program's own string may become the interned one for this text.
+    pub(crate) fn may_intern(&mut self, text: &[u16]) -> bool {
+        let is_early = self.early_literals.iter().any(|early| early == text);
+        if !is_early {
+            self.interned.insert(text.to_vec());
+        }
+        !is_early
+    }
+
+    #[inline]
+    fn note_use(&mut self, name: &'static str) {
+        // Comparing addresses is faster, and at worst lists a name twice.
+        if !self.used.iter().any(|&it| std::ptr::eq(it, name)) {
+            self.used.push(name);
+        }
+    }
+
+    #[inline(always)]
+    fn flags(&self, location: LocationId) -> u8 {
+        self.locations.get(location as usize).copied().unwrap_or(0)
+    }
+
+    fn set(&mut self, location: LocationId, flags: u8, reads: &mut WatchedReads) {
+        if self.locations.len() <= location as usize {
+            self.locations.resize(location as usize + 1, 0);
+        }
+        self.locations[location as usize] |= flags;
+        if flags & WRITTEN != 0 {
+            reads.insert(location);
+        }
+    }
+}

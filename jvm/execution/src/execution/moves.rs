@@ -1,0 +1,205 @@
+//! Runs one transition of one thread.
+
+use state::{Parts, Store};
+use vm::{Failure, Runtime, State, Stop, Suspension, Timer, Wakeup};
+
+use super::Execution;
+use crate::steering::Course;
+use crate::transition::{MAX_TRANSITION_TICKS, Move, Start, Transition};
+use crate::waits::Stuck;
+
+/// A transition also ends after allocating this many words, since only a stored state drops garbage.
+const MAX_TRANSITION_WORDS: usize = 1 << 26;
+/// The most ticks between two checks of the memory that a transition takes.
+const TICKS_PER_MEMORY_CHECK: u64 = 1 << 12;
+/// The ticks after which a transition is first suspected of looping.
+const FIRST_LOOP_CHECK: u64 = 1 << 9;
+
+impl Execution {
+    /// Makes a move. The store serves to tell whether the thread loops.
+    #[inline]
+    pub fn make_move(&mut self, store: &mut Store, chosen: &Move) -> Suspension {
+        match self.begin_move(chosen) {
+            true => self.run_transition(store, chosen.thread.into()),
+            false => Suspension::Pause,
+        }
+    }
+
+    /// Moves the clock as the move says, and prepares its thread's transition. Says whether there
+    /// is one.
+    pub fn begin_move(&mut self, chosen: &Move) -> bool {
+        let thread = usize::from(chosen.thread);
+        let wakeup = match chosen.start {
+            Start::Run => None,
+            Start::Spurious => Some(Wakeup::Spurious),
+            Start::Expire | Start::Overtake => {
+                let timer = self.vm.state.threads[thread].status.timer;
+                let nanos = timer.remaining().unwrap_or(0);
+                if chosen.start == Start::Overtake {
+                    self.vm.state.clock.overtaken += nanos;
+                }
+                // A thread that is already due wakes without the clock, and no other expires.
+                if timer != Timer::Due {
+                    self.checking().advance_clock(nanos, chosen.start == Start::Expire);
+                }
+                self.vm.state.clock.spun = 0;
+                Some(Wakeup::TimedOut)
+            }
+            Start::Spin => {
+                self.checking().advance_clock_for_spinning();
+                self.rules.transition.picks_made = 0;
+                return false;
+            }
+        };
+        self.begin_transition(thread, wakeup);
+        self.rules.transition.picks.extend(chosen.picks.iter().map(|&pick| (pick, 0)));
+        true
+    }
+
+    /// Runs a thread for `ticks` calls and backward jumps, or to the end of the atomic block that it
+    /// is in by then.
+    #[inline]
+    pub fn resume(&mut self, thread: usize, ticks: u64) -> Suspension {
+        match self.context().resume(thread, ticks) {
+            Suspension::Tick if self.rules.transition.atomic_depth > 0 => {
+                self.finish_atomic(thread)
+            }
+            other => other,
+        }
+    }
+
+    /// For the thread that has just blocked.
+    #[inline]
+    pub fn stuck(&self) -> Stuck {
+        Stuck::new(&self.vm, self.rules.facts())
+    }
+
+    /// Runs a thread as far as it gets without doing anything that others could notice, and says
+    /// whether it blocks.
+    pub fn probe(&mut self, thread: usize, ticks: u64) -> bool {
+        self.begin_transition(thread, None);
+        self.steer(Course::Free);
+        self.rules.transition.is_probe = true;
+        matches!(self.resume(thread, ticks), Suspension::Blocked)
+    }
+
+    /// Says where the next transition ends, if the execution is being recorded or replayed.
+    pub fn steer(&mut self, course: Course) {
+        if let Some(steering) = &mut self.rules.steering {
+            steering.begin_transition(course);
+        }
+    }
+
+    pub(crate) fn begin_transition(&mut self, thread: usize, wakeup: Option<Wakeup>) {
+        let State { heap, threads, .. } = &mut self.vm.state;
+        self.rules.transition = Transition {
+            last_passed: u64::MAX,
+            first_fresh_word: heap.used_words(),
+            is_alone: threads.iter().filter(|it| it.is_alive()).nth(1).is_none(),
+            wakeup,
+            shown_status: std::mem::take(&mut threads[thread].status.shown),
+            ..Transition::default()
+        };
+    }
+
+    /// Begins a transition in which the thread's wait ends if its deadline has come, and says
+    /// whether that is so.
+    pub(crate) fn begin_transition_on_time(&mut self, thread: usize) -> bool {
+        let is_due = self.vm.state.threads[thread].status.timer == Timer::Due;
+        self.begin_transition(thread, is_due.then_some(Wakeup::TimedOut));
+        is_due
+    }
+
+    /// Runs a thread whose transition has begun until it pauses, or is seen to loop.
+    fn run_transition(&mut self, store: &mut Store, thread: usize) -> Suspension {
+        let (start, mut next_check) = (self.vm.running.ticks, FIRST_LOOP_CHECK);
+        let mut spent = 0;
+        loop {
+            match self.resume(thread, next_check.saturating_sub(spent).min(TICKS_PER_MEMORY_CHECK))
+            {
+                Suspension::Tick => {}
+                other => return other,
+            }
+            if let Err(failure) = Runtime::allocate(&mut self.rules, &mut self.vm, 0) {
+                return Suspension::Stopped(Box::new(Stop::Error(failure)));
+            }
+            spent = self.vm.running.ticks - start;
+            if spent >= MAX_TRANSITION_TICKS
+                || self.vm.state.heap.fresh_words() > MAX_TRANSITION_WORDS
+            {
+                return Suspension::Tick;
+            }
+            if spent >= next_check {
+                next_check = (next_check * 8).min(MAX_TRANSITION_TICKS);
+                match look_for_loop(self, store, thread, spent / 4) {
+                    Looping::Yes => return Suspension::Tick,
+                    Looping::Unknown => spent = self.vm.running.ticks - start,
+                    Looping::Left(suspension) => return suspension,
+                }
+            }
+        }
+    }
+
+    /// Lets a thread whose ticks have run out inside an atomic block get to the end of that.
+    #[cold]
+    fn finish_atomic(&mut self, thread: usize) -> Suspension {
+        let end = self.vm.running.ticks + MAX_TRANSITION_TICKS;
+        loop {
+            match self.context().resume(thread, 1) {
+                Suspension::Tick if self.rules.transition.atomic_depth == 0 => {
+                    return Suspension::Tick;
+                }
+                Suspension::Tick if self.vm.running.ticks < end => {}
+                Suspension::Tick if !self.rules.has_one_schedule() => break,
+                other => return other,
+            }
+        }
+        let reason = "an atomic block does not end within 4 million calls and loop iterations";
+        let reason = format!("{reason}{}", self.vm.state.threads[thread].stack.outline());
+        Suspension::Stopped(Box::new(Stop::Error(Failure::Incomplete(reason))))
+    }
+}
+
+pub(super) enum Looping {
+    /// The thread has been stopped at a point of the loop that does not depend on where it entered.
+    Yes,
+    Unknown,
+    Left(Suspension),
+}
+
+/// Runs a thread tick by tick, for about `work` ticks' worth of time, to see if a state repeats.
+pub(super) fn look_for_loop(
+    execution: &mut Execution,
+    store: &mut Store,
+    thread: usize,
+    work: u64,
+) -> Looping {
+    const COST_OF_ENCODING: u64 = 16;
+    if execution.vm.state.heap.fresh_words() as u64 > 64 * work {
+        return Looping::Unknown;
+    }
+    let mut seen = rustc_hash::FxHashMap::<Parts, usize>::default();
+    let limit = store.work + work;
+    let mut ticks_to_go = None;
+    loop {
+        match &mut ticks_to_go {
+            Some(0) => return Looping::Yes,
+            Some(ticks) => *ticks -= 1,
+            None if store.work >= limit => return Looping::Unknown,
+            None => {
+                store.work += COST_OF_ENCODING;
+                let (parts, count) = (store.encode(&execution.vm), seen.len());
+                if let Some(&entry) = seen.get(&parts) {
+                    let on_loop = seen.iter().filter(|&(_, &position)| position >= entry);
+                    ticks_to_go = on_loop.min().map(|(_, least)| least - entry);
+                    continue;
+                }
+                seen.insert(parts, count);
+            }
+        }
+        match execution.resume(thread, 1) {
+            Suspension::Tick => {}
+            other => return Looping::Left(other),
+        }
+    }
+}

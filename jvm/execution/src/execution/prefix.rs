@@ -1,0 +1,161 @@
+//! Makes the base of a search: what all executions share.
+//!
+//! Up to its first choice a program is deterministic. That *prefix* runs once, at full speed and
+//! with a garbage collector. Then the JDK classes that the search would otherwise initialise again
+//! and again are initialised, and the heap is frozen.
+
+use state::Store;
+use vm::{ClassRef, Failure, Phase, Stop, Suspension, Vm};
+
+use super::Execution;
+use super::moves::{Looping, look_for_loop};
+use crate::suite::TestNote;
+use crate::transition::MAX_TRANSITION_TICKS;
+
+/// The ticks after which a prefix is first suspected of looping for ever.
+const FIRST_PROBE: u64 = 1 << 20;
+
+/// A prefix that sleeps this often may do so for ever, which only the search can tell.
+const MAX_PREFIX_WAITS: u32 = 1000;
+
+/// A library class's initialiser that takes more ticks than this stays in the search.
+const MAX_PRELOAD_TICKS: u64 = 1 << 24;
+
+const MAIN: usize = 0;
+/// How many ticks a thread runs at a time where there is no search. They count as a millisecond.
+pub(crate) const TIME_SLICE: u64 = 1 << 16;
+/// The collector leaves a heap of fewer words alone.
+const SMALL_HEAP_WORDS: usize = 1 << 20;
+
+impl Execution {
+    /// Runs the main thread up to its first choice. `out_of_budget` is told the bytes needed.
+    pub fn run_prefix(
+        &mut self,
+        out_of_budget: &dyn Fn(usize) -> Option<String>,
+    ) -> Result<(), Failure> {
+        // The budget takes note of what the boot has cost, before the program adds to it.
+        if let Some(reason) = out_of_budget(self.vm.state.heap.memory()) {
+            return Err(Failure::Incomplete(reason));
+        }
+        self.rules.budget.is_enforced = true;
+        let mut collector = Collector::default();
+        let (start, mut next_probe, mut waits) = (self.vm.running.ticks, FIRST_PROBE, 0);
+        loop {
+            self.begin_transition_on_time(MAIN);
+            match self.resume(MAIN, TIME_SLICE) {
+                Suspension::Tick => {}
+                Suspension::Stopped(stop) if matches!(*stop, Stop::EndOfPrefix) => break,
+                Suspension::Stopped(stop) => return Err(stop.into_failure()),
+                _ => match self.vm.next_deadline() {
+                    Some(nanos) if waits < MAX_PREFIX_WAITS => {
+                        waits += 1;
+                        self.checking().advance_clock(nanos, true);
+                    }
+                    _ => break,
+                },
+            }
+            collector.keep_up(self)?;
+            self.rules.budget.settle();
+            let ticks = self.vm.running.ticks - start;
+            // It counts as the transitions that it would fill.
+            let is_too_long =
+                || self.rules.budget.limits().check_path(ticks / MAX_TRANSITION_TICKS);
+            if let Some(reason) = out_of_budget(self.memory_with_pass()).or_else(is_too_long) {
+                return Err(Failure::Incomplete(reason));
+            }
+            if ticks >= next_probe {
+                if self.repeats_a_state(next_probe / 64) {
+                    break;
+                }
+                next_probe *= 4;
+            }
+        }
+        self.rules.budget.is_enforced = false;
+        self.rules.budget.settle();
+        self.vm.state.base.phase = Phase::Branched;
+        self.vm.state.threads[MAIN].status.shown = 0;
+        Ok(())
+    }
+
+    /// Runs a suite's driver until it waits for a request.
+    pub fn run_driver(&mut self) -> Result<(), Failure> {
+        self.run_prefix(&|_| None)?;
+        self.context().collect_garbage();
+        let framework = self.rules.facts().test_framework;
+        match self.rules.take_test_notes().pop() {
+            Some(TestNote::Ready) => Ok(()),
+            Some(TestNote::Problem(problem)) => {
+                Err(Failure::BadInput(format!("cannot start {framework}: {problem}")))
+            }
+            _ => Err(Failure::Unsupported(format!(
+                "Heddle does not model a {framework} that starts a thread of its own"
+            ))),
+        }
+    }
+
+    /// Initialises a class of the JDK, or a self-contained one of a library, on the main thread,
+    /// beside its frames. Says whether that is as good as doing it later: it ends normally, starts
+    /// no thread and, if it is the JDK's, runs only the JDK's code. If not, the execution is of no
+    /// further use.
+    pub fn preload(&mut self, class: ClassRef) -> bool {
+        let vm = &mut self.vm;
+        let (clock, status, start) =
+            (vm.state.clock, vm.state.threads[MAIN].status, vm.running.ticks);
+        let mirror = vm.mirror(class);
+        (vm.running.thread, vm.running.stack) = (MAIN, vm.upcall_stack("preload", &[mirror]));
+        loop {
+            match self.context().interpret(1) {
+                Suspension::Tick
+                    if (self.vm.top().body.method.class.is_system || !class.is_system)
+                        && self.vm.running.ticks - start < MAX_PRELOAD_TICKS => {}
+                Suspension::Returned => break,
+                _ => return false,
+            }
+        }
+        // A read of the clock would make it part of every state.
+        self.vm.state.clock = clock;
+        self.vm.state.threads[MAIN].status == status
+    }
+
+    /// Makes the heap as it is now the base, and returns an empty store for the states after it.
+    pub fn freeze(&mut self) -> Store {
+        self.vm.state.base.phase = Phase::Branched;
+        self.context().collect_garbage();
+        self.vm.freeze_heap();
+        Store::new(&mut self.vm, self.rules.keeps_output())
+    }
+
+    /// What this prefix will take once it has been copied for a pass.
+    fn memory_with_pass(&self) -> usize {
+        let heap = &self.vm.state.heap;
+        2 * heap.memory() + heap.address_limit() * Store::BYTES_PER_ADDRESS
+    }
+
+    /// Whether a copy soon comes back to a state that it has been in.
+    fn repeats_a_state(&self, work: u64) -> bool {
+        let mut copy = self.clone();
+        let mut store = copy.freeze();
+        (copy.rules.assumptions.is_reducing, copy.rules.assumptions.uses_models) = (true, true);
+        copy.begin_transition(MAIN, None);
+        matches!(look_for_loop(&mut copy, &mut store, MAIN, work), Looping::Yes)
+    }
+}
+
+/// Collects whenever the heap has doubled.
+#[derive(Default)]
+pub(crate) struct Collector {
+    live_words: usize,
+}
+
+impl Collector {
+    pub fn keep_up(&mut self, execution: &mut Execution) -> Result<(), Failure> {
+        if execution.vm.state.heap.used_words() > SMALL_HEAP_WORDS.max(2 * self.live_words) {
+            execution.context().collect_garbage();
+            self.live_words = execution.vm.state.heap.used_words();
+            if self.live_words * 4 > Vm::MAX_HEAP_BYTES {
+                return Err(Failure::Incomplete(Vm::heap_limit_reason()));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,56 @@
+//! The rules of one execution: where its transitions end, what is assumed to make them long, and
+//! what counts as a race, a deadlock or a broken property.
+//!
+//! Every way to drive the VM shares them: the search, a replay and a plain run. This crate chooses
+//! no schedule but the plain run's, explains nothing, and knows a library only by its [`Facts`].
+
+#![forbid(unsafe_code)]
+
+mod assumptions;
+mod budget;
+mod charts;
+mod execution;
+mod finding;
+mod footprint;
+mod hints;
+mod histories;
+mod library;
+mod monitor;
+mod notes;
+mod observers;
+mod properties;
+mod protocols;
+mod races;
+mod round_robin;
+mod rules;
+mod semantics;
+mod steering;
+mod suite;
+mod transition;
+mod waits;
+
+pub use assumptions::{Assumption, Assumptions, Named, Refinement, Site};
+pub use budget::MemoryBudget;
+pub use charts::{Chart, ChartState, ChartStep, ChartTransition, Charts};
+pub use execution::{Execution, Valuation};
+pub use finding::{Broken, Finding, When};
+pub use footprint::{Aspect, Footprint, Name, SymmetryBreakers, bit_of_thread, end_of, has_member};
+pub use hints::Hints;
+pub use histories::{FailingHistory, Focus, Histories, SharedHistories};
+pub use library::{Facts, Holders, Library, Synchronizer, TestAssertion};
+pub use monitor::Monitor;
+pub use notes::{Notes, Premise};
+pub use observers::Observers;
+pub use properties::{Predicate, Statement};
+pub use protocols::ProtocolScope;
+pub use races::{
+    AccessKind, Accesses, EventLog, Logged, LoggedKind, MAX_EVENTS, SharedAccess, Unordered,
+    is_reported, unordered_accesses,
+};
+pub use round_robin::{RoundRobinEnd, run_round_robin};
+pub use rules::{Checking, Rules, Stream, checking, rules};
+pub use semantics::{Purpose, Races, Semantics, Sleeps, Timeouts};
+pub use steering::{Course, Point, Steering};
+pub use suite::{FoundTest, TestNote, TestRun};
+pub use transition::{MAX_TRANSITION_TICKS, Move, Start, Transition};
+pub use waits::{Stuck, Wait, find_deadlock};

@@ -1,0 +1,70 @@
+//! What the rules need to know of the class library.
+
+use classfile::MemberRef;
+use smallvec::SmallVec;
+use vm::{Class, FieldRef, Ref, Vm};
+
+use crate::assumptions::Assumption;
+
+pub struct Library {
+    pub vm: vm::Library,
+    pub facts: Facts,
+}
+
+/// Each of these can decide a verdict, unless it says that it only guides.
+pub struct Facts {
+    /// Whether a race on this field, in an object of that class, is never the program's fault.
+    pub is_harmless: fn(FieldRef, &Class) -> bool,
+    /// Whether a race inside a library's class is the fault of whoever shares its objects.
+    pub is_not_thread_safe: fn(&Class) -> bool,
+    /// Whether a race in this class's code is its caller's, as it only carries out the access.
+    pub passes_races_on: fn(&Class) -> bool,
+    /// Whether the class's caller is the one who chooses the mode of an access, or makes a call.
+    pub acts_for_caller: fn(&Class) -> bool,
+    /// Whether natives read the field without announcing it.
+    pub is_read_raw: fn(FieldRef) -> bool,
+    /// Whether a library's method of this name is meant to change something.
+    pub is_mutator: fn(&str) -> bool,
+    /// What the object is on which the thread with this number waits. It is not null.
+    pub synchronizer: fn(&Vm, usize, Ref) -> Synchronizer,
+    /// Whether an interrupt ends the wait for a lock of the parked thread with this number.
+    pub parks_interruptibly: fn(&Vm, usize) -> bool,
+    /// The assumption that locking an object with this [`Vm::label`] invalidates.
+    pub unlocked: fn(&str) -> Assumption,
+    /// Called wherever a search comes back to: at a choice, and at the start of a thread.
+    pub on_branching: fn(&mut Vm),
+    /// The name of the framework that a suite's driver runs, for errors.
+    pub test_framework: &'static str,
+    /// Guides: whether a thread in this class's code may go on to run any task of the user's.
+    pub runs_tasks: fn(&Class) -> bool,
+    /// Guides: the internal names of the interfaces of those tasks.
+    pub task_interfaces: &'static [&'static str],
+    /// Guides: what a call of a test library asserts, if it is an assertion.
+    pub test_assertion: fn(MemberRef) -> Option<TestAssertion>,
+}
+
+/// Thread numbers. Only the readers of a lock can be several.
+pub type Holders = SmallVec<[usize; 2]>;
+
+pub enum Synchronizer {
+    /// `holders` are the living threads that must each release it before the waiter can have it.
+    /// It is taken if there are any, or if its owner has ended.
+    Lock {
+        holders: Holders,
+        is_taken: bool,
+    },
+    Condition {
+        lock: Ref,
+        owner: Option<usize>,
+    },
+    Other,
+}
+
+#[derive(Clone, Copy)]
+pub enum TestAssertion {
+    IsTrue,
+    IsFalse,
+    AreEqual,
+    Differ,
+    Other,
+}

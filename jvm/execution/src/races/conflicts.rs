@@ -1,0 +1,150 @@
+//! Compares the accesses of the transitions out of one state.
+//!
+//! If two plain accesses can race at all, some state has both threads about to make them, each in
+//! its next transition. So this test depends on the state alone, and loses nothing to state
+//! matching. Two accesses that can run one right after the other are ordered by nothing, so every
+//! race found this way is real.
+
+use std::ops::Deref;
+
+use vm::{Access, Lock, Mode};
+
+use crate::assumptions::Site;
+
+/// The accesses of all transitions since it was last cleared.
+#[derive(Clone, Default)]
+pub struct Accesses(Vec<SharedAccess>);
+
+/// An access, with what the race check needs to know about it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SharedAccess {
+    pub access: Access,
+    pub thread: u16,
+    pub site: Site,
+    pub lock: Option<Lock>,
+    pub kind: AccessKind,
+    /// It covers more than one array element at once.
+    pub is_bulk: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum AccessKind {
+    /// Plain, and assumed not to race.
+    Assumed,
+    /// Plain, and a place to switch threads. A race on it is reported, unless it is a library's
+    /// deliberate one.
+    Switch { is_reported: bool },
+    /// Volatile or the like.
+    Synchronizing,
+    /// Inside an atomic block or an atomic region.
+    Atomic,
+}
+
+/// Whether a conflict is a race to tell the user of.
+pub fn is_reported(pair: [SharedAccess; 2]) -> bool {
+    pair.iter().all(|it| matches!(it.kind, AccessKind::Switch { .. } | AccessKind::Synchronizing))
+        && pair.iter().any(|it| it.kind == AccessKind::Switch { is_reported: true })
+}
+
+impl Accesses {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Visits the pairs of accesses by different threads that overlap, of which one writes and one
+    /// is plain, and which are not both under the lock that both transitions begin by taking.
+    pub fn for_each_conflict(&mut self, mut visit: impl FnMut([SharedAccess; 2])) {
+        /// So few are compared faster than sorted.
+        const FEW: usize = 32;
+        let is_write = |it: &&SharedAccess| it.access.mode == Mode::Write;
+        let may_conflict = match self.len() {
+            ..=FEW => (self.iter().filter(is_write))
+                .any(|write| self.iter().any(|other| write.conflicts_with(other))),
+            _ => self.iter().any(SharedAccess::is_plain) && self.iter().any(|it| is_write(&it)),
+        };
+        if !may_conflict {
+            return;
+        }
+        self.sort_and_deduplicate();
+        for (position, &first) in self.iter().enumerate() {
+            for &second in self[position + 1..].iter().take_while(|it| first.overlaps(it)) {
+                if first.conflicts_with(&second) {
+                    visit(if first.thread < second.thread {
+                        [first, second]
+                    } else {
+                        [second, first]
+                    });
+                }
+            }
+        }
+    }
+
+    pub fn append(&mut self, other: &mut Self) {
+        self.0.append(&mut other.0);
+    }
+
+    pub(crate) fn push(&mut self, new: SharedAccess) {
+        self.0.push(new);
+    }
+
+    /// Adds an access, merged with a recent one if it repeats or continues that.
+    pub(crate) fn merge(&mut self, new: SharedAccess) {
+        const RECENT: usize = 8;
+        const LONG: usize = 4096;
+        for old in self.0.iter_mut().rev().take(RECENT) {
+            let (earlier, access) = (&mut old.access, new.access);
+            if (earlier.object, earlier.mode, earlier.location)
+                == (access.object, access.mode, access.location)
+                && (old.site, old.thread, old.lock, old.kind)
+                    == (new.site, new.thread, new.lock, new.kind)
+                && access.start <= earlier.end
+                && earlier.start <= access.end
+            {
+                (earlier.start, earlier.end) =
+                    (earlier.start.min(access.start), earlier.end.max(access.end));
+                old.is_bulk |= new.is_bulk;
+                return;
+            }
+        }
+        if self.len() == self.0.capacity() && self.len() >= LONG {
+            self.sort_and_deduplicate();
+            self.0.reserve(self.0.len());
+        }
+        self.0.push(new);
+    }
+
+    /// By object, then by offset.
+    fn sort_and_deduplicate(&mut self) {
+        self.0.sort_unstable();
+        self.0.dedup();
+    }
+}
+
+impl Deref for Accesses {
+    type Target = [SharedAccess];
+
+    #[inline]
+    fn deref(&self) -> &[SharedAccess] {
+        &self.0
+    }
+}
+
+impl SharedAccess {
+    fn is_plain(&self) -> bool {
+        matches!(self.kind, AccessKind::Assumed | AccessKind::Switch { .. })
+    }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        let (one, other) = (&self.access, &other.access);
+        one.object == other.object && one.start < other.end && other.start < one.end
+    }
+
+    fn conflicts_with(&self, other: &Self) -> bool {
+        self.overlaps(other)
+            && self.thread != other.thread
+            && (self.access.mode == Mode::Write || other.access.mode == Mode::Write)
+            && (self.is_plain() || other.is_plain())
+            && (self.lock.is_none() || self.lock != other.lock)
+    }
+}

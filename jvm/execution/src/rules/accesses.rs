@@ -1,0 +1,113 @@
+//! Watches the accesses to shared objects: which are places to switch, and what they leave behind
+//! for the race check.
+
+use vm::frame_flags::{ATOMIC, UNOBSERVED};
+use vm::{Access, ClassRef, Event, Mode, Order, Origin, Outcome, Ref, Trap, Vm};
+
+use super::reduction::Effect;
+use super::{Checking, Rules};
+use crate::assumptions::Refinement;
+use crate::notes::Premise;
+use crate::races::{AccessKind, SharedAccess, is_users_race};
+
+impl Checking<'_> {
+    #[inline]
+    pub(super) fn access(&mut self, access: Access, value: Option<u64>) -> Outcome<()> {
+        let top = *self.vm.top();
+        let Rules { footprint, transition, assumptions, .. } = &mut *self.rules;
+        footprint.check_symmetry(self.vm, access);
+        if top.flags & UNOBSERVED != 0 {
+            return Ok(());
+        }
+        if let Some(statement) = transition.evaluating {
+            return self.access_in_predicate(statement, access);
+        }
+        let is_write = access.mode == Mode::Write;
+        if assumptions.is_constant(access.location) {
+            if !is_write {
+                self.admit(Effect::None)?;
+                self.emit(Event::Access { access, value });
+                return Ok(());
+            }
+            assumptions.refine(Refinement::Written(access.location));
+        }
+        let site = (top.body.method.id, top.pc);
+        let is_element = access.element_size != 0;
+        let is_observed = is_write && assumptions.is_observed(access.location);
+        let is_switch = !assumptions.is_reducing
+            || is_observed
+            || assumptions.is_racy(access.location, is_element.then_some(site));
+        let kind = match access.order {
+            _ if top.flags & ATOMIC != 0 || transition.atomic_depth > 0 => AccessKind::Atomic,
+            Order::Opaque | Order::Acquire | Order::Release | Order::Volatile => {
+                AccessKind::Synchronizing
+            }
+            Order::Plain if is_switch => AccessKind::Switch { is_reported: false },
+            Order::Plain => AccessKind::Assumed,
+        };
+        self.admit(if kind == AccessKind::Assumed { Effect::Plain } else { Effect::Ordered })?;
+        if matches!(kind, AccessKind::Switch { .. })
+            && self.rules.steering.as_ref().is_some_and(|it| it.stops_before(site))
+        {
+            return Err(Trap::pause());
+        }
+        self.emit(Event::Access { access, value });
+        self.rules.footprint.log_access(self.vm, access, kind);
+        if is_observed {
+            self.show_to_predicates();
+        }
+        let Rules { transition, assumptions, .. } = &mut *self.rules;
+        transition.has_user_write |= is_write && top.body.method.class.is_user_code;
+        // Until it is known not to race, another thread may be waiting for this write.
+        transition.has_progressed |= is_write || assumptions.is_read_before_wait(site);
+        if self.may_race_on(access.object) {
+            let kind = match kind {
+                AccessKind::Switch { .. } => AccessKind::Switch {
+                    is_reported: is_users_race(self.vm, self.rules.facts(), access),
+                },
+                other => other,
+            };
+            let is_bulk = is_element && access.end - access.start > access.element_size.into();
+            let (thread, lock) = (self.vm.running.thread as u16, self.rules.transition.lock);
+            self.rules.accesses.merge(SharedAccess { access, thread, site, lock, kind, is_bulk });
+        }
+        Ok(())
+    }
+
+    /// No other transition out of this state can reach an object made in this one, but may use its
+    /// address.
+    #[inline]
+    pub(super) fn may_race_on(&self, object: Ref) -> bool {
+        self.has_rivals() && !self.rules.transition.has_made(&self.vm.state.heap, object)
+    }
+
+    /// Notes an opaque, acquire or release access, if the user's code is what makes it.
+    pub fn note_weak_access(&mut self) {
+        if self.vm.is_booted() && !self.rules.notes.has_weak_access {
+            self.rules.notes.has_weak_access = self.rules.is_acting_for_user(self.vm);
+        }
+    }
+
+    pub(super) fn hash(&mut self, object: Ref, is_new: bool) -> Outcome<()> {
+        self.note(Premise::IdentityHashes);
+        self.rules.footprint.breakers.check_hashing(self.vm.running.thread, object, is_new);
+        // The thread that hashes it first decides its hash.
+        if is_new && self.vm.is_shared(object) { self.ordered_if(true) } else { Ok(()) }
+    }
+}
+
+impl Rules {
+    /// Whether the innermost code that is more than plumbing, as handles, atomics and reflection
+    /// are, is the user's.
+    pub(super) fn is_acting_for_user(&self, vm: &Vm) -> bool {
+        let acts_itself = |class: &ClassRef| {
+            !class.is_hidden()
+                && !matches!(class.origin, Origin::Support)
+                && !(self.facts().acts_for_caller)(class)
+        };
+        vm.frames()
+            .map(|place| place.method.class)
+            .find(acts_itself)
+            .is_some_and(|it| it.is_user_code)
+    }
+}

@@ -1,0 +1,92 @@
+//! Choices and atomic blocks, and the checks that are written in terms of them: linearizability and
+//! state machines.
+//!
+//! A history is hardest to explain when its calls begin late and return early. So neither needs a
+//! switch of its own: a beginning joins the transition after it, and a return the one before.
+
+use vm::{Event, Mode, Outcome, Trap};
+
+use super::Checking;
+use super::reduction::Effect;
+use crate::assumptions::Assumption;
+use crate::charts::Chart;
+use crate::histories::{FailingHistory, Focus};
+use crate::notes::Premise;
+
+/// Only an atomic block makes more than a few in one transition.
+const MAX_CHOICES_OF_A_TRANSITION: usize = 1000;
+
+impl Checking<'_> {
+    /// A choice that the program asks for, among `count` alternatives. The search tries each.
+    pub fn choose_for_program(&mut self, count: u16) -> Outcome<usize> {
+        self.end_prefix()?;
+        // A race is retraced without the choice, so no access may follow it in this transition.
+        self.ordered_unlogged(true)?;
+        if self.rules.transition.picks_made == MAX_CHOICES_OF_A_TRANSITION {
+            return Err(Trap::limit("an atomic block makes more than 1,000 choices"));
+        }
+        self.emit(Event::Choice);
+        (self.rules.facts().on_branching)(self.vm);
+        Ok(self.rules.transition.choose(count.into()))
+    }
+
+    /// No other thread runs until the matching [`Checking::end_atomic`].
+    pub fn begin_atomic(&mut self) -> Outcome<()> {
+        self.end_prefix()?;
+        self.ordered_unlogged(true)?;
+        self.emit(Event::Synchronize);
+        self.note(Premise::AtomicBlocks);
+        self.rules.transition.atomic_depth += 1;
+        Ok(())
+    }
+
+    pub fn end_atomic(&mut self) -> Outcome<()> {
+        self.emit(Event::Synchronize);
+        let depth = &mut self.rules.transition.atomic_depth;
+        *depth = depth.saturating_sub(1);
+        Ok(())
+    }
+
+    /// Gives the machine's number, which is the same for equal charts.
+    pub fn declare_machine(&mut self, chart: Chart) -> Outcome<usize> {
+        self.end_prefix()?;
+        // Symmetry goes from one state to another without a move, which would cut the graph.
+        self.invalidate(Assumption::SYMMETRIC_THREADS)?;
+        Ok(self.rules.charts.number_of(chart))
+    }
+
+    /// Announces that the running thread begins a call of a history.
+    pub fn announce_call(&mut self) -> Outcome<()> {
+        self.admit(Effect::Plain)?;
+        self.rules.footprint.log_returns(self.vm, Mode::Read);
+        Ok(())
+    }
+
+    /// Announces that its call has returned.
+    pub fn announce_return(&mut self) -> Outcome<()> {
+        self.commit()?;
+        self.rules.footprint.log_returns(self.vm, Mode::Write);
+        Ok(())
+    }
+
+    /// Ends the execution if a search has a focus, and this lies beside it.
+    pub fn end_if(&mut self, is_beside: impl FnOnce(&Focus) -> bool) -> Outcome<()> {
+        let must_end = self.rules.histories.lock().focus.as_ref().is_some_and(is_beside);
+        if must_end { Err(self.halt(0)?) } else { Ok(()) }
+    }
+
+    /// Says whether the violation is to show this history. The search is told the same for all
+    /// histories of a check, so that it reports one of them.
+    pub fn note_failing_history(&mut self, history: &FailingHistory) -> Outcome<bool> {
+        let mut histories = self.rules.histories.lock();
+        if histories.least.as_ref().is_none_or(|least| history < least) {
+            histories.least = Some(history.clone());
+        }
+        drop(histories);
+        self.end_if(|focus| focus.wanted.as_ref() != Some(history))?;
+        if self.rules.is_reported() {
+            self.rules.histories.lock().reported.push(history.clone());
+        }
+        Ok(self.rules.is_reported())
+    }
+}

@@ -1,0 +1,54 @@
+//! What classes and interned strings are to the reduction. All executions share some of both.
+
+use vm::{ClassRef, Lock, Outcome, Ref};
+
+use super::Checking;
+use crate::assumptions::{Assumption, Refinement};
+
+impl Checking<'_> {
+    /// Has the class initialised before the next pass.
+    pub fn initialize_early(&mut self, class: ClassRef) {
+        self.rules.footprint.log_opaque(self.vm);
+        if class.defined_class().is_none() && self.assumes(Assumption::FIXED_SETTINGS) {
+            self.rules.assumptions.refine(Refinement::LateClass(class));
+        }
+    }
+
+    /// `String.intern`.
+    pub fn intern(&mut self, string: Ref) -> Outcome<Ref> {
+        if let Some(interned) = self.vm.intern_early(string) {
+            return Ok(interned);
+        }
+        let (text, caller) = (self.vm.text_utf16(string), self.vm.top().body.method.class);
+        // A test shares the literals with the other tests, so only its search can keep a table.
+        if caller.is_user_code {
+            self.end_prefix()?;
+        }
+        // From here the table is part of the state. The JDK never asks whether its own string won,
+        // so it is given the literal.
+        if !self.is_searching() || caller.is_system || !self.rules.assumptions.may_intern(&text) {
+            return Ok(self.vm.literal_utf16(&text));
+        }
+        self.ordered_if(true)?;
+        let key = format!("interned {text:?}");
+        if self.vm.table_get(&key).is_null() {
+            self.vm.table_put(&key, string);
+        }
+        Ok(self.vm.table_get(&key))
+    }
+
+    pub(super) fn initialize(&mut self, class: ClassRef, mirror: Ref) -> Outcome<()> {
+        if !class.is_system {
+            self.acquire(Lock::Initialization(mirror))?;
+        }
+        if class.is_system || self.is_searching() && self.has_self_contained_initializer(class) {
+            self.initialize_early(class);
+        }
+        Ok(())
+    }
+
+    pub(super) fn look_up_class(&mut self) -> Outcome<()> {
+        let may_be_defined = self.is_searching() && !self.assumes(Assumption::NO_LATE_CLASSES);
+        if may_be_defined { self.ordered_if(true) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,302 @@
+//! The VM's runtime: what an execution means, and where its transitions end.
+
+mod accesses;
+mod choices;
+mod ending;
+mod loading;
+mod output;
+mod overlap;
+mod protocols;
+mod reduction;
+mod self_contained;
+mod statements;
+mod suite;
+mod threads;
+mod time;
+
+use std::any::Any;
+use std::sync::Arc;
+
+use coverage::Branches;
+pub use output::Stream;
+use rustc_hash::FxHashMap;
+use vm::{
+    Access, Context, Event, Failure, MethodRef, Observer, Operation, Order, Outcome, Ref, Runtime,
+    Shared, Stop, Trap, Vm, Wakeup,
+};
+
+use crate::assumptions::{Assumption, Assumptions, Refinement};
+use crate::budget::MemoryBudget;
+use crate::charts::Charts;
+use crate::footprint::{Aspect, Footprint};
+use crate::hints::Hints;
+use crate::histories::SharedHistories;
+use crate::library::{Facts, Library};
+use crate::notes::{Notes, Premise};
+use crate::observers::Observers;
+use crate::protocols::Protocols;
+use crate::races::Accesses;
+use crate::semantics::{Purpose, Semantics};
+use crate::steering::Steering;
+use crate::suite::{TestNote, TestRun};
+use crate::transition::Transition;
+
+/// All that an execution carries beside its VM. None of it is part of the state.
+#[derive(Clone)]
+pub struct Rules {
+    // What is being checked.
+    pub library: &'static Library,
+    pub semantics: Semantics,
+    pub purpose: Purpose,
+    /// The test that this copy of a suite runs.
+    pub test: Option<TestRun>,
+    pub assumptions: Assumptions,
+    pub budget: MemoryBudget,
+    pub steering: Option<Box<Steering>>,
+
+    // What the latest moves have done.
+    pub transition: Transition,
+    pub accesses: Accesses,
+    pub footprint: Footprint,
+    pub hints: Hints,
+    pub charts: Charts,
+
+    // What all moves have shown.
+    pub notes: Notes,
+    pub histories: SharedHistories,
+    pub branches: Branches,
+    pub observers: Observers,
+    tables: Arc<Tables>,
+}
+
+/// What all executions of one program share.
+#[derive(Default)]
+struct Tables {
+    protocols: Protocols,
+    test_notes: Shared<Vec<TestNote>>,
+    /// By class id: whether its initialiser may run before the search.
+    self_contained: Shared<FxHashMap<u32, bool>>,
+}
+
+/// The rules, as they apply to the running thread of a VM. Natives get it from [`checking`].
+pub struct Checking<'a> {
+    pub vm: &'a mut Vm,
+    pub rules: &'a mut Rules,
+}
+
+#[inline]
+pub fn checking<'a>(cx: &'a mut Context<'_>) -> Checking<'a> {
+    let (vm, runtime) = cx.parts();
+    Checking { vm, rules: (runtime as &mut dyn Any).downcast_mut().expect(OTHER_RUNTIME) }
+}
+
+/// For a native that only asks what is being checked.
+#[inline]
+pub fn rules<'a>(cx: &'a Context<'_>) -> &'a Rules {
+    (cx.runtime() as &dyn Any).downcast_ref().expect(OTHER_RUNTIME)
+}
+
+const OTHER_RUNTIME: &str = "these natives run only under `Rules`";
+
+impl Rules {
+    pub(crate) fn new(library: &'static Library, semantics: Semantics, purpose: Purpose) -> Self {
+        Self {
+            library,
+            semantics,
+            purpose,
+            test: None,
+            assumptions: Assumptions::default(),
+            budget: MemoryBudget::default(),
+            steering: None,
+            transition: Transition::default(),
+            accesses: Accesses::default(),
+            footprint: Footprint::default(),
+            hints: Hints::default(),
+            charts: Charts::default(),
+            notes: Notes::default(),
+            histories: SharedHistories::default(),
+            branches: Branches::default(),
+            observers: Observers::default(),
+            tables: Arc::default(),
+        }
+    }
+
+    #[inline]
+    pub fn facts(&self) -> &'static Facts {
+        &self.library.facts
+    }
+
+    /// Whether this is `heddle run`, the only kind of execution that may read standard input.
+    pub fn is_plain_run(&self) -> bool {
+        self.purpose == Purpose::Run
+    }
+
+    /// Whether the threads simply run one after another, and no search will follow.
+    #[inline]
+    pub fn has_one_schedule(&self) -> bool {
+        !matches!(self.purpose, Purpose::Check { .. })
+    }
+
+    /// Whether standard output is part of the state, as `--outcomes` needs.
+    pub fn keeps_output(&self) -> bool {
+        self.purpose == Purpose::Check { keeps_output: true }
+    }
+
+    /// Whether states are being compared, so that a cache which a native fills would split them.
+    #[inline]
+    pub fn is_searching(&self, vm: &Vm) -> bool {
+        vm.state.heap.is_frozen() && !self.has_one_schedule()
+    }
+
+    fn is_reported(&self) -> bool {
+        self.steering.as_ref().is_some_and(|it| it.is_reported)
+    }
+
+    #[inline(always)]
+    fn on<'a>(&'a mut self, vm: &'a mut Vm) -> Checking<'a> {
+        Checking { vm, rules: self }
+    }
+}
+
+impl Checking<'_> {
+    /// Whether the search makes an assumption. Outside a search, none is made.
+    #[inline]
+    pub fn assumes(&mut self, assumption: Assumption) -> bool {
+        let is_made = self.is_searching() && self.rules.assumptions.rely_on(assumption);
+        if is_made && let Some(steering) = &mut self.rules.steering {
+            steering.assumed.insert(assumption.name());
+        }
+        is_made
+    }
+
+    /// Says that the program does what an assumption rules out. If that was made, the search starts
+    /// over without it, and this does not return `Ok`.
+    pub fn invalidate(&mut self, assumption: Assumption) -> Outcome<()> {
+        if !self.assumes(assumption) {
+            return Ok(());
+        }
+        self.rules.assumptions.refine(Refinement::Invalidated(assumption));
+        Err(Trap::stop(Stop::Invalidated))
+    }
+
+    /// Notes that the result rests on a premise, if the user's code is what asked for it.
+    pub fn note(&mut self, premise: Premise) {
+        /// How far from the user's code a use of something still counts as the user's.
+        const NEAR_FRAMES: usize = 4;
+        let (vm, premises) = (&*self.vm, &mut self.rules.notes.premises);
+        if vm.is_booted() && !premises.contains(&premise) && !vm.is_in_region() {
+            let classes = vm.running.stack.frames.iter().rev().map(|it| it.body.method.class);
+            let mut near = classes.filter(|class| !class.is_hidden()).take(NEAR_FRAMES);
+            premises.extend(near.any(|class| class.is_user_code).then_some(premise));
+        }
+    }
+
+    #[inline]
+    pub fn is_searching(&self) -> bool {
+        self.rules.is_searching(self.vm)
+    }
+
+    #[inline]
+    fn context(&mut self) -> Context<'_> {
+        let library = &self.rules.library.vm;
+        Context::new(self.vm, self.rules, library)
+    }
+
+    /// For the events that only the attached observers want.
+    #[inline]
+    fn emit(&mut self, event: Event<'_>) {
+        self.rules.observers.observe(self.vm, &event);
+    }
+}
+
+impl Runtime for Rules {
+    /// Executions are sequentially consistent.
+    fn load(&mut self, vm: &mut Vm, access: Access, latest: u64) -> Outcome<u64> {
+        self.on(vm).access(access, None).map(|()| latest)
+    }
+
+    fn store(&mut self, vm: &mut Vm, access: Access, value: u64) -> Outcome<()> {
+        self.on(vm).access(access, Some(value))
+    }
+
+    /// An update is atomic even in plain mode, so it is no part of a data race.
+    fn update(&mut self, vm: &mut Vm, access: Access, new: Option<u64>) -> Outcome<()> {
+        self.on(vm).access(Access { order: access.order.max(Order::Opaque), ..access }, new)
+    }
+
+    fn announce(&mut self, vm: &mut Vm, access: Access) -> Outcome<()> {
+        self.on(vm).access(access, None)
+    }
+
+    fn synchronize(&mut self, vm: &mut Vm, operation: Operation<'_>) -> Outcome<()> {
+        let mut this = self.on(vm);
+        match operation {
+            Operation::Visible => this.ordered_if(true),
+            Operation::VisibleOn(object) => this.ordered_on(object, Aspect::Model),
+            Operation::UseMonitor(object) => this.use_monitor(object),
+            Operation::Acquire(lock) => this.acquire(lock),
+            Operation::Release(lock) => this.release(lock),
+            Operation::Notify(waiters) => this.notify(waiters),
+            Operation::TakePermit => this.ordered_on(this.vm.current_thread(), Aspect::Permit),
+            Operation::Unpark(thread) => this.unpark(thread),
+            Operation::StartTimer(timer) => this.start_timer(timer),
+            Operation::Block(blocker) => this.block(blocker),
+            Operation::Yield => this.give_way(),
+            Operation::Start { thread, is_scheduled, is_daemon } => {
+                this.start(thread, is_scheduled, is_daemon)
+            }
+            Operation::Started(number) => this.started(number),
+            Operation::End => this.end(),
+            Operation::EndedLast => this.ended_last(),
+            Operation::Hash { object, is_new } => this.hash(object, is_new),
+            Operation::Initialize { class, mirror } => this.initialize(class, mirror),
+            Operation::DefineClass => this.invalidate(Assumption::NO_LATE_CLASSES),
+            Operation::LookUpClass => this.look_up_class(),
+        }
+    }
+
+    fn end_region(&mut self) {
+        self.transition.is_region_open = false;
+    }
+
+    fn choose(&mut self, count: usize) -> usize {
+        self.transition.choose(count)
+    }
+
+    fn wakeup(&mut self, vm: &mut Vm) -> Outcome<Option<Wakeup>> {
+        if self.transition.wakeup.is_some() {
+            self.on(vm).ordered_in_time(true)?;
+        }
+        Ok(self.transition.wakeup.take())
+    }
+
+    /// Stops the search unless the budget has room for the transition so far, and for these words.
+    #[inline]
+    fn allocate(&mut self, vm: &mut Vm, words: usize) -> Result<(), Failure> {
+        if !self.budget.is_enforced || self.steering.is_some() {
+            return Ok(());
+        }
+        let Some(reason) = self.budget.lack_of_room(&vm.state.heap, words) else { return Ok(()) };
+        self.budget.refusal = Some(reason.clone());
+        Err(Failure::Incomplete(reason))
+    }
+
+    fn follows_call(&self, vm: &Vm, method: MethodRef, receiver: Ref) -> bool {
+        !self.protocol_sequences(vm, method, receiver).is_empty()
+    }
+
+    fn call(&mut self, vm: &mut Vm, method: MethodRef, receiver: Ref) -> Outcome<()> {
+        self.on(vm).count_call(method, receiver)
+    }
+}
+
+impl Observer for Rules {
+    fn observe(&mut self, vm: &mut Vm, event: &Event<'_>) {
+        self.branches.observe(vm, event);
+        self.observers.observe(vm, event);
+    }
+
+    fn follows_ops(&self) -> bool {
+        self.observers.follows_ops()
+    }
+}

@@ -1,0 +1,98 @@
+//! How far a test has got, and what the driver of its suite has said.
+
+use vm::{Outcome, Ref, Vm};
+
+use super::{Checking, Rules};
+use crate::suite::TestNote;
+
+/// The keys under which the state says how far the test has got, and what there is to list.
+const ENDED: &str = "test ended";
+const OTHER: &str = "test other";
+const SKIPPED: &str = "test skipped";
+const CLASSES: &str = "test classes";
+
+impl Rules {
+    pub fn note_test(&self, vm: &Vm, note: TestNote) {
+        let mut notes = self.tables.test_notes.lock();
+        // A search comes to the same place many times.
+        if !self.is_searching(vm) || !notes.contains(&note) {
+            notes.push(note);
+        }
+    }
+
+    /// Those of all copies of the suite, since they were last taken.
+    pub fn take_test_notes(&self) -> Vec<TestNote> {
+        std::mem::take(&mut self.tables.test_notes.lock())
+    }
+
+    pub fn test_note_count(&self) -> usize {
+        self.tables.test_notes.lock().len()
+    }
+
+    pub fn has_test_ended(&self, vm: &Vm) -> bool {
+        self.test.is_some() && vm.has_flag(ENDED)
+    }
+
+    /// Whether a test that only runs before this one is running.
+    pub fn is_other_test_running(&self, vm: &Vm) -> bool {
+        self.test.is_some() && vm.has_flag(OTHER)
+    }
+
+    /// Whether what has just gone wrong is the fault of such a test.
+    pub fn blames_other_test(&self, vm: &Vm) -> bool {
+        let is_running = self.is_other_test_running(vm);
+        if is_running {
+            self.note_test(vm, TestNote::OtherTestFailed);
+        }
+        is_running
+    }
+}
+
+impl Checking<'_> {
+    /// The ids of the tests to run, or null if there are classes to list. The suite's own execution
+    /// gets no further than this.
+    pub fn await_request(&mut self) -> Outcome<Ref> {
+        if let Some(test) = &self.rules.test {
+            return Ok(self.vm.new_strings(&test.ids()));
+        }
+        if self.classes_to_list().is_null() {
+            self.rules.note_test(self.vm, TestNote::Ready);
+            self.end_prefix()?;
+        }
+        Ok(Ref::NULL)
+    }
+
+    pub fn ask_for_listing(&mut self, classes: &[String]) {
+        let classes = self.vm.new_strings(classes);
+        self.vm.table_put(CLASSES, classes);
+    }
+
+    pub fn classes_to_list(&self) -> Ref {
+        self.vm.table_get(CLASSES)
+    }
+
+    pub fn set_other_test_running(&mut self, is_running: bool) -> Outcome<()> {
+        self.ordered_in_time(true)?;
+        self.vm.set_flag(OTHER, is_running);
+        Ok(())
+    }
+
+    /// Notes that the test is disabled, or that one of its own assumptions has cut it short.
+    pub fn skip_test(&mut self) -> Outcome<()> {
+        self.rules.note_test(self.vm, TestNote::Skipped);
+        self.vm.set_flag(SKIPPED, true);
+        Ok(())
+    }
+
+    pub fn end_test(&mut self) -> Outcome<()> {
+        // The threads that the test leaves behind may be in the middle of a protocol.
+        self.ordered_in_time(self.may_have_protocols())?;
+        if !self.vm.has_flag(SKIPPED) {
+            self.finish_protocols()?;
+        }
+        self.vm.set_flag(SKIPPED, false);
+        self.rules.note_test(self.vm, TestNote::Ended);
+        self.vm.set_flag(ENDED, true);
+        Ok(())
+    }
+}

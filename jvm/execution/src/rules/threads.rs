@@ -1,0 +1,152 @@
+//! What the start, the waits and the end of a thread are to the reduction.
+
+use vm::{Blocker, Event, Mode, Outcome, Ref, Timer};
+
+use super::Checking;
+use super::reduction::Effect;
+use crate::assumptions::Assumption;
+use crate::footprint::{Aspect, Global};
+
+impl Checking<'_> {
+    /// Whether the search has to reckon with interrupts.
+    pub fn may_be_interrupted(&mut self) -> bool {
+        !self.assumes(Assumption::NO_INTERRUPTS)
+    }
+
+    /// Announces a read of whether this thread has started, or else of which threads are alive.
+    pub fn announce_thread_read(&mut self, thread: Option<Ref>) {
+        match thread {
+            Some(thread) => {
+                self.rules.footprint.log_aspect(self.vm, thread, Aspect::Life, Mode::Read)
+            }
+            None => self.rules.footprint.log_global(self.vm, Global::Threads, Mode::Read),
+        }
+    }
+
+    /// Announces a read of whether a thread has started or ended. It orders only what came before
+    /// those.
+    pub fn see_life_of(&mut self, thread: Ref) -> Outcome<()> {
+        self.announce_thread_read(Some(thread));
+        self.ordered_in_time(thread != self.vm.current_thread() && self.vm.is_shared(thread))?;
+        self.emit(Event::SeeLife(thread));
+        Ok(())
+    }
+
+    /// `Thread.join` without its monitor. That is exact while nothing else can tell when a thread
+    /// ends, which [`Assumption::UNOBSERVED_THREAD_ENDS`] says.
+    pub fn join(&mut self, thread: Ref) -> Outcome<()> {
+        if self.vm.is_interrupted() || self.vm.holds_lock(thread) {
+            self.invalidate(Assumption::UNOBSERVED_THREAD_ENDS)?;
+        }
+        self.announce_thread_read(Some(thread));
+        self.context().await_free_monitor(thread)?;
+        if self.vm.is_thread_alive(thread) {
+            return Err(self.context().block_on(Blocker::Join { thread }));
+        }
+        let has_started = self.vm.has_started(thread);
+        let is_ordered = !has_started || self.may_be_interrupted();
+        self.ordered_in_time(is_ordered)?;
+        if has_started {
+            self.rules.footprint.log_end_of(self.vm, Some(thread));
+        }
+        self.emit(Event::Join(thread));
+        Ok(())
+    }
+
+    pub(super) fn start(
+        &mut self,
+        thread: Ref,
+        is_scheduled: bool,
+        is_daemon: bool,
+    ) -> Outcome<()> {
+        if is_scheduled {
+            self.end_prefix()?;
+        }
+        // Whether the program waits for it depends on whether the last other thread has ended.
+        if !is_daemon && self.vm.status().is_daemon {
+            self.invalidate(Assumption::UNOBSERVED_THREAD_ENDS)?;
+        }
+        self.ordered_unlogged(true)?;
+        self.rules.footprint.log_global(self.vm, Global::Threads, Mode::Write);
+        self.rules.footprint.log_aspect(self.vm, thread, Aspect::Life, Mode::Write);
+        Ok(())
+    }
+
+    pub(super) fn started(&mut self, number: usize) -> Outcome<()> {
+        self.rules.transition.is_alone = false;
+        (self.rules.facts().on_branching)(self.vm);
+        self.rules.footprint.log_start(self.vm, number);
+        Ok(())
+    }
+
+    pub(super) fn end(&mut self) -> Outcome<()> {
+        if !self.assumes(Assumption::UNOBSERVED_THREAD_ENDS) {
+            return self.ordered_if(true);
+        }
+        // It can only let other threads go on, and none can test for it.
+        self.admit_synchronization(Effect::Release)?;
+        self.emit(Event::Synchronize);
+        Ok(())
+    }
+
+    pub(super) fn ended_last(&mut self) -> Outcome<()> {
+        self.rules.footprint.log_end_of(self.vm, None);
+        Ok(())
+    }
+
+    /// Invalidates the assumptions that rest on nobody locking this object.
+    pub(super) fn use_monitor(&mut self, object: Ref) -> Outcome<()> {
+        if !self.vm.state.heap.is_frozen() || self.vm.is_in_region() {
+            return Ok(());
+        }
+        let assumption = match self.vm.is_instance(object, self.vm.program.core().thread) {
+            true => Some(Assumption::UNOBSERVED_THREAD_ENDS),
+            false => self.vm.label_of(object).map(self.rules.facts().unlocked),
+        };
+        assumption.map_or(Ok(()), |it| self.invalidate(it))
+    }
+
+    pub(super) fn notify(&mut self, waiters: &[usize]) -> Outcome<()> {
+        // Under the monitor, only a waiter that leaves by itself can race with this.
+        let may_leave = self.rules.semantics.spurious_wakeups
+            || self.may_be_interrupted()
+            || waiters.iter().any(|&it| self.vm.state.threads[it].status.timer != Timer::None);
+        self.ordered_in_time(!waiters.is_empty() && may_leave)
+    }
+
+    pub(super) fn unpark(&mut self, thread: Ref) -> Outcome<()> {
+        self.ordered_on(thread, Aspect::Permit)?;
+        self.announce_thread_read(Some(thread));
+        Ok(())
+    }
+
+    pub(super) fn give_way(&mut self) -> Outcome<()> {
+        self.rules.transition.is_region_open = false;
+        if self.rules.has_one_schedule() {
+            self.vm.cut_ticks_short();
+        }
+        Ok(())
+    }
+
+    pub(super) fn block(&mut self, blocker: Blocker) -> Outcome<()> {
+        if self.rules.transition.atomic_depth > 0 && !self.rules.has_one_schedule() {
+            let thread = self.vm.thread_name(self.vm.running.thread);
+            return Err(self.misuse(format!(
+                "{thread} has to wait inside an atomic block, where no other thread may run"
+            )));
+        }
+        if self.shows_thread_states() {
+            let (shown, transition) = (self.vm.status_while(blocker), &self.rules.transition);
+            // Coming to rest is a transition of its own, since `getState` can tell.
+            let is_resting = !transition.has_progressed && shown == transition.shown_status;
+            self.ordered_in_time(!is_resting)?;
+            self.vm.status_mut().shown = shown;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn shows_thread_states(&mut self) -> bool {
+        !self.assumes(Assumption::UNOBSERVED_THREAD_STATES)
+    }
+}

@@ -1,0 +1,86 @@
+//! Names the points of a transition as it is recorded, and stops it at one as it is replayed.
+//!
+//! A thread *arrives* at an instruction each time it is about to do something there that could
+//! matter to other threads, whether or not the search would pause it. Counting arrivals therefore
+//! names a point of a transition in a way that no reduction affects.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use vm::{CodePlace, Outcome, Trap, Vm};
+
+use crate::assumptions::Site;
+
+#[derive(Clone, Default)]
+pub struct Steering {
+    /// The names of the assumptions that have been relied on.
+    pub assumed: BTreeSet<&'static str>,
+    /// A report will be made of this execution, so its output and its full messages are wanted.
+    pub is_reported: bool,
+    /// In this transition, by method id and bytecode offset.
+    arrivals: FxHashMap<(u32, u16), u64>,
+    last_instruction: u64,
+    course: Course,
+}
+
+/// Where a transition is to end.
+#[derive(Clone, Default)]
+pub enum Course {
+    /// Where the search would end it.
+    #[default]
+    Free,
+    /// The same, or before the racing access at this site.
+    UpTo(Site),
+    /// At this point and no other, if there is one.
+    Steered(Option<Point>),
+}
+
+/// A thread is about to do something to shared data at this instruction, for the `arrival`-th time
+/// in its transition. Traces store it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Point {
+    pub class: String,
+    pub method: String,
+    pub offset: u16,
+    pub arrival: u64,
+}
+
+impl Steering {
+    pub fn begin_transition(&mut self, course: Course) {
+        self.arrivals.clear();
+        self.last_instruction = u64::MAX;
+        self.course = course;
+    }
+
+    /// The point at which a thread has just paused.
+    pub fn point_at(&self, place: CodePlace) -> Point {
+        let CodePlace { method, bytecode_offset: offset } = place;
+        Point {
+            class: method.class.name.to_owned(),
+            method: format!("{}{}", method.name, method.descriptor),
+            offset,
+            arrival: self.arrivals[&(method.id, offset)],
+        }
+    }
+
+    pub(crate) fn stops_before(&self, site: Site) -> bool {
+        matches!(self.course, Course::UpTo(wanted) if wanted == site)
+    }
+
+    /// Counts an arrival, and pauses if a steered transition ends here. Says whether it is steered.
+    #[cold]
+    pub(crate) fn arrive(&mut self, vm: &Vm) -> Outcome<bool> {
+        let (place, instruction) = (vm.top().place(), vm.running.instructions);
+        if std::mem::replace(&mut self.last_instruction, instruction) != instruction {
+            *self.arrivals.entry((place.method.id, place.bytecode_offset)).or_default() += 1;
+            if let Course::Steered(Some(point)) = &self.course
+                && point.offset == place.bytecode_offset
+                && *point == self.point_at(place)
+            {
+                return Err(Trap::pause());
+            }
+        }
+        Ok(matches!(self.course, Course::Steered(_)))
+    }
+}

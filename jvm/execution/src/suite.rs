@@ -1,0 +1,67 @@
+//! What Heddle and the driver of a suite say to each other.
+
+use serde::{Deserialize, Serialize};
+
+/// The unique id of a test, and of those that run before it. Traces store it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum TestRun {
+    Alone(String),
+    After { predecessors: Vec<String>, id: String },
+}
+
+impl TestRun {
+    pub fn new(id: String, predecessors: Vec<String>) -> Self {
+        if predecessors.is_empty() { Self::Alone(id) } else { Self::After { predecessors, id } }
+    }
+
+    pub fn id(&self) -> &str {
+        let (Self::Alone(id) | Self::After { id, .. }) = self;
+        id
+    }
+
+    pub(crate) fn ids(&self) -> Vec<String> {
+        match self {
+            Self::Alone(id) => vec![id.clone()],
+            Self::After { predecessors, id } => predecessors.iter().chain([id]).cloned().collect(),
+        }
+    }
+}
+
+/// A test, or a method that makes tests when it runs.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FoundTest {
+    /// The framework's unique id.
+    pub id: String,
+    /// `pkg.Class#method`.
+    pub name: String,
+    pub is_repeated: bool,
+    /// Whether its class declares an order.
+    pub is_ordered: bool,
+    pub tags: Vec<String>,
+    /// The ids of the tests that a declared order puts before it.
+    pub predecessors: Vec<String>,
+}
+
+/// What the driver says, in any execution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TestNote {
+    /// The driver waits for a request.
+    Ready,
+    Found(FoundTest),
+    /// Discovery has failed.
+    Problem(String),
+    /// There is no more to say about one class.
+    Listed,
+    /// The chosen id exists.
+    Reached,
+    /// The chosen id exists, and holds other tests.
+    IsContainer,
+    /// The test or a container of it is disabled, or an assumption has failed.
+    Skipped,
+    Passed,
+    /// The framework has returned.
+    Ended,
+    /// A predecessor has failed or deadlocked, which is its own result and not this test's.
+    OtherTestFailed,
+}

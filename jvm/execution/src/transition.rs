@@ -1,0 +1,132 @@
+//! A transition: what one thread does between two states.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use vm::frame_flags::FrameFlags;
+use vm::{Heap, Lock, Ref, Wakeup};
+
+use crate::properties::Statement;
+
+/// A transition ends after this many ticks, so that a thread which computes for ever hides no other.
+pub const MAX_TRANSITION_TICKS: u64 = 1 << 22;
+
+/// One way to leave a state.
+#[derive(Clone, Debug, Default)]
+pub struct Move {
+    pub thread: u16,
+    pub start: Start,
+    /// The answers to its data choices. Those that it lacks are zero.
+    pub picks: SmallVec<[u16; 2]>,
+}
+
+/// How a transition begins. Traces store it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Start {
+    #[default]
+    Run,
+    /// The thread's wait ends for no reason.
+    Spurious,
+    /// The clock moves to the thread's deadline, and its wait ends.
+    Expire,
+    /// The same for a short sleep, while other threads could run.
+    Overtake,
+    /// The clock moves because threads spin on it. No thread runs.
+    Spin,
+}
+
+impl Start {
+    pub fn is_run(&self) -> bool {
+        *self == Self::Run
+    }
+}
+
+/// How far the running transition has got.
+#[derive(Clone, Default)]
+pub struct Transition {
+    pub(crate) stage: Stage,
+    /// The lock that it has acquired.
+    pub lock: Option<Lock>,
+    /// An atomic region has begun, and may go on.
+    pub(crate) is_region_open: bool,
+    /// The frame that called that region, and its `FRAMEWORK` flag. A region that has called the
+    /// user's code must not go on inside one that this code has opened.
+    pub(crate) region_owner: (Option<usize>, FrameFlags),
+    /// The instruction that was last let through. It may not pause again.
+    pub(crate) last_passed: u64,
+    /// No other thread is alive.
+    pub(crate) is_alone: bool,
+    /// It has done something that cannot be put off. A thread that blocks without having done so
+    /// counts as unable to move.
+    pub has_progressed: bool,
+    /// Pause instead, because it only serves to see whether the thread can move.
+    pub(crate) is_probe: bool,
+    pub has_read_clock: bool,
+    pub(crate) clock_reads: u32,
+    /// Where in the arena its objects begin.
+    pub(crate) first_fresh_word: usize,
+    /// The user's code has written to a shared object.
+    pub has_user_write: bool,
+    /// How the thread's wait is to end.
+    pub(crate) wakeup: Option<Wakeup>,
+    /// What `getState` showed before it.
+    pub(crate) shown_status: u32,
+    /// The answers to give to its data choices, each with its number of alternatives.
+    pub(crate) picks: SmallVec<[(u16, u16); 2]>,
+    pub(crate) picks_made: usize,
+    /// How many atomic blocks the thread is in. No state lies inside one.
+    pub(crate) atomic_depth: u32,
+    /// It has changed what predicates see, so it ends before it changes anything else.
+    pub(crate) is_evaluation_due: bool,
+    /// A false `Verify.assume` has ended the execution.
+    pub is_dropped: bool,
+    /// This is no thread's transition, but the evaluation of a predicate.
+    pub(crate) evaluating: Option<Statement>,
+}
+
+/// The parts of a transition, in their order.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Stage {
+    #[default]
+    Start,
+    Acquired,
+    Committed,
+}
+
+impl Move {
+    pub fn new(thread: usize, start: Start) -> Self {
+        Self { thread: thread as u16, start, picks: SmallVec::new() }
+    }
+
+    /// Becomes the move with the next answers to the data choices that it has just made, if any.
+    pub fn advance_picks(&mut self, made: &Transition) -> bool {
+        let made = &made.picks[..made.picks_made];
+        let Some(last_open) = made.iter().rposition(|&(pick, count)| pick + 1 < count) else {
+            return false;
+        };
+        self.picks = made[..=last_open].iter().map(|made| made.0).collect();
+        self.picks[last_open] += 1;
+        true
+    }
+}
+
+impl Transition {
+    /// One of `count` alternatives, as the move says.
+    pub(crate) fn choose(&mut self, count: usize) -> usize {
+        // A transition must pause between two choices, or a loop would make endlessly many.
+        self.is_alone = false;
+        if self.picks_made == self.picks.len() {
+            self.picks.push((0, 0));
+        }
+        let pick = &mut self.picks[self.picks_made];
+        self.picks_made += 1;
+        pick.1 = count as u16;
+        usize::from(pick.0).min(count - 1)
+    }
+
+    /// Whether the object was made in this transition.
+    #[inline]
+    pub(crate) fn has_made(&self, heap: &Heap, object: Ref) -> bool {
+        !heap.is_base(object) && heap.slot(object).start as usize >= self.first_fresh_word
+    }
+}

@@ -1,0 +1,171 @@
+//! Where a throwable came from, what the failing line had read, and who had written that.
+
+use vm::{CodePlace, Mode, ThrowableReport};
+
+use super::Survivor;
+use crate::findings::{Clue, Explanation, Mark};
+use crate::narration::{Entry, Narration, Narrator, What};
+
+const MAX_READS: usize = 3;
+/// How far back a thread's events are searched for what led to its failure.
+const MAX_DISTANCE: usize = 40;
+
+pub(super) fn explain(
+    narrator: &mut Narrator<'_>,
+    thread: usize,
+    chain: &[ThrowableReport],
+    others: &[Survivor<'_>],
+) -> Explanation {
+    let failed = narrator.thread(narrator.vm.state.threads[thread].status.object);
+    let narration = narrator.narration;
+    let origin = (0..chain.len())
+        .rev()
+        .find_map(|position| Some((position, throw_of(narration, position)?)));
+    let reads = origin.map(|(_, throw)| reads_behind(narrator, throw)).unwrap_or_default();
+
+    let mut clues = Vec::new();
+    for (position, ThrowableReport { description, stack }) in chain.iter().enumerate() {
+        let throw = throw_of(narration, position);
+        narrator.cited.extend(throw.map(|throw| throw.id));
+        let thrower = throw.map_or_else(|| failed.clone(), |throw| narrator.thread(throw.thread));
+        let text = match (position, throw) {
+            (0, _) => format!("{thrower} throws it"),
+            (_, Some(_)) => format!("Its cause, in {thrower}, is {description}"),
+            (_, None) => format!("Its cause is {description}"),
+        };
+        let mut clue = Clue::at(text, stack.clone(), "thrown here", &[]);
+        if origin.is_some_and(|origin| origin.0 == position) {
+            let marks: Vec<Mark> =
+                reads.iter().rev().filter_map(|read| narrator.cite(read, false)).collect();
+            clue.marks.splice(..0, marks);
+        }
+        clues.push(clue);
+    }
+    let origin_of = |event: &Entry| event.call().map_or(event.id, |call| call.id);
+    let mut told = Vec::new();
+    for read in reads.iter().rev() {
+        let write = read.source().and_then(|id| narration.event(id));
+        let Some(write) =
+            write.filter(|it| it.subject().is_some() && !told.contains(&origin_of(it)))
+        else {
+            continue;
+        };
+        told.push(origin_of(write));
+        let overwrite = stale_write(narration, write);
+        if overwrite.is_none_or(|[.., stale]| stale.id != write.id) {
+            clues.push(last_write(narrator, write));
+        }
+        clues.extend(overwrite.map(|events| interleaved(narrator, events, write)));
+    }
+    clues.extend(others.iter().filter_map(|other| match other.place() {
+        Some(_) => Some(other.aside()),
+        None if narration.has_run(other.object) => None,
+        None => Some(Clue::aside(format!("{} has not run yet", other.report.name), Vec::new())),
+    }));
+    Explanation { summary: format!("{failed} fails with {}", chain[0].description), clues }
+}
+
+/// Where a throwable of the fatal chain first reached the user's code.
+pub(super) fn throw_of(narration: &Narration, position: usize) -> Option<&Entry> {
+    let throwable = *narration.fatal.get(position)?;
+    narration
+        .events()
+        .rev()
+        .find(|event| matches!(event.what, What::Throw(_, it) if it == throwable))
+}
+
+/// The reads of the failing line, or of the nearest line of its callers that has any, the last
+/// first. Failing that, the values were in variables, and the thread's last reads of what other
+/// threads wrote are the best guess.
+fn reads_behind<'a>(narrator: &Narrator<'a>, throw: &Entry) -> Vec<&'a Entry> {
+    let narration = narrator.narration;
+    let own = narration.before(throw.id).filter(|event| event.thread == throw.thread);
+    let recent: Vec<&Entry> =
+        own.filter(|it| !matches!(it.what, What::Pause)).take(MAX_DISTANCE).collect();
+    let line_of =
+        |place: &CodePlace| (place.method.id, place.method.line_at(place.bytecode_offset));
+    let on_lines = throw.places.iter().map(|place| {
+        let is_there = |event: &&Entry| event.places.iter().any(|it| line_of(it) == line_of(place));
+        recent
+            .iter()
+            .copied()
+            .take_while(is_there)
+            .filter(|event| narrator.has_news(event))
+            .collect()
+    });
+    let is_foreign = |event: &&Entry| {
+        let write = event.source().and_then(|id| narration.event(id));
+        narrator.has_news(event) && write.is_some_and(|write| write.thread != event.thread)
+    };
+    let foreign = || recent.iter().copied().filter(is_foreign).take(2).collect();
+    let mut reads: Vec<&Entry> =
+        { on_lines }.find(|reads: &Vec<_>| !reads.is_empty()).unwrap_or_else(foreign);
+    let mut seen = Vec::new();
+    reads.retain(|read| {
+        let subject = (read.subject().map(|it| it.0), read.call().map(|call| call.id));
+        !seen.contains(&subject) && {
+            seen.push(subject);
+            true
+        }
+    });
+    // What another thread wrote says more than what has never changed.
+    reads.sort_by_key(|read| !is_foreign(read));
+    reads.truncate(MAX_READS);
+    reads.sort_by_key(|read| std::cmp::Reverse(read.id));
+    reads
+}
+
+fn last_write(narrator: &mut Narrator<'_>, write: &Entry) -> Clue {
+    let verb = if write.call().is_some() { "change to" } else { "write to" };
+    let text = format!(
+        "The last {verb} `{}` was by {}",
+        narrator.subject(write),
+        narrator.thread(write.thread)
+    );
+    Clue { text, marks: narrator.cite(write, true).into_iter().collect(), stack: write.stack() }
+}
+
+/// The latest write, up to `last`, that came after another thread's, though its own thread had last
+/// read before that. Returns the read, the other thread's write and this one.
+fn stale_write<'a>(narration: &'a Narration, last: &'a Entry) -> Option<[&'a Entry; 3]> {
+    const MAX_HISTORY: usize = 500;
+    let (slot, _) = last.subject()?;
+    let is_about_it = |event: &&Entry| event.subject().is_some_and(|(it, _)| it == slot);
+    let history: Vec<&Entry> =
+        narration.before(last.id + 1).filter(is_about_it).take(MAX_HISTORY).collect();
+    let writes = |event: &Entry| event.subject().is_some_and(|(_, mode)| mode == Mode::Write);
+    let call_of = |event: &Entry| event.call().map(|call| call.id);
+    history.iter().enumerate().filter(|(_, event)| writes(event)).find_map(|(position, &write)| {
+        let earlier = &history[position + 1..];
+        let is_own = |event: &&Entry| {
+            event.thread == write.thread
+                && (call_of(event).is_none() || call_of(event) != call_of(write))
+        };
+        let own = earlier.iter().position(is_own).filter(|&own| !writes(earlier[own]))?;
+        let other =
+            earlier[..own].iter().find(|event| event.thread != write.thread && writes(event))?;
+        Some([earlier[own], other, write])
+    })
+}
+
+fn interleaved(
+    narrator: &mut Narrator<'_>,
+    [read, other, write]: [&Entry; 3],
+    last: &Entry,
+) -> Clue {
+    let (subject, thread) = (narrator.subject(write), narrator.thread(write.thread));
+    let between =
+        format!("{} changed it after {thread} had read it", narrator.thread(other.thread));
+    let text = match write.id == last.id {
+        true => format!("{thread} changed `{subject}` last, but {between}"),
+        false => format!("Earlier {thread} changed `{subject}`, but {between}"),
+    };
+    let marks = [read, other, write].into_iter().zip(1..).filter_map(|(event, order)| {
+        let mark = narrator.cite(event, event.id == write.id)?;
+        Some(Mark {
+            label: format!("{order}. {}: {}", narrator.thread(event.thread), mark.label),
+            ..mark
+        })
+    });
+    Clue { text, marks: marks.collect(), stack: write.stack() }
+}

@@ -1,0 +1,244 @@
+//! Decides where the steps of a recording are, and takes the state down at each.
+
+use std::ops::Range;
+
+use classfile::code::{Op, Pc};
+use rustc_hash::FxHashMap;
+use trace::{Ending, Schedule};
+use vm::{Event, Observer, Ref, Value as _, Vm};
+
+use super::methods::Methods;
+use super::objects::Objects;
+use super::recording::{FrameId, Recording, Step};
+use super::stacks::Stacks;
+use super::threads::Threads;
+use crate::vocabulary::Library;
+
+pub(super) struct Recorder {
+    library: &'static Library,
+    recording: Recording,
+    /// The stops that become steps.
+    window: Range<u64>,
+    stops: u64,
+    ending: Ending,
+    is_finished: bool,
+    /// The number of the thread that runs, or ran last.
+    running: Option<usize>,
+    /// Where in the user's code that thread last was, while that frame lives.
+    position: Option<Position>,
+    /// So many of its frames have been there since its stack was last taken down.
+    kept_frames: usize,
+    /// The last step is outside the user's code and has changed nothing, so the next may replace it.
+    is_provisional: bool,
+    /// The schedule is over, and the threads are being probed to see what they wait for.
+    is_probing: bool,
+    /// The line of the last step in each frame.
+    stepped_lines: FxHashMap<FrameId, Option<u16>>,
+    output_length: usize,
+    methods: Methods,
+    threads: Threads,
+    stacks: Stacks,
+    objects: Objects,
+}
+
+#[derive(Clone, Copy)]
+struct Position {
+    depth: usize,
+    pc: Pc,
+    line: Option<u16>,
+}
+
+impl Observer for Recorder {
+    fn observe(&mut self, vm: &mut Vm, event: &Event<'_>) {
+        match *event {
+            _ if self.is_finished => {}
+            Event::Op => {
+                let depth = vm.running.stack.frames.len();
+                self.kept_frames = self.kept_frames.min(depth);
+                self.position.take_if(|position| depth < position.depth);
+                if vm.top().body.method.class.is_user_code {
+                    self.reach_users_op(vm);
+                }
+            }
+            Event::Resume(thread) => self.resume(vm, thread),
+            Event::Suspend(suspension) => self.threads.suspend(vm, suspension),
+            Event::Step { index, .. } if self.ending == Ending::Cycle(index) => {
+                self.recording.loop_start = Some(self.recording.steps.len());
+                (self.position, self.is_provisional) = (None, false);
+            }
+            // Only in a deadlock is it of interest where the threads come to rest.
+            Event::Probe if self.ending != Ending::Deadlock => self.add_last_step(vm),
+            Event::Probe => self.is_probing = true,
+            // The collector frees what only dead registers hold, so they are read before it runs.
+            Event::BeforeCollection if !self.is_provisional || vm.state.heap.has_touched() => {
+                self.take_down(vm)
+            }
+            Event::AfterCollection => self.objects.forget_freed(vm),
+            _ => {}
+        }
+    }
+
+    fn follows_ops(&self) -> bool {
+        true
+    }
+}
+
+impl Recorder {
+    pub fn new(library: &'static Library, window: Range<u64>, schedule: &Schedule) -> Self {
+        Self {
+            library,
+            recording: Recording { is_cut: window.start > 0, ..Recording::default() },
+            window,
+            stops: 0,
+            ending: schedule.ending.clone(),
+            is_finished: false,
+            running: None,
+            position: None,
+            kept_frames: 0,
+            is_provisional: false,
+            is_probing: false,
+            stepped_lines: FxHashMap::default(),
+            output_length: 0,
+            methods: Methods::default(),
+            threads: Threads::default(),
+            stacks: Stacks::default(),
+            objects: Objects::default(),
+        }
+    }
+
+    /// How many steps the whole execution would have, but for a few.
+    pub fn stops(&self) -> u64 {
+        self.stops
+    }
+
+    pub fn finish(mut self, vm: &mut Vm) -> Recording {
+        if !self.is_finished {
+            self.add_last_step(vm);
+        }
+        let Self { recording, methods, threads, stacks, objects, .. } = self;
+        Recording {
+            failure: recording.last_step(),
+            threads: threads.all,
+            methods: methods.all,
+            frames: stacks.frames,
+            objects: objects.finish(),
+            ..recording
+        }
+    }
+
+    fn resume(&mut self, vm: &mut Vm, thread: usize) {
+        if self.running != Some(thread) {
+            self.take_down(vm);
+            (self.running, self.kept_frames) = (Some(thread), usize::MAX);
+            self.threads.resume(thread);
+            self.position = self.innermost_position(vm, thread);
+            self.is_provisional = false;
+            self.stop(vm, false);
+            self.is_provisional = self.position.is_none();
+        } else if self.threads.is_blocked(thread) {
+            // Nobody else has run, but time has passed. The wait is to show all the same.
+            self.stop(vm, false);
+        }
+        self.threads.resume(thread);
+    }
+
+    fn innermost_position(&mut self, vm: &Vm, thread: usize) -> Option<Position> {
+        vm.stack_of(thread).frames.iter().enumerate().rev().find_map(|(index, frame)| {
+            let outline = self.methods.outline(frame.body);
+            let line = outline.line(frame.pc);
+            outline.has_steps.then_some(Position { depth: index + 1, pc: frame.pc, line })
+        })
+    }
+
+    fn reach_users_op(&mut self, vm: &mut Vm) {
+        let (frame, depth) = (*vm.running.stack.top(), vm.running.stack.frames.len());
+        let outline = self.methods.outline(frame.body);
+        if !outline.has_steps || outline.is_unwinding(frame.pc) {
+            return;
+        }
+        let now = Position { depth, pc: frame.pc, line: outline.line(frame.pc) };
+        let is_same_step =
+            |last: Position| (last.depth, last.line) == (now.depth, now.line) && last.pc <= now.pc;
+        let last = self.position.replace(now);
+        if !last.is_some_and(is_same_step) {
+            self.stop(vm, last.is_some_and(|last| last.depth == depth));
+        }
+        // What is locked is worth showing, even if it is a string or no variable holds it.
+        if let Op::MonitorEnter { object } = frame.body.code.ops[frame.pc as usize]
+            && self.is_recording()
+        {
+            let bits = vm.running.stack.registers[frame.base as usize + usize::from(object)];
+            self.objects.object(vm, Ref::from_register(bits));
+        }
+    }
+
+    /// `has_moved_on` says that the frame has gone to another line, or round a loop.
+    fn stop(&mut self, vm: &mut Vm, has_moved_on: bool) {
+        if self.is_probing {
+            return;
+        }
+        self.stops += 1;
+        if self.is_recording() {
+            if self.is_provisional && !vm.state.heap.has_touched() {
+                self.recording.steps.pop();
+            }
+            self.add_step(vm, has_moved_on);
+        }
+        self.is_provisional = false;
+    }
+
+    fn is_recording(&self) -> bool {
+        self.window.start < self.stops && self.stops <= self.window.end
+    }
+
+    fn add_last_step(&mut self, vm: &mut Vm) {
+        self.is_finished = true;
+        self.take_down(vm);
+        let last = self.recording.steps.last().map_or(0, |step| step.thread);
+        let frame = self.stacks.innermost_of_user(last);
+        self.recording.steps.push(Step { thread: last, frame, begins_line: false });
+    }
+
+    fn add_step(&mut self, vm: &mut Vm, has_moved_on: bool) {
+        self.take_down(vm);
+        let thread = self.threads.id_of(self.running.unwrap_or(0));
+        let (frame, line) =
+            (self.stacks.innermost_of_user(thread), self.position.and_then(|it| it.line));
+        let is_other_line =
+            frame.is_some_and(|it| self.stepped_lines.insert(it, line) != Some(line));
+        self.recording.steps.push(Step {
+            thread,
+            frame,
+            begins_line: has_moved_on || is_other_line,
+        });
+    }
+
+    /// Brings all histories up to date, as of the next step.
+    fn take_down(&mut self, vm: &mut Vm) {
+        if !self.is_recording() {
+            return;
+        }
+        self.is_provisional = false;
+        let step = self.recording.steps.len() as u32;
+        let Self { library, methods, threads, stacks, objects, .. } = self;
+        objects.step = step;
+        let is_late = step == 0 && self.recording.is_cut;
+        let started = threads.update_list(vm, step);
+        let running = self.running.filter(|it| !started.contains(it));
+        let kept = std::mem::replace(&mut self.kept_frames, usize::MAX);
+        let changed = running.map(|it| (it, kept)).into_iter();
+        for (number, kept) in changed.chain(started.iter().map(|&it| (it, 0))) {
+            let Some(thread) = threads.living_id(number) else { continue };
+            let top = stacks.update(vm, (number, thread), kept, is_late, methods, objects);
+            threads.all[thread].top.set(step, top);
+        }
+        let is_at_rest = self.is_finished;
+        threads.update_states(vm, library, self.running.filter(|_| !is_at_rest), objects);
+        threads.for_each_ended(|thread| stacks.forget(thread));
+        objects.update(vm, &library.vocabulary, threads);
+        if let Some(new) = vm.state.output.get(self.output_length..).filter(|new| !new.is_empty()) {
+            self.recording.output.push((step as usize, String::from_utf8_lossy(new).into_owned()));
+            self.output_length = vm.state.output.len();
+        }
+    }
+}

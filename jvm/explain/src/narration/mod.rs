@@ -1,0 +1,274 @@
+//! Takes down what the threads of a replay do, as the user's code sees it: all that happens inside
+//! a library belongs to the user's call. It is put into words at the end, when it is known what
+//! matters and what the objects are called.
+
+mod calls;
+mod listening;
+mod locks;
+mod table;
+mod wording;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use calls::OpenCall;
+use classfile::MemberRef;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+use vm::{ClassRef, CodePlace, Mode, Ref, StackFrame, Vm};
+pub(crate) use wording::Narrator;
+
+use crate::naming::{Datum, Sightings, Slot};
+
+/// A step may be a long computation, of which so many of the first and the last events are kept.
+const FIRST_EVENTS_OF_A_STEP: usize = 200;
+const LAST_EVENTS_OF_A_STEP: usize = 800;
+
+/// The offset that stands for an object as a whole: its lock, or all that a library keeps in it.
+const WHOLE: u32 = u32::MAX;
+
+/// They rise with time.
+pub(crate) type EntryId = u64;
+
+#[derive(Clone, Default)]
+pub(crate) struct Narration {
+    pub sightings: Sightings,
+    events: BTreeMap<EntryId, Entry>,
+    next_id: EntryId,
+    /// How many steps have begun, and whether the last is one of the clock.
+    steps: usize,
+    is_clocks_step: bool,
+    /// The schedule is over, and threads run only to show what they wait for.
+    is_probing: bool,
+    /// How many events this step has had, and those of them that may make room for later ones.
+    step_events: usize,
+    recent: VecDeque<EntryId>,
+    traffic: FxHashMap<Slot, Traffic>,
+    /// For each thread's number, the calls of its user's frames, the outermost first.
+    open_calls: FxHashMap<usize, Vec<OpenCall>>,
+    /// The name that each thread had when it first moved.
+    thread_names: Vec<(Ref, String)>,
+    /// The throwables that have reached the user's code.
+    thrown: FxHashSet<Ref>,
+    /// The throwable that nothing caught, then its causes.
+    pub fatal: Vec<Ref>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub id: EntryId,
+    /// Null for the clock.
+    pub thread: Ref,
+    /// The index of its step in the schedule. `None` if it comes of probing the threads at the end.
+    pub step: Option<usize>,
+    /// The innermost frames of the user's, or else the method reference that the thread is in.
+    pub places: SmallVec<[CodePlace; 2]>,
+    pub what: What,
+}
+
+#[derive(Clone)]
+pub(crate) enum What {
+    Access(OwnAccess),
+    /// A call into a library begins, or goes on after other events.
+    InCall(Arc<Call>, Doings),
+    Return(Arc<Call>, Option<Datum>),
+    /// A throwable first reaches the user's code, out of a call into a library or not.
+    Throw(Option<Arc<Call>>, Ref),
+    Catch(Ref),
+    Lock(Ref),
+    Unlock(Ref),
+    BlockOnMonitor(Ref),
+    BlockOnClass(ClassRef),
+    /// Its step ends though it could go on.
+    Pause,
+    Phrase(String),
+    /// Events have been dropped here.
+    Gap,
+}
+
+/// An access that the user's code makes itself.
+#[derive(Clone, Copy)]
+pub(crate) struct OwnAccess {
+    pub slot: Slot,
+    pub mode: Mode,
+    pub value: Datum,
+    pub is_volatile: bool,
+    pub is_final: bool,
+    /// The last write before it.
+    pub source: Option<EntryId>,
+}
+
+pub(crate) struct Call {
+    /// That of its first event.
+    pub id: EntryId,
+    pub callee: MemberRef,
+    /// `None` for a static method. Null if it is null, or not known.
+    pub receiver: Option<Ref>,
+    /// Those of a call that began before the first step need not be known.
+    pub arguments: Vec<Option<Datum>>,
+}
+
+/// What a library has done for a call.
+#[derive(Clone, Default)]
+pub(crate) struct Doings {
+    slots: SmallVec<[Slot; 4]>,
+    pub writes: bool,
+    /// The last write, by another call or by the user's code, to anything that it has read.
+    pub source: Option<EntryId>,
+    /// It matters, whatever other threads do.
+    synchronizes: bool,
+    blocks: bool,
+    remarks: Vec<String>,
+    /// It notifies its receiver, which wakes these or nobody.
+    pub wakes: Option<Option<String>>,
+}
+
+#[derive(Clone, Copy)]
+struct Traffic {
+    first_thread: Ref,
+    has_other_thread: bool,
+    last_write: Option<EntryId>,
+}
+
+impl Narration {
+    pub fn step_count(&self) -> usize {
+        self.steps
+    }
+
+    fn begin_step(&mut self, is_of_clock: bool) {
+        self.steps += 1;
+        self.is_clocks_step = is_of_clock;
+        self.step_events = 0;
+        self.recent.clear();
+    }
+
+    pub fn event(&self, id: EntryId) -> Option<&Entry> {
+        self.events.get(&id)
+    }
+
+    pub fn events(&self) -> impl DoubleEndedIterator<Item = &Entry> {
+        self.events.values()
+    }
+
+    pub fn before(&self, id: EntryId) -> impl Iterator<Item = &Entry> {
+        self.events.range(..id).rev().map(|(_, event)| event)
+    }
+
+    pub fn after(&self, id: EntryId) -> impl Iterator<Item = &Entry> {
+        self.events.range(id + 1..).map(|(_, event)| event)
+    }
+
+    pub fn events_of(&self, thread: Ref) -> impl DoubleEndedIterator<Item = &Entry> {
+        self.events().filter(move |event| event.thread == thread)
+    }
+
+    pub fn has_run(&self, thread: Ref) -> bool {
+        self.events_of(thread).any(|event| event.step.is_some())
+    }
+
+    /// Whether threads communicate through what the event touches.
+    pub fn is_contested(&self, event: &Entry) -> bool {
+        let is_contested = |slot: &Slot| {
+            self.traffic.get(slot).is_some_and(|it| it.has_other_thread && it.last_write.is_some())
+        };
+        match &event.what {
+            What::Access(access) => is_contested(&access.slot),
+            What::InCall(_, doings) => doings.slots.iter().any(is_contested),
+            &What::Lock(object) | &What::Unlock(object) => is_contested(&(object, WHOLE)),
+            _ => false,
+        }
+    }
+
+    fn add(&mut self, vm: &Vm, what: What) -> EntryId {
+        const PLACES: usize = 6;
+
+        let is_clock = self.is_clocks_step && !self.is_probing;
+        let thread = if is_clock { Ref::NULL } else { vm.current_thread() };
+        if self.thread_names.iter().rev().all(|known| known.0 != thread) {
+            let name = if is_clock { "the clock".to_owned() } else { vm.name_of_thread(thread) };
+            self.thread_names.push((thread, name));
+        }
+        let frames = vm.frames().filter(|it| it.method.class.is_user_code).take(PLACES);
+        let places = frames.chain(vm.running.stack.bare_method_reference()).collect();
+        let step = self.steps.checked_sub(1).filter(|_| !self.is_probing);
+        let id = self.next_id;
+        self.next_id += 1;
+        self.step_events += 1;
+        let is_routine = !matches!(what, What::Phrase(_) | What::Pause);
+        self.events.insert(id, Entry { id, thread, step, places, what });
+        if is_routine && !self.is_probing && self.step_events > FIRST_EVENTS_OF_A_STEP {
+            self.make_room_for(id);
+        }
+        id
+    }
+
+    fn make_room_for(&mut self, id: EntryId) {
+        self.recent.push_back(id);
+        if self.recent.len() > LAST_EVENTS_OF_A_STEP
+            && let Some(oldest) = self.recent.pop_front()
+        {
+            let follows_gap =
+                self.before(oldest).next().is_some_and(|it| matches!(it.what, What::Gap));
+            match self.events.get_mut(&oldest) {
+                Some(event) if !follows_gap => event.what = What::Gap,
+                _ => drop(self.events.remove(&oldest)),
+            }
+        }
+    }
+
+    /// Counts an access that belongs to the event `id`, and returns the last write before it.
+    fn count(&mut self, thread: Ref, slot: Slot, mode: Mode, id: EntryId) -> Option<EntryId> {
+        let first = Traffic { first_thread: thread, has_other_thread: false, last_write: None };
+        let traffic = self.traffic.entry(slot).or_insert(first);
+        traffic.has_other_thread |= traffic.first_thread != thread;
+        let source = traffic.last_write;
+        if mode == Mode::Write {
+            traffic.last_write = Some(id);
+        }
+        source
+    }
+}
+
+impl Entry {
+    pub fn place(&self) -> Option<StackFrame> {
+        self.places.first().map(|place| place.describe())
+    }
+
+    pub fn stack(&self) -> Vec<StackFrame> {
+        self.places.iter().map(|place| place.describe()).collect()
+    }
+
+    pub fn call(&self) -> Option<&Call> {
+        match &self.what {
+            What::InCall(call, _) | What::Return(call, _) | What::Throw(Some(call), _) => {
+                Some(call)
+            }
+            _ => None,
+        }
+    }
+
+    /// The location or the library's object that it reads or changes, and which of the two.
+    pub fn subject(&self) -> Option<(Slot, Mode)> {
+        match &self.what {
+            What::Access(access) if !access.is_final => Some((access.slot, access.mode)),
+            What::InCall(call, doings) if !doings.slots.is_empty() => {
+                let object = call.receiver.unwrap_or(doings.slots[0].0);
+                Some(((object, WHOLE), if doings.writes { Mode::Write } else { Mode::Read }))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn synchronizes(&self) -> bool {
+        matches!(&self.what, What::InCall(_, doings) if doings.synchronizes)
+    }
+
+    /// The last write to what it has read.
+    pub fn source(&self) -> Option<EntryId> {
+        match &self.what {
+            What::Access(access) if access.mode == Mode::Read => access.source,
+            What::InCall(_, doings) => doings.source,
+            _ => None,
+        }
+    }
+}

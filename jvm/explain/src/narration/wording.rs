@@ -1,0 +1,140 @@
+//! Puts single events into words.
+
+use classfile::descriptor::BasicType;
+use vm::{Mode, Ref, Value, Vm, simplify};
+
+use super::{Call, Entry, EntryId, Narration, What};
+use crate::findings::Mark;
+use crate::literals::literal;
+use crate::naming::{Datum, Names};
+use crate::vocabulary::Vocabulary;
+
+/// All that it takes to speak of an execution that has ended.
+pub(crate) struct Narrator<'a> {
+    pub vm: &'a Vm,
+    pub names: &'a mut Names,
+    pub narration: &'a Narration,
+    /// The events that an explanation has pointed to. The schedule shows them in any case.
+    pub cited: Vec<EntryId>,
+}
+
+impl Narrator<'_> {
+    pub fn vocabulary(&self) -> &'static Vocabulary {
+        self.names.setting.vocabulary
+    }
+
+    /// Threads of one name are told apart by a number.
+    pub fn thread(&self, thread: Ref) -> String {
+        let all = &self.narration.thread_names;
+        let Some(position) = all.iter().position(|known| known.0 == thread) else {
+            return self.vm.name_of_thread(thread);
+        };
+        let name = &all[position].1;
+        match all[..position].iter().filter(|other| other.1 == *name).count() {
+            0 => name.clone(),
+            namesakes => format!("{name}#{}", namesakes + 1),
+        }
+    }
+
+    /// Points to an event, with its own words as the label.
+    pub fn cite(&mut self, event: &Entry, is_primary: bool) -> Option<Mark> {
+        self.cited.push(event.id);
+        let mut label = self.phrase(event);
+        if let What::InCall(call, _) = &event.what {
+            let mut later = self.narration.after(event.id).filter(|it| it.thread == event.thread);
+            let result = later.find_map(|it| match it.what {
+                What::Return(ref returning, result) if returning.id == call.id => Some(result),
+                _ => None,
+            });
+            label += &self.result(result.flatten());
+        }
+        Some(Mark { place: event.place()?, label, is_primary })
+    }
+
+    /// The name of what [`Entry::subject`] gives.
+    pub fn subject(&mut self, event: &Entry) -> String {
+        match (&event.what, event.subject()) {
+            (What::Access(access), _) => self.names.slot(self.vm, access.slot),
+            (_, subject) => self.object(subject.map_or(Ref::NULL, |((object, _), _)| object)),
+        }
+    }
+
+    pub(super) fn phrase(&mut self, event: &Entry) -> String {
+        match &event.what {
+            What::Access(access) => {
+                let (slot, value) =
+                    (self.names.slot(self.vm, access.slot), self.value(access.value));
+                match access.mode {
+                    Mode::Read => format!("reads {slot} -> {value}"),
+                    Mode::Write => format!("writes {slot} = {value}"),
+                }
+            }
+            What::InCall(call, _) => self.call(call),
+            What::Return(call, None) => format!("{}() returns", call.callee.name),
+            What::Return(call, Some(value)) => {
+                format!("{}() returns {}", call.callee.name, self.value(*value))
+            }
+            What::Throw(_, throwable) => format!("throws {}", self.class_of(*throwable)),
+            What::Catch(throwable) => format!("catches {}", self.class_of(*throwable)),
+            What::Lock(object) => format!("locks {}", self.object(*object)),
+            What::Unlock(object) => format!("unlocks {}", self.object(*object)),
+            What::BlockOnMonitor(object) => format!("blocks on {}", self.object(*object)),
+            What::BlockOnClass(class) => format!("blocks on the class {}", class.simple_name()),
+            What::Pause => "(preempted)".to_owned(),
+            What::Phrase(phrase) => phrase.clone(),
+            What::Gap => "(computes for long)".to_owned(),
+        }
+    }
+
+    pub(super) fn call(&mut self, call: &Call) -> String {
+        let arguments =
+            call.arguments.iter().map(|it| it.map_or("_".to_owned(), |it| self.value(it)));
+        let arguments = arguments.collect::<Vec<_>>().join(", ");
+        let class = simplify(call.callee.class);
+        match call.receiver {
+            _ if call.callee.name == "<init>" => format!("new {class}({arguments})"),
+            Some(Ref::NULL) | None => format!("{class}.{}({arguments})", call.callee.name),
+            Some(receiver) => {
+                format!("{}.{}({arguments})", self.object(receiver), call.callee.name)
+            }
+        }
+    }
+
+    pub(super) fn result(&mut self, result: Option<Datum>) -> String {
+        result.map(|value| format!(" -> {}", self.value(value))).unwrap_or_default()
+    }
+
+    pub fn object(&mut self, object: Ref) -> String {
+        if object.is_null() { "null".to_owned() } else { self.names.object(self.vm, object) }
+    }
+
+    /// Whether a read tells more than the name of what it reads.
+    pub fn has_news(&self, event: &Entry) -> bool {
+        match &event.what {
+            What::Access(access) if access.mode == Mode::Read && !access.is_final => {
+                let (of, bits) = access.value;
+                access.source.is_some()
+                    || of != BasicType::Reference
+                    || !self.names.knows(Ref::from_register(bits))
+                    || literal(self.vm, of, bits).is_some()
+            }
+            What::InCall(call, doings) => {
+                let has_subject = call.receiver.is_some() || doings.source.is_some();
+                has_subject && !doings.slots.is_empty() && !self.is_incidental(call)
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn is_incidental(&self, call: &Call) -> bool {
+        (self.vocabulary().is_incidental)(call.callee)
+    }
+
+    fn value(&mut self, value: Datum) -> String {
+        self.names.value(self.vm, value)
+    }
+
+    fn class_of(&self, object: Ref) -> String {
+        self.vm.class_of(object).simple_name()
+    }
+}

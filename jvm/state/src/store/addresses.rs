@@ -1,0 +1,154 @@
+//! Canonical addresses: one for each path from a root (Musuvathi and Dill).
+//!
+//! A small change to the heap leaves most paths, and so most addresses, as they were.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use mc_core::store::{Column, Names};
+use vm::{Program, Ref};
+
+use super::NONE;
+
+/// The last link of a path: an object's canonical address and one of its words, or a root.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Link(u32, u32);
+
+impl Link {
+    const NONE: Self = Self(0, 0);
+
+    pub fn word(holder: Ref, word: usize) -> Self {
+        Self(holder.0, word as u32)
+    }
+
+    pub fn thread_object(thread: usize) -> Self {
+        Self(0, thread as u32 + 1)
+    }
+
+    /// The n-th object that a thread's stack is the first to reach.
+    pub fn stack(thread: usize, ordinal: u32) -> Self {
+        Self(u32::MAX - thread as u32, ordinal)
+    }
+}
+
+/// What the store knows about one address.
+#[derive(Clone, Copy)]
+pub(super) struct Address {
+    /// For a canonical address, the link that it stands for, once this worker has asked for it.
+    link: Link,
+    /// Its path does not start on a stack, so it holds whatever the stacks do.
+    pub is_anchored: bool,
+    /// The content in the loaded state; `NONE` if it is absent, or a base object as it was frozen.
+    pub record: u32,
+    /// A bit for each word of that content which points to a young object, and the lowest bit to
+    /// say that they are known.
+    pub young_words: u64,
+    /// For a base object that has been overwritten, the content it was frozen with.
+    pub frozen_record: u32,
+    /// For a young object, its room in the arena and its place in the list of loaded ones.
+    pub capacity: u32,
+    pub position: u32,
+    /// The encoding that last found the object here changed.
+    pub changed_in: u64,
+    /// The encoding whose walk last reached the object here, and the address that it gave it.
+    pub reached_in: u64,
+    pub destination: Ref,
+    /// The encoding whose walk last gave this address to an object.
+    pub given_in: u64,
+}
+
+#[derive(Clone)]
+pub(super) struct Addresses {
+    all: Vec<Address>,
+    by_link: Names,
+    /// By address, for the workers that meet it in a state before they meet its link.
+    anchored: Arc<Column<AtomicBool>>,
+}
+
+impl Default for Addresses {
+    fn default() -> Self {
+        Self { all: Vec::new(), by_link: Names::default(), anchored: Arc::new(Column::sparse()) }
+    }
+}
+
+impl Addresses {
+    /// The canonical address for the end of a link. `current` is where that object is now.
+    #[inline]
+    pub fn for_link(
+        &mut self,
+        link: Link,
+        is_anchored: bool,
+        current: Ref,
+        program: &Program,
+    ) -> Ref {
+        if self[current].link == link {
+            return current;
+        }
+        self.look_up(link, is_anchored, program)
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, link: Link, is_anchored: bool, program: &Program) -> Ref {
+        let address = Ref(self.by_link.name([link.0, link.1], || {
+            let address = program.reserve_addresses(1);
+            self.anchored.at(address).store(is_anchored, Relaxed);
+            address
+        }));
+        self.cover(address.index() + 1);
+        (self[address].link, self[address].is_anchored) = (link, is_anchored);
+        address
+    }
+
+    /// For a canonical address that another worker may have made.
+    #[inline]
+    pub fn adopt(&mut self, address: Ref) {
+        if self[address].link == Link::NONE {
+            self[address].is_anchored = self.anchored.at(address.0).load(Relaxed);
+        }
+    }
+
+    #[inline]
+    pub fn cover(&mut self, limit: usize) {
+        const UNUSED: Address = Address {
+            link: Link::NONE,
+            is_anchored: false,
+            record: NONE,
+            young_words: 0,
+            frozen_record: NONE,
+            capacity: 0,
+            position: 0,
+            changed_in: 0,
+            reached_in: 0,
+            destination: Ref::NULL,
+            given_in: 0,
+        };
+        if self.all.len() < limit {
+            self.all.resize(limit, UNUSED);
+        }
+    }
+
+    pub fn memory(&self) -> usize {
+        self.all.len() * size_of::<Address>()
+    }
+
+    pub fn shared_memory(&self) -> usize {
+        self.by_link.memory()
+    }
+}
+
+impl std::ops::Index<Ref> for Addresses {
+    type Output = Address;
+
+    #[inline]
+    fn index(&self, address: Ref) -> &Address {
+        &self.all[address.index()]
+    }
+}
+
+impl std::ops::IndexMut<Ref> for Addresses {
+    #[inline]
+    fn index_mut(&mut self, address: Ref) -> &mut Address {
+        &mut self.all[address.index()]
+    }
+}

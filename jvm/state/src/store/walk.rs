@@ -1,0 +1,172 @@
+//! The walk that gives young objects their canonical addresses.
+//!
+//! It goes breadth first: from the thread objects and the changed base objects, then from each
+//! stack in turn. Only objects that have changed or moved, or that point to a moved one, are
+//! encoded again. The first half is left out if it would find what it did for the loaded state.
+
+use vm::{Ref, References, Vm};
+
+use super::addresses::Link;
+use super::{NONE, Store};
+
+#[derive(Clone, Default)]
+pub(super) struct Walk {
+    /// Counts encodings, so that marks need no clearing.
+    pub epoch: u64,
+    pub extent: Extent,
+    pub changed: Vec<Ref>,
+    /// The objects to look into, and how many of them have been.
+    queue: Vec<Ref>,
+    visited: usize,
+}
+
+/// The young objects that an encoding walks. The others keep their addresses.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Extent {
+    #[default]
+    Nothing,
+    /// Those that only stacks reach.
+    Loose,
+    All,
+}
+
+/// In [`super::addresses::Address::young_words`]. The first word of an object is no reference.
+const KNOWN: u64 = 1;
+
+impl Store {
+    pub(super) fn encode_by_walking(&mut self, vm: &Vm) {
+        self.walk.queue.clear();
+        self.walk.visited = 0;
+        let mut walked = self.objects.loose;
+        if self.walk.extent == Extent::All {
+            self.walk_anchored(vm);
+            walked = self.objects.young.len();
+        }
+        for number in 0..vm.state.threads.len() {
+            let mut ordinal = 0;
+            for position in 0..self.threads[number].current_roots().len() {
+                let object = self.threads[number].current_roots()[position].object;
+                let queued = self.walk.queue.len();
+                self.reach(vm, object, Link::stack(number, ordinal), false);
+                ordinal += (self.walk.queue.len() - queued) as u32;
+            }
+            self.visit_queue(vm, false);
+        }
+
+        let is_vacated = |it: &&Ref| self.addresses[**it].given_in != self.walk.epoch;
+        let vacated = self.objects.young[..walked].iter().filter(is_vacated);
+        self.changes.extend(vacated.map(|it| (it.0, None)));
+        self.work += self.walk.queue.len() as u64;
+    }
+
+    fn walk_anchored(&mut self, vm: &Vm) {
+        for (number, thread) in vm.state.threads.iter().enumerate() {
+            self.reach(vm, thread.status.object, Link::thread_object(number), true);
+        }
+        let first_base = self.walk.queue.len();
+        self.walk.queue.extend(&self.objects.base);
+        let is_new = |it: &&Ref| vm.state.heap.is_base(**it) && self.addresses[**it].record == NONE;
+        self.walk.queue.extend(self.walk.changed.iter().filter(is_new));
+        self.walk.queue[first_base..].sort_unstable();
+        self.visit_queue(vm, true);
+    }
+
+    /// The address that an object has in the state being encoded.
+    #[inline]
+    pub(super) fn destination(&self, vm: &Vm, object: Ref) -> Ref {
+        if self.is_walked(vm, object) { self.addresses[object].destination } else { object }
+    }
+
+    #[inline(always)]
+    fn is_walked(&self, vm: &Vm, object: Ref) -> bool {
+        match self.walk.extent {
+            Extent::Nothing => false,
+            Extent::Loose => !self.is_anchored(vm, object),
+            Extent::All => !vm.state.heap.is_base(object),
+        }
+    }
+
+    /// Gives an object its address, if this is the first link to it.
+    #[inline(always)]
+    fn reach(&mut self, vm: &Vm, object: Ref, link: Link, is_anchored: bool) -> Ref {
+        if !self.is_walked(vm, object) {
+            return object;
+        }
+        let epoch = self.walk.epoch;
+        if self.addresses[object].reached_in != epoch {
+            let destination = self.addresses.for_link(link, is_anchored, object, vm.program);
+            self.addresses[destination].given_in = epoch;
+            let known = &mut self.addresses[object];
+            (known.reached_in, known.destination) = (epoch, destination);
+            self.walk.queue.push(object);
+        }
+        self.addresses[object].destination
+    }
+
+    fn visit_queue(&mut self, vm: &Vm, is_anchored: bool) {
+        while let Some(&object) = self.walk.queue.get(self.walk.visited) {
+            self.walk.visited += 1;
+            let (address, content) = (self.destination(vm, object), vm.state.heap.content(object));
+            let is_changed = self.addresses[object].changed_in == self.walk.epoch;
+            let links = self.links(vm, object, is_changed);
+            let mut differs = address != object || is_changed;
+            links.for_each(|word| {
+                let target = Ref(content[word]);
+                differs |= self.reach(vm, target, Link::word(address, word), is_anchored) != target;
+            });
+            if differs {
+                let mut words = std::mem::take(&mut self.words);
+                words.clear();
+                words.extend_from_slice(content);
+                links.for_each(|word| words[word] = self.destination(vm, Ref(words[word])).0);
+                let record = self.records.intern(&words);
+                self.put_record(address, record);
+                self.words = words;
+            }
+        }
+    }
+
+    /// Most references are null or lead into the base, and most objects outlast many walks.
+    #[inline]
+    fn links(&mut self, vm: &Vm, object: Ref, is_changed: bool) -> Links {
+        let known = &mut self.addresses[object];
+        if !is_changed && known.young_words != 0 {
+            return Links::Few(known.young_words & !KNOWN);
+        }
+        let (references, content) =
+            (vm.state.heap.references(object), vm.state.heap.content(object));
+        if content.len() > u64::BITS as usize {
+            return Links::Any(references);
+        }
+        let mut young = 0;
+        references.for_each(|word| {
+            young |= u64::from(!vm.state.heap.is_base(Ref(content[word]))) << word
+        });
+        if !is_changed && known.record != NONE {
+            known.young_words = young | KNOWN;
+        }
+        Links::Few(young)
+    }
+}
+
+/// The words of an object that may point to young ones.
+enum Links {
+    /// A bit for each.
+    Few(u64),
+    Any(References),
+}
+
+impl Links {
+    #[inline(always)]
+    fn for_each(&self, mut visit: impl FnMut(usize)) {
+        match *self {
+            Self::Few(mut bits) => {
+                while bits != 0 {
+                    visit(bits.trailing_zeros() as usize);
+                    bits &= bits - 1;
+                }
+            }
+            Self::Any(ref references) => references.for_each(visit),
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! What the VM needs beside the JDK's class files.
+
+use super::Context;
+use super::natives::{Native, Natives};
+use crate::class::{ClassRef, MethodRef};
+use crate::launch::Launch;
+use crate::support::Support;
+use crate::trap::Outcome;
+
+/// Everything that completes a JDK for the VM.
+pub struct Library {
+    pub support: Support,
+    pub natives: Natives,
+    /// All but the JDK that a boot depends on during [`crate::Phase::GenericBoot`]. The upcall
+    /// `applyLaunch` adds the rest afterwards. `None` if this launch cannot be deferred.
+    pub boot_key: fn(&Launch) -> Option<String>,
+    /// Links the `invokedynamic` at a pool index in the running method. The answer is kept for all
+    /// executions, so it must not depend on the state, nor hold a [`crate::Ref`].
+    pub link_call_site: fn(&mut Context, MethodRef, u16) -> Outcome<Linked>,
+    /// Links a signature-polymorphic method for a calling class and the descriptor that it uses.
+    /// The same rule holds.
+    pub link_polymorphic: fn(&mut Context, ClassRef, MethodRef, &'static str) -> Outcome<Linked>,
+    /// The register for a method type, method handle or dynamic constant at a pool index. It is
+    /// asked at every use.
+    pub load_constant: fn(&mut Context, ClassRef, u16) -> Outcome<u64>,
+}
+
+/// What a linked call site runs. It gets the site's arguments, the receiver first.
+pub enum Linked {
+    /// A static method, whose class is initialised first.
+    Method(MethodRef),
+    Native(Native),
+}

@@ -1,0 +1,86 @@
+//! Runs one thread until it must stop. It never recurses into Java on the Rust stack.
+
+mod cache;
+mod calls;
+mod execute;
+mod followed_calls;
+mod memory;
+mod types;
+mod unwatched;
+mod unwind;
+
+use execute::run_frames;
+
+use crate::context::Context;
+use crate::event::Event;
+use crate::failure::Failure;
+use crate::thread::Status;
+use crate::trap::{Cause, Stop, Suspension};
+use crate::vm::Vm;
+
+impl Context<'_> {
+    /// Runs a thread for `ticks` calls and backward jumps. If it ends, its number is freed.
+    pub fn resume(&mut self, thread: usize, ticks: u64) -> Suspension {
+        self.emit(Event::Resume(thread));
+        self.running.thread = thread;
+        self.swap_stack();
+        let suspension = match self.runtime.follows_ops() {
+            true => self.interpret_as::<true>(ticks),
+            false => self.interpret_as::<false>(ticks),
+        };
+        self.emit(Event::Suspend(&suspension));
+        self.swap_stack();
+        if matches!(suspension, Suspension::Returned | Suspension::Threw(_)) {
+            *self.status_mut() = Status::default();
+        }
+        suspension
+    }
+
+    /// Runs [`crate::Running::stack`], which need not be a thread's own.
+    pub fn interpret(&mut self, ticks: u64) -> Suspension {
+        self.interpret_as::<false>(ticks)
+    }
+
+    #[inline]
+    fn swap_stack(&mut self) {
+        let Vm { state, running, .. } = self.vm;
+        std::mem::swap(&mut running.stack, &mut state.threads[running.thread].stack);
+    }
+
+    fn interpret_as<const EMITS_OPS: bool>(&mut self, ticks: u64) -> Suspension {
+        self.running.tick_limit = self.running.ticks.saturating_add(ticks);
+        self.running.stack.untouched =
+            self.running.stack.untouched.min(self.running.stack.frames.len() - 1);
+        loop {
+            let mut trap = match run_frames::<EMITS_OPS>(self.vm, self.runtime, self.library) {
+                Ok(suspension) => return suspension,
+                Err(trap) => trap,
+            };
+            // Handling a trap can raise another.
+            loop {
+                let handled = match trap.0 {
+                    Cause::Pause => return Suspension::Pause,
+                    Cause::Blocked => return Suspension::Blocked,
+                    Cause::Stop(stop) => return Suspension::Stopped(self.with_stack(stop)),
+                    Cause::Throw(throwable) if self.unwind(throwable) => Ok(()),
+                    Cause::Throw(throwable) => return Suspension::Threw(throwable),
+                    Cause::Raise(raised) => self.raise(raised.0, raised.1),
+                    Cause::Call(call) => self.enter(call.method, &call.arguments, call.frame_flags),
+                    Cause::Original(_) => unreachable!("a call turns this into a call"),
+                };
+                match handled {
+                    Ok(()) => break,
+                    Err(next) => trap = next,
+                }
+            }
+        }
+    }
+
+    /// Completes the message for something unsupported, while the stack is still there.
+    fn with_stack(&self, mut stop: Box<Stop>) -> Box<Stop> {
+        if let Stop::Error(Failure::Unsupported(message)) = &mut *stop {
+            *message = format!("Heddle does not model {message}{}", self.running.stack.outline());
+        }
+        stop
+    }
+}

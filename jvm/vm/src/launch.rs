@@ -1,0 +1,55 @@
+//! What to run.
+
+use std::path::PathBuf;
+
+use classpath::{ClassPath, Jdk};
+
+use crate::environment::Environment;
+
+/// A program and its surroundings.
+pub struct Launch {
+    pub jdk: Jdk,
+    pub class_path: ClassPath,
+    /// A binary name, such as `pkg.Main`.
+    pub main_class: String,
+    pub arguments: Vec<String>,
+    pub properties: Vec<(String, String)>,
+    pub environment: Environment,
+    /// What `availableProcessors()` returns.
+    pub processors: u32,
+    /// The jars whose classes are the user's like those in folders: the target, and sibling modules.
+    pub user_jars: Vec<PathBuf>,
+    /// Says of a binary name whether the class is the user's, wherever it lies.
+    pub is_user_code: Box<dyn Fn(&str) -> bool + Send + Sync>,
+    /// Where the booted JDK is kept. It changes nothing but the time.
+    pub boot_cache: Option<Box<dyn BootCache>>,
+}
+
+impl Launch {
+    /// With no arguments, no cache, this process's environment and the command line's defaults.
+    pub fn plain(jdk: Jdk, class_path: ClassPath, main_class: &str) -> Self {
+        Self {
+            jdk,
+            class_path,
+            main_class: main_class.to_owned(),
+            arguments: Vec::new(),
+            properties: Vec::new(),
+            environment: Environment::inherited(),
+            processors: 2,
+            user_jars: Vec::new(),
+            is_user_code: Box::new(|_| false),
+            boot_cache: None,
+        }
+    }
+}
+
+/// Keeps snapshots between processes.
+///
+/// A snapshot is trusted. So the cache must return only what was written, undamaged, under the
+/// same key, for the same JDK and by the same build of Heddle.
+pub trait BootCache: Send + Sync {
+    fn read(&self, key: &str) -> Option<Vec<u8>>;
+
+    /// It may fail in silence.
+    fn write(&self, key: &str, snapshot: &[u8]);
+}

@@ -1,0 +1,13 @@
+//! Loading, resolution and initialisation, as one execution sees them (JVMS 5).
+
+mod define;
+mod initialization;
+mod instantiation;
+mod lookup;
+mod native_frames;
+mod resolution;
+mod selection;
+mod wording;
+
+pub use define::Hidden;
+pub use resolution::method_reference;

@@ -1,0 +1,101 @@
+//! What the VM asks of whoever runs it.
+
+use std::any::Any;
+
+use crate::class::{ClassRef, MethodRef};
+use crate::event::Observer;
+use crate::failure::Failure;
+use crate::memory::{Access, Lock};
+use crate::thread::{Blocker, Timer, Wakeup};
+use crate::trap::Outcome;
+use crate::value::Ref;
+use crate::vm::Vm;
+
+/// Decides all that the JVM leaves open: where threads switch, what a load sees, whom `notify`
+/// wakes and when a wait ends.
+///
+/// Each method is called before the thing happens, for the running thread. It may return
+/// [`Trap::pause`], and the instruction then runs again later, or any other trap.
+///
+/// Only accesses to shared objects come here, and of the loads only [`crate::WatchedReads`].
+pub trait Runtime: Observer + Any {
+    /// `latest` is what memory holds. Returns what the load sees.
+    fn load(&mut self, vm: &mut Vm, access: Access, latest: u64) -> Outcome<u64>;
+
+    fn store(&mut self, vm: &mut Vm, access: Access, value: u64) -> Outcome<()>;
+
+    /// An atomic read-modify-write. `new` is `None` for a compare-and-set that fails.
+    fn update(&mut self, vm: &mut Vm, access: Access, new: Option<u64>) -> Outcome<()>;
+
+    /// An access that a native makes by itself, such as a copy of many elements.
+    fn announce(&mut self, vm: &mut Vm, access: Access) -> Outcome<()>;
+
+    fn synchronize(&mut self, vm: &mut Vm, operation: Operation<'_>) -> Outcome<()>;
+
+    /// Other threads may run before the rest of the atomic region, if the thread is in one.
+    fn end_region(&mut self);
+
+    /// One of `count` alternatives.
+    fn choose(&mut self, count: usize) -> usize;
+
+    /// Whether the running thread's wait ends now, without what it was for.
+    fn wakeup(&mut self, vm: &mut Vm) -> Outcome<Option<Wakeup>>;
+
+    /// The program asks for an array of so many words.
+    fn allocate(&mut self, vm: &mut Vm, words: usize) -> Result<(), Failure>;
+
+    /// Whether [`Runtime::call`] is to hear of this call of an instance method by the top frame.
+    fn follows_call(&self, vm: &Vm, method: MethodRef, receiver: Ref) -> bool;
+
+    /// Comes once for such a call, however often its instruction runs.
+    fn call(&mut self, vm: &mut Vm, method: MethodRef, receiver: Ref) -> Outcome<()>;
+}
+
+/// An operation, other than an access, that may concern other threads.
+#[derive(Clone, Copy)]
+pub enum Operation<'a> {
+    /// Its order among threads matters, and it does not say what it is about.
+    Visible,
+    /// Its order matters only among such operations on this object, and the locking of that.
+    VisibleOn(Ref),
+    /// The thread is about to enter or wait on a monitor, whether or not it is free.
+    UseMonitor(Ref),
+    /// The lock is free.
+    Acquire(Lock),
+    Release(Lock),
+
+    /// With the numbers of the threads in the wait set.
+    Notify(&'a [usize]),
+    /// A `park` returns at once.
+    TakePermit,
+    Unpark(Ref),
+    StartTimer(Timer),
+    /// The thread cannot go on.
+    Block(Blocker),
+    /// `Thread.yield` and its like.
+    Yield,
+    /// A thread that is not scheduled counts as alive but never runs.
+    Start {
+        thread: Ref,
+        is_scheduled: bool,
+        is_daemon: bool,
+    },
+    /// The thread with this number has been started. This must not trap.
+    Started(usize),
+    End,
+    /// The thread has ended as the last that is not a daemon. This must not trap.
+    EndedLast,
+    /// `is_new` if the object has no identity hash yet.
+    Hash {
+        object: Ref,
+        is_new: bool,
+    },
+    Initialize {
+        class: ClassRef,
+        mirror: Ref,
+    },
+    /// The program defines a class in a built-in loader.
+    DefineClass,
+    /// A built-in loader is asked for a class that only the program can have defined.
+    LookUpClass,
+}
