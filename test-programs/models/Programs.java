@@ -1,6 +1,8 @@
 // expect: verified
-// The assumptions about a program as a whole: its threads, its copies, its settings and its printing.
+// The assumptions about a program as a whole: its threads, its copies, its settings, its
+// printing and its counters.
 
+import gov.nasa.jpf.vm.Verify;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -34,6 +36,28 @@ class Programs extends Scenarios {
         Party other = call(() -> System.getProperty("mode"));
         System.setProperty("mode", "fast");
         return other.result();
+    }
+
+    // scenario: 50 states
+    static Object countedUnread() throws Exception {
+        Party other = call(count::incrementAndGet);
+        Verify.incrementCounter(0);
+        return other.result();
+    }
+
+    // scenario: 50 states
+    static Object countedUp() throws Exception {
+        Party other = call(count::incrementAndGet);
+        Verify.incrementCounter(0);
+        return all(Verify.getCounter(0) > 0, other.result());
+    }
+
+    // scenario: 50 states
+    static Object counterSet() throws Exception {
+        Party other = call(count::incrementAndGet);
+        Object result = other.result();
+        Verify.setCounter(0, 7);
+        return all(Verify.getCounter(0), result);
     }
 
     // scenario: 50 states
