@@ -1,11 +1,13 @@
 //! The figures that Heddle is held to.
 
-use clap::ValueEnum;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
 
 use crate::goals::{at_least, at_most, geometric_mean};
 use crate::session::{Session, measure, search_of};
 use crate::tools::Tool;
-use crate::{proofs, savings, scaling};
+use crate::{proofs, sampling, savings, scale, scaling};
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Figure {
@@ -39,6 +41,31 @@ pub enum Figure {
     Heuristics,
     /// 100 tests that start no thread against JUnit's console launcher under java -Xint
     Suite,
+    /// Whole executions for each CPU second against Fray's
+    Sampling,
+    /// A sampled execution against the same under heddle run
+    SampledRun,
+    /// Peak memory after a minute of sampling against that after five seconds
+    SamplingMemory,
+    /// Time to report each bug of test-programs/scale
+    Scale,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Options {
+    /// How many states to store for the memory and many-states figures
+    #[arg(long, value_name = "N", default_value_t = 20_000_000)]
+    states: u64,
+    /// Keep the sampling, sampled-run, sampling-memory and scale figures to these programs
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    only: Vec<String>,
+    /// The folder of programs for the scale figure [default: test-programs/scale]
+    #[arg(long, value_name = "DIR")]
+    cases: Option<PathBuf>,
+    /// How long Fray runs before its executions count
+    #[arg(long, value_name = "SECONDS", default_value_t = 40, value_parser = clap::value_parser!(u16).range(1..))]
+    fray_warm_up: u16,
 }
 
 /// The rate of a shorter search is mostly noise.
@@ -48,7 +75,8 @@ const MOST_SHOPPERS: u32 = 33;
 
 impl Figure {
     /// Takes the measurements that the figure needs, and returns its line.
-    pub fn compute(self, session: &mut Session, states: u64) -> String {
+    pub fn compute(self, session: &mut Session, options: &Options) -> String {
+        let Options { states, ref only, ref cases, fray_warm_up } = *options;
         let line = match self {
             Self::Proofs => proofs::toys(session),
             Self::Realistic => proofs::realistic(session),
@@ -65,6 +93,10 @@ impl Figure {
             Self::Auto => auto(session),
             Self::Suite => crate::suite::figure(&session.tools),
             Self::Heuristics => crate::heuristics::figure(&session.tools),
+            Self::Sampling => sampling::rate(session, only, fray_warm_up),
+            Self::SampledRun => sampling::against_run(session, only),
+            Self::SamplingMemory => sampling::memory(&session.tools, only),
+            Self::Scale => scale::figure(&session.tools, cases.as_deref(), only),
         };
         let name = self.to_possible_value().expect("no figure is hidden");
         let line = line.unwrap_or_else(|cause| format!("not measured: {cause}"));

@@ -1,6 +1,5 @@
 //! Each heuristic against blind search, on a program of `test-programs/guided` as it grows.
 
-use classpath::Jdk;
 use test_programs::Case;
 
 use crate::compare::{Measure, Subject, Trials};
@@ -14,13 +13,10 @@ const SEEDS: u16 = 5;
 
 /// A line for each heuristic. Its program's header names it, and the largest size.
 pub fn figure(tools: &Tools) -> Result<String, String> {
-    let jdk = Jdk::locate(Some(&tools.jdk)).map_err(|error| error.0)?;
-    let cases = test_programs::cases("guided")?;
-    let classes = test_programs::compile(&jdk, &cases, None, &tools.scratch)?;
     let mut lines =
         vec![format!("states to the bug, by size [goal: {GOAL}x fewer than each rival]")];
-    for case in cases {
-        lines.push(measure(tools, Subject { case, classes: classes.clone() })?);
+    for subject in tools.subjects(test_programs::cases("guided")?, &[])? {
+        lines.push(measure(tools, subject)?);
     }
     Ok(lines.join("\n  "))
 }

@@ -1,15 +1,20 @@
-//! Measures Heddle on `test-programs/bench`, beside Java PathFinder and HotSpot's interpreter.
+//! Measures Heddle on `test-programs`, beside Java PathFinder, Fray and HotSpot's interpreter.
 
 #![forbid(unsafe_code)]
 
 mod binary;
 mod compare;
+mod cost;
 mod figures;
+mod fray;
 mod goals;
 mod heuristics;
 mod process;
 mod proofs;
+mod rows;
+mod sampling;
 mod savings;
+mod scale;
 mod scaling;
 mod session;
 mod shrinking;
@@ -29,7 +34,8 @@ use tools::{Jpf, Tool, Tools};
 
 /// Measures Heddle on one core.
 ///
-/// JPF runs beside it when JPF_HOME names a built jpf-core and JPF_JAVA_HOME a JDK 11.
+/// JPF runs beside it when JPF_HOME names a built jpf-core and JPF_JAVA_HOME a JDK 11,
+/// and Fray when FRAY names its launcher.
 /// With neither --program nor --figure, everything is measured.
 #[derive(Parser)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -54,9 +60,8 @@ struct Options {
     /// The processor time after which a run is stopped
     #[arg(long, value_name = "SECONDS", default_value_t = 600)]
     limit: u32,
-    /// How many states to store for the memory and many-states figures
-    #[arg(long, value_name = "N", default_value_t = 20_000_000)]
-    states: u64,
+    #[command(flatten)]
+    for_figures: figures::Options,
 }
 
 #[derive(Subcommand)]
@@ -97,12 +102,13 @@ fn benchmark(mut options: Options) -> Result<bool, String> {
         jpf: if options.no_jpf { None } else { Jpf::from_environment()? },
         heddle: find_heddle(options.heddle.as_deref())?,
         java: jdk.tool("java").map_err(|error| error.0)?,
-        jdk: jdk.home().to_owned(),
         // Every tool gets the same class files, and JPF reads none newer than Java 11's.
         classes: test_programs::compile(&jdk, &cases, Some(8), scratch.path())?,
         scratch: scratch.path().to_owned(),
         cpu_seconds: options.limit,
+        jdk,
     };
+    let version = tools.jdk.version().to_owned();
     let mut session = Session::new(tools, cases, options.runs.into());
     let programs: Vec<_> =
         options.programs.iter().map(|words| session.program(words)).collect::<Result<_, _>>()?;
@@ -111,8 +117,8 @@ fn benchmark(mut options: Options) -> Result<bool, String> {
     let _ = session.tools.measure(Tool::Check, &session.program("EmptyMain")?);
 
     match process::pin_to_one_core() {
-        Some(core) => println!("JDK {}, pinned to core {core}\n", jdk.version()),
-        None => println!("JDK {}, on any core: this system cannot pin a process\n", jdk.version()),
+        Some(core) => println!("JDK {version}, pinned to core {core}\n"),
+        None => println!("JDK {version}, on any core: this system cannot pin a process\n"),
     }
     session::print_heading();
     for program in &programs {
@@ -122,8 +128,11 @@ fn benchmark(mut options: Options) -> Result<bool, String> {
             let _ = session.measure(Tool::Jpf, program);
         }
     }
-    let lines: Vec<_> =
-        options.figures.iter().map(|figure| figure.compute(&mut session, options.states)).collect();
+    let lines: Vec<_> = options
+        .figures
+        .iter()
+        .map(|figure| figure.compute(&mut session, &options.for_figures))
+        .collect();
     if !lines.is_empty() {
         println!("\n{}", lines.join("\n"));
     }

@@ -17,6 +17,8 @@ pub struct Finished {
     pub output: String,
     /// By the wall clock.
     pub seconds: f64,
+    /// Of all its threads, in the program and in the kernel.
+    pub cpu_seconds: f64,
     /// Resident.
     pub peak_bytes: u64,
 }
@@ -32,7 +34,8 @@ pub fn run(command: &mut Command, cpu_seconds: u32) -> io::Result<Finished> {
     log.rewind()?;
     log.read_to_end(&mut output)?;
     let output = String::from_utf8_lossy(&output).into_owned();
-    Ok(Finished { status, output, seconds, peak_bytes: rusage.maxrss })
+    let cpu_seconds = (rusage.utime + rusage.stime).as_secs_f64();
+    Ok(Finished { status, output, seconds, cpu_seconds, peak_bytes: rusage.maxrss })
 }
 
 impl Finished {

@@ -11,6 +11,8 @@ const SHORT_RUN_SECONDS: f64 = 3.0;
 
 pub struct Session {
     pub tools: Tools,
+    /// The processor time of a sampled execution, by the name of the program.
+    pub sampled_seconds: HashMap<String, Result<f64, String>>,
     cases: Vec<Case>,
     runs: usize,
     taken: HashMap<(Tool, Program), Result<Measurement, String>>,
@@ -18,7 +20,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(tools: Tools, cases: Vec<Case>, runs: usize) -> Self {
-        Self { tools, cases, runs, taken: HashMap::new() }
+        Self { tools, sampled_seconds: HashMap::new(), cases, runs, taken: HashMap::new() }
     }
 
     /// A name alone stands for the program with the arguments in its header.

@@ -5,7 +5,6 @@ use std::fs;
 use std::process::Command;
 
 use crate::goals::at_most;
-use crate::process;
 use crate::tools::Tools;
 
 const TESTS: usize = 100;
@@ -14,15 +13,17 @@ const RUNS: usize = 3;
 pub fn figure(tools: &Tools) -> Result<String, String> {
     let console = std::env::var("JUNIT_CONSOLE")
         .or(Err("JUNIT_CONSOLE must name the jar of junit-platform-console-standalone"))?;
+    let console =
+        std::path::absolute(console).map_err(|error| format!("JUNIT_CONSOLE: {error}"))?;
     let folder = tools.scratch.join("suite");
     let source = folder.join("PlainTest.java");
     fs::create_dir_all(&folder)
         .and_then(|()| fs::write(&source, plain_tests()))
         .map_err(|error| format!("cannot write {}: {error}", source.display()))?;
     let mut javac = Command::new(tools.java.with_file_name("javac"));
-    seconds(tools, javac.args(["-cp", &console]).arg(&source))?;
+    tools.succeed(javac.arg("-cp").arg(&console).arg(&source))?;
 
-    let class_path = format!("{}:{console}", folder.display());
+    let class_path = format!("{}:{}", folder.display(), console.display());
     let theirs = median_seconds(tools, || {
         let mut java = Command::new(&tools.java);
         java.args(["-Xint", "-cp", &class_path, "org.junit.platform.console.ConsoleLauncher"]);
@@ -33,7 +34,7 @@ pub fn figure(tools: &Tools) -> Result<String, String> {
         let mut heddle = Command::new(&tools.heddle);
         heddle
             .args(["test", "--jobs", "1", "-cp", &class_path, "PlainTest", "--jdk"])
-            .arg(&tools.jdk);
+            .arg(tools.jdk.home());
         heddle
     })?;
     let ratio = ours / theirs;
@@ -51,16 +52,8 @@ fn plain_tests() -> String {
 }
 
 fn median_seconds(tools: &Tools, command: impl Fn() -> Command) -> Result<f64, String> {
-    let times = (0..RUNS).map(|_| seconds(tools, &mut command()));
+    let times = (0..RUNS).map(|_| tools.succeed(&mut command()).map(|finished| finished.seconds));
     let mut times = times.collect::<Result<Vec<_>, _>>()?;
     times.sort_by(f64::total_cmp);
     Ok(times[RUNS / 2])
-}
-
-fn seconds(tools: &Tools, command: &mut Command) -> Result<f64, String> {
-    match process::run(command, tools.cpu_seconds) {
-        Ok(finished) if finished.status.success() => Ok(finished.seconds),
-        Ok(finished) => Err(format!("{command:?} failed: {}", finished.output.trim())),
-        Err(error) => Err(format!("cannot start {command:?}: {error}")),
-    }
 }

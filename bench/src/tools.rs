@@ -1,11 +1,15 @@
 //! How each tool is started, and how its answer is read.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fmt, fs};
 
+use classpath::Jdk;
 use serde_json::Value;
+use test_programs::Case;
 
+use crate::compare::Subject;
 use crate::process::{self, Finished};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,7 +76,7 @@ impl Search {
 
 pub struct Tools {
     pub heddle: PathBuf,
-    pub jdk: PathBuf,
+    pub jdk: Jdk,
     pub java: PathBuf,
     pub jpf: Option<Jpf>,
     pub classes: PathBuf,
@@ -110,13 +114,13 @@ const REPORT: &str = "report.json";
 impl Tools {
     pub fn measure(&self, tool: Tool, program: &Program) -> Result<Measurement, String> {
         let mut command = self.command(tool, program)?;
-        let mut run = || process::run(command.current_dir(&self.scratch), self.cpu_seconds);
-        let finished = if tool == Tool::TwoJobs { process::unpinned(run) } else { run() };
-        let finished = finished.map_err(|error| format!("cannot start it: {error}"))?;
-        let Finished { status, ref output, seconds, peak_bytes } = finished;
-        if finished.was_killed() {
-            return Err(format!("killed after {seconds:.0} s"));
-        }
+        let mut run = || self.finish(&mut command, self.cpu_seconds);
+        let finished = match tool {
+            Tool::TwoJobs => process::unpinned(|| Ok(run()))
+                .map_err(|error| format!("cannot give it every core: {error}"))?,
+            _ => run(),
+        };
+        let Finished { status, ref output, seconds, peak_bytes, .. } = finished?;
         let reached_budget =
             matches!(tool, Tool::Store(_) | Tool::Without(_)) && status.code() == Some(3);
         if !status.success() && !reached_budget {
@@ -133,12 +137,67 @@ impl Tools {
         Ok(Measurement { seconds, peak_bytes, search })
     }
 
+    /// Compiles the cases of one folder that `only` names, or all if it names none.
+    pub fn subjects(&self, mut cases: Vec<Case>, only: &[String]) -> Result<Vec<Subject>, String> {
+        cases.retain(|case| only.is_empty() || only.contains(&case.name));
+        if cases.is_empty() {
+            return Err("no program of its folder is chosen".to_owned());
+        }
+        Subject::compile(&self.jdk, &cases, &self.scratch)
+    }
+
+    /// Checks `subject` with one job. Returns the process, and the result in its JSON report.
+    pub fn check(
+        &self,
+        subject: &Subject,
+        options: &[&str],
+        cpu_seconds: u32,
+    ) -> Result<(Finished, Value), String> {
+        let Subject { case, class_path } = subject;
+        let words = [&["check", "--jobs", "1", "--json", REPORT], options].concat();
+        let mut command = self.heddle_command(&words, class_path, &case.name);
+        // An earlier report must not pass for this run's.
+        let report = self.scratch.join(REPORT);
+        let _ = fs::remove_file(&report);
+        let finished = self.finish(command.args(&case.arguments), cpu_seconds)?;
+        let document: Value = serde_json::from_slice(&fs::read(report).unwrap_or_default())
+            .map_err(|_| format!("{}: {}", finished.status, finished.output.trim()))?;
+        Ok((finished, document["results"][0].clone()))
+    }
+
+    /// The program's arguments can follow.
+    pub fn heddle_command(&self, words: &[&str], class_path: &OsStr, main: &str) -> Command {
+        let mut command = Command::new(&self.heddle);
+        command.env("HEDDLE_CACHE_DIR", self.scratch.join("cache"));
+        command.args(words).arg("--jdk").arg(self.jdk.home());
+        command.arg("-cp").arg(class_path).args([main, "--"]);
+        command
+    }
+
+    pub fn succeed(&self, command: &mut Command) -> Result<Finished, String> {
+        let finished = self.finish(command, self.cpu_seconds)?;
+        if !finished.status.success() {
+            return Err(format!("{command:?} failed: {}", finished.output.trim()));
+        }
+        Ok(finished)
+    }
+
+    fn finish(&self, command: &mut Command, cpu_seconds: u32) -> Result<Finished, String> {
+        let finished =
+            process::run(command.current_dir(&self.scratch), cpu_seconds).map_err(|error| {
+                format!("cannot start {}: {error}", command.get_program().display())
+            })?;
+        if finished.was_killed() {
+            return Err(format!("killed after {:.0} s", finished.seconds));
+        }
+        Ok(finished)
+    }
+
     fn command(&self, tool: Tool, program: &Program) -> Result<Command, String> {
         let heddle = |words: &str| {
-            let mut command = Command::new(&self.heddle);
-            command.env("HEDDLE_CACHE_DIR", self.scratch.join("cache"));
-            command.args(words.split(' ')).arg("--jdk").arg(&self.jdk);
-            command.arg("-cp").arg(&self.classes).arg(&program[0]).arg("--").args(&program[1..]);
+            let words: Vec<_> = words.split(' ').collect();
+            let mut command = self.heddle_command(&words, self.classes.as_os_str(), &program[0]);
+            command.args(&program[1..]);
             command
         };
         let java = |options: &[&str]| {

@@ -12,6 +12,8 @@ pub struct Case {
     pub text: String,
     pub expect: String,
     pub release: u16,
+    /// Maven coordinates, as `group:artifact:version`.
+    pub jars: Vec<String>,
     pub arguments: Vec<String>,
     pub options: Vec<String>,
     pub message: Option<String>,
@@ -40,6 +42,7 @@ impl Case {
             match key {
                 "expect" => case.expect = value.to_owned(),
                 "release" => case.release = value.parse().or(Err("`release` is not a number"))?,
+                "jars" => case.jars = words()?,
                 "args" => case.arguments = words()?,
                 "options" => case.options = words()?,
                 "message" => case.message = Some(value.to_owned()),
@@ -70,9 +73,11 @@ mod tests {
     #[test]
     fn reads_every_kind_of_header_line() {
         let header = "// expect: race\n// release: 11\n// args: 1 'a b'\n// options: --races error\n\
-            // message: A.x: racy\n// outcome: b\\nc\n// outcome:  a\n// races: int[] A.x\n";
+            // message: A.x: racy\n// outcome: b\\nc\n// outcome:  a\n// races: int[] A.x\n\
+            // jars: a:b:1 c:d:2\n";
         let case = Case::parse(header.to_owned()).unwrap();
         assert_eq!((case.expect.as_str(), case.release), ("race", 11));
+        assert_eq!(case.jars, ["a:b:1", "c:d:2"]);
         assert_eq!(case.arguments, ["1", "a b"]);
         assert_eq!(case.options, ["--races", "error"]);
         assert_eq!(case.message.unwrap(), "A.x: racy");

@@ -1,5 +1,6 @@
 //! Compiles cases once, since javac takes longer than most checks.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use classpath::Jdk;
 
 use crate::Case;
+use crate::jars::class_path;
 
 /// Only javac needs them, since Heddle has the classes of its Java API built in.
 pub const API_SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../java/src/main/java");
@@ -41,7 +43,8 @@ pub fn compile(
     let cache_error = |error| format!("cannot write to {}: {error}", cache.display());
     fs::create_dir_all(cache).map_err(cache_error)?;
     let unfinished = tempfile::tempdir_in(cache).map_err(cache_error)?;
-    javac(jdk, cases, release, unfinished.path())?;
+    let class_path = class_path(unfinished.path(), cases, cache)?;
+    javac(jdk, cases, release, &class_path, unfinished.path())?;
     match fs::rename(&unfinished, &classes) {
         // Another process may have finished the same work first.
         Err(error) if !classes.is_dir() => Err(cache_error(error)),
@@ -49,14 +52,20 @@ pub fn compile(
     }
 }
 
-fn javac(jdk: &Jdk, cases: &[Case], release: Option<u16>, classes: &Path) -> Result<(), String> {
+fn javac(
+    jdk: &Jdk,
+    cases: &[Case],
+    release: Option<u16>,
+    class_path: &OsStr,
+    classes: &Path,
+) -> Result<(), String> {
     let mut javac = Command::new(jdk.tool("javac").map_err(|error| error.0)?);
     javac.args(["-J-XX:TieredStopAtLevel=1", "-g", "-encoding", "UTF-8"]);
     if let Some(release) = release {
         javac.arg("--release").arg(release.to_string());
     }
     javac.args(["-sourcepath", API_SOURCES, "-implicit:none"]);
-    javac.arg("-cp").arg(classes).arg("-d").arg(classes);
+    javac.arg("-cp").arg(class_path).arg("-d").arg(classes);
     javac.args(cases.iter().map(|case| &case.source));
     let output = javac.output().map_err(|error| format!("cannot start javac: {error}"))?;
     if !output.status.success() {

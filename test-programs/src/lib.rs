@@ -2,12 +2,14 @@
 
 mod case;
 mod compile;
+mod jars;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use case::Case;
 pub use compile::{API_SOURCES, compile};
+pub use jars::class_path;
 
 /// The cases of a folder beside this crate, in the order of their names.
 pub fn cases(folder: &str) -> Result<Vec<Case>, String> {

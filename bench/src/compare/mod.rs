@@ -10,7 +10,7 @@ use std::thread;
 
 use clap::{Args, ValueEnum, value_parser};
 
-pub use programs::Subject;
+pub use programs::{Subject, has_bug};
 use table::Table;
 pub use trial::{Medians, Trials};
 

@@ -1,13 +1,27 @@
 //! Finds and compiles the programs to compare on.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use classpath::Jdk;
 use test_programs::Case;
 
 pub struct Subject {
     pub case: Case,
-    pub classes: PathBuf,
+    pub class_path: OsString,
+}
+
+impl Subject {
+    /// Compiles the cases of one folder.
+    pub fn compile(jdk: &Jdk, cases: &[Case], scratch: &Path) -> Result<Vec<Self>, String> {
+        let classes = test_programs::compile(jdk, cases, None, scratch)?;
+        let subject = |case: &Case| {
+            let class_path = test_programs::class_path(&classes, slice::from_ref(case), scratch)?;
+            Ok(Self { case: case.clone(), class_path })
+        };
+        cases.iter().map(subject).collect()
+    }
 }
 
 /// The files that are named, and the programs with a bug in the folders that are named.
@@ -26,14 +40,11 @@ pub fn subjects(paths: &[PathBuf], jdk: &Jdk, scratch: &Path) -> Result<Vec<Subj
     }
     let mut subjects = Vec::new();
     for batch in cases.chunk_by(|a, b| a.source.parent() == b.source.parent()) {
-        let classes = test_programs::compile(jdk, batch, None, scratch)?;
-        subjects.extend(
-            batch.iter().map(|case| Subject { case: case.clone(), classes: classes.clone() }),
-        );
+        subjects.extend(Subject::compile(jdk, batch, scratch)?);
     }
     Ok(subjects)
 }
 
-fn has_bug(case: &Case) -> bool {
+pub fn has_bug(case: &Case) -> bool {
     matches!(case.expect.as_str(), "deadlock" | "assertion" | "exception" | "race" | "livelock")
 }

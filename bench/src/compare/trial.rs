@@ -71,13 +71,13 @@ impl Trials {
 
     /// The result in the JSON report of one run.
     pub fn result(&self, subject: &Subject, strategy: &str, seed: u16) -> Result<Value, String> {
-        let Subject { case, classes } = subject;
+        let Subject { case, class_path } = subject;
         let limits =
             format!("--seed {seed} --max-states {} --max-time {}", self.states, self.seconds);
         let mut command = Command::new(&self.heddle);
         // With --lcov, the result of a violation has coverage too.
         command.args(["check", "--jobs", "1", "--json", "-", "--lcov", "lcov.info", "--jdk"]);
-        command.arg(self.jdk.home()).arg("-cp").arg(classes).args(&case.options);
+        command.arg(self.jdk.home()).arg("-cp").arg(class_path).args(&case.options);
         command.args(limits.split(' ')).arg("--strategy").args(strategy.split_whitespace());
         command.arg(&case.name).arg("--").args(&case.arguments).current_dir(&self.scratch);
         let output = command.output().map_err(|error| format!("cannot start heddle: {error}"))?;
