@@ -32,8 +32,8 @@ impl Job {
         Explored { report, observations: checker.observations(), coverage }
     }
 
-    pub fn explore_program(&self, launch: Launch) -> Result<Explored, Failure> {
-        let checker = Checker::new(launch, runtime_stubs::library(), self.check_options.clone())?;
+    pub fn explore_program(&self, launch: Launch, check_options: CheckOptions) -> Result<Explored, Failure> {
+        let checker = Checker::new(launch, runtime_stubs::library(), check_options)?;
         // Freeing millions of states takes time, and the process is about to end.
         let mut checker = ManuallyDrop::new(checker);
         let options =

@@ -19,7 +19,7 @@ use crate::error::Error;
 use crate::job::{Explored, Job};
 use crate::options::{Budgets, Checking, StrategyName};
 use crate::plan::Plan;
-use crate::trace::{self, Trace};
+use crate::trace::{self, EarlyTraces, Trace};
 use crate::{host, recording};
 
 /// One for the whole command. Short enough to retype, and to survive a JSON reader that has only
@@ -31,6 +31,7 @@ pub struct Request {
     asked: Search,
     acceptances: Arc<Acceptances>,
     pub trace_dir: PathBuf,
+    early_traces: EarlyTraces,
     wants_page: bool,
 }
 
@@ -59,6 +60,7 @@ impl Request {
                 (false, true) => checker::Shrinking::SameText,
                 (false, false) => checker::Shrinking::AnyNumbers,
             },
+            on_violation: None,
         };
         let plan = Plan::new(search.strategy, figures, seed, workers, &budgets)?;
         let search_options = mc_core::Options {
@@ -84,7 +86,14 @@ impl Request {
             preemption_bound: None,
         };
         let job = Job { plan, check_options, search_options, wants_coverage };
-        Ok(Self { wants_page, job, asked, acceptances, trace_dir: reports.trace_dir })
+        let (trace_dir, early_traces) = (reports.trace_dir, EarlyTraces::default());
+        Ok(Self { wants_page, job, asked, acceptances, trace_dir, early_traces })
+    }
+
+    /// Those of the job, for a search that writes each trace at once.
+    pub fn check_options(&self, target: &str, setting: &Setting) -> CheckOptions {
+        let on_violation = Some(self.early_traces.writer(&self.trace_dir, target, setting));
+        CheckOptions { on_violation, ..self.job.check_options.clone() }
     }
 
     /// Completes an outcome. The inner result is that of writing the traces, since a trace that
@@ -131,6 +140,7 @@ impl Request {
         };
 
         let written = self.write_traces(violations, setting, outcome);
+        self.early_traces.remove_surplus(&self.trace_dir, outcome);
         self.acceptances.apply(outcome);
         let (verdict, states) = (outcome.verdict().name(), outcome.stats.states);
         tracing::info!(verdict, states, "the search has ended");
@@ -152,9 +162,8 @@ impl Request {
             let mut trace = None;
             if violation.has_trace() {
                 let file = self.trace_dir.join(trace::file_name(&outcome.target, index));
-                let written = absolute(&file)
-                    .map_err(Error::from)
-                    .and_then(|it| Trace::new(setting.clone(), &violation).write(&it));
+                let content = Trace::new(setting.clone(), &violation.schedule, Some((&violation).into()));
+                let written = absolute(&file).map_err(Error::from).and_then(|it| content.write(&it));
                 trace = written.is_ok().then_some(file);
                 all_written = all_written.and(written);
             }

@@ -18,7 +18,7 @@ mod sync;
 mod tarjan;
 
 pub use bottom_components::{BottomComponents, Edge, InBottom};
-pub use budget::{Budget, Meter, ProgressMonitor, Usage};
+pub use budget::{Budget, Meter, Phase, ProgressMonitor, Usage};
 pub use explorer::{Conclusion, Explorer, Node, Options, Report, Stats, Stop};
 pub use liveness::meets_fair_cycle;
 pub use model::*;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use mc_core::shrink::{Edge, Finish, Graph, Outgoing, Route, shrink};
+use mc_core::shrink::{Edge, Finish, Graph, Outgoing, Route, retrace, shrink};
 use mc_core::{Actor, StateId};
 
 /// Each actor reads a counter and writes it back plus one, `rounds` times. It is a fault if all
@@ -13,6 +13,8 @@ struct Counters {
     states: Vec<State>,
     ids: HashMap<State, StateId>,
     work: u64,
+    /// The most bytes that the shrinker may hold.
+    room: usize,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -24,7 +26,7 @@ struct State {
 
 impl Counters {
     fn new(actors: usize, rounds: u32) -> Self {
-        let mut counters = Self { rounds, states: Vec::new(), ids: HashMap::new(), work: 0 };
+        let mut counters = Self { rounds, states: Vec::new(), ids: HashMap::new(), work: 0, room: usize::MAX };
         counters.id(State { counter: 0, actors: vec![(0, 0); actors] });
         counters
     }
@@ -89,6 +91,10 @@ impl Graph for Counters {
     fn work(&self) -> u64 {
         self.work
     }
+
+    fn is_out_of_budget(&mut self, bytes: usize) -> bool {
+        bytes > self.room
+    }
 }
 
 #[test]
@@ -97,7 +103,8 @@ fn one_preemption_is_left_also_where_no_exact_search_could_tell() {
         for seed in 0..3 {
             let mut counters = Counters::new(actors, rounds);
             let path = counters.failing_walk(seed);
-            let route = shrink(&mut counters, &path, Finish::Here, 20_000_000);
+            let mut route = retrace(&mut counters, &path, Finish::Here);
+            shrink(&mut counters, &mut route, 20_000_000);
             assert_eq!(route.preemptions.len(), 1, "{actors} actors, seed {seed}");
             counters.assert_leads_to_the_fault(&route);
         }
@@ -108,15 +115,27 @@ fn one_preemption_is_left_also_where_no_exact_search_could_tell() {
 fn any_budget_is_kept_and_gives_a_route_that_is_no_worse() {
     let mut counters = Counters::new(6, 4);
     let path = counters.failing_walk(1);
-    let before = counters.work;
-    let unshrunk = shrink(&mut counters, &path, Finish::Here, 0);
-    let work_of_the_path = counters.work - before;
+    let unshrunk = retrace(&mut counters, &path, Finish::Here);
     assert!(unshrunk.hops.iter().map(|hop| hop.from).eq(path[..path.len() - 1].iter().copied()));
     for budget in [1, 30_000, 500_000] {
         let before = counters.work;
-        let route = shrink(&mut counters, &path, Finish::Here, budget);
-        assert!(counters.work - before <= work_of_the_path + budget + 30_000, "{budget}");
+        let mut route = unshrunk.clone();
+        shrink(&mut counters, &mut route, budget);
+        assert!(counters.work - before <= budget + 30_000, "{budget}");
         assert!(route.preemptions.len() <= unshrunk.preemptions.len());
+        counters.assert_leads_to_the_fault(&route);
+    }
+}
+
+#[test]
+fn a_graph_that_runs_out_of_memory_still_gets_a_route() {
+    for room in [0, 20_000, 200_000] {
+        let mut counters = Counters { room, ..Counters::new(12, 6) };
+        let path = counters.failing_walk(1);
+        let mut route = retrace(&mut counters, &path, Finish::Here);
+        let before = counters.states.len();
+        shrink(&mut counters, &mut route, u64::MAX);
+        assert!(counters.states.len() - before <= 24 + room / 20, "{room}");
         counters.assert_leads_to_the_fault(&route);
     }
 }

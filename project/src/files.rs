@@ -1,7 +1,7 @@
 //! Paths, temporary folders, and the writing of files.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
@@ -40,9 +40,17 @@ pub(crate) fn write_classes(folder: &Path, classes: &[(&str, &[u8])]) -> Result<
 
 /// A reader sees the old content or the new, and never a part.
 pub fn write_atomically(file: &Path, content: &[u8]) -> io::Result<()> {
+    stream_atomically(file, &|out| out.write_all(content))
+}
+
+/// What writes the content of a file. It may be called twice.
+type Content<'a> = &'a dyn Fn(&mut BufWriter<&File>) -> io::Result<()>;
+
+/// [`write_atomically`], for content that is too large to hold in memory twice.
+pub fn stream_atomically(file: &Path, content: Content<'_>) -> io::Result<()> {
     let is_stream = STREAMS.iter().any(|stream| file.starts_with(stream));
     if is_stream || file.metadata().is_ok_and(|it| !it.is_file()) {
-        return File::options().append(true).open(file)?.write_all(content);
+        return fill(&File::options().append(true).open(file)?, content);
     }
     // A link stays a link.
     match replace(&file.canonicalize().unwrap_or_else(|_| file.to_owned()), content) {
@@ -50,18 +58,24 @@ pub fn write_atomically(file: &Path, content: &[u8]) -> io::Result<()> {
         Err(error)
             if matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ResourceBusy) =>
         {
-            fs::write(file, content)
+            fill(&File::create(file)?, content)
         }
         result => result,
     }
 }
 
-fn replace(file: &Path, content: &[u8]) -> io::Result<()> {
+fn fill(file: &File, content: Content<'_>) -> io::Result<()> {
+    let mut out = BufWriter::new(file);
+    content(&mut out)?;
+    out.flush()
+}
+
+fn replace(file: &Path, content: Content<'_>) -> io::Result<()> {
     // Made as any other file is, since a temporary one could be read only by its owner.
-    let mut unfinished = tempfile::Builder::new()
+    let unfinished = tempfile::Builder::new()
         .prefix(UNFINISHED)
         .make_in(file.parent().unwrap_or(file), |path| File::create_new(path))?;
-    unfinished.as_file_mut().write_all(content)?;
+    fill(unfinished.as_file(), content)?;
     if let Ok(old) = file.metadata() {
         // Some file systems have no permissions.
         let _ = unfinished.as_file().set_permissions(old.permissions());

@@ -36,7 +36,7 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     tracing::info!(program = target, workers, "checking a program");
     let explored =
         crate::progress::of_program(&outcome.target, request.job.search_options.budget, || {
-            request.job.explore_program(launch)
+            request.job.explore_program(launch, request.check_options(&outcome.target, &setting))
         });
     let traces_written = request.conclude(&mut outcome, &setting, explored)?;
     outcome.seconds = started.elapsed().as_secs_f64();

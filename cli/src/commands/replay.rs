@@ -83,14 +83,15 @@ fn conclude(
     outcome: &mut Outcome,
     replayed: Result<Replayed, Failure>,
     trace: &Path,
-    recorded: Finding,
+    recorded: Option<Finding>,
     steps: usize,
 ) -> Result<(), Error> {
     match replayed {
         Ok(Replayed::Passed) => {}
         Ok(Replayed::Violation(violation)) => {
-            if Finding::from(&*violation) != recorded {
-                let Finding { kind, message } = recorded;
+            if let Some(Finding { kind, message }) =
+                recorded.filter(|it| *it != Finding::from(&*violation))
+            {
                 outcome
                     .notes
                     .push(format!("the trace recorded another violation: {kind}: {message}"));

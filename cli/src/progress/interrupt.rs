@@ -1,13 +1,13 @@
-//! Ctrl-C: the first ends the searches as a budget would, and the second ends the process.
+//! Ctrl-C and SIGTERM: the first ends the searches as a budget would, and the second ends the process.
 
 use mc_core::ProgressMonitor;
 
-/// If it cannot listen, the first Ctrl-C ends the process.
+/// If it cannot listen, the first signal ends the process.
 #[cfg(unix)]
 pub fn listen(monitor: &'static ProgressMonitor) {
     use std::time::{Duration, Instant};
 
-    use signal_hook::consts::SIGINT;
+    use signal_hook::consts::{SIGINT, SIGTERM};
     use signal_hook::iterator::Signals;
 
     /// `timeout` and other wrappers pass one interrupt on twice.
@@ -15,7 +15,7 @@ pub fn listen(monitor: &'static ProgressMonitor) {
 
     // The thread installs the handler itself, so that no signal is caught with nobody to act on it.
     let _ = std::thread::Builder::new().spawn(|| {
-        let Ok(mut signals) = Signals::new([SIGINT]) else { return };
+        let Ok(mut signals) = Signals::new([SIGINT, SIGTERM]) else { return };
         let mut first = None;
         for signal in signals.forever() {
             monitor.interrupt();

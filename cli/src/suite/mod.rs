@@ -131,11 +131,17 @@ impl Queue<'_, '_> {
         tracing::info!("checking a test");
         let (started, job) = (Instant::now(), &request.job);
         let (explored, notes) = crate::progress::of_test(name, job.search_options.budget, || {
-            suite.check(run, &job.check_options, |checker| job.explore_test(checker))
+            let options = request.check_options(name, &self.setting_of(request, name));
+            suite.check(run, &options, |checker| job.explore_test(checker))
         });
         let mut outcome = self.conclude(request, name, explored)?;
         outcome.seconds = started.elapsed().as_secs_f64();
         Ok((outcome, notes))
+    }
+
+    fn setting_of(&self, request: &Request, name: &str) -> Setting {
+        let options = request.job.check_options.semantics;
+        Setting { test: Some(name.to_owned()), options, ..self.setting.clone() }
     }
 
     fn conclude(
@@ -144,9 +150,8 @@ impl Queue<'_, '_> {
         name: &str,
         explored: Result<Explored, Failure>,
     ) -> Result<Outcome, Error> {
-        let options = request.job.check_options.semantics;
-        let setting = Setting { test: Some(name.to_owned()), options, ..self.setting.clone() };
-        let mut outcome = Outcome::new(name, &setting.jdk.version, options);
+        let setting = self.setting_of(request, name);
+        let mut outcome = Outcome::new(name, &setting.jdk.version, setting.options);
         if let Err(error) = request.conclude(&mut outcome, &setting, explored)? {
             let _ = self.unwritten.set(error);
         }

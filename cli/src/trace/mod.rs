@@ -1,13 +1,16 @@
 //! The file from which a violation replays. `docs/traces.md` describes it.
 
+mod early;
 mod moving;
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
+pub use early::EarlyTraces;
 use explain::Violation;
 use project::Setting;
-use project::files::write_atomically;
+use project::files::stream_atomically;
 use report::kind_name;
 use serde::{Deserialize, Serialize};
 use trace::Schedule;
@@ -19,16 +22,19 @@ const FORMAT: u64 = 1;
 /// File systems allow 255 bytes in a name.
 const LONGEST_STEM: usize = 200;
 
+/// One that is to be written only borrows its schedule, which may be long.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Trace {
+pub struct Trace<S = Schedule> {
     format: u64,
-    pub violation: Finding,
+    /// `None` if it was written before the violation had been explained.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub violation: Option<Finding>,
     /// Where it was written. A trace that lies elsewhere may have moved with its checkout.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     folder: Option<PathBuf>,
     #[serde(flatten)]
     pub setting: Setting,
-    pub schedule: Schedule,
+    pub schedule: S,
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,11 +50,6 @@ impl From<&Violation> for Finding {
 }
 
 impl Trace {
-    pub fn new(setting: Setting, violation: &Violation) -> Self {
-        let schedule = violation.schedule.clone();
-        Self { format: FORMAT, violation: violation.into(), folder: None, setting, schedule }
-    }
-
     pub fn read(file: &Path) -> Result<Self, Error> {
         #[derive(Deserialize)]
         struct Version {
@@ -74,6 +75,12 @@ impl Trace {
             format => Err(damaged(format!("no trace has format {format}"))),
         }
     }
+}
+
+impl<'a> Trace<&'a Schedule> {
+    pub fn new(setting: Setting, schedule: &'a Schedule, violation: Option<Finding>) -> Self {
+        Self { format: FORMAT, violation, folder: None, setting, schedule }
+    }
 
     pub fn write(mut self, file: &Path) -> Result<(), Error> {
         tracing::info!(?file, "writing a trace");
@@ -83,8 +90,10 @@ impl Trace {
             fs::create_dir_all(&folder)?;
             // JSON cannot hold a path that is not Unicode.
             self.folder = folder.canonicalize().ok().filter(|folder| folder.to_str().is_some());
-            let json = serde_json::to_string_pretty(&self)? + "\n";
-            write_atomically(file, json.as_bytes())
+            stream_atomically(file, &|out| {
+                serde_json::to_writer_pretty(&mut *out, &self)?;
+                out.write_all(b"\n")
+            })
         };
         write().map_err(|error| {
             let file = file.display();

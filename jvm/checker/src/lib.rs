@@ -18,6 +18,6 @@ mod suspicions;
 pub use audit::{Audit, audit};
 pub use booted::Booted;
 pub use checker::{Checker, analyze};
-pub use options::{CheckOptions, Reductions, Shrinking, SourceLine};
+pub use options::{CheckOptions, OnViolation, Reductions, Shrinking, SourceLine};
 pub use pass::Fault;
 pub use suite::Suite;

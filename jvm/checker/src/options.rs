@@ -2,11 +2,13 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use execution::{Purpose, Semantics};
+use trace::Schedule;
 
 /// How a check explores, beyond what the search decides.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct CheckOptions {
     pub semantics: Semantics,
     pub reductions: Reductions,
@@ -17,7 +19,12 @@ pub struct CheckOptions {
     /// How many call sites a node carries in the graph of `Guide::ContextDistance`.
     pub context_depth: usize,
     pub shrinking: Shrinking,
+    pub on_violation: Option<OnViolation>,
 }
+
+/// Gets the schedule of each violation as soon as it is found, before it is shrunk and explained.
+/// Any worker may call it.
+pub type OnViolation = Arc<dyn Fn(&Schedule) + Send + Sync>;
 
 /// Whether the execution that shows a violation gives way to a simpler one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +53,7 @@ impl Default for CheckOptions {
             targets: Vec::new(),
             context_depth: Self::DEFAULT_CONTEXT_DEPTH,
             shrinking: Shrinking::AnyNumbers,
+            on_violation: None,
         }
     }
 }

@@ -30,7 +30,7 @@ mod transition;
 mod waits;
 
 pub use assumptions::{Assumption, Assumptions, Named, Refinement, Site};
-pub use budget::MemoryBudget;
+pub use budget::MoveBudget;
 pub use charts::{Chart, ChartState, ChartStep, ChartTransition, Charts};
 pub use execution::{Execution, Valuation};
 pub use finding::{Broken, Finding, When};

@@ -136,6 +136,9 @@ impl Context<'_> {
         let class = self.class_of(object);
         if class.is_array() {
             self.announce_elements(object, 0..self.array_length(object), Mode::Read)?;
+            let words = self.state.heap.slot(object).size;
+            self.runtime.allocate(self.vm, words as usize)?;
+            self.note_array_of(words);
         } else if self.state.heap.is_shared(object) {
             for field in class.lineage().flat_map(|class| class.fields()) {
                 if !field.is_static() {

@@ -44,6 +44,9 @@ pub trait Runtime: Observer + Any {
     /// The program asks for an array of so many words.
     fn allocate(&mut self, vm: &mut Vm, words: usize) -> Result<(), Failure>;
 
+    /// Comes now and then before a native, since ticks say nothing of how long those take.
+    fn may_go_on(&mut self, vm: &Vm) -> Result<(), Failure>;
+
     /// Whether [`Runtime::call`] is to hear of this call of an instance method by the top frame.
     fn follows_call(&self, vm: &Vm, method: MethodRef, receiver: Ref) -> bool;
 

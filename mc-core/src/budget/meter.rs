@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use super::Budget;
+use super::{Budget, Phase};
 use crate::sync::Apart;
 
 /// A meter tells the others of a change once it is this large.
@@ -34,7 +34,7 @@ struct Books {
 }
 
 impl Meter {
-    pub(crate) fn new(budget: Budget, started: Instant) -> Self {
+    pub fn new(budget: Budget, started: Instant) -> Self {
         Self { books: Arc::default(), budget, started, told: 0, total: 0 }
     }
 
@@ -42,9 +42,9 @@ impl Meter {
         self.budget
     }
 
-    /// Gives the reason to stop if the search has had its time.
-    pub fn check_time(&self) -> Option<String> {
-        self.budget.check_time(self.started)
+    /// Gives the reason to stop if the phase has had its time.
+    pub fn check_time(&self, phase: Phase) -> Option<String> {
+        self.budget.check_time_of(phase, self.started)
     }
 
     /// Sets this entry. Gives the reason to stop if all together are beyond the budget.

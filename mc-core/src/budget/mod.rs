@@ -24,13 +24,39 @@ pub struct Budget {
     pub monitor: Option<&'static ProgressMonitor>,
 }
 
+/// What the time is spent on. A violation that is found at the last moment still deserves a report,
+/// so each phase may go on for a little longer than the one before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Phase {
+    #[default]
+    Searching,
+    Shrinking,
+    Explaining,
+    Reporting,
+}
+
+impl Phase {
+    /// How long it may outlast a search that was given this long. All of it ends within a second
+    /// and a fifth of the limit, of which the last quarter is left for writing.
+    fn overtime(self, limit: Duration) -> Duration {
+        (Duration::from_secs(1) + limit / 5) / 4 * self as u32
+    }
+}
+
 /// Each check gives the reason to stop, if there is one.
 impl Budget {
     pub fn check_time(&self, started: Instant) -> Option<String> {
-        if self.monitor.is_some_and(ProgressMonitor::is_interrupted) {
+        self.check_time_of(Phase::Searching, started)
+    }
+
+    fn check_time_of(&self, phase: Phase, started: Instant) -> Option<String> {
+        let interruption = self.monitor.and_then(ProgressMonitor::interrupted_at);
+        if interruption.is_some_and(|at| at.elapsed() >= phase.overtime(Duration::ZERO)) {
             return Some(ProgressMonitor::INTERRUPTED.to_owned());
         }
-        let limit = self.max_time.filter(|&limit| started.elapsed() >= limit)?;
+        let is_over =
+            |&limit: &Duration| started.elapsed() >= limit.saturating_add(phase.overtime(limit));
+        let limit = self.max_time.filter(is_over)?;
         Some(format!("reached the time limit of {limit:?} (--max-time)"))
     }
 
@@ -61,5 +87,17 @@ impl Budget {
             _ => format!("{} MiB", limit >> 20),
         };
         Some(format!("reached the memory limit of {limit} (--max-memory)"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_later_phases_go_on_for_longer() {
+        let phases = [Phase::Searching, Phase::Shrinking, Phase::Explaining, Phase::Reporting];
+        let overtimes = phases.map(|phase| phase.overtime(Duration::from_secs(3000)).as_secs());
+        assert_eq!(overtimes, [0, 150, 300, 450]);
     }
 }

@@ -1,12 +1,14 @@
 //! Lets another thread watch searches as they go, and stop them.
 
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
+use std::time::Instant;
 
 /// Adds up all the searches and workers that it is given to.
 #[derive(Debug, Default)]
 pub struct ProgressMonitor {
-    is_interrupted: AtomicBool,
+    interrupted_at: OnceLock<Instant>,
     states: AtomicU64,
     depth: AtomicU32,
     bytes: AtomicUsize,
@@ -27,21 +29,24 @@ impl ProgressMonitor {
 
     pub const fn new() -> Self {
         Self {
-            is_interrupted: AtomicBool::new(false),
+            interrupted_at: OnceLock::new(),
             states: AtomicU64::new(0),
             depth: AtomicU32::new(0),
             bytes: AtomicUsize::new(0),
         }
     }
 
-    /// Ends the searches as a budget would, and says whether that had been asked before. A signal
-    /// handler may call this.
+    /// Ends the searches as a budget would, and says whether that had been asked before.
     pub fn interrupt(&self) -> bool {
-        self.is_interrupted.swap(true, Relaxed)
+        self.interrupted_at.set(Instant::now()).is_err()
     }
 
     pub fn is_interrupted(&self) -> bool {
-        self.is_interrupted.load(Relaxed)
+        self.interrupted_at().is_some()
+    }
+
+    pub(super) fn interrupted_at(&self) -> Option<Instant> {
+        self.interrupted_at.get().copied()
     }
 
     pub fn read(&self) -> Usage {

@@ -156,6 +156,11 @@ impl<M: Model> Explorer<'_, M> {
             };
             let counterexample = self.model.explain(&path, self.expansion.faults.remove(0));
             self.record(counterexample)?;
+            // One expansion can have more faults than there is time or room to explain.
+            if !self.expansion.faults.is_empty() {
+                stop_for(self.budget().check_time(self.shared.started))?;
+                self.check_memory(0)?;
+            }
         }
         Ok(())
     }

@@ -27,6 +27,9 @@ pub(super) fn cheaper_than<M: Graph>(
     let mut queue = BinaryHeap::from([Reverse(((0, 0), 0))]);
     let mut settled = FxHashSet::default();
     while let Some(Reverse(((preemptions, steps), parent))) = queue.pop() {
+        if cache.is_cut_short() {
+            break;
+        }
         let (state, last) = match nodes[parent] {
             Node::First(state) => (state, None),
             Node::Reached { state, actor, .. } => (state, Some(actor)),

@@ -21,6 +21,18 @@ pub trait Graph {
 
     /// As [`crate::model::Metered::work`].
     fn work(&self) -> u64;
+
+    /// The actors that are likely to lead from one state to the next. Trying them first spares a
+    /// whole expansion.
+    fn suspects(&mut self, _from: StateId, _to: StateId) -> Vec<Actor> {
+        Vec::new()
+    }
+
+    /// Whether time or memory has run out, while the shrinker holds so many bytes. If so, the last
+    /// answer of [`Graph::outgoing`] may have been cut short, and is not used.
+    fn is_out_of_budget(&mut self, _bytes: usize) -> bool {
+        false
+    }
 }
 
 /// What leads on from one state.
@@ -71,23 +83,33 @@ pub struct Hop<Move> {
 /// Preemptions, then steps.
 type Cost = (usize, usize);
 
-/// `path` leads from the first state to one where the fault shows by `finish`. The result is no
-/// worse than that, and the same on every run. With no `budget` of work, it is that path.
-pub fn shrink<M: Graph>(
-    graph: &mut M,
-    path: &[StateId],
-    finish: Finish,
-    budget: u64,
-) -> Route<M::Move> {
+/// The route along `path`, which leads from the first state to one where the fault shows by
+/// `finish`.
+pub fn retrace<M: Graph>(graph: &mut M, path: &[StateId], finish: Finish) -> Route<M::Move> {
     let mut cache = Cache::new(graph);
-    let mut best = cache.route_along(path, finish);
-    if budget == 0 {
-        return best;
+    let mut route = Route::starting_at(path[0]);
+    for &next in &path[1..] {
+        assert!(cache.advance_to(&mut route, next), "an expansion repeats");
+        cache.forget();
     }
-    cache.allow(budget / 4 * 3);
-    rearrange::improve(&mut cache, &mut best);
-    cache.allow(budget / 4);
-    cheapest::cheaper_than(&mut cache, path[0], best.cost()).unwrap_or(best)
+    cache.finish(route, finish)
+}
+
+/// Replaces a route by a simpler one, and says whether it has. Unless the graph runs out of budget,
+/// the result is the same on every run with this much `work`.
+pub fn shrink<M: Graph>(graph: &mut M, route: &mut Route<M::Move>, work: u64) -> bool {
+    let Some(first) = route.hops.first().map(|hop| hop.from).filter(|_| work > 0) else {
+        return false;
+    };
+    let mut cache = Cache::new(graph);
+    cache.allow(work / 4 * 3);
+    let is_rearranged = rearrange::improve(&mut cache, route);
+    cache.allow(work / 4);
+    match cheapest::cheaper_than(&mut cache, first, route.cost()) {
+        Some(cheapest) => *route = cheapest,
+        None => return is_rearranged,
+    }
+    true
 }
 
 impl<Move> Route<Move> {

@@ -37,11 +37,10 @@ enum Change {
     SwapWithNext(usize),
 }
 
-pub(super) fn improve<M: Graph>(cache: &mut Cache<'_, M>, best: &mut Route<M::Move>) {
-    let unlooped = cache.route_along(&without_loops(best), best.finish);
-    if unlooped.cost() < best.cost() {
-        *best = unlooped;
-    }
+/// Says whether it has changed the route.
+pub(super) fn improve<M: Graph>(cache: &mut Cache<'_, M>, best: &mut Route<M::Move>) -> bool {
+    let unlooped = without_loops(cache, best).filter(|it| it.cost() < best.cost());
+    let mut has_gained = unlooped.map(|route| *best = route).is_some();
     // Doing without a preemption may mean that some actor has to run to its end.
     let longest = 2 * best.hops.len() + 100;
     let mut search = Search { cache, plan: Plan::of(best), best, longest };
@@ -49,8 +48,9 @@ pub(super) fn improve<M: Graph>(cache: &mut Cache<'_, M>, best: &mut Route<M::Mo
         let before = search.rank();
         search.round();
         if search.rank() == before {
-            break;
+            return has_gained;
         }
+        has_gained = true;
     }
 }
 
@@ -90,12 +90,17 @@ impl<M: Graph> Search<'_, '_, M> {
     }
 
     fn attempt(&mut self, change: Change) -> bool {
+        if self.cache.is_spent() {
+            return false;
+        }
+        // Copying and comparing a long plan takes time, even if it then fails at its first move.
+        self.cache.charge(self.plan.stretches.len() + self.best.hops.len());
         let changed = self.plan.with(change);
         let Some(route) = (changed != self.plan).then(|| self.follow(&changed)).flatten() else {
             return false;
         };
         let plan = Plan::of(&route);
-        let is_better = (route.cost(), plan.stretches.len()) < self.rank();
+        let is_better = (route.cost(), plan.stretches.len()) < self.rank() && !self.cache.is_cut_short();
         if is_better {
             (*self.best, self.plan) = (route, plan);
         }
@@ -185,10 +190,21 @@ impl Plan {
     }
 }
 
-/// The states of a route, without what lies between two visits to one state.
-fn without_loops<Move>(route: &Route<Move>) -> Vec<StateId> {
+/// The route without what lies between two visits to one state, if it has any such.
+fn without_loops<M: Graph>(
+    cache: &mut Cache<'_, M>,
+    route: &Route<M::Move>,
+) -> Option<Route<M::Move>> {
     let states: Vec<StateId> = route.hops.iter().map(|hop| hop.from).chain([route.last]).collect();
     let last_visits: FxHashMap<StateId, usize> = states.iter().copied().zip(0..).collect();
-    let next = |state: &StateId| states.get(last_visits[state] + 1).copied();
-    std::iter::successors(Some(states[0]), next).collect()
+    if last_visits.len() == states.len() {
+        return None;
+    }
+    let mut unlooped = Route::starting_at(states[0]);
+    while let Some(&next) = states.get(last_visits[&unlooped.last] + 1) {
+        if !cache.advance_to(&mut unlooped, next) || cache.is_cut_short() {
+            return None;
+        }
+    }
+    Some(cache.finish(unlooped, route.finish))
 }

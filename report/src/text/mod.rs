@@ -17,6 +17,9 @@ use crate::page::{DOUBTFUL, GOOD, Page, count};
 use crate::styled::{Styled, escape_controls, shell_word};
 use crate::{coverage, machines};
 
+/// The text stops listing outcomes once it has listed this much.
+const MAX_BYTES_OF_OUTCOMES: usize = 1 << 20;
+
 pub fn render(outcome: &Outcome) -> Styled {
     let mut page = Page::default();
     for Found { violation, trace, .. } in &outcome.violations {
@@ -104,7 +107,12 @@ fn write_outcomes(page: &mut Page, outcome: &Outcome) {
     let outputs = &outcome.observations.outcomes;
     let extent = if outcome.is_proof() { "" } else { " so far" };
     page.section(format!("{}{extent}:", count(outputs.len() as u64, "outcome")));
-    for output in outputs {
+    let mut listed_bytes = 0;
+    for (listed, output) in outputs.iter().enumerate() {
+        if listed_bytes > MAX_BYTES_OF_OUTCOMES {
+            return page.line(2, format!("... {} more, which --json lists", outputs.len() - listed));
+        }
+        listed_bytes += output.len();
         page.line(2, serde_json::Value::from(output.as_str()).to_string());
     }
 }

@@ -97,6 +97,7 @@ fn run_by_seed(execution: &mut Execution, seed: u64, limits: Limits) -> Result<b
         && logged(execution) < limits.events
         && execution.vm.state.heap.fresh_words() < MAX_WORDS
         && execution.rules.budget.lack_of_room(&execution.vm.state.heap, 0).is_none()
+        && execution.rules.budget.lack_of_time().is_none()
     {
         random = identity_hash(random);
         let mut start = Start::Run;

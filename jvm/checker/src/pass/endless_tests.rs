@@ -37,18 +37,15 @@ impl Pass {
         let mut components = std::mem::take(&mut self.time.endless);
         let mut known = FxHashMap::<StateId, Vec<Edge>>::default();
         let (limit, mut walk) = (self.states_of_a_walk(WALK_LIMIT), SideSearch::default());
-        let trapped = components.component(state, limit, &mut |from, position| {
-            walk.heed_budget(self, known.len())?;
-            Ok::<_, Halt>(
-                known
-                    .entry(from)
-                    .or_insert_with(|| self.edges_of_test(from))
-                    .get(position)
-                    .copied(),
-            )
+        let trapped = self.within_budget(|pass| {
+            components.component(state, limit, &mut |from, position| {
+                let edges = known.entry(from).or_insert_with(|| pass.edges_of_test(from));
+                let edge = edges.get(position).copied();
+                // This also halts if a budget has cut those edges short.
+                walk.heed_budget(pass, known.len()).map(|()| edge)
+            })
         });
         self.time.endless = components;
-        self.execution.rules.budget.settle();
         match trapped? {
             InBottom::No => {}
             InBottom::Undecided => {
@@ -94,7 +91,7 @@ impl Pass {
         {
             return vec![Edge::Exit];
         }
-        let Expansion { successors, transitions, .. } = self.expand_again(from);
+        let Expansion { successors, transitions, .. } = self.expand_quietly(from);
         if transitions as usize > successors.len() {
             return vec![Edge::Exit];
         }

@@ -13,10 +13,14 @@ use crate::guide::Guidance;
 /// Who moves when the clock does so on its own.
 pub(super) const CLOCK: mc_core::Actor = u16::MAX;
 
-/// No budget is checked between the answers to the choices of one transition.
+/// The most answers to the choices of one transition, which all wait in one expansion.
 const MAX_COMBINATIONS: u32 = 100_000;
 
+/// What a set keeps beside the text.
+const BYTES_PER_OUTCOME: usize = 64;
+
 /// Something wrong in a state.
+#[derive(Clone)]
 pub enum Fault {
     /// This move ends in a throwable that nothing catches.
     Failure(Move),
@@ -182,6 +186,7 @@ impl Pass {
         if self.execution.has_interned_a_literal() {
             return Err(Halt::Restart);
         }
+        self.execution.rules.budget.count_move(&self.store).map_err(halt_for)?;
         match suspension {
             Suspension::Blocked if !self.execution.rules.transition.has_progressed => {
                 Ok(Arrival::Stuck(self.execution.stuck()))
@@ -280,6 +285,7 @@ impl Pass {
         if self.execution.rules.keeps_output() && !self.findings.is_in_doubt {
             let output = String::from_utf8_lossy(&self.execution.vm.state.output);
             if !self.findings.observations.outcomes.contains(&*output) {
+                self.execution.rules.budget.keep(self.findings.book(output.len() + BYTES_PER_OUTCOME));
                 self.findings.observations.outcomes.insert(output.into_owned());
             }
         }

@@ -9,6 +9,9 @@ use vm::{LocationId, Shared, StackFrame};
 
 const DEADLOCK: &str = "deadlock";
 
+/// A finding is kept here, handed over, and rendered in a report.
+const COPIES: usize = 3;
+
 /// What the passes so far have found.
 #[derive(Default)]
 pub(crate) struct Findings {
@@ -30,6 +33,8 @@ pub(crate) struct Findings {
     pub has_dropped: bool,
     /// For the next expansion to hand to the search.
     pub untold: Vec<Violation>,
+    /// What the outcomes and the violations take, with their copies in the reports.
+    pub bytes: usize,
     /// Once there have been other workers.
     pub claims: Option<Claims>,
 }
@@ -69,6 +74,12 @@ impl Findings {
         self.is_open() && self.faults.insert(fault.clone()) && self.claim(Claim::Fault(fault))
     }
 
+    /// Books a finding of this size, and returns what it will take by the time that it is reported.
+    pub fn book(&mut self, size: usize) -> usize {
+        self.bytes += COPIES * size;
+        COPIES * size
+    }
+
     /// Says whether the location is new.
     pub fn note_race(&mut self, location: LocationId, races: Races, race: Race) -> bool {
         let is_new = self.racy_locations.insert(location) && self.claim(Claim::Race(location));
@@ -90,6 +101,7 @@ impl Findings {
             racy_locations: self.racy_locations.clone(),
             faults: self.faults.clone(),
             untold: Vec::new(),
+            bytes: 0,
             claims: Some(Arc::clone(self.claims.get_or_insert_default())),
             ..*self
         }
@@ -98,6 +110,7 @@ impl Findings {
     pub fn absorb(&mut self, other: Self) {
         self.racy_locations.extend(other.racy_locations);
         self.faults.extend(other.faults);
+        self.bytes += other.bytes;
         self.has_endless_test |= other.has_endless_test;
         self.has_ended |= other.has_ended;
         self.has_dropped |= other.has_dropped;

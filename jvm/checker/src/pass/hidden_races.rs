@@ -40,7 +40,10 @@ impl Pass {
             if self.instructions() - start > allowed.max(searched_instructions / 20) {
                 break;
             }
-            let path = self.sample_path(sample);
+            let path = match self.within_budget(|pass| pass.sample_path(sample)) {
+                Err(_) if !self.findings.untold.is_empty() => break,
+                path => path?,
+            };
             if !paths.insert(path.clone()) {
                 continue;
             }
@@ -53,6 +56,7 @@ impl Pass {
                 ) && self.execution.rules.semantics.races == Races::Error
                 {
                     schedule.ending = Ending::Unordered(race.location);
+                    self.secure(&schedule);
                     let violation = self.violation_of(&schedule);
                     self.findings.untold.push(violation);
                 }
@@ -72,11 +76,12 @@ impl Pass {
     }
 
     /// A path on which the threads keep running for a while, the same for the same `seed`.
-    fn sample_path(&mut self, seed: u32) -> Vec<StateId> {
+    fn sample_path(&mut self, seed: u32) -> Result<Vec<StateId>, Halt> {
         let mut path = vec![self.initial];
         let mut last = None;
         while path.len() < MAX_SAMPLE_STEPS {
-            let mut successors = self.successors(path[path.len() - 1]);
+            let mut successors = self.expand_quietly(path[path.len() - 1]).successors;
+            self.execution.rules.budget.heed(&self.execution.vm.state.heap).map_err(halt_for)?;
             successors.retain(|successor| !path.contains(&successor.state));
             if successors.is_empty() {
                 break;
@@ -89,6 +94,6 @@ impl Pass {
             last = Some(next.actor);
             path.push(next.state);
         }
-        path
+        Ok(path)
     }
 }

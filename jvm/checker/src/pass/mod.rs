@@ -29,7 +29,7 @@ use time::TimeAnalysis;
 use vm::{ClassRef, Failure, Stop};
 
 use crate::machines::Machines;
-use crate::options::{CheckOptions, Shrinking};
+use crate::options::{CheckOptions, OnViolation, Shrinking};
 
 /// The time that a move and the encoding of an object take, in instructions.
 const WORK_OF_MOVE: u64 = 700;
@@ -49,6 +49,7 @@ pub(crate) struct Pass {
     pub restart_at: Option<u64>,
     vocabulary: &'static Vocabulary,
     shrinking: Shrinking,
+    on_violation: Option<OnViolation>,
     preloaded: Vec<String>,
     paths: PathsByState,
     /// The move to each successor of the last expansion.
@@ -89,6 +90,7 @@ impl Pass {
             last_move: None,
             moves_made: 0,
             shrinking: options.shrinking,
+            on_violation: options.on_violation.clone(),
             vocabulary,
         }
     }
@@ -116,6 +118,7 @@ impl Pass {
             execution: self.execution.clone(),
             store,
             preloaded: self.preloaded.clone(),
+            on_violation: self.on_violation.clone(),
             findings: self.findings.fork(),
             machines: self.machines.clone(),
             time: self.time.fork(),
@@ -145,7 +148,7 @@ impl Pass {
         self.store.restore(&mut self.execution.vm, state);
     }
 
-    /// Makes moves that the memory budget may stop. If it does, this halts, even where `moves` has
+    /// Makes moves that a budget may stop. If one does, this halts, even where `moves` has
     /// not looked at how each one ended.
     #[inline]
     pub fn within_budget<T>(
@@ -158,6 +161,14 @@ impl Pass {
         budget.is_enforced = false;
         budget.settle();
         budget.refusal.take().map_or(result, |reason| Err(Halt::Incomplete(reason)))
+    }
+
+    /// Makes moves that have been made before, and must end as they did then.
+    pub fn outside_budget<T>(&mut self, moves: impl FnOnce(&mut Self) -> T) -> T {
+        let was_enforced = std::mem::take(&mut self.execution.rules.budget.is_enforced);
+        let result = moves(self);
+        self.execution.rules.budget.is_enforced = was_enforced;
+        result
     }
 
     pub fn explainer(&mut self) -> Explainer<'_> {
@@ -179,6 +190,7 @@ impl Pass {
             + self.store.own_memory()
             + self.time.memory()
             + self.paths.memory()
+            + self.findings.bytes
             + self.pruning.pruner.own_memory()
     }
 

@@ -2,26 +2,47 @@
 
 use execution::{Course, Execution, Move, Start};
 use explain::{Explainer, Replayed, Violation};
-use mc_core::shrink::Route;
+use mc_core::shrink::{Finish, Route};
 use mc_core::{Expansion, LtlCounterexample, StateId, Successor, Suffix};
 use trace::{Ending, Recorder, Schedule};
 
 use super::Pass;
 use super::expansion::{Arrival, Fault};
+use super::shrinking::finish_of;
 
 /// A move, the state that it leaves, and how far it is to go.
 type Hop = (StateId, Move, Course);
 
 impl Pass {
     pub fn explain(&mut self, path: &[StateId], fault: Fault) -> Violation {
-        let (route, fault) = match fault {
+        let fault = match fault {
             Fault::Told(violation) => return *violation,
             Fault::EndlessTest => return self.explain_endless_test(path),
-            fault => self.route_to_fault(path, fault),
+            fault => fault,
         };
+        let mut route = self.route_along(path, finish_of(&fault));
+        let mut schedule = self.schedule_to_fault(&route, &fault);
+        self.secure(&schedule);
+        if let Some(fault) = self.shrink_to_fault(&mut route, &fault) {
+            schedule = self.schedule_to_fault(&route, &fault);
+        }
+        self.violation_of(&schedule)
+    }
+
+    /// Hands over the schedule of a violation that has just been found, so that nothing which
+    /// happens later can lose it.
+    pub fn secure(&self, schedule: &Schedule) {
+        if let Some(on_violation) = &self.on_violation {
+            on_violation(schedule);
+        }
+    }
+
+    fn schedule_to_fault(&mut self, route: &Route<Move>, fault: &Fault) -> Schedule {
         let mut property = None;
         let (ending, final_hops) = match fault {
-            Fault::Failure(failing) => (Ending::Failure, vec![(route.last, failing, Course::Free)]),
+            Fault::Failure(failing) => {
+                (Ending::Failure, vec![(route.last, failing.clone(), Course::Free)])
+            }
             Fault::Race(sides) => {
                 let approach = |(thread, site): (u16, _)| {
                     (route.last, Move::new(thread.into(), Start::Run), Course::UpTo(site))
@@ -29,24 +50,27 @@ impl Pass {
                 (Ending::Race(sides.map(|side| side.0)), sides.map(approach).into())
             }
             Fault::Invariant(name) => {
-                property = Some(name);
+                property = Some(name.clone());
                 (Ending::Property, Vec::new())
             }
             _ => (Ending::Deadlock, Vec::new()),
         };
         let mut schedule = self.schedule_of(route, final_hops, ending);
         schedule.property = property;
-        self.violation_of(&schedule)
+        schedule
     }
 
     /// Only the way into the cycle is shrunk, since a change to the cycle could make it unfair.
     pub fn explain_cycle(&mut self, stem: &[StateId], cycle: &[usize]) -> Violation {
         let (mut hops, _) = self.hops_from(*stem.last().expect("a stem has a state"), cycle);
         let states: Vec<StateId> = hops.iter().map(|hop| hop.0).collect();
-        let route = self.route_to_any(stem, &states);
-        hops.rotate_left(states.iter().take_while(|&&state| state != route.last).count());
-        let ending = Ending::Cycle(route.hops.len());
-        let schedule = self.schedule_of(route, hops, ending);
+        let mut route = self.route_along(stem, Finish::Here);
+        let mut schedule = self.schedule_of(&route, hops.clone(), Ending::Cycle(route.hops.len()));
+        self.secure(&schedule);
+        if self.shrink_to_any(&mut route, &states) {
+            hops.rotate_left(states.iter().take_while(|&&state| state != route.last).count());
+            schedule = self.schedule_of(&route, hops, Ending::Cycle(route.hops.len()));
+        }
         self.violation_of(&schedule)
     }
 
@@ -68,6 +92,7 @@ impl Pass {
         let property = Some(self.formula_in(last, lasso.formula));
         let mut schedule = self.schedule_of_hops(hops, last, ending);
         schedule.property = property;
+        self.secure(&schedule);
         self.violation_of(&schedule)
     }
 
@@ -84,7 +109,7 @@ impl Pass {
 
     /// The schedule along a path, and on to the end of the program if that is one move away.
     pub fn schedule_along(&mut self, path: &[StateId], ending: Ending) -> Schedule {
-        let (route, last) = (self.route_to_any(path, &[]), path[path.len() - 1]);
+        let (route, last) = (self.route_along(path, Finish::Here), path[path.len() - 1]);
         let Expansion { enabled, successors, .. } = self.expand_again(last);
         let mut final_hops = Vec::new();
         if let Some(&thread) =
@@ -96,7 +121,7 @@ impl Pass {
             }
             final_hops.push((last, chosen, Course::Free));
         }
-        self.schedule_of(route, final_hops, ending)
+        self.schedule_of(&route, final_hops, ending)
     }
 
     /// Runs a replay from the first state, and then puts back what that has replaced.
@@ -104,7 +129,7 @@ impl Pass {
         self.restore(self.initial);
         let Execution { vm, rules } = &self.execution;
         let kept = (rules.assumptions.clone(), vm.running.watched_reads.clone());
-        let replayed = replay(self);
+        let replayed = self.outside_budget(replay);
         let Execution { vm, rules } = &mut self.execution;
         (rules.assumptions, vm.running.watched_reads) = kept;
         rules.steering = None;
@@ -116,7 +141,10 @@ impl Pass {
             Explainer::new(execution, vocabulary).replay(store, schedule)
         });
         match replayed {
-            Ok(Replayed::Violation(violation)) => *violation,
+            Ok(Replayed::Violation(violation)) => {
+                self.findings.book(violation.memory());
+                *violation
+            }
             other => panic!("a schedule that the search found does not replay: {other:?}"),
         }
     }
@@ -125,14 +153,17 @@ impl Pass {
         self.expand_again(state).successors
     }
 
-    /// This finds nothing anew.
+    /// For a state that the search has expanded.
     pub fn expand_again(&mut self, state: StateId) -> Expansion<Fault> {
+        self.outside_budget(|pass| pass.expand_quietly(state))
+    }
+
+    /// This finds nothing anew.
+    pub fn expand_quietly(&mut self, state: StateId) -> Expansion<Fault> {
         let mut expansion = Expansion::default();
         self.findings.is_paused = true;
-        let was_enforced = std::mem::take(&mut self.execution.rules.budget.is_enforced);
         // A halt came after the successors that a path can hold, or the search would have none.
         let _ = self.expand(state, &mut expansion);
-        self.execution.rules.budget.is_enforced = was_enforced;
         self.findings.is_paused = false;
         expansion
     }
@@ -140,19 +171,19 @@ impl Pass {
     /// Records a route, and the hops that go on from its end.
     fn schedule_of(
         &mut self,
-        route: Route<Move>,
+        route: &Route<Move>,
         final_hops: Vec<Hop>,
         ending: Ending,
     ) -> Schedule {
         let Route { hops, last, preemptions, .. } = route;
-        let hops = hops.into_iter().map(|hop| (hop.from, hop.by, Course::Free)).chain(final_hops);
-        let mut schedule = self.schedule_of_hops(hops.collect(), last, ending);
-        schedule.preemptions = Some(preemptions);
+        let hops = hops.iter().map(|hop| (hop.from, hop.by.clone(), Course::Free)).chain(final_hops);
+        let mut schedule = self.schedule_of_hops(hops, *last, ending);
+        schedule.preemptions = Some(preemptions.clone());
         schedule
     }
 
     /// `last` is the state in which the execution shows what is wrong.
-    fn schedule_of_hops(&mut self, hops: Vec<Hop>, last: StateId, ending: Ending) -> Schedule {
+    fn schedule_of_hops(&mut self, hops: impl IntoIterator<Item = Hop>, last: StateId, ending: Ending) -> Schedule {
         let mut recorder = Recorder::start(&mut self.execution);
         for (from, chosen, course) in hops {
             self.restore(from);

@@ -1,8 +1,8 @@
 //! Puts a pass before `mc_core::shrink`: its states, and what counts as the same violation.
 
-use execution::{Move, Site};
-use mc_core::shrink::{Edge, Finish, Graph, Outgoing, Route, shrink};
-use mc_core::{Actor, Expansion, StateId};
+use execution::{Execution, Move, MoveBudget, Site};
+use mc_core::shrink::{Edge, Finish, Graph, Outgoing, Route, retrace, shrink};
+use mc_core::{Actor, Expansion, Phase, StateId};
 use rustc_hash::FxHashMap;
 use vm::StackFrame;
 
@@ -14,6 +14,9 @@ use crate::options::Shrinking;
 
 /// The work of 120,000 short transitions.
 const BUDGET: u64 = 120_000_000;
+
+/// If more threads than these have changed, it is their objects that have moved.
+const MAX_SUSPECTS: usize = 8;
 
 /// What a shorter execution must have in common with the one that was found.
 #[derive(PartialEq)]
@@ -35,34 +38,47 @@ struct Shrinker<'a> {
     goal: Goal<'a>,
     /// Each fault that is like the goal.
     faults: FxHashMap<(StateId, Finish), Fault>,
+    /// The size of the store before any shrinking.
+    stored_before: usize,
 }
 
 impl Pass {
-    /// The simplest way that can be found to a fault like the one at the end of `path`.
-    pub fn route_to_fault(&mut self, path: &[StateId], fault: Fault) -> (Route<Move>, Fault) {
-        let (last, finish) = (path[path.len() - 1], finish_of(&fault));
+    /// The moves that lead along a path.
+    pub fn route_along(&mut self, path: &[StateId], finish: Finish) -> Route<Move> {
+        self.aside(|pass| retrace(&mut Shrinker::new(pass, Goal::AnyOf(&[])), path, finish))
+    }
+
+    /// Looks for a simpler way to a fault like the one that ends `route`. If there is one, it
+    /// replaces the route, and its fault is returned.
+    pub fn shrink_to_fault(&mut self, route: &mut Route<Move>, fault: &Fault) -> Option<Fault> {
         // Each of many violations gets less.
         let budget = self.shrinking_budget() / (1 + self.findings.faults.len() as u64 / 4);
-        self.aside(|pass| {
-            let likeness = (budget > 0).then(|| pass.likeness_anew(last, &fault)).flatten();
-            let (goal, budget) =
-                likeness.map_or((Goal::AnyOf(&[]), 0), |it| (Goal::Fault(it), budget));
-            let faults = [((last, finish), fault)].into_iter().collect();
-            let mut shrinker = Shrinker { pass, goal, faults };
-            let route = shrink(&mut shrinker, path, finish, budget);
-            let fault = shrinker.faults.remove(&(route.last, route.finish));
-            (route, fault.expect("a route ends at a fault"))
+        self.while_shrinking(|pass| {
+            let likeness = (budget > 0).then(|| pass.likeness_anew(route.last, fault))??;
+            let mut shrinker = Shrinker::new(pass, Goal::Fault(likeness));
+            // A route that has only lost its loops ends as before, and that end is not looked at.
+            shrink(&mut shrinker, route, budget).then(|| {
+                let found = shrinker.faults.remove(&(route.last, route.finish));
+                found.unwrap_or_else(|| fault.clone())
+            })
         })
     }
 
-    /// The same for a way to any of some states, one of which ends `path`.
-    pub fn route_to_any(&mut self, path: &[StateId], states: &[StateId]) -> Route<Move> {
-        let budget = if states.is_empty() { 0 } else { self.shrinking_budget() };
-        self.aside(|pass| {
-            let mut shrinker =
-                Shrinker { pass, goal: Goal::AnyOf(states), faults: FxHashMap::default() };
-            shrink(&mut shrinker, path, Finish::Here, budget)
-        })
+    /// The same for a way to any of some states. Says whether it has replaced the route.
+    pub fn shrink_to_any(&mut self, route: &mut Route<Move>, states: &[StateId]) -> bool {
+        let budget = self.shrinking_budget();
+        self.while_shrinking(|pass| shrink(&mut Shrinker::new(pass, Goal::AnyOf(states)), route, budget))
+    }
+
+    /// Runs `work` aside, and has the budgets stop its moves. That ends no search.
+    fn while_shrinking<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let budget = &mut self.execution.rules.budget;
+        (budget.is_enforced, budget.phase) = (true, Phase::Shrinking);
+        let result = self.aside(work);
+        let budget = &mut self.execution.rules.budget;
+        (budget.is_enforced, budget.phase, budget.refusal) = (false, Phase::Searching, None);
+        budget.settle();
+        result
     }
 
     fn shrinking_budget(&self) -> u64 {
@@ -132,6 +148,12 @@ impl Pass {
     }
 }
 
+impl<'a> Shrinker<'a> {
+    fn new(pass: &'a mut Pass, goal: Goal<'a>) -> Self {
+        Self { stored_before: pass.store.memory(), pass, goal, faults: FxHashMap::default() }
+    }
+}
+
 impl Graph for Shrinker<'_> {
     type Move = Move;
 
@@ -162,9 +184,25 @@ impl Graph for Shrinker<'_> {
     fn work(&self) -> u64 {
         self.pass.work() + self.pass.execution.vm.running.instructions
     }
+
+    fn suspects(&mut self, from: StateId, to: StateId) -> Vec<Actor> {
+        let changed = self.pass.store.changed_threads(from, to);
+        changed.take(MAX_SUSPECTS).map(|thread| thread as Actor).collect()
+    }
+
+    fn is_out_of_budget(&mut self, bytes: usize) -> bool {
+        let Pass { execution: Execution { rules, .. }, store, .. } = self.pass;
+        let bytes = bytes + store.memory().saturating_sub(self.stored_before);
+        rules.budget.settle();
+        rules.budget.keep(bytes);
+        let lack = |budget: &mut MoveBudget| {
+            budget.lack_of_time().or_else(|| budget.meter.as_mut()?.check(bytes))
+        };
+        rules.budget.enforce(lack).is_err()
+    }
 }
 
-fn finish_of(fault: &Fault) -> Finish {
+pub(super) fn finish_of(fault: &Fault) -> Finish {
     match fault {
         Fault::Failure(failing) => Finish::By(failing.thread),
         _ => Finish::Here,

@@ -4,7 +4,7 @@
 use execution::Execution;
 use mc_core::Halt;
 
-use super::Pass;
+use super::{Pass, halt_for};
 
 /// What a walk keeps for each state: its place, its visit and its edges.
 const BYTES_PER_WALKED_STATE: usize = 200;
@@ -22,14 +22,16 @@ impl SideSearch {
     /// For each step of a walk that has seen so many states.
     pub fn heed_budget(&mut self, pass: &mut Pass, walked: usize) -> Result<(), Halt> {
         let Pass { execution: Execution { rules, .. }, store, .. } = pass;
-        let Some(meter) = &mut rules.budget.meter else { return Ok(()) };
-        let mut reason = meter.check_time();
-        if reason.is_none() && walked >= SHORT_WALK {
-            let stored = store.own_memory() + store.shared_memory();
+        let heeded = rules.budget.enforce(|budget| {
+            let lack_of_time = budget.lack_of_time();
+            if lack_of_time.is_some() || walked < SHORT_WALK {
+                return lack_of_time;
+            }
+            let stored = store.memory();
             let growth = stored.saturating_sub(*self.stored_before.get_or_insert(stored));
-            reason = meter.check(growth + walked * BYTES_PER_WALKED_STATE);
-        }
-        reason.map_or(Ok(()), |reason| Err(Halt::Incomplete(reason)))
+            budget.meter.as_mut()?.check(growth + walked * BYTES_PER_WALKED_STATE)
+        });
+        heeded.map_err(halt_for)
     }
 }
 

@@ -129,10 +129,7 @@ impl Pass {
         let mut known = FxHashMap::<StateId, (Vec<Edge>, usize)>::default();
         let mut walk = SideSearch::default();
         let trapped = components.component(state, limit, &mut |from, position| {
-            // A path that is being retraced or shrunk must not be cut short.
-            if self.execution.rules.budget.is_enforced {
-                walk.heed_budget(self, known.len())?;
-            }
+            walk.heed_budget(self, known.len())?;
             if self.instructions() > end {
                 self.time.has_doubt = true;
                 return Ok(Some(Edge::Exit));

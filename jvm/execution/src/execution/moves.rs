@@ -1,7 +1,7 @@
 //! Runs one transition of one thread.
 
 use state::{Parts, Store};
-use vm::{Failure, Runtime, State, Stop, Suspension, Timer, Wakeup};
+use vm::{Failure, State, Stop, Suspension, Timer, Wakeup};
 
 use super::Execution;
 use crate::steering::Course;
@@ -10,8 +10,8 @@ use crate::waits::Stuck;
 
 /// A transition also ends after allocating this many words, since only a stored state drops garbage.
 const MAX_TRANSITION_WORDS: usize = 1 << 26;
-/// The most ticks between two checks of the memory that a transition takes.
-const TICKS_PER_MEMORY_CHECK: u64 = 1 << 12;
+/// The most ticks between two checks of the time and the memory that a transition takes.
+const TICKS_PER_BUDGET_CHECK: u64 = 1 << 12;
 /// The ticks after which a transition is first suspected of looping.
 const FIRST_LOOP_CHECK: u64 = 1 << 9;
 
@@ -57,13 +57,17 @@ impl Execution {
     }
 
     /// Runs a thread for `ticks` calls and backward jumps, or to the end of the atomic block that it
-    /// is in by then.
+    /// is in by then. A budget that is enforced may stop it.
     #[inline]
     pub fn resume(&mut self, thread: usize, ticks: u64) -> Suspension {
         match self.context().resume(thread, ticks) {
             Suspension::Tick if self.rules.transition.atomic_depth > 0 => {
                 self.finish_atomic(thread)
             }
+            Suspension::Tick => match self.rules.budget.heed(&self.vm.state.heap) {
+                Ok(()) => Suspension::Tick,
+                Err(failure) => Suspension::Stopped(Box::new(Stop::Error(failure))),
+            },
             other => other,
         }
     }
@@ -115,13 +119,10 @@ impl Execution {
         let (start, mut next_check) = (self.vm.running.ticks, FIRST_LOOP_CHECK);
         let mut spent = 0;
         loop {
-            match self.resume(thread, next_check.saturating_sub(spent).min(TICKS_PER_MEMORY_CHECK))
+            match self.resume(thread, next_check.saturating_sub(spent).min(TICKS_PER_BUDGET_CHECK))
             {
                 Suspension::Tick => {}
                 other => return other,
-            }
-            if let Err(failure) = Runtime::allocate(&mut self.rules, &mut self.vm, 0) {
-                return Suspension::Stopped(Box::new(Stop::Error(failure)));
             }
             spent = self.vm.running.ticks - start;
             if spent >= MAX_TRANSITION_TICKS
@@ -175,11 +176,15 @@ pub(super) fn look_for_loop(
     work: u64,
 ) -> Looping {
     const COST_OF_ENCODING: u64 = 16;
+    /// Each encoding hashes, and may store, all that the transition has written so far.
+    const WORDS_PER_TICK: u64 = 8;
+    /// So many of those words are part of the cost of an encoding.
+    const SMALL_WORDS: u64 = 1 << 10;
     if execution.vm.state.heap.fresh_words() as u64 > 64 * work {
         return Looping::Unknown;
     }
     let mut seen = rustc_hash::FxHashMap::<Parts, usize>::default();
-    let limit = store.work + work;
+    let mut limit = store.work + work;
     let mut ticks_to_go = None;
     loop {
         match &mut ticks_to_go {
@@ -187,7 +192,9 @@ pub(super) fn look_for_loop(
             Some(ticks) => *ticks -= 1,
             None if store.work >= limit => return Looping::Unknown,
             None => {
+                let written = execution.vm.state.heap.fresh_words() as u64;
                 store.work += COST_OF_ENCODING;
+                limit = limit.saturating_sub(written.saturating_sub(SMALL_WORDS) / WORDS_PER_TICK);
                 let (parts, count) = (store.encode(&execution.vm), seen.len());
                 if let Some(&entry) = seen.get(&parts) {
                     let on_loop = seen.iter().filter(|&(_, &position)| position >= entry);

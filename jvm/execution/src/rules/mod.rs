@@ -26,7 +26,7 @@ use vm::{
 };
 
 use crate::assumptions::{Assumption, Assumptions, Refinement};
-use crate::budget::MemoryBudget;
+use crate::budget::MoveBudget;
 use crate::charts::Charts;
 use crate::footprint::{Aspect, Footprint};
 use crate::hints::Hints;
@@ -51,7 +51,7 @@ pub struct Rules {
     /// The test that this copy of a suite runs.
     pub test: Option<TestRun>,
     pub assumptions: Assumptions,
-    pub budget: MemoryBudget,
+    pub budget: MoveBudget,
     pub steering: Option<Box<Steering>>,
 
     // What the latest moves have done.
@@ -106,7 +106,7 @@ impl Rules {
             purpose,
             test: None,
             assumptions: Assumptions::default(),
-            budget: MemoryBudget::default(),
+            budget: MoveBudget::default(),
             steering: None,
             transition: Transition::default(),
             accesses: Accesses::default(),
@@ -270,15 +270,13 @@ impl Runtime for Rules {
         Ok(self.transition.wakeup.take())
     }
 
-    /// Stops the search unless the budget has room for the transition so far, and for these words.
     #[inline]
     fn allocate(&mut self, vm: &mut Vm, words: usize) -> Result<(), Failure> {
-        if !self.budget.is_enforced || self.steering.is_some() {
-            return Ok(());
-        }
-        let Some(reason) = self.budget.lack_of_room(&vm.state.heap, words) else { return Ok(()) };
-        self.budget.refusal = Some(reason.clone());
-        Err(Failure::Incomplete(reason))
+        self.budget.allocate(&vm.state.heap, words)
+    }
+
+    fn may_go_on(&mut self, vm: &Vm) -> Result<(), Failure> {
+        self.budget.heed(&vm.state.heap)
     }
 
     fn follows_call(&self, vm: &Vm, method: MethodRef, receiver: Ref) -> bool {

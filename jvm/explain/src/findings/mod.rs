@@ -70,6 +70,17 @@ impl Violation {
         self.explanation.clues.push(Clue::aside(text.to_owned(), Vec::new()));
     }
 
+    /// About how many bytes it takes.
+    pub fn memory(&self) -> usize {
+        /// A step, an action or a frame, with its texts.
+        const ITEM: usize = 200;
+        let actions = self.steps.iter().map(|step| step.actions.len());
+        let threads = self.threads.iter().map(|thread| &thread.stack);
+        let stacks = threads.chain(self.throwables.iter().map(|it| &it.stack)).map(Vec::len);
+        let items = self.schedule.step_count() + actions.chain(stacks).sum::<usize>();
+        size_of::<Self>() + items * ITEM + self.output.len() + 3 * self.message.len()
+    }
+
     pub fn has_trace(&self) -> bool {
         self.kind != ViolationKind::Property || self.schedule.step_count() > 0
     }

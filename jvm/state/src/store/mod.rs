@@ -126,6 +126,20 @@ impl Store {
         }
     }
 
+    /// The numbers of the threads of `from` that are not the same in `to`.
+    pub fn changed_threads(&self, from: StateId, to: StateId) -> impl Iterator<Item = usize> {
+        let [from, to] = [from, to].map(|state| {
+            let mut parts = Vec::new();
+            self.states.get(state, &mut parts);
+            parts
+        });
+        (0..from.len() - 1).filter(move |&number| to.get(number + 1) != Some(&from[number + 1]))
+    }
+
+    pub fn memory(&self) -> usize {
+        self.own_memory() + self.shared_memory()
+    }
+
     pub fn own_memory(&self) -> usize {
         self.addresses.memory()
     }

@@ -67,6 +67,14 @@ impl Context<'_> {
         method: Option<MethodRef>,
         arguments: &[u64],
     ) -> Outcome<u64> {
+        // The most that a native does is go through the heap once, so that is what each counts for.
+        const LEAST_WORDS: usize = 1 << 22;
+        const WORDS_BETWEEN_QUESTIONS: usize = 32 * LEAST_WORDS;
+        self.running.native_effort += self.state.heap.used_words().max(LEAST_WORDS);
+        if self.running.native_effort >= WORDS_BETWEEN_QUESTIONS {
+            self.running.native_effort = 0;
+            self.runtime.may_go_on(self.vm)?;
+        }
         self.library.natives.get(native)(self, arguments).map_err(|trap| match (&trap.0, method) {
             (&Cause::Original(flags), Some(method)) => {
                 Trap::call(method, arguments, flags | frame_flags::ORIGINAL)

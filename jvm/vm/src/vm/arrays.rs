@@ -118,12 +118,17 @@ impl Vm {
 
     pub(crate) fn allocate_array(&mut self, component: ClassRef, length: usize) -> Ref {
         let words = header::array_words(length, component.basic_type.size());
-        if words >= LARGE_ARRAY_WORDS {
-            self.cut_ticks_short();
-        }
+        self.note_array_of(words);
         let array = self.state.heap.allocate(self.program.array_of(component).id, words);
         self.state.heap.content_mut(array)[header::LENGTH as usize] = length as u32;
         array
+    }
+
+    /// For an array that is about to be made.
+    pub(crate) fn note_array_of(&mut self, words: u32) {
+        if words >= LARGE_ARRAY_WORDS {
+            self.cut_ticks_short();
+        }
     }
 
     pub fn heap_limit_reason() -> String {

@@ -95,6 +95,8 @@ pub struct Running {
     /// Counts calls and backward jumps, which any long computation makes.
     pub ticks: u64,
     pub(crate) tick_limit: u64,
+    /// What the natives may have cost since the runtime was last asked whether to go on.
+    pub(crate) native_effort: usize,
     pub watched_reads: WatchedReads,
 }
 
@@ -132,6 +134,7 @@ impl Vm {
             instructions: 0,
             ticks: 0,
             tick_limit: u64::MAX,
+            native_effort: 0,
             watched_reads: WatchedReads::default(),
         };
         let caches = Caches { targets: FxHashMap::default(), fields: vec![Cell::new(None); 512] };
