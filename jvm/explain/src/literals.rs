@@ -55,10 +55,10 @@ fn object_literal(vm: &Vm, object: Ref) -> Option<String> {
 
 const ENUM: &str = "java/lang/Enum";
 
-/// `None` for null, and for a string that is still being constructed.
+/// As much as a literal shows, and one unit more. `None` for null, and for a string that is still being constructed.
 fn string(vm: &Vm, string: Ref) -> Option<Vec<u16>> {
     let is_made = !string.is_null() && vm.raw_read(string, vm.program.core().string_value) != 0;
-    is_made.then(|| vm.text_utf16(string))
+    is_made.then(|| vm.text_utf16_up_to(string, LONGEST_TEXT + 1))
 }
 
 fn floating(text: String) -> String {

@@ -28,6 +28,7 @@ pub struct Vocabulary {
     /// The thread that has an object to itself, or null. `None` unless the object is such a lock.
     pub owner: fn(&Vm, Ref) -> Option<Ref>,
     /// Whether the thread with this number holds the object as a lock of the library, in any way.
+    /// It is asked only about objects that have an `owner`, which may be null.
     pub holds: fn(&Vm, usize, Ref) -> bool,
     /// The lock that a call of this method on an object is about to wait for, if it may.
     pub lock_taken_by: fn(&Vm, MemberRef, Ref) -> Option<Ref>,

@@ -149,13 +149,7 @@ fn take_step(execution: &mut Execution, step: &Step) -> Result<Stepped, Failure>
         _ => (None, u64::MAX),
     };
     execution.steer(Course::Steered(point));
-    let end = execution.vm.running.ticks + ticks.min(4 * MAX_TRANSITION_TICKS);
-    let suspension = loop {
-        match execution.resume(thread, end - execution.vm.running.ticks) {
-            Suspension::Tick if execution.vm.running.ticks < end => {}
-            other => break other,
-        }
-    };
+    let suspension = execution.run_for(thread, ticks.min(4 * MAX_TRANSITION_TICKS));
     let otherwise = match (suspension, &step.until) {
         (Suspension::Stopped(stop), _) => match *stop {
             Stop::Failed(kind, chain) => return Ok(Stepped::Failed(Finding::Failure(kind, chain))),
@@ -193,7 +187,7 @@ fn race_between(execution: &Execution, threads: [u16; 2]) -> Option<Finding> {
         (copy.rules.steering, copy.rules.assumptions.is_reducing) = (None, false);
         copy.rules.accesses.clear();
         copy.begin_move(&Move::new(thread, Start::Run));
-        copy.resume(thread, MAX_TRANSITION_TICKS);
+        copy.run_for(thread, MAX_TRANSITION_TICKS);
         accesses.append(&mut copy.rules.accesses);
     }
     let mut racing = None;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{Budget, Phase};
 use crate::sync::Apart;
@@ -44,7 +44,12 @@ impl Meter {
 
     /// Gives the reason to stop if the phase has had its time.
     pub fn check_time(&self, phase: Phase) -> Option<String> {
-        self.budget.check_time_of(phase, self.started)
+        self.budget.check_time_of(phase, self.started, Duration::ZERO)
+    }
+
+    /// Whether work that takes this long would end within the time of the phase.
+    pub fn has_time_for(&self, work: Duration, phase: Phase) -> bool {
+        self.budget.check_time_of(phase, self.started, work).is_none()
     }
 
     /// Sets this entry. Gives the reason to stop if all together are beyond the budget.

@@ -46,16 +46,17 @@ impl Phase {
 /// Each check gives the reason to stop, if there is one.
 impl Budget {
     pub fn check_time(&self, started: Instant) -> Option<String> {
-        self.check_time_of(Phase::Searching, started)
+        self.check_time_of(Phase::Searching, started, Duration::ZERO)
     }
 
-    fn check_time_of(&self, phase: Phase, started: Instant) -> Option<String> {
+    /// As it will be so much `later`.
+    fn check_time_of(&self, phase: Phase, started: Instant, later: Duration) -> Option<String> {
         let interruption = self.monitor.and_then(ProgressMonitor::interrupted_at);
-        if interruption.is_some_and(|at| at.elapsed() >= phase.overtime(Duration::ZERO)) {
+        if interruption.is_some_and(|at| at.elapsed() + later >= phase.overtime(Duration::ZERO)) {
             return Some(ProgressMonitor::INTERRUPTED.to_owned());
         }
         let is_over =
-            |&limit: &Duration| started.elapsed() >= limit.saturating_add(phase.overtime(limit));
+            |&limit: &Duration| started.elapsed() + later >= limit.saturating_add(phase.overtime(limit));
         let limit = self.max_time.filter(is_over)?;
         Some(format!("reached the time limit of {limit:?} (--max-time)"))
     }

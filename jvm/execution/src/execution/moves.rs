@@ -72,6 +72,19 @@ impl Execution {
         }
     }
 
+    /// Resumes a thread until it has had all of its ticks, which a large allocation would cut short.
+    pub fn run_for(&mut self, thread: usize, ticks: u64) -> Suspension {
+        /// An observer can begin or cease to follow ops only when a thread resumes.
+        const SLICE: u64 = 1 << 10;
+        let end = self.vm.running.ticks.saturating_add(ticks);
+        loop {
+            match self.resume(thread, (end - self.vm.running.ticks).min(SLICE)) {
+                Suspension::Tick if self.vm.running.ticks < end => {}
+                other => return other,
+            }
+        }
+    }
+
     /// For the thread that has just blocked.
     #[inline]
     pub fn stuck(&self) -> Stuck {
@@ -84,7 +97,7 @@ impl Execution {
         self.begin_transition(thread, None);
         self.steer(Course::Free);
         self.rules.transition.is_probe = true;
-        matches!(self.resume(thread, ticks), Suspension::Blocked)
+        matches!(self.run_for(thread, ticks), Suspension::Blocked)
     }
 
     /// Says where the next transition ends, if the execution is being recorded or replayed.

@@ -112,7 +112,7 @@ impl Execution {
         let stack = vm.upcall_stack("evaluate", &[statement.predicate]);
         vm.state.threads.push(Thread { status, stack });
 
-        let suspension = self.resume(number, MAX_TRANSITION_TICKS);
+        let suspension = self.run_for(number, MAX_TRANSITION_TICKS);
         let (vm, transition) = (&mut self.vm, &mut self.rules.transition);
         let stack = std::mem::take(&mut vm.state.threads[number].stack);
         vm.state.threads.truncate(number);

@@ -79,7 +79,7 @@ pub(super) fn throw_of(narration: &Narration, position: usize) -> Option<&Entry>
 /// threads wrote are the best guess.
 fn reads_behind<'a>(narrator: &Narrator<'a>, throw: &Entry) -> Vec<&'a Entry> {
     let narration = narrator.narration;
-    let own = narration.before(throw.id).filter(|event| event.thread == throw.thread);
+    let own = narration.unbroken_past_of(throw.thread, throw.id);
     let recent: Vec<&Entry> =
         own.filter(|it| !matches!(it.what, What::Pause)).take(MAX_DISTANCE).collect();
     let line_of =
@@ -128,20 +128,25 @@ fn last_write(narrator: &mut Narrator<'_>, write: &Entry) -> Clue {
 /// The latest write, up to `last`, that came after another thread's, though its own thread had last
 /// read before that. Returns the read, the other thread's write and this one.
 fn stale_write<'a>(narration: &'a Narration, last: &'a Entry) -> Option<[&'a Entry; 3]> {
-    const MAX_HISTORY: usize = 500;
+    const MAX_CANDIDATES: usize = 500;
     let (slot, _) = last.subject()?;
-    let is_about_it = |event: &&Entry| event.subject().is_some_and(|(it, _)| it == slot);
-    let history: Vec<&Entry> =
-        narration.before(last.id + 1).filter(is_about_it).take(MAX_HISTORY).collect();
+    let matters =
+        |event: &&Entry| event.is_omission() || event.subject().is_some_and(|(it, _)| it == slot);
+    let history: Vec<&Entry> = narration.before(last.id + 1).filter(matters).collect();
     let writes = |event: &Entry| event.subject().is_some_and(|(_, mode)| mode == Mode::Write);
     let call_of = |event: &Entry| event.call().map(|call| call.id);
-    history.iter().enumerate().filter(|(_, event)| writes(event)).find_map(|(position, &write)| {
-        let earlier = &history[position + 1..];
-        let is_own = |event: &&Entry| {
-            event.thread == write.thread
+    let is_own = |event: &Entry, write: &Entry| {
+        event.may_hide(write.thread)
+            || event.thread == write.thread
                 && (call_of(event).is_none() || call_of(event) != call_of(write))
-        };
-        let own = earlier.iter().position(is_own).filter(|&own| !writes(earlier[own]))?;
+    };
+    // Most writes come right after their own thread's read.
+    let candidates = (1..history.len())
+        .filter(|&next| writes(history[next - 1]) && !is_own(history[next], history[next - 1]));
+    candidates.take(MAX_CANDIDATES).find_map(|next| {
+        let (write, earlier) = (history[next - 1], &history[next..]);
+        let own = earlier.iter().position(|event| is_own(event, write));
+        let own = own.filter(|&own| !writes(earlier[own]) && !earlier[own].is_omission())?;
         let other =
             earlier[..own].iter().find(|event| event.thread != write.thread && writes(event))?;
         Some([earlier[own], other, write])

@@ -21,7 +21,7 @@ pub(super) fn test_before_wait<'a>(
     const NEAR: usize = 4;
     let (wait, call) = wait_of(narrator, waiter)
         .filter(|(_, call)| (narrator.vocabulary().is_open_ended)(call.callee))?;
-    let own = narrator.narration.before(call.id).filter(|event| event.thread == wait.thread);
+    let own = narrator.narration.unbroken_past_of(wait.thread, call.id);
     let is_in_method = |event: &&Entry| {
         event
             .places
@@ -39,13 +39,13 @@ pub(super) fn test_before_wait<'a>(
 
 /// The call in which a thread waits, and its last event.
 fn wait_of<'a>(narrator: &Narrator<'a>, waiter: &Waiter<'_>) -> Option<(&'a Entry, &'a Call)> {
-    let last = narrator.narration.events_of(waiter.thread.object).next_back()?;
+    let last = narrator.narration.last_event_of(waiter.thread.object)?;
     Some((last, last.call()?))
 }
 
 /// The last notification of what a thread waits on, and whom that woke.
 fn last_signal<'a>(narrator: &Narrator<'a>, wait: &Call) -> Option<(&'a Entry, Option<&'a str>)> {
-    narrator.narration.events().rev().find_map(|event| match &event.what {
+    narrator.narration.events().rev().take_while(|event| !event.is_omission()).find_map(|event| match &event.what {
         What::InCall(call, doings) if call.receiver == wait.receiver => {
             Some((event, doings.wakes.as_ref()?.as_deref()))
         }

@@ -28,7 +28,7 @@ fn last_change(narrator: &mut Narrator<'_>) -> Option<Clue> {
     let mut events = narrator.narration.events().rev().filter(|it| it.step.is_some()).peekable();
     let step = events.peek()?.step;
     let write = events
-        .take_while(|it| it.step == step)
+        .take_while(|it| it.step == step && !it.is_omission())
         .find(|it| it.subject().is_some_and(|(_, mode)| mode == Mode::Write))?;
     let text =
         format!("{} has just changed `{}`", narrator.thread(write.thread), narrator.subject(write));

@@ -5,15 +5,18 @@ mod races;
 mod waits;
 mod warnings;
 
+use std::time::Instant;
+
 use execution::{EventLog, Execution};
+use mc_core::Phase;
 use state::Store;
 use trace::{Followed, Schedule, follow};
-use vm::{Failure, Ref};
+use vm::{Failure, Observer, Ref};
 pub use warnings::Suspect;
 
 use crate::findings::Replayed;
 use crate::naming::{Names, Setting};
-use crate::narration::{Narration, Narrator};
+use crate::narration::{Attention, Narration, Narrator};
 use crate::vocabulary::Vocabulary;
 
 /// It gives each object one name for as long as it lives.
@@ -33,8 +36,37 @@ impl<'a> Explainer<'a> {
 
     /// Replays a schedule from the first state, and explains what is wrong at its end. This
     /// replaces the execution's assumptions.
+    ///
+    /// A long execution is replayed twice, so that only the parts that matter are taken down. If
+    /// there is no time for that, the explanation is shorter.
     pub fn replay(mut self, store: &mut Store, schedule: &Schedule) -> Result<Replayed, Failure> {
-        self.execution.rules.observers.attach(Narration::default());
+        let first = store.save(&self.execution.vm);
+        // Another observer of each op is to hear of one replay, and has slowed it down already.
+        let attention = match self.execution.rules.observers.follows_ops() {
+            true => Attention::to_all(),
+            false => Attention::to_a_short_execution(),
+        };
+        let began = Instant::now();
+        let (mut replayed, narration) = self.narrate(store, schedule, attention);
+        let meter = self.execution.rules.budget.meter.as_ref();
+        let has_time = meter.is_none_or(|it| it.has_time_for(began.elapsed(), Phase::Explaining));
+        if narration.has_skipped() && has_time && matches!(replayed, Ok(Replayed::Violation(_))) {
+            let attention = narration.attention.to_what_matters();
+            drop((replayed, narration));
+            store.restore(&mut self.execution.vm, first);
+            replayed = self.narrate(store, schedule, attention).0;
+        }
+        replayed
+    }
+
+    fn narrate(
+        &mut self,
+        store: &mut Store,
+        schedule: &Schedule,
+        attention: Attention,
+    ) -> (Result<Replayed, Failure>, Narration) {
+        self.names = None;
+        self.execution.rules.observers.attach(Narration::new(attention, schedule));
         let replayed = follow(self.execution, store, schedule).map(|followed| match followed {
             Followed::Arrived(finding) => {
                 self.conclude(finding, schedule).map_or(Replayed::Passed, Replayed::Violation)
@@ -42,10 +74,9 @@ impl<'a> Explainer<'a> {
             Followed::Passed => Replayed::Passed,
             Followed::Diverged(divergence) => Replayed::Diverged(divergence),
         });
-        self.execution.rules.observers.detach::<Narration>();
         self.execution.rules.observers.detach::<EventLog>();
         self.execution.rules.steering = None;
-        replayed
+        (replayed, self.execution.rules.observers.detach().expect("it was attached"))
     }
 
     fn narrator(&mut self) -> Narrator<'_> {

@@ -57,8 +57,7 @@ impl Explainer<'_> {
         let mut narrator = self.narrator();
         let last = narrator
             .narration
-            .events_of(narrator.vm.state.threads[thread].status.object)
-            .next_back();
+            .last_event_of(narrator.vm.state.threads[thread].status.object);
         let called = last.and_then(|event| event.call()?.receiver);
         let subject =
             called.filter(|it| !it.is_null() && !narrator.names.knows(object)).unwrap_or(object);

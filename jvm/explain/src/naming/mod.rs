@@ -26,6 +26,8 @@ pub(crate) type Datum = (BasicType, u64);
 pub(crate) struct Names {
     pub setting: Setting,
     paths: Paths,
+    /// The known objects that are locks of the library.
+    locks: Vec<Ref>,
     given: FxHashMap<Ref, String>,
     /// How many objects have asked for each name.
     claims: FxHashMap<String, usize>,
@@ -52,7 +54,9 @@ impl Names {
     pub fn new(vm: &Vm, setting: Setting, mut sightings: Sightings) -> Self {
         sightings.add_live_variables(vm);
         let paths = Paths::find(vm, &setting, &sightings);
-        Self { setting, paths, given: FxHashMap::default(), claims: FxHashMap::default() }
+        let is_lock = |&object: &Ref| (setting.vocabulary.owner)(vm, object).is_some();
+        let locks = paths.objects().iter().copied().filter(is_lock).collect();
+        Self { setting, paths, locks, given: FxHashMap::default(), claims: FxHashMap::default() }
     }
 
     /// An expression such as `forks[2]`, or else a class and a number such as `Node#1`.
@@ -109,8 +113,8 @@ impl Names {
         self.paths.get(object).is_some()
     }
 
-    pub fn known_objects(&self) -> &[Ref] {
-        self.paths.objects()
+    pub fn locks(&self) -> &[Ref] {
+        &self.locks
     }
 
     fn coin(&mut self, vm: &Vm, object: Ref) -> String {

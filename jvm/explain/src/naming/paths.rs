@@ -29,6 +29,8 @@ pub(super) struct Paths {
     paths: FxHashMap<Ref, Path>,
     /// In an order that does not depend on addresses.
     objects: Vec<Ref>,
+    /// How many of them each class has, by its id.
+    instances: FxHashMap<u32, usize>,
 }
 
 impl Paths {
@@ -77,7 +79,7 @@ impl Paths {
         let class = vm.class_of(object);
         matches!(self.get(object), Some(Path::Nameless))
             && !class.is_subtype_of(vm.program.core().thread)
-            && self.objects.iter().filter(|&&other| vm.class_of(other) == class).count() == 1
+            && self.instances[&class.id] == 1
     }
 
     fn spread(
@@ -94,11 +96,14 @@ impl Paths {
             let limit = MAX_OBJECTS.min(self.objects.len() + MAX_OBJECTS_OF_A_ROOT);
             let mut queue = std::collections::VecDeque::from([(root, 0)]);
             while let Some(((object, path), hops)) = queue.pop_front() {
-                if self.paths.contains_key(&object) || self.objects.len() >= limit {
+                if self.objects.len() >= limit {
+                    break;
+                } else if self.paths.contains_key(&object) {
                     continue;
                 }
                 self.paths.insert(object, path);
                 self.objects.push(object);
+                *self.instances.entry(vm.class_of(object).id).or_default() += 1;
                 for (inner, path) in held(vm, setting, sightings, object) {
                     let hops = hops + usize::from(!matches!(path, Path::Part(..)));
                     if hops <= MAX_HOPS && !statics.contains(&inner) {

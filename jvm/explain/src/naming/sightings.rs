@@ -11,6 +11,8 @@ use super::Slot;
 
 /// The objects that a long execution makes after so many go without the name of a variable.
 const MAX_OBJECTS: usize = 50_000;
+/// Beyond so many slots and moving objects, a name may follow a slot as it is at the end.
+const MAX_CHANGES: usize = 200_000;
 
 #[derive(Clone, Default)]
 pub(crate) struct Sightings {
@@ -77,8 +79,10 @@ impl Sightings {
 
     /// For a slot that holds references.
     pub fn add_write(&mut self, slot: Slot, values: impl IntoIterator<Item = Ref>) {
-        self.written.insert(slot);
-        self.moving.extend(values);
+        if self.written.len() + self.moving.len() < MAX_CHANGES {
+            self.written.insert(slot);
+            self.moving.extend(values);
+        }
     }
 
     /// Each object with the name of its variable, the best first. What moves between slots passes

@@ -6,7 +6,7 @@ use classfile::code::{CallKind, Op, Pc};
 use classfile::descriptor::{self, BasicType};
 use vm::{Frame, Ref, Value, Vm, frame_flags, method_reference};
 
-use super::{Call, Doings, EntryId, Narration, What};
+use super::{Call, Doings, EntryId, MAX_THROWABLES, Narration, What};
 use crate::naming::receiver_of_call;
 
 /// A call that a frame of the user's has begun since the first step, or that has had an event.
@@ -56,6 +56,9 @@ impl Narration {
 
     /// A throwable has got to the top frame, which is the user's.
     pub(super) fn follow_throwable(&mut self, vm: &Vm, throwable: Ref) {
+        if self.thrown.len() >= MAX_THROWABLES {
+            self.thrown.retain(|&known| known == throwable);
+        }
         let is_new = self.thrown.insert(throwable);
         let call = if is_new { self.current_call(vm) } else { None };
         let depth = vm.running.stack.frames.len() - 1;

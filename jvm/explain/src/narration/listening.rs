@@ -9,20 +9,35 @@ use vm::{
 };
 
 use super::calls::{is_users, op_of};
-use super::{Doings, Narration, OwnAccess, WHOLE, What};
+use super::{Doings, Entry, Narration, OwnAccess, WHOLE, What};
 use crate::findings::enumeration;
 use crate::naming::{Datum, Slot};
 
 /// Enough to tell whether a call has met another thread.
 const MAX_SLOTS_OF_A_CALL: usize = 64;
 
+/// One call may start thousands of threads.
+const MAX_REMARKS: usize = 16;
+
 impl Observer for Narration {
     fn observe(&mut self, vm: &mut Vm, event: &Event<'_>) {
         let vm = &*vm;
         match *event {
-            Event::Replay => self.sightings.add_live_variables(vm),
+            Event::Replay => {
+                self.first_tick = vm.running.ticks;
+                self.sightings.add_live_variables(vm);
+            }
             Event::Step { is_of_clock, .. } => self.begin_step(is_of_clock),
-            Event::Probe => self.is_probing = true,
+            Event::Resume(thread) if !self.is_probing => self.resume(vm, thread),
+            Event::Probe => {
+                self.attention.advance_to(vm.running.ticks - self.first_tick);
+                self.is_probing = true;
+                self.stop_skipping(vm);
+            }
+            Event::Fail(chain) => self.fatal = chain.to_vec(),
+            Event::Suspend(_) if self.is_skipping => self.add_omission(vm),
+            _ if self.is_skipping => {}
+
             Event::Op if is_users(vm.top()) => {
                 self.follow_calls(vm);
                 self.sightings.add_new_variables(vm);
@@ -34,7 +49,6 @@ impl Observer for Narration {
                 }
             }
             Event::Suspend(suspension) => self.add_suspension(vm, suspension),
-            Event::Fail(chain) => self.fatal = chain.to_vec(),
             Event::Start(number) => self.add_start(vm, vm.state.threads[number].status.object),
             Event::Signal { object, woken } => self.add_signal(vm, object, woken),
 
@@ -73,11 +87,57 @@ impl Observer for Narration {
     }
 
     fn follows_ops(&self) -> bool {
-        true
+        !self.is_skipping
     }
 }
 
 impl Narration {
+    /// A long step is resumed many times, and each time attention may begin or end.
+    fn resume(&mut self, vm: &Vm, thread: usize) {
+        let is_attending = self.attention.advance_to(vm.running.ticks - self.first_tick);
+        if self.running.replace(thread).is_some_and(|last| last != thread) {
+            let step = self.steps.saturating_sub(1);
+            self.attention.note_switch(self.preemptions.binary_search(&step).is_ok());
+        }
+        // A step that goes on has not ended with a pause.
+        if self.step_events > 0
+            && let Some(last) = self.events.last_entry()
+            && matches!(last.get().what, What::Pause)
+        {
+            last.remove();
+            self.step_events -= 1;
+        }
+        if is_attending {
+            self.stop_skipping(vm);
+        } else {
+            self.is_skipping = true;
+            self.open_calls.remove(&thread);
+        }
+    }
+
+    fn stop_skipping(&mut self, vm: &Vm) {
+        if std::mem::take(&mut self.is_skipping) {
+            self.unbroken_since = self.next_id;
+            self.sightings.add_live_variables(vm);
+        }
+    }
+
+    /// Marks that the running thread has done something, unless the last event says so already.
+    fn add_omission(&mut self, vm: &Vm) {
+        let thread = vm.current_thread();
+        let id = self.next_id;
+        match self.events.values_mut().next_back() {
+            Some(Entry { what: What::Omission { is_of_several }, thread: first, .. }) => {
+                *is_of_several |= *first != thread;
+                // No event has this id, so the thread has no last one.
+                self.next_id += 1;
+                let participant = self.participant(vm, thread);
+                (participant.last_event, participant.has_run) = (id, true);
+            }
+            _ => _ = self.add(vm, What::Omission { is_of_several: false }),
+        }
+    }
+
     /// Tells what the running thread does, as a phrase that follows its name.
     fn say(&mut self, vm: &Vm, phrase: String) {
         self.add(vm, What::Phrase(phrase));
@@ -88,7 +148,7 @@ impl Narration {
         match (self.doings(vm), remark) {
             (Some((.., doings)), remark) => {
                 doings.synchronizes = true;
-                doings.remarks.extend(remark);
+                doings.remarks.extend(remark.filter(|_| doings.remarks.len() < MAX_REMARKS));
             }
             (None, Some(phrase)) => self.say(vm, phrase),
             (None, None) => {}

@@ -4,7 +4,7 @@ use classfile::code::{Op, Pc};
 use execution::{Logged, LoggedKind};
 use vm::{CodePlace, Frame, Lock, Ref, StackFrame, Vm};
 
-use super::What;
+use super::{EntryId, What};
 use super::wording::Narrator;
 use crate::findings::HeldLock;
 
@@ -13,7 +13,7 @@ impl Narrator<'_> {
     pub fn held_locks(&mut self, thread: usize) -> Vec<HeldLock> {
         let (vm, holds) = (self.vm, self.vocabulary().holds);
         let owner = vm.state.threads[thread].status.object;
-        let of_library = self.names.known_objects().iter().filter(|&&it| holds(vm, thread, it));
+        let of_library = self.names.locks().iter().filter(|&&it| holds(vm, thread, it));
         let mut locks = held_monitors(vm, thread);
         locks.extend(of_library.map(|&lock| (lock, self.taking_of(owner, lock), false)));
         let named =
@@ -46,7 +46,7 @@ impl Narrator<'_> {
 
     /// The last call by which a thread took a lock of the library.
     pub fn taking_of(&self, thread: Ref, lock: Ref) -> Option<StackFrame> {
-        let taking = self.narration.events_of(thread).rev().find(|event| {
+        let taking = self.narration.unbroken_past_of(thread, EntryId::MAX).find(|event| {
             matches!(event.what, What::Return(..))
                 && event.call().is_some_and(|call| {
                     let verb = call.callee.name.trim_start_matches("try").to_lowercase();

@@ -2,19 +2,23 @@
 //! a library belongs to the user's call. It is put into words at the end, when it is known what
 //! matters and what the objects are called.
 
+mod attention;
 mod calls;
 mod listening;
 mod locks;
 mod table;
+mod thinning;
 mod wording;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
+pub(crate) use attention::Attention;
 use calls::OpenCall;
 use classfile::MemberRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
+use trace::Schedule;
 use vm::{ClassRef, CodePlace, Mode, Ref, StackFrame, Vm};
 pub(crate) use wording::Narrator;
 
@@ -23,6 +27,10 @@ use crate::naming::{Datum, Sightings, Slot};
 /// A step may be a long computation, of which so many of the first and the last events are kept.
 const FIRST_EVENTS_OF_A_STEP: usize = 200;
 const LAST_EVENTS_OF_A_STEP: usize = 800;
+
+/// Of more slots and throwables than these, the earlier ones are forgotten.
+const MAX_SLOTS: usize = 100_000;
+const MAX_THROWABLES: usize = 10_000;
 
 /// The offset that stands for an object as a whole: its lock, or all that a library keeps in it.
 const WHOLE: u32 = u32::MAX;
@@ -33,6 +41,16 @@ pub(crate) type EntryId = u64;
 #[derive(Clone, Default)]
 pub(crate) struct Narration {
     pub sightings: Sightings,
+    pub attention: Attention,
+    /// The VM's ticks at the first step, and the steps that preempt a thread.
+    first_tick: u64,
+    preemptions: Vec<usize>,
+    /// The number of the thread that ran last.
+    running: Option<usize>,
+    /// What happens now is not taken down.
+    is_skipping: bool,
+    /// The first event since anything was skipped. An earlier write need not be the last.
+    unbroken_since: EntryId,
     events: BTreeMap<EntryId, Entry>,
     next_id: EntryId,
     /// How many steps have begun, and whether the last is one of the clock.
@@ -46,12 +64,22 @@ pub(crate) struct Narration {
     traffic: FxHashMap<Slot, Traffic>,
     /// For each thread's number, the calls of its user's frames, the outermost first.
     open_calls: FxHashMap<usize, Vec<OpenCall>>,
-    /// The name that each thread had when it first moved.
-    thread_names: Vec<(Ref, String)>,
+    threads: FxHashMap<Ref, Participant>,
+    /// How many of them have had each name.
+    namesakes: FxHashMap<String, usize>,
     /// The throwables that have reached the user's code.
     thrown: FxHashSet<Ref>,
     /// The throwable that nothing caught, then its causes.
     pub fatal: Vec<Ref>,
+}
+
+/// A thread that has had an event.
+#[derive(Clone)]
+struct Participant {
+    /// That of its first move. Threads of one name are told apart by a number.
+    name: String,
+    last_event: EntryId,
+    has_run: bool,
 }
 
 #[derive(Clone)]
@@ -82,8 +110,12 @@ pub(crate) enum What {
     /// Its step ends though it could go on.
     Pause,
     Phrase(String),
-    /// Events have been dropped here.
+    /// The middle of a long step has been dropped here.
     Gap,
+    /// Anything may have happened here, in the event's thread or else in several.
+    Omission {
+        is_of_several: bool,
+    },
 }
 
 /// An access that the user's code makes itself.
@@ -131,6 +163,16 @@ struct Traffic {
 }
 
 impl Narration {
+    pub fn new(attention: Attention, schedule: &Schedule) -> Self {
+        let preemptions = schedule.preemptions.clone().unwrap_or_default();
+        Self { attention, preemptions, ..Self::default() }
+    }
+
+    /// Whether some part of the execution has not been taken down.
+    pub fn has_skipped(&self) -> bool {
+        self.is_skipping || self.unbroken_since > 0
+    }
+
     pub fn step_count(&self) -> usize {
         self.steps
     }
@@ -158,12 +200,22 @@ impl Narration {
         self.events.range(id + 1..).map(|(_, event)| event)
     }
 
+    /// The latest first, from before the event `id` and back to where some may be missing.
+    pub fn unbroken_past_of(&self, thread: Ref, id: EntryId) -> impl Iterator<Item = &Entry> {
+        let past = self.before(id).take_while(move |event| !event.may_hide(thread));
+        past.filter(move |event| event.thread == thread)
+    }
+
     pub fn events_of(&self, thread: Ref) -> impl DoubleEndedIterator<Item = &Entry> {
         self.events().filter(move |event| event.thread == thread)
     }
 
     pub fn has_run(&self, thread: Ref) -> bool {
-        self.events_of(thread).any(|event| event.step.is_some())
+        self.threads.get(&thread).is_some_and(|it| it.has_run)
+    }
+
+    pub fn last_event_of(&self, thread: Ref) -> Option<&Entry> {
+        self.event(self.threads.get(&thread)?.last_event)
     }
 
     /// Whether threads communicate through what the event touches.
@@ -184,22 +236,37 @@ impl Narration {
 
         let is_clock = self.is_clocks_step && !self.is_probing;
         let thread = if is_clock { Ref::NULL } else { vm.current_thread() };
-        if self.thread_names.iter().rev().all(|known| known.0 != thread) {
-            let name = if is_clock { "the clock".to_owned() } else { vm.name_of_thread(thread) };
-            self.thread_names.push((thread, name));
-        }
         let frames = vm.frames().filter(|it| it.method.class.is_user_code).take(PLACES);
         let places = frames.chain(vm.running.stack.bare_method_reference()).collect();
         let step = self.steps.checked_sub(1).filter(|_| !self.is_probing);
         let id = self.next_id;
         self.next_id += 1;
         self.step_events += 1;
-        let is_routine = !matches!(what, What::Phrase(_) | What::Pause);
+        let participant = self.participant(vm, thread);
+        participant.last_event = id;
+        participant.has_run |= step.is_some();
+        if self.events.len() >= thinning::MAX_EVENTS {
+            self.thin();
+        }
+        let is_routine = !matches!(what, What::Phrase(_) | What::Pause | What::Omission { .. });
         self.events.insert(id, Entry { id, thread, step, places, what });
         if is_routine && !self.is_probing && self.step_events > FIRST_EVENTS_OF_A_STEP {
             self.make_room_for(id);
         }
         id
+    }
+
+    fn participant(&mut self, vm: &Vm, thread: Ref) -> &mut Participant {
+        self.threads.entry(thread).or_insert_with(|| {
+            let mut name =
+                if thread.is_null() { "the clock".to_owned() } else { vm.name_of_thread(thread) };
+            let count = self.namesakes.entry(name.clone()).or_default();
+            *count += 1;
+            if *count > 1 {
+                name += &format!("#{count}");
+            }
+            Participant { name, last_event: 0, has_run: false }
+        })
     }
 
     fn make_room_for(&mut self, id: EntryId) {
@@ -210,6 +277,7 @@ impl Narration {
             let follows_gap =
                 self.before(oldest).next().is_some_and(|it| matches!(it.what, What::Gap));
             match self.events.get_mut(&oldest) {
+                Some(Entry { what: What::Omission { .. }, .. }) => {}
                 Some(event) if !follows_gap => event.what = What::Gap,
                 _ => drop(self.events.remove(&oldest)),
             }
@@ -218,14 +286,25 @@ impl Narration {
 
     /// Counts an access that belongs to the event `id`, and returns the last write before it.
     fn count(&mut self, thread: Ref, slot: Slot, mode: Mode, id: EntryId) -> Option<EntryId> {
+        if self.traffic.len() >= MAX_SLOTS {
+            self.forget_slots();
+        }
         let first = Traffic { first_thread: thread, has_other_thread: false, last_write: None };
         let traffic = self.traffic.entry(slot).or_insert(first);
         traffic.has_other_thread |= traffic.first_thread != thread;
-        let source = traffic.last_write;
+        let source = traffic.last_write.filter(|&write| write >= self.unbroken_since);
         if mode == Mode::Write {
             traffic.last_write = Some(id);
         }
         source
+    }
+
+    /// Keeps those that threads share, if they are few enough.
+    fn forget_slots(&mut self) {
+        self.traffic.retain(|_, traffic| traffic.has_other_thread && traffic.last_write.is_some());
+        if self.traffic.len() > MAX_SLOTS / 2 {
+            self.traffic.clear();
+        }
     }
 }
 
@@ -257,6 +336,15 @@ impl Entry {
             }
             _ => None,
         }
+    }
+
+    /// Whether events of this thread may be missing here.
+    pub fn may_hide(&self, thread: Ref) -> bool {
+        matches!(self.what, What::Omission { is_of_several } if is_of_several || self.thread == thread)
+    }
+
+    pub fn is_omission(&self) -> bool {
+        matches!(self.what, What::Omission { .. })
     }
 
     pub fn synchronizes(&self) -> bool {

@@ -94,7 +94,7 @@ impl Table<'_, '_> {
                     narration.fatal.contains(throwable)
                         || call.as_ref().is_some_and(|call| self.calls.contains(&call.id))
                 }
-                What::Gap => !self.is_in_loop(event),
+                What::Gap | What::Omission { .. } => !self.is_in_loop(event),
                 What::Catch(throwable) => self.throwables.contains(throwable),
                 What::Lock(_) | What::Unlock(_) => narration.is_contested(event),
                 _ => true,
@@ -178,7 +178,7 @@ impl Table<'_, '_> {
     }
 
     fn push(&mut self, event: &Entry, description: String) {
-        let is_aside = matches!(event.what, What::Pause | What::Gap);
+        let is_aside = matches!(event.what, What::Pause | What::Gap) || event.is_omission();
         let weight = if is_aside { Weight::Aside } else { Weight::Normal };
         let action = Action { description, place: event.place(), weight };
         self.rows.push(Row {

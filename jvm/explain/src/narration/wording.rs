@@ -23,17 +23,9 @@ impl Narrator<'_> {
         self.names.setting.vocabulary
     }
 
-    /// Threads of one name are told apart by a number.
     pub fn thread(&self, thread: Ref) -> String {
-        let all = &self.narration.thread_names;
-        let Some(position) = all.iter().position(|known| known.0 == thread) else {
-            return self.vm.name_of_thread(thread);
-        };
-        let name = &all[position].1;
-        match all[..position].iter().filter(|other| other.1 == *name).count() {
-            0 => name.clone(),
-            namesakes => format!("{name}#{}", namesakes + 1),
-        }
+        let known = self.narration.threads.get(&thread);
+        known.map_or_else(|| self.vm.name_of_thread(thread), |it| it.name.clone())
     }
 
     /// Points to an event, with its own words as the label.
@@ -82,7 +74,8 @@ impl Narrator<'_> {
             What::BlockOnClass(class) => format!("blocks on the class {}", class.simple_name()),
             What::Pause => "(preempted)".to_owned(),
             What::Phrase(phrase) => phrase.clone(),
-            What::Gap => "(computes for long)".to_owned(),
+            What::Gap | What::Omission { is_of_several: false } => "(computes for long)".to_owned(),
+            What::Omission { .. } => "(several threads run for long)".to_owned(),
         }
     }
 

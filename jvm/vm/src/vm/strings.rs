@@ -40,14 +40,19 @@ impl Vm {
     }
 
     pub fn text_utf16(&self, string: Ref) -> Vec<u16> {
+        self.text_utf16_up_to(string, usize::MAX)
+    }
+
+    /// At most so many units from its start.
+    pub fn text_utf16_up_to(&self, string: Ref, units: usize) -> Vec<u16> {
         let core = self.program.core();
         let value = Ref::from_register(self.raw_read(string, core.string_value));
         // `Unsafe.allocateInstance` makes a string without any.
         let bytes = if value.is_null() { &[] } else { self.raw_bytes(value) };
         if self.raw_read(string, core.string_coder) == 0 {
-            bytes.iter().map(|&byte| u16::from(byte)).collect()
+            bytes.iter().take(units).map(|&byte| u16::from(byte)).collect()
         } else {
-            bytes.chunks_exact(2).map(|unit| u16::from_le_bytes([unit[0], unit[1]])).collect()
+            bytes.chunks_exact(2).take(units).map(|unit| u16::from_le_bytes([unit[0], unit[1]])).collect()
         }
     }
 
