@@ -6,8 +6,9 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
 
 use flate2::read::ZlibDecoder;
 use memmap2::Mmap;
@@ -66,13 +67,29 @@ pub struct JdkClass {
     pub bytes: &'static [u8],
 }
 
+/// A map is never undone, and each worker of a suite opens the image, so they share one.
+#[allow(unsafe_code, reason = "mapping a file has no safe form")]
+fn map_once(path: &Path) -> Result<Bytes> {
+    type Stamp = (PathBuf, u64, Option<SystemTime>);
+    static MAPS: Mutex<Vec<(Stamp, Bytes)>> = Mutex::new(Vec::new());
+
+    let file = File::open(path)?;
+    let metadata = file.metadata()?;
+    let stamp = (path.to_owned(), metadata.len(), metadata.modified().ok());
+    let mut maps = MAPS.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = maps.iter().find(|known| known.0 == stamp) {
+        return Ok(known.1);
+    }
+    // SAFETY: the map is only read, and an installed JDK is not rewritten in place while in
+    // use. Every JVM maps this file on the same assumption.
+    let bytes: Bytes = Box::leak(Box::new(unsafe { Mmap::map(&file)? }));
+    maps.push((stamp, bytes));
+    Ok(bytes)
+}
+
 impl Image {
-    #[allow(unsafe_code, reason = "mapping a file has no safe form")]
     pub fn open(path: &Path) -> Result<Self> {
-        // SAFETY: the map is only read, and an installed JDK is not rewritten in place while in
-        // use. Every JVM maps this file on the same assumption.
-        let map = unsafe { Mmap::map(&File::open(path)?)? };
-        let bytes: Bytes = Box::leak(Box::new(map));
+        let bytes = map_once(path)?;
         if word(bytes, 0)? != MAGIC {
             return Err(ImageError::Damaged);
         }

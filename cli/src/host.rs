@@ -4,23 +4,62 @@ use std::fs;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
+use vm::Failure;
+
 /// For a machine that does not say what it has.
 const ASSUMED_MEMORY: u64 = 4 << 30;
 
-/// Small enough that a search ends as `incomplete` before the system kills it.
-pub fn default_memory_budget() -> u64 {
-    let free = proc_bytes("/proc/meminfo", "MemAvailable:").or_else(system::physical_memory);
-    // Address space also goes to the mapped JDK, and to tables that are copied as they grow.
-    let address_space = system::address_space_limit().map(|limit| limit / 2);
-    let limits = [free, cgroup_limit(), address_space];
-    limits.into_iter().flatten().min().unwrap_or(ASSUMED_MEMORY) / 4 * 3
+/// Under `ulimit -v`: the address space that the JDK's image and the boot take, that which a
+/// worker needs to be of use, and the least in which a JVM starts once the image is mapped.
+const FIXED_ADDRESS_SPACE: u64 = 256 << 20;
+const ADDRESS_SPACE_OF_A_WORKER: u64 = 192 << 20;
+const ADDRESS_SPACE_OF_A_BOOT: u64 = 64 << 20;
+
+/// The budget that was asked for, or one so small that a search ends as `incomplete` before the
+/// system kills it. Beyond `ulimit -v` no search could go on, so that bounds both.
+pub fn memory_budget(asked: Option<u64>) -> u64 {
+    let default = || {
+        let free = proc_bytes("/proc/meminfo", "MemAvailable:").or_else(system::physical_memory);
+        free.into_iter().chain(cgroup_limit()).min().unwrap_or(ASSUMED_MEMORY) / 4 * 3
+    };
+    // A table that grows reserves twice what it uses, and each worker has a stack.
+    let mappable = free_address_space().map_or(u64::MAX, |free| free / 3);
+    asked.unwrap_or_else(default).min(mappable)
 }
 
-/// As many as were asked for, or one for each core.
+/// As many as were asked for, or one for each core, if `ulimit -v` has room for them.
 pub fn workers(jobs: Option<NonZeroUsize>) -> usize {
     // Each has a JVM of its own, so a mistyped number must not fill the machine.
-    const MOST: usize = 256;
-    jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, Into::into).min(MOST)
+    const MOST: u64 = 256;
+    let fitting = system::address_space_limit()
+        .map_or(MOST, |limit| limit.saturating_sub(FIXED_ADDRESS_SPACE) / ADDRESS_SPACE_OF_A_WORKER);
+    let wanted = jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
+    wanted.min(fitting.clamp(1, MOST) as usize)
+}
+
+/// To be called before any thread starts.
+pub fn spare_address_space() {
+    if let Some(limit) = system::address_space_limit() {
+        mc_core::store::limit_allocator_reserves(limit / 16);
+    }
+}
+
+/// No budget can stop a boot, and an allocation that fails there would abort the process.
+pub fn require_room_to_boot() -> Result<(), Failure> {
+    match free_address_space().filter(|&free| free < ADDRESS_SPACE_OF_A_BOOT) {
+        Some(free) => Err(Failure::Incomplete(format!(
+            "the limit on address space (ulimit -v) leaves {} MiB, too little to start the JDK",
+            free >> 20
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// What `ulimit -v` leaves, if it is set.
+fn free_address_space() -> Option<u64> {
+    let limit = system::address_space_limit()?;
+    let used = proc_bytes("/proc/self/status", "VmSize:").unwrap_or(FIXED_ADDRESS_SPACE);
+    Some(limit.saturating_sub(used))
 }
 
 /// The most bytes that this process has had resident.

@@ -33,6 +33,7 @@ impl Job {
     }
 
     pub fn explore_program(&self, launch: Launch, check_options: CheckOptions) -> Result<Explored, Failure> {
+        host::require_room_to_boot()?;
         let checker = Checker::new(launch, runtime_stubs::library(), check_options)?;
         // Freeing millions of states takes time, and the process is about to end.
         let mut checker = ManuallyDrop::new(checker);
@@ -41,12 +42,18 @@ impl Job {
         let report = self.search(&mut checker, options);
         let is_incomplete = matches!(report.conclusion, Conclusion::Incomplete(_));
         let coverage = (self.wants_coverage || is_incomplete).then(|| checker.coverage());
-        Ok(Explored { report, observations: checker.observations(), coverage })
+        let observations = checker.observations();
+        // The reports need the room.
+        if !report.counterexamples.is_empty() && self.wants_coverage {
+            drop(ManuallyDrop::into_inner(checker));
+        }
+        Ok(Explored { report, observations, coverage })
     }
 
     fn search(&self, checker: &mut Checker, options: Options) -> Report<Violation> {
         let mut report =
             search_in_parallel(checker, self.plan.portfolio(), &options, self.plan.jobs);
+        checker.add_untold(&mut report);
         checker.shrink_histories(&mut report, &options, self.plan.jobs);
         report
     }

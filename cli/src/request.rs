@@ -20,7 +20,8 @@ use crate::job::{Explored, Job};
 use crate::options::{Budgets, Checking, StrategyName};
 use crate::plan::Plan;
 use crate::trace::{self, EarlyTraces, Trace};
-use crate::{host, recording};
+use crate::host;
+use crate::recording::Recordings;
 
 /// One for the whole command. Short enough to retype, and to survive a JSON reader that has only
 /// doubles.
@@ -103,6 +104,7 @@ impl Request {
         outcome: &mut Outcome,
         setting: &Setting,
         explored: Result<Explored, Failure>,
+        recordings: &Recordings<'_>,
     ) -> Result<Result<(), Error>, Error> {
         let mut told = self.asked.clone();
         let (mut violations, conclusion) = match explored {
@@ -145,7 +147,7 @@ impl Request {
         let (verdict, states) = (outcome.verdict().name(), outcome.stats.states);
         tracing::info!(verdict, states, "the search has ended");
         if self.wants_page {
-            recording::record_violations(outcome, setting);
+            recordings.add_to(outcome, self.job.search_options.budget);
         }
         Ok(written)
     }
@@ -184,7 +186,7 @@ fn absences(observations: &Observations) -> impl Iterator<Item = Violation> {
 
 fn budget(budgets: &Budgets) -> Budget {
     let &Budgets { max_time, max_states, max_depth, max_memory } = budgets;
-    let bytes = max_memory.unwrap_or_else(host::default_memory_budget);
+    let bytes = host::memory_budget(max_memory);
     Budget {
         max_time,
         max_states,

@@ -11,6 +11,7 @@ use crate::error::Error;
 use crate::exit::Exit;
 use crate::host;
 use crate::options::{Check, Layer};
+use crate::recording::Recordings;
 use crate::request::Request;
 
 pub fn check(given: Box<Check>) -> Result<Exit, Error> {
@@ -24,7 +25,7 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let jdk = program.surroundings.jdk()?;
     let setting = Setting::new(&jdk, program.program()?);
     // It holds the compiled classes, which load as the search comes to them.
-    let (launch, _launcher) = setting.launch(jdk)?;
+    let (launch, launcher) = setting.launch(jdk)?;
 
     let target = &launch.main_class;
     let workers = host::workers(checking.search.jobs);
@@ -38,7 +39,7 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
         crate::progress::of_program(&outcome.target, request.job.search_options.budget, || {
             request.job.explore_program(launch, request.check_options(&outcome.target, &setting))
         });
-    let traces_written = request.conclude(&mut outcome, &setting, explored)?;
+    let traces_written = request.conclude(&mut outcome, &setting, explored, &Recordings::new(&launcher))?;
     outcome.seconds = started.elapsed().as_secs_f64();
     config.warn_of_idle_entries(std::slice::from_ref(&outcome), false);
     traces_written.and(destination.publish(&mut outcome))

@@ -11,7 +11,7 @@ use std::panic;
 use crate::error::Error;
 use crate::exit::{self, Exit};
 use crate::options::{self, Command};
-use crate::{logging, output};
+use crate::{host, logging, output};
 
 /// Does what the command line says, and ends the process.
 pub fn main() -> ! {
@@ -20,6 +20,7 @@ pub fn main() -> ! {
 }
 
 fn execute() -> Result<Exit, Error> {
+    host::spare_address_space();
     logging::start()?;
     match options::parse(std::env::args_os()) {
         Ok(Command::Check(options)) => check::check(options),

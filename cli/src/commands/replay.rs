@@ -4,9 +4,11 @@ use std::io::{self, BufRead, IsTerminal};
 use std::path::Path;
 use std::time::Instant;
 
+use checker::Booted;
 use classpath::Jdk;
 use debugger::terminal::{self, Terminal};
 use explain::Replayed;
+use explain::inspect::Room;
 use project::{RecordedJdk, Setting};
 use report::{Ending, Found, MAX_STEPS_IN_HTML, Outcome, Styled};
 use trace::Divergence;
@@ -17,7 +19,7 @@ use crate::error::Error;
 use crate::exit::Exit;
 use crate::options::{Replay, ReportOptions};
 use crate::trace::{Finding, Trace};
-use crate::{output, recording};
+use crate::{host, output};
 
 pub fn replay(options: Replay) -> Result<Exit, Error> {
     let started = Instant::now();
@@ -35,7 +37,7 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
     }
     let Setting { jdk: recorded_jdk, test, .. } = &setting;
     let jdk = locate_jdk(options.jdk.as_deref(), recorded_jdk)?;
-    let (launch, launcher) = setting.launch(jdk)?;
+    let (launch, _launcher) = setting.launch(jdk)?;
 
     let mut outcome =
         Outcome::new(test.as_ref().unwrap_or(&launch.main_class), launch.jdk.version(), semantics);
@@ -57,9 +59,11 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
 
     tracing::info!(trace = ?options.trace, steps = schedule.step_count(), "replaying");
     let replayed = if options.step || options.html.is_some() {
-        let max_steps =
+        let steps =
             if options.html.is_some() { MAX_STEPS_IN_HTML } else { debugger::MAX_STEPS };
-        let (recording, replayed) = recording::record(&launcher, semantics, &schedule, max_steps)?;
+        let bytes = host::memory_budget(None).try_into().unwrap_or(usize::MAX) / 2;
+        let mut booted = Booted::new(launch, runtime_stubs::library())?;
+        let (recording, replayed) = booted.record(semantics, &schedule, Room { steps, bytes }, None)?;
         outcome.recordings.push(recording);
         replayed
     } else {

@@ -15,6 +15,7 @@ use vm::Failure;
 
 use crate::error::Error;
 use crate::job::Explored;
+use crate::recording::Recordings;
 use crate::request::Request;
 
 /// As much as the main thread has, on which `heddle check` searches.
@@ -48,6 +49,7 @@ pub fn check_tests<'a>(
         setting,
         request_for,
         unwritten,
+        recordings: Recordings::new(&launcher),
     };
     let (sender, receiver) = mpsc::channel();
     let mut results = Vec::new();
@@ -93,6 +95,7 @@ struct Queue<'a, 'r> {
     setting: &'a Setting,
     request_for: &'r (dyn Fn(&Test) -> &'r Request + Sync),
     unwritten: &'a OnceLock<Error>,
+    recordings: Recordings<'a>,
 }
 
 impl Queue<'_, '_> {
@@ -152,7 +155,7 @@ impl Queue<'_, '_> {
     ) -> Result<Outcome, Error> {
         let setting = self.setting_of(request, name);
         let mut outcome = Outcome::new(name, &setting.jdk.version, setting.options);
-        if let Err(error) = request.conclude(&mut outcome, &setting, explored)? {
+        if let Err(error) = request.conclude(&mut outcome, &setting, explored, &self.recordings)? {
             let _ = self.unwritten.set(error);
         }
         Ok(outcome)

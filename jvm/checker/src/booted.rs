@@ -1,7 +1,9 @@
-//! One boot of the JDK for many checks of a program, each with an argument of its own.
+//! One boot of the JDK for many checks or replays of a program.
 
 use execution::{Execution, Purpose, Semantics};
+use explain::inspect::{self, Recording, Room};
 use explain::{Replayed, replay_booted};
+use mc_core::{Meter, Phase};
 use trace::Schedule;
 use vm::{AddressMark, Failure, Launch};
 
@@ -31,7 +33,7 @@ impl Booted {
         options: CheckOptions,
         search: impl FnOnce(&mut Checker) -> T,
     ) -> Result<T, Failure> {
-        let execution = self.copy(argument, options.semantics, options.purpose());
+        let execution = self.copy_for(argument, options.semantics, options.purpose());
         Ok(search(&mut Checker::of(execution, &self.library.vocabulary, options)?))
     }
 
@@ -41,14 +43,37 @@ impl Booted {
         semantics: Semantics,
         schedule: &Schedule,
     ) -> Result<Replayed, Failure> {
-        let mut execution = self.copy(argument, semantics, Purpose::Check { keeps_output: false });
+        let mut execution = self.copy_for(argument, semantics, Purpose::Check { keeps_output: false });
         replay_booted(&mut execution, self.library, schedule)
     }
 
-    fn copy(&mut self, argument: &str, semantics: Semantics, purpose: Purpose) -> Execution {
+    /// See [`inspect::record`]. With a meter, its budgets can stop the replay.
+    pub fn record(
+        &mut self,
+        semantics: Semantics,
+        schedule: &Schedule,
+        room: Room,
+        meter: Option<&Meter>,
+    ) -> Result<(Recording, Result<Replayed, Failure>), Failure> {
+        let library = self.library;
+        let mut booted = || {
+            let mut copy = self.copy(semantics, Purpose::Check { keeps_output: false });
+            let budget = &mut copy.rules.budget;
+            (budget.meter, budget.phase, budget.is_enforced) = (meter.cloned(), Phase::Reporting, true);
+            copy
+        };
+        inspect::record(&mut booted, library, schedule, room)
+    }
+
+    fn copy_for(&mut self, argument: &str, semantics: Semantics, purpose: Purpose) -> Execution {
+        let mut copy = self.copy(semantics, purpose);
+        copy.vm.replace_arguments(&[argument.to_owned()]);
+        copy
+    }
+
+    fn copy(&mut self, semantics: Semantics, purpose: Purpose) -> Execution {
         let mut copy = self.execution.sole_copy(self.addresses, purpose);
         copy.rules.semantics = semantics;
-        copy.vm.replace_arguments(&[argument.to_owned()]);
         copy
     }
 }

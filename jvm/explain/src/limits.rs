@@ -12,6 +12,7 @@ pub enum Limit {
     Cycling,
     TestEnding,
     AllDropped,
+    RecordingSize,
     /// While the tests of a class were being listed.
     ListingTime,
     ListingExit,
@@ -21,10 +22,11 @@ impl fmt::Display for Limit {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
             Self::ListingTime => "it takes too long",
-Self::ListingExit => "the class ends the program",
-Self::StoreIsFull => "the state store can number no more states",
+            Self::ListingExit => "the class ends the program",
+            Self::StoreIsFull => "the state store can number no more states",
             Self::Combinations => "an atomic block has more than 100,000 combinations of choices",
             Self::Cycling => "could not decide whether the running threads cycle for ever, so that a deadline passes",
+            Self::RecordingSize => "its steps would take too much of --max-memory",
             Self::TestEnding => "could not decide whether the test can end",
             Self::AllDropped => {
                 "a false assumption (Verify.assume) dropped every execution that the search \

@@ -29,7 +29,9 @@ pub fn replay(
     semantics: Semantics,
     schedule: &Schedule,
 ) -> Result<Replayed, Failure> {
-    let (mut execution, schedule) = boot_for_replay(launch, library, semantics, schedule)?;
+    let schedule = schedule.fitted_to(&launch, &library.execution.vm.support);
+    let purpose = Purpose::Check { keeps_output: false };
+    let mut execution = Execution::boot(launch, &library.execution, semantics, purpose)?;
     replay_booted(&mut execution, library, &schedule)
 }
 
@@ -45,16 +47,4 @@ pub fn replay_booted(
         }
         Err(divergence) => Ok(Replayed::Diverged(divergence)),
     }
-}
-
-/// Also fits the schedule to the classes as they are now.
-pub(crate) fn boot_for_replay(
-    launch: Launch,
-    library: &'static Library,
-    semantics: Semantics,
-    schedule: &Schedule,
-) -> Result<(Execution, Schedule), Failure> {
-    let schedule = schedule.fitted_to(&launch, &library.execution.vm.support);
-    let purpose = Purpose::Check { keeps_output: false };
-    Ok((Execution::boot(launch, &library.execution, semantics, purpose)?, schedule))
 }

@@ -4,6 +4,7 @@
 //! Each `memory` gives the resident bytes of the whole table. Once `is_nearly_full` holds, a search
 //! must stop soon, or the table runs out of ids.
 
+mod allocator;
 mod column;
 mod maps;
 mod names;
@@ -15,6 +16,7 @@ mod slots;
 mod states;
 mod table;
 
+pub use allocator::limit_allocator_reserves;
 pub use column::Column;
 pub use maps::Maps;
 pub use names::Names;

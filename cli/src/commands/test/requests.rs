@@ -31,7 +31,7 @@ impl Requests {
         let annotations = discoveries.iter().map(|it| it.class_path().map(Annotations::new));
         let annotations = annotations.collect::<Result<Vec<_>, _>>()?;
         let memory_of_run = of_run.checking.budgets.max_memory;
-        let share = memory_of_run.unwrap_or_else(host::default_memory_budget) / jobs as u64;
+        let share = host::memory_budget(memory_of_run) / jobs as u64;
         // With fewer tests than cores, each gets several.
         let workers = host::workers(of_run.checking.search.jobs) / jobs;
         let mut first_origins = HashMap::new();

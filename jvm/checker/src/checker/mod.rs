@@ -9,7 +9,7 @@ use coverage::Coverage;
 use execution::{Assumption, Execution, Named};
 use explain::{Limit, Observations, Violation, Vocabulary};
 use mc_core::{
-    Expansion, Forget, Guided, Halt, Liveness, Ltl, Metered, Model, Prune, Request, StateId, Step,
+    Expansion, Forget, Guided, Halt, Liveness, Ltl, Metered, Model, Prune, Report, Request, StateId, Step,
 };
 use rustc_hash::FxHashSet;
 use vm::{ClassRef, Failure, Launch};
@@ -93,6 +93,14 @@ impl Checker {
         observations.relies_on_sequential_consistency |= rules.notes.has_weak_access;
         observations.instructions = self.earlier_instructions + vm.running.instructions;
         observations
+    }
+
+    /// Adds the violations that were found between two passes, if a budget kept the next from
+    /// handing them to the search.
+    pub fn add_untold(&mut self, report: &mut Report<Violation>) {
+        let Some(pass) = self.pass.as_mut().filter(|_| report.counterexamples.is_empty()) else { return };
+        report.counterexamples.append(&mut pass.findings.untold);
+        report.found_by.resize(report.counterexamples.len(), "vector clocks".to_owned());
     }
 
     /// What has run of the user's code, in all executions so far. This reads the class path.

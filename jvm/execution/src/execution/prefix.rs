@@ -37,7 +37,7 @@ impl Execution {
         if let Some(reason) = out_of_budget(self.vm.state.heap.memory()) {
             return Err(Failure::Incomplete(reason));
         }
-        self.rules.budget.is_enforced = true;
+        let was_enforced = std::mem::replace(&mut self.rules.budget.is_enforced, true);
         let mut collector = Collector::default();
         let (start, mut next_probe, mut waits) = (self.vm.running.ticks, FIRST_PROBE, 0);
         loop {
@@ -70,7 +70,7 @@ impl Execution {
                 next_probe *= 4;
             }
         }
-        self.rules.budget.is_enforced = false;
+        self.rules.budget.is_enforced = was_enforced;
         self.rules.budget.settle();
         self.vm.state.base.phase = Phase::Branched;
         self.vm.state.threads[MAIN].status.shown = 0;

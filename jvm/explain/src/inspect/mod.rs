@@ -5,7 +5,6 @@
 //! keeps its [`History`].
 
 mod history;
-
 mod methods;
 mod objects;
 mod recorder;
@@ -13,42 +12,55 @@ mod recording;
 mod stacks;
 mod threads;
 
-use execution::Semantics;
+use execution::Execution;
 pub use history::History;
 use recorder::Recorder;
 pub use recording::*;
 use trace::Schedule;
-use vm::{Failure, Launch};
+use vm::Failure;
 
 use crate::findings::Replayed;
-use crate::single::{boot_for_replay, replay_booted};
+use crate::limits::Limit;
+use crate::single::replay_booted;
 use crate::vocabulary::Library;
+
+/// How large a recording may be. Of an execution that needs more, the last steps are kept.
+#[derive(Clone, Copy)]
+pub struct Room {
+    pub steps: u64,
+    pub bytes: usize,
+}
 
 /// Replays a schedule like [`crate::replay`], and records it as far as it fits the program.
 ///
-/// Of more than `max_steps` steps the last are kept, which takes a second launch.
-pub fn record<E: From<Failure>>(
-    launch: &dyn Fn() -> Result<Launch, E>,
+/// `booted` gives an execution that is about to call `main`. It is called again if the first steps
+/// have to be left out. The outer error says that a budget has left no recording.
+pub fn record(
+    booted: &mut dyn FnMut() -> Execution,
     library: &'static Library,
-    semantics: Semantics,
     schedule: &Schedule,
-    max_steps: u64,
-) -> Result<(Recording, Result<Replayed, Failure>), E> {
-    let mut first_kept = 0;
+    room: Room,
+) -> Result<(Recording, Result<Replayed, Failure>), Failure> {
+    let mut window = 0..room.steps;
     loop {
-        let (mut execution, schedule) = boot_for_replay(launch()?, library, semantics, schedule)?;
-        let end = if first_kept == 0 { max_steps } else { u64::MAX };
-        execution.rules.observers.attach(Recorder::new(library, first_kept..end, &schedule));
+        let mut execution = booted();
+        let schedule = schedule.fitted_to(execution.vm.launch(), &library.execution.vm.support);
+        execution.rules.observers.attach(Recorder::new(library, window, room.bytes, &schedule));
         let replayed = replay_booted(&mut execution, library, &schedule);
+        if let Some(reason) = execution.rules.budget.refusal.take() {
+            return Err(Failure::Incomplete(reason));
+        }
         let recorder: Recorder = execution.rules.observers.detach().expect("it was attached");
-        if recorder.stops() > end {
-            first_kept = recorder.stops() - max_steps;
-            continue;
+        match recorder.steps_that_fit() {
+            Some(0) => return Err(Failure::Incomplete(Limit::RecordingSize.to_string())),
+            Some(steps) => window = recorder.stops() - steps..u64::MAX,
+            None => {
+                let mut recording = recorder.finish(&mut execution.vm);
+                if let Ok(Replayed::Violation(violation)) = &replayed {
+                    recording.find_failure(violation);
+                }
+                return Ok((recording, replayed));
+            }
         }
-        let mut recording = recorder.finish(&mut execution.vm);
-        if let Ok(Replayed::Violation(violation)) = &replayed {
-            recording.find_failure(violation);
-        }
-        return Ok((recording, replayed));
     }
 }

@@ -18,6 +18,11 @@ use crate::vocabulary::Vocabulary;
 /// Further objects show as their class alone.
 const MAX_OBJECTS: usize = 200_000;
 
+/// With their names, their histories and the tables that find them.
+const BYTES_PER_OBJECT: usize = 400;
+pub(super) const BYTES_PER_CELL: usize = 200;
+const BYTES_PER_VALUE: usize = 64;
+
 /// The most fields and indexes in a name.
 const LONGEST_PATH: usize = 3;
 
@@ -25,6 +30,9 @@ const LONGEST_PATH: usize = 3;
 pub(super) struct Objects {
     /// The step that changes are noted for.
     pub step: u32,
+    /// About how much memory they take, and how much leaves no room for further objects.
+    pub bytes: usize,
+    room: usize,
     all: Vec<Object>,
     followed: Vec<Followed>,
     ids: FxHashMap<Ref, ObjectId>,
@@ -56,9 +64,14 @@ pub(super) enum Origin {
 }
 
 impl Objects {
+    pub fn within(room: usize) -> Self {
+        Self { room, ..Self::default() }
+    }
+
     /// The value of a register.
     pub fn value(&mut self, vm: &Vm, of: BasicType, bits: u64) -> Value {
         let object = Ref(bits as u32);
+        self.bytes += BYTES_PER_VALUE;
         let text = match literal(vm, of, bits) {
             Some(text) => text,
             None => match self.object(vm, object) {
@@ -66,6 +79,7 @@ impl Objects {
                 None => format!("{} (not recorded)", vm.class_of(object).simple_name()),
             },
         };
+        self.bytes += text.len();
         Value::Literal(text.into())
     }
 
@@ -74,9 +88,10 @@ impl Objects {
         if let Some(&known) = self.ids.get(&object) {
             return Some(known);
         }
-        if object.is_null() || self.all.len() >= MAX_OBJECTS {
+        if object.is_null() || self.all.len() >= MAX_OBJECTS || self.bytes > self.room {
             return None;
         }
+        self.bytes += BYTES_PER_OBJECT;
         let (id, class) = (self.all.len(), vm.class_of(object));
         let mirrored = (class == vm.program.core().class).then(|| vm.mirrored_class(object));
         let label = match (mirrored, literal(vm, BasicType::Reference, object.0.into())) {
@@ -254,6 +269,7 @@ impl Objects {
         }
         if position == cells.len() {
             cells.push(Cell::new(key));
+            self.bytes += BYTES_PER_CELL;
         }
         position
     }

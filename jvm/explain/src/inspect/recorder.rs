@@ -20,6 +20,9 @@ pub(super) struct Recorder {
     /// The stops that become steps.
     window: Range<u64>,
     stops: u64,
+    /// The window ends early once the recording takes more bytes than these.
+    room: usize,
+    is_full: bool,
     ending: Ending,
     is_finished: bool,
     /// The number of the thread that runs, or ran last.
@@ -84,12 +87,14 @@ impl Observer for Recorder {
 }
 
 impl Recorder {
-    pub fn new(library: &'static Library, window: Range<u64>, schedule: &Schedule) -> Self {
+    pub fn new(library: &'static Library, window: Range<u64>, room: usize, schedule: &Schedule) -> Self {
         Self {
             library,
             recording: Recording { is_cut: window.start > 0, ..Recording::default() },
             window,
             stops: 0,
+            room,
+            is_full: false,
             ending: schedule.ending.clone(),
             is_finished: false,
             running: None,
@@ -102,7 +107,7 @@ impl Recorder {
             methods: Methods::default(),
             threads: Threads::default(),
             stacks: Stacks::default(),
-            objects: Objects::default(),
+            objects: Objects::within(room / 2),
         }
     }
 
@@ -111,10 +116,25 @@ impl Recorder {
         self.stops
     }
 
+    /// How many of the last steps to record instead, if this recording has ended too early.
+    pub fn steps_that_fit(&self) -> Option<u64> {
+        let recorded = self.window.end - self.window.start;
+        // The last steps may be larger than these were.
+        (self.stops > self.window.end).then(|| if self.is_full { recorded / 2 } else { recorded })
+    }
+
+    fn bytes(&self) -> usize {
+        /// With the changes to lines and to the states of threads that it brings.
+        const BYTES_PER_STEP: usize = 100;
+        let steps = self.recording.steps.len() * BYTES_PER_STEP;
+        steps + self.stacks.bytes + self.objects.bytes + self.output_length
+    }
+
     pub fn finish(mut self, vm: &mut Vm) -> Recording {
         if !self.is_finished {
             self.add_last_step(vm);
         }
+        self.recording.bytes = self.bytes();
         let Self { recording, methods, threads, stacks, objects, .. } = self;
         Recording {
             failure: recording.last_step(),
@@ -183,6 +203,9 @@ impl Recorder {
                 self.recording.steps.pop();
             }
             self.add_step(vm, has_moved_on);
+            if self.bytes() > self.room {
+                (self.window.end, self.is_full) = (self.stops, true);
+            }
         }
         self.is_provisional = false;
     }

@@ -34,6 +34,8 @@ pub struct Recording {
     pub objects: Vec<Object>,
     /// Standard output in pieces, each with the first step that comes after it.
     pub output: Vec<(usize, String)>,
+    /// About how much memory it takes.
+    pub bytes: usize,
 }
 
 /// A thread is about to run a line of the user's code, or goes on after a switch or a call.

@@ -5,12 +5,14 @@ use vm::{Ref, Stack, Vm, widen};
 
 use super::history::History;
 use super::methods::{Methods, Outline, Scope, type_of};
-use super::objects::{Objects, Origin};
+use super::objects::{BYTES_PER_CELL, Objects, Origin};
 use super::recording::{Cell, Frame, FrameId, Key, ThreadId, Value};
 
 #[derive(Default)]
 pub(super) struct Stacks {
     pub frames: Vec<Frame>,
+    /// About how much memory they take.
+    pub bytes: usize,
     /// By thread, one for each frame of the VM.
     open: Vec<Vec<Open>>,
 }
@@ -45,6 +47,7 @@ impl Stacks {
             let outline = methods.outline(stack.frames[depth].body);
             if depth == open.len() {
                 open.push(Open::new(open.last(), outline, &mut self.frames, objects.step));
+                self.bytes += size_of::<Frame>() + outline.locals.len() * BYTES_PER_CELL;
             }
             let pc = stack.frames[depth].pc;
             if let Some(id) = open[depth].id.filter(|_| !outline.is_unwinding(pc)) {
