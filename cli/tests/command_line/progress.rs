@@ -5,10 +5,21 @@ use crate::Sandbox;
 #[cfg(unix)]
 #[test]
 fn a_log_gets_a_line_and_an_interrupt_gives_the_reports() {
+    assert_signal_gives_the_reports(rustix::process::Signal::INT);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_request_to_terminate_gives_the_reports() {
+    assert_signal_gives_the_reports(rustix::process::Signal::TERM);
+}
+
+#[cfg(unix)]
+fn assert_signal_gives_the_reports(signal: rustix::process::Signal) {
     use std::io::{BufRead, BufReader};
     use std::process::Stdio;
 
-    use rustix::process::{Pid, Signal, kill_process};
+    use rustix::process::{Pid, kill_process};
 
     let sandbox = Sandbox::new();
     let mut heddle = sandbox.heddle("check");
@@ -17,7 +28,7 @@ fn a_log_gets_a_line_and_an_interrupt_gives_the_reports() {
     let mut child = heddle.spawn().unwrap();
     let (mut log, mut line) = (BufReader::new(child.stderr.take().unwrap()), String::new());
     log.read_line(&mut line).unwrap();
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    kill_process(Pid::from_child(&child), signal).unwrap();
     let output = child.wait_with_output().unwrap();
 
     assert!(line.starts_with("progress: ") && line.ends_with(" left) in Endless\n"), "{line}");
