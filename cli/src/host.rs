@@ -31,8 +31,9 @@ pub fn memory_budget(asked: Option<u64>) -> u64 {
 pub fn workers(jobs: Option<NonZeroUsize>) -> usize {
     // Each has a JVM of its own, so a mistyped number must not fill the machine.
     const MOST: u64 = 256;
-    let fitting = system::address_space_limit()
-        .map_or(MOST, |limit| limit.saturating_sub(FIXED_ADDRESS_SPACE) / ADDRESS_SPACE_OF_A_WORKER);
+    let fitting = system::address_space_limit().map_or(MOST, |limit| {
+        limit.saturating_sub(FIXED_ADDRESS_SPACE) / ADDRESS_SPACE_OF_A_WORKER
+    });
     let wanted = jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
     wanted.min(fitting.clamp(1, MOST) as usize)
 }

@@ -32,7 +32,11 @@ impl Job {
         Explored { report, observations: checker.observations(), coverage }
     }
 
-    pub fn explore_program(&self, launch: Launch, check_options: CheckOptions) -> Result<Explored, Failure> {
+    pub fn explore_program(
+        &self,
+        launch: Launch,
+        check_options: CheckOptions,
+    ) -> Result<Explored, Failure> {
         host::require_room_to_boot()?;
         let checker = Checker::new(launch, runtime_stubs::library(), check_options)?;
         // Freeing millions of states takes time, and the process is about to end.

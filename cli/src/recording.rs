@@ -46,7 +46,9 @@ impl<'a> Recordings<'a> {
         let SoFar { booted, bytes } = &mut *self.shared.lock();
         let booted = match booted {
             Some(booted) => booted,
-            None => booted.insert(Booted::new(self.launcher.launch_again()?, runtime_stubs::library())?),
+            None => {
+                booted.insert(Booted::new(self.launcher.launch_again()?, runtime_stubs::library())?)
+            }
         };
         let (now, searched) = (Instant::now(), Duration::from_secs_f64(outcome.stats.seconds));
         let budget = Budget { max_states: None, max_depth: None, ..budget };
@@ -57,7 +59,8 @@ impl<'a> Recordings<'a> {
                 return Err(Failure::Incomplete(reason).into());
             }
             // The later violations need room too.
-            let room = Room { steps: MAX_STEPS_IN_HTML, bytes: all_room.saturating_sub(*bytes) / 2 };
+            let room =
+                Room { steps: MAX_STEPS_IN_HTML, bytes: all_room.saturating_sub(*bytes) / 2 };
             let schedule = &found.violation.schedule;
             let (recording, _) = booted.record(outcome.semantics, schedule, room, Some(&meter))?;
             *bytes += recording.bytes;

@@ -16,12 +16,12 @@ use vm::Failure;
 
 use crate::config::{Acceptances, Config};
 use crate::error::Error;
+use crate::host;
 use crate::job::{Explored, Job};
 use crate::options::{Budgets, Checking, StrategyName};
 use crate::plan::Plan;
-use crate::trace::{self, EarlyTraces, Trace};
-use crate::host;
 use crate::recording::Recordings;
+use crate::trace::{self, EarlyTraces, Trace};
 
 /// One for the whole command. Short enough to retype, and to survive a JSON reader that has only
 /// doubles.
@@ -164,8 +164,10 @@ impl Request {
             let mut trace = None;
             if violation.has_trace() {
                 let file = self.trace_dir.join(trace::file_name(&outcome.target, index));
-                let content = Trace::new(setting.clone(), &violation.schedule, Some((&violation).into()));
-                let written = absolute(&file).map_err(Error::from).and_then(|it| content.write(&it));
+                let content =
+                    Trace::new(setting.clone(), &violation.schedule, Some((&violation).into()));
+                let written =
+                    absolute(&file).map_err(Error::from).and_then(|it| content.write(&it));
                 trace = written.is_ok().then_some(file);
                 all_written = all_written.and(written);
             }

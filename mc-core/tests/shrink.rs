@@ -26,7 +26,8 @@ struct State {
 
 impl Counters {
     fn new(actors: usize, rounds: u32) -> Self {
-        let mut counters = Self { rounds, states: Vec::new(), ids: HashMap::new(), work: 0, room: usize::MAX };
+        let mut counters =
+            Self { rounds, states: Vec::new(), ids: HashMap::new(), work: 0, room: usize::MAX };
         counters.id(State { counter: 0, actors: vec![(0, 0); actors] });
         counters
     }

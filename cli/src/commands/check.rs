@@ -39,7 +39,8 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
         crate::progress::of_program(&outcome.target, request.job.search_options.budget, || {
             request.job.explore_program(launch, request.check_options(&outcome.target, &setting))
         });
-    let traces_written = request.conclude(&mut outcome, &setting, explored, &Recordings::new(&launcher))?;
+    let traces_written =
+        request.conclude(&mut outcome, &setting, explored, &Recordings::new(&launcher))?;
     outcome.seconds = started.elapsed().as_secs_f64();
     config.warn_of_idle_entries(std::slice::from_ref(&outcome), false);
     traces_written.and(destination.publish(&mut outcome))

@@ -59,11 +59,11 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
 
     tracing::info!(trace = ?options.trace, steps = schedule.step_count(), "replaying");
     let replayed = if options.step || options.html.is_some() {
-        let steps =
-            if options.html.is_some() { MAX_STEPS_IN_HTML } else { debugger::MAX_STEPS };
+        let steps = if options.html.is_some() { MAX_STEPS_IN_HTML } else { debugger::MAX_STEPS };
         let bytes = host::memory_budget(None).try_into().unwrap_or(usize::MAX) / 2;
         let mut booted = Booted::new(launch, runtime_stubs::library())?;
-        let (recording, replayed) = booted.record(semantics, &schedule, Room { steps, bytes }, None)?;
+        let (recording, replayed) =
+            booted.record(semantics, &schedule, Room { steps, bytes }, None)?;
         outcome.recordings.push(recording);
         replayed
     } else {

@@ -75,7 +75,8 @@ fn memory_holds_among_clones() {
 
 #[test]
 fn outcomes_count_as_memory_and_the_text_lists_only_some() {
-    let (check, result) = Sandbox::new().check("--max-memory 100m --outcomes Costly -- outcomes 60000");
+    let (check, result) =
+        Sandbox::new().check("--max-memory 100m --outcomes Costly -- outcomes 60000");
     check.exits(3).prints("--max-memory").prints("more, which --json lists");
     assert!(check.stdout.len() < 2 << 20 && result["outcomes"].as_array().unwrap().len() > 200);
     assert_took_at_most(120, &result);
@@ -103,7 +104,9 @@ fn a_page_keeps_the_last_steps_that_it_has_room_for() {
     let sandbox = Sandbox::new();
     let line = "--jobs 1 --max-memory 100m --html page.html Costly -- update 100000";
     sandbox.check(line).0.exits(1);
-    assert!(std::fs::read_to_string(sandbox.path("page.html")).unwrap().contains(r#""is_cut":true"#));
+    assert!(
+        std::fs::read_to_string(sandbox.path("page.html")).unwrap().contains(r#""is_cut":true"#)
+    );
 }
 
 #[test]
@@ -139,7 +142,9 @@ fn the_trace_is_written_before_it_is_explained() {
     let [early, last] = &traces[..] else { panic!("{traces:?}") };
     assert!(early["violation"].is_null() && last["violation"]["kind"] == "deadlock");
     sandbox.write("early.json", early.to_string());
-    assert!(!sandbox.call("replay early.json").exits(1).prints("deadlock").stdout.contains("warning"));
+    assert!(
+        !sandbox.call("replay early.json").exits(1).prints("deadlock").stdout.contains("warning")
+    );
 }
 
 #[cfg(target_os = "linux")]

@@ -55,6 +55,11 @@ impl FlowGraph {
         self.procedures.len()
     }
 
+    /// Its nodes and edges together.
+    pub fn size(&self) -> usize {
+        self.node_count() + self.edges.len()
+    }
+
     pub fn edges(&self) -> impl Iterator<Item = (Node, Edge)> {
         self.edges.iter().copied()
     }

@@ -43,7 +43,8 @@ impl Booted {
         semantics: Semantics,
         schedule: &Schedule,
     ) -> Result<Replayed, Failure> {
-        let mut execution = self.copy_for(argument, semantics, Purpose::Check { keeps_output: false });
+        let mut execution =
+            self.copy_for(argument, semantics, Purpose::Check { keeps_output: false });
         replay_booted(&mut execution, self.library, schedule)
     }
 
@@ -59,7 +60,8 @@ impl Booted {
         let mut booted = || {
             let mut copy = self.copy(semantics, Purpose::Check { keeps_output: false });
             let budget = &mut copy.rules.budget;
-            (budget.meter, budget.phase, budget.is_enforced) = (meter.cloned(), Phase::Reporting, true);
+            (budget.meter, budget.phase, budget.is_enforced) =
+                (meter.cloned(), Phase::Reporting, true);
             copy
         };
         inspect::record(&mut booted, library, schedule, room)

@@ -83,7 +83,10 @@ impl MoveBudget {
 
     /// If the budgets are enforced, refuses to go on for the reason that `check` gives.
     #[inline]
-    pub fn enforce(&mut self, check: impl FnOnce(&mut Self) -> Option<String>) -> Result<(), Failure> {
+    pub fn enforce(
+        &mut self,
+        check: impl FnOnce(&mut Self) -> Option<String>,
+    ) -> Result<(), Failure> {
         if !self.is_enforced {
             return Ok(());
         }

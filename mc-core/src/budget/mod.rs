@@ -55,8 +55,9 @@ impl Budget {
         if interruption.is_some_and(|at| at.elapsed() + later >= phase.overtime(Duration::ZERO)) {
             return Some(ProgressMonitor::INTERRUPTED.to_owned());
         }
-        let is_over =
-            |&limit: &Duration| started.elapsed() + later >= limit.saturating_add(phase.overtime(limit));
+        let is_over = |&limit: &Duration| {
+            started.elapsed() + later >= limit.saturating_add(phase.overtime(limit))
+        };
         let limit = self.max_time.filter(is_over)?;
         Some(format!("reached the time limit of {limit:?} (--max-time)"))
     }

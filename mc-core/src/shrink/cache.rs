@@ -33,7 +33,15 @@ pub(super) struct Cache<'a, M: Graph> {
 impl<'a, M: Graph> Cache<'a, M> {
     pub fn new(graph: &'a mut M) -> Self {
         let expansions = FxHashMap::default();
-        Self { graph, expansions, lookups: 0, charged: 0, limit: None, bytes: 0, is_cut_short: false }
+        Self {
+            graph,
+            expansions,
+            lookups: 0,
+            charged: 0,
+            limit: None,
+            bytes: 0,
+            is_cut_short: false,
+        }
     }
 
     /// Allows this much work from now on.

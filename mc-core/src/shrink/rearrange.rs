@@ -100,7 +100,8 @@ impl<M: Graph> Search<'_, '_, M> {
             return false;
         };
         let plan = Plan::of(&route);
-        let is_better = (route.cost(), plan.stretches.len()) < self.rank() && !self.cache.is_cut_short();
+        let is_better =
+            (route.cost(), plan.stretches.len()) < self.rank() && !self.cache.is_cut_short();
         if is_better {
             (*self.best, self.plan) = (route, plan);
         }

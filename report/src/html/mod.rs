@@ -37,14 +37,15 @@ pub fn render(outcomes: &[Outcome], coverage: Option<&Coverage>) -> String {
     .into_bytes();
     serde_json::to_writer(InScript(&mut page), &data::Document::new(outcomes, coverage))
         .expect("only text and numbers are written");
-    String::from_utf8(page).expect("JSON is text") + &format!(
-        r#"</script>
+    String::from_utf8(page).expect("JSON is text")
+        + &format!(
+            r#"</script>
 <script type="module" nonce="{nonce}">
 {script}</script>
 </body>
 </html>
 "#
-    )
+        )
 }
 
 /// Writes JSON so that it cannot end the element that holds it.

@@ -110,7 +110,8 @@ fn write_outcomes(page: &mut Page, outcome: &Outcome) {
     let mut listed_bytes = 0;
     for (listed, output) in outputs.iter().enumerate() {
         if listed_bytes > MAX_BYTES_OF_OUTCOMES {
-            return page.line(2, format!("... {} more, which --json lists", outputs.len() - listed));
+            return page
+                .line(2, format!("... {} more, which --json lists", outputs.len() - listed));
         }
         listed_bytes += output.len();
         page.line(2, serde_json::Value::from(output.as_str()).to_string());

@@ -9,7 +9,8 @@ use coverage::Coverage;
 use execution::{Assumption, Execution, Named};
 use explain::{Limit, Observations, Violation, Vocabulary};
 use mc_core::{
-    Expansion, Forget, Guided, Halt, Liveness, Ltl, Metered, Model, Prune, Report, Request, StateId, Step,
+    Expansion, Forget, Guided, Halt, Liveness, Ltl, Metered, Model, Prune, Report, Request,
+    StateId, Step,
 };
 use rustc_hash::FxHashSet;
 use vm::{ClassRef, Failure, Launch};
@@ -98,7 +99,9 @@ impl Checker {
     /// Adds the violations that were found between two passes, if a budget kept the next from
     /// handing them to the search.
     pub fn add_untold(&mut self, report: &mut Report<Violation>) {
-        let Some(pass) = self.pass.as_mut().filter(|_| report.counterexamples.is_empty()) else { return };
+        let Some(pass) = self.pass.as_mut().filter(|_| report.counterexamples.is_empty()) else {
+            return;
+        };
         report.counterexamples.append(&mut pass.findings.untold);
         report.found_by.resize(report.counterexamples.len(), "vector clocks".to_owned());
     }

@@ -6,6 +6,7 @@ use mc_core::Successor;
 use rustc_hash::FxHashMap;
 use vm::{Program, Ref, Thread, Vm, frame_flags};
 
+use super::budget::AnalysisBudget;
 use super::calls::task_entry;
 use super::flow::{Nodes, build};
 use super::targets::Targets;
@@ -47,19 +48,21 @@ impl Distances {
         facts: &'static Facts,
         targets: &Targets,
         context_depth: usize,
-    ) -> Self {
+        budget: &mut AnalysisBudget,
+    ) -> Option<Self> {
         let classes = targets.classes(program);
-        let (graph, nodes) = build(program, facts, &classes);
+        budget.translate(&classes)?;
+        let (graph, nodes) = build(program, facts, &classes, budget)?;
         let places = targets.places(facts, &classes).into_iter();
         let ends = places.filter_map(|place| nodes.of(place.body.method, place.pc));
-        Self {
+        Some(Self {
             to_target: Tables::new(graph.clone(), ends, context_depth),
             to_start: Tables::new(graph, [nodes.new_thread], context_depth),
             facts,
             nodes,
             task_entries: FxHashMap::default(),
             stack: Vec::new(),
-        }
+        })
     }
 
     pub fn of(&mut self, vm: &Vm, heeds_context: bool) -> u64 {

@@ -8,6 +8,7 @@ use heuristics::flow::{Distance, Edge, FlowGraph, Node};
 use rustc_hash::FxHashMap;
 use vm::{Body, ClassRef, MethodRef, Program};
 
+use super::budget::AnalysisBudget;
 use super::calls::{Callee, Hierarchy};
 use super::targets::{bodies, member};
 
@@ -36,7 +37,8 @@ pub(super) fn build(
     program: &'static Program,
     facts: &Facts,
     classes: &[ClassRef],
-) -> (FlowGraph, Nodes) {
+    budget: &mut AnalysisBudget,
+) -> Option<(FlowGraph, Nodes)> {
     let mut graph = FlowGraph::default();
     let entries = bodies(classes).map(|it| (it.method.id, graph.add_procedure(it.code.ops.len())));
     let entries = entries.collect();
@@ -46,8 +48,11 @@ pub(super) fn build(
     for interface in facts.task_interfaces {
         builder.add_tasks(builder.nodes.idle, interface);
     }
-    bodies(classes).for_each(|body| builder.add_body(body));
-    (builder.graph, builder.nodes)
+    for body in bodies(classes) {
+        builder.add_body(body);
+        budget.allows(builder.graph.size())?;
+    }
+    Some((builder.graph, builder.nodes))
 }
 
 struct Builder {

@@ -11,6 +11,7 @@ use execution::{Facts, TestAssertion};
 use smallvec::SmallVec;
 use vm::{ClassRef, Program, Ref, Stack, Value, Vm};
 
+use super::budget::AnalysisBudget;
 use super::peek::{Peek, Peeked, Resolutions};
 use super::targets::{Place, Targets};
 
@@ -44,11 +45,18 @@ struct Goal {
 }
 
 impl Goals {
-    pub fn new(program: &Program, facts: &Facts, targets: &Targets) -> Self {
-        let places = targets.places(facts, &targets.classes(program)).into_iter();
+    pub fn new(
+        program: &Program,
+        facts: &Facts,
+        targets: &Targets,
+        budget: &mut AnalysisBudget,
+    ) -> Option<Self> {
+        let classes = targets.classes(program);
+        budget.translate(&classes)?;
+        let places = targets.places(facts, &classes).into_iter();
         let goals =
             places.map(|place| Goal::new(program, facts, place)).filter(Goal::has_condition);
-        Self { goals: goals.take(MAX_GOALS).collect(), resolutions: Resolutions::default() }
+        Some(Self { goals: goals.take(MAX_GOALS).collect(), resolutions: Resolutions::default() })
     }
 
     /// The sum over the targets. With the least, one that is always nearly reached would hide all

@@ -2,6 +2,7 @@
 //!
 //! An estimate only orders states, so nothing here can change a verdict.
 
+mod budget;
 mod calls;
 mod distance;
 mod flow;
@@ -13,6 +14,7 @@ mod targets;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use budget::AnalysisBudget;
 use distance::Distances;
 use execution::{Execution, Hints};
 use goal::Goals;
@@ -32,9 +34,9 @@ pub(crate) struct Guidance {
     pub window: Option<Arc<BTreeSet<String>>>,
     targets: Targets,
     context_depth: usize,
-    // Each is made when it is first needed.
-    distances: Option<Box<Distances>>,
-    goals: Option<Box<Goals>>,
+    // Each is made when it is first needed, unless the budgets have no room for it then.
+    distances: Option<Option<Box<Distances>>>,
+    goals: Option<Option<Box<Goals>>>,
     /// How many moves with no branch have ended at each method's id and op.
     stops: FxHashMap<(u32, u32), u32>,
     /// By state: the priority last set on the first path to it.
@@ -78,19 +80,32 @@ impl Guidance {
         to: &mut Successor,
     ) {
         let (Execution { vm, rules }, facts) = (execution, execution.rules.facts());
+        let budget = || AnalysisBudget(rules.budget.meter.clone());
         let estimate = match self.guide {
             Guide::None | Guide::Blocked | Guide::Structural => return,
             Guide::Coverage => self.familiarity(execution).into(),
             Guide::User => self.by_hints(rules.hints, from, to.state),
             Guide::Goal => self
                 .goals
-                .get_or_insert_with(|| Goals::new(vm.program, facts, &self.targets).into())
-                .of(vm),
+                .get_or_insert_with(|| {
+                    Goals::new(vm.program, facts, &self.targets, &mut budget()).map(Box::new)
+                })
+                .as_mut()
+                .map_or(0, |goals| goals.of(vm)),
             Guide::Distance | Guide::ContextDistance => {
                 to.cost = instructions.clamp(1, u32::MAX.into()) as u32;
-                let new =
-                    || Distances::new(vm.program, facts, &self.targets, self.context_depth).into();
-                self.distances.get_or_insert_with(new).of(vm, self.guide == Guide::ContextDistance)
+                let new = || {
+                    Distances::new(
+                        vm.program,
+                        facts,
+                        &self.targets,
+                        self.context_depth,
+                        &mut budget(),
+                    )
+                    .map(Box::new)
+                };
+                let distances = self.distances.get_or_insert_with(new).as_mut();
+                distances.map_or(0, |it| it.of(vm, self.guide == Guide::ContextDistance))
             }
         };
         to.estimate = if vm.state.threads.iter().any(is_failing) { 0 } else { estimate };
@@ -103,7 +118,7 @@ impl Guidance {
 
     pub fn memory(&self) -> usize {
         size_of_val(self.priorities.as_slice())
-            + self.distances.as_ref().map_or(0, |it| it.memory())
+            + self.distances.iter().flatten().map(|it| it.memory()).sum::<usize>()
     }
 
     /// How often the move's rarest branch was taken before. For a move with no branch, the place

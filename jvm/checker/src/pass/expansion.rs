@@ -285,7 +285,10 @@ impl Pass {
         if self.execution.rules.keeps_output() && !self.findings.is_in_doubt {
             let output = String::from_utf8_lossy(&self.execution.vm.state.output);
             if !self.findings.observations.outcomes.contains(&*output) {
-                self.execution.rules.budget.keep(self.findings.book(output.len() + BYTES_PER_OUTCOME));
+                self.execution
+                    .rules
+                    .budget
+                    .keep(self.findings.book(output.len() + BYTES_PER_OUTCOME));
                 self.findings.observations.outcomes.insert(output.into_owned());
             }
         }

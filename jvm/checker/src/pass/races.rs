@@ -50,7 +50,9 @@ impl Pass {
         let accesses = pair.map(|step| {
             self.execution.rules.steering = Some(Box::default());
             self.execution.steer(Course::UpTo(step.site));
-            self.outside_budget(|it| it.run_move(state, &Move::new(step.thread.into(), Start::Run)));
+            self.outside_budget(|it| {
+                it.run_move(state, &Move::new(step.thread.into(), Start::Run))
+            });
             self.execution.rules.steering = None;
             self.explainer().racing_access(&step)
         });

@@ -176,14 +176,20 @@ impl Pass {
         ending: Ending,
     ) -> Schedule {
         let Route { hops, last, preemptions, .. } = route;
-        let hops = hops.iter().map(|hop| (hop.from, hop.by.clone(), Course::Free)).chain(final_hops);
+        let hops =
+            hops.iter().map(|hop| (hop.from, hop.by.clone(), Course::Free)).chain(final_hops);
         let mut schedule = self.schedule_of_hops(hops, *last, ending);
         schedule.preemptions = Some(preemptions.clone());
         schedule
     }
 
     /// `last` is the state in which the execution shows what is wrong.
-    fn schedule_of_hops(&mut self, hops: impl IntoIterator<Item = Hop>, last: StateId, ending: Ending) -> Schedule {
+    fn schedule_of_hops(
+        &mut self,
+        hops: impl IntoIterator<Item = Hop>,
+        last: StateId,
+        ending: Ending,
+    ) -> Schedule {
         let mut recorder = Recorder::start(&mut self.execution);
         for (from, chosen, course) in hops {
             self.restore(from);

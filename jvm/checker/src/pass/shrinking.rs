@@ -67,7 +67,9 @@ impl Pass {
     /// The same for a way to any of some states. Says whether it has replaced the route.
     pub fn shrink_to_any(&mut self, route: &mut Route<Move>, states: &[StateId]) -> bool {
         let budget = self.shrinking_budget();
-        self.while_shrinking(|pass| shrink(&mut Shrinker::new(pass, Goal::AnyOf(states)), route, budget))
+        self.while_shrinking(|pass| {
+            shrink(&mut Shrinker::new(pass, Goal::AnyOf(states)), route, budget)
+        })
     }
 
     /// Runs `work` aside, and has the budgets stop its moves. That ends no search.

@@ -45,11 +45,13 @@ fn wait_of<'a>(narrator: &Narrator<'a>, waiter: &Waiter<'_>) -> Option<(&'a Entr
 
 /// The last notification of what a thread waits on, and whom that woke.
 fn last_signal<'a>(narrator: &Narrator<'a>, wait: &Call) -> Option<(&'a Entry, Option<&'a str>)> {
-    narrator.narration.events().rev().take_while(|event| !event.is_omission()).find_map(|event| match &event.what {
-        What::InCall(call, doings) if call.receiver == wait.receiver => {
-            Some((event, doings.wakes.as_ref()?.as_deref()))
+    narrator.narration.events().rev().take_while(|event| !event.is_omission()).find_map(|event| {
+        match &event.what {
+            What::InCall(call, doings) if call.receiver == wait.receiver => {
+                Some((event, doings.wakes.as_ref()?.as_deref()))
+            }
+            _ => None,
         }
-        _ => None,
     })
 }
 

@@ -87,7 +87,12 @@ impl Observer for Recorder {
 }
 
 impl Recorder {
-    pub fn new(library: &'static Library, window: Range<u64>, room: usize, schedule: &Schedule) -> Self {
+    pub fn new(
+        library: &'static Library,
+        window: Range<u64>,
+        room: usize,
+        schedule: &Schedule,
+    ) -> Self {
         Self {
             library,
             recording: Recording { is_cut: window.start > 0, ..Recording::default() },
@@ -120,7 +125,7 @@ impl Recorder {
     pub fn steps_that_fit(&self) -> Option<u64> {
         let recorded = self.window.end - self.window.start;
         // The last steps may be larger than these were.
-        (self.stops > self.window.end).then(|| if self.is_full { recorded / 2 } else { recorded })
+        (self.stops > self.window.end).then_some(if self.is_full { recorded / 2 } else { recorded })
     }
 
     fn bytes(&self) -> usize {

@@ -4,8 +4,8 @@ use classfile::code::{Op, Pc};
 use execution::{Logged, LoggedKind};
 use vm::{CodePlace, Frame, Lock, Ref, StackFrame, Vm};
 
-use super::{EntryId, What};
 use super::wording::Narrator;
+use super::{EntryId, What};
 use crate::findings::HeldLock;
 
 impl Narrator<'_> {

@@ -31,7 +31,10 @@ impl Narration {
                 Some(Entry { what: What::Omission { is_of_several }, thread, .. }) => {
                     *is_of_several |= was_of_several || *thread != event.thread;
                 }
-                _ => events.push(Entry { what: What::Omission { is_of_several: was_of_several }, ..event }),
+                _ => events.push(Entry {
+                    what: What::Omission { is_of_several: was_of_several },
+                    ..event
+                }),
             }
         }
         self.events = events.into_iter().map(|event| (event.id, event)).collect();

@@ -52,7 +52,11 @@ impl Vm {
         if self.raw_read(string, core.string_coder) == 0 {
             bytes.iter().take(units).map(|&byte| u16::from(byte)).collect()
         } else {
-            bytes.chunks_exact(2).take(units).map(|unit| u16::from_le_bytes([unit[0], unit[1]])).collect()
+            bytes
+                .chunks_exact(2)
+                .take(units)
+                .map(|unit| u16::from_le_bytes([unit[0], unit[1]]))
+                .collect()
         }
     }
 
