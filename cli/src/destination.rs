@@ -55,7 +55,7 @@ impl Destination {
     pub fn publish(&self, outcome: &mut Outcome) -> Result<Exit, Error> {
         let (text, coverage) = (text::render(outcome), outcome.coverage.clone());
         self.write(std::slice::from_mut(outcome), coverage.as_ref(), text)?;
-        Ok(outcome.verdict().into())
+        Ok(Verdict::of_command(std::slice::from_ref(outcome)).into())
     }
 
     pub fn show_progress(&self, outcome: &Outcome) -> Result<(), Error> {
@@ -65,17 +65,16 @@ impl Destination {
     pub fn publish_suite(
         &self,
         mut outcomes: Vec<Outcome>,
+        coverages: Vec<Coverage>,
         elapsed: Duration,
     ) -> Result<Exit, Error> {
-        // Each worker counts what all its tests have run, so coverage belongs to the suite.
-        let parts = outcomes.iter_mut().filter_map(|outcome| outcome.coverage.take());
-        let coverage = parts.reduce(|mut all, part| {
+        let coverage = coverages.into_iter().reduce(|mut all, part| {
             all.merge(part);
             all
         });
-        let text = suite::render(&outcomes, elapsed);
+        let text = suite::render(&outcomes, coverage.as_ref(), elapsed);
         self.write(&mut outcomes, coverage.as_ref(), text)?;
-        Ok(Verdict::of_suite(&outcomes).into())
+        Ok(Verdict::of_command(&outcomes).into())
     }
 
     /// Writes every report, even after one has failed.

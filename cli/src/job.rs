@@ -5,7 +5,7 @@ use std::mem::ManuallyDrop;
 use checker::{CheckOptions, Checker};
 use coverage::Coverage;
 use explain::{Observations, Violation};
-use mc_core::{Conclusion, Options, Report, search_in_parallel};
+use mc_core::{Budget, Conclusion, Options, Report, search_in_parallel};
 use vm::{Failure, Launch};
 
 use crate::host;
@@ -26,10 +26,10 @@ pub struct Explored {
 }
 
 impl Job {
-    pub fn explore_test(&self, checker: &mut Checker) -> Explored {
-        let report = self.search(checker, self.search_options);
-        let coverage = self.wants_coverage.then(|| checker.coverage());
-        Explored { report, observations: checker.observations(), coverage }
+    /// Each worker counts what all its tests have run, so coverage belongs to the suite.
+    pub fn explore_test(&self, checker: &mut Checker, budget: Budget) -> Explored {
+        let report = self.search(checker, Options { budget, ..self.search_options });
+        Explored { report, observations: checker.observations(), coverage: None }
     }
 
     pub fn explore_program(

@@ -18,7 +18,7 @@ use crate::config::{Acceptances, Config};
 use crate::error::Error;
 use crate::host;
 use crate::job::{Explored, Job};
-use crate::options::{Budgets, Checking, StrategyName};
+use crate::options::{Budgets, Checking, SearchOptions, StrategyName};
 use crate::plan::Plan;
 use crate::recording::Recordings;
 use crate::trace::{self, EarlyTraces, Trace};
@@ -31,7 +31,7 @@ pub struct Request {
     pub job: Job,
     asked: Search,
     acceptances: Arc<Acceptances>,
-    pub trace_dir: PathBuf,
+    trace_dir: PathBuf,
     early_traces: EarlyTraces,
     wants_page: bool,
 }
@@ -45,7 +45,7 @@ impl Request {
         workers: usize,
     ) -> Result<Self, Error> {
         let Checking { search, budgets, figures, semantics, reports, .. } = options;
-        let seed = search.seed.unwrap_or(*SEED);
+        let seed = seed(&search);
         let acceptances = Arc::clone(&config.acceptances);
         let semantics = Semantics::from(semantics);
         let keep_going =
@@ -71,13 +71,15 @@ impl Request {
             resident_bytes: None,
         };
         let wants_page = reports.html.is_some();
-        let wants_coverage = reports.lcov.is_some() || wants_page;
+        let wants_coverage = reports.wants_coverage();
         let asked = Search {
             // The name that started this process will start the next one too.
             replayer: std::env::args_os()
                 .next()
                 .map_or("heddle".into(), |it| it.to_string_lossy().into_owned()),
             strategy: search.strategy.text(),
+            can_prove: search.strategy.can_prove(),
+            allow_incomplete: budgets.allow_incomplete,
             lists_unconfirmed: search.strategy == StrategyName::RaceGuided,
             seed,
             lists_outcomes: search.outcomes,
@@ -186,8 +188,12 @@ fn absences(observations: &Observations) -> impl Iterator<Item = Violation> {
     messages.map(Violation::of_absence).chain(of_machines)
 }
 
-fn budget(budgets: &Budgets) -> Budget {
-    let &Budgets { max_time, max_states, max_depth, max_memory } = budgets;
+pub fn seed(search: &SearchOptions) -> u64 {
+    search.seed.unwrap_or(*SEED)
+}
+
+pub fn budget(budgets: &Budgets) -> Budget {
+    let &Budgets { max_time, max_states, max_depth, max_memory, .. } = budgets;
     let bytes = host::memory_budget(max_memory);
     Budget {
         max_time,
@@ -195,5 +201,6 @@ fn budget(budgets: &Budgets) -> Budget {
         max_depth,
         max_memory: bytes.try_into().ok(),
         monitor: Some(&crate::progress::MONITOR),
+        ..Budget::default()
     }
 }

@@ -7,6 +7,8 @@ mod common;
 mod files;
 #[path = "junit/harnesses.rs"]
 mod harnesses;
+#[path = "junit/large_suites.rs"]
+mod large_suites;
 #[path = "junit/rough_use.rs"]
 mod rough_use;
 #[path = "common/suites.rs"]

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use checker::Suite;
 use classpath::Jdk;
 use execution::FoundTest;
+use mc_core::Budget;
 use vm::Failure;
 
 use crate::classes::{is_told_its_repetition, looks_like_test};
@@ -27,12 +28,13 @@ impl<'a> Discovery<'a> {
         setting: &'a Setting,
         jdk: Jdk,
         selection: &Selection,
+        budget: Budget,
     ) -> Result<Self, Error> {
         let (launch, launcher) = setting.launch(jdk)?;
         let classes = launcher.test_classes(&launch)?;
         let mut suite = boot_suite(launch)?;
         let mut tests = Vec::new();
-        for (class, listed) in classes.iter().zip(suite.list(&classes)) {
+        for (class, listed) in classes.iter().zip(suite.list(&classes, budget)) {
             let test = |name, found, obstacle| Test {
                 name,
                 found_in: class.clone(),
@@ -46,8 +48,10 @@ impl<'a> Discovery<'a> {
                 Ok(found) => {
                     tests.extend(found.into_iter().map(|it| test(it.name.clone(), it, None)))
                 }
+                // Any class may hold tests if a budget has kept JUnit from saying.
                 Err(failure)
-                    if selection.names(class)
+                    if matches!(failure, Failure::Incomplete(_))
+                        || selection.names(class)
                         || looks_like_test(&suite.launch().class_path, class) =>
                 {
                     let unknown = FoundTest { id: class.clone(), ..FoundTest::default() };
@@ -79,7 +83,9 @@ fn obstacle(class: &str, failure: Failure) -> Failure {
     match failure {
         Failure::BadInput(cause) => Failure::BadInput(told(cause)),
         Failure::Unsupported(cause) => Failure::Unsupported(told(cause)),
-        Failure::Incomplete(cause) => Failure::Incomplete(told(cause)),
+        Failure::Incomplete(cause) => {
+            Failure::Incomplete(format!("while JUnit listed the tests of {class}: {cause}"))
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use classpath::Jdk;
+use mc_core::Budget;
 
 use crate::build_tool::{Module, TestTask};
 use crate::discovery::Discovery;
@@ -69,11 +70,11 @@ impl Part<'_> {
         self.build.map(|(module, _)| module.name.as_str())
     }
 
-    /// Finds the tests, less those that the build leaves out.
-    pub fn discover(&self, selection: &Selection) -> Result<Discovery<'_>, Error> {
+    /// Finds the tests, less those that the build leaves out. The budget is for each class.
+    pub fn discover(&self, selection: &Selection, budget: Budget) -> Result<Discovery<'_>, Error> {
         self.make_working_directory()?;
         let jdk = Jdk::locate(Some(&self.setting.jdk.home))?;
-        let mut discovery = Discovery::new(&self.setting, jdk, selection)?;
+        let mut discovery = Discovery::new(&self.setting, jdk, selection, budget)?;
         self.filter(&mut discovery.tests, selection)?;
         Ok(discovery)
     }

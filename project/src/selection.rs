@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use vm::Failure;
 use wildmatch::WildMatch;
 
 use crate::classes::{candidates_if, class_named_by, with_outer_classes};
@@ -11,9 +12,6 @@ use crate::error::Error;
 use crate::files::absolute;
 use crate::tags::TagExpression;
 use crate::test::Test;
-use crate::unique_id::has_invocations;
-
-const MAX_INVOCATION: u32 = 1_000_000;
 
 pub struct Selection {
     /// A `.java` file, all of whose tests count.
@@ -101,7 +99,9 @@ impl Selection {
             tests.iter().filter(|test| test.has_right_tags(included_tags, excluded_tags)).collect();
         let selected: Vec<&Test> =
             tagged.iter().copied().filter(|it| self.is_selected(it)).collect();
-        if selected.iter().all(|test| test.obstacle.is_some()) {
+        // A listing that has met a budget is a result, and no mistake of the user's.
+        let is_hopeless = |it: &Failure| !matches!(it, Failure::Incomplete(_));
+        if selected.iter().all(|test| test.obstacle.as_ref().is_some_and(is_hopeless)) {
             let obstacle = selected.first().and_then(|test| test.obstacle.clone());
             let no_test = || Error::bad_input("--include-tag and --exclude-tag leave no test");
             return Err(obstacle.map_or_else(no_test, Error::from));
@@ -144,7 +144,7 @@ impl Selection {
             return vec![test.clone()];
         }
         let mut chosen: Vec<_> =
-            self.selectors.iter().filter_map(|it| it.invocation_of(test)).collect();
+            self.selectors.iter().filter_map(|it| test.invocation_named(&it.text)).collect();
         chosen.sort();
         chosen.dedup_by(|inner, outer| inner.starts_with(outer));
         chosen.into_iter().map(|invocation| Test { invocation, ..test.clone() }).collect()
@@ -169,16 +169,7 @@ impl Selector {
     }
 
     fn matches(&self, test: &Test) -> bool {
-        self.matches_whole(test) || self.invocation_of(test).is_some()
-    }
-
-    /// The numbers that follow the test's name, if it spells out one of the test's results.
-    fn invocation_of(&self, test: &Test) -> Option<Vec<u32>> {
-        let rest = self.text.strip_prefix(&test.name).filter(|_| has_invocations(&test.found))?;
-        let numbers = rest.strip_prefix('[')?.strip_suffix(']')?.split("][");
-        // A bound keeps a typing error from naming billions of predecessors.
-        let number = |text: &str| text.parse().ok().filter(|it| (1..=MAX_INVOCATION).contains(it));
-        numbers.map(number).collect()
+        self.matches_whole(test) || test.invocation_named(&self.text).is_some()
     }
 
     /// A suite stands for its members. Any method may be in a class that cannot be listed.

@@ -4,6 +4,9 @@ use execution::FoundTest;
 use vm::Failure;
 
 use crate::tags::TagExpression;
+use crate::unique_id::has_invocations;
+
+const MAX_INVOCATION: u32 = 1_000_000;
 
 /// A test that discovery has found, a method that makes tests when it runs, or a class whose tests
 /// are not known.
@@ -32,6 +35,25 @@ impl Test {
 
     pub fn is_one_invocation(&self) -> bool {
         !self.invocation.is_empty()
+    }
+
+    /// Whether its results are numbered as it runs.
+    pub fn has_invocations(&self) -> bool {
+        has_invocations(&self.found)
+    }
+
+    /// The part of it that has the result of this name.
+    pub fn narrowed_to(&self, result: &str) -> Self {
+        Self { invocation: self.invocation_named(result).unwrap_or_default(), ..self.clone() }
+    }
+
+    /// The numbers that follow its name, if the text spells out one of its results.
+    pub(crate) fn invocation_named(&self, text: &str) -> Option<Vec<u32>> {
+        let rest = text.strip_prefix(&self.name).filter(|_| self.has_invocations())?;
+        let numbers = rest.strip_prefix('[')?.strip_suffix(']')?.split("][");
+        // A bound keeps a typing error from naming billions of predecessors.
+        let number = |text: &str| text.parse().ok().filter(|it| (1..=MAX_INVOCATION).contains(it));
+        numbers.map(number).collect()
     }
 
     /// The name, with the numbers of the chosen invocation.

@@ -1,6 +1,6 @@
 //! JUnit's unique ids, such as `[engine:junit-jupiter]/[class:A]/[test-template:b(int)]`.
 
-use execution::FoundTest;
+use execution::{ChildRun, FoundTest, TestRun};
 
 // The kinds of segment.
 pub const TEMPLATE: &str = "test-template";
@@ -10,6 +10,25 @@ pub const CLASS_INVOCATION: &str = "class-template-invocation";
 /// Whether a test's results are numbered as it runs.
 pub(crate) fn has_invocations(test: &FoundTest) -> bool {
     end_of_class_template(&test.id).is_some() || !kinds_of_children(test).is_empty()
+}
+
+/// The run of a test, in the form that shares its start with its siblings' if it can have that.
+pub fn run_of(id: String, predecessors: Vec<String>) -> TestRun {
+    // JUnit makes an invocation only if it was selected from the start.
+    let Some(container) = parent(&id).filter(|_| !id.contains(":#")) else {
+        return TestRun::new(id, predecessors);
+    };
+    let outside = predecessors.iter().take_while(|it| !it.starts_with(container)).count();
+    if predecessors[outside..].iter().any(|it| parent(it) != Some(container)) {
+        return TestRun::new(id, predecessors);
+    }
+    let (container, mut predecessors) = (container.to_owned(), predecessors);
+    let siblings = predecessors.split_off(outside);
+    TestRun::Within(Box::new(ChildRun { outside: predecessors, container, siblings, test: id }))
+}
+
+fn parent(id: &str) -> Option<&str> {
+    id.rfind("]/[").map(|end| &id[..=end])
 }
 
 /// That of the last segment.

@@ -22,13 +22,7 @@ pub fn write(page: &mut Page, coverage: &Coverage) {
     if coverage.statements().total == 0 {
         return;
     }
-    page.section("Coverage of your code:");
-    for (name, Ratio { covered, total }) in measures(coverage) {
-        // Rounded down, so that 100% means all.
-        if let Some(percent) = (100 * covered).checked_div(total) {
-            page.line(2, format!("{name:<19} {percent:>3}%  {covered} of {total}"));
-        }
-    }
+    write_measures(page, "Coverage of your code:", coverage);
     let files = coverage.lines().into_iter().filter_map(|(file, lines)| {
         let mut ranges = unreached_ranges(&lines);
         if ranges.len() > RANGES {
@@ -40,6 +34,16 @@ pub fn write(page: &mut Page, coverage: &Coverage) {
     if !files.is_empty() {
         page.section("Lines never reached:");
         page.abridged(2, &files, FILES);
+    }
+}
+
+pub fn write_measures(page: &mut Page, title: &str, coverage: &Coverage) {
+    page.section(title);
+    for (name, Ratio { covered, total }) in measures(coverage) {
+        // Rounded down, so that 100% means all.
+        if let Some(percent) = (100 * covered).checked_div(total) {
+            page.line(2, format!("{name:<19} {percent:>3}%  {covered} of {total}"));
+        }
     }
 }
 

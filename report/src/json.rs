@@ -4,12 +4,13 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use coverage::{Coverage, Ratio};
-use explain::{Race, Warning, WarningKind};
+use explain::{Race, Shape, Warning, WarningKind};
 use serde::Serialize;
 use vm::{StackFrame, ThrowableReport};
 
+use crate::extent::Extent;
 use crate::findings::kind_name;
-use crate::outcome::{Found, Outcome};
+use crate::outcome::{Found, Outcome, Verdict};
 use crate::{machines, text};
 
 const FORMAT: u32 = 1;
@@ -33,6 +34,8 @@ pub struct ResultJson<'a> {
     verdict: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    incomplete: Option<IncompleteJson>,
     /// A replay's `verified` speaks for one schedule only.
     replay: bool,
     violations: Vec<ViolationJson<'a>>,
@@ -62,6 +65,30 @@ pub struct ResultJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     explanation: Option<String>,
     stats: StatsJson,
+}
+
+#[derive(Serialize)]
+struct IncompleteJson {
+    /// By `--allow-incomplete`.
+    allowed: bool,
+    no_execution_finished: bool,
+    new_conflicts: u64,
+    longest_execution: Option<ExecutionJson>,
+    causes: Vec<CauseJson>,
+    advice: Option<String>,
+}
+
+#[derive(Serialize)]
+struct ExecutionJson {
+    whole: bool,
+    threads: u32,
+    steps: u64,
+}
+
+#[derive(Serialize)]
+struct CauseJson {
+    kind: &'static str,
+    message: String,
 }
 
 #[derive(Serialize)]
@@ -153,6 +180,7 @@ struct RatioJson {
 struct StatsJson {
     states: u64,
     transitions: u64,
+    executions: u64,
     instructions: u64,
     seconds: f64,
     search_seconds: f64,
@@ -185,6 +213,7 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
             module: outcome.module.as_deref(),
             verdict: outcome.verdict().name(),
             reason: outcome.reason(),
+            incomplete: (outcome.verdict() == Verdict::Incomplete).then(|| outcome.into()),
             replay: search.is_none(),
             violations: outcome.violations.iter().map(Into::into).collect(),
             accepted: accepted.collect(),
@@ -205,6 +234,7 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
             stats: StatsJson {
                 states: stats.states,
                 transitions: stats.transitions,
+                executions: stats.executions,
                 instructions: observations.instructions,
                 seconds: outcome.seconds,
                 search_seconds: stats.search_seconds,
@@ -214,6 +244,27 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
                 workers: stats.workers,
                 peak_memory_bytes: outcome.peak_memory_bytes,
             },
+        }
+    }
+}
+
+impl From<&Outcome> for IncompleteJson {
+    fn from(outcome: &Outcome) -> Self {
+        let extent = Extent::of(outcome);
+        let causes =
+            extent.causes.iter().map(|it| CauseJson { kind: it.kind(), message: it.description() });
+        let size = |&Shape { is_whole, threads, steps, .. }| ExecutionJson {
+            whole: is_whole,
+            threads,
+            steps,
+        };
+        Self {
+            allowed: outcome.is_allowed(),
+            no_execution_finished: outcome.has_finished_nothing(),
+            new_conflicts: outcome.stats.novelty,
+            longest_execution: extent.shape.map(size),
+            causes: causes.collect(),
+            advice: extent.advice(),
         }
     }
 }

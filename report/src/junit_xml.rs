@@ -8,8 +8,9 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use crate::findings::kind_name;
 use crate::outcome::{Ending, Outcome};
+use crate::page::count;
 use crate::styled::escape_controls;
-use crate::text::explanation;
+use crate::text::{explanation, incomplete};
 
 type Writer = quick_xml::Writer<Vec<u8>>;
 
@@ -109,7 +110,14 @@ impl<'a> Trouble<'a> {
                 kind: Some("unsupported"),
                 message: format!("unsupported: {}", reason.lines().next().unwrap_or_default()),
             }),
-            (Ending::Incomplete(reason), _) => skipped(format!("incomplete: {reason}")),
+            (Ending::Incomplete(_), _) if outcome.is_allowed() => None,
+            (Ending::Incomplete(reason), _) => {
+                let passed = match outcome.stats.executions {
+                    0 => String::new(),
+                    executions => format!("; {} passed", count(executions, "whole execution")),
+                };
+                skipped(format!("incomplete: {}{passed}", incomplete::headline(outcome, reason)))
+            }
             (Ending::Skipped, _) => skipped("disabled, or an assumption fails".to_owned()),
             (Ending::Complete, Some((found, reason))) => {
                 skipped(format!("accepted {}: {reason}", kind_name(found.violation.kind)))

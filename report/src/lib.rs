@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod coverage;
+mod extent;
 mod findings;
 mod format;
 mod html;

@@ -39,11 +39,15 @@ pub struct Outcome {
 }
 
 /// What was asked of a search, and how far it got.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Search {
     /// The program that replays its traces, as a shell finds it.
     pub replayer: String,
     pub strategy: String,
+    /// Whether the strategy can ever say that it has seen every state.
+    pub can_prove: bool,
+    /// The whole executions with which an `incomplete` does not fail the command.
+    pub allow_incomplete: Option<u64>,
     /// Whether the strategy was chosen for what it suspects, and not only for its verdict.
     pub lists_unconfirmed: bool,
     pub seed: u64,
@@ -105,9 +109,11 @@ impl Verdict {
         }
     }
 
-    /// The first of violation, unsupported and incomplete that any test has earned.
-    pub fn of_suite(outcomes: &[Outcome]) -> Self {
-        let is_earned = |verdict: &Self| outcomes.iter().any(|it| it.verdict() == *verdict);
+    /// The first of violation, unsupported and incomplete that any target has earned, unless that
+    /// is allowed.
+    pub fn of_command(outcomes: &[Outcome]) -> Self {
+        let is_earned =
+            |verdict: &Self| outcomes.iter().any(|it| it.verdict() == *verdict && !it.is_allowed());
         let worst = [Self::Violation, Self::Unsupported, Self::Incomplete];
         worst.into_iter().find(is_earned).unwrap_or(Self::Verified)
     }
@@ -136,13 +142,38 @@ impl Outcome {
     }
 
     /// Makes it speak for the repetitions before it too, which were verified or skipped.
-    pub fn add_earlier_repetitions(&mut self, earlier: Self) {
+    pub fn add_earlier_repetitions(&mut self, mut earlier: Self) {
         if matches!(self.ending, Ending::Skipped) {
-            self.ending = earlier.ending;
+            self.ending = std::mem::replace(&mut earlier.ending, Ending::Skipped);
         }
+        self.add_work(earlier);
+    }
+
+    /// Makes it speak for an earlier search of the same test too, which ran out of time.
+    pub fn add_earlier_attempt(&mut self, mut earlier: Self) {
+        if let (Some(ours), Some(theirs)) = (&mut self.search, &earlier.search) {
+            ours.preemption_bound = ours.preemption_bound.max(theirs.preemption_bound);
+        }
+        if self.stats.executions == 0 {
+            self.stats.novelty = earlier.stats.novelty;
+        }
+        if self.accepted.violations.is_empty() {
+            self.accepted.violations = std::mem::take(&mut earlier.accepted.violations);
+        }
+        // A search that has ended has settled what was only suspected.
+        if self.reason().is_none() {
+            earlier.observations.warnings.clear();
+        }
+        self.add_work(earlier);
+    }
+
+    fn add_work(&mut self, earlier: Self) {
         let (ours, theirs) = (&mut self.observations, earlier.observations);
         ours.outcomes.extend(theirs.outcomes);
-        ours.reachable.extend(theirs.reachable);
+        for (name, is_seen) in theirs.reachable {
+            *ours.reachable.entry(name).or_default() |= is_seen;
+        }
+        ours.shape = ours.shape.take().into_iter().chain(theirs.shape).max_by_key(|it| it.steps);
         ours.premises.extend(theirs.premises);
         ours.relies_on_sequential_consistency |= theirs.relies_on_sequential_consistency;
         ours.instructions += theirs.instructions;
@@ -154,6 +185,8 @@ impl Outcome {
         self.accepted.races.extend(earlier.accepted.races);
         self.stats.states += earlier.stats.states;
         self.stats.transitions += earlier.stats.transitions;
+        self.stats.executions += earlier.stats.executions;
+        self.stats.depth = self.stats.depth.max(earlier.stats.depth);
         self.stats.restarts += earlier.stats.restarts;
         self.stats.last_pass_states =
             self.stats.last_pass_states.max(earlier.stats.last_pass_states);
@@ -177,6 +210,22 @@ impl Outcome {
         self.search.is_some() && self.verdict() == Verdict::Verified
     }
 
+    /// Whether it is incomplete, with as many whole executions as `--allow-incomplete` asks for.
+    pub(crate) fn is_allowed(&self) -> bool {
+        let least = self.search.as_ref().and_then(|search| search.allow_incomplete);
+        self.verdict() == Verdict::Incomplete && least.is_some_and(|it| self.stats.executions >= it)
+    }
+
+    /// Whether a search is known to have finished no execution. One that only stores states does
+    /// not count them, so once it has made a transition, nothing is known.
+    pub fn has_finished_nothing(&self) -> bool {
+        let (stats, shape) = (&self.stats, self.observations.shape.as_ref());
+        self.search.is_some()
+            && self.verdict() == Verdict::Incomplete
+            && stats.executions == 0
+            && shape.map_or(stats.transitions == 0, |shape| !shape.is_whole)
+    }
+
     /// Those of the test, or the main class and `main`.
     pub(crate) fn class_and_method(&self) -> (&str, &str) {
         self.target.split_once('#').unwrap_or((&self.target, "main"))
@@ -192,7 +241,7 @@ impl Outcome {
             || !self.notes.is_empty()
     }
 
-    pub(crate) fn reason(&self) -> Option<&str> {
+    pub fn reason(&self) -> Option<&str> {
         match &self.ending {
             Ending::Complete | Ending::Skipped => None,
             Ending::Incomplete(reason) | Ending::Unsupported(reason) => Some(reason),

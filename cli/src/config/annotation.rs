@@ -1,6 +1,6 @@
 //! The attributes of `@ModelCheck`, read from class files. Each is named after its option.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use classfile::{Attributes, ClassFile, Constant, Member, descriptor};
 use classpath::ClassPath;
@@ -18,21 +18,27 @@ type Elements = Vec<(&'static str, Constant)>;
 pub struct Annotations {
     class_path: ClassPath,
     options: Vec<Settable>,
+    /// Of each class that has been read, by its name in internal form.
+    lineages: HashMap<String, Vec<ClassFile>>,
 }
 
 impl Annotations {
     pub fn new(class_path: ClassPath) -> Self {
-        Self { class_path, options: Settable::all() }
+        Self { class_path, options: Settable::all(), lineages: HashMap::new() }
     }
 
     /// Each attribute of the method covers that of its class, and that the outer class's.
-    pub fn layer_for(&self, test: &Test) -> Result<Layer, Error> {
+    pub fn layer_for(&mut self, test: &Test) -> Result<Layer, Error> {
         let class = test.class().replace('.', "/");
+        for name in with_outer_classes(&class) {
+            self.lineages.entry(name.to_owned()).or_insert_with(|| lineage(&self.class_path, name));
+        }
+        let id = percent_decode_str(&test.found.id).decode_utf8_lossy();
         let of_classes = with_outer_classes(&class).filter_map(|name| {
-            lineage(&self.class_path, name).iter().find_map(|it| self.find(it, &it.attributes))
+            self.lineages[name].iter().find_map(|it| self.find(it, &it.attributes))
         });
-        let of_method = lineage(&self.class_path, &class).iter().find_map(|class| {
-            let method = class.methods.iter().find(|it| is_method_of(test, it))?;
+        let of_method = self.lineages[&class].iter().find_map(|class| {
+            let method = class.methods.iter().find(|it| is_method_of(&id, it))?;
             Some(self.find(class, &method.attributes))
         });
         let mut layer = Layer::default();
@@ -77,8 +83,10 @@ impl Annotations {
 }
 
 /// The unique id of a method of JUnit 5 ends as in `[method:name(int, java.lang.String)]`.
-fn is_method_of(test: &Test, method: &Member) -> bool {
-    let id = percent_decode_str(&test.found.id).decode_utf8_lossy();
+fn is_method_of(id: &str, method: &Member) -> bool {
+    if !id.contains(method.name) {
+        return false;
+    }
     let names = descriptor::parameters(method.descriptor).map(|parameter| match parameter {
         _ if parameter.starts_with('[') => parameter.replace('/', "."),
         _ if parameter.starts_with('L') => descriptor::class_name(parameter).replace('/', "."),

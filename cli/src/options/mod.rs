@@ -161,6 +161,10 @@ pub struct Test {
     /// Start no further test after a violation
     #[arg(long)]
     pub fail_fast: bool,
+    /// The time for all tests together. Each gets its first executions, and the rest goes to those
+    /// that still show something new
+    #[arg(long, value_name = "TIME", value_parser = values::duration)]
+    pub max_total_time: Option<Duration>,
     #[command(flatten)]
     pub surroundings: Surroundings,
     #[command(flatten)]
@@ -239,6 +243,9 @@ pub struct Budgets {
     /// Such as 512m or 4g [default: three quarters of what the machine has free]
     #[arg(long, value_name = "SIZE", value_parser = values::size)]
     pub max_memory: Option<u64>,
+    /// An incomplete search with at least N whole executions does not fail the command
+    #[arg(long, value_name = "N")]
+    pub allow_incomplete: Option<u64>,
 }
 
 #[derive(Args)]
@@ -295,6 +302,12 @@ pub struct ReportOptions {
     /// Write the shortest sequences of each state machine as a JUnit test, under this source folder
     #[arg(long, value_name = "DIR")]
     pub machine_tests: Option<PathBuf>,
+}
+
+impl ReportOptions {
+    pub fn wants_coverage(&self) -> bool {
+        self.lcov.is_some() || self.html.is_some()
+    }
 }
 
 #[derive(Args)]

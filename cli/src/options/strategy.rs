@@ -33,6 +33,14 @@ pub enum StrategyName {
 }
 
 impl StrategyName {
+    /// Whether it can ever say that it has seen every state.
+    pub fn can_prove(self) -> bool {
+        !matches!(
+            self,
+            Self::RandomWalk | Self::EnhancedWalk | Self::Bitstate | Self::Pct | Self::Pos
+        )
+    }
+
     /// As the command line spells it.
     pub fn text(self) -> String {
         self.to_possible_value().expect("no strategy is hidden").get_name().to_owned()

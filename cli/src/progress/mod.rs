@@ -51,7 +51,7 @@ pub fn of_program<T>(target: &str, budget: Budget, search: impl FnOnce() -> T) -
     let result = search();
     let mut board = board();
     board.searches.retain(|search| search.thread != thread);
-    board.finished += 1;
+    board.finished += u64::from(board.is_suite);
     if board.searches.is_empty() {
         output::show_status("");
     }

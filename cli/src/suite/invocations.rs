@@ -10,6 +10,7 @@ use execution::{FoundTest, TestNote, TestRun};
 use project::Test;
 use project::unique_id::{
     CLASS_INVOCATION, INVOCATION, TEMPLATE, child, end_of_class_template, kind, kinds_of_children,
+    run_of,
 };
 use report::{Ending, Outcome};
 
@@ -71,7 +72,7 @@ impl Walk<'_, '_> {
         if kind(&id) == Some(TEMPLATE) {
             return self.repetitions(test, name);
         }
-        let (outcome, notes) = (self.check)(TestRun::new(id, test.predecessors), name)?;
+        let (outcome, notes) = (self.check)(run_of(id, test.predecessors), name)?;
         (self.report)(judged(outcome, &notes));
         Ok(())
     }

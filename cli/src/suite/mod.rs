@@ -1,163 +1,163 @@
-//! Shares the tests of one class path out among workers, each with a VM of its own.
+//! Checks the tests of one class path. Under `--max-total-time` that goes in rounds: the first gives
+//! every test a little time, and the later ones share the rest among those that can use it.
 
 mod invocations;
+mod shares;
+mod tester;
+mod workers;
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{OnceLock, mpsc};
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
 use std::time::Instant;
 
-use checker::Suite;
-use execution::{TestNote, TestRun};
-use project::{Discovery, Setting, Test};
-use report::Outcome;
-use vm::Failure;
+use coverage::Coverage;
+use project::{Discovery, Test};
+use report::{Outcome, Verdict};
+use shares::{Claim, Shares};
+use tester::{Checked, Requests, Tester, Unfinished};
+use workers::Workers;
 
 use crate::error::Error;
-use crate::job::Explored;
+use crate::progress::MONITOR;
 use crate::recording::Recordings;
-use crate::request::Request;
 
-/// As much as the main thread has, on which `heddle check` searches.
-const STACK_BYTES: usize = 8 << 20;
-
+/// What holds for all the tests together.
 #[derive(Clone, Copy)]
-pub struct Pace {
+pub struct Terms {
     /// How many tests are checked at once.
     pub jobs: usize,
     /// Whether a violation keeps further tests from starting.
     pub fail_fast: bool,
+    /// When the time for all these tests is up.
+    pub deadline: Option<Instant>,
+    /// Whether a report shows the coverage of all the user's classes.
+    pub wants_coverage: bool,
 }
 
-/// Checks each test as `request_for` asks, and returns the results in the order of `tests`.
-/// `on_result` sees each as soon as it is known. `unwritten` takes the first failure to write a
-/// trace, which must not cost the user the results.
-pub fn check_tests<'a>(
+impl Terms {
+    fn goes_on_after(self, checked: &Checked) -> bool {
+        !(self.fail_fast && checked.is_violation())
+    }
+}
+
+pub struct Results {
+    /// In the order of the tests.
+    pub outcomes: Vec<Outcome>,
+    /// One for each worker, if a report needs them or a test is incomplete.
+    pub coverages: Vec<Coverage>,
+}
+
+/// Checks each test as `requests` asks. `on_result` sees each result as soon as it is final.
+/// `unwritten` takes the first failure to write a trace, which must not cost the user the results.
+pub fn check_tests(
     discovery: Discovery<'_>,
     tests: &[Test],
-    pace: Pace,
-    request_for: &'a (dyn Fn(&Test) -> &'a Request + Sync),
+    terms: Terms,
+    requests: &Requests<'_>,
     on_result: &mut dyn FnMut(&Outcome) -> Result<(), Error>,
     unwritten: &OnceLock<Error>,
-) -> Result<Vec<Outcome>, Error> {
+) -> Result<Results, Error> {
     let Discovery { suite, setting, launcher, .. } = discovery;
-    let queue = Queue {
-        tests,
-        next: AtomicUsize::new(0),
-        is_closed: AtomicBool::new(false),
-        fail_fast: pace.fail_fast,
-        setting,
-        request_for,
-        unwritten,
-        recordings: Recordings::new(&launcher),
-    };
-    let (sender, receiver) = mpsc::channel();
-    let mut results = Vec::new();
-    std::thread::scope(|scope| {
-        let mut first_suite = Some(suite);
-        for _ in 0..pace.jobs.min(tests.len()) {
-            let (suite, sender, queue, launcher) =
-                (first_suite.take(), sender.clone(), &queue, &launcher);
-            let work = move || {
-                let report = |result| drop(sender.send(Ok(result)));
-                let suite = suite.map_or_else(|| launcher.boot_suite(), Ok).map_err(Error::from);
-                if let Err(error) = suite.and_then(|mut suite| queue.work(&mut suite, &report)) {
-                    let _ = sender.send(Err(error));
-                }
-            };
-            let worker = std::thread::Builder::new().stack_size(STACK_BYTES);
-            if let Err(error) = worker.spawn_scoped(scope, work) {
-                queue.is_closed.store(true, Relaxed);
-                return Err(Error::bad_input(format!(
-                    "cannot start a worker: {error}; lower --jobs"
-                )));
-            }
-        }
-        drop(sender);
-        let received = receiver.into_iter().try_for_each(|result| {
-            let (position, outcome) = result?;
-            on_result(&outcome)?;
-            results.push((position, outcome));
-            Ok::<_, Error>(())
-        });
-        queue.is_closed.store(true, Relaxed);
-        received
-    })?;
-    results.sort_by_key(|result| result.0);
-    Ok(results.into_iter().map(|result| result.1).collect())
-}
+    let classes: BTreeSet<String> = tests.iter().map(|test| test.class().to_owned()).collect();
+    let mut workers = Workers::new(suite, &launcher, classes.into_iter().collect(), terms.jobs);
+    let tester = Tester { setting, requests, unwritten, recordings: Recordings::new(&launcher) };
+    let mut ledger = Ledger { results: Vec::new(), on_result };
 
-struct Queue<'a, 'r> {
-    tests: &'a [Test],
-    next: AtomicUsize,
-    is_closed: AtomicBool,
-    fail_fast: bool,
-    setting: &'a Setting,
-    request_for: &'r (dyn Fn(&Test) -> &'r Request + Sync),
-    unwritten: &'a OnceLock<Error>,
-    recordings: Recordings<'a>,
-}
-
-impl Queue<'_, '_> {
-    /// Checks tests until none is left. `report` gets each result with its test's position.
-    fn work(&self, suite: &mut Suite, report: &dyn Fn((usize, Outcome))) -> Result<(), Error> {
-        while !self.is_closed.load(Relaxed) {
-            let position = self.next.fetch_add(1, Relaxed);
-            let Some(test) = self.tests.get(position) else { break };
-            let request = (self.request_for)(test);
-            if let Some(obstacle) = test.obstacle.clone() {
-                // One result stands for the whole class, and the other classes go on.
-                let obstacle = match obstacle {
-                    Failure::BadInput(reason) => Failure::Unsupported(reason),
-                    other => other,
-                };
-                report((position, self.conclude(request, &test.name, Err(obstacle))?));
-                continue;
-            }
-            let mut check = |run, name: &str| self.check(suite, request, run, name);
-            invocations::for_each_invocation(test, &mut check, &mut |outcome| {
-                self.is_closed.fetch_or(self.fail_fast && !outcome.violations.is_empty(), Relaxed);
-                report((position, outcome));
+    let shares = terms.deadline.map(|end| Shares::new(end, terms.jobs, tests.len() as u32));
+    workers.run(
+        tests.iter().enumerate().collect(),
+        &|suite, (position, test), report| {
+            let mut may_go_on = true;
+            tester.begin(suite, test, shares.as_ref(), &mut |checked| {
+                may_go_on &= terms.goes_on_after(&checked);
+                report((position, checked));
             })?;
+            Ok(may_go_on)
+        },
+        &mut |(position, checked)| ledger.enter((position, ledger.results.len()), checked),
+    )?;
+    let mut is_paying = true;
+    while let Some(end) = terms.deadline.filter(|&end| Instant::now() < end)
+        && is_paying
+        && !MONITOR.is_interrupted()
+        && ledger.results.iter().all(|(_, checked)| terms.goes_on_after(checked))
+    {
+        let contenders = ledger.take_contenders();
+        let weights = contenders.iter().map(|(.., claim)| claim.weight()).sum();
+        let (shares, has_run) = (Shares::new(end, terms.jobs, weights), OnceLock::new());
+        // Those that are left when the round is closed keep the result that they have.
+        let left = workers.run(
+            contenders,
+            &|suite, (place, unfinished, claim), report| {
+                let checked = match shares.later_slice(claim, unfinished.last_slice) {
+                    Some(slice) => {
+                        let _ = has_run.set(());
+                        tester.resume(suite, *unfinished, slice)?
+                    }
+                    None => Checked::Unfinished(unfinished),
+                };
+                let may_go_on = terms.goes_on_after(&checked) && !MONITOR.is_interrupted();
+                report((place, checked));
+                Ok(may_go_on)
+            },
+            &mut |(place, checked)| ledger.enter(place, checked),
+        )?;
+        ledger
+            .results
+            .extend(left.into_iter().map(|(place, it, _)| (place, Checked::Unfinished(it))));
+        is_paying = has_run.get().is_some();
+    }
+
+    let outcomes = ledger.close()?;
+    let is_needed =
+        outcomes.iter().any(|it| it.verdict() == Verdict::Incomplete && it.stats.transitions > 0);
+    let coverages = workers.suites().filter_map(|suite| match terms.wants_coverage {
+        true => Some(suite.coverage()),
+        false => is_needed.then(|| suite.coverage_of_referenced_classes()),
+    });
+    Ok(Results { coverages: coverages.collect(), outcomes })
+}
+
+/// Orders the results: by the position of their test, and then as they first came.
+type Place = (usize, usize);
+
+/// The latest result of each test.
+struct Ledger<'a> {
+    results: Vec<(Place, Checked)>,
+    on_result: &'a mut dyn FnMut(&Outcome) -> Result<(), Error>,
+}
+
+impl Ledger<'_> {
+    fn enter(&mut self, place: Place, checked: Checked) -> Result<(), Error> {
+        if let Checked::Final(outcome) = &checked {
+            (self.on_result)(outcome)?;
         }
+        self.results.push((place, checked));
         Ok(())
     }
 
-    fn check(
-        &self,
-        suite: &mut Suite,
-        request: &Request,
-        run: TestRun,
-        name: &str,
-    ) -> Result<(Outcome, Vec<TestNote>), Error> {
-        let _span = tracing::info_span!("test", name).entered();
-        tracing::info!("checking a test");
-        let (started, job) = (Instant::now(), &request.job);
-        let (explored, notes) = crate::progress::of_test(name, job.search_options.budget, || {
-            let options = request.check_options(name, &self.setting_of(request, name));
-            suite.check(run, &options, |checker| job.explore_test(checker))
-        });
-        let mut outcome = self.conclude(request, name, explored)?;
-        outcome.seconds = started.elapsed().as_secs_f64();
-        Ok((outcome, notes))
-    }
-
-    fn setting_of(&self, request: &Request, name: &str) -> Setting {
-        let options = request.job.check_options.semantics;
-        Setting { test: Some(name.to_owned()), options, ..self.setting.clone() }
-    }
-
-    fn conclude(
-        &self,
-        request: &Request,
-        name: &str,
-        explored: Result<Explored, Failure>,
-    ) -> Result<Outcome, Error> {
-        let setting = self.setting_of(request, name);
-        let mut outcome = Outcome::new(name, &setting.jdk.version, setting.options);
-        if let Err(error) = request.conclude(&mut outcome, &setting, explored, &self.recordings)? {
-            let _ = self.unwritten.set(error);
+    /// Takes out those that have a claim to more time, in the order of the tests.
+    fn take_contenders(&mut self) -> Vec<(Place, Box<Unfinished>, Claim)> {
+        self.results.sort_by_key(|(place, _)| *place);
+        let mut contenders = Vec::new();
+        for (place, checked) in std::mem::take(&mut self.results) {
+            match checked {
+                Checked::Unfinished(it) => match it.claim {
+                    Some(claim) => contenders.push((place, it, claim)),
+                    None => self.results.push((place, Checked::Unfinished(it))),
+                },
+                other => self.results.push((place, other)),
+            }
         }
-        Ok(outcome)
+        contenders
+    }
+
+    fn close(mut self) -> Result<Vec<Outcome>, Error> {
+        self.results.sort_by_key(|(place, _)| *place);
+        let outcomes = self.results.into_iter().map(|(_, checked)| match checked {
+            Checked::Final(outcome) => Ok(*outcome),
+            Checked::Unfinished(it) => (self.on_result)(&it.outcome).map(|()| it.outcome),
+        });
+        outcomes.collect()
     }
 }

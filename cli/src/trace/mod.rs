@@ -116,10 +116,12 @@ fn without_mark(bytes: Vec<u8>) -> Vec<u8> {
     String::from_utf16_lossy(&units).into_bytes()
 }
 
-/// The name for a target's violation, counted from 0.
+/// The name for a target's violation, counted from 0. It holds a hash of the target if another
+/// could be spelt in the same way.
 pub fn file_name(target: &str, index: usize) -> String {
+    let is_safe = |c: char| c.is_alphanumeric() || "._$".contains(c);
     let safe = |c: char| {
-        if c.is_alphanumeric() || "._$".contains(c) {
+        if is_safe(c) {
             c
         } else if c == '#' {
             '.'
@@ -128,8 +130,16 @@ pub fn file_name(target: &str, index: usize) -> String {
         }
     };
     let mut stem: String = target.chars().map(safe).collect();
+    // Brackets become `_`, so `get_1_` would meet `get[1]`.
+    let is_ambiguous = stem.len() > LONGEST_STEM
+        || !target.chars().all(|c| is_safe(c) || "#[]".contains(c))
+        || target.ends_with('_')
+        || target.contains("_[");
     while stem.len() > LONGEST_STEM {
         stem.remove(0);
+    }
+    if is_ambiguous {
+        stem += &format!("-{:016x}", xxhash_rust::xxh3::xxh3_64(target.as_bytes()));
     }
     match index {
         0 => format!("{stem}.trace.json"),
@@ -145,7 +155,18 @@ mod tests {
     fn file_names_are_distinct_and_stay_in_their_folder() {
         assert_eq!(file_name("pkg.Main", 0), "pkg.Main.trace.json");
         assert_eq!(file_name("pkg.Main", 1), "pkg.Main.2.trace.json");
-        assert_eq!(file_name("a/b\\c\n", 0), "a_b_c_.trace.json");
+        assert_eq!(file_name("A#get[1]", 0), "A.get_1_.trace.json");
+        assert!(file_name("a/b\\c\n", 0).starts_with("a_b_c_-"));
+        let long = "é".repeat(300);
+        for [one, other] in [
+            ["A#get[1]", "A#get_1_"],
+            ["A#get[1][2]", "A#get_1_[2]"],
+            ["A#ไม้", "A#ไม่"],
+            ["A#a b", "A#a_b"],
+            [&format!("A#{long}"), &format!("B#{long}")],
+        ] {
+            assert_ne!(file_name(one, 0), file_name(other, 0));
+        }
         assert!(file_name(&"é".repeat(300), 99).len() < 255);
     }
 }

@@ -45,6 +45,18 @@ fn a_budget_that_is_not_reached_changes_nothing() {
 }
 
 #[test]
+fn an_incomplete_passes_with_as_many_executions_as_are_asked_for() {
+    for (least, code) in [(0, 0), (1_000_000, 3)] {
+        let words = format!("--max-states 50 --allow-incomplete {least} Endless");
+        let (check, result) = Sandbox::new().check(&words);
+        check.exits(code).prints("under --allow-incomplete");
+        assert_eq!(result["verdict"], "incomplete");
+        assert_eq!(result["incomplete"]["allowed"], code == 0);
+    }
+    Sandbox::new().check("--allow-incomplete 0 --max-depth 30 Endless -- fail").0.exits(1);
+}
+
+#[test]
 fn a_violation_wins_over_a_budget() {
     let (check, result) = Sandbox::new().check("--keep-going --max-depth 30 Endless -- fail");
     check.exits(1).prints("There may be more violations");

@@ -33,7 +33,9 @@ fn assert_signal_gives_the_reports(signal: rustix::process::Signal) {
 
     assert!(line.starts_with("progress: ") && line.ends_with(" left) in Endless\n"), "{line}");
     assert_eq!(output.status.code(), Some(3));
-    assert!(output.stdout.starts_with(b"incomplete: the search was interrupted"), "{output:?}");
+    let headline = str::from_utf8(&output.stdout).unwrap().lines().next().unwrap();
+    assert!(headline.starts_with("incomplete: "), "{output:?}");
+    assert!(headline.ends_with(": the search was interrupted"), "{output:?}");
     let json = std::fs::read(sandbox.path("result.json")).unwrap();
     let result = &serde_json::from_slice::<serde_json::Value>(&json).unwrap()["results"][0];
     assert!(result["stats"]["states"].as_u64() > Some(0) && result["coverage"].is_object());

@@ -65,6 +65,7 @@ fn assert_kept(old: &Value, new: &Value, place: &str) {
         }
         // The snapshots beside the programs hold the rest of the text.
         (Value::String(old), Value::String(new)) if key == "explanation" => {
+            let new = new.replacen("no execution finished: ", "", 1);
             assert_eq!(new.lines().next(), old.lines().next(), "{place}");
         }
         (Value::String(_), Value::String(_)) | (Value::Number(_), Value::Number(_))

@@ -13,6 +13,7 @@ use super::{Distance, Edge, FlowGraph, Node, UNREACHABLE};
 ///
 /// Calls that are yet to be made are summarised exactly, through recursion too. So the answer is
 /// the true distance in the graph for any `k`, which only trades memory against time.
+#[derive(Clone)]
 pub struct ContextDistances {
     k: usize,
     /// By node, with no caller known.

@@ -15,6 +15,7 @@ pub use graph::{Distance, Edge, FlowGraph, Node, UNREACHABLE};
 use shortest::{Rule, solve};
 
 /// For each node, the distance to the nearest target if a return may go to any caller.
+#[derive(Clone)]
 pub struct Distances(Vec<Distance>);
 
 impl Distances {

@@ -1,5 +1,7 @@
 //! One boot of the JDK for many checks or replays of a program.
 
+use std::sync::Arc;
+
 use execution::{Execution, Purpose, Semantics};
 use explain::inspect::{self, Recording, Room};
 use explain::{Replayed, replay_booted};
@@ -34,7 +36,7 @@ impl Booted {
         search: impl FnOnce(&mut Checker) -> T,
     ) -> Result<T, Failure> {
         let execution = self.copy_for(argument, options.semantics, options.purpose());
-        Ok(search(&mut Checker::of(execution, &self.library.vocabulary, options)?))
+        Ok(search(&mut Checker::of(execution, &self.library.vocabulary, options, Arc::default())?))
     }
 
     pub fn replay(

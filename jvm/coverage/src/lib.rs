@@ -15,4 +15,5 @@ mod tally;
 pub use branches::{Branches, PathsByState};
 pub use classes::{referenced_classes, used_classes, user_class};
 pub use report::*;
+pub use summary::reached_ops;
 pub use tally::is_written;

@@ -15,13 +15,21 @@ use crate::tally::{DecisionTally, Tally};
 impl Coverage {
     /// What has run in all executions so far. This reads the class path.
     pub fn of(program: &Program) -> Self {
+        Self::with(program, listed_classes)
+    }
+
+    /// The same for only the classes that have run, and those that they name.
+    pub fn of_referenced(program: &Program) -> Self {
+        Self::with(program, |_| Vec::new())
+    }
+
+    fn with(program: &Program, other_classes: fn(&Program) -> Vec<ClassRef>) -> Self {
         // A loader of the program's may have defined a class more than once.
         let mut referenced = used_classes(program);
         referenced.extend(referenced_classes(program, referenced.clone()));
         let classes = referenced.into_iter().map(|class| (class, true));
-        let mut classes: Vec<_> = classes
-            .chain(listed_classes(program).into_iter().map(|class| (class, false)))
-            .collect();
+        let mut classes: Vec<_> =
+            classes.chain(other_classes(program).into_iter().map(|class| (class, false))).collect();
         classes.sort_by_key(|(class, _)| class.id);
         classes.dedup_by_key(|(class, _)| class.id);
 
@@ -35,6 +43,13 @@ impl Coverage {
         }
         coverage
     }
+}
+
+/// How many ops of the user's code have run. This is much cheaper than a report.
+pub fn reached_ops(program: &Program) -> usize {
+    let methods = used_classes(program).into_iter().flat_map(|class| class.methods());
+    let tallies = methods.filter(|it| it.has_been_called()).filter_map(|it| Tally::of(it.code()?));
+    tallies.flat_map(|tally| tally.reached.iter()).filter(|mark| mark.load(Relaxed)).count()
 }
 
 fn source_path(class: ClassRef) -> String {

@@ -100,6 +100,13 @@ impl MoveBudget {
     /// for so many words more.
     #[inline]
     pub fn lack_of_room(&mut self, heap: &Heap, words: usize) -> Option<String> {
+        // A heap that is not frozen has no fresh words, so its arrays are added up here. Each will
+        // be copied for the search.
+        if !heap.is_frozen() && words > 0 {
+            let earlier = self.kept;
+            self.kept += 2 * words * size_of::<u32>();
+            return self.meter.as_mut()?.check(earlier + words * BYTES_PER_WORD);
+        }
         let (fresh_words, objects) = heap.unsettled();
         if fresh_words + words < NOTABLE_WORDS {
             return None;

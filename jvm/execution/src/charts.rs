@@ -57,6 +57,12 @@ pub struct ChartStep {
 }
 
 impl Charts {
+    /// A copy that shares nothing, for another check.
+    pub(crate) fn detached(&self) -> Self {
+        let declared = self.declared.iter().map(|(_, chart)| chart.clone()).collect();
+        Self { declared: Arc::new(declared), ..Self::default() }
+    }
+
     /// The machine's number, which is the same for equal charts.
     pub(crate) fn number_of(&self, chart: Chart) -> usize {
         let _alone = self.declaring.lock();

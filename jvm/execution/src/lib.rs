@@ -51,6 +51,6 @@ pub use round_robin::{RoundRobinEnd, run_round_robin};
 pub use rules::{Checking, Rules, Stream, checking, rules};
 pub use semantics::{Purpose, Races, Semantics, Sleeps, Timeouts};
 pub use steering::{Course, Point, Steering};
-pub use suite::{FoundTest, TestNote, TestRun};
+pub use suite::{ChildRun, FoundTest, TestNote, TestRun};
 pub use transition::{MAX_TRANSITION_TICKS, Move, Start, Transition};
 pub use waits::{Stuck, Wait, find_deadlock};

@@ -17,7 +17,7 @@ pub enum RoundRobinEnd {
 /// Runs to the end, or until `may_go_on` fails between two rounds.
 pub fn run_round_robin(
     execution: &mut Execution,
-    may_go_on: &mut dyn FnMut(&Execution) -> Result<(), Failure>,
+    may_go_on: &mut dyn FnMut(&mut Execution) -> Result<(), Failure>,
 ) -> Result<RoundRobinEnd, Failure> {
     let (mut collector, mut monitor) = (Collector::default(), Monitor::default());
     let violated = |broken| RoundRobinEnd::Violated(Finding::Property(broken));

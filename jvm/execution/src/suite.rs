@@ -7,7 +7,30 @@ use serde::{Deserialize, Serialize};
 #[serde(untagged)]
 pub enum TestRun {
     Alone(String),
-    After { predecessors: Vec<String>, id: String },
+    After {
+        predecessors: Vec<String>,
+        id: String,
+    },
+    /// The framework is told the test only once it has prepared the container's children. The tests
+    /// of one container thus have the start of their executions in common.
+    Within(Box<ChildRun>),
+}
+
+/// A test with its predecessors, which run in the order of the fields.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChildRun {
+    /// The predecessors in other containers.
+    pub outside: Vec<String>,
+    pub container: String,
+    pub siblings: Vec<String>,
+    pub test: String,
+}
+
+impl ChildRun {
+    /// The same tests, for a framework that must know them all from the start.
+    pub fn named_at_once(&self) -> TestRun {
+        TestRun::new(self.test.clone(), [&self.outside[..], &self.siblings].concat())
+    }
 }
 
 impl TestRun {
@@ -16,16 +39,28 @@ impl TestRun {
     }
 
     pub fn id(&self) -> &str {
-        let (Self::Alone(id) | Self::After { id, .. }) = self;
-        id
+        match self {
+            Self::Alone(id) | Self::After { id, .. } => id,
+            Self::Within(run) => &run.test,
+        }
     }
 
+    /// What the driver is told at first.
     pub(crate) fn ids(&self) -> Vec<String> {
         match self {
             Self::Alone(id) => vec![id.clone()],
             Self::After { predecessors, id } => predecessors.iter().chain([id]).cloned().collect(),
+            Self::Within(run) => run.outside.iter().chain([&run.container]).cloned().collect(),
         }
     }
+}
+
+/// How far the driver has got in asking for the children of a [`ChildRun`], in the prefix.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ChildRequests {
+    /// So many are answered without a stop.
+    pub granted: usize,
+    pub is_waiting: bool,
 }
 
 /// A test, or a method that makes tests when it runs.

@@ -14,14 +14,12 @@ pub enum Limit {
     AllDropped,
     RecordingSize,
     /// While the tests of a class were being listed.
-    ListingTime,
     ListingExit,
 }
 
 impl fmt::Display for Limit {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
-            Self::ListingTime => "it takes too long",
             Self::ListingExit => "the class ends the program",
             Self::StoreIsFull => "the state store can number no more states",
             Self::Combinations => "an atomic block has more than 100,000 combinations of choices",

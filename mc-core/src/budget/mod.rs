@@ -14,6 +14,12 @@ pub use monitor::{ProgressMonitor, Usage};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Budget {
     pub max_time: Option<Duration>,
+    /// The part of `max_time` that was gone before the search began.
+    pub spent: Duration,
+    /// The search's part of a time that many have in common, counted from its start.
+    pub share: Option<Duration>,
+    /// When that time ends for all of them.
+    pub deadline: Option<Instant>,
     /// Counted over all passes, strategies and workers.
     pub max_states: Option<u64>,
     /// States that lie more transitions than this from the first one are not expanded.
@@ -45,6 +51,9 @@ impl Phase {
 
 /// Each check gives the reason to stop, if there is one.
 impl Budget {
+    /// The reason of every search that meets its `share` or the `deadline`.
+    pub const OUT_OF_SHARED_TIME: &str = "has had its share of the suite's time (--max-total-time)";
+
     pub fn check_time(&self, started: Instant) -> Option<String> {
         self.check_time_of(Phase::Searching, started, Duration::ZERO)
     }
@@ -55,10 +64,14 @@ impl Budget {
         if interruption.is_some_and(|at| at.elapsed() + later >= phase.overtime(Duration::ZERO)) {
             return Some(ProgressMonitor::INTERRUPTED.to_owned());
         }
-        let is_over = |&limit: &Duration| {
-            started.elapsed() + later >= limit.saturating_add(phase.overtime(limit))
+        let is_over = |limit: Duration, spent: Duration| {
+            spent + started.elapsed() + later >= limit.saturating_add(phase.overtime(limit))
         };
-        let limit = self.max_time.filter(is_over)?;
+        let until_deadline = self.deadline.map(|end| end.saturating_duration_since(started));
+        if self.share.into_iter().chain(until_deadline).any(|it| is_over(it, Duration::ZERO)) {
+            return Some(Self::OUT_OF_SHARED_TIME.to_owned());
+        }
+        let limit = self.max_time.filter(|&limit| is_over(limit, self.spent))?;
         Some(format!("reached the time limit of {limit:?} (--max-time)"))
     }
 

@@ -35,6 +35,10 @@ pub struct Stats {
     pub states: u64,
     pub last_pass_states: u64,
     pub transitions: u64,
+    /// Whole executions that sampling ran to their end.
+    pub executions: u64,
+    /// The new pairs of conflicting accesses that sampling saw in the last half of its executions.
+    pub novelty: u64,
     pub restarts: u32,
     /// The length of the longest path by which a state was expanded.
     pub depth: u32,

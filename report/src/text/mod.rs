@@ -1,6 +1,7 @@
 //! The result as text: what happened, then the warnings, then what it cost.
 
 mod accepted;
+pub(crate) mod incomplete;
 mod schedule;
 mod snippet;
 pub mod suite;
@@ -12,10 +13,10 @@ use explain::{Analysis, Race, Violation, Warning};
 use project::Sources;
 use vm::ThrowableReport;
 
-use crate::outcome::{Ending, Found, Outcome};
+use crate::machines;
+use crate::outcome::{Ending, Found, Outcome, Verdict};
 use crate::page::{DOUBTFUL, GOOD, Page, count};
 use crate::styled::{Styled, escape_controls, shell_word};
-use crate::{coverage, machines};
 
 /// The text stops listing outcomes once it has listed this much.
 const MAX_BYTES_OF_OUTCOMES: usize = 1 << 20;
@@ -63,17 +64,7 @@ fn write_ending(page: &mut Page, outcome: &Outcome) {
             page.line(2, "That is one schedule; `heddle check` covers the others.");
         }
         (Ending::Complete | Ending::Skipped, _) => {}
-        (Ending::Incomplete(reason), true) => {
-            page.headline(DOUBTFUL, "incomplete", reason);
-            page.line(2, "No violation was found, but one may lie in what was left out.");
-            if let Some(bound) = outcome.preemption_bound() {
-                let preemptions = count(bound.into(), "preemption");
-                page.line(2, format!("Every schedule with at most {preemptions} was covered."));
-            }
-            if let Some(covered) = outcome.coverage_of_program() {
-                coverage::write(page, &covered);
-            }
-        }
+        (Ending::Incomplete(reason), true) => incomplete::write(page, outcome, reason),
         (Ending::Unsupported(reason), true) => {
             page.headline(DOUBTFUL, "unsupported", reason);
             page.line(2, "This is a limit of Heddle, and no verdict on the program.");
@@ -162,12 +153,23 @@ fn summary(outcome: &Outcome) -> String {
     };
     let work = match outcome.search {
         Some(_) => {
-            format!("{}, {}", count(stats.states, "state"), count(stats.transitions, "transition"))
+            format!("{}, {}", search_size(outcome), count(stats.transitions, "transition"))
         }
         None => "one schedule".to_owned(),
     };
     let strategy = outcome.decided_by().map(|name| format!(", by {name}")).unwrap_or_default();
     format!("{target}: {verdict} ({work}{strategy}, {seconds:.2} s, JDK {})", outcome.jdk_version)
+}
+
+/// Such as `12 executions, 3,400 states`. The executions matter only where there is no verdict.
+fn search_size(outcome: &Outcome) -> String {
+    let states = count(outcome.stats.states, "state");
+    match outcome.stats.executions {
+        executions @ 1.. if outcome.verdict() == Verdict::Incomplete => {
+            format!("{}, {states}", count(executions, "execution"))
+        }
+        _ => states,
+    }
 }
 
 pub fn describe_violation(violation: &Violation, sources: &Sources) -> String {

@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+use coverage::Coverage;
+use mc_core::ProgressMonitor;
+
 use crate::findings::kind_name;
 use crate::outcome::{Outcome, Verdict};
 use crate::page::{BAD, DOUBTFUL, GOOD, PLAIN, Page, count};
@@ -14,14 +17,18 @@ pub fn progress(outcome: &Outcome) -> Styled {
         Some(found) => kind_name(found.violation.kind),
         None => outcome.verdict().name(),
     };
-    let (target, states) = (&outcome.target, count(outcome.stats.states, "state"));
+    let size = match outcome.has_finished_nothing() {
+        true => "no execution finished".to_owned(),
+        false => text::search_size(outcome),
+    };
     let mut page = Page::default();
     let style = match outcome.verdict() {
         Verdict::Verified | Verdict::Accepted | Verdict::Skipped => GOOD,
+        Verdict::Incomplete if outcome.is_allowed() => GOOD,
         Verdict::Violation => BAD,
         Verdict::Unsupported | Verdict::Incomplete => DOUBTFUL,
     };
-    let rest = format!(" {target} ({states}, {:.2} s)", outcome.seconds);
+    let rest = format!(" {} ({size}, {:.2} s)", outcome.target, outcome.seconds);
     page.spans(0, &[(style, &format!("{answer:<11}")), (PLAIN, &rest)]);
     page.into()
 }
@@ -33,13 +40,20 @@ pub fn test_name(name: &str) -> String {
     page.into()
 }
 
-/// The full report of each test that has something to say, the tests that fail or
-/// cannot be checked once more, and the counts.
-pub fn render(outcomes: &[Outcome], elapsed: Duration) -> Styled {
+/// The full report of each test that has something to say, the coverage if any is incomplete, the
+/// tests that fail or cannot be checked once more, and the counts.
+pub fn render(outcomes: &[Outcome], covered: Option<&Coverage>, elapsed: Duration) -> Styled {
     let mut report = Styled::default();
     for outcome in outcomes.iter().filter(|outcome| gets_full_report(outcome)) {
         report.append(&format!("\n{}\n", test_name(&format!("---- {} ----", outcome.target))));
         report.append(text::render(outcome));
+    }
+    let is_any_incomplete = outcomes.iter().any(|it| it.verdict() == Verdict::Incomplete);
+    if let Some(covered) = covered.filter(|it| is_any_incomplete && it.statements().covered > 0) {
+        let mut page = Page::default();
+        let title = "Coverage of your code, by all tests together:";
+        crate::coverage::write_measures(&mut page, title, &covered.of_referenced_classes());
+        report.append(&format!("\n{}", String::from(page)));
     }
     let is_bad = |it: &&Outcome| matches!(it.verdict(), Verdict::Violation | Verdict::Unsupported);
     if outcomes.len() > 1 && outcomes.iter().any(|outcome| is_bad(&outcome)) {
@@ -52,8 +66,9 @@ pub fn render(outcomes: &[Outcome], elapsed: Duration) -> Styled {
 }
 
 fn gets_full_report(outcome: &Outcome) -> bool {
-    let has_not_begun = outcome.reason() == Some(mc_core::ProgressMonitor::INTERRUPTED)
-        && outcome.stats.states == 0;
+    let has_not_begun = outcome.has_finished_nothing()
+        && outcome.observations.instructions == 0
+        && outcome.reason() == Some(ProgressMonitor::INTERRUPTED);
     !has_not_begun && (outcome.has_news() || outcome.lists_outcomes())
 }
 
@@ -63,14 +78,54 @@ fn tallies(outcomes: &[Outcome]) -> String {
     let mut text = String::new();
     for verdict in [Verified, Accepted, Violation, Unsupported, Incomplete, Skipped] {
         let these = || outcomes.iter().filter(|outcome| outcome.verdict() == verdict);
-        let alone = these().filter(|it| it.is_proof() && it.stats.last_pass_states == 1).count();
+        let details = details(&these().collect::<Vec<_>>());
         let tally = match these().count() {
             0 => continue,
             total if verdict == Violation => format!("{total} with a violation"),
-            total if alone > 0 => format!("{total} {} ({alone} with one thread)", verdict.name()),
-            total => format!("{total} {}", verdict.name()),
+            total if details.is_empty() => format!("{total} {}", verdict.name()),
+            total => format!("{total} {} ({})", verdict.name(), details.join(", ")),
         };
         text.extend([if text.is_empty() { ": " } else { ", " }, &tally]);
     }
     text
+}
+
+/// What sets some of the tests with one verdict apart.
+fn details(outcomes: &[&Outcome]) -> Vec<String> {
+    let tally = |what: &str, applies: fn(&Outcome) -> bool| {
+        let tests = outcomes.iter().filter(|outcome| applies(outcome)).count();
+        (tests > 0).then(|| format!("{tests} {what}"))
+    };
+    let incomplete = outcomes.iter().filter(|it| it.verdict() == Verdict::Incomplete);
+    let executions: u64 = incomplete.map(|it| it.stats.executions).sum();
+    let details = [
+        tally("with one thread", |it| it.is_proof() && it.stats.last_pass_states == 1),
+        tally("finished no execution", Outcome::has_finished_nothing),
+        tally("allowed", Outcome::is_allowed),
+        (executions > 0).then(|| format!("{} passed", count(executions, "whole execution"))),
+    ];
+    details.into_iter().flatten().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::outcome::{Ending, Search};
+
+    #[test]
+    fn the_summary_says_what_the_incomplete_tests_are_worth() {
+        let outcomes = [0, 5, 2000].map(|executions| {
+            let mut outcome = Outcome::new("A#b", "17", Default::default());
+            outcome.search = Some(Search { allow_incomplete: Some(100), ..Search::default() });
+            outcome.ending = Ending::Incomplete(String::new());
+            outcome.stats.executions = executions;
+            outcome
+        });
+        assert_eq!(
+            tallies(&outcomes),
+            ": 3 incomplete (1 finished no execution, 1 allowed, 2,005 whole executions passed)"
+        );
+        assert!(Verdict::of_command(&outcomes[1..]) == Verdict::Incomplete);
+        assert!(Verdict::of_command(&outcomes[2..]) == Verdict::Verified);
+    }
 }

@@ -2,6 +2,7 @@
 //! of `heddle.toml`, then its defaults.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use project::{Discovery, Part, Test};
@@ -9,54 +10,92 @@ use project::{Discovery, Part, Test};
 use crate::config::{Annotations, Config};
 use crate::error::Error;
 use crate::host;
-use crate::options::Test as Options;
-use crate::request::Request;
+use crate::options::{Layer, Test as Options};
+use crate::request::{self, Request};
 
-/// So that one huge test cannot stall the rest.
-const DEFAULT_TIME_OF_A_TEST: Duration = Duration::from_secs(60);
+/// So that one huge test cannot stall the rest, where `--max-total-time` does not see to that.
+pub const DEFAULT_TIME_OF_A_TEST: Duration = Duration::from_secs(60);
 
-/// By the test's origin and unique id.
-pub struct Requests(HashMap<(usize, String), Request>);
+pub struct Requests<'a> {
+    /// By the test's origin and unique id.
+    tests: HashMap<(usize, String), Particulars>,
+    config: &'a Config,
+    of_run: &'a Options,
+    memory_share: u64,
+    /// For each test. With fewer tests than cores, each gets several.
+    workers: usize,
+}
 
-impl Requests {
-    /// All are made before the first search, so that a bad attribute costs no result.
+struct Particulars {
+    options: Layer,
+    /// Below `--trace-dir`, so that its traces do not take the place of a namesake's.
+    trace_folder: PathBuf,
+}
+
+impl<'a> Requests<'a> {
+    /// All are tried before the first search, so that a bad attribute costs no result.
     pub fn new(
         tests: &[Test],
         discoveries: &[Discovery],
         parts: &[Part],
-        config: &Config,
-        of_run: &Options,
+        config: &'a Config,
+        of_run: &'a Options,
         jobs: usize,
     ) -> Result<Self, Error> {
         let annotations = discoveries.iter().map(|it| it.class_path().map(Annotations::new));
-        let annotations = annotations.collect::<Result<Vec<_>, _>>()?;
-        let memory_of_run = of_run.checking.budgets.max_memory;
-        let share = host::memory_budget(memory_of_run) / jobs as u64;
-        // With fewer tests than cores, each gets several.
-        let workers = host::workers(of_run.checking.search.jobs) / jobs;
-        let mut first_origins = HashMap::new();
-        let requests = tests.iter().map(|test| {
-            let mut layer = config.layer_for(&test.name);
-            layer.cover_with(&annotations[test.origin].layer_for(test)?);
-            let Options { mut checking, .. } = (layer.beneath(&of_run.checking.words))
-                .map_err(|cause| Error::bad_input(format!("for {}, {cause}", test.name)))?;
-            let budgets = &mut checking.budgets;
-            budgets.max_time = budgets.max_time.or(Some(DEFAULT_TIME_OF_A_TEST));
-            if budgets.max_memory == memory_of_run {
-                budgets.max_memory = Some(share);
-            }
-            let mut request = Request::new(&test.name, checking, config, workers)?;
-            // A namesake in another module must not take the place of the first one's trace.
+        let mut annotations = annotations.collect::<Result<Vec<_>, _>>()?;
+        let memory = host::memory_budget(of_run.checking.budgets.max_memory);
+        let mut requests = Self {
+            tests: HashMap::new(),
+            config,
+            of_run,
+            memory_share: memory / jobs as u64,
+            workers: host::workers(of_run.checking.search.jobs) / jobs,
+        };
+        let (mut first_origins, mut spellings) = (HashMap::new(), HashMap::new());
+        let mut tried = Vec::new();
+        for test in tests {
+            let mut options = config.layer_for(&test.name);
+            options.cover_with(&annotations[test.origin].layer_for(test)?);
+            let is_new = !tried.contains(&options);
+            tried.extend(is_new.then(|| options.clone()));
+
+            let mut trace_folder = PathBuf::new();
             if *first_origins.entry(&test.name).or_insert(test.origin) != test.origin {
                 let module = parts[test.origin].module_name().unwrap_or_default();
-                request.trace_dir.push(format!("{}-{}", test.origin + 1, module.replace(':', "-")));
+                trace_folder.push(format!("{}-{}", test.origin + 1, module.replace(':', "-")));
             }
-            Ok(((test.origin, test.found.id.clone()), request))
-        });
-        requests.collect::<Result<_, _>>().map(Self)
+            // Some file systems take `put` and `PUT` for one name.
+            let namesakes: &mut Vec<_> = spellings.entry(test.name.to_lowercase()).or_default();
+            namesakes.push(&test.name);
+            if let Some(number @ 1..) = namesakes.iter().position(|it| **it == test.name) {
+                trace_folder.push(format!("spelling-{}", number + 1));
+            }
+            requests.tests.insert(key(test), Particulars { options, trace_folder });
+            if is_new {
+                requests.of(test, 0)?;
+            }
+        }
+        Ok(requests)
     }
 
-    pub fn of(&self, test: &Test) -> &Request {
-        &self.0[&(test.origin, test.found.id.clone())]
+    /// Each further attempt has the next seed.
+    pub fn of(&self, test: &Test, attempt: u64) -> Result<Request, Error> {
+        let (Self { of_run, .. }, particulars) = (self, &self.tests[&key(test)]);
+        let Options { mut checking, .. } = (particulars.options.beneath(&of_run.checking.words))
+            .map_err(|cause| Error::bad_input(format!("for {}, {cause}", test.name)))?;
+        checking.search.seed = Some(request::seed(&checking.search).wrapping_add(attempt));
+        checking.reports.trace_dir.extend(&particulars.trace_folder);
+        let budgets = &mut checking.budgets;
+        budgets.max_time =
+            budgets.max_time.or(of_run.max_total_time).or(Some(DEFAULT_TIME_OF_A_TEST));
+        if budgets.max_memory == of_run.checking.budgets.max_memory {
+            budgets.max_memory = Some(self.memory_share);
+        }
+        Request::new(&test.name, checking, self.config, self.workers)
     }
+}
+
+fn key(test: &Test) -> (usize, String) {
+    (test.origin, test.found.id.clone())
 }

@@ -5,6 +5,8 @@ mod forking;
 mod histories;
 mod watching;
 
+use std::sync::Arc;
+
 use coverage::Coverage;
 use execution::{Assumption, Execution, Named};
 use explain::{Limit, Observations, Violation, Vocabulary};
@@ -16,7 +18,7 @@ use rustc_hash::FxHashSet;
 use vm::{ClassRef, Failure, Launch};
 pub use watching::analyze;
 
-use crate::guide::Guidance;
+use crate::guide::{Analyses, Guidance};
 use crate::options::CheckOptions;
 use crate::pass::{Fault, Pass, halt_at, halt_for};
 use crate::suspicions::Suspicions;
@@ -54,13 +56,14 @@ impl Checker {
     ) -> Result<Self, Failure> {
         let prefix =
             Execution::boot(launch, &library.execution, options.semantics, options.purpose())?;
-        Self::of(prefix, &library.vocabulary, options)
+        Self::of(prefix, &library.vocabulary, options, Arc::default())
     }
 
     pub(crate) fn of(
         prefix: Execution,
         vocabulary: &'static Vocabulary,
         options: CheckOptions,
+        analyses: Arc<Analyses>,
     ) -> Result<Self, Failure> {
         Ok(Self {
             preloaded: Vec::new(),
@@ -68,7 +71,7 @@ impl Checker {
             pass: None,
             earlier_instructions: 0,
             earlier_work: 0,
-            guidance: Guidance::new(&prefix, &options)?,
+            guidance: Guidance::new(&prefix, &options, analyses)?,
             suspicions: Suspicions::default(),
             options,
             vocabulary,

@@ -4,13 +4,14 @@ use execution::Facts;
 use heuristics::flow::{self, Distance, FlowGraph, Node, UNREACHABLE};
 use mc_core::Successor;
 use rustc_hash::FxHashMap;
-use vm::{Program, Ref, Thread, Vm, frame_flags};
+use vm::{ClassRef, Program, Ref, Thread, Vm, frame_flags};
 
 use super::budget::AnalysisBudget;
 use super::calls::task_entry;
 use super::flow::{Nodes, build};
 use super::targets::Targets;
 
+#[derive(Clone)]
 pub(super) struct Distances {
     facts: &'static Facts,
     nodes: Nodes,
@@ -23,6 +24,7 @@ pub(super) struct Distances {
 }
 
 /// Both kinds of distance to one set of nodes.
+#[derive(Clone)]
 struct Tables {
     plain: flow::Distances,
     in_context: flow::ContextDistances,
@@ -47,13 +49,13 @@ impl Distances {
         program: &'static Program,
         facts: &'static Facts,
         targets: &Targets,
+        classes: &[ClassRef],
         context_depth: usize,
         budget: &mut AnalysisBudget,
     ) -> Option<Self> {
-        let classes = targets.classes(program);
-        budget.translate(&classes)?;
-        let (graph, nodes) = build(program, facts, &classes, budget)?;
-        let places = targets.places(facts, &classes).into_iter();
+        budget.translate(classes)?;
+        let (graph, nodes) = build(program, facts, classes, budget)?;
+        let places = targets.places(facts, classes).into_iter();
         let ends = places.filter_map(|place| nodes.of(place.body.method, place.pc));
         Some(Self {
             to_target: Tables::new(graph.clone(), ends, context_depth),

@@ -17,6 +17,7 @@ use super::targets::{bodies, member};
 const TO_HANDLER: Distance = 1000;
 
 /// Where the user's code lies in the graph.
+#[derive(Clone)]
 pub(super) struct Nodes {
     /// By method id.
     entries: FxHashMap<u32, Node>,
@@ -43,7 +44,8 @@ pub(super) fn build(
     let entries = bodies(classes).map(|it| (it.method.id, graph.add_procedure(it.code.ops.len())));
     let entries = entries.collect();
     let nodes = Nodes { entries, idle: graph.add_procedure(1), new_thread: graph.add_procedure(1) };
-    let mut builder = Builder { graph, nodes, hierarchy: Hierarchy::new(program, classes) };
+    let hierarchy = Hierarchy::new(program, classes);
+    let mut builder = Builder { graph, nodes, hierarchy, calls: FxHashMap::default() };
     builder.add_tasks(builder.nodes.new_thread, "java/lang/Runnable");
     for interface in facts.task_interfaces {
         builder.add_tasks(builder.nodes.idle, interface);
@@ -59,6 +61,9 @@ struct Builder {
     graph: FlowGraph,
     nodes: Nodes,
     hierarchy: Hierarchy,
+    /// The callees and the callbacks of each method, by its names and whether the call is virtual.
+    /// Finding them takes a look at every class, and most methods are called in many places.
+    calls: FxHashMap<([&'static str; 3], bool), [Vec<Callee>; 2]>,
 }
 
 impl Builder {
@@ -97,14 +102,19 @@ impl Builder {
             return self.graph.add_edge(from, past);
         };
         let is_virtual = matches!(call.kind, CallKind::Virtual | CallKind::Interface);
-        let callees = self.hierarchy.callees(method, is_virtual);
+        let key = ([method.class, method.name, method.descriptor], is_virtual);
+        let known = self.calls.entry(key).or_insert_with(|| {
+            let callees = self.hierarchy.callees(method, is_virtual);
+            let callbacks =
+                callees.contains(&Callee::Library).then(|| self.hierarchy.callbacks_of(method));
+            [callees, callbacks.unwrap_or_default()]
+        });
+        let [callees, callbacks] = known.clone();
         if callees.is_empty() || callees.iter().any(|&callee| self.entry(callee).is_none()) {
             self.graph.add_edge(from, past);
         }
         // After a call back, the library may make another.
-        let callbacks =
-            callees.contains(&Callee::Library).then(|| self.hierarchy.callbacks_of(method));
-        let callbacks = callbacks.into_iter().flatten().map(|callee| (callee, from));
+        let callbacks = callbacks.into_iter().map(|callee| (callee, from));
         for (callee, resume) in callees.into_iter().map(|it| (it, from + 1)).chain(callbacks) {
             if callee == Callee::ThreadStart {
                 self.graph.add_edge(from, Edge::Spawn { entry: self.nodes.new_thread });

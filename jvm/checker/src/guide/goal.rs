@@ -26,6 +26,7 @@ const FUEL: u32 = 500;
 /// Each state pays for every goal.
 const MAX_GOALS: usize = 64;
 
+#[derive(Clone)]
 pub(super) struct Goals {
     goals: Vec<Goal>,
     resolutions: Resolutions,
@@ -33,6 +34,7 @@ pub(super) struct Goals {
 
 /// A target with its *approach*: the ops before it that are entered only at the first, and have
 /// no loop.
+#[derive(Clone)]
 struct Goal {
     target: Place,
     first: Pc,
@@ -49,11 +51,11 @@ impl Goals {
         program: &Program,
         facts: &Facts,
         targets: &Targets,
+        classes: &[ClassRef],
         budget: &mut AnalysisBudget,
     ) -> Option<Self> {
-        let classes = targets.classes(program);
-        budget.translate(&classes)?;
-        let places = targets.places(facts, &classes).into_iter();
+        budget.translate(classes)?;
+        let places = targets.places(facts, classes).into_iter();
         let goals =
             places.map(|place| Goal::new(program, facts, place)).filter(Goal::has_condition);
         Some(Self { goals: goals.take(MAX_GOALS).collect(), resolutions: Resolutions::default() })

@@ -2,6 +2,7 @@
 //!
 //! An estimate only orders states, so nothing here can change a verdict.
 
+mod analyses;
 mod budget;
 mod calls;
 mod distance;
@@ -14,7 +15,7 @@ mod targets;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use budget::AnalysisBudget;
+pub(crate) use analyses::Analyses;
 use distance::Distances;
 use execution::{Execution, Hints};
 use goal::Goals;
@@ -34,7 +35,8 @@ pub(crate) struct Guidance {
     pub window: Option<Arc<BTreeSet<String>>>,
     targets: Targets,
     context_depth: usize,
-    // Each is made when it is first needed, unless the budgets have no room for it then.
+    analyses: Arc<Analyses>,
+    // Each is fetched when it is first needed, unless the budgets have no room for it then.
     distances: Option<Option<Box<Distances>>>,
     goals: Option<Option<Box<Goals>>>,
     /// How many moves with no branch have ended at each method's id and op.
@@ -47,9 +49,10 @@ impl Guidance {
     pub fn new(
         Execution { vm, rules }: &Execution,
         options: &CheckOptions,
+        analyses: Arc<Analyses>,
     ) -> Result<Self, Failure> {
         let targets = Targets::resolve(vm.program, rules.facts(), &options.targets)?;
-        Ok(Self { targets, context_depth: options.context_depth, ..Self::default() })
+        Ok(Self { targets, analyses, context_depth: options.context_depth, ..Self::default() })
     }
 
     /// For another worker.
@@ -57,6 +60,7 @@ impl Guidance {
         Self {
             window: self.window.clone(),
             targets: self.targets.clone(),
+            analyses: Arc::clone(&self.analyses),
             distances: None,
             goals: None,
             stops: self.stops.clone(),
@@ -79,30 +83,22 @@ impl Guidance {
         instructions: u64,
         to: &mut Successor,
     ) {
-        let (Execution { vm, rules }, facts) = (execution, execution.rules.facts());
-        let budget = || AnalysisBudget(rules.budget.meter.clone());
+        let Execution { vm, rules } = execution;
         let estimate = match self.guide {
             Guide::None | Guide::Blocked | Guide::Structural => return,
             Guide::Coverage => self.familiarity(execution).into(),
             Guide::User => self.by_hints(rules.hints, from, to.state),
             Guide::Goal => self
                 .goals
-                .get_or_insert_with(|| {
-                    Goals::new(vm.program, facts, &self.targets, &mut budget()).map(Box::new)
-                })
+                .get_or_insert_with(|| self.analyses.goals(execution, &self.targets).map(Box::new))
                 .as_mut()
                 .map_or(0, |goals| goals.of(vm)),
             Guide::Distance | Guide::ContextDistance => {
                 to.cost = instructions.clamp(1, u32::MAX.into()) as u32;
                 let new = || {
-                    Distances::new(
-                        vm.program,
-                        facts,
-                        &self.targets,
-                        self.context_depth,
-                        &mut budget(),
-                    )
-                    .map(Box::new)
+                    self.analyses
+                        .distances(execution, &self.targets, self.context_depth)
+                        .map(Box::new)
                 };
                 let distances = self.distances.get_or_insert_with(new).as_mut();
                 distances.map_or(0, |it| it.of(vm, self.guide == Guide::ContextDistance))

@@ -33,7 +33,7 @@ pub(super) enum Peeked {
 }
 
 /// By the id of a class and an index into its pool.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Resolutions {
     fields: FxHashMap<(u32, u16), Option<FieldRef>>,
     methods: FxHashMap<(u32, u16), Option<MethodRef>>,

@@ -17,7 +17,7 @@ pub(super) struct Place {
 }
 
 /// Those that the user has named. With none, every place that can fail is one.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Targets(Vec<Place>);
 
 impl Targets {
@@ -34,10 +34,14 @@ impl Targets {
         Ok(Self(places))
     }
 
-    /// The user's classes that can matter, by what has run so far.
-    pub fn classes(&self, program: &Program) -> Vec<ClassRef> {
+    /// The user's classes that can matter, by what has run so far and what is expected to.
+    pub fn classes(
+        &self,
+        program: &Program,
+        expected: impl IntoIterator<Item = ClassRef>,
+    ) -> Vec<ClassRef> {
         let named = self.0.iter().map(|place| place.body.method.class);
-        referenced_classes(program, used_classes(program).into_iter().chain(named))
+        referenced_classes(program, used_classes(program).into_iter().chain(named).chain(expected))
     }
 
     pub fn places(&self, facts: &Facts, classes: &[ClassRef]) -> Vec<Place> {
@@ -46,6 +50,12 @@ impl Targets {
         } else {
             self.0.clone()
         }
+    }
+}
+
+impl PartialEq for Place {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.body, other.body) && self.pc == other.pc
     }
 }
 

@@ -33,6 +33,16 @@ impl Execution {
         &mut self,
         out_of_budget: &dyn Fn(usize) -> Option<String>,
     ) -> Result<(), Failure> {
+        while self.run_to_next_child(out_of_budget)? {}
+        Ok(())
+    }
+
+    /// Runs the prefix until a suite's driver asks which child of a container runs next. Says
+    /// whether it has. If not, the prefix has ended.
+    pub fn run_to_next_child(
+        &mut self,
+        out_of_budget: &dyn Fn(usize) -> Option<String>,
+    ) -> Result<bool, Failure> {
         // The budget takes note of what the boot has cost, before the program adds to it.
         if let Some(reason) = out_of_budget(self.vm.state.heap.memory()) {
             return Err(Failure::Incomplete(reason));
@@ -74,7 +84,7 @@ impl Execution {
         self.rules.budget.settle();
         self.vm.state.base.phase = Phase::Branched;
         self.vm.state.threads[MAIN].status.shown = 0;
-        Ok(())
+        Ok(self.rules.grant_child())
     }
 
     /// Runs a suite's driver until it waits for a request.

@@ -38,7 +38,7 @@ use crate::protocols::Protocols;
 use crate::races::Accesses;
 use crate::semantics::{Purpose, Semantics};
 use crate::steering::Steering;
-use crate::suite::{TestNote, TestRun};
+use crate::suite::{ChildRequests, TestNote, TestRun};
 use crate::transition::Transition;
 
 /// All that an execution carries beside its VM. None of it is part of the state.
@@ -50,6 +50,7 @@ pub struct Rules {
     pub purpose: Purpose,
     /// The test that this copy of a suite runs.
     pub test: Option<TestRun>,
+    child_requests: ChildRequests,
     pub assumptions: Assumptions,
     pub budget: MoveBudget,
     pub steering: Option<Box<Steering>>,
@@ -105,6 +106,7 @@ impl Rules {
             semantics,
             purpose,
             test: None,
+            child_requests: ChildRequests::default(),
             assumptions: Assumptions::default(),
             budget: MoveBudget::default(),
             steering: None,

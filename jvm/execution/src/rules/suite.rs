@@ -3,7 +3,7 @@
 use vm::{Outcome, Ref, Vm};
 
 use super::{Checking, Rules};
-use crate::suite::TestNote;
+use crate::suite::{ChildRun, TestNote, TestRun};
 
 /// The keys under which the state says how far the test has got, and what there is to list.
 const ENDED: &str = "test ended";
@@ -27,6 +27,30 @@ impl Rules {
 
     pub fn test_note_count(&self) -> usize {
         self.tables.test_notes.lock().len()
+    }
+
+    /// Whether the driver is to prepare a container, and then ask which children run.
+    pub fn chooses_children(&self) -> bool {
+        self.child_run().is_some()
+    }
+
+    /// Whether the child at this position is the test, and not a predecessor.
+    pub fn is_last_child(&self, position: usize) -> bool {
+        self.child_run().is_none_or(|run| position >= run.siblings.len())
+    }
+
+    /// Lets the driver have the child for which it has stopped. Says whether it has.
+    pub(crate) fn grant_child(&mut self) -> bool {
+        let was_waiting = std::mem::take(&mut self.child_requests.is_waiting);
+        self.child_requests.granted += usize::from(was_waiting);
+        was_waiting
+    }
+
+    fn child_run(&self) -> Option<&ChildRun> {
+        match &self.test {
+            Some(TestRun::Within(run)) => Some(run),
+            _ => None,
+        }
     }
 
     pub fn has_test_ended(&self, vm: &Vm) -> bool {
@@ -60,6 +84,17 @@ impl Checking<'_> {
             self.end_prefix()?;
         }
         Ok(Ref::NULL)
+    }
+
+    /// The id of the child to run at this position. The prefix stops before each, in a replay too,
+    /// so that a copy which goes on from here cannot be told from an execution that came all the way.
+    pub fn await_child(&mut self, position: usize) -> Outcome<Ref> {
+        if position >= self.rules.child_requests.granted && !self.vm.state.heap.is_frozen() {
+            self.rules.child_requests.is_waiting = true;
+            self.end_prefix()?;
+        }
+        let run = self.rules.child_run().expect("the driver asks only if it chooses children");
+        Ok(self.vm.new_string(run.siblings.get(position).unwrap_or(&run.test)))
     }
 
     pub fn ask_for_listing(&mut self, classes: &[String]) {

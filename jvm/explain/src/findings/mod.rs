@@ -2,6 +2,7 @@
 
 mod explanation;
 mod machines;
+mod shape;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,6 +10,7 @@ use execution::Premise;
 pub use explanation::{Clue, Explanation, HeldLock, Mark};
 pub(crate) use explanation::{enumeration, names_of};
 pub use machines::{MachineReport, Witness};
+pub use shape::{Contention, Shape};
 use trace::{Divergence, Schedule};
 use vm::{StackFrame, ThrowableReport};
 
@@ -159,6 +161,8 @@ pub struct Observations {
     pub instructions: u64,
     /// Those of `race-guided` that no schedule has confirmed.
     pub warnings: Vec<Warning>,
+    /// The longest sampled execution, if any was sampled.
+    pub shape: Option<Shape>,
 }
 
 /// A sign, in one execution, that another may have a race or a deadlock. It may be a false alarm.

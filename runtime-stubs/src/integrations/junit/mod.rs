@@ -1,6 +1,7 @@
 //! The natives of the support classes that drive JUnit, in `jdk.internal.heddle.junit`.
 
 mod annotations;
+mod children;
 mod foreign;
 mod time_limits;
 
@@ -100,6 +101,7 @@ pub fn register(natives: &mut Natives) {
         .add("defineSample", ANY_DESCRIPTOR, define_sample)
         .add("awaitRequest", ANY_DESCRIPTOR, |cx: &mut Context| checking(cx).await_request())
         .add("classesToList", ANY_DESCRIPTOR, |cx: &mut Context| Ok(checking(cx).classes_to_list()))
+        .add("choosesChildren", "()Z", |cx: &mut Context| Ok(rules(cx).chooses_children()))
         .add("runInRegions", ANY_DESCRIPTOR, run_in_regions)
         .add("endTest", "()V", |cx: &mut Context| checking(cx).end_test());
     natives
@@ -109,6 +111,12 @@ pub fn register(natives: &mut Natives) {
     let fail = ["jdk/internal/heddle/Threads", "fail", "(Ljava/lang/Throwable;)V"];
     natives
         .class("jdk/internal/heddle/junit/Run")
+        .add("awaitChild", ANY_DESCRIPTOR, |cx: &mut Context, position: i32| {
+            checking(cx).await_child(position as usize)
+        })
+        .add("isLastChild", "(I)Z", |cx: &mut Context, position: i32| {
+            Ok(rules(cx).is_last_child(position as usize))
+        })
         .add("noteReached", "(Z)V", note_reached)
         .add("noteSkipped", "()V", |cx: &mut Context| checking(cx).skip_test())
         .add("notePassed", "()V", noting(TestNote::Passed))
@@ -117,6 +125,7 @@ pub fn register(natives: &mut Natives) {
         })
         .forward("fail", ANY_DESCRIPTOR, fail);
     annotations::register(natives);
+    children::register(natives);
     foreign::register(natives);
     time_limits::register(natives);
 }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * {@code @Test} or one of its kin, or on a class.
  *
  * <p>The test fails if Heddle finds a violation, or cannot model it. It is skipped if the search was
- * incomplete. The {@code heddle} program must be installed.
+ * incomplete, unless {@link #allowIncomplete} lets it pass. The {@code heddle} program must be installed.
  *
  * <p>Each attribute is the option of that name, and {@code heddle test} follows it too. One that is
  * left out comes from the class's annotation, then from {@code heddle.toml}.
@@ -41,6 +41,9 @@ public @interface ModelCheck {
 
     /** Such as {@code "512m"} or {@code "4g"}. */
     String maxMemory() default "";
+
+    /** An incomplete search passes if at least so many whole executions did. */
+    long allowIncomplete() default -1;
 
     /** The last bound of the strategy {@code "preemption-bound"}. */
     int maxPreemptions() default -1;

@@ -39,11 +39,16 @@ final class Result {
         }
     }
 
-    /** Returns only if the test is verified. */
+    /** Returns only if the test is verified, or is allowed to be incomplete. */
     void report(ExtensionContext context) {
         String verdict = (String) json.get("verdict");
         Object explanation = json.get("explanation");
         String message = explanation == null ? verdict : explanation.toString();
+        Map<?, ?> incomplete = (Map<?, ?>) json.get("incomplete");
+        if (incomplete != null && "true".equals(incomplete.get("allowed"))) {
+            System.out.println(message);
+            return;
+        }
         switch (verdict) {
             case "verified":
                 if (explanation != null) {

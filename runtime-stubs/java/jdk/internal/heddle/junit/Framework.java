@@ -7,7 +7,7 @@ interface Framework {
     /** The trees of tests in a class; none if it is not a test class of this framework. */
     List<Node> discover(Class<?> type);
 
-    /** Returns false if the test is another framework's. */
+    /** Returns false if the test is another framework's. An open run that it cannot serve runs nothing. */
     boolean run(Run run);
 
     /** Runs the tests of a class, and none of the user's code. */

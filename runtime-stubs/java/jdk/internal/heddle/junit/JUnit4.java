@@ -54,13 +54,17 @@ final class JUnit4 implements Framework {
         PlainIds ids = new PlainIds(ENGINE, type, new HashMap<>());
         Object runner = runner(type);
         List<String> known = tree(call(runner, "getDescription"), type, ids).testIds();
-        if (!known.isEmpty() && !known.contains(run.test)) {
+        if (!run.isOpen() && !known.isEmpty() && !known.contains(run.test)) {
             return true;
         }
         Foreign.Handler chooser =
                 (method, arguments) -> method.equals("describe") ? run.test : (Object) holds(arguments[0], ids, run);
         Object filter = Foreign.implement("org.junit.runner.manipulation.Filter", chooser, "shouldRun", "describe");
-        tell(filter, "apply", runner);
+        if (!run.isOpen()) {
+            tell(filter, "apply", runner);
+        } else if (!JUnit4Children.offer(runner, ids, filter, run)) {
+            return true;
+        }
 
         Object notifier = Foreign.construct(Foreign.load("org.junit.runner.notification.RunNotifier"));
         Foreign.Handler events = (event, arguments) -> {
@@ -156,10 +160,11 @@ final class JUnit4 implements Framework {
                 return true;
             }
         }
-        return run.ids.contains(id(description, ids));
+        String id = id(description, ids);
+        return id.equals(run.test) || run.ids.contains(id);
     }
 
-    private static String id(Object description, PlainIds ids) {
+    static String id(Object description, PlainIds ids) {
         return ids.of(displayName(description));
     }
 
@@ -167,7 +172,7 @@ final class JUnit4 implements Framework {
         return (String) call(description, "getDisplayName");
     }
 
-    private static List<?> children(Object description) {
+    static List<?> children(Object description) {
         return (List<?>) call(description, "getChildren");
     }
 }

@@ -57,7 +57,11 @@ final class Platform implements Framework {
         for (ServiceLoader.Provider<?> provider : engines) {
             Engine engine = new Engine(provider.get(), configuration);
             if (run.test.startsWith("[engine:" + engine.id() + "]")) {
-                if (needsLauncher) {
+                if (run.isOpen()) {
+                    if (!needsLauncher && provider.type().getName().equals(JUPITER) && JupiterChildren.offer(run)) {
+                        run(engine, run);
+                    }
+                } else if (needsLauncher) {
                     Launcher.execute(selectors(run), run, listener(run));
                 } else {
                     run(engine, run);

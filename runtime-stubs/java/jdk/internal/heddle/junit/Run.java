@@ -1,16 +1,26 @@
 package jdk.internal.heddle.junit;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * One run of a test, after its predecessors. It hears what JUnit reports, and tells Heddle what
  * concerns the test. An id is JUnit's unique id, or is made like one.
+ *
+ * <p>An <em>open</em> run begins with only the test's container. It learns which children to run when
+ * JUnit has prepared them all, so that all tests of the container can share the work up to there.
  */
 final class Run {
-    /** The predecessors, and then the test. */
+    /** The predecessors, and then the test. For an open run, those outside the container, and then that. */
     final List<String> ids;
 
-    final String test;
+    /** Until an open run comes to its test, this is a child that the container does not have. */
+    String test;
+
+    /** What runs each child of the container. Null unless the run is open. */
+    private Map<String, List<Runnable>> children;
 
     /** The outermost node that is running for the sake of another test. */
     private String other;
@@ -20,6 +30,38 @@ final class Run {
     Run(List<String> ids) {
         this.ids = ids;
         this.test = ids.get(ids.size() - 1);
+    }
+
+    void open() {
+        children = new HashMap<>();
+        test = test.concat("/[?]");
+    }
+
+    boolean isOpen() {
+        return children != null;
+    }
+
+    boolean choosesAmong(String container) {
+        return container.equals(ids.get(ids.size() - 1));
+    }
+
+    void offer(String id, Runnable child) {
+        children.computeIfAbsent(id, it -> new ArrayList<>()).add(child);
+    }
+
+    /** Runs those of the offered children that Heddle names: the predecessors, and then the test. */
+    void runChosenChildren() {
+        boolean isTest = false;
+        for (int position = 0; !isTest; position++) {
+            String id = awaitChild(position);
+            isTest = isLastChild(position);
+            if (isTest) {
+                test = id;
+            }
+            for (Runnable child : children.getOrDefault(id, List.of())) {
+                child.run();
+            }
+        }
     }
 
     void started(String id) {
@@ -76,6 +118,11 @@ final class Run {
     private boolean isOfKind(String kind) {
         return test.startsWith(kind, test.lastIndexOf("/[") + 2);
     }
+
+    /** Copies of the VM may go on from here, each with another answer. */
+    private static native String awaitChild(int position);
+
+    private static native boolean isLastChild(int position);
 
     /** Halts at a container. */
     private static native void noteReached(boolean isContainer);

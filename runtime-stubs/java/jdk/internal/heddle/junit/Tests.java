@@ -68,6 +68,9 @@ public final class Tests {
     }
 
     private static void run(List<Framework> frameworks, Run run) {
+        if (choosesChildren()) {
+            run.open();
+        }
         for (Framework framework : frameworks) {
             if (framework.run(run)) {
                 return;
@@ -93,6 +96,8 @@ public final class Tests {
     private static native String[] awaitRequest();
 
     private static native String[] classesToList();
+
+    private static native boolean choosesChildren();
 
     /** Calls {@link #run}. JUnit's code between two of the user's methods is then atomic. */
     private static native void runInRegions(List<Framework> frameworks, Run run);
