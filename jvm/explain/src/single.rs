@@ -43,7 +43,7 @@ pub fn replay_booted(
 ) -> Result<Replayed, Failure> {
     match run_to_first_state(execution, schedule)? {
         Ok(mut store) => {
-            Explainer::new(execution, &library.vocabulary).replay(&mut store, schedule)
+            Explainer::new(execution, &library.vocabulary).replay(&mut store, schedule.clone())
         }
         Err(divergence) => Ok(Replayed::Diverged(divergence)),
     }

@@ -101,10 +101,15 @@ fn abridged(rows: Vec<Row<'_>>) -> Vec<Row<'_>> {
     }
     let mut kept: BTreeSet<usize> =
         (0..FIRST_ROWS).chain(rows.len() - LAST_ROWS..rows.len()).collect();
-    for (weight, reach) in [(Weight::Key, 0), (Weight::Aside, 1), (Weight::Key, 2)] {
-        let weighs =
-            |&position: &usize| rows[position].action().is_some_and(|it| it.1.weight == weight);
-        for position in (0..rows.len()).rev().filter(weighs) {
+    let weight = |position: usize| rows[position].action().map(|it| it.1.weight);
+    let is_key = |position| weight(position) == Some(Weight::Key);
+    let is_aside = |position| weight(position) == Some(Weight::Aside);
+    // The preemption right after a key step is what lets it go wrong.
+    let follows_key = |position| position > 0 && is_aside(position) && is_key(position - 1);
+    let ranks: [(&dyn Fn(usize) -> bool, usize); 4] =
+        [(&is_key, 0), (&follows_key, 1), (&is_aside, 1), (&is_key, 2)];
+    for (is_wanted, reach) in ranks {
+        for position in (0..rows.len()).rev().filter(|&position| is_wanted(position)) {
             if kept.len() < MAX_ROWS {
                 kept.extend(position.saturating_sub(reach)..=position + reach);
             }
@@ -254,11 +259,14 @@ fn colour_of(column: usize) -> Style {
 mod tests {
     use super::*;
 
-    /// An action with a capital letter is a key one.
+    /// An action with a capital letter is a key one, and one in brackets is an aside.
     fn table(actions: impl IntoIterator<Item = (String, String)>) -> String {
         let step = |(thread, description): (String, String)| {
-            let weight =
-                if description.contains(char::is_uppercase) { Weight::Key } else { Weight::Normal };
+            let weight = match &description {
+                text if text.contains(char::is_uppercase) => Weight::Key,
+                text if text.starts_with('(') => Weight::Aside,
+                _ => Weight::Normal,
+            };
             StepReport { thread, actions: vec![Action { description, place: None, weight }] }
         };
         let mut page = Page::default();
@@ -278,6 +286,12 @@ The schedule:
    ... the last 2 steps, 499 more times
 ";
         assert_eq!(table(round.into_iter().cycle().take(1000)), expected);
+    }
+
+    #[test]
+    fn the_aside_after_a_key_step_is_kept_before_later_ones() {
+        let text = |number| if number == 100 { "Key".to_owned() } else { format!("({number})") };
+        assert!(table((0..1000).map(|number| ("a".to_owned(), text(number)))).contains("(101)"));
     }
 
     #[test]

@@ -26,7 +26,8 @@ impl Pass {
         if let Some(fault) = self.shrink_to_fault(&mut route, &fault) {
             schedule = self.schedule_to_fault(&route, &fault);
         }
-        self.violation_of(&schedule)
+        drop(route);
+        self.explain_schedule(schedule)
     }
 
     /// Hands over the schedule of a violation that has just been found, so that nothing which
@@ -71,7 +72,7 @@ impl Pass {
             hops.rotate_left(states.iter().take_while(|&&state| state != route.last).count());
             schedule = self.schedule_of(&route, hops, Ending::Cycle(route.hops.len()));
         }
-        self.violation_of(&schedule)
+        self.explain_schedule(schedule)
     }
 
     /// Nothing is shrunk, since another way to the same state may keep the formula.
@@ -93,7 +94,7 @@ impl Pass {
         let mut schedule = self.schedule_of_hops(hops, last, ending);
         schedule.property = property;
         self.secure(&schedule);
-        self.violation_of(&schedule)
+        self.explain_schedule(schedule)
     }
 
     /// Follows successors by their indexes, and says where that leads.
@@ -137,6 +138,11 @@ impl Pass {
     }
 
     pub fn violation_of(&mut self, schedule: &Schedule) -> Violation {
+        self.explain_schedule(schedule.clone())
+    }
+
+    /// The violation takes the schedule over, which spares the copy of a long one.
+    fn explain_schedule(&mut self, schedule: Schedule) -> Violation {
         let replayed = self.rehearse(|Self { execution, store, vocabulary, .. }| {
             Explainer::new(execution, vocabulary).replay(store, schedule)
         });

@@ -7,7 +7,7 @@ mod notification;
 mod property;
 
 use execution::Stuck;
-use trace::Ending;
+use trace::{Ending, Schedule};
 use vm::{Ref, StackFrame};
 
 use crate::findings::{
@@ -28,6 +28,7 @@ struct Survivor<'a> {
 pub(crate) fn diagnose(
     narrator: &mut Narrator<'_>,
     violation: &mut Violation,
+    schedule: &Schedule,
     threads: &[usize],
     stuck: &[Stuck],
     failed: Option<usize>,
@@ -39,7 +40,7 @@ pub(crate) fn diagnose(
             Survivor { number, object, report, locks: narrator.held_locks(number) }
         })
         .collect();
-    let (kind, schedule) = (violation.kind, &violation.schedule);
+    let kind = violation.kind;
     let loop_start = match schedule.ending {
         Ending::Cycle(entry) if kind == ViolationKind::Livelock => Some(entry),
         // In a changed program, a formula may be broken before the loop.
@@ -62,7 +63,7 @@ pub(crate) fn diagnose(
             failure::explain(narrator, thread, &violation.throwables, &survivors)
         }
         (None, None, ViolationKind::Property) => {
-            property::explain(narrator, loop_start, violation, &survivors)
+            property::explain(narrator, loop_start, &violation.explanation, schedule, &survivors)
         }
         (None, None, ViolationKind::Deadlock) => deadlock::explain(narrator, &survivors, stuck),
         (None, None, _) => livelock::explain(narrator, loop_start, schedule, &survivors),

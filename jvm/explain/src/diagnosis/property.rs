@@ -1,19 +1,20 @@
 //! What has broken a property.
 
+use trace::Schedule;
 use vm::Mode;
 
 use super::{Survivor, livelock};
-use crate::findings::{Clue, Explanation, Violation};
+use crate::findings::{Clue, Explanation};
 use crate::narration::Narrator;
 
-/// The violation comes with its summary, and the clue that says where the property stands.
+/// The explanation comes with its summary, and the clue that says where the property stands.
 pub(super) fn explain(
     narrator: &mut Narrator<'_>,
     loop_start: Option<usize>,
-    violation: &Violation,
+    explanation: &Explanation,
+    schedule: &Schedule,
     threads: &[Survivor<'_>],
 ) -> Explanation {
-    let Violation { explanation, schedule, .. } = violation;
     let Explanation { summary, mut clues } = explanation.clone();
     if loop_start.is_some() {
         clues.extend(livelock::explain(narrator, loop_start, schedule, threads).clues);

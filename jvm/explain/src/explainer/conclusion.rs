@@ -57,9 +57,15 @@ impl Explainer<'_> {
             report.activity = "ends with the throwable".to_owned();
             report.stack.clear();
         }
-        let schedule = schedule.with_landmarks(self.execution.vm.program);
-        let mut violation = Violation { threads: threads.reports, output, schedule, ..found };
-        diagnose(&mut self.narrator(), &mut violation, &threads.numbers, &threads.stuck, failed);
+        let mut violation = Violation { threads: threads.reports, output, ..found };
+        diagnose(
+            &mut self.narrator(),
+            &mut violation,
+            schedule,
+            &threads.numbers,
+            &threads.stuck,
+            failed,
+        );
         Some(Box::new(violation))
     }
 

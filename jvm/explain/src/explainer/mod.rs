@@ -39,7 +39,7 @@ impl<'a> Explainer<'a> {
     ///
     /// A long execution is replayed twice, so that only the parts that matter are taken down. If
     /// there is no time for that, the explanation is shorter.
-    pub fn replay(mut self, store: &mut Store, schedule: &Schedule) -> Result<Replayed, Failure> {
+    pub fn replay(mut self, store: &mut Store, schedule: Schedule) -> Result<Replayed, Failure> {
         let first = store.save(&self.execution.vm);
         // Another observer of each op is to hear of one replay, and has slowed it down already.
         let attention = match self.execution.rules.observers.follows_ops() {
@@ -47,14 +47,17 @@ impl<'a> Explainer<'a> {
             false => Attention::to_a_short_execution(),
         };
         let began = Instant::now();
-        let (mut replayed, narration) = self.narrate(store, schedule, attention);
+        let (mut replayed, narration) = self.narrate(store, &schedule, attention);
         let meter = self.execution.rules.budget.meter.as_ref();
         let has_time = meter.is_none_or(|it| it.has_time_for(began.elapsed(), Phase::Explaining));
         if narration.has_skipped() && has_time && matches!(replayed, Ok(Replayed::Violation(_))) {
             let attention = narration.attention.to_what_matters();
             drop((replayed, narration));
             store.restore(&mut self.execution.vm, first);
-            replayed = self.narrate(store, schedule, attention).0;
+            replayed = self.narrate(store, &schedule, attention).0;
+        }
+        if let Ok(Replayed::Violation(violation)) = &mut replayed {
+            violation.schedule = schedule.with_landmarks(self.execution.vm.program);
         }
         replayed
     }

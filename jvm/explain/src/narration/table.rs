@@ -130,6 +130,14 @@ impl Table<'_, '_> {
                 }
                 self.weigh(event);
             }
+            What::Gap | What::Omission { .. } => {
+                let phrase = self.narrator.phrase(event);
+                let is_told =
+                    |row: &Row| row.thread == event.thread && row.action.description == phrase;
+                if !self.rows.last().is_some_and(is_told) {
+                    self.push(event, phrase);
+                }
+            }
             _ => self.push_phrase(event),
         }
     }

@@ -28,14 +28,14 @@ pub(crate) struct Landmark {
 
 impl Schedule {
     /// The same, with a landmark for each place that can have one.
-    pub fn with_landmarks(&self, program: &Program) -> Self {
+    pub fn with_landmarks(self, program: &Program) -> Self {
         let places = self.steps.iter().filter_map(|step| match &step.until {
             Until::Before(Point { class, method, offset, .. }) => Some((class, method, *offset)),
             _ => None,
         });
         let places = std::collections::BTreeSet::from_iter(places).into_iter();
         let landmarks = places.filter_map(|it| Landmark::at(it.0, it.1, it.2, program)).collect();
-        Self { landmarks, ..self.clone() }
+        Self { landmarks, ..self }
     }
 
     /// The same, with each stop moved to where its landmark is now. One that is gone stays put.
