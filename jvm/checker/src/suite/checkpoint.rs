@@ -83,12 +83,17 @@ impl Container {
         options: &CheckOptions,
         meter: &Meter,
     ) -> Result<Self, Failure> {
+        let mut checkpoint = ready.next(run, options, meter)?;
+        // Discovery leaves much garbage, which every test would copy.
+        if let Some(Checkpoint { execution, .. }) = &mut checkpoint {
+            execution.context().collect_garbage();
+        }
         Ok(Self {
             id: run.container.clone(),
             outside: run.outside.clone(),
             semantics: options.semantics,
             purpose: options.purpose(),
-            checkpoint: ready.next(run, options, meter)?,
+            checkpoint,
             passed: Vec::new(),
             last: None,
         })
