@@ -2,21 +2,20 @@
 
 use checker::Checker;
 use heuristics::Interleaving;
-use mc_core::scheduler::{Pct, Pos, Uniform};
+
 use mc_core::strategy::{
-    BestFirst, Bfs, Bitstate, Dfs, Estimates, Frontier, Heuristic, Key, LocalSearch,
-    PreemptionBound, RaceGuided, RandomDfs, Ranking, Sweep, Upor, Walk, WalkLimits, Watching,
+    BestFirst, Bfs, Bitstate, Dfs, Estimates, Frontier, Heuristic, Key, LocalSearch, Method,
+    PreemptionBound, RaceGuided, RandomDfs, Ranking, Sampling, Sweep, Upor, Walk, WalkLimits,
+    Watching,
 };
 use mc_core::{Guide, Member, Portfolio, Strategy};
 
 use crate::error::Error;
 use crate::options::{Budgets, Figures, StrategyName as Name};
 
-/// What `auto` runs beside its depth-first search. `docs/strategies.md` has the evidence.
-const AUXILIARIES: [(Name, Key); 11] = [
-    (Name::RandomWalk, Key::Estimate),
+/// What `auto` runs beside its depth-first search and its sampling. `docs/strategies.md` has the evidence.
+const AUXILIARIES: [(Name, Key); 9] = [
     (Name::Coverage, Key::Estimate),
-    (Name::Pct, Key::Estimate),
     (Name::Goal, Key::Estimate),
     (Name::MostBlocked, Key::Estimate),
     (Name::Interleaving, Key::Discrepancies),
@@ -29,8 +28,7 @@ const AUXILIARIES: [(Name, Key); 11] = [
 
 /// For the workers that are left when each auxiliary has one. Another seed makes these a new
 /// search.
-const SPARE_AUXILIARIES: [Name; 6] =
-    [Name::Pos, Name::Pct, Name::Bitstate, Name::RandomDfs, Name::EnhancedWalk, Name::RandomWalk];
+const SPARE_AUXILIARIES: [Name; 3] = [Name::Bitstate, Name::RandomDfs, Name::EnhancedWalk];
 
 /// Walks never know that they have seen everything, so without a budget they end here.
 const DEFAULT_WALKS: u64 = 10_000;
@@ -77,7 +75,9 @@ impl Plan {
             return Portfolio::new(Some(self.member(self.strategy, Key::Estimate, 0)), Vec::new());
         }
         let auxiliaries = (0..AUXILIARIES.len().max(self.jobs)).map(|index| self.auxiliary(index));
+
         Portfolio::new(Some(self.member(Name::Dfs, Key::Estimate, 0)), auxiliaries.collect())
+            .with_sampler(self.member(Name::Sampling, Key::Estimate, 0))
     }
 
     fn auxiliary(&self, index: usize) -> Member<Checker> {
@@ -119,21 +119,23 @@ impl Plan {
         let figures = &self.figures;
         let limits =
             WalkLimits { steps: figures.walk_steps.get(), walks: figures.walks.map(Into::into) };
+        let sampling = |method| Box::new(Sampling::new(method, limits, seed));
         match name {
             Name::Auto | Name::Dfs => sweep(Box::<Dfs>::default()),
             // Pruning would run ahead on one path, and lose the shortest.
             Name::Bfs => Box::new(Sweep::new(Box::<Bfs>::default())),
             Name::RandomDfs => sweep(Box::new(RandomDfs::new(seed))),
-            Name::RandomWalk => Box::new(Walk::new(Uniform, limits, seed)),
+            Name::RandomWalk => sampling(Method::Uniform),
             Name::EnhancedWalk => {
                 let (probability, states) = (figures.local_probability, figures.local_states.get());
                 Box::new(
-                    Walk::new(Uniform, limits, seed)
-                        .with_local_search(LocalSearch { probability, states }),
+                    Walk::new(limits, seed).with_local_search(LocalSearch { probability, states }),
                 )
             }
-            Name::Pct => Box::new(Walk::new(Pct::new(figures.pct_depth), limits, seed)),
-            Name::Pos => Box::new(Walk::new(Pos::default(), limits, seed)),
+            Name::Pct => sampling(Method::Pct { depth: figures.pct_depth }),
+            Name::Pos => sampling(Method::Pos),
+            Name::Sampling => sampling(Method::Mixed),
+            Name::Surw => sampling(Method::Surw),
             Name::Bitstate => {
                 Box::new(Bitstate::new(figures.table_bits.get(), figures.table_growth, seed))
             }

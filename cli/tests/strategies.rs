@@ -13,7 +13,7 @@ use common::{Finished, JDK, Sandbox, finish};
 /// Left to run, these cover every schedule.
 const COMPLETE: &str = "auto dfs bfs random-dfs preemption-bound upor most-blocked interleaving \
     coverage structural goal fsm efsm race-guided user";
-const PARTIAL: &str = "random-walk enhanced-walk bitstate pct pos";
+const PARTIAL: &str = "random-walk enhanced-walk bitstate pct pos surw sampling";
 
 struct Folder {
     cases: Vec<Case>,
@@ -25,7 +25,9 @@ impl Folder {
     fn new(name: &str) -> Self {
         let mut cases = test_programs::cases(name).unwrap();
         cases.retain(|case| case.release <= JDK.release());
-        Self { classes: common::classes(&cases, None), cases, sandbox: Sandbox::new() }
+        let (classes, cache) = (common::classes(&cases, None), env!("CARGO_TARGET_TMPDIR"));
+        let classes = test_programs::class_path(classes.as_ref(), &cases, cache.as_ref()).unwrap();
+        Self { classes: classes.into_string().unwrap(), cases, sandbox: Sandbox::new() }
     }
 
     fn case(&self, name: &str) -> &Case {
@@ -106,6 +108,44 @@ fn auto_finds_the_bugs_of_programs_too_large_to_exhaust() {
             let result =
                 hunt.assert_finds(&case.name, &format!("--jobs {jobs} --max-states 5000000"));
             assert!(all_strategies().any(|name| result["decided_by"] == name), "{result}");
+        }
+    }
+}
+
+#[test]
+fn auto_finds_the_bugs_of_tests_of_real_size() {
+    let scale = Folder::new("scale");
+    for case in &scale.cases {
+        let result = scale.assert_finds(&case.name, "--max-states 5000000");
+        assert!(result["violations"][0]["preemptions"].as_u64() < Some(10), "{result}");
+    }
+}
+
+#[test]
+fn sampling_keeps_the_rules_of_the_search() {
+    let sampling = Folder::new("sampling");
+    for case in &sampling.cases {
+        if case.expect == "verified" {
+            let (check, result) = sampling.check(&case.name, "--strategy sampling --walks 12");
+            assert_eq!(check.code, Some(3), "{}", check.stdout);
+            assert!(result["stats"]["executions"].as_u64() > Some(0), "{result}");
+        } else {
+            sampling.assert_finds(&case.name, "--strategy sampling");
+        }
+    }
+}
+
+#[test]
+fn sampling_finds_the_faults_of_time_and_raises_no_false_alarm() {
+    let time = Folder::new("time");
+    for case in &time.cases {
+        let options = "--strategy sampling --max-states 20000";
+        match case.expect.as_str() {
+            "verified" => {
+                assert_eq!(time.check(&case.name, options).0.code, Some(3), "{}", case.name)
+            }
+            "assertion" | "exception" | "deadlock" => drop(time.assert_finds(&case.name, options)),
+            _ => {}
         }
     }
 }

@@ -57,7 +57,8 @@ impl<'a> Batch<'a> {
             semantics: self.programs[index].semantics,
             reductions: variant.reductions,
             outcomes: true,
-            shrinking: Shrinking::Off,
+            // A sampled fault is shrunk by running it again, which could break a rule too.
+            shrinking: if variant.is_sampling() { Shrinking::SameText } else { Shrinking::Off },
             ..CheckOptions::default()
         };
         let checked = self.booted.check(&index.to_string(), options, |checker| {
@@ -66,6 +67,7 @@ impl<'a> Batch<'a> {
         let (report, observations) = checked.map_err(|failure| failure.to_string())?;
         match report.conclusion {
             Conclusion::Exhausted | Conclusion::Counterexample => {}
+            Conclusion::Incomplete(_) if variant.is_sampling() => {}
             Conclusion::Incomplete(_) => return Ok(None),
             Conclusion::Unsupported(reason) | Conclusion::BadInput(reason) => return Err(reason),
         }

@@ -129,7 +129,9 @@ impl Rival {
             Self::Enumeration => naive::enumerate(&batch.programs[index]),
             Self::Variant(variant) => batch.check(index, variant)?,
         };
+        let may_miss = matches!(self, Self::Variant(variant) if variant.is_sampling());
         match answer {
+            Some(answer) if may_miss && answer.beyond(reference).is_empty() => Ok(true),
             Some(answer) if answer != *reference => Err(format!(
                 "it misses [{}] and adds [{}]",
                 reference.beyond(&answer).join(", "),

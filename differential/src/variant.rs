@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use checker::{Checker, Reductions};
 use explain::Violation;
-use mc_core::strategy::{Bfs, Dfs, Frontier, RandomDfs, Sweep};
+use mc_core::strategy::{Bfs, Dfs, Frontier, Method, RandomDfs, Sampling, Sweep, WalkLimits};
 use mc_core::{Budget, Options, Portfolio, Report, search, search_forking_after};
 
 /// A few moves, after which the first worker has something to share.
@@ -25,6 +25,8 @@ enum Order {
     Dfs,
     Bfs,
     Random,
+    /// Whole executions without states, which may miss anything.
+    Sampling,
 }
 
 const NONE: Reductions = Reductions {
@@ -41,7 +43,7 @@ const UNPRUNED: Reductions = Reductions { long_transitions: true, library_models
 pub const REFERENCE: Variant =
     Variant::new("long transitions and library models", UNPRUNED).up_to(3_000);
 
-pub const VARIANTS: [Variant; 11] = [
+pub const VARIANTS: [Variant; 12] = [
     Variant::new("all reductions", Reductions::ALL),
     Variant::new("sleep sets", Reductions { sleep_sets: true, ..UNPRUNED }),
     Variant::new("persistent sets", Reductions { persistent_sets: true, ..UNPRUNED }),
@@ -57,6 +59,7 @@ pub const VARIANTS: [Variant; 11] = [
     .up_to(2_000),
     Variant::new("all but library models", Reductions { library_models: false, ..Reductions::ALL })
         .up_to(2_000),
+    Variant { order: Order::Sampling, ..Variant::new("sampling", Reductions::ALL) }.up_to(2_000),
     Variant::new("no reduction", NONE).up_to(4_000),
 ];
 
@@ -74,13 +77,22 @@ impl Variant {
         self.up_to(self.max_states.saturating_mul(factor))
     }
 
+    pub fn is_sampling(&self) -> bool {
+        matches!(self.order, Order::Sampling)
+    }
+
     pub fn search(&self, checker: &mut Checker) -> Report<Violation> {
-        let frontier: Box<dyn Frontier> = match self.order {
-            Order::Dfs => Box::<Dfs>::default(),
-            Order::Bfs => Box::<Bfs>::default(),
-            Order::Random => Box::new(RandomDfs::new(1)),
+        let sweep = |frontier: Box<dyn Frontier>| Portfolio::of(Sweep::new(frontier).pruning());
+        let portfolio = match self.order {
+            Order::Dfs => sweep(Box::<Dfs>::default()),
+            Order::Bfs => sweep(Box::<Bfs>::default()),
+            Order::Random => sweep(Box::new(RandomDfs::new(1))),
+            Order::Sampling => Portfolio::of(Sampling::new(
+                Method::Mixed,
+                WalkLimits { steps: 500, walks: None },
+                1,
+            )),
         };
-        let portfolio = Portfolio::of(Sweep::new(frontier).pruning());
         let budget = Budget { max_states: Some(self.max_states), ..Budget::default() };
         let options = Options { budget, keep_going: true, ..Options::default() };
         match NonZeroUsize::new(self.jobs).filter(|jobs| jobs.get() > 1) {

@@ -60,7 +60,7 @@ pub enum Measure {
 }
 
 /// Every strategy on its own, and the two variants that `auto` runs.
-const STRATEGIES: &str = "dfs,bfs,random-dfs,random-walk,enhanced-walk,bitstate,pct,pos,\
+const STRATEGIES: &str = "dfs,bfs,random-dfs,random-walk,enhanced-walk,bitstate,pct,pos,surw,sampling,\
     preemption-bound,upor,most-blocked,interleaving,interleaving --discrepancies,coverage,\
     coverage --discrepancies,structural,goal,fsm,efsm,race-guided,user";
 

@@ -19,6 +19,8 @@ pub enum StrategyName {
     Bitstate,
     Pct,
     Pos,
+    Surw,
+    Sampling,
     PreemptionBound,
     Upor,
     MostBlocked,
@@ -37,7 +39,13 @@ impl StrategyName {
     pub fn can_prove(self) -> bool {
         !matches!(
             self,
-            Self::RandomWalk | Self::EnhancedWalk | Self::Bitstate | Self::Pct | Self::Pos
+            Self::RandomWalk
+                | Self::EnhancedWalk
+                | Self::Bitstate
+                | Self::Pct
+                | Self::Pos
+                | Self::Surw
+                | Self::Sampling
         )
     }
 

@@ -163,7 +163,9 @@ fn the_trace_is_written_before_it_is_explained() {
 #[test]
 fn a_limit_on_address_space_ends_a_search_as_a_budget_does() {
     for (kibibytes, options) in [(400_000, "--jobs 1"), (700_000, "--jobs 64 --max-memory 8g")] {
-        let script = format!("ulimit -v {kibibytes}; exec \"$@\" {options} Excess -- count beside");
+        let script = format!(
+            "ulimit -v {kibibytes}; exec \"$@\" --strategy dfs {options} Excess -- count beside"
+        );
         let sandbox = Sandbox::new();
         let mut shell = sandbox.command("sh");
         shell.args(["-c", &script, "sh", &crate::common::HEDDLE, "check", "-cp", &CLASSES]);

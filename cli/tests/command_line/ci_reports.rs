@@ -38,7 +38,7 @@ fn each_verdict_has_its_element() {
         ("Racy", None, json!([["race", "warning"]]), 0),
         ("Embrace", Some("failure"), json!([["deadlock", "error"]]), 0),
         ("CallsNative", Some("error"), json!([]), 1),
-        ("--max-states 1 Embrace", Some("skipped"), json!([]), 1),
+        ("--strategy dfs --max-states 1 Embrace", Some("skipped"), json!([]), 1),
     ] {
         let (xml, run) = reports(&Sandbox::new(), &line.split(' ').collect::<Vec<_>>());
         assert_eq!(trouble(&xml).map(|it| it.0).as_deref(), element, "{line}");

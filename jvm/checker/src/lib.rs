@@ -12,6 +12,7 @@ mod guide;
 mod machines;
 mod options;
 mod pass;
+mod sampler;
 mod suite;
 mod suspicions;
 

@@ -14,8 +14,13 @@ use crate::tally::{Taken, Tally};
 #[derive(Clone, Default)]
 pub struct Branches {
     taken: Taken,
-    /// Each observer that counts every branch holds a clone of the inner one.
-    counters: Arc<Arc<()>>,
+    counters: Arc<Counters>,
+}
+
+/// Each observer that counts every branch holds a clone of the token.
+#[derive(Default)]
+struct Counters {
+    token: Arc<()>,
 }
 
 impl Observer for Branches {
@@ -42,7 +47,7 @@ impl Branches {
     pub fn begin_measuring(&mut self, program: &Program, counts_all: bool) {
         self.taken.rarest = None;
         if counts_all != self.taken.counting.is_some() {
-            self.taken.counting = counts_all.then(|| Arc::clone(&*self.counters));
+            self.taken.counting = counts_all.then(|| Arc::clone(&self.counters.token));
             if counts_all {
                 arm_all(program);
             }
@@ -65,7 +70,7 @@ impl Branches {
         let Some(tally) = Tally::of(body) else { return };
         let frame = (vm.running.thread as u16, vm.running.stack.frames.len() as u32 - 1);
         let is_done = tally.take(body, [pc, next], jumps, frame, &mut self.taken);
-        if is_done && Arc::strong_count(&*self.counters) == 1 {
+        if is_done && Arc::strong_count(&self.counters.token) == 1 {
             body.code.ops[pc as usize].watch().inspect(|watch| watch.disarm(jumps));
         }
     }

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
-use vm::{ClassRef, LocationId, Program, WatchedReads};
+use vm::{ClassRef, Location, LocationId, Program, Vm, Watch};
 
 /// A way to save states that is exact until the program does some particular thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -192,6 +192,13 @@ impl Assumptions {
         }
     }
 
+    /// What it has seen, for [`Assumptions::absorb`]. Nothing is pending here afterwards.
+    pub fn take_news(&mut self) -> Self {
+        let (pending, interned, used) =
+            (std::mem::take(&mut self.pending), self.interned.clone(), self.used.clone());
+        Self { pending, interned, used, ..Self::default() }
+    }
+
     /// Takes over what a copy has seen.
     pub fn absorb(&mut self, other: Self) {
         other.pending.into_iter().for_each(|refinement| self.refine(refinement));
@@ -200,21 +207,21 @@ impl Assumptions {
     }
 
     /// Puts the refinements in force, and returns the classes to initialise before the next pass.
-    pub fn apply_refinements(&mut self, reads: &mut WatchedReads) -> Vec<ClassRef> {
+    pub fn apply_refinements(&mut self, vm: &mut Vm) -> Vec<ClassRef> {
         let mut late_classes = Vec::new();
         for refinement in std::mem::take(&mut self.pending) {
             match refinement {
-                Refinement::Written(location) => self.set(location, WRITTEN, reads),
-                Refinement::RacyField(location) => self.set(location, WRITTEN | RACY, reads),
+                Refinement::Written(location) => self.set(location, WRITTEN, vm),
+                Refinement::RacyField(location) => self.set(location, WRITTEN | RACY, vm),
                 Refinement::RacyElement(location, site) => {
-                    self.set(location, WRITTEN | RACY, reads);
+                    self.set(location, WRITTEN | RACY, vm);
                     self.racy_sites.insert(site);
                 }
                 Refinement::ReadBeforeWait(site) => drop(self.reads_before_waits.insert(site)),
                 Refinement::ClockRaced => self.is_clock_raced = true,
                 Refinement::Predicates => self.has_predicates = true,
                 Refinement::Formulas => self.has_formulas = true,
-                Refinement::Observed(location) => self.set(location, OBSERVED, reads),
+                Refinement::Observed(location) => self.set(location, OBSERVED, vm),
                 Refinement::SynchronizationObserved => self.is_synchronization_observed = true,
                 Refinement::Invalidated(assumption) => {
                     if let Named::AllBut(invalid) = &mut self.named {
@@ -268,13 +275,16 @@ impl Assumptions {
         self.locations.get(location as usize).copied().unwrap_or(0)
     }
 
-    fn set(&mut self, location: LocationId, flags: u8, reads: &mut WatchedReads) {
+    fn set(&mut self, location: LocationId, flags: u8, vm: &mut Vm) {
         if self.locations.len() <= location as usize {
             self.locations.resize(location as usize + 1, 0);
         }
         self.locations[location as usize] |= flags;
         if flags & WRITTEN != 0 {
-            reads.insert(location);
+            let is_volatile =
+                matches!(vm.program.location(location), Location::Field(it) if it.is_volatile());
+            let watch = if is_volatile || flags & RACY != 0 { Watch::All } else { Watch::Ordered };
+            vm.running.watched_reads.insert(location, watch);
         }
     }
 }

@@ -23,6 +23,7 @@ mod protocols;
 mod races;
 mod round_robin;
 mod rules;
+mod sampling;
 mod semantics;
 mod steering;
 mod suite;
@@ -44,11 +45,12 @@ pub use observers::Observers;
 pub use properties::{Predicate, Statement};
 pub use protocols::ProtocolScope;
 pub use races::{
-    AccessKind, Accesses, EventLog, Logged, LoggedKind, MAX_EVENTS, SharedAccess, Unordered,
-    is_reported, unordered_accesses,
+    AccessKind, Accesses, EventLog, Logged, LoggedKind, MAX_EVENTS, RaceFinder, SharedAccess,
+    Unordered, is_reported, is_users_race, unordered_accesses,
 };
 pub use round_robin::{RoundRobinEnd, run_round_robin};
 pub use rules::{Checking, Rules, Stream, checking, rules};
+pub use sampling::{Pending, Sampling, Signal};
 pub use semantics::{Purpose, Races, Semantics, Sleeps, Timeouts};
 pub use steering::{Course, Point, Steering};
 pub use suite::{ChildRun, FoundTest, TestNote, TestRun};

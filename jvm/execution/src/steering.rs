@@ -64,6 +64,12 @@ impl Steering {
         }
     }
 
+    /// For a thread that has paused there, and goes on in the same step. It will arrive once more.
+    pub fn retract(&mut self, place: CodePlace) {
+        self.arrivals.entry((place.method.id, place.bytecode_offset)).and_modify(|it| *it -= 1);
+        self.last_instruction = u64::MAX;
+    }
+
     pub(crate) fn stops_before(&self, site: Site) -> bool {
         matches!(self.course, Course::UpTo(wanted) if wanted == site)
     }

@@ -20,7 +20,7 @@ pub struct Move {
 }
 
 /// How a transition begins. Traces store it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Start {
     #[default]
@@ -111,17 +111,22 @@ impl Move {
 }
 
 impl Transition {
-    /// One of `count` alternatives, as the move says.
-    pub(crate) fn choose(&mut self, count: usize) -> usize {
+    /// One of `count` alternatives, as the move says, or else as `otherwise` does.
+    pub(crate) fn choose(&mut self, count: usize, otherwise: impl FnOnce() -> usize) -> usize {
         // A transition must pause between two choices, or a loop would make endlessly many.
         self.is_alone = false;
         if self.picks_made == self.picks.len() {
-            self.picks.push((0, 0));
+            self.picks.push((otherwise() as u16, 0));
         }
         let pick = &mut self.picks[self.picks_made];
         self.picks_made += 1;
         pick.1 = count as u16;
         usize::from(pick.0).min(count - 1)
+    }
+
+    /// The answers that its data choices have got.
+    pub fn picks(&self) -> impl Iterator<Item = u16> {
+        self.picks[..self.picks_made].iter().map(|&(pick, count)| pick.min(count.saturating_sub(1)))
     }
 
     /// Whether the object was made in this transition.

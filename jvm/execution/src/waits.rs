@@ -122,6 +122,12 @@ impl Stuck {
         Self { thread, blocker, wait, timer: vm.status().timer, is_interruptible }
     }
 
+    /// For a thread that has not moved since, while others have.
+    pub fn refreshed(&self, vm: &Vm, facts: &Facts) -> Self {
+        let wait = Wait::of(vm, facts, self.thread, self.blocker);
+        Self { wait, timer: vm.state.threads[self.thread].status.timer, ..*self }
+    }
+
     pub fn has_deadline(&self) -> bool {
         self.timer != Timer::None
     }

@@ -1,6 +1,6 @@
 //! Turns moves into the steps of a schedule.
 
-use execution::{Course, Execution, Move, Start};
+use execution::{Course, Execution, MAX_TRANSITION_TICKS, Move, Start};
 use vm::{Stop, Suspension};
 
 use crate::schedule::{Ending, Schedule, Step, Until};
@@ -30,6 +30,21 @@ impl Recorder {
         self.steps.push(Step { thread, name, start, picks, until: Until::Ended });
         self.began_at = execution.vm.running.ticks;
         execution.steer(course);
+    }
+
+    /// In place of [`Recorder::before_move`], makes the next move of a thread that has paused a part
+    /// of the same step, if a replay allows that. Neither move may read the clock or run out of ticks.
+    pub fn extend_step(&mut self, Execution { vm, rules }: &mut Execution) -> bool {
+        let fits = vm.running.ticks - self.began_at < MAX_TRANSITION_TICKS;
+        if let Some(step) = self.steps.last().filter(|_| fits) {
+            let place = vm.state.threads[usize::from(step.thread)].stack.top().place();
+            rules.steering.as_mut().expect("it is being recorded").retract(place);
+        }
+        fits
+    }
+
+    pub fn step_count(&self) -> usize {
+        self.steps.len()
     }
 
     pub fn after_move(&mut self, Execution { vm, rules }: &Execution, suspension: Suspension) {

@@ -126,8 +126,9 @@ impl Context<'_> {
         }
         let element = self.element_type(array);
         let bytes = element_offset(range.start, element)..element_offset(range.end, element);
+        self.running.shared_writes += u64::from(mode == Mode::Write);
         let access = Some(element_access(self.vm, array, bytes, mode, Order::Plain));
-        let access = access.filter(|access| is_watched(self.vm, access));
+        let access = access.filter(|access| self.running.watched_reads.wants(access));
         access.map_or(Ok(()), |access| self.runtime.announce(self.vm, access))
     }
 
@@ -225,6 +226,7 @@ impl Variable {
 
     #[inline(always)]
     pub(crate) fn write(self, vm: &mut Vm, register: u64) {
+        vm.running.shared_writes += u64::from(vm.state.heap.is_shared(self.holder));
         match self.place {
             Place::Field(field) => vm.raw_write(self.holder, field, register),
             Place::Element(offset) => vm.raw_write_at(self.holder, offset, self.of, register),
@@ -242,13 +244,8 @@ impl Variable {
                 element_access(vm, self.holder, start..start + self.of.size(), mode, order)
             }
         };
-        is_watched(vm, &access).then_some(access)
+        vm.running.watched_reads.wants(&access).then_some(access)
     }
-}
-
-#[inline(always)]
-fn is_watched(vm: &Vm, access: &Access) -> bool {
-    access.mode == Mode::Write || vm.running.watched_reads.contains(access.location)
 }
 
 #[inline]

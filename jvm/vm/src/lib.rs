@@ -51,4 +51,6 @@ pub use thread::{
 };
 pub use trap::{FailureKind, Outcome, Stop, Suspension, ThrowableReport, Trap};
 pub use value::{Ref, Value, widen};
-pub use vm::{ARRAY_BASE_OFFSET, Base, Phase, Running, State, Vm, WatchedReads, element_offset};
+pub use vm::{
+    ARRAY_BASE_OFFSET, Base, Phase, Running, State, Vm, Watch, WatchedReads, element_offset,
+};

@@ -2,6 +2,7 @@
 
 mod options;
 mod report;
+mod sampling;
 mod shared;
 mod workers;
 
@@ -38,8 +39,9 @@ pub struct Explorer<'a, M: Model> {
     pub(crate) shared: &'a SharedState,
     meter: AuditedMeter,
     reporter: Reporter,
-    /// The strategy whose time slice it is, and whether it has the model to itself.
+    /// The strategy whose time slice it is, whether it leads, and whether it has the model to itself.
     strategy: Arc<str>,
+    is_leader: bool,
     is_alone: bool,
     /// What the model held when its states were all needed.
     needed_bytes: usize,
@@ -118,7 +120,7 @@ impl<M: Model> Explorer<'_, M> {
 
     /// Counts a state that a strategy meets, if the budget has room for it.
     pub(crate) fn count_state(&mut self) -> Result<(), Stop> {
-        stop_for(self.shared.check_new_state(&self.options.budget))?;
+        stop_for(self.budget().check_states(self.shared.count_states(self.budget(), 1)))?;
         self.stats.states += 1;
         self.stats.last_pass_states += 1;
         Ok(())
@@ -193,6 +195,7 @@ impl<'a, M: Model> Explorer<'a, M> {
             meter: AuditedMeter::new(shared.meter.clone(), options.resident_bytes),
             reporter: Reporter::new(options.budget.monitor),
             strategy: Arc::default(),
+            is_leader: false,
             is_alone: false,
             needed_bytes: 0,
             cycles: SharedCycles::new(options.livelocks),
@@ -236,7 +239,8 @@ impl<'a, M: Model> Explorer<'a, M> {
         self.cycles.forget_states();
     }
 
-    pub(crate) fn begin_slice(&mut self, strategy: Arc<str>, is_alone: bool) {
+    pub(crate) fn begin_slice(&mut self, strategy: Arc<str>, is_leader: bool, is_alone: bool) {
+        self.is_leader = is_leader;
         (self.strategy, self.is_alone) = (strategy, is_alone && !self.has_other_workers);
     }
 

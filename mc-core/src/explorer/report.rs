@@ -35,10 +35,11 @@ pub struct Stats {
     pub states: u64,
     pub last_pass_states: u64,
     pub transitions: u64,
-    /// Whole executions that sampling ran to their end.
+    /// Those that sampling has run to their end.
     pub executions: u64,
-    /// The new pairs of conflicting accesses that sampling saw in the last half of its executions.
+    /// How many pairs of conflicting accesses were new in the later half of those.
     pub novelty: u64,
+    /// Those that threw states away.
     pub restarts: u32,
     /// The length of the longest path by which a state was expanded.
     pub depth: u32,
@@ -55,6 +56,8 @@ impl Stats {
         self.states += other.states;
         self.last_pass_states += other.last_pass_states;
         self.transitions += other.transitions;
+        self.executions += other.executions;
+        self.novelty = self.novelty.max(other.novelty);
         self.depth = self.depth.max(other.depth);
     }
 }

@@ -22,11 +22,10 @@ impl SharedState {
         Self { started, meter: Meter::new(budget, started), is_pass_over, states }
     }
 
-    /// Counts a state. Gives the reason to stop, if there is one.
-    pub fn check_new_state(&self, budget: &Budget) -> Option<String> {
+    /// Counts states against the budget, and returns those of all workers so far.
+    pub fn count_states(&self, budget: &Budget, states: u64) -> u64 {
         // Without a limit, workers need not contend for the counter.
-        budget.max_states?;
-        budget.check_states(self.states.fetch_add(1, Relaxed) + 1)
+        budget.max_states.map_or(0, |_| self.states.fetch_add(states, Relaxed) + states)
     }
 
     pub fn is_pass_over(&self) -> bool {

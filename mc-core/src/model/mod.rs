@@ -4,11 +4,13 @@ mod capabilities;
 mod expansion;
 mod ltl;
 mod request;
+mod sampling;
 
 pub use capabilities::{Forget, Fork, Guided, Liveness, Ltl, Metered, Prune, Step};
 pub use expansion::{Expansion, FootprintMask, Successor};
 pub use ltl::{ActiveFormula, LtlCounterexample, Suffix};
 pub use request::{Guide, Request, Window};
+pub use sampling::{Operation, Sample, SampleEnd, Sampled, Scheduler, Task};
 
 /// A transition system.
 ///
@@ -72,6 +74,11 @@ pub trait Model {
 
     /// Needed in each pass whose expansions may have [`Expansion::formulas`].
     fn as_ltl(&mut self) -> Option<&mut dyn Ltl<Self::Counterexample>> {
+        None
+    }
+
+    /// Without it, sampling walks through stored states. The answer may change at a restart.
+    fn as_sample(&mut self) -> Option<&mut dyn Sample<Self::Counterexample>> {
         None
     }
 

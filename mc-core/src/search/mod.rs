@@ -71,7 +71,7 @@ fn run<M: Model>(
             Err(Stop::CalledOff) => unreachable!("the worker that ends a pass has a reason"),
         }
         let stats = &mut worker.explorer.stats;
-        stats.restarts += 1;
+        stats.restarts += u32::from(stats.last_pass_states > 0);
         debug!(restarts = stats.restarts, states = stats.states, "restarting after a refinement");
     };
     let report = worker.explorer.into_report(conclusion);
@@ -84,7 +84,7 @@ fn pass<M: Model>(
     worker: &mut Worker<'_, M>,
     run_slices: impl Fn(&mut Worker<'_, M>) -> Result<Ending, Stop>,
 ) -> Result<(), Stop> {
-    debug!(pass = worker.explorer.stats.restarts + 1, "starting a pass");
+    debug!("starting a pass");
     worker.portfolio.begin();
     worker.explorer.start()?;
     let outcome = run_slices(worker);

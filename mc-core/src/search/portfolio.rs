@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use crate::budget::Budget;
 use crate::model::Model;
-use crate::strategy::Strategy;
+use crate::strategy::{Demand, Strategy};
 
+/// The sampler's place among the members.
+const SAMPLER: usize = 1;
 /// The leader's work before any auxiliary begins. Most small programs end within it.
 const HEAD_START: u64 = 10_000_000;
 
@@ -24,6 +26,16 @@ const LAST_PERCENT: u64 = 5;
 /// finds many bugs within seconds, and is little against a proof that needs all cores.
 const OPENING_BURST: u64 = 50_000_000;
 
+/// The sampler's work before the leader begins, if no execution ends sooner.
+const SAMPLERS_OPENING: u64 = 4_000_000;
+/// The sampler's work for each 100 of the leader: beside a likely proof, and beside a hopeless one.
+const SAMPLERS_PERCENT: [u64; 2] = [10, 600];
+/// Beyond this much work of the leader's, a proof is no longer a small one.
+const SMALL_PROOF: u64 = 300_000_000;
+
+/// A program of which no execution has ended after this much work is taken to be endless.
+const LONGEST_FIRST_EXECUTION: u64 = 1_000_000_000;
+
 /// Strategies that share a search. The end of the leader is the end of the search, and the
 /// auxiliary members look for a quick fault.
 pub struct Portfolio<M: Model> {
@@ -33,6 +45,8 @@ pub struct Portfolio<M: Model> {
     /// The work that auxiliaries, past and present, have done instead of the leader.
     auxiliary_work: u64,
     has_other_workers: bool,
+    /// What the sampler may still do before the leader goes on, in hundredths of work.
+    samplers_credit: i64,
 }
 
 pub struct Member<M: Model> {
@@ -42,11 +56,12 @@ pub struct Member<M: Model> {
     work: u64,
     /// It has nothing more to do in this pass.
     is_resting: bool,
+    is_sampler: bool,
 }
 
 impl<M: Model> Member<M> {
     pub fn new(name: &str, strategy: Box<dyn Strategy<M>>) -> Self {
-        Self { name: name.into(), strategy, work: 0, is_resting: false }
+        Self { name: name.into(), strategy, work: 0, is_resting: false, is_sampler: false }
     }
 }
 
@@ -58,7 +73,16 @@ impl<M: Model> Portfolio<M> {
             members: leader.into_iter().chain(auxiliaries).collect(),
             auxiliary_work: 0,
             has_other_workers: false,
+            samplers_credit: SAMPLERS_OPENING as i64 * 100,
         }
+    }
+
+    /// Adds a member that runs whole executions. It goes first, and then gets what its
+    /// [`Strategy::demand`] is worth. Each worker has a fork of it.
+    pub fn with_sampler(mut self, sampler: Member<M>) -> Self {
+        assert!(self.has_leader, "a sampler's share is a part of the leader's");
+        self.members.insert(SAMPLER, Member { is_sampler: true, ..sampler });
+        self
     }
 
     /// One strategy on its own.
@@ -75,21 +99,56 @@ impl<M: Model> Portfolio<M> {
 
     /// The member whose time slice it is.
     pub(super) fn next(&self) -> Option<usize> {
+        if self
+            .demand()
+            .is_some_and(|it| matches!(it, Demand::Teaching) || self.samplers_credit > 0)
+        {
+            return Some(SAMPLER);
+        }
         if self.has_leader && self.auxiliary_work >= self.quota() {
             return Some(0);
         }
         self.next_auxiliary().or(self.has_leader.then_some(0))
     }
 
+    fn demand(&self) -> Option<Demand> {
+        let sampler = self.members.get(SAMPLER).filter(|it| it.is_sampler && !it.is_resting)?;
+        Some(sampler.strategy.demand(self.members[0].strategy.convergence()))
+    }
+
+    /// The sampler's work for each 100 of the leader's.
+    fn samplers_percent(&self) -> u64 {
+        let ([least, most], leader) = (SAMPLERS_PERCENT, self.members[0].work);
+        match self.demand() {
+            Some(Demand::FirstExecution { .. })
+                if self.members[SAMPLER].work > LONGEST_FIRST_EXECUTION =>
+            {
+                least
+            }
+            Some(Demand::FirstExecution { may_be_endless: false }) => most,
+            Some(Demand::FirstExecution { .. }) if leader > SMALL_PROOF => 100,
+            Some(Demand::Hunting { doubt: doubt @ 1.. }) => least + (most - least) * doubt / 100,
+            Some(_) if leader > HEAD_START => least,
+            _ => 0,
+        }
+    }
+
+    /// The position of the first auxiliary.
+    fn first_auxiliary(&self) -> usize {
+        usize::from(self.has_leader)
+            + usize::from(self.members.get(SAMPLER).is_some_and(|it| it.is_sampler))
+    }
+
     fn quota(&self) -> u64 {
-        let (leader, auxiliaries) = (self.members[0].work, self.members.len() as u64 - 1);
+        let (leader, auxiliaries) =
+            (self.members[0].work, (self.members.len() - self.first_auxiliary()) as u64);
         let burst =
             if self.has_other_workers { leader.min(auxiliaries * OPENING_BURST) } else { 0 };
         quota(leader).max(burst)
     }
 
     pub(super) fn next_auxiliary(&self) -> Option<usize> {
-        let auxiliaries = self.members.iter().enumerate().skip(self.has_leader.into());
+        let auxiliaries = self.members.iter().enumerate().skip(self.first_auxiliary());
         let awake = auxiliaries.filter(|(_, auxiliary)| !auxiliary.is_resting);
         awake.min_by_key(|(_, auxiliary)| auxiliary.work).map(|(index, _)| index)
     }
@@ -97,17 +156,26 @@ impl<M: Model> Portfolio<M> {
     /// Work is free if the leader had none to do.
     pub(super) fn charge(&mut self, index: usize, work: u64, is_free: bool) {
         self.members[index].work += work;
-        if !is_free && !self.is_led_by(index) {
+        if self.is_led_by(index) {
+            self.samplers_credit += (work * self.samplers_percent()) as i64;
+        } else if self.members[index].is_sampler {
+            // The opening ends with the first execution, and teaching is free.
+            self.samplers_credit = match self.demand() {
+                Some(Demand::Teaching) => 0,
+                Some(Demand::Little) => self.samplers_credit.min(0) - work as i64 * 100,
+                _ => self.samplers_credit - work as i64 * 100,
+            };
+        } else if !is_free {
             self.auxiliary_work += work;
         }
     }
 
     /// Portfolios for up to so many further workers, for the rest of the pass. Each has a fork of
-    /// the leader and some of the auxiliaries. If the leader cannot fork, they take all the
+    /// the leader and of the sampler, and some of the auxiliaries. If the leader cannot fork, they take all the
     /// auxiliaries.
     pub(super) fn split(&mut self, helpers: usize, budget: &Budget) -> Vec<Self> {
         self.has_other_workers = helpers > 0;
-        let mut auxiliaries = self.members.split_off(self.has_leader.into());
+        let mut auxiliaries = self.members.split_off(self.first_auxiliary());
         let mut portfolios: Vec<_> = (0..helpers).map(|_| self.fork_leader(budget)).collect();
         let is_leader_forked = portfolios.iter().any(|portfolio| portfolio.has_leader);
         let mut receivers: Vec<_> = portfolios.iter_mut().collect();
@@ -125,19 +193,17 @@ impl<M: Model> Portfolio<M> {
     /// Takes back the auxiliaries of a portfolio from [`Portfolio::split`].
     pub(super) fn rejoin(&mut self, other: Self) {
         self.has_other_workers = false;
-        self.members.extend(other.members.into_iter().skip(other.has_leader.into()));
+        let first = other.first_auxiliary();
+        self.members.extend(other.members.into_iter().skip(first));
     }
 
     fn fork_leader(&mut self, budget: &Budget) -> Self {
-        let leader = self.members.first_mut().and_then(|leader| {
-            let strategy = leader.strategy.fork(budget)?;
-            Some(Member { name: Arc::clone(&leader.name), strategy, ..*leader })
+        let forks = self.members.iter_mut().map_while(|member| {
+            let strategy = member.strategy.fork(budget)?;
+            Some(Member { name: Arc::clone(&member.name), strategy, ..*member })
         });
-        Self {
-            auxiliary_work: self.auxiliary_work,
-            has_other_workers: true,
-            ..Self::new(leader, Vec::new())
-        }
+        let members: Vec<_> = forks.collect();
+        Self { has_leader: !members.is_empty(), members, has_other_workers: true, ..*self }
     }
 
     pub(super) fn rest(&mut self, index: usize) {

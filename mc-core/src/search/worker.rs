@@ -65,7 +65,11 @@ impl<'a, M: Model> Worker<'a, M> {
 
     fn run_slice(&mut self, index: usize, is_free: bool) -> Result<Progress, Stop> {
         let before = self.work();
-        self.explorer.begin_slice(self.portfolio.name(index), self.portfolio.is_single());
+        self.explorer.begin_slice(
+            self.portfolio.name(index),
+            self.portfolio.is_led_by(index),
+            self.portfolio.is_single(),
+        );
         let progress = self.advance(index, before + SLICE);
         let work = self.work() - before;
         self.portfolio.charge(index, work, is_free);

@@ -6,6 +6,7 @@
 mod cache;
 mod cheapest;
 mod rearrange;
+pub mod script;
 
 use cache::Cache;
 
@@ -110,6 +111,18 @@ pub fn shrink<M: Graph>(graph: &mut M, route: &mut Route<M::Move>, work: u64) ->
         None => return is_rearranged,
     }
     true
+}
+
+/// The best way from `first` with at most so many preemptions, if the budget is enough to find it.
+pub fn best_route<M: Graph>(
+    graph: &mut M,
+    first: StateId,
+    preemptions: usize,
+    budget: u64,
+) -> Option<Route<M::Move>> {
+    let mut cache = Cache::new(graph);
+    cache.allow(budget);
+    cheapest::cheaper_than(&mut cache, first, (preemptions + 1, 0))
 }
 
 impl<Move> Route<Move> {

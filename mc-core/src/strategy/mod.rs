@@ -1,14 +1,16 @@
 //! The ways to explore a model.
 //!
-//! Most are a [`Sweep`] in the order of some [`Frontier`], or a [`Walk`] under some
-//! [`crate::scheduler::Scheduler`].
+//! Most are a [`Sweep`] in the order of some [`Frontier`], or [`Sampling`] under some
+//! [`crate::Scheduler`].
 
 mod bitstate;
 mod frontier;
+mod length;
 mod marks;
 mod pool;
 mod preemption_bound;
 mod race_guided;
+mod sampling;
 mod sweep;
 mod upor;
 mod walk;
@@ -17,6 +19,7 @@ pub use bitstate::Bitstate;
 pub use frontier::*;
 pub use preemption_bound::PreemptionBound;
 pub use race_guided::{RaceGuided, Watching};
+pub use sampling::{Method, Sampling};
 pub use sweep::Sweep;
 pub use upor::Upor;
 pub use walk::{LocalSearch, Walk, WalkLimits};
@@ -49,6 +52,40 @@ pub trait Strategy<M: Model>: Send {
 
     /// After [`Progress::Waiting`], sleeps until there may be work, but not for long.
     fn wait(&mut self) {}
+
+    /// For a leader: how its proof is coming along.
+    fn convergence(&self) -> Convergence {
+        Convergence::default()
+    }
+
+    /// For a sampler: what it could do with time that the leader would otherwise have.
+    fn demand(&self, _proof: Convergence) -> Demand {
+        Demand::Little
+    }
+}
+
+/// What a depth-first search can tell of its end.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Convergence {
+    /// How far it has come back from its greatest depth, in percent.
+    pub backed_out: u64,
+    /// It often comes to states that it has expanded, which its first descent does only on a cycle.
+    pub meets_cycles: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Demand {
+    Little,
+    /// No execution has ended yet.
+    FirstExecution {
+        may_be_endless: bool,
+    },
+    /// Executions still refine the model's assumptions, which would restart a proof.
+    Teaching,
+    /// `doubt` is how unlikely a proof is, in percent.
+    Hunting {
+        doubt: u64,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::marks::{Marks, Status};
 use super::pool::{Batch, Share, Supply};
-use super::{Bfs, Discipline, Divisible, Facts, Frontier, Progress, Strategy};
+use super::{Bfs, Convergence, Discipline, Divisible, Facts, Frontier, Progress, Strategy};
 use crate::budget::Budget;
 use crate::explorer::{Explorer, Node, Stop};
 use crate::model::{Model, Request, StateId, Successor};
@@ -25,6 +25,30 @@ pub struct Sweep {
     is_fork: bool,
     /// Those met since the last reset.
     pub(super) states: u64,
+    descent: Descent,
+}
+
+/// The course of a sweep since the last reset.
+#[derive(Clone, Copy, Default)]
+struct Descent {
+    expansions: u64,
+    /// The successors that had been expanded already.
+    returns: u64,
+    deepest: u32,
+    /// The least depth since then.
+    shallowest: u32,
+}
+
+impl Descent {
+    fn note(&mut self, Node { depth, .. }: Node) {
+        self.expansions += 1;
+        // A state that is reopened has no known depth.
+        if depth > self.deepest {
+            (self.deepest, self.shallowest) = (depth, depth);
+        } else if depth > 0 {
+            self.shallowest = self.shallowest.min(depth);
+        }
+    }
 }
 
 impl Sweep {
@@ -39,6 +63,7 @@ impl Sweep {
             share: None,
             is_fork: false,
             states: 0,
+            descent: Descent::default(),
         }
     }
 
@@ -51,6 +76,7 @@ impl Sweep {
     pub(super) fn reset(&mut self) {
         (self.marks, self.earlier_marks, self.share) = (None, None, None);
         (self.second_round, self.reopened, self.states) = (None, Vec::new(), 0);
+        self.descent = Descent::default();
     }
 
     /// Expands one state, and lets `prune` remove successors. A caller that removes any, or sets a
@@ -70,6 +96,7 @@ impl Sweep {
             return Ok(self.refill(explorer));
         };
         self.feed_others();
+        self.descent.note(node);
         explorer.expand(node, self.request, || self.marks().path_to(node.state))?;
         prune(&mut explorer.expansion.successors, self.marks());
         self.add_successors(node, explorer)?;
@@ -148,7 +175,10 @@ impl Sweep {
         for index in 0..explorer.expansion.successors.len() {
             let (state, marks) = (explorer.expansion.successors[index].state, self.marks());
             let before = match (within_depth, adds_again) {
-                _ if marks.is_expanded(state) => continue,
+                _ if marks.is_expanded(state) => {
+                    self.descent.returns += 1;
+                    continue;
+                }
                 (true, true) => marks.set_waiting(state, node.state),
                 (true, false) => marks.set_waiting_once(state, node.state),
                 (false, _) => marks.set_cut_off(state),
@@ -258,8 +288,15 @@ impl<M: Model> Strategy<M> for Sweep {
             marks,
             share,
             is_fork: true,
+            descent: self.descent,
             ..Self::new(frontier)
         }))
+    }
+
+    fn convergence(&self) -> Convergence {
+        let Descent { expansions, returns, deepest, shallowest } = self.descent;
+        let backed_out = u64::from(deepest - shallowest) * 100 / u64::from(deepest.max(1));
+        Convergence { backed_out, meets_cycles: returns * 20 > expansions }
     }
 
     fn wait(&mut self) {

@@ -1,6 +1,5 @@
 //! Several strategies on one model.
 
-use mc_core::scheduler::Uniform;
 use mc_core::strategy::{Bfs, Dfs, Sweep, Walk, WalkLimits};
 use mc_core::{Conclusion, Halt, Member, Options, Portfolio, search};
 
@@ -11,7 +10,7 @@ pub fn dfs() -> Option<Member<Toy>> {
 }
 
 pub fn auxiliaries(seed: u64) -> Vec<Member<Toy>> {
-    let walk = Walk::new(Uniform, WalkLimits { steps: 50, walks: None }, seed);
+    let walk = Walk::new(WalkLimits { steps: 50, walks: None }, seed);
     let bfs = Sweep::new(Box::new(Bfs::default()));
     vec![Member::new("bfs", Box::new(bfs)), Member::new("walk", Box::new(walk))]
 }

@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, VecDeque};
 use std::num::NonZeroUsize;
 
 use fastrand::Rng;
-use mc_core::scheduler::{Pct, Pos, Uniform};
+
 use mc_core::strategy::{
-    BestFirst, Bitstate, Estimates, Key, LocalSearch, PreemptionBound, RaceGuided, Ranking, Sweep,
-    Upor, Walk, WalkLimits, Watching,
+    BestFirst, Bitstate, Estimates, Key, LocalSearch, Method, PreemptionBound, RaceGuided, Ranking,
+    Sampling, Sweep, Upor, Walk, WalkLimits, Watching,
 };
 use mc_core::{Budget, Conclusion, FootprintMask, Guide, Halt, Options, Portfolio, search};
 
@@ -43,10 +43,10 @@ fn complete(seed: u64) -> [Portfolio<Toy>; 6] {
 fn partial(seed: u64) -> [Portfolio<Toy>; 5] {
     let local_search = LocalSearch { probability: 0.05, states: 6 };
     [
-        Portfolio::of(Walk::new(Uniform, WALKS, seed)),
-        Portfolio::of(Walk::new(Uniform, WALKS, seed).with_local_search(local_search)),
-        Portfolio::of(Walk::new(Pct::new(4), WALKS, seed)),
-        Portfolio::of(Walk::new(Pos::default(), WALKS, seed)),
+        Portfolio::of(Walk::new(WALKS, seed)),
+        Portfolio::of(Walk::new(WALKS, seed).with_local_search(local_search)),
+        Portfolio::of(Sampling::new(Method::Pct { depth: 4 }, WALKS, seed)),
+        Portfolio::of(Sampling::new(Method::Pos, WALKS, seed)),
         Portfolio::of(Bitstate::new(4, 4, seed)),
     ]
 }

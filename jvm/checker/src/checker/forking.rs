@@ -6,6 +6,7 @@ use mc_core::Fork;
 
 use super::Checker;
 use crate::pass::Pass;
+use crate::sampler::longer;
 
 impl Fork for Checker {
     fn fork(&mut self) -> Self {
@@ -18,6 +19,8 @@ impl Fork for Checker {
             not_preloadable: self.not_preloadable.clone(),
             forked_at: Some(pass.instructions()),
             pass: Some(pass),
+            sampler: None,
+            earlier_shape: None,
             earlier_instructions: 0,
             earlier_work: 0,
             guidance: self.guidance.fork(),
@@ -25,7 +28,11 @@ impl Fork for Checker {
         }
     }
 
-    fn absorb(&mut self, fork: Self) {
+    fn absorb(&mut self, mut fork: Self) {
+        fork.drop_sampler();
+        self.earlier_instructions += fork.earlier_instructions;
+        self.earlier_work += fork.earlier_work;
+        self.earlier_shape = longer(self.earlier_shape.take(), fork.earlier_shape);
         let (Some(pass), Some(other), Some(forked_at)) =
             (&mut self.pass, fork.pass, fork.forked_at)
         else {

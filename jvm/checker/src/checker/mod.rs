@@ -8,10 +8,10 @@ mod watching;
 use std::sync::Arc;
 
 use coverage::Coverage;
-use execution::{Assumption, Execution, Named};
-use explain::{Limit, Observations, Violation, Vocabulary};
+use execution::{Assumption, Execution, Named, Rules};
+use explain::{Limit, Observations, Shape, Violation, Vocabulary};
 use mc_core::{
-    Expansion, Forget, Guided, Halt, Liveness, Ltl, Metered, Model, Prune, Report, Request,
+    Expansion, Forget, Guided, Halt, Liveness, Ltl, Metered, Model, Prune, Report, Request, Sample,
     StateId, Step,
 };
 use rustc_hash::FxHashSet;
@@ -21,6 +21,7 @@ pub use watching::analyze;
 use crate::guide::{Analyses, Guidance};
 use crate::options::CheckOptions;
 use crate::pass::{Fault, Pass, halt_at, halt_for};
+use crate::sampler::{Lag, Sampler, longer};
 use crate::suspicions::Suspicions;
 
 /// A program as a transition system.
@@ -33,6 +34,9 @@ pub struct Checker {
     preloaded: Vec<ClassRef>,
     not_preloadable: FxHashSet<u32>,
     pass: Option<Pass>,
+    sampler: Option<Box<Sampler>>,
+    /// That of the longest execution of the samplers that have been dropped.
+    earlier_shape: Option<Shape>,
     /// Those of the executions that have been dropped.
     earlier_instructions: u64,
     /// That of the passes that have been dropped, without their instructions.
@@ -69,6 +73,8 @@ impl Checker {
             preloaded: Vec::new(),
             not_preloadable: FxHashSet::default(),
             pass: None,
+            sampler: None,
+            earlier_shape: None,
             earlier_instructions: 0,
             earlier_work: 0,
             guidance: Guidance::new(&prefix, &options, analyses)?,
@@ -95,7 +101,10 @@ impl Checker {
             observations.assumptions_invalidated = invalidated.iter().copied().collect();
         }
         observations.relies_on_sequential_consistency |= rules.notes.has_weak_access;
-        observations.instructions = self.earlier_instructions + vm.running.instructions;
+        let sampled = self.sampler.as_ref().map_or(0, |it| it.instructions());
+        observations.instructions = self.earlier_instructions + vm.running.instructions + sampled;
+        observations.shape =
+            longer(self.earlier_shape.clone(), self.sampler.as_ref().and_then(|it| it.shape()));
         observations
     }
 
@@ -124,6 +133,15 @@ impl Checker {
 
     fn pass(&mut self) -> &mut Pass {
         self.pass.as_mut().expect("the search has started")
+    }
+
+    /// Keeps its figures.
+    fn drop_sampler(&mut self) {
+        if let Some(sampler) = self.sampler.take() {
+            self.earlier_instructions += sampler.instructions();
+            self.earlier_work += sampler.work() - sampler.instructions();
+            self.earlier_shape = longer(self.earlier_shape.take(), sampler.shape());
+        }
     }
 
     /// Asks for a restart once a pass has gone on for a while with assumptions that are wrong.
@@ -157,6 +175,13 @@ impl Checker {
         self.preloaded.extend(late.iter().filter(|it| !self.not_preloadable.contains(&it.id)));
         if !last.execution.rules.assumptions.include(Assumption::FIXED_SETTINGS) {
             self.preloaded.clear();
+        }
+        if let Some(sampler) = &mut self.sampler {
+            sampler.lag = sampler.lag.max(if self.preloaded == before {
+                Lag::Assumptions
+            } else {
+                Lag::Base
+            });
         }
         if self.preloaded == before {
             last.restart(&self.options);
@@ -252,7 +277,10 @@ impl Model for Checker {
         let shared = self.prefix.as_ref().map_or(0, |prefix| {
             prefix.vm.state.heap.memory() + pass.map_or(0, Pass::shared_memory)
         });
-        shared + self.guidance.memory() + pass.map_or(0, Pass::own_memory)
+        shared
+            + self.sampler.as_ref().map_or(0, |it| it.memory())
+            + self.guidance.memory()
+            + pass.map_or(0, Pass::own_memory)
     }
 
     fn assumptions_hold(&mut self) -> bool {
@@ -276,6 +304,12 @@ impl Model for Checker {
 
     fn as_ltl(&mut self) -> Option<&mut dyn Ltl<Violation>> {
         self.execution().rules.assumptions.has_formulas.then_some(self)
+    }
+
+    /// Predicates and state machines need stored states.
+    fn as_sample(&mut self) -> Option<&mut dyn Sample<Violation>> {
+        let Rules { assumptions, charts, .. } = &self.execution().rules;
+        (!assumptions.has_predicates && charts.declared.is_empty()).then_some(self)
     }
 
     fn as_step(&mut self) -> Option<&mut dyn Step<Fault>> {

@@ -3,17 +3,28 @@
 //! A test differs from a program in how it ends. Once it has returned, threads that wait for good
 //! are no deadlock. Until then, such a state is a livelock.
 
+use execution::Move;
 use explain::{Limit, Violation};
 use mc_core::{Edge, Expansion, Halt, InBottom, StateId};
 use rustc_hash::FxHashMap;
 
 use super::expansion::Fault;
-use super::findings::Claim;
 use super::side_search::SideSearch;
 use super::{Pass, halt_at};
 
 /// How many states the search for a test that cannot end may walk at a time.
 const WALK_LIMIT: usize = 1_000_000;
+
+/// A way into a cycle and round it.
+#[derive(Default)]
+pub struct Round {
+    pub moves: Vec<Move>,
+    /// The position of the cycle's first move.
+    pub entry: usize,
+    /// For each move, its index among the successors, and the state that it leads to.
+    hops: Vec<usize>,
+    states: Vec<StateId>,
+}
 
 impl Pass {
     /// Adds a fault if the test can never end from a state that has just been expanded.
@@ -34,19 +45,8 @@ impl Pass {
         {
             return Ok(());
         }
-        let mut components = std::mem::take(&mut self.time.endless);
-        let mut known = FxHashMap::<StateId, Vec<Edge>>::default();
-        let (limit, mut walk) = (self.states_of_a_walk(WALK_LIMIT), SideSearch::default());
-        let trapped = self.within_budget(|pass| {
-            components.component(state, limit, &mut |from, position| {
-                let edges = known.entry(from).or_insert_with(|| pass.edges_of_test(from));
-                let edge = edges.get(position).copied();
-                // This also halts if a budget has cut those edges short.
-                walk.heed_budget(pass, known.len()).map(|()| edge)
-            })
-        });
-        self.time.endless = components;
-        match trapped? {
+        let limit = self.states_of_a_walk(WALK_LIMIT);
+        match self.is_endless(state, limit)? {
             InBottom::No => {}
             InBottom::Undecided => {
                 let reason = self.execution.rules.budget.limits().check_states(limit as u64 + 1);
@@ -59,29 +59,58 @@ impl Pass {
             // So may a deadline that was not let pass.
             InBottom::Yes { .. } if self.time.has_doubt => {}
             InBottom::Yes { .. } => {
-                self.findings.has_endless_test = true;
                 out.faults
-                    .extend(self.findings.claim(Claim::EndlessTest).then_some(Fault::EndlessTest));
+                    .extend(self.findings.is_new_endless_test().then_some(Fault::EndlessTest));
             }
         }
         Ok(())
     }
 
-    /// Extends a path that ends in a bottom component until it goes round, moving each thread in turn.
+    /// Whether the test is sure never to end from a state.
+    pub fn can_never_end(&mut self, state: StateId) -> Result<bool, Halt> {
+        let (limit, _) = self.time.limits(WALK_LIMIT, u64::MAX);
+        let is_endless = matches!(self.is_endless(state, limit)?, InBottom::Yes { .. });
+        Ok(is_endless
+            && self.execution.rules.assumptions.pending.is_empty()
+            && !self.time.has_doubt)
+    }
+
+    /// For a path that ends in a bottom component.
     pub fn explain_endless_test(&mut self, path: &[StateId]) -> Violation {
-        let (mut states, mut hops) = (path.to_vec(), Vec::new());
-        let (mut seen, mut last_actor) = (FxHashMap::default(), None);
+        let Round { states, hops, entry, .. } = self.round_from(path[path.len() - 1]);
+        self.explain_cycle(&[path, &states[..entry]].concat(), &hops[entry..])
+    }
+
+    /// Goes on from a state of a bottom component until it has gone round, moving each thread in turn.
+    pub fn round_from(&mut self, mut state: StateId) -> Round {
+        let (mut round, mut seen, mut last_actor) = (Round::default(), FxHashMap::default(), None);
         loop {
-            let state = states[states.len() - 1];
-            if let Some(entry) = seen.insert((state, last_actor), hops.len()) {
-                return self.explain_cycle(&states[..path.len() + entry], &hops[entry..]);
+            if let Some(entry) = seen.insert((state, last_actor), round.hops.len()) {
+                return Round { entry, ..round };
             }
             let successors = self.successors(state);
             let next = successors.iter().position(|it| Some(it.actor) > last_actor).unwrap_or(0);
-            last_actor = Some(successors[next].actor);
-            states.push(successors[next].state);
-            hops.push(next);
+            (state, last_actor) = (successors[next].state, Some(successors[next].actor));
+            round.states.push(state);
+            round.hops.push(next);
+            round.moves.push(self.moves[next].clone());
         }
+    }
+
+    fn is_endless(&mut self, state: StateId, limit: usize) -> Result<InBottom, Halt> {
+        let mut components = std::mem::take(&mut self.time.endless);
+        let (mut known, mut walk) =
+            (FxHashMap::<StateId, Vec<Edge>>::default(), SideSearch::default());
+        let trapped = self.within_budget(|pass| {
+            components.component(state, limit, &mut |from, position| {
+                let edges = known.entry(from).or_insert_with(|| pass.edges_of_test(from));
+                let edge = edges.get(position).copied();
+                // This also halts if a budget has cut those edges short.
+                walk.heed_budget(pass, known.len()).map(|()| edge)
+            })
+        });
+        self.time.endless = components;
+        trapped
     }
 
     fn edges_of_test(&mut self, from: StateId) -> Vec<Edge> {

@@ -4,7 +4,7 @@ use execution::{Move, Site, Start, Stuck, find_deadlock};
 use explain::{Limit, Violation};
 use mc_core::{Expansion, Guide, Halt, StateId, Successor};
 use smallvec::SmallVec;
-use vm::{StackFrame, Stop, Suspension, ThrowableReport, Timer};
+use vm::{StackFrame, Stop, Suspension, ThrowableReport, Timer, Vm};
 
 use super::measures::Departure;
 use super::{Pass, halt_at, halt_for, halt_of};
@@ -90,7 +90,7 @@ impl Pass {
         self.check_races(state, out);
 
         if reads_clock || stuck.iter().any(Stuck::has_deadline) {
-            for chosen in self.clock_moves(state, stuck, &out.enabled, reads_clock)? {
+            for (chosen, _) in self.clock_moves(state, stuck, &out.enabled, reads_clock)? {
                 self.add_moves(state, chosen, out, guidance)?;
             }
         }
@@ -280,7 +280,7 @@ impl Pass {
         Ok(None)
     }
 
-    fn found_end(&mut self) {
+    pub fn found_end(&mut self) {
         self.findings.has_ended = true;
         if self.execution.rules.keeps_output() && !self.findings.is_in_doubt {
             let output = String::from_utf8_lossy(&self.execution.vm.state.output);
@@ -307,8 +307,7 @@ impl Pass {
         let mut places = Vec::new();
         for &thread in threads {
             self.make_move(state, &Move::new(thread, Start::Run))?;
-            let mut stack = self.execution.vm.state.threads[thread].stack.places();
-            places.extend(stack.find(|it| it.method.class.is_user_code).map(|it| it.describe()));
+            places.extend(users_place(&self.execution.vm, thread));
         }
         places.sort_by_cached_key(StackFrame::to_string);
         if self.findings.is_new_deadlock(places) {
@@ -316,4 +315,9 @@ impl Pass {
         }
         Ok(())
     }
+}
+
+/// Where in the user's code a thread is.
+pub fn users_place(vm: &Vm, thread: usize) -> Option<StackFrame> {
+    vm.stack_of(thread).places().find(|it| it.method.class.is_user_code).map(|it| it.describe())
 }

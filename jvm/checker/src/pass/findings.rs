@@ -69,6 +69,10 @@ impl Findings {
         self.is_new(DEADLOCK.to_owned(), places)
     }
 
+    pub fn is_new_endless_test(&mut self) -> bool {
+        !std::mem::replace(&mut self.has_endless_test, true) && self.claim(Claim::EndlessTest)
+    }
+
     pub fn is_new(&mut self, text: String, places: Vec<StackFrame>) -> bool {
         let fault = (text, places);
         self.is_open() && self.faults.insert(fault.clone()) && self.claim(Claim::Fault(fault))

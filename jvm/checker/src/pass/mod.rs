@@ -1,5 +1,6 @@
 //! One pass of a check: a search under one set of assumptions.
 
+mod copies;
 mod endless_tests;
 mod expansion;
 mod findings;
@@ -16,16 +17,19 @@ mod time;
 mod timeout_cache;
 
 use coverage::PathsByState;
+pub(crate) use endless_tests::Round;
 use execution::{Execution, Move, Refinement};
 pub use expansion::Fault;
+pub(crate) use expansion::users_place;
 use explain::{Explainer, Limit, Vocabulary};
 pub(crate) use findings::Findings;
 use mc_core::{Halt, StateId};
 use pruning::Pruning;
 use rustc_hash::FxHashSet;
 use shared_refinements::SharedRefinements;
+pub(crate) use shrinking::Likeness;
 use state::Store;
-use time::TimeAnalysis;
+pub(crate) use time::{TimeAnalysis, allows_overtaking};
 use vm::{ClassRef, Failure, Stop};
 
 use crate::machines::Machines;
@@ -47,10 +51,12 @@ pub(crate) struct Pass {
     /// The instruction count at the start, and that at which refinements are put in force.
     pub began_at: u64,
     pub restart_at: Option<u64>,
+    /// While a sampler needs time too: the work after which a side search gives way, by a restart.
+    pub longest_walk: Option<u64>,
     vocabulary: &'static Vocabulary,
-    shrinking: Shrinking,
+    pub shrinking: Shrinking,
     on_violation: Option<OnViolation>,
-    preloaded: Vec<String>,
+    pub preloaded: Vec<String>,
     paths: PathsByState,
     /// The move to each successor of the last expansion.
     moves: Vec<Move>,
@@ -72,14 +78,26 @@ impl Pass {
         assumptions.is_reducing = reductions.long_transitions;
         assumptions.uses_models = reductions.library_models;
         execution.watch_all_reads(!reductions.long_transitions);
-        let mut store = execution.freeze();
+        let (store, names) =
+            (execution.freeze(), preloaded.iter().map(|class| class.name.to_owned()));
+        Self::of_frozen(execution, store, names.collect(), options, vocabulary)
+    }
+
+    fn of_frozen(
+        execution: Execution,
+        mut store: Store,
+        preloaded: Vec<String>,
+        options: &CheckOptions,
+        vocabulary: &'static Vocabulary,
+    ) -> Self {
         Self {
             initial: store.save(&execution.vm),
-            preloaded: preloaded.iter().map(|class| class.name.to_owned()).collect(),
+            preloaded,
             began_at: execution.vm.running.instructions,
-            pruning: Pruning::new(reductions, &execution.rules.assumptions),
+            pruning: Pruning::new(options.reductions, &execution.rules.assumptions),
             machines: Machines::new(&execution.rules.charts),
             restart_at: None,
+            longest_walk: None,
             shared_refinements: None,
             execution,
             store,

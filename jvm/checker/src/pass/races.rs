@@ -1,12 +1,9 @@
 //! Finds the data races among the transitions out of a state, and so checks the reduction.
 
-use execution::{
-    AccessKind, Assumption, Course, Execution, Move, Races, Refinement, SharedAccess, Start,
-    is_reported,
-};
-use explain::Race;
+use execution::{Course, Execution, Move, Races, SharedAccess, Start, is_reported};
+use explain::{Race, RacingAccess};
 use mc_core::{Expansion, StateId};
-use vm::Location;
+use vm::LocationId;
 
 use super::Pass;
 use super::expansion::Fault;
@@ -18,20 +15,8 @@ impl Pass {
         let mut is_sure = true;
         let Execution { vm, rules } = &mut self.execution;
         rules.accesses.for_each_conflict(|pair| {
-            for step in pair.iter().filter(|step| step.kind != AccessKind::Atomic) {
-                if step.is_bulk && rules.assumptions.include(Assumption::ATOMIC_COPIES) {
-                    rules.assumptions.refine(Refinement::Invalidated(Assumption::ATOMIC_COPIES));
-                }
-                if step.kind == AccessKind::Assumed {
-                    // What the transitions did after this conflict need not be possible together.
-                    is_sure = false;
-                    let location = step.access.location;
-                    rules.assumptions.refine(match vm.program.location(location) {
-                        Location::Field(_) => Refinement::RacyField(location),
-                        Location::Elements(_) => Refinement::RacyElement(location, step.site),
-                    });
-                }
-            }
+            // What the transitions did after a new conflict need not be possible together.
+            is_sure &= rules.assumptions.learn_race(vm.program, pair);
             if is_reported(pair) && !self.findings.racy_locations.contains(&pair[0].access.location)
             {
                 racing.push(pair);
@@ -40,6 +25,13 @@ impl Pass {
         if is_sure && self.findings.is_open() {
             racing.into_iter().for_each(|pair| self.found_race(state, pair, out));
         }
+    }
+
+    /// Says whether the location is new.
+    pub fn note_race(&mut self, location: LocationId, accesses: [RacingAccess; 2]) -> bool {
+        let race =
+            Race { location: self.execution.vm.program.location(location).to_string(), accesses };
+        self.findings.note_race(location, self.execution.rules.semantics.races, race)
     }
 
     fn found_race(&mut self, state: StateId, pair: [SharedAccess; 2], out: &mut Expansion<Fault>) {
@@ -56,10 +48,9 @@ impl Pass {
             self.execution.rules.steering = None;
             self.explainer().racing_access(&step)
         });
-        let race =
-            Race { location: self.execution.vm.program.location(location).to_string(), accesses };
-        let is_new = self.findings.note_race(location, self.execution.rules.semantics.races, race);
-        if is_new && self.execution.rules.semantics.races == Races::Error {
+        if self.note_race(location, accesses)
+            && self.execution.rules.semantics.races == Races::Error
+        {
             out.faults.push(Fault::Race(pair.map(|step| (step.thread, step.site))));
         }
     }

@@ -38,7 +38,7 @@ impl Pass {
         }
     }
 
-    fn schedule_to_fault(&mut self, route: &Route<Move>, fault: &Fault) -> Schedule {
+    pub fn schedule_to_fault(&mut self, route: &Route<Move>, fault: &Fault) -> Schedule {
         let mut property = None;
         let (ending, final_hops) = match fault {
             Fault::Failure(failing) => {

@@ -1,10 +1,10 @@
 //! Puts a pass before `mc_core::shrink`: its states, and what counts as the same violation.
 
 use execution::{Execution, Move, MoveBudget, Site};
-use mc_core::shrink::{Edge, Finish, Graph, Outgoing, Route, retrace, shrink};
+use mc_core::shrink::{Edge, Finish, Graph, Outgoing, Route, best_route, retrace, shrink};
 use mc_core::{Actor, Expansion, Phase, StateId};
 use rustc_hash::FxHashMap;
-use vm::StackFrame;
+use vm::{StackFrame, ThrowableReport};
 
 use super::Pass;
 use super::expansion::{Arrival, Fault};
@@ -19,13 +19,26 @@ const BUDGET: u64 = 120_000_000;
 const MAX_SUSPECTS: usize = 8;
 
 /// What a shorter execution must have in common with the one that was found.
-#[derive(PartialEq)]
-enum Likeness {
+#[derive(Clone, PartialEq)]
+pub(crate) enum Likeness {
     Failure(String, Vec<StackFrame>),
     /// Where the threads wait.
     Deadlock(Vec<StackFrame>),
     Race([Site; 2]),
     Invariant(String),
+}
+
+impl Likeness {
+    pub fn of_failure(mut throwable: ThrowableReport, shrinking: Shrinking) -> Self {
+        if shrinking == Shrinking::AnyNumbers {
+            throwable.description.retain(|character| !character.is_ascii_digit());
+        }
+        Self::Failure(throwable.description, throwable.stack)
+    }
+
+    pub fn of_race([one, other]: [Site; 2]) -> Self {
+        Self::Race([one.min(other), one.max(other)])
+    }
 }
 
 enum Goal<'a> {
@@ -69,6 +82,25 @@ impl Pass {
         let budget = self.shrinking_budget();
         self.while_shrinking(|pass| {
             shrink(&mut Shrinker::new(pass, Goal::AnyOf(states)), route, budget)
+        })
+    }
+
+    /// The best way to such a fault with at most so many preemptions, if the program is small enough
+    /// to find it.
+    pub fn best_route(
+        &mut self,
+        likeness: Likeness,
+        preemptions: usize,
+    ) -> Option<(Route<Move>, Fault)> {
+        let (first, budget) = (
+            self.initial,
+            self.shrinking_budget() / 4 / (1 + self.findings.faults.len() as u64 / 4),
+        );
+        self.while_shrinking(|pass| {
+            let mut shrinker = Shrinker::new(pass, Goal::Fault(likeness));
+            let route = best_route(&mut shrinker, first, preemptions, budget)?;
+            let fault = shrinker.faults.remove(&(route.last, route.finish))?;
+            Some((route, fault))
         })
     }
 
@@ -134,16 +166,10 @@ impl Pass {
                 let Ok(Arrival::Failure(mut chain)) = self.make_move(state, failing) else {
                     return None;
                 };
-                let mut throwable = chain.swap_remove(0);
-                if self.shrinking == Shrinking::AnyNumbers {
-                    throwable.description.retain(|character| !character.is_ascii_digit());
-                }
-                Some(Likeness::Failure(throwable.description, throwable.stack))
+                Some(Likeness::of_failure(chain.swap_remove(0), self.shrinking))
             }
             Fault::Deadlock => self.findings.deadlocks().next().cloned().map(Likeness::Deadlock),
-            &Fault::Race([(_, one), (_, other)]) => {
-                Some(Likeness::Race([one.min(other), one.max(other)]))
-            }
+            &Fault::Race(sides) => Some(Likeness::of_race(sides.map(|side| side.1))),
             Fault::Invariant(name) => Some(Likeness::Invariant(name.clone())),
             Fault::EndlessTest | Fault::Told(_) => None,
         }

@@ -16,11 +16,25 @@ const SHORT_WALK: usize = 4;
 pub(super) struct SideSearch {
     /// The size of the store when the walk stopped being short.
     stored_before: Option<usize>,
+    /// The work of the pass when the walk began.
+    began_at: Option<u64>,
 }
 
 impl SideSearch {
     /// For each step of a walk that has seen so many states.
     pub fn heed_budget(&mut self, pass: &mut Pass, walked: usize) -> Result<(), Halt> {
+        let work = pass.work() + pass.instructions() - pass.began_at;
+        let began_at = *self.began_at.get_or_insert(work);
+        // The states that this throws away have cost less than the walk so far.
+        let is_searching = pass.execution.rules.budget.is_enforced && !pass.findings.is_aside;
+        if let Some(longest) = pass
+            .longest_walk
+            .as_mut()
+            .filter(|it| is_searching && work - began_at > began_at.max(**it))
+        {
+            *longest *= 2;
+            return Err(Halt::Restart);
+        }
         let Pass { execution: Execution { rules, .. }, store, .. } = pass;
         let heeded = rules.budget.enforce(|budget| {
             let lack_of_time = budget.lack_of_time();

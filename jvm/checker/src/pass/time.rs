@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use execution::{AccessKind, Move, Refinement, SharedAccess, Sleeps, Start, Stuck, Timeouts};
+use execution::{
+    AccessKind, Execution, Move, Refinement, SharedAccess, Sleeps, Start, Stuck, Timeouts,
+};
 use mc_core::{Actor, BottomComponents, Edge, Halt, InBottom, StateId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -27,6 +29,8 @@ pub(crate) struct TimeAnalysis {
     pub has_doubt: bool,
     /// The answers of [`Pass::imminent_timeout`].
     imminent: TimeoutCache,
+    /// The states and instructions of a search for a cycle, where an undecided one is no loss.
+    limits_of_a_walk: Option<(usize, u64)>,
 }
 
 /// How many states the search for an endless cycle may walk: at first, and once it has failed.
@@ -39,6 +43,16 @@ const CYCLE_INSTRUCTIONS: [u64; 2] = [1_000_000_000, 100_000];
 const IMMINENT_TRANSITIONS: usize = 200;
 
 impl TimeAnalysis {
+    pub fn within(states: usize, instructions: u64) -> Self {
+        Self { limits_of_a_walk: Some((states, instructions)), ..Self::default() }
+    }
+
+    /// The most states and instructions of a side search, given its own limits.
+    pub(super) fn limits(&self, states: usize, instructions: u64) -> (usize, u64) {
+        let most = self.limits_of_a_walk.unwrap_or((states, instructions));
+        (states.min(most.0), instructions.min(most.1))
+    }
+
     pub fn has_passed(&self) -> bool {
         self.has_passed.load(Acquire)
     }
@@ -64,14 +78,15 @@ impl TimeAnalysis {
 }
 
 impl Pass {
-    /// The moves out of a state that end a wait by its deadline, or otherwise move the clock.
+    /// The moves out of a state that end a wait by its deadline, or otherwise move the clock. Each
+    /// says whether it comes early, while other threads could go on.
     pub fn clock_moves(
         &mut self,
         state: StateId,
         stuck: &[Stuck],
         running: &[Actor],
         reads_clock: bool,
-    ) -> Result<Vec<Move>, Halt> {
+    ) -> Result<Vec<(Move, bool)>, Halt> {
         // Taken now, since the side searches leave footprints of their own.
         let is_undone = |step: &&SharedAccess| {
             step.kind == AccessKind::Assumed
@@ -85,7 +100,7 @@ impl Pass {
         let mut moves = Vec::new();
         if reads_clock && trapped == Some(true) {
             // The spinning threads may be waiting for a time before the earliest deadline.
-            moves.push(Move::new(0, Start::Spin));
+            moves.push((Move::new(0, Start::Spin), false));
         }
         let is_still = trapped == Some(false);
         for waiting in stuck {
@@ -106,9 +121,9 @@ impl Pass {
             if is_early && !self.execution.rules.assumptions.is_clock_raced {
                 self.execution.rules.assumptions.refine(Refinement::ClockRaced);
             }
-            moves.push(Move::new(waiting.thread, start));
+            moves.push((Move::new(waiting.thread, start), is_early));
         }
-        if moves.iter().any(|chosen| chosen.start != Start::Overtake) {
+        if moves.iter().any(|(chosen, _)| chosen.start != Start::Overtake) {
             for site in undone_reads {
                 self.execution.rules.assumptions.refine(Refinement::ReadBeforeWait(site));
             }
@@ -123,8 +138,10 @@ impl Pass {
     /// holds whether they read the clock on the way.
     fn cycles_for_ever(&mut self, state: StateId) -> Result<Option<bool>, Halt> {
         let mut components = std::mem::take(&mut self.time.components);
-        let limit = self.states_of_a_walk(CYCLE_LIMITS[usize::from(self.time.has_doubt)]);
-        let end = self.instructions() + CYCLE_INSTRUCTIONS[usize::from(self.time.has_doubt)];
+        let round = usize::from(self.time.has_doubt);
+        let (states, instructions) =
+            self.time.limits(CYCLE_LIMITS[round], CYCLE_INSTRUCTIONS[round]);
+        let (limit, end) = (self.states_of_a_walk(states), self.instructions() + instructions);
         // For each state, the edges found so far and the next thread to try.
         let mut known = FxHashMap::<StateId, (Vec<Edge>, usize)>::default();
         let mut walk = SideSearch::default();
@@ -190,19 +207,7 @@ impl Pass {
         running: &[Actor],
     ) -> Result<bool, Halt> {
         self.restore(state);
-        let has_earlier_deadline = |waiting: &Stuck| match waiting.timer {
-            Timer::Timeout(left) => left < nanos,
-            Timer::Due => !matches!(waiting.blocker, Blocker::Sleep),
-            _ => false,
-        };
-        // The JDK looks once more at what it has waited for, so its wait lasts until it returns.
-        let is_timing_out =
-            |&thread: &Actor| self.execution.vm.state.threads[usize::from(thread)].is_timing_out();
-        if self.execution.rules.semantics.sleeps == Sleeps::Ordered
-            || self.execution.vm.state.clock.overtaken + nanos >= SECOND
-            || stuck.iter().any(has_earlier_deadline)
-            || running.iter().any(is_timing_out)
-        {
+        if !allows_overtaking(&self.execution, nanos, stuck, running) {
             return Ok(false);
         }
         for &thread in running {
@@ -241,4 +246,25 @@ impl Pass {
         let settle = |timeout, state| self.time.imminent.settle(state, thread, timeout);
         Ok(path.into_iter().rfold(timeout, settle))
     }
+}
+
+/// The part of the rule for a short sleep with this much left that needs no look ahead.
+pub fn allows_overtaking(
+    execution: &Execution,
+    nanos: u64,
+    stuck: &[Stuck],
+    running: &[Actor],
+) -> bool {
+    let has_earlier_deadline = |waiting: &Stuck| match waiting.timer {
+        Timer::Timeout(left) => left < nanos,
+        Timer::Due => !matches!(waiting.blocker, Blocker::Sleep),
+        _ => false,
+    };
+    // The JDK looks once more at what it has waited for, so its wait lasts until it returns.
+    let is_timing_out =
+        |&thread: &Actor| execution.vm.state.threads[usize::from(thread)].is_timing_out();
+    execution.rules.semantics.sleeps == Sleeps::Unordered
+        && execution.vm.state.clock.overtaken + nanos < SECOND
+        && !stuck.iter().any(has_earlier_deadline)
+        && !running.iter().any(is_timing_out)
 }

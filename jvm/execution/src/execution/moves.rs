@@ -1,11 +1,12 @@
 //! Runs one transition of one thread.
 
 use state::{Parts, Store};
+use vm::frame_flags::ATOMIC;
 use vm::{Failure, State, Stop, Suspension, Timer, Wakeup};
 
 use super::Execution;
 use crate::steering::Course;
-use crate::transition::{MAX_TRANSITION_TICKS, Move, Start, Transition};
+use crate::transition::{MAX_TRANSITION_TICKS, Move, Stage, Start, Transition};
 use crate::waits::Stuck;
 
 /// A transition also ends after allocating this many words, since only a stored state drops garbage.
@@ -15,6 +16,10 @@ const TICKS_PER_BUDGET_CHECK: u64 = 1 << 12;
 /// The ticks after which a transition is first suspected of looping.
 const FIRST_LOOP_CHECK: u64 = 1 << 9;
 
+/// The ticks of a sampled transition, and the most of one that is in an atomic region by then.
+const SAMPLED_TICKS: u64 = 1 << 14;
+const MAX_SAMPLED_REGION_TICKS: u64 = 1 << 18;
+
 impl Execution {
     /// Makes a move. The store serves to tell whether the thread loops.
     #[inline]
@@ -22,6 +27,28 @@ impl Execution {
         match self.begin_move(chosen) {
             true => self.run_transition(store, chosen.thread.into()),
             false => Suspension::Pause,
+        }
+    }
+
+    /// Makes a move of a sampled execution, in which a long computation takes many short ones. The
+    /// first move of a thread only takes it up to its first operation.
+    #[inline]
+    pub fn make_sampled_move(&mut self, chosen: &Move, is_first: bool) -> Suspension {
+        if !self.begin_move(chosen) {
+            return Suspension::Pause;
+        }
+        if is_first {
+            self.rules.transition.stage = Stage::Committed;
+        }
+        let (thread, end) =
+            (usize::from(chosen.thread), self.vm.running.ticks + MAX_SAMPLED_REGION_TICKS);
+        loop {
+            match self.resume(thread, SAMPLED_TICKS) {
+                Suspension::Tick
+                    if self.vm.stack_of(thread).top().flags & ATOMIC != 0
+                        && self.vm.running.ticks < end => {}
+                other => return other,
+            }
         }
     }
 
@@ -189,7 +216,7 @@ pub(super) fn look_for_loop(
     work: u64,
 ) -> Looping {
     const COST_OF_ENCODING: u64 = 16;
-    /// Each encoding hashes, and may store, all that the transition has written so far.
+    /// Each encoding hashes, and may store, all that the transition has written and still holds.
     const WORDS_PER_TICK: u64 = 8;
     /// So many of those words are part of the cost of an encoding.
     const SMALL_WORDS: u64 = 1 << 10;
@@ -205,10 +232,11 @@ pub(super) fn look_for_loop(
             Some(ticks) => *ticks -= 1,
             None if store.work >= limit => return Looping::Unknown,
             None => {
-                let written = execution.vm.state.heap.fresh_words() as u64;
+                let hashed_before = store.hashed_words;
                 store.work += COST_OF_ENCODING;
-                limit = limit.saturating_sub(written.saturating_sub(SMALL_WORDS) / WORDS_PER_TICK);
                 let (parts, count) = (store.encode(&execution.vm), seen.len());
+                let hashed = store.hashed_words - hashed_before;
+                limit = limit.saturating_sub(hashed.saturating_sub(SMALL_WORDS) / WORDS_PER_TICK);
                 if let Some(&entry) = seen.get(&parts) {
                     let on_loop = seen.iter().filter(|&(_, &position)| position >= entry);
                     ticks_to_go = on_loop.min().map(|(_, least)| least - entry);

@@ -7,9 +7,9 @@
 
 use std::ops::Deref;
 
-use vm::{Access, Lock, Mode};
+use vm::{Access, Location, Lock, Mode, Program};
 
-use crate::assumptions::Site;
+use crate::assumptions::{Assumption, Assumptions, Refinement, Site};
 
 /// The accesses of all transitions since it was last cleared.
 #[derive(Clone, Default)]
@@ -140,11 +140,30 @@ impl SharedAccess {
         one.object == other.object && one.start < other.end && other.start < one.end
     }
 
-    fn conflicts_with(&self, other: &Self) -> bool {
+    pub fn conflicts_with(&self, other: &Self) -> bool {
         self.overlaps(other)
             && self.thread != other.thread
             && (self.access.mode == Mode::Write || other.access.mode == Mode::Write)
             && (self.is_plain() || other.is_plain())
             && (self.lock.is_none() || self.lock != other.lock)
+    }
+}
+
+impl Assumptions {
+    /// Refines what a conflict refutes. Says whether both accesses were places to switch already.
+    pub fn learn_race(&mut self, program: &Program, pair: [SharedAccess; 2]) -> bool {
+        for made in pair.iter().filter(|made| made.kind != AccessKind::Atomic) {
+            if made.is_bulk && self.include(Assumption::ATOMIC_COPIES) {
+                self.refine(Refinement::Invalidated(Assumption::ATOMIC_COPIES));
+            }
+            if made.kind == AccessKind::Assumed {
+                let location = made.access.location;
+                self.refine(match program.location(location) {
+                    Location::Field(_) => Refinement::RacyField(location),
+                    Location::Elements(_) => Refinement::RacyElement(location, made.site),
+                });
+            }
+        }
+        pair.iter().all(|made| made.kind != AccessKind::Assumed)
     }
 }

@@ -45,6 +45,18 @@ impl Checking<'_> {
             Order::Plain if is_switch => AccessKind::Switch { is_reported: false },
             Order::Plain => AccessKind::Assumed,
         };
+        let is_bulk = is_element && access.end - access.start > access.element_size.into();
+        let thread = self.vm.running.thread as u16;
+        if self.rules.sampling.is_some() {
+            return self.sampled_access(SharedAccess {
+                access,
+                thread,
+                site,
+                lock: None,
+                kind,
+                is_bulk,
+            });
+        }
         self.admit(if kind == AccessKind::Assumed { Effect::Plain } else { Effect::Ordered })?;
         if matches!(kind, AccessKind::Switch { .. })
             && self.rules.steering.as_ref().is_some_and(|it| it.stops_before(site))
@@ -67,8 +79,7 @@ impl Checking<'_> {
                 },
                 other => other,
             };
-            let is_bulk = is_element && access.end - access.start > access.element_size.into();
-            let (thread, lock) = (self.vm.running.thread as u16, self.rules.transition.lock);
+            let lock = self.rules.transition.lock;
             self.rules.accesses.merge(SharedAccess { access, thread, site, lock, kind, is_bulk });
         }
         Ok(())

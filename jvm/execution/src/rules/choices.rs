@@ -4,7 +4,7 @@
 //! A history is hardest to explain when its calls begin late and return early. So neither needs a
 //! switch of its own: a beginning joins the transition after it, and a return the one before.
 
-use vm::{Event, Mode, Outcome, Trap};
+use vm::{Event, Mode, Outcome, Runtime, Trap};
 
 use super::Checking;
 use super::reduction::Effect;
@@ -27,7 +27,7 @@ impl Checking<'_> {
         }
         self.emit(Event::Choice);
         (self.rules.facts().on_branching)(self.vm);
-        Ok(self.rules.transition.choose(count.into()))
+        Ok(Runtime::choose(self.rules, count.into()))
     }
 
     /// No other thread runs until the matching [`Checking::end_atomic`].

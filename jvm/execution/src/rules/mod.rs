@@ -8,6 +8,7 @@ mod output;
 mod overlap;
 mod protocols;
 mod reduction;
+mod sampled;
 mod self_contained;
 mod statements;
 mod suite;
@@ -36,6 +37,7 @@ use crate::notes::{Notes, Premise};
 use crate::observers::Observers;
 use crate::protocols::Protocols;
 use crate::races::Accesses;
+use crate::sampling::Sampling;
 use crate::semantics::{Purpose, Semantics};
 use crate::steering::Steering;
 use crate::suite::{ChildRequests, TestNote, TestRun};
@@ -54,6 +56,7 @@ pub struct Rules {
     pub assumptions: Assumptions,
     pub budget: MoveBudget,
     pub steering: Option<Box<Steering>>,
+    pub sampling: Option<Box<Sampling>>,
 
     // What the latest moves have done.
     pub transition: Transition,
@@ -110,6 +113,7 @@ impl Rules {
             assumptions: Assumptions::default(),
             budget: MoveBudget::default(),
             steering: None,
+            sampling: None,
             transition: Transition::default(),
             accesses: Accesses::default(),
             footprint: Footprint::default(),
@@ -204,9 +208,12 @@ impl Checking<'_> {
         Context::new(self.vm, self.rules, library)
     }
 
-    /// For the events that only the attached observers want.
+    /// For the events that coverage does not want.
     #[inline]
     fn emit(&mut self, event: Event<'_>) {
+        if let Some(sampling) = &mut self.rules.sampling {
+            sampling.observe(self.vm, &event);
+        }
         self.rules.observers.observe(self.vm, &event);
     }
 }
@@ -262,7 +269,8 @@ impl Runtime for Rules {
     }
 
     fn choose(&mut self, count: usize) -> usize {
-        self.transition.choose(count)
+        let dice = self.sampling.as_mut().and_then(|it| it.dice.as_mut());
+        self.transition.choose(count, || dice.map_or(0, |it| it.usize(..count)))
     }
 
     fn wakeup(&mut self, vm: &mut Vm) -> Outcome<Option<Wakeup>> {
@@ -293,7 +301,7 @@ impl Runtime for Rules {
 impl Observer for Rules {
     fn observe(&mut self, vm: &mut Vm, event: &Event<'_>) {
         self.branches.observe(vm, event);
-        self.observers.observe(vm, event);
+        self.on(vm).emit(*event);
     }
 
     fn follows_ops(&self) -> bool {

@@ -56,14 +56,11 @@ impl Checking<'_> {
             // Two writes may overlap.
             let kind = if mode == Mode::Read { AccessKind::Assumed } else { AccessKind::Atomic };
             let lock = self.rules.transition.lock.filter(|_| !self.vm.is_in_region());
-            self.rules.accesses.push(SharedAccess {
-                access,
-                thread,
-                site,
-                lock,
-                kind,
-                is_bulk: false,
-            });
+            let feigned = SharedAccess { access, thread, site, lock, kind, is_bulk: false };
+            match self.rules.sampling {
+                Some(_) => self.find_race(feigned),
+                None => self.rules.accesses.push(feigned),
+            }
         }
         Ok(())
     }

@@ -15,6 +15,7 @@ use vm::{Event, Lock, Mode, Outcome, Ref, Trap};
 use super::{Checking, Rules};
 use crate::assumptions::Refinement;
 use crate::footprint::Aspect;
+use crate::sampling::{Pending, Signal};
 use crate::transition::Stage;
 
 /// What an operation is to the shape.
@@ -50,7 +51,8 @@ impl Checking<'_> {
             self.rules.footprint.log_opaque(self.vm);
         }
         let has_rivals = self.has_rivals();
-        let (running, Rules { transition, assumptions, .. }) = (&self.vm.running, &mut *self.rules);
+        let (running, Rules { transition, assumptions, sampling, .. }) =
+            (&self.vm.running, &mut *self.rules);
         if effect == Effect::None || transition.atomic_depth > 0 {
             return Ok(());
         }
@@ -85,7 +87,7 @@ impl Checking<'_> {
         transition.region_owner = region_owner;
         match effect {
             Effect::None | Effect::Plain => return Ok(()),
-            Effect::Acquire(lock) if transition.stage == Stage::Start => {
+            Effect::Acquire(lock) if transition.stage == Stage::Start && sampling.is_none() => {
                 (transition.stage, transition.lock) = (Stage::Acquired, Some(lock));
             }
             _ => transition.stage = Stage::Committed,
@@ -130,7 +132,8 @@ impl Checking<'_> {
     }
 
     pub(super) fn ordered_on(&mut self, object: Ref, aspect: Aspect) -> Outcome<()> {
-        self.ordered_unlogged(true)?;
+        self.ordered_unlogged(true).inspect_err(|_| self.note_pending(Pending::On(object)))?;
+        self.signal(Signal::Changed(object));
         self.rules.footprint.log_aspect(self.vm, object, aspect, Mode::Write);
         self.emit(Event::Synchronize);
         Ok(())
@@ -142,10 +145,11 @@ impl Checking<'_> {
     }
 
     pub(super) fn acquire(&mut self, lock: Lock) -> Outcome<()> {
-        match lock {
-            Lock::Initialization(_) => self.admit(Effect::Acquire(lock))?,
-            _ => self.admit_synchronization(Effect::Acquire(lock))?,
-        }
+        let admitted = match lock {
+            Lock::Initialization(_) => self.admit(Effect::Acquire(lock)),
+            _ => self.admit_synchronization(Effect::Acquire(lock)),
+        };
+        admitted.inspect_err(|_| self.note_pending(Pending::On(lock.object())))?;
         self.rules.footprint.log_lock(self.vm, lock);
         self.emit(Event::Acquire(lock));
         Ok(())

@@ -124,6 +124,8 @@ impl Checking<'_> {
         self.rules.transition.is_region_open = false;
         if self.rules.has_one_schedule() {
             self.vm.cut_ticks_short();
+        } else if let Some(sampling) = &mut self.rules.sampling {
+            sampling.has_yielded = true;
         }
         Ok(())
     }

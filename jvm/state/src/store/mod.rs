@@ -36,6 +36,8 @@ pub struct Store {
     walk: walk::Walk,
     /// Counts the objects that encoding has looked at.
     pub work: u64,
+    /// Counts the words of the objects that it has hashed.
+    pub hashed_words: u64,
     // Buffers, kept for their capacity.
     changes: Vec<(u32, Option<u32>)>,
     parts: Vec<u32>,
@@ -62,6 +64,7 @@ impl Store {
             globals: globals::LoadedGlobals::new(vm, keeps_output),
             walk: walk::Walk::default(),
             work: 0,
+            hashed_words: 0,
             changes: Vec::new(),
             parts: Vec::new(),
             words: Vec::new(),

@@ -59,7 +59,9 @@ impl Store {
         for position in 0..self.walk.changed.len() {
             let object = self.walk.changed[position];
             if self.walk.extent == Extent::Nothing || self.is_anchored(vm, object) {
-                let record = self.records.intern(vm.state.heap.content(object));
+                let content = vm.state.heap.content(object);
+                self.hashed_words += content.len() as u64;
+                let record = self.records.intern(content);
                 self.put_record(object, record);
             }
         }

@@ -119,6 +119,7 @@ impl Store {
                 words.clear();
                 words.extend_from_slice(content);
                 links.for_each(|word| words[word] = self.destination(vm, Ref(words[word])).0);
+                self.hashed_words += words.len() as u64;
                 let record = self.records.intern(&words);
                 self.put_record(address, record);
                 self.words = words;

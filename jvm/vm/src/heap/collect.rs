@@ -1,4 +1,4 @@
-//! Garbage collection before the freeze. After it, encoding a state drops the garbage.
+//! Garbage collection, for the executions that store no state. Encoding one drops the garbage.
 
 use super::{Heap, Slot, flags};
 use crate::header;
@@ -25,6 +25,60 @@ impl Heap {
             }
             is_live[object.index()]
         });
+        self.words.truncate(end);
+    }
+
+    /// For a frozen heap: frees what has been allocated since the mark, unless `roots` or an older
+    /// object reach it. It costs nothing for the older objects that have not changed.
+    pub fn collect_young(&mut self, roots: Vec<Ref>) {
+        /// It is set only while this runs.
+        const LIVE: u32 = 1 << 31;
+        let mark = self.mark.expect("the heap is frozen");
+
+        let is_young =
+            |slot: Slot| slot.start as usize >= mark.words && slot.flags & flags::BASE == 0;
+        let mut pending = roots;
+        let follow = |heap: &Self, object: Ref, pending: &mut Vec<Ref>| {
+            let content = heap.content(object);
+            heap.references(object).for_each(|word| pending.push(Ref(content[word])));
+        };
+        self.saved.iter().for_each(|saved| follow(self, saved.object, &mut pending));
+        while let Some(object) = pending.pop() {
+            let slot = &mut self.slots[object.index()];
+            if is_young(*slot) && slot.flags & LIVE == 0 {
+                slot.flags |= LIVE;
+                follow(self, object, &mut pending);
+            }
+        }
+
+        // The constants that have come since the mark lie among the young objects.
+        let constants = self.program.constants.lock();
+        let mut constants =
+            constants.objects[mark.constants..self.constants].iter().map(|it| it.0).peekable();
+        let mut end = mark.words;
+        let mut slide = |slot: &mut Slot| {
+            let start = std::mem::replace(&mut slot.start, end as u32) as usize;
+            self.words.copy_within(start..start + slot.size as usize, end);
+            end += slot.size as usize;
+        };
+        self.allocated.retain(|&object| {
+            let Slot { start, flags, .. } = self.slots[object.index()];
+            while let Some(constant) = constants.next_if(|it| self.slots[it.index()].start < start)
+            {
+                slide(&mut self.slots[constant.index()]);
+            }
+            let slot = &mut self.slots[object.index()];
+            if flags & LIVE == 0 {
+                *slot = Slot::default();
+                self.free.push(object);
+            } else {
+                slot.flags &= !LIVE;
+                slide(slot);
+            }
+            flags & LIVE != 0
+        });
+        constants.for_each(|constant| slide(&mut self.slots[constant.index()]));
+        self.most_words = self.most_words.max(self.words.len());
         self.words.truncate(end);
     }
 

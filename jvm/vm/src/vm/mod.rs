@@ -27,6 +27,7 @@ use crate::class::{FieldRef, LocationId, Target};
 use crate::header::identity_hash;
 use crate::heap::Heap;
 use crate::launch::Launch;
+use crate::memory::{Access, Mode, Order};
 use crate::program::Program;
 use crate::thread::{Blocker, Clock, Stack, Thread};
 use crate::value::Ref;
@@ -97,6 +98,8 @@ pub struct Running {
     pub(crate) tick_limit: u64,
     /// What the natives may have cost since the runtime was last asked whether to go on.
     pub(crate) native_effort: usize,
+    /// Counts the writes to shared objects, whether or not the runtime sees them.
+    pub shared_writes: u64,
     pub watched_reads: WatchedReads,
 }
 
@@ -105,7 +108,19 @@ pub struct Running {
 #[derive(Clone, Default)]
 pub struct WatchedReads {
     pub all: bool,
-    locations: Vec<bool>,
+    /// The runtime also does without the plain accesses, even the writes, at [`Watch::Ordered`].
+    pub is_sparing: bool,
+    locations: Vec<Watch>,
+}
+
+/// Which reads of a location the runtime wants.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Watch {
+    #[default]
+    None,
+    /// Those in a mode other than plain, and the rest unless it is [`WatchedReads::is_sparing`].
+    Ordered,
+    All,
 }
 
 /// What only spares a lookup.
@@ -135,6 +150,7 @@ impl Vm {
             ticks: 0,
             tick_limit: u64::MAX,
             native_effort: 0,
+            shared_writes: 0,
             watched_reads: WatchedReads::default(),
         };
         let caches = Caches { targets: FxHashMap::default(), fields: vec![Cell::new(None); 512] };
@@ -207,15 +223,31 @@ impl Vm {
 }
 
 impl WatchedReads {
+    /// For a plain read, or one of a volatile field.
     #[inline(always)]
     pub fn contains(&self, location: LocationId) -> bool {
-        self.all || self.locations.get(location as usize).is_some_and(|&it| it)
+        self.all || self.watch(location) as u8 > u8::from(self.is_sparing)
     }
 
-    pub fn insert(&mut self, location: LocationId) {
-        if self.locations.len() <= location as usize {
-            self.locations.resize(location as usize + 1, false);
+    #[inline(always)]
+    pub(crate) fn wants(&self, &Access { location, mode, order, .. }: &Access) -> bool {
+        match self.watch(location) {
+            Watch::None => self.all || mode == Mode::Write,
+            Watch::Ordered => self.all || !self.is_sparing || order != Order::Plain,
+            Watch::All => true,
         }
-        self.locations[location as usize] = true;
+    }
+
+    pub fn insert(&mut self, location: LocationId, watch: Watch) {
+        if self.locations.len() <= location as usize {
+            self.locations.resize(location as usize + 1, Watch::None);
+        }
+        let known = &mut self.locations[location as usize];
+        *known = watch.max(*known);
+    }
+
+    #[inline(always)]
+    fn watch(&self, location: LocationId) -> Watch {
+        self.locations.get(location as usize).copied().unwrap_or_default()
     }
 }

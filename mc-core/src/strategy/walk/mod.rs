@@ -1,21 +1,18 @@
-//! Runs one execution after another, and remembers none of them.
+//! Random walks through stored states, for what needs those: local searches, cycles and
+//! properties of states.
 
-mod length;
 mod local_search;
-
-use std::cmp::Reverse;
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
-use length::Length;
 pub use local_search::LocalSearch;
 use local_search::Neighbourhood;
 
+use super::length::Length;
 use super::{Progress, Strategy};
 use crate::explorer::{Explorer, Node, Stop};
 use crate::model::{Actor, Model, Request, StateId, Successor};
-use crate::scheduler::{Move, Scheduler};
 
 #[derive(Clone, Copy, Debug)]
 pub struct WalkLimits {
@@ -25,12 +22,19 @@ pub struct WalkLimits {
     pub walks: Option<u64>,
 }
 
-pub struct Walk<S> {
-    scheduler: S,
+impl WalkLimits {
+    /// Gives the reason to stop after so many walks, if there is one.
+    pub(super) fn check_walks(self, walks: u64) -> Option<String> {
+        let limit = self.walks.filter(|&limit| walks >= limit)?;
+        Some(format!("reached the limit of {limit} walks (--walks)"))
+    }
+}
+
+pub struct Walk {
     rng: Rng,
     length: Length,
     walks: u64,
-    max_walks: Option<u64>,
+    limits: WalkLimits,
     local_search: Option<LocalSearch>,
     neighbourhood: Option<Neighbourhood>,
     /// The way here without its loops. Empty between walks.
@@ -39,25 +43,21 @@ pub struct Walk<S> {
     places: FxHashMap<StateId, usize>,
     steps: u32,
     actors: Vec<Actor>,
-    /// The living actors and their priorities, the highest first.
-    ranks: Vec<(Actor, u64)>,
 }
 
-impl<S: Scheduler> Walk<S> {
-    pub fn new(scheduler: S, limits: WalkLimits, seed: u64) -> Self {
+impl Walk {
+    pub fn new(limits: WalkLimits, seed: u64) -> Self {
         Self {
-            scheduler,
             rng: Rng::with_seed(seed),
             length: Length::new(limits.steps),
             walks: 0,
-            max_walks: limits.walks,
+            limits,
             local_search: None,
             neighbourhood: None,
             path: Vec::new(),
             places: FxHashMap::default(),
             steps: 0,
             actors: Vec::new(),
-            ranks: Vec::new(),
         }
     }
 
@@ -72,19 +72,17 @@ impl<S: Scheduler> Walk<S> {
         self.places.clear();
         self.steps = 0;
         self.arrive(explorer.root);
-        self.scheduler.begin(self.length.typical(), &mut self.rng);
+
         Ok(())
     }
 
-    /// Says whether the walk has been there before.
-    fn arrive(&mut self, state: StateId) -> bool {
+    fn arrive(&mut self, state: StateId) {
         let before = self.places.get(&state).copied();
         if let Some(place) = before.filter(|&place| self.path.get(place) == Some(&state)) {
             self.path.truncate(place);
         }
         self.places.insert(state, self.path.len());
         self.path.push(state);
-        before.is_some()
     }
 
     /// Leaves in the explorer's expansion the moves to choose from, and maybe others.
@@ -92,19 +90,15 @@ impl<S: Scheduler> Walk<S> {
         let node =
             Node { state: self.path[self.path.len() - 1], depth: self.path.len() as u32 - 1 };
         self.actors.clear();
-        self.ranks.clear();
+
         // Only a whole expansion shows the model its races, deadlocks and rarer moves. This makes
         // one often enough to cost about as much as all the single steps.
-        if !S::COMPARES_MOVES
-            && let Some(model) = explorer.model.as_step()
-        {
+        if let Some(model) = explorer.model.as_step() {
             model.actors(node.state, &mut self.actors);
         }
         if self.actors.len() > 2 && self.rng.usize(..self.actors.len()) >= 2 {
-            let rank = |&actor: &Actor| (actor, self.scheduler.priority(actor, &mut self.rng));
-            self.ranks.extend(self.actors.iter().map(rank));
-            self.ranks.sort_unstable_by_key(|&(actor, priority)| (Reverse(priority), actor));
-            for &(actor, _) in &self.ranks {
+            self.rng.shuffle(&mut self.actors);
+            for &actor in &self.actors {
                 if !explorer.step(node, actor, || self.path.clone())? {
                     break;
                 }
@@ -113,15 +107,12 @@ impl<S: Scheduler> Walk<S> {
                 }
             }
         }
-        let request = Request { wants_footprints: S::COMPARES_MOVES, ..Request::default() };
-        explorer.expand(node, request, || self.path.clone())
+        explorer.expand(node, Request::default(), || self.path.clone())
     }
 
     fn choose(&mut self, successors: &[Successor]) -> Option<Successor> {
-        let moves = successors.chunk_by(|a, b| a.actor == b.actor).max_by_key(|moves| {
-            let known = self.ranks.iter().find(|rank| rank.0 == moves[0].actor);
-            known.map_or_else(|| self.scheduler.priority(moves[0].actor, &mut self.rng), |it| it.1)
-        })?;
+        let by_actor = successors.chunk_by(|a, b| a.actor == b.actor);
+        let moves = by_actor.max_by_key(|_| self.rng.u64(..))?;
         let own = || successors.iter().filter(|it| it.actor == moves[0].actor);
         own().nth(self.rng.usize(..own().count())).copied()
     }
@@ -133,6 +124,7 @@ impl<S: Scheduler> Walk<S> {
         let chosen = self.choose(&explorer.expansion.successors).filter(|_| !is_too_deep);
         let Some(taken) = chosen else {
             self.length.ended(self.steps);
+            explorer.stats.executions += u64::from(!is_too_deep);
             return Ok(false);
         };
         if self.steps >= self.length.limit() {
@@ -141,10 +133,7 @@ impl<S: Scheduler> Walk<S> {
         }
         explorer.count_state()?;
         self.steps += 1;
-        let is_circling = self.arrive(taken.state);
-        let as_move = |it: &Successor| Move { actor: it.actor, footprint: it.footprint };
-        let possible = explorer.expansion.successors.iter().map(as_move);
-        self.scheduler.moved(as_move(&taken), possible, is_circling);
+        self.arrive(taken.state);
         if let Some(search) = self.local_search.filter(|it| self.rng.f64() < it.probability) {
             self.neighbourhood = Some(Neighbourhood::new(&self.path, search.states));
         }
@@ -152,7 +141,7 @@ impl<S: Scheduler> Walk<S> {
     }
 }
 
-impl<M: Model, S: Scheduler> Strategy<M> for Walk<S> {
+impl<M: Model> Strategy<M> for Walk {
     fn begin(&mut self) {
         self.path.clear();
         self.neighbourhood = None;
@@ -164,10 +153,8 @@ impl<M: Model, S: Scheduler> Strategy<M> for Walk<S> {
                 self.neighbourhood = None;
             }
         } else if self.path.is_empty() {
-            if let Some(walks) = self.max_walks.filter(|&walks| self.walks >= walks) {
-                return Ok(Progress::Ended(format!(
-                    "reached the limit of {walks} walks (--walks)"
-                )));
+            if let Some(reason) = self.limits.check_walks(self.walks) {
+                return Ok(Progress::Ended(reason));
             }
             self.begin_walk(explorer)?;
         } else if !self.take_step(explorer)? {

@@ -7,7 +7,7 @@ use execution::{Aspect, Assumption, Execution, Name, Refinement};
 use mc_core::pruning::{Access, ActorSet, Enabledness, PendingExpansion, PersistentSet};
 use mc_core::{Expansion, Halt, StateId, Successor};
 use smallvec::SmallVec;
-use vm::{Blocker, Ref};
+use vm::{Blocker, Ref, Watch};
 
 use super::Symmetry;
 use super::discovery::{find_symmetric_threads, newcomers};
@@ -36,7 +36,7 @@ impl Pass {
         symmetry.names.extend(marker.owned.iter().map(|&it| Name::of(vm, it)));
 
         for &location in &marker.locations {
-            vm.running.watched_reads.insert(location);
+            vm.running.watched_reads.insert(location, Watch::All);
         }
         let core = vm.program.core();
         let thread_lists: SmallVec<[Ref; 2]> =

@@ -2,39 +2,32 @@
 
 /// A walk that was cut off may have been part of a long execution or of an endless one. So the
 /// limits follow Luby's sequence 1 1 2 1 1 2 4, which spends equal effort on every scale.
+#[derive(Clone)]
 pub(super) struct Length {
     unit: u32,
     /// The position in the sequence, as Knuth's pair. The second is the term.
     luby: (u32, u32),
-    typical: u32,
 }
 
 impl Length {
     pub fn new(steps: u32) -> Self {
-        Self { unit: steps.max(1), luby: (1, 1), typical: 1 }
+        Self { unit: steps.max(1), luby: (1, 1) }
     }
 
     pub fn limit(&self) -> u32 {
         self.unit.saturating_mul(self.luby.1)
     }
 
-    /// That of the last walk.
-    pub fn typical(&self) -> u32 {
-        self.typical
-    }
-
     pub fn ended(&mut self, steps: u32) {
-        self.typical = steps.max(1);
         if steps > self.unit {
             (self.unit, self.luby) = (steps.saturating_mul(2), (1, 1));
         }
     }
 
     pub fn cut_off(&mut self, distinct_states: usize) {
-        self.typical = distinct_states as u32;
         // A walk that went round in circles would have gained nothing from more steps.
         let (count, term) = self.luby;
-        self.luby = match self.typical < self.limit() / 4 {
+        self.luby = match distinct_states < self.limit() as usize / 4 {
             true => (count, 1),
             false if 1 << count.trailing_zeros() <= term => (count + 1, 1),
             false => (count, 2 * term),

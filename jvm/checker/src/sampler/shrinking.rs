@@ -1,0 +1,244 @@
+//! Turns a fault of a sampled execution into a violation: confirms it, shrinks it and records it.
+
+use execution::{Course, Execution, Move, Sampling, Start, Stuck};
+use explain::Violation;
+use mc_core::scheduler::Sequential;
+use mc_core::shrink::script::{self, Rerun, Stretch};
+use mc_core::{Phase, Task};
+use trace::{Ending, Recorder, Schedule};
+
+use super::run::{End, Fault, Run};
+use super::script::{CLOCK, Note};
+use crate::options::Shrinking;
+use crate::pass::{Likeness, Pass, Round, TimeAnalysis};
+
+/// Shrinking may take this much work, or so many times that of the execution if that is more.
+const LEAST_BUDGET: u64 = 100_000_000;
+const RERUNS: u64 = 40;
+/// A result of at most so many steps is worth a search for the very best.
+const SHORT_SCRIPT: u32 = 400;
+
+/// The run, as a system that follows scripts to one fault.
+struct Follower<'a> {
+    run: &'a mut Run,
+    likeness: Option<Likeness>,
+    max_steps: u64,
+    max_work: u64,
+    /// That of the best run so far, which is kept with its fault: the threads of a race may have
+    /// other numbers in each.
+    cost: (usize, u64),
+    best: Option<(Fault, Vec<Stretch>)>,
+}
+
+impl Run {
+    /// Runs the last execution again with the referee asked at every doubt, and says how that ends.
+    pub fn confirm(&mut self) -> Option<End> {
+        let (script, max_steps) =
+            (std::mem::take(&mut self.script.stretches), self.max_steps_of_rerun());
+        self.follow(&script, max_steps)
+    }
+
+    /// For an execution that is at its fault, which has taken so much work.
+    pub fn explain(&mut self, mut fault: Fault, work: u64) -> Violation {
+        let (likeness, max_steps) = (self.likeness(&fault), self.max_steps_of_rerun());
+        let mut script = std::mem::take(&mut self.script.stretches);
+        let mut schedule = self.record(&script, &fault);
+        self.pass.secure(&schedule);
+
+        if self.pass.shrinking != Shrinking::Off {
+            self.races.sought =
+                if let Fault::Race(pair) = fault { Some(pair[0].access.location) } else { None };
+            // Each of many violations gets less.
+            let budget =
+                LEAST_BUDGET.max(RERUNS * work) / (1 + self.pass.findings.faults.len() as u64 / 4);
+            let max_work = self.work() + self.time.work + budget;
+            let mut follower = Follower {
+                run: self,
+                likeness: likeness.clone(),
+                max_steps,
+                max_work,
+                cost: script::cost(&script),
+                best: None,
+            };
+            script::shrink(&mut follower, script.clone());
+
+            if let Some(best) = follower.best {
+                (fault, script) = best;
+                schedule = self.record(&script, &fault);
+            }
+            self.races.sought = None;
+        }
+        self.stop_sampling();
+        let is_short = script.iter().map(|it| it.steps).sum::<u32>() <= SHORT_SCRIPT;
+        let preemptions = script::preemptions(&script).count();
+        let best = likeness.filter(|_| is_short).and_then(|it| self.best_schedule(it, preemptions));
+        self.pass.violation_of(&best.unwrap_or(schedule))
+    }
+
+    /// Searches the stored states, under all that the execution has taught.
+    fn best_schedule(&mut self, likeness: Likeness, preemptions: usize) -> Option<Schedule> {
+        let Execution { vm, rules } = &self.pass.execution;
+        let kept = (rules.assumptions.clone(), vm.running.watched_reads.clone());
+        self.pass.execution.apply_refinements();
+        self.pass.time = TimeAnalysis::default();
+        let best = self.pass.best_route(likeness, preemptions);
+        let best = best.filter(|_| {
+            !self.pass.execution.rules.assumptions.may_have_delayed_read()
+                || !self.pass.time.has_passed()
+        });
+        let schedule = best.map(|(route, fault)| self.pass.schedule_to_fault(&route, &fault));
+        (self.pass.execution.rules.assumptions, self.pass.execution.vm.running.watched_reads) =
+            kept;
+        schedule
+    }
+
+    /// `None` for a test that cannot end, of which there is one kind.
+    fn likeness(&self, fault: &Fault) -> Option<Likeness> {
+        match fault {
+            Fault::Failure(throwable) => {
+                Some(Likeness::of_failure(throwable.clone(), self.pass.shrinking))
+            }
+            Fault::Deadlock(places) => Some(Likeness::Deadlock(places.clone())),
+            Fault::Race(pair) => Some(Likeness::of_race(pair.map(|it| it.site))),
+            Fault::EndlessTest => None,
+        }
+    }
+
+    fn max_steps_of_rerun(&self) -> u64 {
+        4 * self.steps + 10_000
+    }
+
+    /// `None` if it has not ended within so many steps.
+    fn follow(&mut self, script: &[Stretch], max_steps: u64) -> Option<End> {
+        self.reset(Sampling::default());
+        self.time.is_strict = true;
+        let end = self.follow_to_end(script, max_steps).err();
+        self.time.is_strict = false;
+        end
+    }
+
+    fn follow_to_end(&mut self, script: &[Stretch], max_steps: u64) -> Result<(), End> {
+        let (scheduler, plain) = (&mut Sequential::default(), &Note::default());
+        // The steps that a task could not make in its stretch are made in its next one.
+        let mut debts = Vec::<u32>::new();
+        for &stretch in script.iter().filter(|it| it.task != CLOCK) {
+            let (task, note) = (stretch.task, self.script.note(stretch));
+            debts.resize(debts.len().max(task as usize + 1), 0);
+            let mut left = stretch.steps + std::mem::take(&mut debts[task as usize]);
+            let awaits_clock = note.start == Start::Expire && !note.is_early;
+            let mut has_moved = self.try_task(task, &note, scheduler)?;
+            while !has_moved && awaits_clock && self.has_deadline(task) && self.may_go_on(max_steps)
+            {
+                self.prepare(scheduler)?;
+                has_moved = self.try_task(task, &note, scheduler)?;
+                if !has_moved {
+                    self.step(scheduler)?;
+                }
+            }
+            while has_moved && self.may_go_on(max_steps) {
+                left = left.saturating_sub(1);
+                let state = &self.tasks[task as usize];
+                let goes_on = left > 0 || stretch.is_open && !state.is_spinning;
+                has_moved =
+                    goes_on && state.stuck.is_none() && self.try_task(task, plain, scheduler)?;
+            }
+            debts[task as usize] = if stretch.is_open { 0 } else { left };
+            self.check_new_wait(scheduler)?;
+        }
+        while self.may_go_on(max_steps) {
+            self.step(scheduler)?;
+        }
+        Ok(())
+    }
+
+    fn has_deadline(&self, task: Task) -> bool {
+        self.tasks
+            .get(task as usize)
+            .and_then(|it| it.stuck.as_ref())
+            .is_some_and(Stuck::has_deadline)
+    }
+
+    fn may_go_on(&self, max_steps: u64) -> bool {
+        const STEPS_BETWEEN_CLOCKS: u64 = 256;
+        self.steps < max_steps
+            && !(self.steps.is_multiple_of(STEPS_BETWEEN_CLOCKS) && self.is_out_of_time())
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.pass
+            .execution
+            .rules
+            .budget
+            .meter
+            .as_ref()
+            .is_some_and(|it| it.check_time(Phase::Shrinking).is_some())
+    }
+
+    /// Makes the very moves of an execution that has ended in `fault`. A stretch becomes one step.
+    fn record(&mut self, script: &[Stretch], fault: &Fault) -> Schedule {
+        self.reset(Sampling::default());
+        let (mut recorder, mut first_steps) =
+            (Recorder::start(&mut self.pass.execution), Vec::new());
+        for &stretch in script {
+            first_steps.push(recorder.step_count());
+            let Note { start, picks, .. } = self.script.note(stretch);
+            let state = self.tasks.get(stretch.task as usize);
+            let (thread, mut is_first) = state
+                .map_or((0, false), |it| (it.number.expect("it has moved before"), !it.has_run));
+            let mut chosen = Move { thread: thread as u16, start, picks };
+            for made in 0..stretch.steps {
+                let execution = &mut self.pass.execution;
+                if made == 0 || !recorder.extend_step(execution) {
+                    recorder.before_move(execution, &chosen, Course::Free);
+                }
+                let suspension =
+                    execution.make_sampled_move(&chosen, std::mem::take(&mut is_first));
+                recorder.after_move(execution, suspension);
+                chosen = Move::new(thread, Start::Run);
+                self.after_recorded_move(stretch.task);
+            }
+        }
+        self.stop_sampling();
+        let ending = match fault {
+            Fault::Failure(_) => Ending::Failure,
+            Fault::Deadlock(_) => Ending::Deadlock,
+            Fault::Race(pair) => Ending::Race(pair.map(|it| it.thread)),
+            Fault::EndlessTest => self.record_cycle(&mut recorder),
+        };
+        let mut schedule =
+            recorder.finish(&mut self.pass.execution, ending, self.pass.preloaded.clone());
+        schedule.preemptions =
+            Some(script::preemptions(script).map(|it| first_steps[it]).collect());
+        schedule
+    }
+
+    /// From a state in which a test can never end.
+    fn record_cycle(&mut self, recorder: &mut Recorder) -> Ending {
+        let round = self.ask_referee(u64::MAX, |referee, state| Ok(referee.round_from(state)));
+        let Round { moves, entry, .. } = round.unwrap_or_default();
+        let (Pass { execution, store, .. }, ending) =
+            (&mut self.pass, Ending::Cycle(recorder.step_count() + entry));
+        for chosen in moves {
+            recorder.before_move(execution, &chosen, Course::Free);
+            let suspension = execution.make_move(store, &chosen);
+            recorder.after_move(execution, suspension);
+        }
+        ending
+    }
+}
+
+impl Rerun for Follower<'_> {
+    fn rerun(&mut self, script: &[Stretch]) -> Option<Vec<Stretch>> {
+        let End::Fault(fault) = self.run.follow(script, self.max_steps)? else { return None };
+        let done = (self.run.likeness(&fault) == self.likeness)
+            .then(|| self.run.script.stretches.clone())?;
+        if script::cost(&done) < self.cost {
+            (self.cost, self.best) = (script::cost(&done), Some((fault, done.clone())));
+        }
+        Some(done)
+    }
+
+    fn is_spent(&self) -> bool {
+        self.run.work() + self.run.time.work >= self.max_work || self.run.is_out_of_time()
+    }
+}

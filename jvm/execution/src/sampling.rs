@@ -1,0 +1,75 @@
+//! What the rules tell a driver that runs one execution forward, and stores no state.
+//!
+//! Such a driver cannot try every thread at every step, so it needs to know what each is about to
+//! do, and whose wait a transition may have ended. None of this decides what is possible.
+
+use fastrand::Rng;
+use vm::{Event, Lock, Ref, Vm, Woken};
+
+use crate::races::{RaceFinder, SharedAccess};
+
+/// While an execution has this, a transition is one operation whose order matters, and all that
+/// follows up to the next.
+#[derive(Clone, Default)]
+pub struct Sampling {
+    /// Those since the driver last took them.
+    pub signals: Vec<Signal>,
+    /// What the running thread has paused before.
+    pub pending: Pending,
+    pub has_yielded: bool,
+    /// It answers the data choices that a move leaves open.
+    pub dice: Option<Rng>,
+    pub race_finder: Option<Box<RaceFinder>>,
+}
+
+/// Something that may let another thread move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Signal {
+    /// By its number.
+    Started(usize),
+    Notified(usize),
+    Ended(Ref),
+    MonitorFreed(Ref),
+    /// An object has been written, or a library's model has acted on it.
+    Changed(Ref),
+    /// Some of a condition's waiters have been woken.
+    Signalled(Ref),
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum Pending {
+    #[default]
+    Unknown,
+    Access(SharedAccess),
+    /// Taking a lock, or any other operation on a whole object.
+    On(Ref),
+}
+
+impl Sampling {
+    #[inline]
+    pub(crate) fn signal(&mut self, signal: Signal) {
+        if self.signals.last() != Some(&signal) {
+            self.signals.push(signal);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn observe(&mut self, vm: &Vm, event: &Event<'_>) {
+        match *event {
+            Event::Start(thread) => self.signal(Signal::Started(thread)),
+            Event::End => self.signal(Signal::Ended(vm.current_thread())),
+            Event::Release(Lock::Monitor(object)) => self.signal(Signal::MonitorFreed(object)),
+            Event::Release(lock) => self.signal(Signal::Changed(lock.object())),
+            Event::Signal { woken: Woken::Threads(threads), .. } => {
+                self.signals.extend(threads.iter().copied().map(Signal::Notified));
+            }
+            Event::Signal { object, woken: Woken::Count(1..) } => {
+                self.signal(Signal::Signalled(object))
+            }
+            _ => {}
+        }
+        if let Some(finder) = &mut self.race_finder {
+            finder.observe(vm.running.thread, event);
+        }
+    }
+}
