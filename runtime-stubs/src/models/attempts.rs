@@ -23,6 +23,7 @@ pub static PROMPT: Model = Model::new(
 .rules(&[
     Custom(of(SEMAPHORE, "tryAcquireShared"), attempt, APART),
     Custom(of(FAIR_SEMAPHORE, "tryAcquireShared"), attempt, APART),
+    Custom(of(FAIR_LOCK, "initialTryLock tryAcquire"), attempt, APART),
     Custom(of(READ_WRITE_SYNC, "tryAcquire tryAcquireShared"), attempt, APART),
     Custom(of(STAMPED_LOCK, "tryAcquireRead()J"), attempt, APART),
 ])
