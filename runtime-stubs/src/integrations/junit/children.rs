@@ -5,13 +5,15 @@ use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Trap, Value};
 
 const CHILDREN: &str = "jdk/internal/heddle/junit/JupiterChildren";
 const INVOKE_ALL: &str = "(Ljava/util/List;)V";
+const CHOOSING_LIST: &str = "jdk/internal/heddle/junit/JupiterChildren$ChoosingList";
 
-fn invoke_all(cx: &mut Context, _executor: Ref, tasks: Ref) -> Outcome<()> {
-    if !rules(cx).chooses_children() {
+fn invoke_all(cx: &mut Context, executor: Ref, tasks: Ref) -> Outcome<()> {
+    if !rules(cx).chooses_children() || cx.class_of(tasks.non_null()?).name == CHOOSING_LIST {
         return Err(Trap::original());
     }
-    let method = cx.jdk_method(CHILDREN, "invokeAll", INVOKE_ALL)?;
-    Err(Trap::tail_call(method, &[tasks.to_register()]))
+    let method =
+        cx.jdk_method(CHILDREN, "invokeChosen", "(Ljava/lang/Object;Ljava/util/List;)V")?;
+    Err(Trap::tail_call(method, &[executor, tasks].map(Value::to_register)))
 }
 
 fn descriptor_of(cx: &mut Context, task: Ref) -> Outcome<Ref> {

@@ -1,6 +1,8 @@
 package jdk.internal.heddle.junit;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Stands in for the platform's executor, so that a run can choose among a class's tests. */
 final class JupiterChildren {
@@ -18,8 +20,8 @@ final class JupiterChildren {
         return Foreign.has(EXECUTOR);
     }
 
-    /** Heddle calls this in place of the executor's method of the same name. */
-    static void invokeAll(List<?> tasks) {
+    /** Takes the place of executing each task in turn. */
+    private static void invokeAll(List<?> tasks) {
         Run run = waiting;
         if (run == null || tasks.isEmpty() || !run.choosesAmong(parentId(tasks.get(0)))) {
             for (Object task : tasks) {
@@ -32,6 +34,25 @@ final class JupiterChildren {
             run.offer(Descriptors.id(descriptorOf(task)), () -> Foreign.tell(task, "execute"));
         }
         run.runChosenChildren();
+    }
+
+    /** Goes through JUnit's own {@code invokeAll}, so that a test's stack is the one it has on a JVM. */
+    static void invokeChosen(Object executor, List<Object> tasks) {
+        Foreign.tell(executor, "invokeAll", new ChoosingList(tasks));
+    }
+
+    /** JUnit only calls {@code forEach} on the tasks, to execute each. */
+    private static final class ChoosingList extends ArrayList<Object> {
+        private static final long serialVersionUID = 1;
+
+        ChoosingList(List<Object> tasks) {
+            super(tasks);
+        }
+
+        @Override
+        public void forEach(Consumer<? super Object> execute) {
+            invokeAll(this);
+        }
     }
 
     private static String parentId(Object task) {
