@@ -29,11 +29,14 @@ pub fn marginal_seconds(mut run: impl FnMut(u64) -> Result<Run, String>) -> Resu
     run(1)?;
     let first = run(1)?;
     let (mut count, mut shorter) = (1, first);
-    while shorter.cpu_seconds < first.cpu_seconds + WARM_UP_SECONDS && count < MOST_EXECUTIONS {
+    // The noise of a long start-up must not pass for executions.
+    let warm_up = WARM_UP_SECONDS.max(first.cpu_seconds / 2.0);
+    while shorter.cpu_seconds < first.cpu_seconds + warm_up && count < MOST_EXECUTIONS {
         count *= 4;
         shorter = run(count)?;
     }
-    let more = (MEASURED_SECONDS / shorter.seconds_beyond(first)?).ceil() as u64;
+    let more = (MEASURED_SECONDS.max(2.0 * first.cpu_seconds) / shorter.seconds_beyond(first)?)
+        .ceil() as u64;
     run(count + more)?.seconds_beyond(shorter)
 }
 
