@@ -163,6 +163,15 @@ fn auto_repeats_exactly_with_one_job() {
     assert!(run() == run());
 }
 
+/// Its counter is ordered only by volatile reads, which the first execution does not see.
+#[test]
+fn sampling_teaches_a_proof_no_race_that_is_none() {
+    let bench = Folder::new("bench");
+    let states =
+        |options| bench.check("FilterLock", options).1["stats"]["states"].as_u64().unwrap();
+    assert!(states("") < states("--strategy dfs") * 3 / 2);
+}
+
 #[test]
 fn workers_agree_on_a_proof() {
     let bench = Folder::new("bench");

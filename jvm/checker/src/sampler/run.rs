@@ -15,6 +15,8 @@ use crate::pass::{Pass, halt_for, halt_of};
 
 /// After this many steps without a write, a thread is taken to spin, and stands back.
 pub(super) const FIRST_QUIET_LIMIT: u64 = 64;
+/// After this many, it may be spinning.
+const SHORTEST_SPIN: u64 = 4;
 /// What a yield and a transition that uses up its ticks count as.
 const QUIET_OF_YIELD: u64 = 16;
 const QUIET_OF_LONG_TRANSITION: u64 = 64;
@@ -149,7 +151,9 @@ impl Run {
         self.enabled -= 1;
         self.tasks[task as usize].is_enabled = false;
         let has_moved = self.try_task(task, &Note::default(), scheduler)?;
-        self.contested_steps += u64::from(has_moved && is_contested);
+        // A thread that spins comes back to the same states, however many steps it makes.
+        let is_new = has_moved && self.tasks[task as usize].quiet < SHORTEST_SPIN;
+        self.contested_steps += u64::from(is_new && is_contested);
         Ok(())
     }
 
