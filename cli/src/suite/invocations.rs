@@ -201,7 +201,11 @@ fn judged(mut outcome: Outcome, notes: &[TestNote]) -> Outcome {
         TestNote::Problem(problem) => Some(problem),
         _ => None,
     });
+    // No schedule can come to a test that JUnit skips before it begins.
+    let is_skipped_by_sampling =
+        has(TestNote::Skipped) && !has(TestNote::Reached) && outcome.violations.is_empty();
     outcome.ending = match problem {
+        None if is_skipped_by_sampling => Ending::Skipped,
         _ if !outcome.is_proof() => return outcome,
         Some(problem) => {
             Ending::Unsupported(format!("JUnit cannot find the test again: {problem}"))

@@ -47,6 +47,8 @@ pub struct Portfolio<M: Model> {
     has_other_workers: bool,
     /// What the sampler may still do before the leader goes on, in hundredths of work.
     samplers_credit: i64,
+    /// The sampler has yet to finish its first executions.
+    is_opening: bool,
 }
 
 pub struct Member<M: Model> {
@@ -74,6 +76,7 @@ impl<M: Model> Portfolio<M> {
             auxiliary_work: 0,
             has_other_workers: false,
             samplers_credit: SAMPLERS_OPENING as i64 * 100,
+            is_opening: true,
         }
     }
 
@@ -109,6 +112,14 @@ impl<M: Model> Portfolio<M> {
             return Some(0);
         }
         self.next_auxiliary().or(self.has_leader.then_some(0))
+    }
+
+    /// Whether the member is the sampler, and its opening is over. A slice holds thousands of a
+    /// small program's executions, so it is cut short then.
+    pub(super) fn has_finished_opening(&self, index: usize) -> bool {
+        self.is_opening
+            && self.members[index].is_sampler
+            && matches!(self.demand(), Some(Demand::Hunting { .. }))
     }
 
     fn demand(&self) -> Option<Demand> {
@@ -159,8 +170,11 @@ impl<M: Model> Portfolio<M> {
         if self.is_led_by(index) {
             self.samplers_credit += (work * self.samplers_percent()) as i64;
         } else if self.members[index].is_sampler {
-            // The opening ends with the first execution, and teaching is free.
+            // The opening ends with the first executions, and teaching is free.
+            let has_finished_opening = self.has_finished_opening(index);
+            self.is_opening &= !has_finished_opening;
             self.samplers_credit = match self.demand() {
+                _ if has_finished_opening => 0,
                 Some(Demand::Teaching) => 0,
                 Some(Demand::Little) => self.samplers_credit.min(0) - work as i64 * 100,
                 _ => self.samplers_credit - work as i64 * 100,

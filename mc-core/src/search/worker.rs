@@ -86,7 +86,10 @@ impl<'a, M: Model> Worker<'a, M> {
             self.explorer.check_memory(self.portfolio_bytes)?;
             self.advances += 1;
             let progress = self.portfolio.strategy(index).advance(&mut self.explorer)?;
-            if progress != Progress::Going || self.work() >= until {
+            if progress != Progress::Going
+                || self.work() >= until
+                || self.portfolio.has_finished_opening(index)
+            {
                 return Ok(progress);
             }
         }
