@@ -61,6 +61,7 @@ impl Request {
                 (false, true) => checker::Shrinking::SameText,
                 (false, false) => checker::Shrinking::AnyNumbers,
             },
+            is_hunt: search.strategy.is_hunt(),
             on_violation: None,
         };
         let plan = Plan::new(search.strategy, figures, seed, workers, &budgets)?;

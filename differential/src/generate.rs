@@ -3,7 +3,7 @@
 //! Each program uses a few variables and a few kinds of statement. So its threads meet often, and
 //! yet some of their steps commute, which is where a reduction can go wrong.
 
-use execution::{Semantics, Sleeps, Timeouts};
+use execution::{Semantics, Sleeps, SpuriousWakeups, Timeouts};
 use fastrand::Rng;
 
 use crate::snippets::{HEAVY_TOPICS, INTERRUPTS, TOPICS, Topic};
@@ -132,7 +132,10 @@ impl Generator {
             semantics: Semantics {
                 timeouts: self.timeouts(),
                 sleeps: if self.one_in(6) { Sleeps::Ordered } else { Sleeps::Unordered },
-                spurious_wakeups: self.one_in(20),
+                spurious_wakeups: match self.one_in(20) {
+                    true => SpuriousWakeups::Any,
+                    false => SpuriousWakeups::Once,
+                },
                 ..Semantics::default()
             },
         }

@@ -13,7 +13,10 @@ const LOCKS: usize = 3;
 /// `None` if the program is too large, or goes beyond the core of the language.
 pub fn enumerate(program: &Program) -> Option<Answer> {
     let has_daemons = program.roles.iter().any(|role| role.is_daemon);
-    if has_daemons || program.is_made_late || program.semantics.spurious_wakeups {
+    if has_daemons
+        || program.is_made_late
+        || program.semantics.spurious_wakeups == execution::SpuriousWakeups::Any
+    {
         return None;
     }
     // The workers have their own numbers, and `main` has the next.

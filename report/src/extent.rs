@@ -4,6 +4,7 @@ use explain::{Contention, Shape};
 
 use crate::outcome::Outcome;
 use crate::page::{count, grouped};
+use crate::perturbations;
 
 /// With more threads than this, their number is what keeps a proof from ending.
 const MANY_THREADS: u32 = 6;
@@ -69,12 +70,17 @@ impl<'a> Extent<'a> {
             let preemptions = count(bound.into(), "preemption");
             format!("Every schedule with at most {preemptions} was covered.")
         });
-        [sampled, novelty, bound].into_iter().flatten().collect()
+        let proved =
+            perturbations::proved_rounds(&self.outcome.observations, self.outcome.semantics);
+        [proved, sampled, novelty, bound].into_iter().flatten().collect()
     }
 
     /// The one change that is most likely to give a proof.
     pub fn advice(&self) -> Option<String> {
         let search = self.outcome.search.as_ref()?;
+        if let Some(options) = perturbations::switches_for_a_proof(&self.outcome.observations) {
+            return Some(format!("leave out what is still open, with {options}"));
+        }
         let change = match self.causes.first() {
             _ if self.outcome.has_finished_nothing() && self.shape.is_some() => {
                 "make one execution shorter, or raise the budget until one ends".to_owned()

@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use coverage::{Coverage, Ratio};
+use execution::Perturbation;
 use explain::{Race, Shape, Warning, WarningKind};
 use serde::Serialize;
 use vm::{StackFrame, ThrowableReport};
@@ -11,7 +13,7 @@ use vm::{StackFrame, ThrowableReport};
 use crate::extent::Extent;
 use crate::findings::kind_name;
 use crate::outcome::{Found, Outcome, Verdict};
-use crate::{machines, text};
+use crate::{machines, perturbations, text};
 
 const FORMAT: u32 = 1;
 
@@ -48,6 +50,7 @@ pub struct ResultJson<'a> {
     memory_model: Option<&'static str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     state_machines: Vec<machines::Machine<'a>>,
+    covered: Vec<&'static str>,
     assumptions: Vec<&'static str>,
     warnings: Vec<String>,
     unconfirmed: Vec<WarningJson<'a>>,
@@ -104,6 +107,9 @@ struct ViolationJson<'a> {
     message: &'a str,
     /// The sentence that the text leads with.
     summary: &'a str,
+    needs: Vec<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stall_seconds: Option<f64>,
     trace: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     found_by: Option<&'a str>,
@@ -221,6 +227,7 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
             outcomes: outcome.lists_outcomes().then_some(&observations.outcomes),
             memory_model: outcome.is_proof().then_some(memory_model),
             state_machines: machines::of(outcome),
+            covered: perturbations::covered(observations),
             assumptions: outcome.assumptions().map(|(name, _)| name).collect(),
             warnings: warnings.collect(),
             unconfirmed: outcome.unconfirmed().iter().map(Into::into).collect(),
@@ -285,6 +292,9 @@ impl<'a> From<&'a Found> for ViolationJson<'a> {
             kind: kind_name(violation.kind),
             message: &violation.message,
             summary: &violation.explanation.summary,
+            needs: perturbations::names(violation.needs.perturbations),
+            stall_seconds: (violation.needs.perturbations.contains(Perturbation::Stall))
+                .then(|| Duration::from_nanos(violation.needs.stall).as_secs_f64()),
             trace: trace.as_ref().map(|file| file.to_string_lossy()),
             found_by: strategy.as_deref(),
             steps: violation.steps.len(),

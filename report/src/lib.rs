@@ -18,6 +18,7 @@ mod machine_tests;
 mod machines;
 mod outcome;
 mod page;
+mod perturbations;
 mod sarif;
 mod styled;
 pub mod text;

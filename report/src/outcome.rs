@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use coverage::Coverage;
-use execution::{Premise, Races, Semantics, Timeouts};
+use execution::{Perturbations, Premise, Races, Semantics, Timeouts};
 use explain::{Observations, Race, Violation, Warning};
 use mc_core::Stats;
 use project::Sources;
@@ -143,6 +143,8 @@ impl Outcome {
 
     /// Makes it speak for the repetitions before it too, which were verified or skipped.
     pub fn add_earlier_repetitions(&mut self, mut earlier: Self) {
+        let theirs = earlier.observations.covered.unwrap_or_default();
+        self.observations.covered = self.observations.covered.map(|it| it | theirs);
         if matches!(self.ending, Ending::Skipped) {
             self.ending = std::mem::replace(&mut earlier.ending, Ending::Skipped);
         }
@@ -154,6 +156,8 @@ impl Outcome {
         if let (Some(ours), Some(theirs)) = (&mut self.search, &earlier.search) {
             ours.preemption_bound = ours.preemption_bound.max(theirs.preemption_bound);
         }
+        let (ours, theirs) = (&mut self.observations.covered, earlier.observations.covered);
+        *ours = ours.iter().chain(&theirs).copied().reduce(|one, other| one | other);
         if self.stats.executions == 0 {
             self.stats.novelty = earlier.stats.novelty;
         }
@@ -175,6 +179,8 @@ impl Outcome {
         }
         ours.shape = ours.shape.take().into_iter().chain(theirs.shape).max_by_key(|it| it.steps);
         ours.premises.extend(theirs.premises);
+        ours.occasions = ours.occasions | theirs.occasions;
+        ours.turned_off = ours.turned_off | theirs.turned_off;
         ours.relies_on_sequential_consistency |= theirs.relies_on_sequential_consistency;
         ours.instructions += theirs.instructions;
         add_new(&mut ours.races, theirs.races, |it| &it.location);
@@ -192,6 +198,12 @@ impl Outcome {
             self.stats.last_pass_states.max(earlier.stats.last_pass_states);
         self.stats.search_seconds += earlier.stats.search_seconds;
         self.seconds += earlier.seconds;
+    }
+
+    /// What its violations need, if none of them is a plain one.
+    pub(crate) fn needs(&self) -> Perturbations {
+        let all = self.violations.iter().map(|found| found.violation.needs.perturbations);
+        all.min_by_key(|it| it.iter().count()).unwrap_or_default()
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -313,10 +325,13 @@ impl Outcome {
             Premise::RandomSeeds => {
                 ("random-seeds", "unseeded random numbers are the same on every run")
             }
-            Premise::Clock => ("clock", "the clock is virtual, and the same on every run"),
+            Premise::Clock => ("clock", "the clock is virtual, and starts on the day of the check"),
             Premise::WeakReferences => ("weak-references", "weak references are never cleared"),
             Premise::WeakCompareAndSet => {
                 ("weak-compare-and-set", "a weak compare-and-set does not fail for no reason")
+            }
+            Premise::SleepOrder => {
+                ("sleep-order", "no thread that could run is held up for as long as a second")
             }
             Premise::AtomicBlocks => ("atomic-blocks", "no other thread runs inside Verify.atomic"),
             Premise::LateProtocols => {
@@ -325,6 +340,10 @@ impl Outcome {
             Premise::TimeoutMode if self.semantics.timeouts == Timeouts::Any => {
                 ("timeouts-any", "a timed wait may expire at any moment (--timeouts any)")
             }
+            Premise::TimeoutMode if self.semantics.max_stall > 0 => (
+                "timeouts-last",
+                "a timed wait expires only when nothing else can happen, or within --max-stall",
+            ),
             Premise::TimeoutMode => (
                 "timeouts-last",
                 "a timed wait expires only when nothing else can happen (--timeouts last)",

@@ -5,6 +5,7 @@ use vm::{Class, FieldRef};
 
 use crate::catalog;
 use crate::integrations::{assertions, jpf};
+use crate::jdk::threads::waits;
 use crate::models::ownership;
 
 pub const FACTS: Facts = Facts {
@@ -16,6 +17,8 @@ pub const FACTS: Facts = Facts {
     is_mutator,
     synchronizer: ownership::synchronizer,
     parks_interruptibly: ownership::parks_interruptibly,
+    is_direct_wait: waits::is_direct,
+    on_new_seed: |_, _| {},
     unlocked: catalog::assumption_named,
     on_branching: jpf::counters::blur,
     test_framework: "JUnit",

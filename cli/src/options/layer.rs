@@ -39,6 +39,7 @@ impl Layer {
     pub fn set(&mut self, option: &Settable, values: &[String]) -> Result<(), String> {
         let name = &option.name;
         let words = values.iter().filter_map(|value| match (option.is_flag, name.as_str()) {
+            (true, "spurious-wakeups") if value != "true" => Some(format!("--no-{name}")),
             (true, _) => (value == "true").then(|| format!("--{name}")),
             (false, PROPERTIES) => Some(format!("-D{value}")),
             (false, _) => Some(format!("--{name}={value}")),

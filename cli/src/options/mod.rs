@@ -18,7 +18,7 @@ pub use build::{BuildOptions, ConfigOptions, FromJUnit};
 use checker::SourceLine;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use classpath::Jdk;
-use execution::{Races, Semantics, Sleeps, Timeouts};
+use execution::{Perturbation, Races, Semantics, Sleeps, SpuriousWakeups, Timeouts};
 pub use filter::TestFilter;
 pub use layer::{Layer, PROPERTIES, Scope, Settable};
 use project::{JavaOptions, Program};
@@ -107,9 +107,9 @@ pub struct Surroundings {
     /// The JDK whose class library runs [default: JAVA_HOME, or that of the java on PATH]
     #[arg(long, value_name = "DIR")]
     pub jdk: Option<PathBuf>,
-    /// What availableProcessors() returns
-    #[arg(long, value_name = "N", default_value = "2", value_parser = values::processors)]
-    pub processors: NonZeroU32,
+    /// What availableProcessors() returns [default: 2, and in a check then 4]
+    #[arg(long, value_name = "N", value_parser = values::processors)]
+    pub processors: Option<NonZeroU32>,
     /// Also count these classes as the user's code, such as 'com.acme.*'
     #[arg(long, value_name = "GLOB", value_delimiter = ',')]
     pub user_code: Vec<String>,
@@ -266,15 +266,47 @@ pub struct SemanticsOptions {
         &[("unordered", Sleeps::Unordered), ("ordered", Sleeps::Ordered)]
     ))]
     sleeps: Sleeps,
-    /// Let wait, await and park also return for no reason
-    #[arg(long)]
+    /// How long threads may stall in one execution while the clock moves [default: 100ms, or 0 with
+    /// --sleeps ordered]
+    #[arg(long, value_name = "TIME", value_parser = values::duration)]
+    max_stall: Option<Duration>,
+    /// Let every wait, await and park return for no reason [default: one that your code calls]
+    #[arg(long, overrides_with = "no_spurious_wakeups")]
     spurious_wakeups: bool,
+    /// Let none of them do so
+    #[arg(long, overrides_with = "spurious_wakeups")]
+    no_spurious_wakeups: bool,
+    /// Clear a weak reference only at System.gc()
+    #[arg(long)]
+    no_collection: bool,
+    /// Give unseeded random numbers one fixed seed, and try no other values
+    #[arg(long)]
+    no_random: bool,
+    /// Try no other identity hashes, UUIDs or unspecified orders
+    #[arg(long)]
+    no_arbitrary: bool,
 }
 
 impl From<SemanticsOptions> for Semantics {
     fn from(options: SemanticsOptions) -> Self {
-        let SemanticsOptions { races, timeouts, sleeps, spurious_wakeups } = options;
-        Self { races, timeouts, sleeps, spurious_wakeups }
+        let SemanticsOptions { races, timeouts, sleeps, .. } = options;
+        let max_stall = match (options.max_stall, sleeps) {
+            (Some(time), _) => time.as_nanos().min(vm::END_OF_TIME.into()) as u64,
+            (None, Sleeps::Ordered) => 0,
+            (None, Sleeps::Unordered) => Self::DEFAULT_MAX_STALL,
+        };
+        let spurious_wakeups = match (options.spurious_wakeups, options.no_spurious_wakeups) {
+            (true, _) => SpuriousWakeups::Any,
+            (_, true) => SpuriousWakeups::Never,
+            _ => SpuriousWakeups::Once,
+        };
+        let without = [
+            options.no_collection.then_some(Perturbation::Collection),
+            options.no_random.then_some(Perturbation::Random),
+            options.no_arbitrary.then_some(Perturbation::Arbitrary),
+        ];
+        let without = without.into_iter().flatten().collect();
+        Self { races, timeouts, sleeps, spurious_wakeups, max_stall, without }
     }
 }
 

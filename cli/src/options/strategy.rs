@@ -50,6 +50,11 @@ impl StrategyName {
     }
 
     /// As the command line spells it.
+    /// Whether it is chosen to find a bug in a space that it will not get through.
+    pub fn is_hunt(self) -> bool {
+        !matches!(self, Self::Auto | Self::Dfs | Self::Bfs | Self::RandomDfs)
+    }
+
     pub fn text(self) -> String {
         self.to_possible_value().expect("no strategy is hidden").get_name().to_owned()
     }

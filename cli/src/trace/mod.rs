@@ -1,6 +1,7 @@
 //! The file from which a violation replays. `docs/traces.md` describes it.
 
 mod early;
+mod migration;
 mod moving;
 
 use std::fs;
@@ -18,7 +19,7 @@ use trace::Schedule;
 use crate::error::Error;
 
 /// Goes up when an older Heddle would misread a trace.
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 /// File systems allow 255 bytes in a name.
 const LONGEST_STEM: usize = 200;
 
@@ -68,6 +69,13 @@ impl Trace {
             serde_json::from_slice(&bytes).map_err(|error| damaged(error.to_string()))?;
         match version.format {
             FORMAT => serde_json::from_slice(&bytes).map_err(|error| damaged(error.to_string())),
+            1 => {
+                let mut trace =
+                    serde_json::from_slice(&bytes).map_err(|error| damaged(error.to_string()))?;
+                migration::from_format_1(&mut trace)
+                    .ok_or_else(|| damaged("it lacks its program, options or schedule".into()))?;
+                serde_json::from_value(trace).map_err(|error| damaged(error.to_string()))
+            }
             format if format > FORMAT => Err(Error::bad_input(format!(
                 "{file} has trace format {format}, and this Heddle reads format {FORMAT}; \
                  replay it with a newer Heddle, or check the program again"

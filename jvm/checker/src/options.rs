@@ -19,6 +19,8 @@ pub struct CheckOptions {
     /// How many call sites a node carries in the graph of `Guide::ContextDistance`.
     pub context_depth: usize,
     pub shrinking: Shrinking,
+    /// The search is not expected to end, so it does not begin with the plain executions alone.
+    pub is_hunt: bool,
     pub on_violation: Option<OnViolation>,
 }
 
@@ -53,6 +55,7 @@ impl Default for CheckOptions {
             targets: Vec::new(),
             context_depth: Self::DEFAULT_CONTEXT_DEPTH,
             shrinking: Shrinking::AnyNumbers,
+            is_hunt: false,
             on_violation: None,
         }
     }

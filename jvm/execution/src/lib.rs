@@ -18,6 +18,7 @@ mod library;
 mod monitor;
 mod notes;
 mod observers;
+mod perturbation;
 mod properties;
 mod protocols;
 mod races;
@@ -42,6 +43,7 @@ pub use library::{Facts, Holders, Library, Synchronizer, TestAssertion};
 pub use monitor::Monitor;
 pub use notes::{Notes, Premise};
 pub use observers::Observers;
+pub use perturbation::{Needs, Perturbation, Perturbations, Round};
 pub use properties::{Predicate, Statement};
 pub use protocols::ProtocolScope;
 pub use races::{
@@ -51,7 +53,7 @@ pub use races::{
 pub use round_robin::{RoundRobinEnd, run_round_robin};
 pub use rules::{Checking, Rules, Stream, checking, rules};
 pub use sampling::{Pending, Sampling, Signal};
-pub use semantics::{Purpose, Races, Semantics, Sleeps, Timeouts};
+pub use semantics::{Purpose, Races, Semantics, Sleeps, SpuriousWakeups, Timeouts};
 pub use steering::{Course, Point, Steering};
 pub use suite::{ChildRun, FoundTest, TestNote, TestRun};
 pub use transition::{MAX_TRANSITION_TICKS, Move, Start, Transition};

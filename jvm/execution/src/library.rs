@@ -2,7 +2,7 @@
 
 use classfile::MemberRef;
 use smallvec::SmallVec;
-use vm::{Class, FieldRef, Ref, Vm};
+use vm::{Blocker, Class, FieldRef, Ref, Vm};
 
 use crate::assumptions::Assumption;
 
@@ -29,6 +29,10 @@ pub struct Facts {
     pub synchronizer: fn(&Vm, usize, Ref) -> Synchronizer,
     /// Whether an interrupt ends the wait for a lock of the parked thread with this number.
     pub parks_interruptibly: fn(&Vm, usize) -> bool,
+    /// Whether the user's code has itself called the wait that the running thread blocks in.
+    pub is_direct_wait: fn(&Vm, Blocker) -> bool,
+    /// Called when a seed for what is arbitrary comes into force.
+    pub on_new_seed: fn(&mut Vm, u64),
     /// The assumption that locking an object with this [`Vm::label`] invalidates.
     pub unlocked: fn(&str) -> Assumption,
     /// Called wherever a search comes back to: at a choice, and at the start of a thread.

@@ -4,9 +4,15 @@ use std::collections::BTreeSet;
 
 use vm::ThrowableReport;
 
+use crate::perturbation::Perturbations;
+
 #[derive(Clone, Default)]
 pub struct Notes {
     pub premises: BTreeSet<Premise>,
+    /// The perturbations that could have made a difference, whether or not they are allowed.
+    pub occasions: Perturbations,
+    /// A draw has had more values than were tried.
+    pub has_left_out_values: bool,
     /// The user's code has made a release, acquire or opaque access.
     pub has_weak_access: bool,
     /// Assertion errors that went into a `Future` which nobody read.
@@ -23,6 +29,8 @@ pub enum Premise {
     WeakCompareAndSet,
     /// A timed wait occurred, so the timeout mode matters.
     TimeoutMode,
+    /// A thread slept while another was alive.
+    SleepOrder,
     AtomicBlocks,
     /// A protocol was declared when other threads could already call its object.
     LateProtocols,
@@ -30,8 +38,10 @@ pub enum Premise {
 
 impl Notes {
     pub fn absorb(&mut self, other: Self) {
-        let Self { premises, has_weak_access, swallowed } = other;
+        let Self { premises, occasions, has_left_out_values, has_weak_access, swallowed } = other;
         self.premises.extend(premises);
+        self.occasions = self.occasions | occasions;
+        self.has_left_out_values |= has_left_out_values;
         self.has_weak_access |= has_weak_access;
         swallowed.into_iter().for_each(|report| self.add_swallowed(report));
     }

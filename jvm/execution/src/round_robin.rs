@@ -1,6 +1,6 @@
 //! Runs one schedule: the threads run one after another, and time passes when they wait.
 
-use vm::{Failure, MILLISECOND, Stop, Suspension};
+use vm::{Failure, Lapse, MILLISECOND, Stop, Suspension};
 
 use crate::execution::{Collector, Execution, TIME_SLICE};
 use crate::finding::Finding;
@@ -80,6 +80,6 @@ pub fn run_round_robin(
             deadline
         };
         let Some(nanos) = nanos else { return Ok(RoundRobinEnd::Standstill) };
-        execution.checking().advance_clock(nanos, true);
+        execution.checking().advance_clock(nanos, Lapse::Plain);
     }
 }

@@ -19,6 +19,8 @@ pub struct Sampling {
     pub has_yielded: bool,
     /// It answers the data choices that a move leaves open.
     pub dice: Option<Rng>,
+    /// How many choices for or against a perturbation the dice have answered.
+    pub rare_draws: usize,
     pub race_finder: Option<Box<RaceFinder>>,
 }
 
@@ -46,6 +48,14 @@ pub enum Pending {
 }
 
 impl Sampling {
+    /// Mostly zero, and ever more so, since a perturbation that is spent early cannot come late.
+    pub(crate) fn draw_rarely(&mut self, count: usize) -> usize {
+        const FIRST_ODDS: usize = 3;
+        let Some(dice) = self.dice.as_mut().filter(|_| count > 1) else { return 0 };
+        self.rare_draws += 1;
+        if dice.usize(..FIRST_ODDS + self.rare_draws) == 0 { dice.usize(1..count) } else { 0 }
+    }
+
     #[inline]
     pub(crate) fn signal(&mut self, signal: Signal) {
         if self.signals.last() != Some(&signal) {

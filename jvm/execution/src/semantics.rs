@@ -1,15 +1,62 @@
 //! Under which rules a program runs.
 
 use serde::{Deserialize, Serialize};
+use vm::MILLISECOND;
+
+use crate::perturbation::{Perturbation, Perturbations};
 
 /// The options that decide which executions exist and which of them fail.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Semantics {
     pub races: Races,
     pub timeouts: Timeouts,
     pub sleeps: Sleeps,
-    pub spurious_wakeups: bool,
+    pub spurious_wakeups: SpuriousWakeups,
+    /// In nanoseconds, for all the stalls of an execution together.
+    pub max_stall: u64,
+    /// Those that have been turned off, among the ones that have no field here.
+    pub without: Perturbations,
+}
+
+impl Default for Semantics {
+    fn default() -> Self {
+        Self {
+            races: Races::default(),
+            timeouts: Timeouts::default(),
+            sleeps: Sleeps::default(),
+            spurious_wakeups: SpuriousWakeups::default(),
+            max_stall: Self::DEFAULT_MAX_STALL,
+            without: Perturbations::NONE,
+        }
+    }
+}
+
+impl Semantics {
+    pub const DEFAULT_MAX_STALL: u64 = 100 * MILLISECOND;
+
+    /// Those that are on.
+    pub fn perturbations(&self) -> Perturbations {
+        let is_on = |perturbation: &Perturbation| match perturbation {
+            Perturbation::Stall => self.max_stall > 0,
+            Perturbation::Sleep => self.sleeps == Sleeps::Unordered,
+            Perturbation::Timeout => self.timeouts == Timeouts::Any,
+            Perturbation::SpuriousWakeup => self.spurious_wakeups != SpuriousWakeups::Never,
+            other => !self.without.contains(*other),
+        };
+        Perturbation::ALL.into_iter().filter(is_on).collect()
+    }
+}
+
+/// Which waits may return for no reason.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SpuriousWakeups {
+    Never,
+    /// One in an execution, which the user's code has called directly.
+    #[default]
+    Once,
+    Any,
 }
 
 /// What a data race in the user's code counts as.

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use vm::frame_flags::FrameFlags;
 use vm::{Heap, Lock, Ref, Wakeup};
 
+use crate::perturbation::Perturbation;
 use crate::properties::Statement;
 
 /// A transition ends after this many ticks, so that a thread which computes for ever hides no other.
@@ -17,6 +18,8 @@ pub struct Move {
     pub start: Start,
     /// The answers to its data choices. Those that it lacks are zero.
     pub picks: SmallVec<[u16; 2]>,
+    /// The thread only waits for time to pass, so its reads of the clock take none.
+    pub is_polling: bool,
 }
 
 /// How a transition begins. Traces store it.
@@ -31,6 +34,12 @@ pub enum Start {
     Expire,
     /// The same for a short sleep, while other threads could run.
     Overtake,
+    /// The same for any wait, while the other threads stall.
+    Stall,
+    /// The same where nothing could run before an earlier deadline, so only the rest is a stall.
+    Late,
+    /// The same for a timed wait that may expire at any moment.
+    Early,
     /// The clock moves because threads spin on it. No thread runs.
     Spin,
 }
@@ -38,6 +47,20 @@ pub enum Start {
 impl Start {
     pub fn is_run(&self) -> bool {
         *self == Self::Run
+    }
+
+    pub fn perturbation(self) -> Option<Perturbation> {
+        match self {
+            Self::Run | Self::Expire | Self::Spin => None,
+            Self::Spurious => Some(Perturbation::SpuriousWakeup),
+            Self::Overtake => Some(Perturbation::Sleep),
+            Self::Stall | Self::Late => Some(Perturbation::Stall),
+            Self::Early => Some(Perturbation::Timeout),
+        }
+    }
+
+    pub fn is_perturbation(self) -> bool {
+        self.perturbation().is_some()
     }
 }
 
@@ -63,6 +86,15 @@ pub struct Transition {
     pub(crate) is_probe: bool,
     pub has_read_clock: bool,
     pub(crate) clock_reads: u32,
+    /// See [`Move::is_polling`]. Otherwise a read of the user's has taken time.
+    pub is_polling: bool,
+    pub has_ticked: bool,
+    /// Deadlines have come nearer while it ran.
+    pub has_moved_timers: bool,
+    /// It has begun with a perturbation, or chosen one where a plain execution would not have.
+    pub is_perturbed: bool,
+    /// It only tries out what a wake-up for no reason would lead to.
+    pub(crate) is_trial: bool,
     /// Where in the arena its objects begin.
     pub(crate) first_fresh_word: usize,
     /// The user's code has written to a shared object.
@@ -95,7 +127,7 @@ pub(crate) enum Stage {
 
 impl Move {
     pub fn new(thread: usize, start: Start) -> Self {
-        Self { thread: thread as u16, start, picks: SmallVec::new() }
+        Self { thread: thread as u16, start, ..Self::default() }
     }
 
     /// Becomes the move with the next answers to the data choices that it has just made, if any.

@@ -14,6 +14,8 @@ pub struct Stuck {
     pub blocker: Blocker,
     pub wait: Wait,
     pub timer: Timer,
+    /// Whether it could return for no reason from a wait that the user's code has called itself.
+    pub is_direct: bool,
     /// Whether an interrupt ends its wait for a library's lock.
     is_interruptible: bool,
 }
@@ -119,7 +121,8 @@ impl Stuck {
             (_, Wait::Lock { .. }) => (facts.parks_interruptibly)(vm, thread),
             _ => false,
         };
-        Self { thread, blocker, wait, timer: vm.status().timer, is_interruptible }
+        let is_direct = blocker.allows_spurious_wakeup() && (facts.is_direct_wait)(vm, blocker);
+        Self { thread, blocker, wait, timer: vm.status().timer, is_direct, is_interruptible }
     }
 
     /// For a thread that has not moved since, while others have.

@@ -12,6 +12,8 @@ pub enum Limit {
     Cycling,
     TestEnding,
     AllDropped,
+    RandomValues,
+    EarlierRound,
     RecordingSize,
     /// While the tests of a class were being listed.
     ListingExit,
@@ -26,6 +28,8 @@ impl fmt::Display for Limit {
             Self::Cycling => "could not decide whether the running threads cycle for ever, so that a deadline passes",
             Self::RecordingSize => "its steps would take too much of --max-memory",
             Self::TestEnding => "could not decide whether the test can end",
+            Self::RandomValues => "an unseeded random number has more than 64 values, of which three were tried",
+            Self::EarlierRound => "schedules were left out in an earlier round",
             Self::AllDropped => {
                 "a false assumption (Verify.assume) dropped every execution that the search \
                  followed to its end"

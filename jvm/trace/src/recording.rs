@@ -21,13 +21,20 @@ impl Recorder {
 
     /// The execution is in the state that the move leaves.
     pub fn before_move(&mut self, execution: &mut Execution, chosen: &Move, course: Course) {
-        let Move { thread, start, picks } = chosen;
+        let Move { thread, start, picks, is_polling } = chosen;
         let name = match start {
             Start::Spin => "the clock".to_owned(),
             _ => execution.vm.thread_name(usize::from(*thread)),
         };
         let (thread, start, picks) = (*thread, *start, picks.to_vec());
-        self.steps.push(Step { thread, name, start, picks, until: Until::Ended });
+        self.steps.push(Step {
+            thread,
+            name,
+            start,
+            picks,
+            polls: *is_polling,
+            until: Until::Ended,
+        });
         self.began_at = execution.vm.running.ticks;
         execution.steer(course);
     }
@@ -80,6 +87,7 @@ impl Recorder {
         Schedule {
             assumptions: steering.assumed.iter().map(|&name| name.to_owned()).collect(),
             test: execution.rules.test.clone(),
+            round: execution.rules.perturbing.round,
             preloaded,
             literals: execution.rules.assumptions.early_literals.clone(),
             steps: self.steps,

@@ -45,7 +45,7 @@ pub fn run_to_first_state(
         execution.run_driver()?;
         execution.rules.test.clone_from(&schedule.test);
     }
-    execution.run_prefix(&|_| None)?;
+    execution.run_prefix_in(schedule.round)?;
     for name in &schedule.preloaded {
         let class = execution.vm.program.find(LoaderId::APPLICATION, name).ok().flatten();
         if !class.is_some_and(|class| execution.preload(class)) {
@@ -128,6 +128,8 @@ fn adopt_assumptions(execution: &mut Execution, schedule: &Schedule) {
     let mut steering = Steering::default();
     steering.is_reported = schedule.ending != Ending::Sample;
     (execution.rules.assumptions, execution.rules.steering) = (assumptions, Some(steering.into()));
+    execution.rules.perturbing.round = schedule.round;
+    execution.rules.perturbing.reset_needs();
     execution.watch_all_reads(true);
 }
 
@@ -139,7 +141,8 @@ fn take_step(execution: &mut Execution, step: &Step) -> Result<Stepped, Failure>
     }
     execution.rules.accesses.clear();
     let picks = step.picks.as_slice().into();
-    if !execution.begin_move(&Move { thread: step.thread, start: step.start, picks }) {
+    let chosen = Move { thread: step.thread, start: step.start, picks, is_polling: step.polls };
+    if !execution.begin_move(&chosen) {
         execution.emit(Event::ClockMoved);
         return Ok(Stepped::AsRecorded);
     }

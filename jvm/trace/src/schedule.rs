@@ -7,7 +7,7 @@ mod landmarks;
 
 use std::collections::BTreeSet;
 
-use execution::{MAX_TRANSITION_TICKS, Point, Start, TestRun};
+use execution::{MAX_TRANSITION_TICKS, Point, Round, Start, TestRun};
 use serde::{Deserialize, Serialize};
 
 /// One execution, from the point where the program first has a choice.
@@ -16,6 +16,8 @@ pub struct Schedule {
     /// The test, if the program is a suite.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub test: Option<TestRun>,
+    #[serde(default, skip_serializing_if = "Round::is_plain")]
+    pub round: Round,
     /// The assumptions that the execution relied on, since they decide which code runs.
     #[serde(rename = "shortcuts")]
     pub assumptions: BTreeSet<String>,
@@ -57,6 +59,9 @@ pub struct Step {
     /// The answers to its data choices, such as whom `notify` wakes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub picks: Vec<u16>,
+    /// Its reads of the clock take no time.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub polls: bool,
     pub until: Until,
 }
 

@@ -1,10 +1,12 @@
 //! What to run.
 
 use std::path::PathBuf;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use classpath::{ClassPath, Jdk};
 
 use crate::environment::Environment;
+use crate::thread::{MICROSECOND, SECOND};
 
 /// A program and its surroundings.
 pub struct Launch {
@@ -17,6 +19,9 @@ pub struct Launch {
     pub environment: Environment,
     /// What `availableProcessors()` returns.
     pub processors: u32,
+    /// Nobody has asked for that number, so a check may try another too.
+    pub may_vary_processors: bool,
+    pub clock: ClockSetting,
     /// The jars whose classes are the user's like those in folders: the target, and sibling modules.
     pub user_jars: Vec<PathBuf>,
     /// Says of a binary name whether the class is the user's, wherever it lies.
@@ -36,10 +41,31 @@ impl Launch {
             properties: Vec::new(),
             environment: Environment::inherited(),
             processors: 2,
+            may_vary_processors: true,
+            clock: ClockSetting::today(),
             user_jars: Vec::new(),
             is_user_code: Box::new(|_| false),
             boot_cache: None,
         }
+    }
+}
+
+/// How the virtual clock runs, in nanoseconds. Traces store it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct ClockSetting {
+    /// The moment at which the program starts, since 1970.
+    pub start: u64,
+    /// What the program's own reads take, and by how much a wait outlasts its timeout.
+    pub tick: u32,
+}
+
+impl ClockSetting {
+    /// The same all day, so that a check repeats. Near noon in UTC, nearly every zone has that date.
+    pub fn today() -> Self {
+        const DAY: u64 = 24 * 60 * 60;
+        const TIME_OF_DAY: u64 = (11 * 3600 + 23 * 60 + 17) * SECOND + 317_042_613;
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
+        Self { start: now / DAY * DAY * SECOND + TIME_OF_DAY, tick: MICROSECOND as u32 }
     }
 }
 

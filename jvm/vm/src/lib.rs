@@ -39,15 +39,15 @@ pub use event::{Event, Observer, Woken};
 pub use failure::Failure;
 pub use header::{Initialization, identity_hash};
 pub use heap::{Heap, References};
-pub use launch::{BootCache, Launch};
+pub use launch::{BootCache, ClockSetting, Launch};
 pub use link::{Hidden, method_reference};
 pub use memory::{Access, Lock, Mode, Order};
 pub use program::{AddressMark, CoreClasses, LoadError, Program, Shared};
 pub use runtime::{Operation, Runtime};
 pub use support::{Role, Roles, Support};
 pub use thread::{
-    Blocker, Clock, END_OF_TIME, Frame, MICROSECOND, MILLISECOND, MonitorWait, SECOND, Stack,
-    Status, Thread, Timer, WaitProgress, Wakeup,
+    Blocker, Clock, END_OF_TIME, Frame, Lapse, MICROSECOND, MILLISECOND, MonitorWait, SECOND,
+    Stack, Status, Thread, Timer, WaitProgress, Wakeup, describe_nanos,
 };
 pub use trap::{FailureKind, Outcome, Stop, Suspension, ThrowableReport, Trap};
 pub use value::{Ref, Value, widen};

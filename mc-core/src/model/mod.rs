@@ -44,6 +44,12 @@ pub trait Model {
     /// Called when a pass has no state left to expand. `Halt::Restart` asks for another pass.
     fn finish(&mut self) -> Result<(), Halt>;
 
+    /// Called after [`Model::finish`], with whether the pass has left nothing out. `Halt::Restart`
+    /// asks for a pass over a larger system.
+    fn next_round(&mut self, _is_proved: bool) -> Result<(), Halt> {
+        Ok(())
+    }
+
     /// Explains a fault of the last state of `path`, which leads there from the first state.
     /// The path may pass a state more than once.
     fn explain(&mut self, path: &[StateId], fault: Self::Fault) -> Self::Counterexample;

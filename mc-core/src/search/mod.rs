@@ -93,6 +93,7 @@ fn pass<M: Model>(
     }
     let ending = outcome?;
     worker.explorer.model.finish()?;
+    worker.explorer.model.next_round(matches!(ending, Ending::Exhausted))?;
     Err(Stop::OutOfBudget(match ending {
         Ending::Exhausted => return Ok(()),
         Ending::LeftOut(reason) => reason,

@@ -17,7 +17,7 @@ use classpath::{ClassPath, Jdk};
 use serde::{Deserialize, Serialize};
 use target::{Resolved, Target};
 use tempfile::TempDir;
-use vm::{Environment, Launch};
+use vm::{ClockSetting, Environment, Launch};
 use wildmatch::WildMatch;
 
 use crate::classes::{candidates, class_named_by};
@@ -36,6 +36,10 @@ pub struct Program {
     arguments: Vec<String>,
     properties: Vec<(String, String)>,
     processors: NonZeroU32,
+    /// Nobody has asked for that number.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    may_vary_processors: bool,
+    clock: ClockSetting,
     user_code: Vec<String>,
     /// Those of sibling modules.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -53,7 +57,7 @@ pub struct JavaOptions {
     /// Folders and jars with sources, in the same form.
     pub source_path: Option<String>,
     pub properties: Vec<(String, String)>,
-    pub processors: NonZeroU32,
+    pub processors: Option<NonZeroU32>,
     /// Globs for further classes that count as the user's code.
     pub user_code: Vec<String>,
 }
@@ -123,7 +127,9 @@ impl Program {
             source_path: source_path.as_deref().map_or(Vec::new(), classpath::expand),
             arguments,
             properties,
-            processors,
+            processors: processors.unwrap_or(NonZeroU32::new(2).expect("it is not zero")),
+            may_vary_processors: processors.is_none(),
+            clock: ClockSetting::today(),
             user_code,
             user_jars: Vec::new(),
             is_modular: false,
@@ -239,6 +245,8 @@ impl Launcher<'_> {
             properties: program.properties.clone(),
             environment: self.environment.clone(),
             processors: program.processors.get(),
+            may_vary_processors: program.may_vary_processors,
+            clock: program.clock,
             user_jars: target_jar.chain(&program.user_jars).cloned().collect(),
             is_user_code: Box::new(program.user_classes()),
         })

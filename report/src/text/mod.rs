@@ -83,6 +83,10 @@ fn write_proof(page: &mut Page, outcome: &Outcome) {
     } else {
         page.line(2, "This holds under the Java memory model.");
     }
+    for sentence in crate::perturbations::extent_of_proof(&outcome.observations, outcome.semantics)
+    {
+        page.line(2, sentence);
+    }
     if outcome.search.as_ref().is_some_and(|search| search.livelocks) {
         page.line(2, "No fair schedule runs for ever.");
     }

@@ -8,6 +8,7 @@ use mc_core::ProgressMonitor;
 use crate::findings::kind_name;
 use crate::outcome::{Outcome, Verdict};
 use crate::page::{BAD, DOUBTFUL, GOOD, PLAIN, Page, count};
+use crate::perturbations;
 use crate::styled::Styled;
 use crate::text;
 
@@ -28,7 +29,9 @@ pub fn progress(outcome: &Outcome) -> Styled {
         Verdict::Violation => BAD,
         Verdict::Unsupported | Verdict::Incomplete => DOUBTFUL,
     };
-    let rest = format!(" {} ({size}, {:.2} s)", outcome.target, outcome.seconds);
+    let needs = perturbations::names(outcome.needs()).join(" and ");
+    let needs = if needs.is_empty() { needs } else { format!("needs {needs}, ") };
+    let rest = format!(" {} ({needs}{size}, {:.2} s)", outcome.target, outcome.seconds);
     page.spans(0, &[(style, &format!("{answer:<11}")), (PLAIN, &rest)]);
     page.into()
 }
@@ -44,7 +47,9 @@ pub fn test_name(name: &str) -> String {
 /// tests that fail or cannot be checked once more, and the counts.
 pub fn render(outcomes: &[Outcome], covered: Option<&Coverage>, elapsed: Duration) -> Styled {
     let mut report = Styled::default();
-    for outcome in outcomes.iter().filter(|outcome| gets_full_report(outcome)) {
+    let (plain, perturbed): (Vec<_>, Vec<_>) =
+        outcomes.iter().partition(|it| it.needs().is_empty());
+    for outcome in plain.iter().chain(&perturbed).filter(|outcome| gets_full_report(outcome)) {
         report.append(&format!("\n{}\n", test_name(&format!("---- {} ----", outcome.target))));
         report.append(text::render(outcome));
     }
@@ -56,9 +61,12 @@ pub fn render(outcomes: &[Outcome], covered: Option<&Coverage>, elapsed: Duratio
         report.append(&format!("\n{}", String::from(page)));
     }
     let is_bad = |it: &&Outcome| matches!(it.verdict(), Verdict::Violation | Verdict::Unsupported);
-    if outcomes.len() > 1 && outcomes.iter().any(|outcome| is_bad(&outcome)) {
-        report.append("\n");
-        outcomes.iter().filter(is_bad).for_each(|outcome| report.append(progress(outcome)));
+    let headings = ["\n", "\nThese fail only under a perturbation, such as a stall:\n"];
+    for (heading, listed) in headings.into_iter().zip([plain, perturbed]) {
+        if outcomes.len() > 1 && listed.iter().any(is_bad) {
+            report.append(heading);
+            listed.into_iter().filter(is_bad).for_each(|outcome| report.append(progress(outcome)));
+        }
     }
     let tests = count(outcomes.len() as u64, "test");
     report.append(&format!("\n{tests} in {:.1} s{}\n", elapsed.as_secs_f64(), tallies(outcomes)));
@@ -81,7 +89,12 @@ fn tallies(outcomes: &[Outcome]) -> String {
         let details = details(&these().collect::<Vec<_>>());
         let tally = match these().count() {
             0 => continue,
-            total if verdict == Violation => format!("{total} with a violation"),
+            total if verdict == Violation => {
+                match these().filter(|it| !it.needs().is_empty()).count() {
+                    0 => format!("{total} with a violation"),
+                    some => format!("{total} with a violation ({some} only under a perturbation)"),
+                }
+            }
             total if details.is_empty() => format!("{total} {}", verdict.name()),
             total => format!("{total} {} ({})", verdict.name(), details.join(", ")),
         };

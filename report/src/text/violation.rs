@@ -17,6 +17,7 @@ const LONGEST_OUTPUT_LINE: usize = 1000;
 pub fn write(page: &mut Page, violation: &Violation, sources: &Sources) {
     let Violation { explanation, steps, loop_start, output, .. } = violation;
     page.headline(BAD, kind_name(violation.kind), &explanation.summary);
+    crate::perturbations::conditions(&violation.needs).for_each(|it| page.line(2, it));
     write_clues(page, &explanation.clues, sources);
     schedule::write(page, steps, *loop_start, violation.schedule.preemption_count());
     if !output.is_empty() {

@@ -3,7 +3,7 @@
 //! An atomic region has no such gap. Where other threads could use it, attempts are taken out of
 //! the regions.
 
-use execution::{Timeouts, rules};
+use execution::{Perturbation, rules};
 use vm::{Context, Native, Ref, Trap, Vm};
 
 use super::classes::{LONG_SYNCHRONIZER, STAMPED_LOCK, SYNCHRONIZER};
@@ -100,7 +100,9 @@ fn may_overtake(cx: &mut Context, arguments: &[u64]) -> bool {
 /// A waiter that has its share holds others back until it has left a fair queue. Only one who gives
 /// up meanwhile can tell.
 fn may_give_up(cx: &Context, sync: Ref, timeout: u64) -> bool {
-    (timeout as i64 <= 0 || rules(cx).semantics.timeouts == Timeouts::Any) && is_fair(cx, sync)
+    let may_expire = rules(cx).is_in_force(Perturbation::Timeout)
+        || rules(cx).stall_left(cx).is_some_and(|left| timeout <= left);
+    (timeout as i64 <= 0 || may_expire) && is_fair(cx, sync)
 }
 
 fn is_fair(vm: &Vm, sync: Ref) -> bool {

@@ -5,7 +5,7 @@
 //! first the condition's, then that of the lock's `head`. Only the lock makes anything happen
 //! before anything else.
 
-use execution::{checking, rules};
+use execution::{Perturbation, checking, rules};
 use vm::{
     ANY_DESCRIPTOR, Blocker, Context, Event, Native, Natives, Operation, Outcome, Ref, Trap, Value,
     Vm, Wakeup, Woken,
@@ -143,7 +143,7 @@ fn signal(cx: &mut Context, condition: Ref, count: usize) -> Outcome<u64> {
     let waiters: Vec<Ref> = all.take_while(|waiter| !waiter.is_null()).collect();
     // Under the lock, only a waiter that leaves by itself can race with this.
     let may_leave = checking(cx).may_be_interrupted()
-        || rules(cx).semantics.spurious_wakeups
+        || rules(cx).may_wake_spuriously(cx, true)
         || waiters.iter().any(|&it| cx.raw_get::<i32>(it, "status") == WAITING_WITH_TIMEOUT);
     checking(cx).ordered_in_time(may_leave && !waiters.is_empty())?;
     cx.emit(Event::Signal { object: condition, woken: Woken::Count(waiters.len().min(count)) });
@@ -197,13 +197,15 @@ fn waiting(name: &'static str, parameters: &'static str) -> Native {
         if is_modelled(cx, sync_of(cx, condition)) {
             return to_locks(cx, name, &descriptor, arguments);
         }
-        if rules(cx).semantics.spurious_wakeups
-            && rules(cx).is_searching(cx)
-            && !is_called_by_jdk(cx)
+        let is_direct = reentrant_lock::caller(cx).is_some_and(|it| it.class.is_user_code);
+        if !is_called_by_jdk(cx)
             && !is_called_by(cx, CONDITION_WRAPPER)
+            && checking(cx).occasion(Perturbation::SpuriousWakeup)?
+            && rules(cx).may_wake_spuriously(cx, is_direct)
         {
             cx.synchronize(Operation::Visible)?;
             if cx.choose(2) == 1 {
+                checking(cx).perturbed(Perturbation::SpuriousWakeup);
                 return to_locks(cx, &in_vain, &descriptor, arguments);
             }
         }

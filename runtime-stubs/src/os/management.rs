@@ -5,7 +5,7 @@ use execution::checking;
 use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Trap, Vm};
 
 use super::outside::PROCESS_ID;
-use crate::jdk::lang::{EPOCH_MILLIS, FREE_MEMORY, TOTAL_MEMORY};
+use crate::jdk::lang::{FREE_MEMORY, TOTAL_MEMORY};
 
 const MANAGEMENT: &str = "sun/management/VMManagementImpl";
 
@@ -50,7 +50,9 @@ pub fn register(natives: &mut Natives) {
         .ignore("getVerboseGC", "()Z")
         .add("getProcessId", "()I", |_: &mut Context| Ok(PROCESS_ID as i32))
         .forward("getVmArguments0", ANY_DESCRIPTOR, arguments)
-        .add("getStartupTime", "()J", |_: &mut Context| Ok(EPOCH_MILLIS))
+        .add("getStartupTime", "()J", |cx: &mut Context| {
+            Ok((cx.launch().clock.start / vm::MILLISECOND) as i64)
+        })
         .add("getUptime0", "()J", |cx: &mut Context| {
             Ok(checking(cx).read_clock()? as i64 / 1_000_000)
         })

@@ -3,12 +3,12 @@
 use explain::Violation;
 use mc_core::{
     Actor, Expansion, Forget, Guided, Halt, Liveness, Ltl, LtlCounterexample, Meter, Metered,
-    Prune, Request, Sample, Sampled, Scheduler, StateId, Step, Window,
+    Prune, Request, StateId, Step, Window,
 };
 
 use super::Checker;
 use crate::pass::{Fault, Pass};
-use crate::sampler::{Lag, Sampler};
+use crate::sampler::Sampler;
 
 impl Prune for Checker {
     fn reopen(&mut self, states: &mut Vec<StateId>) {
@@ -63,29 +63,6 @@ impl Step<Fault> for Checker {
     }
 }
 
-impl Sample<Violation> for Checker {
-    fn begin_execution(&mut self, seed: u64) {
-        if self.sampler.as_ref().is_some_and(|it| it.lag == Lag::Base) {
-            self.drop_sampler();
-        }
-        let pass = self.pass.as_mut().expect("the search has started");
-        self.sampler
-            .get_or_insert_with(|| Box::new(Sampler::new(pass, &self.options)))
-            .begin(pass, seed);
-    }
-
-    fn run_execution(
-        &mut self,
-        scheduler: &mut dyn Scheduler,
-        max_steps: u64,
-    ) -> Result<Sampled<Violation>, Halt> {
-        let (Some(sampler), Some(pass)) = (&mut self.sampler, &mut self.pass) else {
-            unreachable!("an execution has begun")
-        };
-        sampler.go_on(pass, scheduler, max_steps)
-    }
-}
-
 impl Forget for Checker {
     fn forget(&mut self) -> StateId {
         self.guidance.forget_states();
@@ -104,7 +81,7 @@ impl Metered for Checker {
         let instructions = self.earlier_instructions + self.execution().vm.running.instructions;
         instructions
             + self.earlier_work
-            + self.sampler.as_ref().map_or(0, |it| it.work())
+            + self.samplers().map(Sampler::work).sum::<u64>()
             + self.pass.as_ref().map_or(0, Pass::work)
     }
 

@@ -3,18 +3,22 @@
 mod capabilities;
 mod forking;
 mod histories;
+mod rounds;
+mod sampling;
 mod watching;
 
 use std::sync::Arc;
 
 use coverage::Coverage;
-use execution::{Assumption, Execution, Named, Rules};
+use execution::{Assumption, Execution, Named, Perturbations, Rules};
 use explain::{Limit, Observations, Shape, Violation, Vocabulary};
 use mc_core::{
     Expansion, Forget, Guided, Halt, Liveness, Ltl, Metered, Model, Prune, Report, Request, Sample,
     StateId, Step,
 };
+use rounds::Rounds;
 use rustc_hash::FxHashSet;
+use sampling::Variants;
 use vm::{ClassRef, Failure, Launch};
 pub use watching::analyze;
 
@@ -35,6 +39,10 @@ pub struct Checker {
     not_preloadable: FxHashSet<u32>,
     pass: Option<Pass>,
     sampler: Option<Box<Sampler>>,
+    variants: Variants,
+    rounds: Rounds,
+    /// That of the samplers that have been dropped.
+    sampled_work: u64,
     /// That of the longest execution of the samplers that have been dropped.
     earlier_shape: Option<Shape>,
     /// Those of the executions that have been dropped.
@@ -74,6 +82,9 @@ impl Checker {
             not_preloadable: FxHashSet::default(),
             pass: None,
             sampler: None,
+            variants: Variants::default(),
+            rounds: Rounds::default(),
+            sampled_work: 0,
             earlier_shape: None,
             earlier_instructions: 0,
             earlier_work: 0,
@@ -101,7 +112,10 @@ impl Checker {
             observations.assumptions_invalidated = invalidated.iter().copied().collect();
         }
         observations.relies_on_sequential_consistency |= rules.notes.has_weak_access;
-        let sampled = self.sampler.as_ref().map_or(0, |it| it.instructions());
+        observations.occasions = self.allowed_occasions();
+        observations.turned_off = rules.notes.occasions - observations.occasions;
+        observations.covered = self.rounds.covered.map(|it| it & observations.occasions);
+        let sampled: u64 = self.samplers().map(Sampler::instructions).sum();
         observations.instructions = self.earlier_instructions + vm.running.instructions + sampled;
         observations.shape =
             longer(self.earlier_shape.clone(), self.sampler.as_ref().and_then(|it| it.shape()));
@@ -135,13 +149,22 @@ impl Checker {
         self.pass.as_mut().expect("the search has started")
     }
 
-    /// Keeps its figures.
+    fn samplers(&self) -> impl Iterator<Item = &Sampler> {
+        self.sampler.iter().chain(&self.variants.sampler).map(Box::as_ref)
+    }
+
     fn drop_sampler(&mut self) {
         if let Some(sampler) = self.sampler.take() {
-            self.earlier_instructions += sampler.instructions();
-            self.earlier_work += sampler.work() - sampler.instructions();
-            self.earlier_shape = longer(self.earlier_shape.take(), sampler.shape());
+            self.retire(*sampler);
         }
+    }
+
+    /// Keeps its figures.
+    fn retire(&mut self, sampler: Sampler) {
+        self.sampled_work += sampler.work();
+        self.earlier_instructions += sampler.instructions();
+        self.earlier_work += sampler.work() - sampler.instructions();
+        self.earlier_shape = longer(self.earlier_shape.take(), sampler.shape());
     }
 
     /// Asks for a restart once a pass has gone on for a while with assumptions that are wrong.
@@ -167,8 +190,27 @@ impl Checker {
         self.guidance.window = request.window.map(|window| self.suspicions.threads_of(window));
     }
 
-    /// The next pass, with the refinements of the last in force.
-    fn refine(&mut self, mut last: Pass) -> Pass {
+    /// Moves the prefix on to the next round, if one is due. Says whether the base must change.
+    fn enter_round(
+        &mut self,
+        out_of_budget: &dyn Fn(usize) -> Option<String>,
+    ) -> Result<bool, Halt> {
+        let Some(round) = self.rounds.next.take() else { return Ok(false) };
+        tracing::debug!(?round, "beginning a round");
+        let prefix = self.prefix.as_mut().expect("a fork starts no pass");
+        let ours = prefix.rules.perturbing.round;
+        let settings = (round.perturbations - ours.perturbations) & Perturbations::SETTINGS;
+        if settings.is_empty() && !prefix.is_prefix_changed_by(round) {
+            prefix.rules.perturbing.round.perturbations = round.perturbations;
+            return Ok(false);
+        }
+        *prefix = prefix.prefix_in(round, out_of_budget).map_err(halt_for)?;
+        Ok(true)
+    }
+
+    /// The next pass, with the refinements of the last in force. That has run `instructions` beyond
+    /// its prefix, which may be another by now.
+    fn refine(&mut self, mut last: Pass, instructions: u64, has_other_prefix: bool) -> Pass {
         tracing::debug!(refinements = ?last.execution.rules.assumptions.pending, "refining");
         let before = self.preloaded.clone();
         let late = last.execution.apply_refinements();
@@ -176,21 +218,19 @@ impl Checker {
         if !last.execution.rules.assumptions.include(Assumption::FIXED_SETTINGS) {
             self.preloaded.clear();
         }
+        let keeps_base = self.preloaded == before && !has_other_prefix;
         if let Some(sampler) = &mut self.sampler {
-            sampler.lag = sampler.lag.max(if self.preloaded == before {
-                Lag::Assumptions
-            } else {
-                Lag::Base
-            });
+            sampler.lag = sampler.lag.max(if keeps_base { Lag::Assumptions } else { Lag::Base });
         }
-        if self.preloaded == before {
+        if keeps_base {
+            last.execution.rules.perturbing.round = self.prefix().rules.perturbing.round;
             last.restart(&self.options);
             return last;
         }
         // The base changes, and the new pass takes over what the last one has found.
         let mut execution = self.preloaded_execution();
         self.earlier_work += last.work();
-        self.earlier_instructions += last.instructions() - self.prefix().vm.running.instructions;
+        self.earlier_instructions += instructions;
         execution.rules.assumptions = last.execution.rules.assumptions;
         execution.rules.assumptions.forget_locations();
         execution.rules.notes.absorb(last.execution.rules.notes);
@@ -202,13 +242,8 @@ impl Checker {
 
     /// A copy of the prefix with the late classes initialised, those that allow it.
     fn preloaded_execution(&mut self) -> Execution {
-        loop {
-            let mut execution = self.prefix().clone();
-            match self.preloaded.iter().position(|class| !execution.preload(class)) {
-                Some(failed) => self.not_preloadable.insert(self.preloaded.remove(failed).id),
-                None => return execution,
-            };
-        }
+        let prefix = self.prefix.as_ref().expect("a fork starts no pass");
+        prefix.preloaded_with(&mut self.preloaded, |it| _ = self.not_preloadable.insert(it.id))
     }
 }
 
@@ -217,22 +252,23 @@ impl Model for Checker {
     type Counterexample = Violation;
 
     fn start(&mut self, out_of_budget: &dyn Fn(usize) -> Option<String>) -> Result<StateId, Halt> {
+        if self.pass.is_none() {
+            let prefix = self.prefix.as_mut().expect("a fork starts no pass");
+            prefix.run_prefix(out_of_budget).map_err(halt_for)?;
+            tracing::debug!(instructions = prefix.vm.running.instructions, "the prefix has run");
+            self.rounds.next = self.options.is_hunt.then(|| self.round_of_a_hunt());
+        }
+        let instructions =
+            self.execution().vm.running.instructions - self.prefix().vm.running.instructions;
+        let has_other_prefix = self.enter_round(out_of_budget)?;
         let pass = match self.pass.take() {
-            Some(last) => self.refine(last),
-            None => {
-                let prefix = self.prefix.as_mut().expect("a fork starts no pass");
-                prefix.run_prefix(out_of_budget).map_err(halt_for)?;
-                tracing::debug!(
-                    instructions = prefix.vm.running.instructions,
-                    "the prefix has run"
-                );
-                Pass::new(
-                    self.preloaded_execution(),
-                    &self.preloaded,
-                    &self.options,
-                    self.vocabulary,
-                )
-            }
+            Some(last) => self.refine(last, instructions, has_other_prefix),
+            None => Pass::new(
+                self.preloaded_execution(),
+                &self.preloaded,
+                &self.options,
+                self.vocabulary,
+            ),
         };
         self.guidance.forget_states();
         Ok(self.pass.insert(pass).initial)
@@ -268,8 +304,15 @@ impl Model for Checker {
         pass.check_something_is_left()
     }
 
+    fn next_round(&mut self, is_proved: bool) -> Result<(), Halt> {
+        self.end_round(is_proved)
+    }
+
     fn explain(&mut self, path: &[StateId], fault: Fault) -> Violation {
-        self.pass().explain(path, fault)
+        // The rounds without these have been proved, so the fault needs them.
+        let covered = self.rounds.covered;
+        let newest = covered.map_or(Perturbations::NONE, |it| self.round().perturbations - it);
+        self.pass().explain(path, fault, newest)
     }
 
     fn memory(&self) -> usize {
@@ -278,7 +321,7 @@ impl Model for Checker {
             prefix.vm.state.heap.memory() + pass.map_or(0, Pass::shared_memory)
         });
         shared
-            + self.sampler.as_ref().map_or(0, |it| it.memory())
+            + self.samplers().map(Sampler::memory).sum::<usize>()
             + self.guidance.memory()
             + pass.map_or(0, Pass::own_memory)
     }

@@ -1,6 +1,6 @@
 //! Finds all that can happen in one state.
 
-use execution::{Move, Site, Start, Stuck, find_deadlock};
+use execution::{Move, Perturbation, Site, Start, Stuck, find_deadlock};
 use explain::{Limit, Violation};
 use mc_core::{Expansion, Guide, Halt, StateId, Successor};
 use smallvec::SmallVec;
@@ -70,7 +70,10 @@ impl Pass {
                 break;
             }
             match self.add_moves(state, Move::new(thread, Start::Run), out, guidance)? {
-                Some(waiting) => stuck.push(waiting),
+                Some(waiting) => {
+                    self.try_out_wakeup(state, &waiting)?;
+                    stuck.push(waiting);
+                }
                 None => reads_clock |= self.execution.rules.transition.has_read_clock,
             }
         }
@@ -87,6 +90,7 @@ impl Pass {
         guidance: &mut Guidance,
     ) -> Result<(), Halt> {
         out.blocked = stuck.len() as u32;
+        let wakers = self.spurious_wakers(state, stuck);
         self.check_races(state, out);
 
         if reads_clock || stuck.iter().any(Stuck::has_deadline) {
@@ -104,10 +108,8 @@ impl Pass {
         if let Some(threads) = find_deadlock(stuck, is_idle || !out.enabled.is_empty()) {
             self.found_deadlock(state, &threads, out)?;
         }
-        if self.execution.rules.semantics.spurious_wakeups {
-            for waiting in stuck.iter().filter(|it| it.blocker.allows_spurious_wakeup()) {
-                self.add_moves(state, Move::new(waiting.thread, Start::Spurious), out, guidance)?;
-            }
+        for thread in wakers {
+            self.add_moves(state, Move::new(thread, Start::Spurious), out, guidance)?;
         }
         if guidance.guide == Guide::Blocked {
             self.count_blocked(&mut out.successors);
@@ -127,7 +129,7 @@ impl Pass {
         let needs_all = match self.add_moves(state, Move::new(thread, Start::Run), out, guidance)? {
             Some(stuck) => {
                 stuck.timer != Timer::None
-                    || self.execution.rules.semantics.spurious_wakeups
+                    || self.execution.rules.is_in_force(Perturbation::SpuriousWakeup)
                         && stuck.blocker.allows_spurious_wakeup()
             }
             None => self.execution.rules.transition.has_read_clock,
@@ -153,6 +155,7 @@ impl Pass {
         out: &mut Expansion<Fault>,
     ) -> Result<(), Halt> {
         self.moves.clear();
+        self.trials.clear();
         self.last_move = None;
         self.findings.is_in_doubt =
             self.execution.rules.assumptions.may_have_delayed_read() && self.time.has_passed();
@@ -169,8 +172,10 @@ impl Pass {
 
     /// Makes a move, and leaves the VM where it ends.
     pub(super) fn make_move(&mut self, state: StateId, chosen: &Move) -> Result<Arrival, Halt> {
-        let suspension = self.run_move(state, chosen);
-        self.arrive(suspension, false)
+        self.at_its_pace(state, chosen, |pass, chosen| {
+            let suspension = pass.run_move(state, chosen);
+            pass.arrive(suspension, false)
+        })
     }
 
     /// Like [`Pass::make_move`], for a move of an expansion, which may be a pruned one.
@@ -178,11 +183,13 @@ impl Pass {
         if !self.pruning.is_looking_ahead {
             return self.make_move(state, chosen);
         }
-        let suspension = self.run_logged_move(state, chosen);
-        self.arrive(suspension, true)
+        self.at_its_pace(state, chosen, |pass, chosen| {
+            let suspension = pass.run_logged_move(state, chosen);
+            pass.arrive(suspension, true)
+        })
     }
 
-    fn arrive(&mut self, suspension: Suspension, sorts: bool) -> Result<Arrival, Halt> {
+    pub(super) fn arrive(&mut self, suspension: Suspension, sorts: bool) -> Result<Arrival, Halt> {
         if self.execution.has_interned_a_literal() {
             return Err(Halt::Restart);
         }
@@ -238,6 +245,7 @@ impl Pass {
                 Err(_) if self.findings.is_paused || self.findings.is_aside => break,
                 arrival => arrival?,
             };
+            chosen.is_polling = self.execution.rules.transition.is_polling && chosen.start.is_run();
             let to = if let Arrival::State(to) = arrival { Some(to) } else { None };
             if !matches!(arrival, Arrival::Stuck(_)) {
                 out.serves_request |=
@@ -274,7 +282,7 @@ impl Pass {
             }
         }
         // A wake-up that need never come does not make a thread able to move.
-        if chosen.start != Start::Spurious {
+        if !matches!(chosen.start, Start::Spurious | Start::Stall | Start::Late) {
             out.enabled.push(actor);
         }
         Ok(None)

@@ -6,6 +6,7 @@ mod expansion;
 mod findings;
 mod hidden_races;
 mod measures;
+mod polling;
 mod properties;
 mod pruning;
 mod races;
@@ -15,6 +16,7 @@ mod shrinking;
 mod side_search;
 mod time;
 mod timeout_cache;
+mod wakeups;
 
 use coverage::PathsByState;
 pub(crate) use endless_tests::Round;
@@ -60,6 +62,7 @@ pub(crate) struct Pass {
     paths: PathsByState,
     /// The move to each successor of the last expansion.
     moves: Vec<Move>,
+    trials: Vec<wakeups::Trial>,
     /// One of its moves that ends the program.
     last_move: Option<Move>,
     /// While there are other workers.
@@ -105,6 +108,7 @@ impl Pass {
             time: TimeAnalysis::default(),
             paths: PathsByState::default(),
             moves: Vec::new(),
+            trials: Vec::new(),
             last_move: None,
             moves_made: 0,
             shrinking: options.shrinking,
@@ -143,6 +147,7 @@ impl Pass {
             pruning: self.pruning.fork(),
             paths: self.paths.clone(),
             moves: Vec::new(),
+            trials: Vec::new(),
             last_move: None,
             moves_made: 0,
             shared_refinements: Some(self.shared_refinements.get_or_insert_default().clone()),

@@ -1,6 +1,6 @@
 //! Turns a path of states into a schedule, and explains it by replaying that.
 
-use execution::{Course, Execution, Move, Start};
+use execution::{Course, Execution, Move, Perturbations, Start};
 use explain::{Explainer, Replayed, Violation};
 use mc_core::shrink::{Finish, Route};
 use mc_core::{Expansion, LtlCounterexample, StateId, Successor, Suffix};
@@ -14,8 +14,9 @@ use super::shrinking::finish_of;
 type Hop = (StateId, Move, Course);
 
 impl Pass {
-    pub fn explain(&mut self, path: &[StateId], fault: Fault) -> Violation {
-        let fault = match fault {
+    /// The fault is known not to come about without the perturbations `needed`.
+    pub fn explain(&mut self, path: &[StateId], fault: Fault, needed: Perturbations) -> Violation {
+        let mut fault = match fault {
             Fault::Told(violation) => return *violation,
             Fault::EndlessTest => return self.explain_endless_test(path),
             fault => fault,
@@ -23,8 +24,28 @@ impl Pass {
         let mut route = self.route_along(path, finish_of(&fault));
         let mut schedule = self.schedule_to_fault(&route, &fault);
         self.secure(&schedule);
-        if let Some(fault) = self.shrink_to_fault(&mut route, &fault) {
+        if let Some(simpler) = self.shrink_to_fault(&mut route, &fault) {
+            fault = simpler;
             schedule = self.schedule_to_fault(&route, &fault);
+        }
+        let (round, needs) = {
+            let perturbing = &self.execution.rules.perturbing;
+            (perturbing.round, perturbing.needs.perturbations.choices())
+        };
+        if !(needs - needed).is_empty()
+            && let Some(likeness) = self.likeness_of(route.last, &fault)
+        {
+            self.execution.rules.perturbing.round.perturbations =
+                round.perturbations - (round.perturbations.choices() - needs);
+            for perturbation in (needs - needed).iter() {
+                let preemptions = route.preemptions.len();
+                if let Some((route, fault)) =
+                    self.route_without(perturbation, &likeness, preemptions)
+                {
+                    schedule = self.schedule_to_fault(&route, &fault);
+                }
+            }
+            self.execution.rules.perturbing.round = round;
         }
         drop(route);
         self.explain_schedule(schedule)
@@ -129,10 +150,11 @@ impl Pass {
     pub(super) fn rehearse<T>(&mut self, replay: impl FnOnce(&mut Self) -> T) -> T {
         self.restore(self.initial);
         let Execution { vm, rules } = &self.execution;
-        let kept = (rules.assumptions.clone(), vm.running.watched_reads.clone());
+        let kept =
+            (rules.assumptions.clone(), vm.running.watched_reads.clone(), rules.perturbing.round);
         let replayed = self.outside_budget(replay);
         let Execution { vm, rules } = &mut self.execution;
-        (rules.assumptions, vm.running.watched_reads) = kept;
+        (rules.assumptions, vm.running.watched_reads, rules.perturbing.round) = kept;
         rules.steering = None;
         replayed
     }
@@ -196,6 +218,7 @@ impl Pass {
         last: StateId,
         ending: Ending,
     ) -> Schedule {
+        self.execution.rules.perturbing.reset_needs();
         let mut recorder = Recorder::start(&mut self.execution);
         for (from, chosen, course) in hops {
             self.restore(from);

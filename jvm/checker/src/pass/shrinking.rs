@@ -1,6 +1,6 @@
 //! Puts a pass before `mc_core::shrink`: its states, and what counts as the same violation.
 
-use execution::{Execution, Move, MoveBudget, Site};
+use execution::{Execution, Move, MoveBudget, Perturbation, Site};
 use mc_core::shrink::{Edge, Finish, Graph, Outgoing, Route, best_route, retrace, shrink};
 use mc_core::{Actor, Expansion, Phase, StateId};
 use rustc_hash::FxHashMap;
@@ -102,6 +102,46 @@ impl Pass {
             let fault = shrinker.faults.remove(&(route.last, route.finish))?;
             Some((route, fault))
         })
+    }
+
+    /// [`Pass::best_route`], without each perturbation in force that it can do without. Those are
+    /// no longer in force afterwards.
+    pub fn best_route_with_fewest_needs(
+        &mut self,
+        likeness: Likeness,
+        preemptions: usize,
+    ) -> Option<(Route<Move>, Fault)> {
+        let choices = self.execution.rules.perturbing.round.perturbations.choices();
+        let without =
+            choices.iter().filter_map(|it| self.route_without(it, &likeness, preemptions));
+        without.last().or_else(|| self.best_route(likeness, preemptions))
+    }
+
+    /// A way to such a fault without a perturbation. If there is one, that is no longer in force.
+    pub(super) fn route_without(
+        &mut self,
+        perturbation: Perturbation,
+        likeness: &Likeness,
+        preemptions: usize,
+    ) -> Option<(Route<Move>, Fault)> {
+        /// A few more preemptions make a better report than a perturbation does.
+        const SPARE_PREEMPTIONS: usize = 2;
+        let round = &mut self.execution.rules.perturbing.round;
+        let before = round.perturbations;
+        round.perturbations = before.without(perturbation);
+        let time = std::mem::take(&mut self.time);
+        let route = self.best_route(likeness.clone(), preemptions + SPARE_PREEMPTIONS);
+        self.time = time;
+        if route.is_none() {
+            self.execution.rules.perturbing.round.perturbations = before;
+        }
+        route
+    }
+
+    /// That of a fault that the search has found in a state.
+    pub(super) fn likeness_of(&mut self, state: StateId, fault: &Fault) -> Option<Likeness> {
+        let is_wanted = self.shrinking != Shrinking::Off;
+        self.while_shrinking(|pass| is_wanted.then(|| pass.likeness_anew(state, fault))?)
     }
 
     /// Runs `work` aside, and has the budgets stop its moves. That ends no search.

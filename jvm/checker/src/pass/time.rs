@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use execution::{
-    AccessKind, Execution, Move, Refinement, SharedAccess, Sleeps, Start, Stuck, Timeouts,
+    AccessKind, Execution, Move, Perturbation, Refinement, SharedAccess, Start, Stuck,
 };
 use mc_core::{Actor, BottomComponents, Edge, Halt, InBottom, StateId};
 use rustc_hash::FxHashMap;
@@ -103,18 +103,28 @@ impl Pass {
             moves.push((Move::new(0, Start::Spin), false));
         }
         let is_still = trapped == Some(false);
+        self.restore(state);
+        let stall_left = self.execution.rules.stall_left(&self.execution.vm);
+        // Where nothing could run, the clock gets to the earliest deadline without a stall.
+        let (stall, idle) = match earliest {
+            Some(idle) if is_still => (Start::Late, idle),
+            _ => (Start::Stall, 0),
+        };
         for waiting in stuck {
             let (start, is_early) = match waiting.timer {
                 Timer::None => continue,
                 Timer::Due => (Start::Expire, false),
                 timer if is_still && timer.remaining() == earliest => (Start::Expire, false),
-                Timer::Timeout(_) if self.execution.rules.semantics.timeouts == Timeouts::Any => {
-                    (Start::Expire, true)
+                Timer::Timeout(_) if self.execution.rules.is_in_force(Perturbation::Timeout) => {
+                    (Start::Early, true)
                 }
                 Timer::ShortSleep(nanos)
                     if is_busy && self.may_overtake(state, nanos, stuck, running)? =>
                 {
                     (Start::Overtake, true)
+                }
+                timer if timer.stallable().is_some_and(|it| Some(it - idle) <= stall_left) => {
+                    (stall, true)
                 }
                 _ => continue,
             };
@@ -123,7 +133,7 @@ impl Pass {
             }
             moves.push((Move::new(waiting.thread, start), is_early));
         }
-        if moves.iter().any(|(chosen, _)| chosen.start != Start::Overtake) {
+        if moves.iter().any(|(chosen, _)| !matches!(chosen.start, Start::Overtake | Start::Stall)) {
             for site in undone_reads {
                 self.execution.rules.assumptions.refine(Refinement::ReadBeforeWait(site));
             }
@@ -185,6 +195,8 @@ impl Pass {
                     continue;
                 }
                 Arrival::Stuck(_) => break,
+                // Nothing says that a perturbation ever comes.
+                _ if self.execution.rules.transition.is_perturbed => {}
                 Arrival::State(state) => edges.push(Edge::To {
                     state,
                     marked: self.execution.rules.transition.has_read_clock,
@@ -263,7 +275,7 @@ pub fn allows_overtaking(
     // The JDK looks once more at what it has waited for, so its wait lasts until it returns.
     let is_timing_out =
         |&thread: &Actor| execution.vm.state.threads[usize::from(thread)].is_timing_out();
-    execution.rules.semantics.sleeps == Sleeps::Unordered
+    execution.rules.is_in_force(Perturbation::Sleep)
         && execution.vm.state.clock.overtaken + nanos < SECOND
         && !stuck.iter().any(has_earlier_deadline)
         && !running.iter().any(is_timing_out)

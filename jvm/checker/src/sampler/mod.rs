@@ -13,7 +13,7 @@ mod standstill;
 mod time;
 mod waits;
 
-use execution::{Refinement, Rules, Sampling};
+use execution::{Assumption, Execution, Perturbations, Refinement, Round, Rules, Sampling};
 use explain::{Shape, Violation};
 use fastrand::Rng;
 use mc_core::{Halt, SampleEnd, Sampled, Scheduler};
@@ -53,6 +53,12 @@ pub(crate) struct Sampler {
     end_after_test: Option<(u64, u64)>,
     /// That of the longest execution.
     shape: Option<Shape>,
+    /// That of its base.
+    round: Round,
+    /// Its base is not that of the check's pass, so it keeps its refinements to itself.
+    is_variant: bool,
+    /// The new fault at which the execution has just ended, with the work that it has taken.
+    found: Option<(Fault, u64)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,18 +70,64 @@ pub(crate) enum Lag {
 
 impl Sampler {
     pub fn new(pass: &mut Pass, options: &CheckOptions) -> Self {
-        let run = Run::new(pass.sibling(options));
-        Self { run, lag: Lag::None, executions: 0, began_at: 0, end_after_test: None, shape: None }
+        Self { is_variant: false, ..Self::of_variant(pass.sibling(options)) }
     }
 
-    /// The pass must have the same base.
-    pub fn begin(&mut self, pass: &Pass, seed: u64) {
-        let run = &mut self.run;
+    /// For a pass that serves only this sampler.
+    pub fn of_variant(mut pass: Pass) -> Self {
+        let Execution { vm, rules } = &mut pass.execution;
+        rules.branches.begin_measuring(vm.program, false);
+        Self {
+            round: rules.perturbing.round,
+            run: Run::new(pass),
+            lag: Lag::None,
+            executions: 0,
+            began_at: 0,
+            end_after_test: None,
+            shape: None,
+            is_variant: true,
+            found: None,
+        }
+    }
+
+    /// The pass must have the same base. `further` perturbations than its own may come into play.
+    pub fn begin(&mut self, pass: &Pass, seed: u64, further: Perturbations) {
         if std::mem::replace(&mut self.lag, Lag::None) != Lag::None {
-            run.pass.adopt_assumptions(pass);
-            run.time.dismiss_referee();
+            self.run.pass.adopt_assumptions(pass);
+            self.run.time.dismiss_referee();
+            (self.executions, self.round) = (0, pass.execution.rules.perturbing.round);
+        }
+        self.reset(seed, further);
+    }
+
+    pub fn begin_variant(&mut self, seed: u64, further: Perturbations) {
+        let execution = &mut self.run.pass.execution;
+        execution.rules.assumptions.pending.retain(|it| !matches!(it, Refinement::LateClass(_)));
+        if !execution.rules.assumptions.pending.is_empty() {
+            execution.apply_refinements();
+            self.run.time.dismiss_referee();
             self.executions = 0;
         }
+        self.reset(seed, further);
+    }
+
+    pub fn pass(&self) -> &Pass {
+        &self.run.pass
+    }
+
+    /// Whether classes were initialised before its first state that should not have been.
+    pub fn has_wrong_base(&mut self) -> bool {
+        let Pass { execution, preloaded, .. } = &mut self.run.pass;
+        let is_wrong = Refinement::Invalidated(Assumption::FIXED_SETTINGS);
+        let has_fixed_settings = !execution.rules.assumptions.pending.contains(&is_wrong);
+        if !has_fixed_settings {
+            execution.apply_refinements();
+        }
+        !has_fixed_settings && !preloaded.is_empty()
+    }
+
+    fn reset(&mut self, seed: u64, further: Perturbations) {
+        let run = &mut self.run;
         if run.pass.shared_memory() > MAX_STORED_BYTES {
             run.pass.forget();
             run.time.dismiss_referee();
@@ -91,7 +143,12 @@ impl Sampler {
         });
         run.census = is_watched.then(Default::default);
         // The very first execution is a plain one.
-        run.perturbing = (run.work() > 0 && rng.bool()).then_some(rng);
+        run.perturbing = (self.is_variant || run.work() > 0 && rng.bool()).then_some(rng);
+        let perturbations = match run.perturbing {
+            Some(_) => self.round.perturbations | further,
+            None => self.round.perturbations & Perturbations::SETTINGS,
+        };
+        run.pass.execution.rules.perturbing.round = Round { perturbations, ..self.round };
         self.executions += 1;
         (self.began_at, self.end_after_test) = (self.work(), None);
     }
@@ -100,11 +157,19 @@ impl Sampler {
     pub fn go_on(
         &mut self,
         pass: &mut Pass,
+        options: &CheckOptions,
         scheduler: &mut dyn Scheduler,
         max_steps: u64,
     ) -> Result<Sampled<Violation>, Halt> {
         std::mem::swap(&mut pass.findings, &mut self.run.pass.findings);
-        let sampled = self.run_slice(scheduler, max_steps);
+        let mut sampled = self.run_slice(scheduler, max_steps);
+        if let (Ok(sampled), Some((fault, work))) = (&mut sampled, self.found.take()) {
+            let without_settings = self
+                .is_variant
+                .then(|| self.run.explain_without_settings(&fault, work, pass, options));
+            sampled.counterexample =
+                Some(without_settings.flatten().unwrap_or_else(|| self.run.explain(fault, work)));
+        }
         std::mem::swap(&mut pass.findings, &mut self.run.pass.findings);
         if self.run.steps >= LONG_EXECUTION {
             pass.longest_walk.get_or_insert(FIRST_LONGEST_WALK);
@@ -117,9 +182,11 @@ impl Sampler {
         if !self.run.time.is_certain() {
             notes.swallowed.clear();
         }
+        // That is for the proof to find, in its own round.
+        notes.has_left_out_values = false;
         theirs.notes.absorb(notes);
         // Under older assumptions it may have seen what is known by now.
-        if self.lag == Lag::None {
+        if self.lag == Lag::None && !self.is_variant {
             theirs.assumptions.absorb(ours.assumptions.take_news());
         }
         sampled
@@ -160,9 +227,9 @@ impl Sampler {
         (budget.is_enforced, budget.refusal) = (false, None);
         budget.settle();
         let (steps, contested_steps) = (run.steps, run.contested_steps);
-        let sampled = |end, counterexample| Sampled { steps, contested_steps, end, counterexample };
+        let sampled = |end| Sampled { steps, contested_steps, end, counterexample: None };
         if outcome.is_ok() && steps < max_steps {
-            return Ok(sampled(None, None));
+            return Ok(sampled(None));
         }
         let is_whole = matches!(outcome, Err(End::Whole | End::Fault(_)));
         let shape = run
@@ -170,11 +237,10 @@ impl Sampler {
             .take()
             .map(|it| it.shape(run.pass.execution.vm.program, steps, run.time.moves, is_whole));
         self.shape = longer(self.shape.take(), shape);
-        let (end, violation) = match outcome {
-            Ok(()) => (SampleEnd::CutOff, None),
+        Ok(sampled(Some(match outcome {
+            Ok(()) => SampleEnd::CutOff,
             Err(end) => self.conclude(end)?,
-        };
-        Ok(sampled(Some(end), violation))
+        })))
     }
 
     fn run_steps(&mut self, scheduler: &mut dyn Scheduler, max_steps: u64) -> Result<(), End> {
@@ -210,7 +276,7 @@ impl Sampler {
         }
     }
 
-    fn conclude(&mut self, end: End) -> Result<(SampleEnd, Option<Violation>), Halt> {
+    fn conclude(&mut self, end: End) -> Result<SampleEnd, Halt> {
         let (work, run) = (self.work() - self.began_at, &mut self.run);
         let end = match (end, run.time.certainty) {
             (End::Halt(halt @ Halt::Incomplete(_)), _) => return Err(halt),
@@ -218,7 +284,7 @@ impl Sampler {
                 run.confirm()
             }
             (End::Whole, Certainty::Unconfirmed | Certainty::Stalled) => {
-                return Ok((SampleEnd::Whole, None));
+                return Ok(SampleEnd::Whole);
             }
             (End::Fault(_) | End::Halt(_), Certainty::Unconfirmed) => run.confirm(),
             (end, certainty) => (certainty == Certainty::Certain).then_some(end),
@@ -226,14 +292,14 @@ impl Sampler {
         let findings = &mut run.pass.findings;
         findings.is_in_doubt = false;
         let fault = match end {
-            None | Some(End::Abandoned) => return Ok((SampleEnd::Abandoned, None)),
+            None | Some(End::Abandoned) => return Ok(SampleEnd::Abandoned),
             Some(End::Halt(halt)) => return Err(halt),
             Some(End::Whole) => {
                 // A test that is over may have left threads that are still printing.
                 if !run.pass.execution.has_test_ended() {
                     run.pass.found_end();
                 }
-                return Ok((SampleEnd::Whole, None));
+                return Ok(SampleEnd::Whole);
             }
             Some(End::Fault(fault)) => fault,
         };
@@ -243,7 +309,8 @@ impl Sampler {
             &Fault::Race(pair) => races::note_race(&mut run.pass, pair),
             Fault::EndlessTest => findings.is_new_endless_test(),
         };
-        Ok((SampleEnd::Whole, is_new.then(|| run.explain(fault, work))))
+        self.found = is_new.then_some((fault, work));
+        Ok(SampleEnd::Whole)
     }
 }
 

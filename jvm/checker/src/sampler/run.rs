@@ -123,6 +123,7 @@ impl Run {
         vm.running.watched_reads.is_sparing = sampling.race_finder.is_none();
         rules.sampling = Some(Box::new(sampling));
         rules.branches.forget_paths();
+        rules.perturbing.reset_needs();
         self.tasks.clear();
         self.by_object.clear();
         self.woken.clear();
@@ -223,12 +224,12 @@ impl Run {
         };
         let execution = &mut self.pass.execution;
         let &Running { instructions, shared_writes, .. } = &execution.vm.running;
-        let (object, now) =
-            (execution.vm.state.threads[number].status.object, execution.vm.state.clock.now);
+        let object = execution.vm.state.threads[number].status.object;
         let chosen = Move {
             thread: number as u16,
             start: note.start,
             picks: std::mem::take(&mut note.picks),
+            is_polling: false,
         };
         let suspension = execution.make_sampled_move(&chosen, !has_run);
 
@@ -245,7 +246,7 @@ impl Run {
         let is_long = matches!(suspension, Suspension::Tick);
         let (has_written, has_read_clock) =
             (vm.running.shared_writes != shared_writes, rules.transition.has_read_clock);
-        let is_timed = !note.start.is_run() || vm.state.clock.now != now;
+        let is_timed = !note.start.is_run() || rules.transition.has_moved_timers;
         note.picks.extend(rules.transition.picks());
         note.is_apart = is_long || has_read_clock;
         self.script.add(task, note, !is_long && !matches!(suspension, Suspension::Pause));

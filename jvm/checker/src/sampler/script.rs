@@ -20,7 +20,7 @@ pub(super) struct Note {
     pub is_apart: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Script {
     pub stretches: Vec<Stretch>,
     /// These outlast the stretches, so that all runs of a script number them alike.

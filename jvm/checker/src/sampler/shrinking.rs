@@ -1,6 +1,6 @@
 //! Turns a fault of a sampled execution into a violation: confirms it, shrinks it and records it.
 
-use execution::{Course, Execution, Move, Sampling, Start, Stuck};
+use execution::{Course, Execution, Move, Perturbations, Sampling, Start, Stuck};
 use explain::Violation;
 use mc_core::scheduler::Sequential;
 use mc_core::shrink::script::{self, Rerun, Stretch};
@@ -9,7 +9,7 @@ use trace::{Ending, Recorder, Schedule};
 
 use super::run::{End, Fault, Run};
 use super::script::{CLOCK, Note};
-use crate::options::Shrinking;
+use crate::options::{CheckOptions, Shrinking};
 use crate::pass::{Likeness, Pass, Round, TimeAnalysis};
 
 /// Shrinking may take this much work, or so many times that of the execution if that is more.
@@ -38,12 +38,39 @@ impl Run {
         self.follow(&script, max_steps)
     }
 
+    /// Explains the fault of a variant's execution by one from the base of the check's pass, if the
+    /// same script leads to it there. The variant's settings are not to blame then.
+    pub fn explain_without_settings(
+        &self,
+        fault: &Fault,
+        work: u64,
+        pass: &mut Pass,
+        options: &CheckOptions,
+    ) -> Option<Violation> {
+        let (ours, theirs) =
+            (self.pass.execution.rules.perturbing.round, pass.execution.rules.perturbing.round);
+        if ours.ends_prefix != theirs.ends_prefix {
+            return None;
+        }
+        let mut plain = Self::new(pass.sibling(options));
+        plain.pass.adopt_assumptions(&self.pass);
+        plain.pass.execution.rules.perturbing.round.perturbations =
+            ours.perturbations.choices() | theirs.perturbations;
+        plain.script = self.script.clone();
+        let End::Fault(same) = plain.follow(&self.script.stretches, self.max_steps_of_rerun())?
+        else {
+            return None;
+        };
+        (plain.likeness(&same) == self.likeness(fault)).then(|| plain.explain(same, work))
+    }
+
     /// For an execution that is at its fault, which has taken so much work.
     pub fn explain(&mut self, mut fault: Fault, work: u64) -> Violation {
         let (likeness, max_steps) = (self.likeness(&fault), self.max_steps_of_rerun());
         let mut script = std::mem::take(&mut self.script.stretches);
         let mut schedule = self.record(&script, &fault);
         self.pass.secure(&schedule);
+        let mut needs = self.pass.execution.rules.perturbing.needs.perturbations;
 
         if self.pass.shrinking != Shrinking::Off {
             self.races.sought =
@@ -65,14 +92,34 @@ impl Run {
             if let Some(best) = follower.best {
                 (fault, script) = best;
                 schedule = self.record(&script, &fault);
+                needs = self.pass.execution.rules.perturbing.needs.perturbations;
+            }
+            for perturbation in needs.choices().iter() {
+                let round = self.pass.execution.rules.perturbing.round;
+                self.confine_to(round.perturbations.without(perturbation));
+                match self.follow(&script, max_steps) {
+                    Some(End::Fault(same)) if self.likeness(&same) == likeness => {
+                        (fault, script) = (same, std::mem::take(&mut self.script.stretches));
+                        schedule = self.record(&script, &fault);
+                        needs = self.pass.execution.rules.perturbing.needs.perturbations;
+                    }
+                    _ => self.pass.execution.rules.perturbing.round = round,
+                }
             }
             self.races.sought = None;
         }
         self.stop_sampling();
+        self.confine_to(needs);
         let is_short = script.iter().map(|it| it.steps).sum::<u32>() <= SHORT_SCRIPT;
         let preemptions = script::preemptions(&script).count();
         let best = likeness.filter(|_| is_short).and_then(|it| self.best_schedule(it, preemptions));
         self.pass.violation_of(&best.unwrap_or(schedule))
+    }
+
+    /// Leaves only these choices in force.
+    fn confine_to(&mut self, kept: Perturbations) {
+        let in_force = &mut self.pass.execution.rules.perturbing.round.perturbations;
+        *in_force = *in_force & (kept | Perturbations::SETTINGS);
     }
 
     /// Searches the stored states, under all that the execution has taught.
@@ -81,7 +128,7 @@ impl Run {
         let kept = (rules.assumptions.clone(), vm.running.watched_reads.clone());
         self.pass.execution.apply_refinements();
         self.pass.time = TimeAnalysis::default();
-        let best = self.pass.best_route(likeness, preemptions);
+        let best = self.pass.best_route_with_fewest_needs(likeness, preemptions);
         let best = best.filter(|_| {
             !self.pass.execution.rules.assumptions.may_have_delayed_read()
                 || !self.pass.time.has_passed()
@@ -185,7 +232,7 @@ impl Run {
             let state = self.tasks.get(stretch.task as usize);
             let (thread, mut is_first) = state
                 .map_or((0, false), |it| (it.number.expect("it has moved before"), !it.has_run));
-            let mut chosen = Move { thread: thread as u16, start, picks };
+            let mut chosen = Move { picks, ..Move::new(thread, start) };
             for made in 0..stretch.steps {
                 let execution = &mut self.pass.execution;
                 if made == 0 || !recorder.extend_step(execution) {

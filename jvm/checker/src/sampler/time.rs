@@ -4,7 +4,7 @@
 //! ever, and whether one is about to begin a timed wait. For those the state is handed to a
 //! *referee*, which is a pass over stored states.
 
-use execution::{Execution, Refinement, Semantics, Start, Stuck, Timeouts};
+use execution::{Execution, Perturbation, Refinement, Start, Stuck};
 use mc_core::{Actor, Halt, Scheduler, StateId, Task};
 use smallvec::SmallVec;
 use vm::{Timer, Vm};
@@ -130,7 +130,7 @@ impl Run {
         };
         let asked = wanted.is_early.then_some(Offer { start: wanted.start, is_early: true });
         let (thread, timer) = (stuck.thread, stuck.timer);
-        let early = early_end(stuck, self.pass.execution.rules.semantics);
+        let early = early_ends(stuck, &self.pass.execution);
         let offer = match offer.take().or(asked) {
             _ if timer == Timer::Due => Offer { start: Start::Expire, is_early: false },
             Some(offer) if !offer.is_early => offer,
@@ -151,15 +151,10 @@ impl Run {
 
     /// For a task that has just begun to wait. In some executions the scheduler gets to end that.
     pub fn offer_early_end(&mut self, task: Task) {
-        let (state, semantics) =
-            (&mut self.tasks[task as usize], self.pass.execution.rules.semantics);
+        let state = &mut self.tasks[task as usize];
         if let (Some(rng), Some(stuck)) = (&mut self.perturbing, &state.stuck)
-            && let Some(start) = rng.choice(early_end(stuck, semantics))
-            && if start == Start::Overtake {
-                rng.u32(..RARE_OFFER) > 0
-            } else {
-                rng.u32(..RARE_OFFER) == 0
-            }
+            && let Some(start) = rng.choice(early_ends(stuck, &self.pass.execution))
+            && (rng.u32(..RARE_OFFER) == 0) != matches!(start, Start::Overtake | Start::Stall)
         {
             state.offer = Some(Offer { start, is_early: true });
             self.woken.push((task, None));
@@ -194,6 +189,10 @@ impl Run {
             self.time.moves += 1;
             self.time.moved_at += self.time.busy_for(vm, self.steps);
             (self.time.is_clock_read, self.time.suspicion) = (false, FIRST_SUSPICION);
+        }
+        // A deadline may have come within the reach of a stall.
+        if start == Start::Expire && self.pass.execution.rules.is_in_force(Perturbation::Stall) {
+            self.offer_stalls();
         }
         if matches!(start, Start::Expire | Start::Spin) {
             self.sampling().race_finder.iter_mut().for_each(|finder| finder.order_all());
@@ -267,6 +266,7 @@ impl Run {
             Some(referee) => referee,
             none => none.insert(Box::new(self.pass.referee())),
         };
+        referee.execution.rules.perturbing.round = self.pass.execution.rules.perturbing.round;
         let before = referee.work() + referee.instructions();
         referee.time = TimeAnalysis::within(states, work);
         let answer = ask(referee, state);
@@ -275,6 +275,22 @@ impl Run {
         let pending = std::mem::take(&mut referee.execution.rules.assumptions.pending);
         pending.into_iter().for_each(|it| self.pass.execution.rules.assumptions.refine(it));
         answer.map_err(|halt| if halt == Halt::Restart { End::Abandoned } else { End::Halt(halt) })
+    }
+
+    fn offer_stalls(&mut self) {
+        let Execution { vm, rules } = &self.pass.execution;
+        let (left, Some(rng)) = (rules.stall_left(vm), &mut self.perturbing) else { return };
+        for number in self.pass.execution.living_threads() {
+            let (task, timer) = (self.by_number[number], vm.state.threads[number].status.timer);
+            let state = &mut self.tasks[task as usize];
+            if timer.stallable().is_some_and(|it| Some(it) <= left)
+                && state.offer.is_none()
+                && rng.u32(..RARE_OFFER) == 0
+            {
+                state.offer = Some(Offer { start: Start::Stall, is_early: true });
+                self.woken.push((task, None));
+            }
+        }
     }
 
     fn offer_expiry(&mut self, number: usize) {
@@ -320,13 +336,16 @@ fn work_of_a_state(execution: &Execution) -> u64 {
     ((threads + 1) * (WORK_OF_A_MOVE + execution.vm.state.heap.fresh_words() / 2)) as u64
 }
 
-/// The ways in which the options let a wait end before its time.
-fn early_end(stuck: &Stuck, semantics: Semantics) -> SmallVec<[Start; 2]> {
+/// The ways in which the perturbations in force let a wait end before its time.
+fn early_ends(stuck: &Stuck, Execution { vm, rules }: &Execution) -> SmallVec<[Start; 3]> {
     let by_clock = match stuck.timer {
-        Timer::ShortSleep(_) => Some(Start::Overtake),
-        Timer::Timeout(_) => (semantics.timeouts == Timeouts::Any).then_some(Start::Expire),
+        Timer::ShortSleep(_) => rules.is_in_force(Perturbation::Sleep).then_some(Start::Overtake),
+        Timer::Timeout(_) => rules.is_in_force(Perturbation::Timeout).then_some(Start::Early),
         _ => None,
     };
-    let is_spurious = semantics.spurious_wakeups && stuck.blocker.allows_spurious_wakeup();
-    by_clock.into_iter().chain(is_spurious.then_some(Start::Spurious)).collect()
+    let is_near = stuck.timer.stallable().is_some_and(|it| Some(it) <= rules.stall_left(vm));
+    let is_spurious =
+        stuck.blocker.allows_spurious_wakeup() && rules.may_wake_spuriously(vm, stuck.is_direct);
+    let others = [is_near.then_some(Start::Stall), is_spurious.then_some(Start::Spurious)];
+    by_clock.into_iter().chain(others.into_iter().flatten()).collect()
 }

@@ -2,7 +2,7 @@
 
 use state::{Parts, Store};
 use vm::frame_flags::ATOMIC;
-use vm::{Failure, State, Stop, Suspension, Timer, Wakeup};
+use vm::{Failure, Lapse, State, Stop, Suspension, Timer, Wakeup};
 
 use super::Execution;
 use crate::steering::Course;
@@ -59,17 +59,8 @@ impl Execution {
         let wakeup = match chosen.start {
             Start::Run => None,
             Start::Spurious => Some(Wakeup::Spurious),
-            Start::Expire | Start::Overtake => {
-                let timer = self.vm.state.threads[thread].status.timer;
-                let nanos = timer.remaining().unwrap_or(0);
-                if chosen.start == Start::Overtake {
-                    self.vm.state.clock.overtaken += nanos;
-                }
-                // A thread that is already due wakes without the clock, and no other expires.
-                if timer != Timer::Due {
-                    self.checking().advance_clock(nanos, chosen.start == Start::Expire);
-                }
-                self.vm.state.clock.spun = 0;
+            Start::Expire | Start::Overtake | Start::Stall | Start::Late | Start::Early => {
+                self.reach_deadline(thread, chosen.start);
                 Some(Wakeup::TimedOut)
             }
             Start::Spin => {
@@ -80,7 +71,60 @@ impl Execution {
         };
         self.begin_transition(thread, wakeup);
         self.rules.transition.picks.extend(chosen.picks.iter().map(|&pick| (pick, 0)));
+        if let Some(perturbation) = chosen.start.perturbation() {
+            self.checking().perturbed(perturbation);
+        }
+        // Each read of a poll is a place to switch, so that the search sees the loop.
+        self.rules.transition.is_polling = chosen.is_polling;
+        self.rules.transition.is_alone &= !chosen.is_polling;
         true
+    }
+
+    /// Runs a thread as if it woke for no reason and got its monitor at once. That spends nothing.
+    pub fn try_out_wakeup(&mut self, store: &mut Store, thread: usize) -> Suspension {
+        self.begin_transition(thread, Some(Wakeup::Spurious));
+        (self.rules.transition.is_trial, self.rules.transition.is_alone) = (true, false);
+        self.run_transition(store, thread)
+    }
+
+    /// Moves the clock to a thread's deadline.
+    fn reach_deadline(&mut self, thread: usize, start: Start) {
+        let timer = self.vm.state.threads[thread].status.timer;
+        let nanos = timer.remaining().unwrap_or(0);
+        self.vm.state.clock.spun = 0;
+        match start {
+            // A thread that is already due wakes without the clock, and no other expires.
+            _ if timer == Timer::Due => {}
+            Start::Overtake => {
+                self.vm.state.clock.overtaken += nanos;
+                self.checking().advance_clock(nanos, Lapse::Overtaking);
+            }
+            Start::Early => self.checking().advance_clock(nanos, Lapse::Stall),
+            Start::Stall | Start::Late => {
+                let idle = self.vm.next_deadline().filter(|_| start == Start::Late).unwrap_or(0);
+                if idle > 0 {
+                    self.checking().advance_clock(idle, Lapse::Plain);
+                }
+                if self.rules.is_reported() && self.rules.perturbing.needs.stall == 0 {
+                    self.rules.perturbing.needs.stalled = self.names_of_runnable(thread);
+                }
+                self.checking().stall(nanos - idle);
+            }
+            _ => self.checking().advance_clock(nanos, Lapse::Plain),
+        }
+    }
+
+    /// The threads but this one that could move.
+    fn names_of_runnable(&self, but: usize) -> Vec<String> {
+        const TICKS: u64 = 1 << 10;
+        let mut copy = self.clone();
+        let mut can_move = |thread: usize| {
+            self.vm.state.threads[thread].status.timer == Timer::Due
+                || !copy.probe(thread, TICKS)
+                || copy.rules.transition.has_progressed
+        };
+        let runnable = self.living_threads().filter(|&it| it != but && can_move(it));
+        runnable.map(|thread| self.vm.thread_name(thread)).collect()
     }
 
     /// Runs a thread for `ticks` calls and backward jumps, or to the end of the atomic block that it

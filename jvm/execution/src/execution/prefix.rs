@@ -4,11 +4,15 @@
 //! with a garbage collector. Then the JDK classes that the search would otherwise initialise again
 //! and again are initialised, and the heap is frozen.
 
+use std::sync::Arc;
+
 use state::Store;
-use vm::{ClassRef, Failure, Phase, Stop, Suspension, Vm};
+use vm::{ClassRef, Failure, Lapse, Phase, Shared, Stop, Suspension, Vm};
 
 use super::Execution;
 use super::moves::{Looping, look_for_loop};
+use crate::perturbation::{Perturbations, Round};
+use crate::rules::Perturbing;
 use crate::suite::TestNote;
 use crate::transition::MAX_TRANSITION_TICKS;
 
@@ -48,18 +52,20 @@ impl Execution {
             return Err(Failure::Incomplete(reason));
         }
         let was_enforced = std::mem::replace(&mut self.rules.budget.is_enforced, true);
+        self.rules.is_in_prefix = true;
         let mut collector = Collector::default();
         let (start, mut next_probe, mut waits) = (self.vm.running.ticks, FIRST_PROBE, 0);
         loop {
             self.begin_transition_on_time(MAIN);
             match self.resume(MAIN, TIME_SLICE) {
                 Suspension::Tick => {}
+                Suspension::Stopped(_) if self.rules.perturbing.is_at_origin => self.keep_origin(),
                 Suspension::Stopped(stop) if matches!(*stop, Stop::EndOfPrefix) => break,
                 Suspension::Stopped(stop) => return Err(stop.into_failure()),
                 _ => match self.vm.next_deadline() {
                     Some(nanos) if waits < MAX_PREFIX_WAITS => {
                         waits += 1;
-                        self.checking().advance_clock(nanos, true);
+                        self.checking().advance_clock(nanos, Lapse::Plain);
                     }
                     _ => break,
                 },
@@ -80,16 +86,67 @@ impl Execution {
                 next_probe *= 4;
             }
         }
-        self.rules.budget.is_enforced = was_enforced;
+        (self.rules.budget.is_enforced, self.rules.is_in_prefix) = (was_enforced, false);
         self.rules.budget.settle();
         self.vm.state.base.phase = Phase::Branched;
         self.vm.state.threads[MAIN].status.shown = 0;
         Ok(self.rules.grant_child())
     }
 
+    /// The end of the prefix in another round, for an execution that is at the end of its own. The
+    /// prefix runs again from its first occasion if the round could change it.
+    pub fn prefix_in(
+        &self,
+        mut round: Round,
+        out_of_budget: &dyn Fn(usize) -> Option<String>,
+    ) -> Result<Self, Failure> {
+        let perturbing = &self.rules.perturbing;
+        let Some(origin) = perturbing.origin.as_ref().filter(|_| self.is_prefix_changed_by(round))
+        else {
+            let mut copy = self.clone();
+            round.ends_prefix = perturbing.round.ends_prefix;
+            copy.rules.perturbing.round = round;
+            copy.checking().put_seed_in_force();
+            return Ok(copy);
+        };
+        let mut copy = origin.lock().clone();
+        copy.vm.state.heap.adopt_constants();
+        copy.vm.running.instructions = self.vm.running.instructions;
+        // The origin may be that of another test of the class.
+        let (theirs, ours) = (&mut copy.rules, self.rules.clone());
+        (theirs.test, theirs.budget, theirs.notes) = (ours.test, ours.budget, ours.notes);
+        (theirs.histories, theirs.charts) = (ours.histories, ours.charts);
+        (theirs.perturbing.round, theirs.perturbing.origin) = (round, Some(Arc::clone(origin)));
+        copy.run_prefix(out_of_budget)?;
+        copy.checking().put_seed_in_force();
+        Ok(copy)
+    }
+
+    /// For an execution that is at the end of its prefix.
+    pub fn is_prefix_changed_by(&self, round: Round) -> bool {
+        let Perturbing { round: ours, in_prefix, .. } = &self.rules.perturbing;
+        let settings = (round.perturbations - ours.perturbations) & Perturbations::SETTINGS;
+        !((round.ends_prefix | settings) & *in_prefix).is_empty()
+    }
+
+    /// Runs the prefix of an execution that has made no move yet, as a trace's round has it.
+    pub fn run_prefix_in(&mut self, round: Round) -> Result<(), Failure> {
+        self.rules.perturbing.round = round;
+        self.run_prefix(&|_| None)?;
+        self.checking().put_seed_in_force();
+        Ok(())
+    }
+
+    fn keep_origin(&mut self) {
+        self.rules.perturbing.is_at_origin = false;
+        self.rules.perturbing.origin = Some(Arc::new(Shared::new(self.clone())));
+    }
+
     /// Runs a suite's driver until it waits for a request.
     pub fn run_driver(&mut self) -> Result<(), Failure> {
         self.run_prefix(&|_| None)?;
+        // The framework's warming up is no part of any test.
+        (self.rules.perturbing, self.rules.notes.occasions) = Default::default();
         self.context().collect_garbage();
         let framework = self.rules.facts().test_framework;
         match self.rules.take_test_notes().pop() {
@@ -127,6 +184,21 @@ impl Execution {
         self.vm.state.threads[MAIN].status == status
     }
 
+    /// A copy with these classes initialised. Those that do not allow it are taken out of the list.
+    pub fn preloaded_with(
+        &self,
+        classes: &mut Vec<ClassRef>,
+        mut refused: impl FnMut(ClassRef),
+    ) -> Self {
+        loop {
+            let mut copy = self.clone();
+            match classes.iter().position(|class| !copy.preload(class)) {
+                Some(failed) => refused(classes.remove(failed)),
+                None => return copy,
+            }
+        }
+    }
+
     /// Makes the heap as it is now the base, and returns an empty store for the states after it.
     pub fn freeze(&mut self) -> Store {
         self.vm.state.base.phase = Phase::Branched;
@@ -147,6 +219,7 @@ impl Execution {
         let mut store = copy.freeze();
         (copy.rules.assumptions.is_reducing, copy.rules.assumptions.uses_models) = (true, true);
         copy.begin_transition(MAIN, None);
+        (copy.rules.transition.is_polling, copy.rules.perturbing.round) = (true, Round::default());
         matches!(look_for_loop(&mut copy, &mut store, MAIN, work), Looping::Yes)
     }
 }

@@ -80,6 +80,11 @@ impl Accesses {
         }
     }
 
+    /// Takes out all but the first so many.
+    pub fn split_off(&mut self, kept: usize) -> Self {
+        Self(self.0.split_off(kept.min(self.len())))
+    }
+
     pub fn append(&mut self, other: &mut Self) {
         self.0.append(&mut other.0);
     }

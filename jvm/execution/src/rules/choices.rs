@@ -19,15 +19,20 @@ const MAX_CHOICES_OF_A_TRANSITION: usize = 1000;
 impl Checking<'_> {
     /// A choice that the program asks for, among `count` alternatives. The search tries each.
     pub fn choose_for_program(&mut self, count: u16) -> Outcome<usize> {
+        self.admit_choice()?;
+        self.emit(Event::Choice);
+        (self.rules.facts().on_branching)(self.vm);
+        Ok(Runtime::choose(self.rules, count.into()))
+    }
+
+    pub(super) fn admit_choice(&mut self) -> Outcome<()> {
         self.end_prefix()?;
         // A race is retraced without the choice, so no access may follow it in this transition.
         self.ordered_unlogged(true)?;
         if self.rules.transition.picks_made == MAX_CHOICES_OF_A_TRANSITION {
             return Err(Trap::limit("an atomic block makes more than 1,000 choices"));
         }
-        self.emit(Event::Choice);
-        (self.rules.facts().on_branching)(self.vm);
-        Ok(Runtime::choose(self.rules, count.into()))
+        Ok(())
     }
 
     /// No other thread runs until the matching [`Checking::end_atomic`].

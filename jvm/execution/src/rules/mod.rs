@@ -6,6 +6,7 @@ mod ending;
 mod loading;
 mod output;
 mod overlap;
+mod perturbing;
 mod protocols;
 mod reduction;
 mod sampled;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 
 use coverage::Branches;
 pub use output::Stream;
+pub(crate) use perturbing::Perturbing;
 use rustc_hash::FxHashMap;
 use vm::{
     Access, Context, Event, Failure, MethodRef, Observer, Operation, Order, Outcome, Ref, Runtime,
@@ -54,6 +56,8 @@ pub struct Rules {
     pub test: Option<TestRun>,
     child_requests: ChildRequests,
     pub assumptions: Assumptions,
+    pub perturbing: Perturbing,
+    pub(crate) is_in_prefix: bool,
     pub budget: MoveBudget,
     pub steering: Option<Box<Steering>>,
     pub sampling: Option<Box<Sampling>>,
@@ -111,6 +115,8 @@ impl Rules {
             test: None,
             child_requests: ChildRequests::default(),
             assumptions: Assumptions::default(),
+            perturbing: Perturbing::default(),
+            is_in_prefix: false,
             budget: MoveBudget::default(),
             steering: None,
             sampling: None,
@@ -154,7 +160,7 @@ impl Rules {
         vm.state.heap.is_frozen() && !self.has_one_schedule()
     }
 
-    fn is_reported(&self) -> bool {
+    pub(crate) fn is_reported(&self) -> bool {
         self.steering.as_ref().is_some_and(|it| it.is_reported)
     }
 
@@ -274,8 +280,8 @@ impl Runtime for Rules {
     }
 
     fn wakeup(&mut self, vm: &mut Vm) -> Outcome<Option<Wakeup>> {
-        if self.transition.wakeup.is_some() {
-            self.on(vm).ordered_in_time(true)?;
+        if let Some(wakeup) = self.transition.wakeup {
+            self.on(vm).wake_up(wakeup)?;
         }
         Ok(self.transition.wakeup.take())
     }

@@ -15,7 +15,8 @@ impl Rules {
     pub fn note_test(&self, vm: &Vm, note: TestNote) {
         let mut notes = self.tables.test_notes.lock();
         // A search comes to the same place many times.
-        if !self.is_searching(vm) || !notes.contains(&note) {
+        let is_repeated = self.is_searching(vm) || !self.perturbing.round.is_plain();
+        if !is_repeated || !notes.contains(&note) {
             notes.push(note);
         }
     }

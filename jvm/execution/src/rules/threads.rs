@@ -6,6 +6,8 @@ use super::Checking;
 use super::reduction::Effect;
 use crate::assumptions::Assumption;
 use crate::footprint::{Aspect, Global};
+use crate::perturbation::Perturbation;
+use crate::semantics::SpuriousWakeups;
 
 impl Checking<'_> {
     /// Whether the search has to reckon with interrupts.
@@ -108,7 +110,7 @@ impl Checking<'_> {
 
     pub(super) fn notify(&mut self, waiters: &[usize]) -> Outcome<()> {
         // Under the monitor, only a waiter that leaves by itself can race with this.
-        let may_leave = self.rules.semantics.spurious_wakeups
+        let may_leave = self.rules.may_wake_spuriously(self.vm, false)
             || self.may_be_interrupted()
             || waiters.iter().any(|&it| self.vm.state.threads[it].status.timer != Timer::None);
         self.ordered_in_time(!waiters.is_empty() && may_leave)
@@ -137,6 +139,9 @@ impl Checking<'_> {
                 "{thread} has to wait inside an atomic block, where no other thread may run"
             )));
         }
+        if blocker.allows_spurious_wakeup() && self.gives_occasion_to_wake(blocker) {
+            self.occasion(Perturbation::SpuriousWakeup)?;
+        }
         if self.shows_thread_states() {
             let (shown, transition) = (self.vm.status_while(blocker), &self.rules.transition);
             // Coming to rest is a transition of its own, since `getState` can tell.
@@ -145,6 +150,16 @@ impl Checking<'_> {
             self.vm.status_mut().shown = shown;
         }
         Ok(())
+    }
+
+    /// In a search, waking from a monitor's wait is first tried out, since it seldom changes anything.
+    fn gives_occasion_to_wake(&self, blocker: Blocker) -> bool {
+        let is_tried_out = self.is_searching()
+            && matches!(blocker, Blocker::Notification { .. })
+            && self.rules.semantics.spurious_wakeups == SpuriousWakeups::Once;
+        !is_tried_out
+            && (self.rules.semantics.spurious_wakeups == SpuriousWakeups::Any
+                || (self.rules.facts().is_direct_wait)(self.vm, blocker))
     }
 
     #[inline]

@@ -1,27 +1,47 @@
 //! Reads and moves the virtual clock. It stands still until somebody has read it, so that a program
 //! which sleeps in a loop has finitely many states.
 
-use vm::{END_OF_TIME, MICROSECOND, MILLISECOND, Outcome, Timer, Trap};
+use vm::{END_OF_TIME, Lapse, MICROSECOND, MILLISECOND, Outcome, Timer, Trap, Wakeup};
 
 use super::Checking;
-use crate::assumptions::Assumption;
+use crate::assumptions::{Assumption, Refinement};
 use crate::notes::Premise;
-use crate::semantics::Timeouts;
+use crate::perturbation::Perturbation;
 
 /// A thread that works until a deadline repeats no state, so it is never seen to spin. After
 /// this many reads of the clock in one transition, each takes a microsecond.
 const FREE_READS: u32 = 1000;
 
 impl Checking<'_> {
+    /// [`Checking::read_clock`] for the user's code. Each such read takes a tick, and may stall.
+    pub fn read_clock_for_user(&mut self) -> Outcome<u64> {
+        let tick = u64::from(self.vm.launch().clock.tick);
+        if tick == 0 || !self.vm.is_booted() {
+            return self.read_clock();
+        }
+        let may_stall = self.occasion(Perturbation::Stall)?;
+        let stall = self.rules.stall_left(self.vm).filter(|&left| may_stall && left > 0);
+        // A thread on its own pauses now and then, so that the search can see whether it only polls.
+        self.rules.transition.is_alone &= self.rules.transition.clock_reads < FREE_READS;
+        self.ordered_in_time(true)?;
+        let stalls = stall.is_some() && self.choose_for(Perturbation::Stall, 2)? == 1;
+        self.begin_reading(false)?;
+        if let Some(nanos) = stall {
+            self.rules.footprint.log_total(self.vm);
+            if stalls {
+                self.stall_here(nanos);
+            }
+        }
+        if !self.rules.transition.is_polling {
+            self.tick(tick);
+        }
+        Ok(self.vm.state.clock.now)
+    }
+
     /// Nanoseconds since the program started.
     pub fn read_clock(&mut self) -> Outcome<u64> {
         if self.vm.is_booted() {
-            self.count_clock_read()?;
-            if self.vm.state.clock.now > END_OF_TIME {
-                return Err(Trap::unsupported("a wait for a clock that has run for 146 years"));
-            }
-            self.note(Premise::Clock);
-            self.vm.state.clock.has_been_read = true;
+            self.begin_reading(true)?;
         }
         Ok(self.vm.state.clock.now)
     }
@@ -32,7 +52,7 @@ impl Checking<'_> {
         if !self.vm.is_booted() {
             return self.read_clock();
         }
-        self.count_clock_read()?;
+        self.count_clock_read(true)?;
         self.vm.read_stopwatch()
     }
 
@@ -58,15 +78,29 @@ impl Checking<'_> {
         Ok(())
     }
 
-    /// A timeout whose deadline is reached exactly comes due only if `expires`.
-    pub(crate) fn advance_clock(&mut self, nanos: u64, expires: bool) {
-        if self.vm.state.clock.has_been_read
-            || self.vm.state.base.has_early_stamps && !self.assumes(Assumption::UNREAD_STAMPS)
-        {
-            let now = &mut self.vm.state.clock.now;
-            *now = now.saturating_add(nanos).min(END_OF_TIME + u64::from(*now >= END_OF_TIME));
+    pub(crate) fn advance_clock(&mut self, nanos: u64, lapse: Lapse) {
+        self.advance_now(nanos);
+        self.advance_timers(nanos, lapse);
+    }
+
+    /// Moves the clock although threads could run.
+    pub(crate) fn stall(&mut self, nanos: u64) {
+        self.vm.state.clock.stalled += nanos;
+        self.rules.perturbing.needs.stall += nanos;
+        self.perturbed(Perturbation::Stall);
+        if !self.rules.assumptions.is_clock_raced {
+            self.rules.assumptions.refine(Refinement::ClockRaced);
         }
-        self.vm.advance_timers(nanos, expires);
+        self.advance_clock(nanos, Lapse::Stall);
+    }
+
+    /// The running thread's wait is about to end without what it was for.
+    pub(super) fn wake_up(&mut self, wakeup: Wakeup) -> Outcome<()> {
+        self.ordered_in_time(!self.rules.transition.is_trial)?;
+        if wakeup == Wakeup::TimedOut {
+            self.advance_now(self.vm.launch().clock.tick.into());
+        }
+        Ok(())
     }
 
     /// Moves the clock for threads that spin on it. The steps grow, so that a long wait takes few.
@@ -74,38 +108,88 @@ impl Checking<'_> {
         let spun = self.vm.state.clock.spun;
         let step = MILLISECOND.max(spun / 4).min(self.vm.next_deadline().unwrap_or(u64::MAX));
         self.vm.state.clock.spun = (spun + step).min(END_OF_TIME);
-        self.advance_clock(step, true);
+        self.advance_clock(step, Lapse::Plain);
     }
 
     pub(super) fn start_timer(&mut self, timer: Timer) -> Outcome<()> {
         self.depend_on_clock()?;
-        let may_end_early = match timer {
-            Timer::ShortSleep(_) => true,
-            Timer::Timeout(_) => {
-                self.rules.notes.premises.insert(Premise::TimeoutMode);
-                self.rules.semantics.timeouts == Timeouts::Any
-            }
-            _ => false,
+        let has_company = self.vm.state.threads.iter().filter(|it| it.is_alive()).count() > 1;
+        let notes = &mut self.rules.notes;
+        let (nanos, early_end) = match timer {
+            Timer::ShortSleep(nanos) => (nanos, Some(Perturbation::Sleep)),
+            Timer::Sleep(nanos) => (nanos, None),
+            Timer::Timeout(nanos) => (nanos, Some(Perturbation::Timeout)),
+            Timer::None | Timer::Limit(_) | Timer::Due => return Ok(()),
         };
-        // Whether it does depends on what every other thread is about to do.
-        if may_end_early {
-            self.rules.footprint.log_total(self.vm);
+        match timer {
+            Timer::Timeout(_) => _ = notes.premises.insert(Premise::TimeoutMode),
+            _ => notes.premises.extend(has_company.then_some(Premise::SleepOrder)),
+        }
+        let stall = (nanos <= self.rules.semantics.max_stall).then_some(Perturbation::Stall);
+        for perturbation in early_end.into_iter().chain(stall).filter(|_| has_company) {
+            self.rules.notes.occasions.insert(perturbation);
+            // Whether it ends early depends on what every other thread is about to do.
+            if self.rules.is_in_force(perturbation) {
+                self.rules.footprint.log_total(self.vm);
+            }
         }
         Ok(())
     }
 
-    fn count_clock_read(&mut self) -> Outcome<()> {
+    fn begin_reading(&mut self, may_be_slow: bool) -> Outcome<()> {
+        self.count_clock_read(may_be_slow)?;
+        if self.vm.state.clock.now > END_OF_TIME {
+            return Err(Trap::unsupported("a wait for a clock that has run for 146 years"));
+        }
+        self.note(Premise::Clock);
+        self.vm.state.clock.has_been_read = true;
+        Ok(())
+    }
+
+    fn count_clock_read(&mut self, may_be_slow: bool) -> Outcome<()> {
         self.depend_on_clock()?;
         let transition = &mut self.rules.transition;
         transition.has_read_clock = true;
         transition.clock_reads = transition.clock_reads.saturating_add(1);
         // Only the search may let another thread's deadline pass.
-        if transition.clock_reads > FREE_READS
+        if may_be_slow
+            && transition.clock_reads > FREE_READS
             && self.vm.next_deadline().is_none_or(|left| left > MICROSECOND)
         {
-            self.advance_clock(MICROSECOND, true);
+            self.advance_clock(MICROSECOND, Lapse::Plain);
         }
         Ok(())
+    }
+
+    /// Deadlines come nearer only by whole milliseconds, so that a few reads break no tie.
+    fn tick(&mut self, nanos: u64) {
+        self.rules.transition.has_ticked = true;
+        self.advance_now(nanos);
+        let drift = self.vm.next_deadline().map_or(0, |_| self.vm.state.clock.drift + nanos);
+        self.vm.state.clock.drift = drift;
+        if drift >= MILLISECOND {
+            self.rules.footprint.log_total(self.vm);
+            self.advance_timers(drift, Lapse::Plain);
+        }
+    }
+
+    fn advance_now(&mut self, nanos: u64) {
+        if self.vm.state.clock.has_been_read
+            || self.vm.state.base.has_early_stamps && !self.assumes(Assumption::UNREAD_STAMPS)
+        {
+            let now = &mut self.vm.state.clock.now;
+            *now = now.saturating_add(nanos).min(END_OF_TIME + u64::from(*now >= END_OF_TIME));
+        }
+    }
+
+    fn advance_timers(&mut self, nanos: u64, lapse: Lapse) {
+        self.vm.advance_timers(nanos, lapse);
+        (self.vm.state.clock.drift, self.rules.transition.has_moved_timers) = (0, true);
+        let max_stall = self.rules.semantics.max_stall;
+        let mut timers = self.vm.state.threads.iter().map(|it| it.status.timer);
+        if timers.any(|it| it.stallable().is_some_and(|left| left <= max_stall)) {
+            self.rules.notes.occasions.insert(Perturbation::Stall);
+        }
     }
 
     fn depend_on_clock(&mut self) -> Outcome<()> {

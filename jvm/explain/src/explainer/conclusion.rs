@@ -49,6 +49,7 @@ impl Explainer<'_> {
         let failed =
             found.as_ref().filter(|it| !it.throwables.is_empty()).map(|_| vm.running.thread);
         let output = String::from_utf8_lossy(&vm.state.output).into_owned();
+        let needs = self.execution.rules.perturbing.needs.clone();
         let mut threads = self.probe_threads(schedule.ending.probing_ticks());
         let found = found.or_else(|| threads.deadlock(self.execution.has_test_ended()))?;
         if let Some(report) =
@@ -57,7 +58,7 @@ impl Explainer<'_> {
             report.activity = "ends with the throwable".to_owned();
             report.stack.clear();
         }
-        let mut violation = Violation { threads: threads.reports, output, ..found };
+        let mut violation = Violation { threads: threads.reports, output, needs, ..found };
         diagnose(
             &mut self.narrator(),
             &mut violation,

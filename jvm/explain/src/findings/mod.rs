@@ -6,7 +6,7 @@ mod shape;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use execution::Premise;
+use execution::{Needs, Perturbations, Premise};
 pub use explanation::{Clue, Explanation, HeldLock, Mark};
 pub(crate) use explanation::{enumeration, names_of};
 pub use machines::{MachineReport, Witness};
@@ -21,6 +21,7 @@ pub struct Violation {
     /// One line, the same in the search and in every replay.
     pub message: String,
     pub explanation: Explanation,
+    pub needs: Needs,
     /// The uncaught throwable, then its causes.
     pub throwables: Vec<ThrowableReport>,
     pub race: Option<Race>,
@@ -56,6 +57,7 @@ impl Violation {
             kind,
             message,
             explanation: Explanation::default(),
+            needs: Needs::default(),
             throwables: Vec::new(),
             race: None,
             threads: Vec::new(),
@@ -149,6 +151,11 @@ pub struct Observations {
     /// The name of each `Verify.reachable`, and whether it was true in some state.
     pub reachable: BTreeMap<String, bool>,
     pub premises: BTreeSet<Premise>,
+    /// The perturbations of the rounds that were proved. `None` unless the plain one was.
+    pub covered: Option<Perturbations>,
+    /// Those that the program gave occasion for: the ones that are on, and the ones that are off.
+    pub occasions: Perturbations,
+    pub turned_off: Perturbations,
     /// The names of the assumptions that some pass made, and of those that a later one did without.
     pub assumptions_used: BTreeSet<&'static str>,
     pub assumptions_invalidated: BTreeSet<&'static str>,

@@ -16,7 +16,7 @@ pub(super) struct LoadedGlobals {
 }
 
 /// The words of a record before the output, which is the text written since the freeze.
-const FIXED_WORDS: usize = 8;
+const FIXED_WORDS: usize = 12;
 
 impl LoadedGlobals {
     pub fn new(vm: &Vm, keeps_output: bool) -> Self {
@@ -34,10 +34,13 @@ impl Store {
         }
         let output = &output[self.globals.frozen.1..length];
         self.words.clear();
-        for nanos in [clock.now, clock.overtaken, clock.spun] {
+        let Clock { now, overtaken, spun, stalled, drift, has_been_read, has_woken_spuriously } =
+            clock;
+        for nanos in [now, overtaken, spun, stalled, drift] {
             push_wide(&mut self.words, nanos);
         }
-        self.words.extend([u32::from(clock.has_been_read), output.len() as u32]);
+        let flags = u32::from(has_been_read) | u32::from(has_woken_spuriously) << 1;
+        self.words.extend([flags, output.len() as u32]);
         self.words.resize(FIXED_WORDS + output.len().div_ceil(4), 0);
         bytemuck::cast_slice_mut(&mut self.words[FIXED_WORDS..])[..output.len()]
             .copy_from_slice(output);
@@ -54,10 +57,13 @@ impl Store {
                 now: wide(words),
                 overtaken: wide(&words[2..]),
                 spun: wide(&words[4..]),
-                has_been_read: words[6] != 0,
+                stalled: wide(&words[6..]),
+                drift: wide(&words[8..]),
+                has_been_read: words[10] & 1 != 0,
+                has_woken_spuriously: words[10] & 2 != 0,
             };
             let output: &[u8] = bytemuck::cast_slice(&words[FIXED_WORDS..]);
-            vm.state.output.extend_from_slice(&output[..words[7] as usize]);
+            vm.state.output.extend_from_slice(&output[..words[11] as usize]);
         }
         self.globals.output_length = vm.state.output.len();
     }

@@ -95,6 +95,10 @@ pub struct CoreClasses {
 pub struct Shared<T>(Mutex<T>);
 
 impl<T> Shared<T> {
+    pub fn new(content: T) -> Self {
+        Self(Mutex::new(content))
+    }
+
     pub fn lock(&self) -> MutexGuard<'_, T> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -99,7 +99,7 @@ impl Context<'_> {
         })
     }
 
-    pub(super) fn start_timer(&mut self, timer: Timer) -> Outcome<()> {
+    pub fn start_timer(&mut self, timer: Timer) -> Outcome<()> {
         self.synchronize(Operation::StartTimer(timer))?;
         self.status_mut().timer = timer;
         Ok(())

@@ -20,6 +20,12 @@ pub struct Clock {
     pub has_been_read: bool,
     /// How far sleeps have run ahead of threads that could have moved.
     pub overtaken: u64,
+    /// How far it has moved while threads stalled.
+    pub stalled: u64,
+    /// What reads have taken that the deadlines have yet to come nearer by.
+    pub drift: u64,
+    /// The one wake-up for no reason has happened.
+    pub has_woken_spuriously: bool,
     /// How far the clock has moved for spinning threads since the last deadline.
     pub spun: u64,
 }
@@ -32,8 +38,26 @@ pub enum Timer {
     ShortSleep(u64),
     Sleep(u64),
     Timeout(u64),
+    /// A test's time limit. No perturbation brings it nearer.
+    Limit(u64),
     /// The deadline has come, so the wait may end at any moment.
     Due,
+}
+
+/// Why time passes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lapse {
+    Plain,
+    Stall,
+    /// A timeout that is reached exactly does not come due.
+    Overtaking,
+}
+
+/// Such as `40 ms`.
+pub fn describe_nanos(nanos: u64) -> String {
+    let units = [(SECOND, "s"), (MILLISECOND, "ms"), (MICROSECOND, "µs")];
+    let (unit, name) = units.into_iter().find(|it| nanos >= it.0).unwrap_or((1, "ns"));
+    format!("{} {name}", (nanos as f64 * 100.0 / unit as f64).round() / 100.0)
 }
 
 impl Timer {
@@ -44,18 +68,33 @@ impl Timer {
             Self::ShortSleep(nanos) => (2, nanos),
             Self::Sleep(nanos) => (3, nanos),
             Self::Timeout(nanos) => (4, nanos),
+            Self::Limit(nanos) => (5, nanos),
         }
     }
 
     pub fn from_parts(kind: u32, nanos: u64) -> Self {
-        [Self::None, Self::Due, Self::ShortSleep(nanos), Self::Sleep(nanos), Self::Timeout(nanos)]
-            [kind as usize]
+        match kind {
+            0 => Self::None,
+            1 => Self::Due,
+            2 => Self::ShortSleep(nanos),
+            3 => Self::Sleep(nanos),
+            4 => Self::Timeout(nanos),
+            _ => Self::Limit(nanos),
+        }
+    }
+
+    /// The stall that would bring it to its deadline.
+    pub fn stallable(self) -> Option<u64> {
+        self.remaining().filter(|_| !matches!(self, Self::Limit(_) | Self::Due))
     }
 
     pub fn remaining(self) -> Option<u64> {
         match self {
             Self::None => None,
-            Self::ShortSleep(nanos) | Self::Sleep(nanos) | Self::Timeout(nanos) => Some(nanos),
+            Self::ShortSleep(nanos)
+            | Self::Sleep(nanos)
+            | Self::Timeout(nanos)
+            | Self::Limit(nanos) => Some(nanos),
             Self::Due => Some(0),
         }
     }

@@ -5,7 +5,9 @@ mod clock;
 mod stack;
 
 pub use blocker::{Blocker, Wakeup};
-pub use clock::{Clock, END_OF_TIME, MICROSECOND, MILLISECOND, SECOND, Timer};
+pub use clock::{
+    Clock, END_OF_TIME, Lapse, MICROSECOND, MILLISECOND, SECOND, Timer, describe_nanos,
+};
 pub use stack::{Frame, Stack};
 
 use crate::value::Ref;

@@ -2,7 +2,7 @@
 
 use super::Vm;
 use crate::frame_flags::TIMING;
-use crate::thread::{END_OF_TIME, Thread, Timer};
+use crate::thread::{END_OF_TIME, Lapse, Thread, Timer};
 use crate::trap::{Outcome, Trap};
 
 impl Vm {
@@ -22,9 +22,12 @@ impl Vm {
         self.state.threads.iter().filter_map(|thread| thread.status.timer.remaining()).min()
     }
 
-    /// Brings all deadlines nearer. A timeout that is reached exactly comes due only if `expires`.
-    pub fn advance_timers(&mut self, nanos: u64, expires: bool) {
+    /// Brings the deadlines nearer.
+    pub fn advance_timers(&mut self, nanos: u64, lapse: Lapse) {
         for Thread { status, stack } in &mut self.state.threads {
+            if matches!(status.timer, Timer::Limit(_)) && lapse != Lapse::Plain {
+                continue;
+            }
             // The running thread's stack is with the interpreter.
             let stack = if stack.frames.is_empty() { &self.running.stack } else { stack };
             let is_timing = stack.is_timing() && !status.object.is_null();
@@ -32,9 +35,10 @@ impl Vm {
             status.timer = match status.timer {
                 Timer::ShortSleep(left) if left > nanos => Timer::ShortSleep(left - nanos),
                 Timer::Sleep(left) if left > nanos => Timer::Sleep(left - nanos),
-                Timer::Timeout(left) if left > nanos || !expires => {
+                Timer::Timeout(left) if left > nanos || lapse == Lapse::Overtaking => {
                     Timer::Timeout(left.saturating_sub(nanos))
                 }
+                Timer::Limit(left) if left > nanos => Timer::Limit(left - nanos),
                 Timer::None => Timer::None,
                 _ => Timer::Due,
             };

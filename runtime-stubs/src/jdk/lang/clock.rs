@@ -1,7 +1,7 @@
 //! The natives that tell the time, all from the one virtual clock.
 
 use execution::{Premise, checking};
-use vm::{Context, Natives, Outcome, Role, Vm};
+use vm::{Context, MethodRef, Natives, Outcome, Role, Vm};
 
 use crate::models::withdrawal;
 use crate::table::methods::{Methods, all_of, of};
@@ -9,14 +9,22 @@ use crate::table::roles::{
     AWAITS_DATE, IGNORES_TIME, RELAYS_TIME, SEEDER, STAMPER, TIMES_OWN_WAIT, is_called_by,
 };
 
-/// What `currentTimeMillis` shows when the program starts: the first moment of 2025, UTC.
-pub const EPOCH_MILLIS: i64 = 1_735_689_600_000;
+/// The time for the boot and for seeds, which are the same on every day: the first moment of 2025.
+const FIXED_START: i64 = 1_735_689_600 * NANOS_PER_SECOND;
 
-/// What `nanoTime` shows then. It is not zero, which many programs use for "not yet".
+/// The whole seconds that `nanoTime` shows when the program starts. It is not zero, which many programs use for "not yet".
 const ORIGIN_NANOS: i64 = 1_000 * NANOS_PER_SECOND;
 
 const NANOS_PER_MILLI: i64 = 1_000_000;
 const NANOS_PER_SECOND: i64 = 1_000_000_000;
+
+/// The older classes for dates, by the beginnings of their names.
+const DATES: [&str; 4] = [
+    "java/util/Date",
+    "java/util/Calendar",
+    "java/util/GregorianCalendar",
+    "sun/util/locale/provider/CalendarProviderImpl",
+];
 
 pub const ROLES: &[(Role, Methods)] = &[
     (SEEDER, all_of("java/util/Random")),
@@ -58,12 +66,37 @@ fn elapsed(cx: &mut Context) -> Outcome<i64> {
         Ok(0)
     } else if is_stamping(cx) {
         Ok(checking(cx).stamp_time()? as i64)
+    } else if is_for_user(cx) {
+        Ok(checking(cx).read_clock_for_user()? as i64)
     } else {
         withdrawal::before_reading_clock(cx);
         let is_stopwatch = is_called_by(cx, TIMES_OWN_WAIT) && !is_called_by(cx, AWAITS_DATE);
         let mut checking = checking(cx);
         Ok(if is_stopwatch { checking.read_stopwatch() } else { checking.read_clock() }? as i64)
     }
+}
+
+/// The nanoseconds from 1970 to the start of the program.
+fn start(cx: &Context) -> i64 {
+    let is_fixed = !cx.is_booted() || is_called_by(cx, SEEDER);
+    if is_fixed { FIXED_START } else { cx.launch().clock.start as i64 }
+}
+
+/// Nanoseconds since 1970.
+fn now(cx: &mut Context) -> Outcome<i64> {
+    Ok(start(cx).saturating_add(elapsed(cx)?))
+}
+
+/// Whether the user's code reads the clock: itself, through the JDK's dates, or through a thin
+/// layer of a library, such as a stopwatch.
+fn is_for_user(vm: &Vm) -> bool {
+    const NEAR_FRAMES: usize = 4;
+    let is_relay = |method: &MethodRef| {
+        method.has_role(RELAYS_TIME) || DATES.iter().any(|it| method.class.name.starts_with(it))
+    };
+    let callers = vm.frames().map(|place| place.method).skip_while(is_relay);
+    let mut near = callers.take_while(|it| !it.class.is_system).take(NEAR_FRAMES);
+    !vm.is_in_region() && near.any(|it| it.class.is_user_code)
 }
 
 /// Whether the running thread reads the clock for a library's [stamp](execution::Checking::stamp_time).
@@ -74,8 +107,8 @@ fn is_stamping(vm: &Vm) -> bool {
 
 /// The nanoseconds from a second of the epoch to now, or -1 if that second is too far away.
 fn nano_time_adjustment(cx: &mut Context, second: i64) -> Outcome<i64> {
-    let nanos = elapsed(cx)?;
-    let seconds = (EPOCH_MILLIS / 1000 + nanos / NANOS_PER_SECOND).saturating_sub(second);
+    let nanos = now(cx)?;
+    let seconds = (nanos / NANOS_PER_SECOND).saturating_sub(second);
     let is_near = seconds.unsigned_abs() < 1 << 32;
     Ok(if is_near { seconds * NANOS_PER_SECOND + nanos % NANOS_PER_SECOND } else { -1 })
 }
@@ -83,10 +116,10 @@ fn nano_time_adjustment(cx: &mut Context, second: i64) -> Outcome<i64> {
 pub fn register(natives: &mut Natives) {
     natives
         .class("java/lang/System")
-        .add("nanoTime", "()J", |cx: &mut Context| Ok(ORIGIN_NANOS + elapsed(cx)?))
-        .add("currentTimeMillis", "()J", |cx: &mut Context| {
-            Ok(EPOCH_MILLIS + elapsed(cx)? / NANOS_PER_MILLI)
-        });
+        .add("nanoTime", "()J", |cx: &mut Context| {
+            Ok(ORIGIN_NANOS + start(cx) % NANOS_PER_SECOND + elapsed(cx)?)
+        })
+        .add("currentTimeMillis", "()J", |cx: &mut Context| Ok(now(cx)? / NANOS_PER_MILLI));
     natives.class("jdk/internal/misc/VM").add(
         "getNanoTimeAdjustment",
         "(J)J",

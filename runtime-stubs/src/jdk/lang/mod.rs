@@ -19,7 +19,6 @@ mod unsafe_layout;
 mod zip;
 
 pub use access_mode::AccessMode;
-pub use clock::EPOCH_MILLIS;
 pub use random::random_bytes;
 pub use runtime::{FREE_MEMORY, TOTAL_MEMORY};
 use vm::Natives;

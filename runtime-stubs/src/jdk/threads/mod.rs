@@ -3,7 +3,7 @@
 mod ending;
 pub mod thread;
 mod thread_group;
-mod waits;
+pub mod waits;
 
 use vm::{Context, Natives, Outcome, Trap};
 

@@ -1,10 +1,26 @@
 //! The waits of `Object`, `Thread` and `Unsafe`.
 
-use vm::{Context, Natives, Outcome, Ref, Trap};
-
-use crate::jdk::lang::EPOCH_MILLIS;
+use vm::{Blocker, Context, Natives, Outcome, Ref, Trap, Vm};
 
 const NANOS_PER_MILLI: u64 = 1_000_000;
+
+/// Whether the user's code has itself called `wait`, `await` or `park`, and not some method that
+/// calls one in a loop.
+pub fn is_direct(vm: &Vm, blocker: Blocker) -> bool {
+    let mut called = None;
+    for class in vm.frames().map(|place| place.method.class) {
+        if !class.is_system {
+            let waiter = match blocker {
+                Blocker::Notification { .. } => "java/lang/Object",
+                Blocker::Park => "java/util/concurrent/locks/LockSupport",
+                _ => return class.is_user_code,
+            };
+            return class.is_user_code && called.is_none_or(|name| name == waiter);
+        }
+        called = Some(class.name);
+    }
+    false
+}
 
 fn wait(cx: &mut Context, object: Ref, millis: i64) -> Outcome<()> {
     let nanos = non_negative(millis)?.saturating_mul(NANOS_PER_MILLI);
@@ -24,8 +40,8 @@ fn park(cx: &mut Context, _unsafe: Ref, is_absolute: bool, time: i64) -> Outcome
         (false, 0) => None,
         (false, nanos) => Some(nanos.max(0) as u64),
         (true, millis) => {
-            let deadline = millis.saturating_sub(EPOCH_MILLIS).max(0) as u64;
-            Some(deadline.saturating_mul(NANOS_PER_MILLI).saturating_sub(cx.state.clock.now))
+            let now = cx.launch().clock.start.saturating_add(cx.state.clock.now);
+            Some((millis.max(0) as u64).saturating_mul(NANOS_PER_MILLI).saturating_sub(now))
         }
     };
     cx.park(timeout)

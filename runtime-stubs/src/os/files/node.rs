@@ -9,7 +9,6 @@ use vm::{Context, Outcome, Ref, Trap, Vm};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Call, UNCHANGED_HOST, refuse_if};
-use crate::jdk::lang::EPOCH_MILLIS;
 use crate::system::{self, FileFacts, OsStrExt, group_id, user_id};
 
 /// The device number of the files that the program makes. No disk has it.
@@ -279,7 +278,7 @@ impl Inode {
 }
 
 fn stamp(cx: &mut Context) -> Outcome<i64> {
-    Ok(EPOCH_MILLIS * 1_000_000 + checking(cx).stamp_time()? as i64)
+    Ok(cx.launch().clock.start.saturating_add(checking(cx).stamp_time()?) as i64)
 }
 
 fn adopted_key(path: &Path) -> String {

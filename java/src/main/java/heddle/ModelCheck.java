@@ -57,8 +57,23 @@ public @interface ModelCheck {
     /** Whether a short sleep may end while other threads could run: {@code "unordered"} or {@code "ordered"}. */
     String sleeps() default "";
 
-    /** Lets {@code wait}, {@code await} and {@code park} also return for no reason. */
+    /** How long threads may stall in one execution while the clock moves, such as {@code "10ms"} or {@code "0"}. */
+    String maxStall() default "";
+
+    /** Lets every {@code wait}, {@code await} and {@code park} return for no reason, and not just one. */
     boolean spuriousWakeups() default false;
+
+    /** Lets none of them do so. */
+    boolean noSpuriousWakeups() default false;
+
+    /** Clears a weak reference only at {@code System.gc()}. */
+    boolean noCollection() default false;
+
+    /** Gives unseeded random numbers one fixed seed, and tries no other values. */
+    boolean noRandom() default false;
+
+    /** Tries no other identity hashes, UUIDs or unspecified orders. */
+    boolean noArbitrary() default false;
 
     /** Also looks for fair cycles in which the test's threads never end. */
     boolean livelocks() default false;

@@ -1,6 +1,6 @@
 //! Tries the threads of a state, and tells the pruner what each would do.
 
-use execution::{Execution, Move, Start, Stuck, Timeouts, end_of};
+use execution::{Execution, Move, Perturbation, Start, Stuck, end_of};
 use mc_core::pruning::{
     ActorSet, Enabledness, MAX_ACTORS, NextTransition, PendingExpansion, SymmetricTransition,
 };
@@ -63,7 +63,7 @@ impl Pass {
         lookahead.stuck.clear();
         (lookahead.asleep, lookahead.reads_clock) = (0, false);
         (lookahead.has_timers, lookahead.is_time_pressing) =
-            (false, rules.semantics.spurious_wakeups);
+            (false, rules.may_wake_spuriously(vm, false));
         lookahead.has_too_many_threads = in_use > MAX_ACTORS;
         for (number, thread) in vm.state.threads[..in_use].iter().enumerate() {
             let is_done = pending.done >> number.min(MAX_ACTORS) & 1 == 1;
@@ -71,11 +71,14 @@ impl Pass {
             lookahead.places.push(place);
             let Some(place) = place else { continue };
             lookahead.has_timers |= thread.status.timer != Timer::None;
-            lookahead.is_time_pressing |= match thread.status.timer {
-                Timer::None | Timer::Sleep(_) => false,
-                Timer::Timeout(_) => rules.semantics.timeouts == Timeouts::Any,
-                Timer::ShortSleep(_) | Timer::Due => true,
-            };
+            let timer = thread.status.timer;
+            lookahead.is_time_pressing |=
+                match timer {
+                    Timer::None | Timer::Sleep(_) | Timer::Limit(_) => false,
+                    Timer::Timeout(_) => rules.is_in_force(Perturbation::Timeout),
+                    Timer::ShortSleep(_) => rules.is_in_force(Perturbation::Sleep),
+                    Timer::Due => true,
+                } || timer.stallable().is_some_and(|it| Some(it) <= rules.stall_left(vm));
             if lookahead.has_too_many_threads {
                 continue;
             }
@@ -117,6 +120,9 @@ impl Pass {
         guidance: &mut Guidance,
     ) -> Result<(), Halt> {
         let stuck = self.add_moves(state, Move::new(thread, Start::Run), out, guidance)?;
+        if let Some(waiting) = &stuck {
+            self.try_out_wakeup(state, waiting)?;
+        }
         let lookahead = &mut self.pruning.lookahead;
         lookahead.reads_clock |= stuck.is_none() && self.execution.rules.transition.has_read_clock;
         lookahead.stuck.extend(stuck);
@@ -142,7 +148,7 @@ impl Pass {
         suspension
     }
 
-    fn learn_move(&mut self, chosen: &Move, suspension: &Suspension) {
+    pub(in crate::pass) fn learn_move(&mut self, chosen: &Move, suspension: &Suspension) {
         let thread = usize::from(chosen.thread);
         let is_blocked = matches!(suspension, Suspension::Blocked);
         let is_vain = is_blocked && !self.execution.rules.transition.has_progressed;
