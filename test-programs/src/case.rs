@@ -21,6 +21,9 @@ pub struct Case {
     pub outcomes: Vec<String>,
     /// Sorted. `None` if the header does not say.
     pub races: Option<Vec<String>>,
+    /// The perturbations that the violation needs, and the rounds that are proved, if it says.
+    pub needs: Option<Vec<String>>,
+    pub covered: Option<Vec<String>>,
 }
 
 impl Case {
@@ -55,6 +58,10 @@ impl Case {
                     locations.sort();
                     case.races = Some(locations);
                 }
+                "needs" => {
+                    case.needs = Some(words()?.into_iter().filter(|it| it != "none").collect())
+                }
+                "covered" => case.covered = Some(words()?),
                 _ => {}
             }
         }

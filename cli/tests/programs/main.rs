@@ -31,6 +31,8 @@ const FOLDERS: &[(&str, &[Variant])] = &[
     ("states", &[Plain]),
     ("concurrent", &[Plain]),
     ("time", &[Plain, Bfs]),
+    ("stalls", &[Plain, NoReduction, Bfs]),
+    ("wakeups", &[Plain, NoReduction, Bfs]),
     ("livelock", &[Plain, Bfs]),
     ("protocols", &[Plain, NoReduction]),
     ("jpf", &[Plain, NoReduction]),
@@ -153,6 +155,12 @@ fn check(case: &Case, classes: &str, variant: Variant) {
         let found: BTreeSet<_> =
             list(&result["races"]).map(|race| text(&race["location"])).collect();
         assert_eq!(found, races.iter().map(String::as_str).collect(), "the races");
+    }
+    if let Some(needs) = &case.needs {
+        assert_eq!(&Vec::from_iter(list(&result["violations"][0]["needs"]).map(text)), needs);
+    }
+    if let Some(covered) = &case.covered {
+        assert_eq!(&Vec::from_iter(list(&result["covered"]).map(text)), covered);
     }
     // What is never reached has no trace.
     for violation in list(&result["violations"]).filter(|it| !it["trace"].is_null()) {

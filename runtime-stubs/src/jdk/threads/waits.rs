@@ -8,7 +8,7 @@ const NANOS_PER_MILLI: u64 = 1_000_000;
 /// calls one in a loop.
 pub fn is_direct(vm: &Vm, blocker: Blocker) -> bool {
     let mut called = None;
-    for class in vm.frames().map(|place| place.method.class) {
+    for class in vm.stack_of(vm.running.thread).places().map(|place| place.method.class) {
         if !class.is_system {
             let waiter = match blocker {
                 Blocker::Notification { .. } => "java/lang/Object",

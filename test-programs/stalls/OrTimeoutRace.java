@@ -1,0 +1,13 @@
+// expect: exception
+// release: 9
+// needs: stall
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+// orTimeout(1 ms) can fire before a quick task has completed.
+public class OrTimeoutRace {
+    public static void main(String[] args) throws Exception {
+        System.out.println(CompletableFuture.supplyAsync(() -> 42).orTimeout(100, TimeUnit.MICROSECONDS).join());
+    }
+}
