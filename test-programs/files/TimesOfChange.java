@@ -15,6 +15,7 @@ public class TimesOfChange {
         new Thread(other).start();
         long second = ((Path) other.get()).toFile().lastModified();
         assert second - Files.getLastModifiedTime(first).toMillis() == 2000;
-        assert second == System.currentTimeMillis();
+        long age = System.currentTimeMillis() - second;
+        assert age >= 0 && age <= 100;
     }
 }

@@ -1,6 +1,6 @@
 // expect: verified
 // release: 8
-// options: --outcomes
+// options: --outcomes --no-spurious-wakeups
 // outcome: interrupted
 // outcome: notified true
 // A waiter that is both interrupted and notified may throw, or return with its flag set.

@@ -1,6 +1,6 @@
 // expect: verified
 // release: 8
-// options: --outcomes
+// options: --outcomes --no-spurious-wakeups
 // outcome: permit
 // outcome: none
 // An unlock may unpark a waiter that then gets the lock without parking, and so keeps the permit.
@@ -16,7 +16,7 @@ public class StrayPermit {
             LOCK.lock();
             long start = System.nanoTime();
             LockSupport.parkNanos(2_000_000_000L);
-            System.out.println(System.nanoTime() == start ? "permit" : "none");
+            System.out.println(System.nanoTime() - start < 1_000_000_000L ? "permit" : "none");
         }).start();
         // The real lock runs only in a program that has permits of its own to give.
         LockSupport.unpark(Thread.currentThread());

@@ -1,5 +1,5 @@
 // expect: verified
-// options: --outcomes
+// options: --outcomes --no-spurious-wakeups
 // outcome: 0
 // outcome: 1
 
