@@ -1,13 +1,13 @@
 //! The search for a class through folders and jars, in the order that `java` takes.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Error;
 use crate::folder;
-use crate::jar::Jar;
+use crate::jar::{Jar, NestedClasses};
 
 /// The folders and jars of a program.
 pub struct ClassPath {
@@ -15,6 +15,7 @@ pub struct ClassPath {
     sources: Vec<Source>,
     /// Every answer so far: a class is leaked once, and stays the same if its file changes.
     answers: Mutex<FxHashMap<Box<str>, Option<Found>>>,
+    nested: OnceLock<Vec<NestedClasses>>,
 }
 
 /// A class on the class path.
@@ -65,7 +66,12 @@ impl ClassPath {
                 sources.push(Source { path, jar: Some(jar) });
             }
         }
-        Ok(Self { entries: entries.to_vec(), sources, answers: Mutex::default() })
+        Ok(Self {
+            entries: entries.to_vec(),
+            sources,
+            answers: Mutex::default(),
+            nested: OnceLock::new(),
+        })
     }
 
     /// The entries that it was opened with: the value of `java.class.path`.
@@ -99,6 +105,21 @@ impl ClassPath {
             let is_in_folder = jar.is_none();
             names.into_iter().map(move |name| ListedClass { name, entry: path, is_in_folder })
         })
+    }
+
+    /// The internal names of the classes that only the launcher of a fat jar can find.
+    pub fn nested_classes(&self) -> impl Iterator<Item = &String> {
+        self.nested().iter().flat_map(|it| it.in_folder.iter().chain(&it.in_jars))
+    }
+
+    /// Whether a class lies in a jar within a jar, and not among that one's own classes.
+    pub fn is_in_nested_jar(&self, name: &str) -> bool {
+        self.nested().iter().any(|it| it.in_jars.contains(name) && !it.in_folder.contains(name))
+    }
+
+    fn nested(&self) -> &[NestedClasses] {
+        let jars = self.sources.iter().filter_map(|source| source.jar.as_ref());
+        self.nested.get_or_init(|| jars.map(Jar::nested_classes).collect())
     }
 
     /// The first folder or jar with a class of a package, whose name is in internal form.

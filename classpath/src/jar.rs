@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use rustc_hash::FxHashSet;
 use zip::ZipArchive;
 
 use crate::error::{Error, check_size};
@@ -15,6 +16,15 @@ const MANIFEST: &str = "META-INF/MANIFEST.MF";
 
 /// The lowest folder of `META-INF/versions` that `java.util.jar.JarFile` looks in.
 const BASE_RELEASE: u16 = 8;
+
+/// Where a fat jar has the classes of its application, for its launcher to load.
+pub const LAUNCHER_FOLDERS: [&str; 2] = ["BOOT-INF/classes", "WEB-INF/classes"];
+
+/// What only a loader of the program's own can find in a fat jar, by internal name.
+pub(crate) struct NestedClasses {
+    pub in_jars: FxHashSet<String>,
+    pub in_folder: FxHashSet<String>,
+}
 
 pub struct Jar {
     path: PathBuf,
@@ -77,9 +87,25 @@ impl Jar {
 
     /// Without the variants for other releases.
     pub(crate) fn class_names(&self) -> Vec<String> {
+        class_names(&self.archive.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// The classes of the jars that lie in this one, and those in its folder for a launcher.
+    pub(crate) fn nested_classes(&self) -> NestedClasses {
         let archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
-        let files = archive.file_names().flatten().filter(|name| !name.starts_with("META-INF/"));
-        files.filter_map(|name| name.strip_suffix(".class").map(str::to_owned)).collect()
+        let files = archive.file_names().flatten();
+        let jars: Vec<_> = files.filter(|it| it.ends_with(".jar")).map(String::from).collect();
+        drop(archive);
+        // What cannot be read as a jar is some other resource.
+        let open = |name: &String| ZipArchive::new(Cursor::new(self.read_entry(name).ok()??)).ok();
+        let names = self.class_names();
+        let own = names.iter().filter_map(|name| {
+            LAUNCHER_FOLDERS.iter().find_map(|folder| name.strip_prefix(folder)?.strip_prefix('/'))
+        });
+        NestedClasses {
+            in_jars: jars.iter().filter_map(open).flat_map(|it| class_names(&it)).collect(),
+            in_folder: own.map(str::to_owned).collect(),
+        }
     }
 
     pub fn read(&self, file: &str) -> Result<Option<Vec<u8>>, Error> {
@@ -105,6 +131,11 @@ impl Jar {
         }
         Ok(Some(bytes))
     }
+}
+
+fn class_names(archive: &ZipArchive<impl Read + Seek>) -> Vec<String> {
+    let files = archive.file_names().flatten().filter(|name| !name.starts_with("META-INF/"));
+    files.filter_map(|name| name.strip_suffix(".class").map(str::to_owned)).collect()
 }
 
 /// The JDK finds a manifest whatever the case of its name.

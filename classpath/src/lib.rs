@@ -17,5 +17,5 @@ pub use class_path::{ClassPath, ListedClass, PathClass};
 pub use error::{Error, check_size};
 pub use expand::expand;
 pub use image::JdkClass;
-pub use jar::{Jar, main_class_of_jar};
+pub use jar::{Jar, LAUNCHER_FOLDERS, main_class_of_jar};
 pub use jdk::Jdk;

@@ -23,5 +23,6 @@ mod recording;
 mod request;
 mod suite;
 mod trace;
+mod user_code;
 
 pub use commands::main;

@@ -7,6 +7,8 @@ mod common;
 mod files;
 #[path = "junit/harnesses.rs"]
 mod harnesses;
+#[path = "junit/in_jars.rs"]
+mod in_jars;
 #[path = "junit/large_suites.rs"]
 mod large_suites;
 #[path = "junit/rough_use.rs"]
@@ -16,12 +18,11 @@ mod suites;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use common::{Finished, JDK, Sandbox, finish};
+use common::{Finished, Sandbox, finish};
 use suites::{answer, files, results};
 
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../test-programs/junit");
@@ -152,19 +153,6 @@ fn the_name_of_an_invocation_selects_it() {
         results.iter().map(|it| (it["target"].as_str().unwrap(), answer(it))).collect();
     assert_eq!(got, wanted);
     assert_eq!(listed(&["OrderedTest#adds[2]"]), ["OrderedTest#adds[2]"]);
-}
-
-#[test]
-fn a_glob_looks_into_a_jar_for_the_users_classes() {
-    let sandbox = Sandbox::new();
-    let jar = sandbox.path("tests.jar");
-    let mut packing = Command::new(JDK.tool("jar").unwrap());
-    assert_eq!(finish(packing.arg("cf").arg(&jar).arg("-C").arg(&*CLASSES).arg(".")).code, Some(0));
-    let list = |words: &[&str]| {
-        test_on(&sandbox, &jar, jars("newest"), &[words, &["--list", "Tag*#f*"]].concat())
-    };
-    assert_eq!(list(&["--user-code", "*Test"]).stdout, "TaggedTest#fast\n");
-    assert!(list(&[]).stderr.contains("--user-code"));
 }
 
 #[test]

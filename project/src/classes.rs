@@ -5,37 +5,67 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use classfile::{ClassFile, Member};
-use classpath::ClassPath;
+use classpath::{ClassPath, ListedClass};
+use runtime_stubs::JUNIT_PACKAGES;
 
 use crate::error::Error;
 
 /// A listing leaves out the variants in a multi-release jar, so any release will do.
-const RELEASE: u16 = 17;
+pub(crate) const RELEASE: u16 = 17;
 
 /// The classes in these folders that may hold tests, of their own or inherited.
 pub(crate) fn candidates(folders: &[PathBuf]) -> Vec<String> {
-    candidates_if(folders, &|_, is_in_folder| is_in_folder)
+    // The launch reports an entry that cannot be read.
+    let Ok(class_path) = ClassPath::open(folders, RELEASE) else { return Vec::new() };
+    candidates_if(&class_path, &|_, listed| listed.is_in_folder)
 }
 
-/// The same for folders and jars. `is_wanted` is also told whether the class lies in a folder.
+/// The same for folders and jars. `is_wanted` is told a binary name, and where the class lies.
 pub(crate) fn candidates_if(
-    entries: &[PathBuf],
-    is_wanted: &dyn Fn(&str, bool) -> bool,
+    class_path: &ClassPath,
+    is_wanted: &dyn Fn(&str, &ListedClass<'_>) -> bool,
 ) -> Vec<String> {
-    // The launch reports an entry that cannot be read.
-    let Ok(class_path) = ClassPath::open(entries, RELEASE) else { return Vec::new() };
     let wanted = class_path.list_classes(usize::MAX).filter_map(|listed| {
         let class = listed.name.replace('/', ".");
         // A file without its own name belongs to another entry, which lies inside this one.
-        let is_candidate = is_wanted(&class, listed.is_in_folder)
+        let is_candidate = is_wanted(&class, &listed)
             && may_hold_tests(&class)
-            && mentions(&class_path, &class, &listed.name);
+            && mentions(class_path, &class, &listed.name);
         is_candidate.then_some(class)
     });
     let mut classes: Vec<String> = wanted.collect();
     classes.sort();
     classes.dedup();
     classes
+}
+
+/// Whether a class has a test method of JUnit's, of its own or inherited. A library that only
+/// builds on JUnit has none.
+pub(crate) fn has_tests(class_path: &ClassPath, class: &str) -> bool {
+    let marks_test = |descriptor: &str| {
+        descriptor.strip_prefix('L').is_some_and(is_junits)
+            && ["Test;", "/TestFactory;", "/TestTemplate;"]
+                .iter()
+                .any(|it| descriptor.ends_with(it))
+    };
+    let declares_one = |class: &ClassFile| {
+        let mut annotations = class.methods.iter().flat_map(|it| class.annotations(&it.attributes));
+        class.super_name == Some("junit/framework/TestCase")
+            || annotations.any(|it| marks_test(it.descriptor))
+    };
+    let name = class.replace('.', "/");
+    !is_junits(&name) && lineage(class_path, &name).iter().any(declares_one)
+}
+
+/// `name` is in internal form.
+pub(crate) fn is_junits(name: &str) -> bool {
+    JUNIT_PACKAGES.iter().any(|package| name.starts_with(package))
+}
+
+/// The jar from which a class is loaded, unless that is a folder.
+pub(crate) fn jar_of<'a>(class_path: &'a ClassPath, class: &str) -> Option<&'a Path> {
+    let found = class_path.find_class(&class.replace('.', "/")).ok()??;
+    (!found.is_in_folder).then_some(found.entry)
 }
 
 /// For a class that JUnit cannot look into. The others may well lack an optional dependency.

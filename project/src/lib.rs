@@ -26,7 +26,7 @@ pub use build_tool::{Build, Module, Project};
 pub use discovery::Discovery;
 pub use error::Error;
 pub use parts::{Part, Parts, has_junit};
-pub use program::{JavaOptions, Launcher, Program};
+pub use program::{JavaOptions, Launcher, Program, unmatched_globs};
 pub use selection::{Filter, Selection, Selector, Shard};
 pub use setting::{RecordedJdk, Setting};
 pub use sources::{SourceFile, Sources};

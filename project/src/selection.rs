@@ -4,10 +4,14 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use classpath::ClassPath;
 use vm::Failure;
 use wildmatch::WildMatch;
 
-use crate::classes::{candidates_if, class_named_by, with_outer_classes};
+use crate::classes::{
+    RELEASE, candidates_if, class_named_by, has_tests, is_junits, jar_of, looks_like_test,
+    with_outer_classes,
+};
 use crate::error::Error;
 use crate::files::absolute;
 use crate::tags::TagExpression;
@@ -57,28 +61,64 @@ impl Selection {
         Ok(Self { source, selectors: selectors.collect(), filter })
     }
 
-    /// The classes for JUnit to look into. Globs search the folders among `entries`.
-    pub(crate) fn classes(&self, entries: &[PathBuf]) -> Vec<String> {
-        self.classes_with_jars(entries, &|_| false)
+    /// The classes for JUnit to look into, in the test folders of a build.
+    pub(crate) fn classes(&self, folders: &[PathBuf]) -> Vec<String> {
+        // The launch reports an entry that cannot be read.
+        let class_path = ClassPath::open(folders, RELEASE);
+        class_path.map_or(Vec::new(), |it| self.classes_in(&it, &|_| false))
     }
 
-    /// The same, but globs also find the user's classes in the jars.
-    pub(crate) fn classes_with_jars(
+    /// The same for any class path. A glob searches its folders and the classes that
+    /// `is_user_code` names. If it finds no test there, it searches the jars that have tests.
+    pub(crate) fn classes_in(
         &self,
-        entries: &[PathBuf],
+        class_path: &ClassPath,
         is_user_code: &dyn Fn(&str) -> bool,
     ) -> Vec<String> {
-        let (named, globs): (Vec<_>, Vec<_>) = self.selectors.iter().partition(|it| it.is_name());
+        let everything = [Selector::new("*".to_owned())];
+        let selectors = if self.selectors.is_empty() { &everything[..] } else { &self.selectors };
+        let (named, mut globs): (Vec<_>, Vec<_>) = selectors.iter().partition(|it| it.is_name());
         let mut classes: Vec<String> = named.iter().map(|it| it.class.clone()).collect();
-        if self.selectors.is_empty() || !globs.is_empty() {
-            classes.extend(candidates_if(entries, &|class, is_in_folder| {
-                (globs.is_empty() || globs.iter().any(|glob| glob.has_class(class)))
-                    && (is_in_folder || is_user_code(class))
+        if !globs.is_empty() {
+            classes.extend(candidates_if(class_path, &|class, listed| {
+                matches_any(&globs, class) && (listed.is_in_folder || is_user_code(class))
             }));
+        }
+        globs.retain(|glob| {
+            !classes.iter().any(|class| glob.has_class(class) && looks_like_test(class_path, class))
+        });
+        if !globs.is_empty() {
+            let tests = candidates_if(class_path, &|class, listed| {
+                !listed.is_in_folder && matches_any(&globs, class) && has_tests(class_path, class)
+            });
+            let jars: HashSet<_> = tests.iter().filter_map(|it| jar_of(class_path, it)).collect();
+            // A jar that has one may have tests that only JUnit can tell.
+            classes.extend(candidates_if(class_path, &|class, listed| {
+                jars.contains(listed.entry)
+                    && matches_any(&globs, class)
+                    && !is_junits(&listed.name)
+                    && looks_like_test(class_path, class)
+            }));
+            classes.extend(tests);
         }
         classes.sort();
         classes.dedup();
         classes
+    }
+
+    /// For each jar that holds selected tests, one of `classes` that lies in it.
+    pub(crate) fn one_class_of_each_jar(
+        &self,
+        class_path: &ClassPath,
+        classes: &[String],
+    ) -> Vec<String> {
+        let mut jars = HashSet::new();
+        let is_first = |class: &&String| {
+            jar_of(class_path, class).is_some_and(|jar| {
+                (self.names(class) || has_tests(class_path, class)) && jars.insert(jar)
+            })
+        };
+        classes.iter().filter(is_first).cloned().collect()
     }
 
     /// Whether a selector spells out the class of a test, or this class.
@@ -122,13 +162,14 @@ impl Selection {
         if let Some(idle) = self.selectors.iter().find(|it| !matched(it)) {
             return Err(Error::bad_input(format!(
                 "the selector {} matches no test; `heddle test --list` shows those that there are, \
-                 and a glob looks into a jar only for the classes that --user-code names",
+                 and a glob that finds tests in a folder looks into a jar only for the classes that \
+                 --user-code names",
                 idle.text
             )));
         }
         if tests.is_empty() {
             return Err(Error::bad_input(
-                "no tests were found; -cp must hold the folder of compiled tests, and their JUnit",
+                "no tests were found; -cp must hold the compiled tests, and their JUnit",
             ));
         }
         Ok(())
@@ -149,6 +190,10 @@ impl Selection {
         chosen.dedup_by(|inner, outer| inner.starts_with(outer));
         chosen.into_iter().map(|invocation| Test { invocation, ..test.clone() }).collect()
     }
+}
+
+fn matches_any(globs: &[&Selector], class: &str) -> bool {
+    globs.iter().any(|glob| glob.has_class(class))
 }
 
 impl Selector {

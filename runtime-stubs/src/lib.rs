@@ -20,7 +20,7 @@ mod vocabulary;
 
 pub use catalog::reference::reference_page;
 pub use catalog::{MODELS, named_methods};
-pub use integrations::junit::TEST_DRIVER;
+pub use integrations::junit::{PACKAGES as JUNIT_PACKAGES, TEST_DRIVER};
 pub use os::locale_name;
 pub use table::Model;
 pub use table::methods::Methods;

@@ -2,17 +2,17 @@
 
 use std::time::Instant;
 
-use project::Setting;
+use project::{Setting, unmatched_globs};
 use report::Outcome;
 
 use crate::config::{Config, follow_jpf_file};
 use crate::destination::Destination;
 use crate::error::Error;
 use crate::exit::Exit;
-use crate::host;
 use crate::options::{Check, Layer};
 use crate::recording::Recordings;
 use crate::request::Request;
+use crate::{host, user_code};
 
 pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let started = Instant::now();
@@ -23,9 +23,12 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let of_jpf_file = follow_jpf_file(&mut program, &given.checking.words)?;
     let destination = Destination::prepare(&checking.reports)?;
     let jdk = program.surroundings.jdk()?;
+    let globs = program.surroundings.user_code.clone();
     let setting = Setting::new(&jdk, program.program()?);
     // It holds the compiled classes, which load as the search comes to them.
     let (launch, launcher) = setting.launch(jdk)?;
+    let unmatched = unmatched_globs(globs, &launch.class_path);
+    user_code::complain_of(&unmatched, &given.program.surroundings.user_code)?;
 
     let target = &launch.main_class;
     let workers = host::workers(checking.search.jobs);

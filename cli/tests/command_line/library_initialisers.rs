@@ -26,11 +26,13 @@ class Main {
 fn only_one_that_depends_on_nothing_runs_early() {
     let sandbox = Sandbox::new();
     fs::write(sandbox.path("Main.java"), PROGRAM).unwrap();
-    for (tool, words) in [("javac", "-d classes Main.java"), ("jar", "cf all.jar -C classes .")] {
+    let library = "cf library.jar -C classes Level.class -C classes Settings.class \
+        -C classes Snapshot.class";
+    for (tool, words) in [("javac", "-d classes Main.java"), ("jar", library)] {
         let made = finish(sandbox.command(JDK.tool(tool).unwrap()).args(words.split(' ')));
         assert_eq!(made.code, Some(0), "{}", made.stderr);
     }
-    let words = ["-cp", "all.jar", "--user-code", "Main", "--strategy", "dfs", "Main"];
+    let words = ["-cp", "library.jar:classes", "--strategy", "dfs", "Main"];
     let (finished, result) = sandbox.result("check", &words);
     assert_eq!(finished.code, Some(1), "{finished:#?}");
     let violation = &result["violations"][0];

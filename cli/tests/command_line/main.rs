@@ -33,6 +33,7 @@ mod reports;
 mod state_machines;
 mod targets;
 mod traces;
+mod user_code;
 
 use std::fs;
 use std::sync::LazyLock;

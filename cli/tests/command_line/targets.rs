@@ -2,8 +2,6 @@
 
 use std::fs::File;
 
-use serde_json::json;
-
 use crate::{CLASSES, Sandbox, class_file, finish, main_class};
 
 /// `shop.Main` needs a class beside it, and one of another package.
@@ -60,17 +58,6 @@ fn the_class_path_defaults_to_the_environment_and_then_to_the_folder() {
     sandbox.write("Echo.class", class_file("Echo"));
     sandbox.call("run Echo").exits(0);
     finish(sandbox.heddle("run").arg("Echo").env("CLASSPATH", "elsewhere")).exits(2);
-}
-
-#[test]
-fn a_jar_is_a_library_unless_it_is_the_target_or_named_as_user_code() {
-    let sandbox = Sandbox::new();
-    sandbox.write("classes/Racy.class", class_file("Racy"));
-    sandbox.jdk_tool("jar", "cfe racy.jar Racy -C classes .");
-    let race = |words: &[&str]| sandbox.result("check", words).1["races"][0]["location"].clone();
-    assert_eq!(race(&["-cp", "racy.jar", "Racy"]), json!(null));
-    assert_eq!(race(&["racy.jar"]), "Racy.value");
-    assert_eq!(race(&["-cp", "racy.jar", "--user-code", "Ra*", "Racy"]), "Racy.value");
 }
 
 #[test]

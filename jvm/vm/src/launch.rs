@@ -22,8 +22,11 @@ pub struct Launch {
     /// Nobody has asked for that number, so a check may try another too.
     pub may_vary_processors: bool,
     pub clock: ClockSetting,
-    /// The jars whose classes are the user's like those in folders: the target, and sibling modules.
+    /// The jars whose classes are the user's like those in folders.
     pub user_jars: Vec<PathBuf>,
+    /// Whether the jars that are nested in those, and the test frameworks that are packed into them,
+    /// are libraries.
+    pub has_embedded_libraries: bool,
     /// Says of a binary name whether the class is the user's, wherever it lies.
     pub is_user_code: Box<dyn Fn(&str) -> bool + Send + Sync>,
     /// Where the booted JDK is kept. It changes nothing but the time.
@@ -44,6 +47,7 @@ impl Launch {
             may_vary_processors: true,
             clock: ClockSetting::today(),
             user_jars: Vec::new(),
+            has_embedded_libraries: true,
             is_user_code: Box::new(|_| false),
             boot_cache: None,
         }

@@ -5,9 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use classfile::ClassFile;
+use classpath::ClassPath;
 use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
+use crate::classes::RELEASE;
 use crate::classes::candidates;
 use crate::error::Error;
 use crate::setting::Variables;
@@ -58,6 +60,12 @@ pub struct TestTask {
 }
 
 impl Module {
+    /// Those of all its test tasks together.
+    pub fn class_path(&self) -> Result<ClassPath, Error> {
+        let entries: Vec<_> = self.tasks.iter().flat_map(|task| task.class_path.clone()).collect();
+        Ok(ClassPath::open(&entries, RELEASE)?)
+    }
+
     pub(super) fn read_all(folder: &Path) -> Result<Vec<Self>, Error> {
         let entries = fs::read_dir(folder).map_err(|error| Error::file("read", folder, error))?;
         let files: BTreeSet<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();

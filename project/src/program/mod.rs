@@ -7,20 +7,21 @@ mod outline;
 mod services;
 mod source;
 mod target;
+mod user_code;
 
 use std::ffi::OsStr;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use checker::Suite;
-use classpath::{ClassPath, Jdk};
+use classpath::{ClassPath, Jdk, LAUNCHER_FOLDERS};
 use serde::{Deserialize, Serialize};
 use target::{Resolved, Target};
 use tempfile::TempDir;
+pub use user_code::unmatched_globs;
 use vm::{ClockSetting, Environment, Launch};
-use wildmatch::WildMatch;
 
-use crate::classes::{candidates, class_named_by};
+use crate::classes::{RELEASE, candidates, class_named_by, jar_of};
 use crate::error::Error;
 use crate::selection::Selection;
 use crate::sources::Sources;
@@ -44,6 +45,13 @@ pub struct Program {
     /// Those of sibling modules.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     user_jars: Vec<PathBuf>,
+    /// The classes whose jars are the user's: the main class, or some of the selected tests. They
+    /// stand for the jars since a replay may be given another class path.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    user_jars_of: Vec<String>,
+    /// See [`Launch::has_embedded_libraries`]. The traces of the first release have none.
+    #[serde(default)]
+    has_embedded_libraries: bool,
     /// Whether the services that `module-info` declares count.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_modular: bool,
@@ -81,17 +89,23 @@ impl Program {
                 program = by_name;
             }
         }
+        if let Target::Class(main_class) = &program.target {
+            program.user_jars_of.push(main_class.clone());
+        }
         Ok(program)
     }
 
     /// The suite that holds the selected tests.
-    pub fn of_tests(options: JavaOptions, selection: &Selection) -> Self {
+    pub fn of_tests(options: JavaOptions, selection: &Selection) -> Result<Self, Error> {
         let mut program = Self::of(Target::Tests(selection.source.clone()), Vec::new(), options);
         if selection.source.is_none() {
-            program.arguments =
-                selection.classes_with_jars(&program.class_path, &program.user_classes());
+            let class_path = ClassPath::open(&program.class_path, RELEASE)?;
+            let classes =
+                selection.classes_in(&class_path, &user_code::matcher(&program.user_code));
+            program.user_jars_of = selection.one_class_of_each_jar(&class_path, &classes);
+            program.arguments = classes;
         }
-        program
+        Ok(program)
     }
 
     /// Some of the tests of a module, which has no use for `-cp`.
@@ -132,15 +146,10 @@ impl Program {
             clock: ClockSetting::today(),
             user_code,
             user_jars: Vec::new(),
+            user_jars_of: Vec::new(),
+            has_embedded_libraries: true,
             is_modular: false,
         }
-    }
-
-    /// Whether `--user-code` names a class.
-    fn user_classes(&self) -> impl Fn(&str) -> bool + use<> {
-        let globs: Vec<_> =
-            self.user_code.iter().map(|glob| WildMatch::new(&glob.replace('/', "."))).collect();
-        move |class| globs.iter().any(|glob| glob.matches(class))
     }
 
     /// The file or the folder that holds the program, if it is still there.
@@ -236,6 +245,9 @@ impl Launcher<'_> {
             arguments.clone_from(&program.arguments);
         }
         let target_jar = found.entry.iter().filter(|_| matches!(program.target, Target::Jar(_)));
+        let holders = program.user_jars_of.iter().filter_map(|class| jar_of(&class_path, class));
+        let user_jars = target_jar.chain(&program.user_jars).cloned();
+        let user_jars = user_jars.chain(holders.map(Path::to_owned)).collect();
         Ok(Launch {
             boot_cache: crate::boot_cache::for_jdk(&jdk),
             jdk,
@@ -247,8 +259,9 @@ impl Launcher<'_> {
             processors: program.processors.get(),
             may_vary_processors: program.may_vary_processors,
             clock: program.clock,
-            user_jars: target_jar.chain(&program.user_jars).cloned().collect(),
-            is_user_code: Box::new(program.user_classes()),
+            user_jars,
+            has_embedded_libraries: program.has_embedded_libraries,
+            is_user_code: Box::new(user_code::matcher(&program.user_code)),
         })
     }
 }
@@ -271,7 +284,7 @@ fn require_class(class: &str, class_path: &ClassPath, jdk: &Jdk) -> Result<(), E
     let source = format!("{name}.java");
     let is_nested =
         |folder: &&str| matches!(class_path.find_class(&format!("{folder}/{name}")), Ok(Some(_)));
-    if let Some(folder) = ["BOOT-INF/classes", "WEB-INF/classes"].into_iter().find(is_nested) {
+    if let Some(folder) = LAUNCHER_FOLDERS.into_iter().find(is_nested) {
         message += &format!(
             "\nIt lies under {folder}, where `java -cp` does not look either. Unpack the archive, \
              and give that folder and the jars in `lib` beside it with -cp."

@@ -18,7 +18,7 @@ use crate::error::Error;
 use crate::exit::Exit;
 use crate::options::Test as Options;
 use crate::suite::{self, Terms};
-use crate::{host, output, progress, request};
+use crate::{host, output, progress, request, user_code};
 use requests::{DEFAULT_TIME_OF_A_TEST, Requests};
 
 /// `@ModelCheck` checks one method that JUnit has chosen, and the build writes the reports.
@@ -56,6 +56,8 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
     if found.is_empty() && !modules.is_empty() {
         return Err(parts::no_tests(&options));
     }
+    let unmatched = parts::unmatched_user_code(&options, &discoveries, &modules)?;
+    user_code::complain_of(&unmatched, &given.surroundings.user_code)?;
     let mut tests = selection.choose(&found)?;
     // A selector also takes the method's overloads, and its namesakes in nested classes.
     let is_meant = |test: &Test| {

@@ -1,7 +1,10 @@
 //! The class paths whose tests make up a run: that of `-cp`, or those of a project's modules.
 
 use project::files::absolute;
-use project::{Build, Module, Part, Parts, Program, Project, Selection, Setting, has_junit};
+use project::{
+    Build, Discovery, Module, Part, Parts, Program, Project, Selection, Setting, has_junit,
+    unmatched_globs,
+};
 
 use crate::error::Error;
 use crate::options::Test as Options;
@@ -33,7 +36,7 @@ pub fn parts<'a>(
     let Options { surroundings, from_junit, .. } = options;
     let (jdk, java_options) = (surroundings.jdk()?, surroundings.java_options());
     if modules.is_empty() {
-        let program = Program::of_tests(java_options, selection)
+        let program = Program::of_tests(java_options, selection)?
             .in_build(&from_junit.jvm_arguments, &from_junit.user_jars);
         return Ok(vec![Part::standalone(Setting::new(&jdk, program))]);
     }
@@ -42,6 +45,22 @@ pub fn parts<'a>(
         output::warn(format_args!("{name} has no JUnit, so its tests are left out"));
     }
     Ok(parts.runnable)
+}
+
+/// The globs of `--user-code` that match no class. One may be for a module without selected tests.
+pub fn unmatched_user_code(
+    options: &Options,
+    discoveries: &[Discovery],
+    modules: &[Module],
+) -> Result<Vec<String>, Error> {
+    let launches = discoveries.iter().map(|it| &it.suite.launch().class_path);
+    let mut globs = launches.fold(options.surroundings.user_code.clone(), unmatched_globs);
+    for module in modules {
+        if !globs.is_empty() {
+            globs = unmatched_globs(globs, &module.class_path()?);
+        }
+    }
+    Ok(globs)
 }
 
 pub fn no_tests(options: &Options) -> Error {

@@ -81,7 +81,10 @@ impl Context<'_> {
                 let is_system = loader.is_null() || file.name.starts_with("jdk/internal/");
                 let mut class = Class::of_file(self.program, file, id, origin, supertypes)?;
                 class.is_system = is_system;
-                class.is_user_code = !is_system && !is_proxy && hidden.is_none();
+                class.is_user_code = !is_system
+                    && !is_proxy
+                    && hidden.is_none()
+                    && self.program.is_users_if_defined(class.name);
                 self.link_once(definition, class)
             }
         };

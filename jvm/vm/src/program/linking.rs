@@ -67,8 +67,7 @@ impl Class {
         }
         self.all_interfaces = self.gather_interfaces();
         self.needs_initialization = self.has_initializers();
-        let mut packages = program.support.framework_packages.iter();
-        let is_framework = packages.any(|package| self.name.starts_with(package));
+        let is_framework = program.is_of_framework(self.name);
         self.continues_regions = self.is_system || is_framework && !self.is_user_code;
 
         // Ids are positions in the program's tables, so only one class is added at a time.

@@ -117,8 +117,7 @@ impl Program {
 
         let mut class = Class::of_file(self, file, found.loader, found.origin, supertypes)?;
         class.is_system = is_system;
-        class.is_user_code =
-            found.is_user_code || !is_system && (self.launch.is_user_code)(&name.replace('/', "."));
+        class.is_user_code = found.is_user_code;
         let mut named = self.named.lock();
         Ok(Some(named.entry(class.name).or_insert_with(|| class.link(self))))
     }
@@ -148,8 +147,7 @@ impl Program {
             bytes: class.bytes,
             origin: Origin::ClassPath { entry: class.entry.to_owned() },
             loader: LoaderId::APPLICATION,
-            is_user_code: class.is_in_folder
-                || self.launch.user_jars.iter().any(|jar| jar == class.entry),
+            is_user_code: self.is_users_on_class_path(name, &class),
         }))
     }
 

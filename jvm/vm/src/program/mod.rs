@@ -8,6 +8,7 @@ mod constants;
 mod image;
 mod linking;
 mod loading;
+mod user_code;
 mod verification;
 
 use std::sync::atomic::{AtomicBool, AtomicUsize};
