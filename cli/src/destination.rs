@@ -1,19 +1,21 @@
 //! Where the reports go.
 
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use coverage::Coverage;
 use explain::MachineReport;
-use project::files;
+use project::files::{self, Readers};
 use report::text::{self, suite};
 use report::{Format, MachineTest, Outcome, Styled, Verdict};
 
 use crate::error::Error;
 use crate::exit::Exit;
 use crate::options::ReportOptions;
-use crate::{host, output};
+use crate::protected::{may_be_same_file, may_lie_in, reason_to_keep};
+use crate::{host, output, trace};
 
 /// The text goes to standard output, unless another report does.
 pub struct Destination {
@@ -28,8 +30,9 @@ enum Place {
 }
 
 impl Destination {
-    /// Fails now, not after a long search, if a file has no place to go.
-    pub fn prepare(options: &ReportOptions) -> Result<Self, Error> {
+    /// Fails now, not after a long search, if a file has no place to go. `inputs` are the files
+    /// that the command reads, and the folders that hold nothing else.
+    pub fn prepare(options: &ReportOptions, inputs: &[PathBuf]) -> Result<Self, Error> {
         let asked = [
             ("--json", Format::Json, &options.json),
             ("--junit-xml", Format::JUnitXml, &options.junit_xml),
@@ -40,14 +43,20 @@ impl Destination {
         let (mut names, mut reports) = (Vec::new(), Vec::<(Format, Place)>::new());
         for (option, format, file) in asked {
             let Some(file) = file else { continue };
-            let place = Place::prepare(file, option)?;
-            if let Some(other) = reports.iter().position(|report| report.1 == place) {
+            let place = Place::named(file)?;
+            if let Place::File(file) = &place {
+                require_free(file, option, options, inputs)?;
+            }
+            if let Some(other) = reports.iter().position(|report| report.1.collides_with(&place)) {
                 let other = names[other];
-                return Err(Error::bad_input(format!("{other} and {option} name the same file")));
+                return Err(Error::bad_input(format!(
+                    "{other} and {option} name the same file; give each report its own"
+                )));
             }
             names.push(option);
             reports.push((format, place));
         }
+        reports.iter().try_for_each(|report| report.1.make_folder())?;
         let machine_tests = options.machine_tests.as_deref().map(prepare_folder);
         Ok(Self { reports, machine_tests: machine_tests.transpose()? })
     }
@@ -88,7 +97,10 @@ impl Destination {
         outcomes.iter_mut().for_each(|outcome| outcome.peak_memory_bytes = peak_memory);
         let written = self.reports.iter().map(|(format, place)| {
             tracing::info!(?format, ?place, "writing a report");
-            place.write(&format.render(outcomes, coverage))
+            // The page shows the program's variables, and so whatever secrets it was given.
+            let readers =
+                if matches!(format, Format::Html) { Readers::Owner } else { Readers::Usual };
+            place.write(&format.render(outcomes, coverage), readers)
         });
         let exported = self.machine_tests.iter().map(|it| write_machine_tests(it, outcomes));
         written.chain(exported).fold(Ok(()), Result::and).and(self.show(text))
@@ -105,26 +117,67 @@ impl Destination {
 }
 
 impl Place {
-    fn prepare(file: &Path, option: &str) -> Result<Self, Error> {
-        if file == Path::new("-") {
-            return Ok(Self::Stdout);
-        }
-        let file = files::absolute(file)?;
-        if file.is_dir() {
-            let file = file.display();
-            return Err(Error::bad_input(format!("{file} is a folder, and {option} names a file")));
-        }
-        fs::create_dir_all(file.parent().unwrap_or(&file))
-            .map_err(|error| Error::file("make the folder of", &file, error))?;
-        Ok(Self::File(file))
+    fn named(file: &Path) -> Result<Self, Error> {
+        Ok(if file == Path::new("-") { Self::Stdout } else { Self::File(files::absolute(file)?) })
     }
 
-    fn write(&self, report: &str) -> Result<(), Error> {
+    fn collides_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::File(one), Self::File(other)) => {
+                let holds = |folder, file| !files::is_stream(folder) && may_lie_in(file, folder);
+                may_be_same_file(one, other) || holds(one, other) || holds(other, one)
+            }
+            _ => self == other,
+        }
+    }
+
+    fn make_folder(&self) -> Result<(), Error> {
+        let Self::File(file) = self else { return Ok(()) };
+        if files::is_stream(file) {
+            return Ok(());
+        }
+        fs::create_dir_all(files::resolved(file).parent().unwrap_or(file))
+            .map_err(|error| Error::file("make the folder of", file, error))
+    }
+
+    fn write(&self, report: &str, readers: Readers) -> Result<(), Error> {
         match self {
             Self::Stdout => output::to_stdout(report),
-            Self::File(file) => files::write_atomically(file, report.as_bytes())
+            Self::File(file) => files::write_output(file, readers, report.as_bytes())
                 .map_err(|it| Error::file("write", file, it)),
         }
+    }
+}
+
+/// Refuses a report's file if it is the user's, or if something else is to go there.
+fn require_free(
+    file: &Path,
+    option: &str,
+    options: &ReportOptions,
+    inputs: &[PathBuf],
+) -> Result<(), Error> {
+    let refuse = |what: &str| {
+        Err(Error::bad_input(format!(
+            "{option} names the file to write, and {} is {what}; give it another name",
+            file.display()
+        )))
+    };
+    if files::resolved(file).is_dir() {
+        return refuse("a folder");
+    }
+    if let Some(kind) = reason_to_keep(file, inputs) {
+        return refuse(kind);
+    }
+    // A replay writes no trace, and has no such folder.
+    if let Ok(traces) = files::absolute(&options.trace_dir) {
+        let name = files::resolved(file).to_string_lossy().to_lowercase();
+        if may_lie_in(&traces, file) || may_lie_in(file, &traces) && name.ends_with(trace::ENDING) {
+            return refuse("where traces go");
+        }
+    }
+    match &options.machine_tests {
+        Some(tests) if may_lie_in(&files::absolute(tests)?, file) => refuse("where tests go"),
+        _ => Ok(()),
     }
 }
 
@@ -158,7 +211,11 @@ fn write_machine_test(folder: &Path, machine: &MachineReport) -> Result<(), Erro
         )));
     };
     let file = folder.join(&test.path);
-    if fs::read(&file).is_ok_and(|old| !MachineTest::is_generated(&old)) {
+    let is_free = match fs::read(&file) {
+        Ok(old) => MachineTest::is_generated(&old),
+        Err(error) => error.kind() == ErrorKind::NotFound,
+    };
+    if !is_free {
         let file = file.display();
         return Err(Error::bad_input(format!(
             "Heddle did not write {file}, and will not replace it"
@@ -166,6 +223,6 @@ fn write_machine_test(folder: &Path, machine: &MachineReport) -> Result<(), Erro
     }
     tracing::info!(?file, "writing a generated test");
     fs::create_dir_all(file.parent().unwrap_or(folder))
-        .and_then(|()| files::write_atomically(&file, test.source.as_bytes()))
+        .and_then(|()| files::write_output(&file, Readers::Usual, test.source.as_bytes()))
         .map_err(|error| Error::file("write", &file, error))
 }

@@ -17,6 +17,7 @@ mod options;
 mod output;
 mod plan;
 mod progress;
+mod protected;
 #[doc(hidden)]
 pub mod readers;
 mod recording;

@@ -20,7 +20,7 @@ pub fn config(file: &Path) -> Option<()> {
 
 pub fn jpf(file: &Path) -> Option<()> {
     let mut check = check_with(&[file])?;
-    apply(&follow_jpf_file(&mut check.program, &check.checking.words).ok()?, &check)
+    apply(&follow_jpf_file(&mut check.program, &check.checking.words).ok()?.options, &check)
 }
 
 fn check_with(words: &[&Path]) -> Option<Box<Check>> {

@@ -4,8 +4,8 @@
 
 use std::cmp::Reverse;
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::SystemTime;
@@ -14,7 +14,8 @@ use classpath::Jdk;
 use vm::BootCache;
 use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
-use crate::files;
+use crate::files::{self, Readers};
+use crate::private;
 use crate::stamps::Stamp;
 
 /// A file is this line, the snapshot, and a checksum. The number is the version of that layout.
@@ -25,6 +26,9 @@ const MAX_FILES: usize = 16;
 /// The folder, and what tells this build of Heddle from others.
 static PLACE: LazyLock<Option<(PathBuf, Stamp)>> = LazyLock::new(|| {
     let folder = std::path::absolute(folder(&|name| std::env::var_os(name))?).ok()?;
+    let folder = private::cache_folder(&folder)
+        .inspect_err(|error| tracing::warn!(?folder, %error, "cannot use the boot cache"))
+        .ok()?;
     // The link leads to the running program even if another has taken its name.
     let program = fs::metadata("/proc/self/exe").or_else(|_| std::env::current_exe()?.metadata());
     Some((folder, Stamp::of(&program.ok()?)))
@@ -85,8 +89,10 @@ impl Folder {
     /// What a crash leaves fails the checksum.
     fn replace(&self, key: &str, snapshot: &[u8]) -> io::Result<()> {
         let (path, id) = self.entry(key);
-        fs::create_dir_all(&self.path)?;
-        files::write_atomically(&path, &[HEADER, snapshot, &checksum(id, snapshot)].concat())
+        let content = [HEADER, snapshot, &checksum(id, snapshot)];
+        files::write_atomically(&path, Readers::Owner, &|out| {
+            content.iter().try_for_each(|part| out.write_all(part))
+        })
     }
 
     fn drop_oldest(&self) -> io::Result<()> {
@@ -105,7 +111,7 @@ impl Folder {
 }
 
 fn read_snapshot(path: &Path, id: u128) -> Option<Vec<u8>> {
-    let (mut file, mut content) = (File::open(path).ok()?, Vec::new());
+    let (mut file, mut content) = (private::open_cached(path).ok()?, Vec::new());
     file.read_to_end(&mut content).ok()?;
     let (snapshot, sum) = content.strip_prefix(HEADER)?.split_last_chunk::<16>()?;
     if *sum != checksum(id, snapshot) {
@@ -121,7 +127,10 @@ fn read_snapshot(path: &Path, id: u128) -> Option<Vec<u8>> {
 /// The user may have named a folder that holds other files too.
 fn is_ours(name: &str) -> bool {
     let is_id = |id: &str| id.len() == 32 && id.bytes().all(|digit| digit.is_ascii_hexdigit());
-    name.starts_with(files::UNFINISHED) || name.strip_prefix(PREFIX).is_some_and(is_id)
+    let is_unfinished =
+        |rest: &str| rest.len() == 6 && rest.bytes().all(|it| it.is_ascii_alphanumeric());
+    name.strip_prefix(files::UNFINISHED).is_some_and(is_unfinished)
+        || name.strip_prefix(PREFIX).is_some_and(is_id)
 }
 
 /// It covers the name too, so a file that was copied over another is not trusted.
@@ -131,6 +140,7 @@ fn checksum(id: u128, snapshot: &[u8]) -> [u8; 16] {
 
 #[cfg(test)]
 mod tests {
+    use std::fs::File;
     use std::time::Duration;
 
     use super::*;

@@ -13,6 +13,7 @@ mod discovery;
 mod error;
 pub mod files;
 mod parts;
+mod private;
 mod program;
 mod selection;
 mod setting;

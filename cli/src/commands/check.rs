@@ -21,8 +21,9 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
         |layer: &Layer| layer.beneath::<Check>(&given.checking.words).map_err(Error::bad_input);
     let Check { mut program, checking } = over(&config.defaults)?;
     let of_jpf_file = follow_jpf_file(&mut program, &given.checking.words)?;
-    let destination = Destination::prepare(&checking.reports)?;
     let jdk = program.surroundings.jdk()?;
+    let inputs = [vec![config.file.clone(), jdk.home().to_owned()], of_jpf_file.files].concat();
+    let destination = Destination::prepare(&checking.reports, &inputs)?;
     let globs = program.surroundings.user_code.clone();
     let setting = Setting::new(&jdk, program.program()?);
     // It holds the compiled classes, which load as the search comes to them.
@@ -33,7 +34,7 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let target = &launch.main_class;
     let workers = host::workers(checking.search.jobs);
     let mut layer = config.layer_for(target);
-    layer.cover_with(&of_jpf_file);
+    layer.cover_with(&of_jpf_file.options);
     let request = Request::new(target, over(&layer)?.checking, &config, workers)?;
     let setting = Setting { options: request.job.check_options.semantics, ..setting.clone() };
     let mut outcome = Outcome::new(target, &setting.jdk.version, setting.options);

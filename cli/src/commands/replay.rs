@@ -23,8 +23,6 @@ use crate::{host, output};
 
 pub fn replay(options: Replay) -> Result<Exit, Error> {
     let started = Instant::now();
-    let (json, html) = (options.json, options.html.clone());
-    let destination = Destination::prepare(&ReportOptions { json, html, ..Default::default() })?;
     let mut trace = Trace::read(&options.trace)?;
     let moved = trace.follow_move(&options.trace);
     let Trace { violation: recorded, mut setting, schedule, .. } = trace;
@@ -37,6 +35,10 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
     }
     let Setting { jdk: recorded_jdk, test, .. } = &setting;
     let jdk = locate_jdk(options.jdk.as_deref(), recorded_jdk)?;
+    let reports =
+        ReportOptions { json: options.json, html: options.html.clone(), ..Default::default() };
+    let destination =
+        Destination::prepare(&reports, &[options.trace.clone(), jdk.home().to_owned()])?;
     let (launch, _launcher) = setting.launch(jdk)?;
 
     let mut outcome =

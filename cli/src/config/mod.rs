@@ -23,7 +23,8 @@ const FILE_NAME: &str = "heddle.toml";
 
 #[derive(Default)]
 pub struct Config {
-    file: PathBuf,
+    /// Empty if there is none.
+    pub file: PathBuf,
     pub defaults: Layer,
     patterns: Vec<ByPattern>,
     pub acceptances: Arc<Acceptances>,

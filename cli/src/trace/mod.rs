@@ -1,18 +1,21 @@
 //! The file from which a violation replays. `docs/traces.md` describes it.
 
 mod early;
+mod folders;
 mod migration;
 mod moving;
 
 use std::fs;
-use std::io::Write;
+use std::io::{BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 pub use early::EarlyTraces;
 use explain::Violation;
+pub use folders::{Named, folders};
 use project::Setting;
-use project::files::stream_atomically;
+use project::files::{Readers, write_atomically};
 use report::kind_name;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use trace::Schedule;
 
@@ -20,6 +23,7 @@ use crate::error::Error;
 
 /// Goes up when an older Heddle would misread a trace.
 const FORMAT: u64 = 2;
+pub const ENDING: &str = ".trace.json";
 /// File systems allow 255 bytes in a name.
 const LONGEST_STEM: usize = 200;
 
@@ -90,15 +94,16 @@ impl<'a> Trace<&'a Schedule> {
         Self { format: FORMAT, violation, folder: None, setting, schedule }
     }
 
+    /// For its owner alone, since properties, arguments and variables may hold secrets.
     pub fn write(mut self, file: &Path) -> Result<(), Error> {
         tracing::info!(?file, "writing a trace");
         let mut write = || {
-            let folder =
-                std::path::absolute(file)?.parent().map(Path::to_owned).unwrap_or_default();
-            fs::create_dir_all(&folder)?;
+            let file = std::path::absolute(file)?;
+            let folder = file.parent().unwrap_or(&file);
+            fs::create_dir_all(folder)?;
             // JSON cannot hold a path that is not Unicode.
             self.folder = folder.canonicalize().ok().filter(|folder| folder.to_str().is_some());
-            stream_atomically(file, &|out| {
+            write_atomically(&file, Readers::Owner, &|out| {
                 serde_json::to_writer_pretty(&mut *out, &self)?;
                 out.write_all(b"\n")
             })
@@ -110,6 +115,19 @@ impl<'a> Trace<&'a Schedule> {
             ))
         })
     }
+}
+
+/// Whether this is the content of a trace, of any format.
+pub fn is_trace(content: impl Read) -> bool {
+    #[derive(Deserialize)]
+    struct Marks {
+        #[serde(rename = "format")]
+        _format: IgnoredAny,
+        #[serde(rename = "schedule")]
+        _schedule: IgnoredAny,
+    }
+
+    serde_json::from_reader::<_, Marks>(BufReader::new(content)).is_ok()
 }
 
 /// As UTF-8. Some editors put a byte order mark first, and Windows PowerShell writes UTF-16.
@@ -138,20 +156,23 @@ pub fn file_name(target: &str, index: usize) -> String {
         }
     };
     let mut stem: String = target.chars().map(safe).collect();
-    // Brackets become `_`, so `get_1_` would meet `get[1]`.
+    // Brackets become `_`, so `get_1_` would meet `get[1]`. A test `2` would meet a second violation.
     let is_ambiguous = stem.len() > LONGEST_STEM
         || !target.chars().all(|c| is_safe(c) || "#[]".contains(c))
         || target.ends_with('_')
-        || target.contains("_[");
-    while stem.len() > LONGEST_STEM {
+        || target.contains("_[")
+        || target.split_once('[').is_some_and(|(_, rest)| rest.contains('_'))
+        || stem.rsplit('.').next().is_some_and(|last| last.parse::<usize>().is_ok());
+    // What uploads a build's files may skip a hidden one.
+    while stem.len() > LONGEST_STEM || stem.starts_with('.') {
         stem.remove(0);
     }
     if is_ambiguous {
         stem += &format!("-{:016x}", xxhash_rust::xxh3::xxh3_64(target.as_bytes()));
     }
     match index {
-        0 => format!("{stem}.trace.json"),
-        _ => format!("{stem}.{}.trace.json", index + 1),
+        0 => format!("{stem}{ENDING}"),
+        _ => format!("{stem}.{}{ENDING}", index + 1),
     }
 }
 
@@ -170,11 +191,14 @@ mod tests {
             ["A#get[1]", "A#get_1_"],
             ["A#get[1][2]", "A#get_1_[2]"],
             ["A#ไม้", "A#ไม่"],
+            ["A#get_B[1]", "A#get[B_1]"],
             ["A#a b", "A#a_b"],
             [&format!("A#{long}"), &format!("B#{long}")],
         ] {
             assert_ne!(file_name(one, 0), file_name(other, 0));
         }
+        assert_ne!(file_name("A#2", 0), file_name("A", 1));
+        assert!(!file_name(&".a".repeat(300), 0).starts_with('.'));
         assert!(file_name(&"é".repeat(300), 99).len() < 255);
     }
 }

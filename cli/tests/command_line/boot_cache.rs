@@ -1,7 +1,7 @@
 //! The cache of booted JDKs changes nothing but the time.
 
 use std::fs;
-use std::os::unix::fs::{MetadataExt, symlink};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -157,6 +157,27 @@ fn a_damaged_file_is_rebuilt() {
         assert_eq!(output(&mut sandbox.caching("run ShowsLaunch")), expected);
         assert!(fs::read(&file).unwrap() == whole);
     }
+}
+
+#[test]
+fn what_another_user_can_write_is_not_used() {
+    let sandbox = Sandbox::new();
+    let is_hit = || {
+        let run = finish(sandbox.caching("run ShowsLaunch").env("HEDDLE_LOG", "project=debug"));
+        run.exits(0).stderr.contains("boot cache hit")
+    };
+    let set_mode = |path, mode| fs::set_permissions(path, PermissionsExt::from_mode(mode)).unwrap();
+    assert_eq!([is_hit(), is_hit()], [false, true]);
+    for mode in [0o664, 0o646] {
+        set_mode(sandbox.cache_file(), mode);
+        assert_eq!([is_hit(), is_hit()], [false, true], "{mode:o}");
+    }
+    // The user gets a folder in it.
+    set_mode(sandbox.path("cache"), 0o777);
+    assert_eq!([is_hit(), is_hit()], [false, true]);
+    let own = sandbox.cache_files().into_iter().find(|it| it.is_dir()).unwrap();
+    set_mode(own, 0o777);
+    assert_eq!([is_hit(), is_hit()], [false, false]);
 }
 
 #[test]

@@ -23,6 +23,8 @@ mod library_initialisers;
 mod limits;
 mod linearizability;
 mod logging;
+#[cfg(unix)]
+mod outputs;
 mod progress;
 mod properties;
 mod protocols;

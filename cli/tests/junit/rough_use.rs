@@ -1,5 +1,6 @@
 //! Tests that never end, input that is not clean, and output that has no place to go.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
@@ -75,4 +76,22 @@ fn a_trace_that_cannot_be_written_costs_no_result() {
         test(&sandbox, &["--jobs", "1", "--json", "-", "TaggedTest", "TeardownLeakTest"]);
     assert_eq!((finished.code, results(&finished).len()), (Some(2), 6));
     assert!(finished.stderr.contains("cannot write the trace"), "{}", finished.stderr);
+}
+
+#[test]
+fn tests_with_like_names_have_traces_of_their_own_in_every_shard() {
+    let (sandbox, long) = (Sandbox::new(), "在库存不足时拒绝订单".repeat(8));
+    let names = ["put", "PUT", "maß", "mass", "ทดสอบไม้", "ทดสอบไม่", &long, &format!("不{long}")];
+    let methods =
+        names.map(|name| format!("@org.junit.Test public void {name}() {{ assert false; }}"));
+    sandbox.write("NamesTest.java", format!("public class NamesTest {{ {} }}", methods.join("\n")));
+    let mut traces = HashSet::new();
+    for shard in ["1/2", "2/2"] {
+        let words =
+            ["-cp", &joined(jars("4.8")), "--json", "-", "--shard", shard, "NamesTest.java"];
+        for result in results(&finish(sandbox.heddle("test").args(words))) {
+            traces.insert(result["violations"][0]["trace"].as_str().unwrap().to_uppercase());
+        }
+    }
+    assert_eq!(traces.len(), names.len(), "{traces:#?}");
 }

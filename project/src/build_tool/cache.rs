@@ -1,8 +1,9 @@
 //! The last answer of the build tool, and the state of the files for which it holds.
 //!
-//! It only saves time, so one that cannot be read or written is done without.
+//! It only saves time, so one that cannot be read, trusted or written is done without.
 
 use std::fs::{self, File};
+use std::io::BufReader;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
@@ -11,6 +12,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Module, Project, Tool, gradle, maven};
+use crate::files::{Readers, write_atomically};
+use crate::private;
 use crate::stamps::{self, Stamp, Stamps};
 
 /// Goes up when a field changes its meaning.
@@ -18,7 +21,8 @@ const FORMAT: u32 = 1;
 const VARIABLES_OF_THE_TOOLS: [&str; 4] = ["MAVEN_", "GRADLE_", "ORG_GRADLE_", "JAVA_OPTS"];
 
 pub struct Cache {
-    file: PathBuf,
+    /// It holds the properties and variables of the tests, and says which classes to run.
+    file: Option<PathBuf>,
     /// All that was asked of the tool.
     question: String,
     /// Two builds in one folder would spoil each other's classes.
@@ -54,19 +58,24 @@ impl Cache {
         let Project { tool, root, scope } = project;
         let folder =
             root.join(if *tool == Tool::Maven { "target" } else { "build" }).join("heddle");
-        let lock = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("lock")));
+        // All users of a checkout take the same lock. If it is a link, nothing may be cut short.
+        let open_lock = |()| File::options().append(true).create(true).open(folder.join("lock"));
+        let lock = fs::create_dir_all(&folder).and_then(open_lock);
         let name = xxh3_64(scope.as_os_str().as_encoded_bytes());
         let askers = maven::EXTENSION.iter().map(|it| it.1).chain([gradle::SCRIPT.as_bytes()]);
         let askers: Vec<u64> = askers.map(xxh3_64).collect();
         Self {
-            file: folder.join(format!("project-{name:016x}.json")),
+            file: private::cache_folder(&folder)
+                .ok()
+                .map(|it| it.join(format!("project-{name:016x}.json"))),
             question: format!("{:?}", (askers, jdk.home(), jdk.version(), arguments)),
             _lock: lock.ok().filter(|file| file.lock().is_ok()),
         }
     }
 
     pub fn read(&self) -> Option<Known> {
-        let known: Known = serde_json::from_slice(&fs::read(&self.file).ok()?).ok()?;
+        let file = private::open_cached(self.file.as_ref()?).ok()?;
+        let known: Known = serde_json::from_reader(BufReader::new(file)).ok()?;
         (known.format == FORMAT).then_some(known)
     }
 
@@ -85,7 +94,11 @@ impl Cache {
         let inputs = files.build.values_mut().chain(files.sources.values_mut());
         inputs.filter(|stamp| stamp.is_after(started)).for_each(|it| *it = Stamp::default());
         let known = Known { format: FORMAT, key: self.key(&files), modules, files };
-        let _ = serde_json::to_vec(&known).map(|json| fs::write(&self.file, json));
+        if let Some(file) = &self.file {
+            let _ = write_atomically(file, Readers::Owner, &|out| {
+                Ok(serde_json::to_writer(out, &known)?)
+            });
+        }
         known.modules
     }
 
@@ -127,6 +140,29 @@ impl Files {
             ),
             sources: stamps::take(declared.chain(&usual), &outputs),
             class_path: stamps::take(tasks().flat_map(|task| &task.class_path), &[]),
+        }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+
+    use super::*;
+
+    #[test]
+    fn the_answer_is_private_and_counts_only_if_no_other_user_can_write_it() {
+        let scratch = tempfile::tempdir().unwrap();
+        let root = scratch.path().to_owned();
+        let project = Project { tool: Tool::Maven, scope: root.clone(), root };
+        let cache = Cache::open(&project, &Jdk::locate(None).unwrap(), &[]);
+        let file = cache.file.as_ref().unwrap();
+        for _ in 0..2 {
+            cache.write(Vec::new(), SystemTime::now());
+            assert_eq!(file.metadata().unwrap().mode() & 0o777, 0o600);
+            assert!(cache.read().is_some());
+            fs::set_permissions(file, PermissionsExt::from_mode(0o664)).unwrap();
+            assert!(cache.read().is_none());
         }
     }
 }

@@ -45,7 +45,8 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
     let words = given.checking.words;
     let mut options: Options = config.defaults.beneath(&words).map_err(Error::bad_input)?;
     options.checking.words = words;
-    let destination = Destination::prepare(&options.checking.reports)?;
+    let inputs = [config.file.clone(), options.surroundings.jdk()?.home().to_owned()];
+    let destination = Destination::prepare(&options.checking.reports, &inputs)?;
     let selection = Selection::new(options.selectors.clone(), options.filter.clone().into())?;
 
     let modules = parts::modules(&options)?;

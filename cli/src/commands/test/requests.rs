@@ -12,6 +12,7 @@ use crate::error::Error;
 use crate::host;
 use crate::options::{Layer, Test as Options};
 use crate::request::{self, Request};
+use crate::trace::{self, Named};
 
 /// So that one huge test cannot stall the rest, where `--max-total-time` does not see to that.
 pub const DEFAULT_TIME_OF_A_TEST: Duration = Duration::from_secs(60);
@@ -52,7 +53,7 @@ impl<'a> Requests<'a> {
             memory_share: memory / jobs as u64,
             workers: host::workers(of_run.checking.search.jobs) / jobs,
         };
-        let (mut first_origins, mut spellings) = (HashMap::new(), HashMap::new());
+        let trace_folders = trace_folders(discoveries, parts);
         let mut tried = Vec::new();
         for test in tests {
             let mut options = config.layer_for(&test.name);
@@ -60,17 +61,7 @@ impl<'a> Requests<'a> {
             let is_new = !tried.contains(&options);
             tried.extend(is_new.then(|| options.clone()));
 
-            let mut trace_folder = PathBuf::new();
-            if *first_origins.entry(&test.name).or_insert(test.origin) != test.origin {
-                let module = parts[test.origin].module_name().unwrap_or_default();
-                trace_folder.push(format!("{}-{}", test.origin + 1, module.replace(':', "-")));
-            }
-            // Some file systems take `put` and `PUT` for one name.
-            let namesakes: &mut Vec<_> = spellings.entry(test.name.to_lowercase()).or_default();
-            namesakes.push(&test.name);
-            if let Some(number @ 1..) = namesakes.iter().position(|it| **it == test.name) {
-                trace_folder.push(format!("spelling-{}", number + 1));
-            }
+            let trace_folder = trace_folders[&key(test)].clone();
             requests.tests.insert(key(test), Particulars { options, trace_folder });
             if is_new {
                 requests.of(test, 0)?;
@@ -94,6 +85,20 @@ impl<'a> Requests<'a> {
         }
         Request::new(&test.name, checking, self.config, self.workers)
     }
+}
+
+/// All tests that were found count, so that another shard or selector comes to the same folders.
+fn trace_folders(discoveries: &[Discovery], parts: &[Part]) -> HashMap<(usize, String), PathBuf> {
+    let found = || {
+        let parts = discoveries.iter().enumerate();
+        parts.flat_map(|(origin, part)| part.tests.iter().map(move |test| (origin, test)))
+    };
+    let folders = trace::folders(found().map(|(origin, test)| Named {
+        test: &test.name,
+        origin,
+        module: parts[origin].module_name().unwrap_or_default(),
+    }));
+    found().map(|(origin, test)| (origin, test.found.id.clone())).zip(folders).collect()
 }
 
 fn key(test: &Test) -> (usize, String) {

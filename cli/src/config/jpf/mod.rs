@@ -16,12 +16,21 @@ use crate::options::{Layer, ProgramOptions};
 use crate::output;
 use settings::{Setting, Settings};
 
-/// If the target is a `.jpf` file, puts the program that it describes in its place. Returns the
-/// options of its search, which lie beneath `words`, those of the command line.
-pub fn follow_jpf_file(program: &mut ProgramOptions, words: &[OsString]) -> Result<Layer, Error> {
+/// What a `.jpf` file adds to its program.
+#[derive(Default)]
+pub struct JpfFile {
+    /// They lie beneath those of the command line.
+    pub options: Layer,
+    /// The file, and those that it has brought in.
+    pub files: Vec<PathBuf>,
+}
+
+/// If the target is a `.jpf` file, puts the program that it describes in its place. `words` are
+/// those of the command line.
+pub fn follow_jpf_file(program: &mut ProgramOptions, words: &[OsString]) -> Result<JpfFile, Error> {
     let file = Path::new(&program.target);
     if file.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("jpf")) {
-        return Ok(Layer::default());
+        return Ok(JpfFile::default());
     }
     let (file, here) = (absolute(file)?, absolute(".".as_ref())?);
     let mut settings = Settings::read(&file, &here, &program.surroundings.properties)?;
@@ -36,7 +45,7 @@ pub fn follow_jpf_file(program: &mut ProgramOptions, words: &[OsString]) -> Resu
     for warning in settings.warnings.iter().cloned().chain(unused) {
         output::warn(warning);
     }
-    Ok(layer)
+    Ok(JpfFile { options: layer, files: settings.files_read })
 }
 
 fn describe_program(

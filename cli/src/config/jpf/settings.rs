@@ -32,7 +32,7 @@ pub struct Settings {
     /// What a variable means if no key defines it.
     fallbacks: BTreeMap<String, String>,
     used: BTreeSet<String>,
-    files_read: usize,
+    pub files_read: Vec<PathBuf>,
     properties_read: usize,
     pub warnings: Vec<String>,
 }
@@ -124,7 +124,7 @@ impl Settings {
     }
 
     fn load(&mut self, file: &Path, is_of_project: bool) -> Result<(), Error> {
-        self.files_read += 1;
+        self.files_read.push(file.to_owned());
         let bytes = fs::read(file).map_err(|error| Error::file("read", file, error))?;
         // As Java reads a resource bundle.
         let text = String::from_utf8(bytes)
@@ -157,7 +157,7 @@ impl Settings {
         if !file.is_file() {
             return Err(include.mistake(&format!("there is no file {}", file.display())));
         }
-        if self.files_read >= MAX_FILES {
+        if self.files_read.len() >= MAX_FILES {
             let cause = format!("more than {MAX_FILES} files are read; does one include itself?");
             return Err(include.mistake(&cause));
         }
