@@ -173,6 +173,13 @@ fn sampling_teaches_a_proof_no_race_that_is_none() {
 }
 
 #[test]
+fn auto_does_not_sample_a_tiny_program_over_and_over() {
+    let (check, result) = Folder::new("bench").check("EmptyMain", "");
+    assert_eq!(check.code, Some(0), "{}", check.stdout);
+    assert!(result["stats"]["executions"].as_u64().unwrap() <= 5, "{result}");
+}
+
+#[test]
 fn workers_agree_on_a_proof() {
     let bench = Folder::new("bench");
     let run = |options| {
