@@ -2,7 +2,7 @@
 
 /// The executions of the shorter run take at least this long, so that it ends warmed up.
 const WARM_UP_SECONDS: f64 = 0.25;
-/// The longer run takes about this much longer.
+/// The longer run takes at least this much longer.
 const MEASURED_SECONDS: f64 = 2.0;
 /// A tool that does this many executions in no time is not doing them.
 const MOST_EXECUTIONS: u64 = 1 << 30;
@@ -35,9 +35,15 @@ pub fn marginal_seconds(mut run: impl FnMut(u64) -> Result<Run, String>) -> Resu
         count *= 4;
         shorter = run(count)?;
     }
-    let more = (MEASURED_SECONDS.max(2.0 * first.cpu_seconds) / shorter.seconds_beyond(first)?)
-        .ceil() as u64;
-    run(count + more)?.seconds_beyond(shorter)
+    // The runs so far predict nothing, since a cost that comes only once may be most of them.
+    let enough = shorter.cpu_seconds + MEASURED_SECONDS.max(2.0 * first.cpu_seconds);
+    loop {
+        count *= 2;
+        let longer = run(count)?;
+        if longer.cpu_seconds >= enough || count >= MOST_EXECUTIONS {
+            return longer.seconds_beyond(shorter);
+        }
+    }
 }
 
 #[cfg(test)]
@@ -51,6 +57,15 @@ mod tests {
                 |executions| Ok(Run { executions, cpu_seconds: 7.0 + each * executions as f64 });
             assert!((marginal_seconds(run).unwrap() / each - 1.0).abs() < 1e-6);
         }
+    }
+
+    #[test]
+    fn a_cost_among_the_first_executions_is_left_out() {
+        let run = |executions| {
+            let once = if executions >= 3 { 2.0 } else { 0.0 };
+            Ok(Run { executions, cpu_seconds: 0.05 + once + 0.005 * executions as f64 })
+        };
+        assert!((marginal_seconds(run).unwrap() / 0.005 - 1.0).abs() < 1e-6);
     }
 
     #[test]
