@@ -98,7 +98,7 @@ proptest! {
     fn context_only_sharpens_and_never_overestimates(
         graph in graphs(), choices in vec(0..6_usize, 12), k in 0..4_usize,
     ) {
-        let (plain, mut in_context) = (Distances::new(&graph), ContextDistances::new(&graph, k));
+        let (plain, mut in_context) = (Distances::new(&graph, &mut || true).unwrap(), ContextDistances::new(&graph, k, &mut || true).unwrap());
         for stack in execution(&graph, &choices) {
             let estimate = in_context.from(&stack);
             prop_assert!(plain.from(stack[0]) <= estimate);
@@ -111,7 +111,7 @@ proptest! {
 
     #[test]
     fn both_are_consistent(graph in graphs(), choices in vec(0..6_usize, 30), k in 0..4_usize) {
-        let (plain, mut in_context) = (Distances::new(&graph), ContextDistances::new(&graph, k));
+        let (plain, mut in_context) = (Distances::new(&graph, &mut || true).unwrap(), ContextDistances::new(&graph, k, &mut || true).unwrap());
         for stack in execution(&graph, &choices) {
             let here = [plain.from(stack[0]), in_context.from(&stack)];
             prop_assert!(!is_at_target(&graph, &stack) || here == [0, 0]);
@@ -135,9 +135,20 @@ fn a_recursive_helper_returns_only_to_its_own_caller() {
     }
     graph.add_target(failing + 1);
 
-    assert_eq!(Distances::new(&graph).from(helper), 1);
-    let mut in_context = ContextDistances::new(&graph, 1);
+    assert_eq!(Distances::new(&graph, &mut || true).unwrap().from(helper), 1);
+    let mut in_context = ContextDistances::new(&graph, 1, &mut || true).unwrap();
     let below = |caller: Node| [helper, helper + 1, helper + 1, helper + 1, caller + 1];
     assert_eq!(in_context.from(&below(failing)), 4);
     assert_eq!(in_context.from(&below(harmless)), UNREACHABLE);
+}
+
+#[test]
+fn a_large_graph_is_given_up_on_request() {
+    let mut graph = FlowGraph::default();
+    graph.add_procedure(100_001);
+    (0..100_000).for_each(|from| graph.add_edge(from, Edge::Step { to: from + 1, length: 1 }));
+    graph.add_target(100_000);
+    assert_eq!(Distances::new(&graph, &mut || true).unwrap().from(0), 100_000);
+    assert!(Distances::new(&graph, &mut || false).is_none());
+    assert!(ContextDistances::new(&graph, 2, &mut || false).is_none());
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::shortest::{Rule, add, solve};
-use super::{Distance, Edge, FlowGraph, Node, UNREACHABLE};
+use super::{Distance, Edge, FlowGraph, MayGoOn, Node, UNREACHABLE};
 
 /// Distances to the nearest target in which each call returns to its own caller.
 ///
@@ -44,8 +44,8 @@ impl Reach {
 }
 
 impl ContextDistances {
-    pub fn new(graph: &FlowGraph, k: usize) -> Self {
-        let exits = distances_to_exit(graph);
+    pub fn new(graph: &FlowGraph, k: usize, may_go_on: MayGoOn<'_>) -> Option<Self> {
+        let exits = distances_to_exit(graph, may_go_on)?;
         let mut rules: Vec<Rule> = graph.targets().map(|target| Rule::base(target, 0)).collect();
         for (from, edge) in graph.edges() {
             match edge {
@@ -58,9 +58,9 @@ impl ContextDistances {
                 ]),
             }
         }
-        let targets = solve(graph.node_count(), &rules);
+        let targets = solve(graph.node_count(), &rules, may_go_on)?;
         let local = targets.into_iter().zip(exits).map(|(target, exit)| Reach { target, exit });
-        Self { k, local: local.collect(), contexts: FxHashMap::default() }
+        Some(Self { k, local: local.collect(), contexts: FxHashMap::default() })
     }
 
     /// `stack` holds a thread's node, then where each of its calls returns to, innermost first.
@@ -93,7 +93,7 @@ impl ContextDistances {
 }
 
 /// For each node, the distance until its procedure has returned.
-fn distances_to_exit(graph: &FlowGraph) -> Vec<Distance> {
+fn distances_to_exit(graph: &FlowGraph, may_go_on: MayGoOn<'_>) -> Option<Vec<Distance>> {
     let rules = graph.edges().filter_map(|(node, edge)| match edge {
         Edge::Step { to, length } => Some(Rule::via(node, length, to)),
         Edge::Call { entry, resume } => {
@@ -102,5 +102,5 @@ fn distances_to_exit(graph: &FlowGraph) -> Vec<Distance> {
         Edge::Spawn { .. } => None,
         Edge::Return => Some(Rule::base(node, 1)),
     });
-    solve(graph.node_count(), &rules.collect::<Vec<_>>())
+    solve(graph.node_count(), &rules.collect::<Vec<_>>(), may_go_on)
 }

@@ -14,12 +14,15 @@ pub use graph::{Distance, Edge, FlowGraph, Node, UNREACHABLE};
 
 use shortest::{Rule, solve};
 
+/// Is asked now and then while a large graph is solved. If it says no, the result is `None`.
+pub type MayGoOn<'a> = &'a mut dyn FnMut() -> bool;
+
 /// For each node, the distance to the nearest target if a return may go to any caller.
 #[derive(Clone)]
 pub struct Distances(Vec<Distance>);
 
 impl Distances {
-    pub fn new(graph: &FlowGraph) -> Self {
+    pub fn new(graph: &FlowGraph, may_go_on: MayGoOn<'_>) -> Option<Self> {
         // After the graph's nodes comes one for the end of each procedure.
         let end_of = |node| (graph.node_count() + graph.procedure_of(node)) as Node;
         let mut rules: Vec<Rule> = graph.targets().map(|target| Rule::base(target, 0)).collect();
@@ -33,7 +36,7 @@ impl Distances {
                 }
             }
         }
-        Self(solve(graph.node_count() + graph.procedure_count(), &rules))
+        solve(graph.node_count() + graph.procedure_count(), &rules, may_go_on).map(Self)
     }
 
     pub fn from(&self, node: Node) -> Distance {

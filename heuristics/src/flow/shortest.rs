@@ -3,7 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Distance, Node, UNREACHABLE};
+use super::{Distance, MayGoOn, Node, UNREACHABLE};
+
+/// A few milliseconds of work.
+const STEPS_BETWEEN_QUESTIONS: usize = 1 << 14;
 
 /// The distance of `node` is at most `length` plus the distances of the `parts`.
 pub(super) struct Rule {
@@ -23,10 +26,16 @@ impl Rule {
 }
 
 /// The least distances that the rules give.
-pub(super) fn solve(nodes: usize, rules: &[Rule]) -> Vec<Distance> {
+pub(super) fn solve(nodes: usize, rules: &[Rule], may_go_on: MayGoOn<'_>) -> Option<Vec<Distance>> {
+    let mut steps = 0;
+    let mut step = || {
+        steps += 1;
+        (steps % STEPS_BETWEEN_QUESTIONS != 0 || may_go_on()).then_some(())
+    };
     let mut users = vec![Vec::new(); nodes];
     let mut queue = BinaryHeap::new();
     for rule in rules {
+        step()?;
         rule.parts.iter().flatten().for_each(|&part| users[part as usize].push(rule));
         if rule.parts == [None; 2] {
             queue.push(Reverse((rule.length, rule.node)));
@@ -34,6 +43,7 @@ pub(super) fn solve(nodes: usize, rules: &[Rule]) -> Vec<Distance> {
     }
     let mut distances = vec![UNREACHABLE; nodes];
     while let Some(Reverse((distance, node))) = queue.pop() {
+        step()?;
         if distance >= distances[node as usize] {
             continue;
         }
@@ -46,7 +56,7 @@ pub(super) fn solve(nodes: usize, rules: &[Rule]) -> Vec<Distance> {
             }
         }
     }
-    distances
+    Some(distances)
 }
 
 /// A sum too large to hold still counts as reachable.

@@ -31,12 +31,19 @@ struct Tables {
 }
 
 impl Tables {
-    fn new(mut graph: FlowGraph, ends: impl IntoIterator<Item = Node>, depth: usize) -> Self {
+    fn new(
+        mut graph: FlowGraph,
+        ends: impl IntoIterator<Item = Node>,
+        depth: usize,
+        budget: &mut AnalysisBudget,
+    ) -> Option<Self> {
         ends.into_iter().for_each(|node| graph.add_target(node));
-        Self {
-            plain: flow::Distances::new(&graph),
-            in_context: flow::ContextDistances::new(&graph, depth),
-        }
+        // The estimate that let the graph be built can be far too low on a busy machine.
+        let may_go_on = &mut || budget.allows(0).is_some();
+        Some(Self {
+            plain: flow::Distances::new(&graph, may_go_on)?,
+            in_context: flow::ContextDistances::new(&graph, depth, may_go_on)?,
+        })
     }
 
     fn distance(&mut self, stack: &[Node], heeds_context: bool) -> Distance {
@@ -58,8 +65,8 @@ impl Distances {
         let places = targets.places(facts, classes).into_iter();
         let ends = places.filter_map(|place| nodes.of(place.body.method, place.pc));
         Some(Self {
-            to_target: Tables::new(graph.clone(), ends, context_depth),
-            to_start: Tables::new(graph, [nodes.new_thread], context_depth),
+            to_target: Tables::new(graph.clone(), ends, context_depth, budget)?,
+            to_start: Tables::new(graph, [nodes.new_thread], context_depth, budget)?,
             facts,
             nodes,
             task_entries: FxHashMap::default(),
