@@ -340,6 +340,9 @@ impl Outcome {
             Premise::TimeoutMode if self.semantics.timeouts == Timeouts::Any => {
                 ("timeouts-any", "a timed wait may expire at any moment (--timeouts any)")
             }
+            Premise::TimeoutMode if self.semantics.timeouts == Timeouts::All => {
+                ("timeouts-any", "a timed wait or a sleep may end at any moment (--timeouts all)")
+            }
             Premise::TimeoutMode if self.semantics.max_stall > 0 => (
                 "timeouts-last",
                 "a timed wait expires only when nothing else can happen, or within --max-stall",

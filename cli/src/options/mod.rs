@@ -256,9 +256,10 @@ pub struct SemanticsOptions {
         &[("warn", Races::Warn), ("error", Races::Error), ("off", Races::Off)]
     ))]
     races: Races,
-    /// Whether a timed wait expires only when nothing else can happen, or at any moment
+    /// Whether a timed wait expires only when nothing else can happen, or at any moment. With all,
+    /// so may a sleep of any length
     #[arg(long, value_name = "MODE", default_value = "last", value_parser = values::one_of(
-        &[("last", Timeouts::Last), ("any", Timeouts::Any)]
+        &[("last", Timeouts::Last), ("any", Timeouts::Any), ("all", Timeouts::All)]
     ))]
     timeouts: Timeouts,
     /// Whether a short sleep may end while other threads could run

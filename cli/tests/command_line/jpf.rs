@@ -68,6 +68,36 @@ fn the_search_and_its_limits_are_followed_and_other_keys_named() {
 }
 
 #[test]
+fn a_sleep_or_a_timed_wait_of_any_length_may_end_at_once() {
+    let sandbox = Sandbox::new();
+    let source = r#"public class Waits {
+        static volatile boolean isReady;
+        public static void main(String[] args) throws Exception {
+            Thread other = new Thread(() -> isReady = true);
+            other.start();
+            if (args[0].equals("sleep")) Thread.sleep(60_000);
+            if (args[0].equals("join")) other.join(60_000);
+            if (args[0].equals("poll")) while (!isReady) Thread.sleep(60_000);
+            assert isReady;
+        }
+    }"#;
+    sandbox.write("Waits.java", source);
+    sandbox.jdk_tool("javac", "Waits.java");
+    sandbox.write("app.jpf", "target = Waits");
+    for way in ["sleep", "join"] {
+        for strategy in ["dfs", "sampling"] {
+            let words = ["--strategy", strategy, "app.jpf", "--", way];
+            let (check, result) = sandbox.result("check", &words);
+            check.exits(1).prints("--timeouts last");
+            sandbox.assert_replays(&result, &result["violations"][0]);
+        }
+        sandbox.call(&format!("check --timeouts last app.jpf -- {way}")).exits(0);
+    }
+    sandbox.call("check --sleeps ordered app.jpf -- sleep").exits(0);
+    sandbox.call("check app.jpf -- poll").exits(0).prints("--timeouts all");
+}
+
+#[test]
 fn a_mistake_in_a_jpf_file_names_its_line() {
     let sandbox = Sandbox::new();
     sandbox.call("check none.jpf").exits(2).complains("cannot read").complains("none.jpf");

@@ -1,7 +1,7 @@
 //! Under which rules a program runs.
 
 use serde::{Deserialize, Serialize};
-use vm::MILLISECOND;
+use vm::{MILLISECOND, Timer};
 
 use crate::perturbation::{Perturbation, Perturbations};
 
@@ -35,12 +35,23 @@ impl Default for Semantics {
 impl Semantics {
     pub const DEFAULT_MAX_STALL: u64 = 100 * MILLISECOND;
 
+    /// Whether [`Perturbation::Timeout`] lets a wait with this timer end at any moment.
+    pub fn is_timeout(&self, timer: Timer) -> bool {
+        match timer {
+            Timer::Timeout(_) => true,
+            Timer::ShortSleep(_) | Timer::Sleep(_) => {
+                self.timeouts == Timeouts::All && self.sleeps == Sleeps::Unordered
+            }
+            _ => false,
+        }
+    }
+
     /// Those that are on.
     pub fn perturbations(&self) -> Perturbations {
         let is_on = |perturbation: &Perturbation| match perturbation {
             Perturbation::Stall => self.max_stall > 0,
             Perturbation::Sleep => self.sleeps == Sleeps::Unordered,
-            Perturbation::Timeout => self.timeouts == Timeouts::Any,
+            Perturbation::Timeout => self.timeouts != Timeouts::Last,
             Perturbation::SpuriousWakeup => self.spurious_wakeups != SpuriousWakeups::Never,
             other => !self.without.contains(*other),
         };
@@ -77,6 +88,8 @@ pub enum Timeouts {
     #[default]
     Last,
     Any,
+    /// As `Any`, and so may a sleep of any length. That is how Java PathFinder treats time.
+    All,
 }
 
 /// Whether a short sleep may end while other threads could run.

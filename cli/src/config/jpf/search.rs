@@ -65,6 +65,7 @@ pub fn options(settings: &mut Settings, has_own_strategy: bool) -> Result<Layer,
     it.number("choice.seed", "seed")?;
     it.number("cg.seed", "seed")?;
     it.listeners()?;
+    it.rules()?;
     Ok(it.layer)
 }
 
@@ -91,6 +92,11 @@ impl Translation<'_> {
             }
         }
         Ok(())
+    }
+
+    /// JPF takes no notice of how long a sleep or a timed wait is.
+    fn rules(&mut self) -> Result<(), Error> {
+        self.set(&Setting::default(), "timeouts", "all")
     }
 
     fn ignore_class(&mut self, Setting { place, key, .. }: &Setting, class: &str) {

@@ -115,9 +115,7 @@ impl Pass {
                 Timer::None => continue,
                 Timer::Due => (Start::Expire, false),
                 timer if is_still && timer.remaining() == earliest => (Start::Expire, false),
-                Timer::Timeout(_) if self.execution.rules.is_in_force(Perturbation::Timeout) => {
-                    (Start::Early, true)
-                }
+                timer if self.execution.rules.may_expire_early(timer) => (Start::Early, true),
                 Timer::ShortSleep(nanos)
                     if is_busy && self.may_overtake(state, nanos, stuck, running)? =>
                 {

@@ -339,8 +339,8 @@ fn work_of_a_state(execution: &Execution) -> u64 {
 /// The ways in which the perturbations in force let a wait end before its time.
 fn early_ends(stuck: &Stuck, Execution { vm, rules }: &Execution) -> SmallVec<[Start; 3]> {
     let by_clock = match stuck.timer {
+        timer if rules.may_expire_early(timer) => Some(Start::Early),
         Timer::ShortSleep(_) => rules.is_in_force(Perturbation::Sleep).then_some(Start::Overtake),
-        Timer::Timeout(_) => rules.is_in_force(Perturbation::Timeout).then_some(Start::Early),
         _ => None,
     };
     let is_near = stuck.timer.stallable().is_some_and(|it| Some(it) <= rules.stall_left(vm));

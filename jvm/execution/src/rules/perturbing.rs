@@ -41,6 +41,11 @@ impl Rules {
         self.perturbing.round.perturbations.contains(perturbation)
     }
 
+    /// Whether a wait with this timer may end at any moment.
+    pub fn may_expire_early(&self, timer: vm::Timer) -> bool {
+        self.is_in_force(Perturbation::Timeout) && self.semantics.is_timeout(timer)
+    }
+
     /// Those that the options leave on.
     pub fn allowed(&self, vm: &Vm) -> Perturbations {
         let allowed = self.semantics.perturbations();

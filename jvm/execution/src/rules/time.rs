@@ -114,19 +114,21 @@ impl Checking<'_> {
     pub(super) fn start_timer(&mut self, timer: Timer) -> Outcome<()> {
         self.depend_on_clock()?;
         let has_company = self.vm.state.threads.iter().filter(|it| it.is_alive()).count() > 1;
+        let expiry = self.rules.semantics.is_timeout(timer).then_some(Perturbation::Timeout);
         let notes = &mut self.rules.notes;
-        let (nanos, early_end) = match timer {
+        let (nanos, overtaking) = match timer {
             Timer::ShortSleep(nanos) => (nanos, Some(Perturbation::Sleep)),
-            Timer::Sleep(nanos) => (nanos, None),
-            Timer::Timeout(nanos) => (nanos, Some(Perturbation::Timeout)),
+            Timer::Sleep(nanos) | Timer::Timeout(nanos) => (nanos, None),
             Timer::None | Timer::Limit(_) | Timer::Due => return Ok(()),
         };
         match timer {
-            Timer::Timeout(_) => _ = notes.premises.insert(Premise::TimeoutMode),
+            _ if expiry.is_some() => _ = notes.premises.insert(Premise::TimeoutMode),
             _ => notes.premises.extend(has_company.then_some(Premise::SleepOrder)),
         }
         let stall = (nanos <= self.rules.semantics.max_stall).then_some(Perturbation::Stall);
-        for perturbation in early_end.into_iter().chain(stall).filter(|_| has_company) {
+        for perturbation in
+            [overtaking, expiry, stall].into_iter().flatten().filter(|_| has_company)
+        {
             self.rules.notes.occasions.insert(perturbation);
             // Whether it ends early depends on what every other thread is about to do.
             if self.rules.is_in_force(perturbation) {

@@ -74,8 +74,8 @@ impl Pass {
             let timer = thread.status.timer;
             lookahead.is_time_pressing |=
                 match timer {
-                    Timer::None | Timer::Sleep(_) | Timer::Limit(_) => false,
-                    Timer::Timeout(_) => rules.is_in_force(Perturbation::Timeout),
+                    _ if rules.may_expire_early(timer) => true,
+                    Timer::None | Timer::Sleep(_) | Timer::Timeout(_) | Timer::Limit(_) => false,
                     Timer::ShortSleep(_) => rules.is_in_force(Perturbation::Sleep),
                     Timer::Due => true,
                 } || timer.stallable().is_some_and(|it| Some(it) <= rules.stall_left(vm));
