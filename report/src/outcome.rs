@@ -334,6 +334,10 @@ impl Outcome {
                 ("sleep-order", "no thread that could run is held up for as long as a second")
             }
             Premise::AtomicBlocks => ("atomic-blocks", "no other thread runs inside Verify.atomic"),
+            Premise::ForkJoinRegions => (
+                "fork-join-regions",
+                "a ForkJoinPool queues, steals and rests in single steps (--without library-models)",
+            ),
             Premise::LateProtocols => {
                 ("late-protocols", "a call that races with a protocol's declaration comes first")
             }

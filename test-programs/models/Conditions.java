@@ -29,7 +29,7 @@ class Conditions extends Scenarios {
 
     // scenario: 100 states
     // scenario: 150 states, any timeout
-    // scenario: 400 states, fair, any timeout
+    // scenario: 900 states, fair, any timeout
     static Object timed() throws Exception {
         Party waiter = call(() -> locked(() -> all(condition.await(1, SECONDS), turns)));
         locked(Conditions::signal);
@@ -37,7 +37,7 @@ class Conditions extends Scenarios {
     }
 
     // scenario: 100 states
-    // scenario: 300 states, fair
+    // scenario: 700 states, fair
     static Object interrupted() throws Exception {
         Party waiter = call(() -> locked(() -> {
             condition.await();
@@ -61,7 +61,7 @@ class Conditions extends Scenarios {
         return waiter.result();
     }
 
-    // scenario: 100 states
+    // scenario: 250 states
     static Object longestWaiterFirst() throws Exception {
         Callable<?> body = () -> locked(() -> condition.await(5, SECONDS));
         Party first = call(body);

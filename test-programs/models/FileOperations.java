@@ -42,7 +42,7 @@ class FileOperations extends Scenarios {
         return other.result();
     }
 
-    // scenario: 450 states, sampled for 3 outcomes
+    // scenario: 800 states, sampled for 3 outcomes
     static Object closedWhileWriting() throws Exception {
         FileChannel channel = FileChannel.open(OWN, CREATE, WRITE);
         Party other = call(() -> channel.write(ByteBuffer.allocate(1)));

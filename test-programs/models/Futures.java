@@ -97,4 +97,11 @@ class Futures extends Scenarios {
         Party other = call(() -> source.complete(1));
         return all(source.isDone(), source.getNumberOfDependents(), other.result());
     }
+
+    // scenario: 100 states
+    static Object describedWhileCompleting() throws Exception {
+        FutureTask<Integer> task = new FutureTask<>(() -> 1);
+        new Thread(task).start();
+        return task.isDone() && task.toString().contains("Not completed");
+    }
 }

@@ -83,7 +83,7 @@ class Locks extends Scenarios {
         return all(length, other.result());
     }
 
-    // scenario: 2000 states
+    // scenario: 500 states
     static Object permitUsedUp() throws Exception {
         lock.lock();
         Party other = call(() -> {

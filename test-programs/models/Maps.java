@@ -4,9 +4,11 @@
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -32,7 +34,7 @@ class Maps extends Scenarios {
         return measure(new ConcurrentHashMap<>());
     }
 
-    // scenario: 150 states
+    // scenario: 600 states
     static Object hashedTraversal() throws Exception {
         Map<Integer, Integer> map = new ConcurrentHashMap<>(1);
         map.put(2, 2);
@@ -95,5 +97,24 @@ class Maps extends Scenarios {
         });
         squares.accumulate(1);
         return all(other.result(), squares.get());
+    }
+
+    /** The entry that makes the table grow can be seen in the old table, which has another order. */
+    // scenario: 1000 states
+    static Object hashedGrowing() throws Exception {
+        Map<Integer, Integer> map = new ConcurrentHashMap<>(2);
+        map.put(4, 4);
+        map.put(1, 1);
+        Party other = call(() -> map.put(2, 2));
+        return all(map.containsKey(2), map.keySet().iterator().next(), other.result());
+    }
+
+    // scenario: 150 states
+    static Object sortedValueCompared() throws Exception {
+        ConcurrentMap<Integer, Set<Integer>> map = new ConcurrentSkipListMap<>();
+        Set<Integer> members = new CopyOnWriteArraySet<>();
+        map.put(1, members);
+        Party other = call(() -> map.remove(1, Set.of()));
+        return all(members.add(1), map.containsKey(1), other.result());
     }
 }

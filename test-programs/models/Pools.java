@@ -52,7 +52,7 @@ class Pools extends Scenarios {
         return all(result.isDone(), pool.isTerminated(), pool.awaitTermination(1, SECONDS));
     }
 
-    // scenario: 600 states, sampled for 3 outcomes
+    // scenario: 1200 states, sampled for 3 outcomes
     static Object stopped() throws Exception {
         ExecutorService pool = pool(1);
         pool.execute(runs::incrementAndGet);
@@ -67,7 +67,7 @@ class Pools extends Scenarios {
         return all(pool.getCompletedTaskCount(), pool.getActiveCount(), finish(pool));
     }
 
-    // scenario: 400 states, sampled for 4 outcomes
+    // scenario: 1300 states, sampled for 4 outcomes
     static Object executeAgainstShutdown() throws Exception {
         ExecutorService pool = new ThreadPoolExecutor(
                 1, 1, 0, SECONDS, new LinkedBlockingQueue<>(), new ThreadPoolExecutor.DiscardPolicy());
@@ -79,7 +79,7 @@ class Pools extends Scenarios {
         return all(closer.result(), finish(pool));
     }
 
-    // scenario: 950 states, sampled for 3 outcomes
+    // scenario: 1600 states, sampled for 3 outcomes
     static Object scheduled() throws Exception {
         ScheduledExecutorService pool = Executors.newScheduledThreadPool(1);
         Future<?> result = pool.schedule(runs::incrementAndGet, 1, SECONDS);
@@ -119,5 +119,21 @@ class Pools extends Scenarios {
         ForkJoinPool pool = new ForkJoinPool(1);
         pool.execute(runs::incrementAndGet);
         return pool.hasQueuedSubmissions();
+    }
+
+    // scenario: 2500 states, sampled for 2 outcomes
+    static Object retiring() throws Exception {
+        ExecutorService pool = new ThreadPoolExecutor(0, 1, 0, SECONDS, new LinkedBlockingQueue<>());
+        Future<Thread> first = pool.submit(Thread::currentThread);
+        return first.get() == pool.submit(Thread::currentThread).get();
+    }
+
+    // scenario: 2000 states, sampled for 4 outcomes
+    static Object stoppedInSight() throws Exception {
+        ThreadPoolExecutor pool = pool(1);
+        pool.prestartCoreThread();
+        pool.execute(runs::incrementAndGet);
+        Party stopper = call(() -> pool.shutdownNow().size());
+        return all(pool.isShutdown() && !pool.getQueue().isEmpty(), stopper.result());
     }
 }

@@ -87,7 +87,7 @@ class Queues extends Scenarios {
     }
 
     // scenario: 300 states
-    // scenario: 450 states, any timeout
+    // scenario: 1100 states, any timeout
     static Object transfer() throws Exception {
         TransferQueue<Integer> queue = new LinkedTransferQueue<>();
         Party consumer = call(() -> queue.poll(1, SECONDS));
@@ -126,5 +126,18 @@ class Queues extends Scenarios {
         Deque<Integer> deque = new ConcurrentLinkedDeque<>(Collections.singleton(1));
         Party other = call(() -> all(deque.offerFirst(2), deque.peekLast()));
         return all(deque.pollFirst(), other.result(), deque);
+    }
+
+    /** The consumer has begun to wait, and is interrupted once the queue shows an element. */
+    // scenario: 300 states
+    static Object linkedInterruptedBeforeSignal() throws Exception {
+        BlockingQueue<Integer> queue = new LinkedBlockingQueue<>();
+        Party consumer = call(queue::take);
+        Thread.sleep(2000);
+        call(() -> queue.add(1));
+        if (!queue.isEmpty()) {
+            consumer.interrupt();
+        }
+        return consumer.result();
     }
 }

@@ -10,6 +10,7 @@ import java.util.concurrent.Exchanger;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.AbstractQueuedSynchronizer;
+import java.util.concurrent.locks.LockSupport;
 
 class Synchronizers extends Scenarios {
     static final class Mutex extends AbstractQueuedSynchronizer {
@@ -166,5 +167,18 @@ class Synchronizers extends Scenarios {
         int length = mutex.getQueueLength();
         mutex.release(1);
         return all(length, waiter.result());
+    }
+
+    // scenario: 200 states
+    static Object permitLeftByRelease() throws Exception {
+        Semaphore turn = new Semaphore(0);
+        Party waiter = call(() -> {
+            turn.acquire();
+            LockSupport.parkNanos(SECONDS.toNanos(4));
+            return "done";
+        });
+        turn.release();
+        waiter.join(2000);
+        return waiter.isAlive();
     }
 }

@@ -12,6 +12,8 @@ pub struct Case {
     pub text: String,
     pub expect: String,
     pub release: u16,
+    /// The newest JDK on which it behaves as it says.
+    pub until: Option<u16>,
     /// Maven coordinates, as `group:artifact:version`.
     pub jars: Vec<String>,
     pub arguments: Vec<String>,
@@ -44,6 +46,7 @@ impl Case {
             let words = || shlex::split(value).ok_or(format!("`{key}` has an unclosed quote"));
             match key {
                 "expect" => case.expect = value.to_owned(),
+                "until" => case.until = Some(value.parse().or(Err("`until` is not a number"))?),
                 "release" => case.release = value.parse().or(Err("`release` is not a number"))?,
                 "jars" => case.jars = words()?,
                 "args" => case.arguments = words()?,

@@ -87,6 +87,9 @@ fn run(case: &Case, folder: &[Case], variant: Variant) -> Completion {
     if case.release > JDK.release() {
         return Completion::ignored_with(format!("needs JDK {} or newer", case.release));
     }
+    if let Some(last) = case.until.filter(|&last| last < JDK.release()) {
+        return Completion::ignored_with(format!("needs JDK {last} or older"));
+    }
     let release = (variant == OldBytecode).then_some(case.release);
     let compiles_with_it = |other: &&Case| match release {
         Some(release) => other.release == release,

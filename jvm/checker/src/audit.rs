@@ -104,7 +104,8 @@ fn describe(vm: &Vm, frozen: &mut Heap) -> String {
         let status = &thread.status;
         let references = status.references().map(|object| numbering.of(object));
         let wait = status.wait.map(|wait| (wait.entries, wait.progress as u8));
-        let flags = (status.is_daemon, status.has_permit, status.hashes, status.shown);
+        let permit = (status.has_permit, status.is_permit_stray);
+        let flags = (status.is_daemon, permit, status.hashes, status.shown);
         let times = (status.timer, status.stopwatch);
         parts.push(format!("{number} {references:?} {wait:?} {flags:?} {times:?}"));
         for (depth, frame) in thread.stack.frames.iter().enumerate() {

@@ -77,6 +77,8 @@ pub struct Assumptions {
     reads_before_waits: FxHashSet<Site>,
     /// The clock can move while a thread is running.
     pub is_clock_raced: bool,
+    /// A thread waits for its turn all along a cycle on which others contend in the library.
+    pub may_starve: bool,
     /// Some execution states a property, or even a temporal formula.
     pub has_predicates: bool,
     pub has_formulas: bool,
@@ -112,6 +114,7 @@ pub enum Refinement {
     RacyElement(LocationId, Site),
     ReadBeforeWait(Site),
     ClockRaced,
+    Starvation,
     Predicates,
     Formulas,
     Observed(LocationId),
@@ -149,6 +152,11 @@ impl Assumptions {
             self.note_use(assumption.name);
         }
         is_made
+    }
+
+    /// Whether they are given, and not the search's to refine.
+    pub fn are_of_trace(&self) -> bool {
+        matches!(self.named, Named::Only(_))
     }
 
     /// Whether reads of the location are taken to see the same for ever.
@@ -219,6 +227,7 @@ impl Assumptions {
                 }
                 Refinement::ReadBeforeWait(site) => drop(self.reads_before_waits.insert(site)),
                 Refinement::ClockRaced => self.is_clock_raced = true,
+                Refinement::Starvation => self.may_starve = true,
                 Refinement::Predicates => self.has_predicates = true,
                 Refinement::Formulas => self.has_formulas = true,
                 Refinement::Observed(location) => self.set(location, OBSERVED, vm),

@@ -32,6 +32,8 @@ pub enum Premise {
     /// A thread slept while another was alive.
     SleepOrder,
     AtomicBlocks,
+    /// What a `ForkJoinPool` does between two tasks has run without a switch.
+    ForkJoinRegions,
     /// A protocol was declared when other threads could already call its object.
     LateProtocols,
 }

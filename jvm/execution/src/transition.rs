@@ -99,6 +99,9 @@ pub struct Transition {
     pub(crate) first_fresh_word: usize,
     /// The user's code has written to a shared object.
     pub has_user_write: bool,
+    /// It has written in an atomic region or taken a modelled lock. In the real code, that can make
+    /// another thread's operation start over.
+    pub has_contended: bool,
     /// How the thread's wait is to end.
     pub(crate) wakeup: Option<Wakeup>,
     /// What `getState` showed before it.

@@ -25,12 +25,12 @@ pub struct Support {
     pub may_ignore_final: fn(&Launch) -> bool,
 }
 
-/// A mark that the library puts on methods, to know their frames later. Its number is below 32.
+/// A mark that the library puts on methods, to know their frames later. Its number is below 64.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Role(pub u8);
 
 #[derive(Clone, Copy, Default)]
-pub struct Roles(u32);
+pub struct Roles(u64);
 
 impl Roles {
     pub fn contains(self, role: Role) -> bool {

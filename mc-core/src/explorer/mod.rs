@@ -287,6 +287,10 @@ impl<'a, M: Model> Explorer<'a, M> {
                     self.model.as_ltl().expect("only such a model has formulas").explain_ltl(found)
                 }
                 Detection::Unsure => return Err(Stop::Restart),
+                Detection::HiddenAttempts => {
+                    self.model.as_liveness().expect("only such a model contends").show_attempts();
+                    return Err(Stop::Restart);
+                }
             };
             self.record(counterexample)?;
         }

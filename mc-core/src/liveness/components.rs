@@ -31,18 +31,29 @@ impl Components {
 
 /// `None` if there is no fair cycle.
 pub(super) fn fair_components(graph: &Graph) -> Option<Components> {
+    decompose(graph).fair
+}
+
+/// Whether a cycle with a move that contends is unfair. It might be fair if the actor that never
+/// moves on it were seen to try and fail.
+pub(super) fn hides_attempts(graph: &Graph) -> bool {
+    graph.has_contention() && decompose(graph).hides_attempts
+}
+
+fn decompose(graph: &Graph) -> Decomposition<'_> {
     let mut decomposition = Decomposition {
         graph,
         marks: vec![OUTSIDE; graph.id_limit()],
         movers: FxHashSet::default(),
         survivors: (0..graph.id_limit() as u32).map(StateId).collect(),
         fair: None,
+        hides_attempts: false,
     };
     // Dropping states never joins two components, so one round can split them all.
     while !decomposition.survivors.is_empty() {
         decomposition.round();
     }
-    decomposition.fair
+    decomposition
 }
 
 struct Decomposition<'a> {
@@ -53,6 +64,7 @@ struct Decomposition<'a> {
     /// The states for the next round.
     survivors: Vec<StateId>,
     fair: Option<Components>,
+    hides_attempts: bool,
 }
 
 impl Decomposition<'_> {
@@ -90,18 +102,20 @@ impl Decomposition<'_> {
 
     fn judge(&mut self, members: &[StateId]) {
         self.movers.clear();
+        let mut is_contended = false;
         for edge in members.iter().flat_map(|&state| self.graph.edges(state)) {
             if self.mark(edge.state) != OUTSIDE {
                 self.movers.insert(edge.actor);
+                is_contended |= edge.contends;
             }
         }
         self.set_marks(members, OUTSIDE);
         if !self.movers.is_empty() {
-            self.keep_fair_states(members);
+            self.keep_fair_states(members, is_contended);
         }
     }
 
-    fn keep_fair_states(&mut self, members: &[StateId]) {
+    fn keep_fair_states(&mut self, members: &[StateId], is_contended: bool) {
         let is_fair = |&state: &StateId| {
             self.graph.enabled(state).iter().all(|actor| self.movers.contains(actor))
         };
@@ -112,6 +126,7 @@ impl Decomposition<'_> {
             }
         } else {
             self.survivors.extend(members.iter().copied().filter(is_fair));
+            self.hides_attempts |= is_contended;
         }
     }
 

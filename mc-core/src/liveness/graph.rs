@@ -21,11 +21,18 @@ pub(super) struct Graph {
 pub(super) struct Link {
     pub actor: Actor,
     pub state: StateId,
+    pub contends: bool,
+}
+
+impl Link {
+    pub fn new(actor: Actor, state: StateId) -> Self {
+        Self { actor, state, contends: false }
+    }
 }
 
 impl From<&Successor> for Link {
     fn from(successor: &Successor) -> Self {
-        Self { actor: successor.actor, state: successor.state }
+        Self { actor: successor.actor, state: successor.state, contends: successor.contends }
     }
 }
 
@@ -82,6 +89,10 @@ impl Graph {
     /// `state` must be expanded.
     pub fn enabled(&self, state: StateId) -> &[Actor] {
         &self.enabled_sets[self.row(state).enabled as usize]
+    }
+
+    pub fn has_contention(&self) -> bool {
+        self.edges.iter().any(|edge| edge.contends)
     }
 
     pub fn expanded(&self) -> usize {

@@ -50,7 +50,7 @@ fn fair_cycle(graph: &Graph, home: StateId, is_inside: impl Fn(StateId) -> bool)
             if owed.is_empty() { edge.state == home } else { owed.contains(&edge.actor) }
         };
         for hop in shortest_path(graph, current, &is_inside, is_goal) {
-            let Link { actor, state } = hop.successor(graph);
+            let Link { actor, state, .. } = hop.successor(graph);
             moved.insert(actor);
             owed.remove(&actor);
             owed.extend(graph.enabled(state).iter().filter(|&actor| !moved.contains(actor)));

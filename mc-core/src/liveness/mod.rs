@@ -28,6 +28,8 @@ pub(crate) enum Detection {
     Ltl(LtlCounterexample),
     /// A formula seems broken, but on a graph that may lack states which would mend that.
     Unsure,
+    /// Whether a cycle is fair depends on attempts that the model does not show.
+    HiddenAttempts,
 }
 
 /// The search for cycles, to which all workers add. It gives one livelock, and each formula once.
@@ -80,16 +82,18 @@ pub fn meets_fair_cycle<Fault>(
     mut expand: impl FnMut(StateId) -> Expansion<Fault>,
 ) -> bool {
     let (mut cycles, mut pending) = (Cycles::new(true), vec![root]);
+    let has_livelock =
+        |cycles: &mut Cycles| matches!(cycles.check(root, || true), Some(Detection::Livelock(_)));
     while let Some(state) = pending.pop().filter(|_| cycles.graph.expanded() < limit) {
         if !cycles.graph.is_expanded(state) {
             let expansion = expand(state);
-            if cycles.record(state, &expansion) && cycles.check(root, || true).is_some() {
+            if cycles.record(state, &expansion) && has_livelock(&mut cycles) {
                 return true;
             }
             pending.extend(expansion.successors.iter().rev().map(|successor| successor.state));
         }
     }
-    cycles.check(root, || true).is_some()
+    has_livelock(&mut cycles)
 }
 
 /// A cycle through expanded states stays fair however the graph grows, so an unfinished graph
@@ -150,7 +154,7 @@ impl Cycles {
             return Some(Detection::Livelock(lasso));
         }
         self.size_at_last_check = self.graph.expanded();
-        None
+        components::hides_attempts(&self.graph).then_some(Detection::HiddenAttempts)
     }
 
     fn forget_states(&mut self) {

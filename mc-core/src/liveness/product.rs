@@ -87,16 +87,16 @@ impl Formulas {
                 return Some(self.counterexample(system, &product.way_to(id), suffix));
             }
             links.clear();
-            for &Link { actor, state } in system.edges(node.state) {
+            for &Link { actor, state, .. } in system.edges(node.state) {
                 if system.is_expanded(state) {
                     self.for_each_next(node, state, |next| {
-                        links.push(Link { actor, state: product.id_of(next, id.0) });
+                        links.push(Link::new(actor, product.id_of(next, id.0)));
                     });
                 }
             }
             // Where no actor can move, this edge alone would make a fair cycle.
             if self.is_accepting(node) && !system.enabled(node.state).is_empty() {
-                links.push(Link { actor: ACCEPTANCE, state: id });
+                links.push(Link::new(ACCEPTANCE, id));
             }
             enabled.clear();
             enabled.extend(system.enabled(node.state).iter().chain(&[ACCEPTANCE]));
@@ -110,7 +110,7 @@ impl Formulas {
         let mut at = *lasso.stem.last().expect("a stem has a state");
         let mut cycle = Vec::new();
         for hop in lasso.cycle {
-            let Link { actor, state: next } = product.graph.edges(at)[hop];
+            let Link { actor, state: next, .. } = product.graph.edges(at)[hop];
             let (from, to) = (product.node(at).state, product.node(next).state);
             let mut edges = system.edges(from).iter();
             cycle.extend(edges.position(|edge| edge.actor == actor && edge.state == to));

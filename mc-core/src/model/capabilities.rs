@@ -30,6 +30,9 @@ pub trait Liveness<Counterexample> {
     /// Explains a fair cycle. `stem` leads from the first state to the one where `cycle` starts
     /// and ends. Each hop is the index of a successor in the expansion of the state before it.
     fn explain_cycle(&mut self, stem: &[StateId], cycle: &[usize]) -> Counterexample;
+
+    /// Asks for a next pass in which failed attempts are moves, and so none [`super::Successor::contends`].
+    fn show_attempts(&mut self) {}
 }
 
 /// Counterexamples for temporal formulas. While a model offers this, it must not prune.

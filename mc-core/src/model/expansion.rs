@@ -61,6 +61,8 @@ pub struct Successor {
     /// The cost of this move. Under the two distances it has the estimate's unit.
     pub cost: u32,
     pub footprint: FootprintMask,
+    /// The move may defeat an attempt of another actor, which the model does not show as a move.
+    pub contends: bool,
 }
 
 impl Successor {
@@ -69,7 +71,14 @@ impl Successor {
 
     /// A move about which nothing more is known.
     pub fn new(actor: Actor, state: StateId) -> Self {
-        Self { actor, state, estimate: 0, cost: 1, footprint: FootprintMask::EVERYTHING }
+        Self {
+            actor,
+            state,
+            estimate: 0,
+            cost: 1,
+            footprint: FootprintMask::EVERYTHING,
+            contends: false,
+        }
     }
 }
 

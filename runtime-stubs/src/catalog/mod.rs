@@ -13,9 +13,9 @@ use crate::integrations::{assertj, jpf, logback, mock_calls, mockito, polling};
 use crate::jdk::lang::clock;
 use crate::jdk::threads::thread;
 use crate::models::{
-    attempts, collections, completable, condition, counters, fork_join, future_task, interrupts,
-    latch, ownership, program, queued, reentrant_lock, spinning, synchronizer, thread_pool,
-    withdrawal,
+    attempts, collections, completable, condition, counters, fork_join, future_task, hash_table,
+    interrupts, latch, ownership, permits, program, queued, reentrant_lock, shutdown, spinning,
+    synchronizer, thread_pool, withdrawal,
 };
 use crate::os::{file_operations, files, print_stream};
 use crate::table::Model;
@@ -38,6 +38,8 @@ pub static MODELS: &[&Model] = &[
     &synchronizer::MODEL,
     &attempts::PROMPT,
     &interrupts::UNINTERRUPTED,
+    &permits::UNPARKED,
+    &permits::STRAY,
     &collections::LINKED_BLOCKING_QUEUE,
     &collections::SYNCHRONOUS_QUEUE,
     &collections::TRANSFER_QUEUE,
@@ -45,6 +47,7 @@ pub static MODELS: &[&Model] = &[
     &collections::LINKED_DEQUE,
     &collections::HASH_MAP,
     &collections::SKIP_LIST,
+    &hash_table::MODEL,
     &counters::HASH_MAP_SIZE,
     &counters::SKIP_LIST_SIZE,
     &counters::ADDER,
@@ -53,7 +56,8 @@ pub static MODELS: &[&Model] = &[
     &completable::MODEL,
     &thread_pool::HELPERS,
     &thread_pool::UNWATCHED,
-    &thread_pool::ORDERLY,
+    &shutdown::ORDERLY,
+    &shutdown::UNSTOPPED,
     &fork_join::MODEL,
     &program::UNOBSERVED_THREAD_STATES,
     &program::UNOBSERVED_THREAD_ENDS,

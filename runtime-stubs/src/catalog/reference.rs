@@ -76,7 +76,10 @@ fn cause(invalidation: &Invalidation) -> String {
     match *invalidation {
         Invalidation::Call(methods) => list(methods),
         Invalidation::Observer(methods) => format!("{}, outside atomic methods", list(methods)),
-        Invalidation::CallIf(methods, _, condition) => format!("{}, if {condition}", list(methods)),
+        Invalidation::CallIf(methods, _, condition)
+        | Invalidation::Hazard(methods, _, condition) => {
+            format!("{}, if {condition}", list(methods))
+        }
         Invalidation::Overlap(methods, other) => {
             format!("{}, if it overlaps {other}", list(methods))
         }

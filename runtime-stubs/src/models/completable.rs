@@ -8,7 +8,7 @@ use vm::{Context, Outcome, Ref, Trap, TypedNative, Value, Vm};
 
 use crate::table::atomicity::Rule::{AfterSwitch, AfterSwitchIf, Atomic, Custom, OwnRegion};
 use crate::table::atomicity::original_apart;
-use crate::table::invalidation::Invalidation::Observer;
+use crate::table::invalidation::Invalidation::{Hazard, Observer};
 use crate::table::methods::of;
 use crate::table::waits::parked_on;
 use crate::table::{Model, UnderTest, receiver};
@@ -45,7 +45,14 @@ pub static MODEL: Model =
                 "other threads may run after it has woken the waiter",
             ),
         ])
-        .invalidated_by(&[Observer(of(FUTURE, "getNumberOfDependents"))])
+        .invalidated_by(&[
+            Observer(of(FUTURE, "getNumberOfDependents")),
+            Hazard(
+                of(FUTURE, "toString"),
+                |cx, it| has_dependents(cx, receiver(it)),
+                "the future has dependents",
+            ),
+        ])
         .waits(&[parked_on(
             "CompletableFuture$",
             "CompletableFuture",

@@ -3,34 +3,34 @@
 //! Under contention a count is spread over cells, and a map counts an entry after it has put it in.
 //! Only a sum that overlaps an update can tell, so the updates are atomic until one does.
 
-use vm::{Context, FieldRef, Native, Outcome, Ref, Role, Trap, TypedNative, Value, Vm};
+use vm::{Context, FieldRef, Native, Outcome, Ref, Trap, TypedNative, Value, Vm};
 
+use super::callbacks::{MAP_CALLERS, is_programs_map};
 use super::classes::{HASH_MAP, SKIP_LIST};
+use super::hash_table::RESIZING;
 use super::lingering;
 use crate::table::atomicity::Rule::{Atomic, AtomicIf, Custom};
 use crate::table::atomicity::original_apart;
 use crate::table::invalidation::Invalidation::{Call, CallIf, Overlap};
-use crate::table::methods::{Methods, all_of, of};
-use crate::table::roles::MAP_INTERNALS;
+use crate::table::methods::of;
+use crate::table::roles::{LINGERING_WRAPPER, is_called_by};
 use crate::table::{Model, UnderTest};
 
 const LONG_ADDER: &str = "java/util/concurrent/atomic/LongAdder";
 const COUNTS: &str = "as part of the update; without the assumption, apart from it";
 const CHECKS: &str = "as it is, while the search looks for an overlap";
 
-pub static HASH_MAP_SIZE: Model =
-    Model::new("hash-map-size", "Nobody measures a `ConcurrentHashMap` during an update.")
-        .rules(&[
-            Custom(
-                of(HASH_MAP, "addCount"),
-                || count_entry(&HASH_MAP_SIZE, "countInHashMap"),
-                COUNTS,
-            ),
-            Custom(of(HASH_MAP, "sumCount()J"), || hash_map_size.erase(), CHECKS),
-        ])
-        .invalidated_by(&[Overlap(of(HASH_MAP, "sumCount"), "an update")])
-        .roles(MAP_CALLERS)
-        .under_test(UnderTest::Dropped);
+pub static HASH_MAP_SIZE: Model = Model::new(
+    "hash-map-size",
+    "Nobody measures a `ConcurrentHashMap` during an update, or resizes it.",
+)
+.rules(&[
+    Custom(of(HASH_MAP, "addCount"), || count_entry(&HASH_MAP_SIZE, "countInHashMap"), COUNTS),
+    Custom(of(HASH_MAP, "sumCount()J"), || hash_map_size.erase(), CHECKS),
+])
+.invalidated_by(&[Overlap(of(HASH_MAP, "sumCount"), "an update"), RESIZING])
+.roles(MAP_CALLERS)
+.under_test(UnderTest::Dropped);
 
 pub static SKIP_LIST_SIZE: Model =
     Model::new("skip-list-size", "Nobody measures a `ConcurrentSkipListMap` during an update.")
@@ -43,14 +43,7 @@ pub static SKIP_LIST_SIZE: Model =
             Custom(of(SKIP_LIST, "size()I"), || skip_list_size.erase(), CHECKS),
         ])
         .invalidated_by(&[Overlap(of(SKIP_LIST, "size"), "an update")])
-        .roles(MAP_CALLERS)
         .under_test(UnderTest::Dropped);
-
-const MAP_CALLERS: &[(Role, Methods)] = &[
-    (MAP_INTERNALS, all_of("java/util/concurrent/Concurrent*")),
-    (MAP_INTERNALS, all_of("java/util/Collections$*")),
-    (MAP_INTERNALS, all_of("java/util/Abstract*")),
-];
 
 pub static ADDER: Model = Model::new(
     "long-adder",
@@ -126,15 +119,17 @@ fn skip_list_size(cx: &mut Context, map: Ref) -> Outcome<i32> {
     Err(Trap::original())
 }
 
-/// A map's `addCount`. The JDK's own maps, which nobody measures, keep it in their regions and do
-/// not linger. The wrapper counts as the JDK's too.
+/// A map's `addCount`. The JDK's own maps keep it in their regions, and do not linger.
 fn count_entry(model: &'static Model, wrapper: &'static str) -> Native {
     Box::new(move |cx, arguments| {
-        let caller = cx.frames().map(|place| place.method).find(|it| !it.has_role(MAP_INTERNALS));
-        Err(match caller.is_some_and(|it| it.class.is_system) {
-            true => Trap::original(),
-            false if model.holds(cx) => lingering::wrap(cx, wrapper, arguments),
-            false => original_apart(false),
+        Err(if is_called_by(cx, LINGERING_WRAPPER) {
+            Trap::original().atomically()
+        } else if !is_programs_map(cx) {
+            Trap::original()
+        } else if model.holds(cx) {
+            lingering::wrap(cx, wrapper, arguments)
+        } else {
+            original_apart(false)
         })
     })
 }

@@ -3,13 +3,14 @@
 
 use vm::{Context, Operation, Outcome, Ref, Trap, TypedNative};
 
-use super::parking::{READING_BLOCKERS, UNPARKING, await_lasting};
+use super::parking::{READING_BLOCKERS, await_lasting};
+use super::permits::{PARKING, PARKING_UNSAFELY};
 use super::{swallowed, thread_pool};
 use crate::table::atomicity::Rule::{Atomic, Custom, OwnRegion};
 use crate::table::atomicity::original_apart;
-use crate::table::invalidation::Invalidation::CallIf;
+use crate::table::invalidation::Invalidation::{CallIf, Hazard};
 use crate::table::methods::of;
-use crate::table::roles::{WORKER_LOOP, is_working_for};
+use crate::table::roles::{REJECTION, WORKER_LOOP, is_working_for};
 use crate::table::waits::{inside, parked_on};
 use crate::table::{Model, UnderTest, receiver};
 
@@ -23,7 +24,8 @@ pub static MODEL: Model = Model::new(
 .invalidated_by(&[
     CallIf(of(TASK, "awaitDone(ZJ)I"), |cx, _| cx.is_interrupted(), "the waiter is interrupted"),
     READING_BLOCKERS,
-    UNPARKING,
+    PARKING,
+    PARKING_UNSAFELY,
 ])
 .waits(&[
     parked_on("FutureTask", "Future", "waits for {} that no thread will complete"),
@@ -42,9 +44,14 @@ pub static COMPLETION: Model =
             ),
             Atomic(of(TASK, "finishCompletion()V")),
         ])
-        .never_invalidated(
-            "A task that is completing counts as done, and `get` waits for its result.",
-        )
+        // To every other method, a task that is completing is done, or is waited for.
+        .invalidated_by(&[Hazard(
+            of(TASK, "toString"),
+            |cx, it| {
+                cx.raw_get::<i32>(receiver(it), "state") != NEW && !is_working_for(cx, REJECTION)
+            },
+            "the task is done, except for the message of a rejection",
+        )])
         .under_test(UnderTest::Dropped);
 
 pub static UNCANCELLED: Model = Model::new(

@@ -2,12 +2,14 @@
 
 use vm::{Context, Mode, Outcome, Trap, TypedNative, Vm};
 
-use super::classes::{POOL, THREAD};
+use super::classes::{FORK_JOIN_POOL, LOCKS, POOL, THREAD};
+use super::shutdown::UNSTOPPED;
 use crate::table::Model;
 use crate::table::atomicity::Rule::Custom;
-use crate::table::invalidation::Invalidation::CallIf;
+use crate::table::atomicity::original_apart;
+use crate::table::invalidation::Invalidation::{CallIf, Hazard};
 use crate::table::methods::of;
-use crate::table::roles::{WORKER_LOOP, is_working_for};
+use crate::table::roles::{TASK_FETCH, WORKER_LOOP, is_working_for};
 
 pub static UNINTERRUPTED: Model = Model::new(
     "uninterrupted-steps",
@@ -20,15 +22,18 @@ pub static UNINTERRUPTED: Model = Model::new(
     || interrupted.erase(),
     "without the assumption, other threads may run after it has found no interrupt",
 )])
-.invalidated_by(&[CallIf(
-    of(THREAD, "interrupted()Z"),
-    |cx, _| is_in_waiting_region(cx) && cx.is_interrupted(),
-    "it finds an interrupt in an atomic method, unless a worker is between two tasks",
-)])
-.roles(&[
-    (WORKER_LOOP, of(POOL, "runWorker")),
-    (WORKER_LOOP, of("java/util/concurrent/ForkJoinPool", "runWorker")),
-]);
+.invalidated_by(&[
+    CallIf(of(THREAD, "interrupted()Z"), finds_interrupt, FINDS_INTERRUPT),
+    Hazard(of(LOCKS, "awaitSignal"), finds_interrupt, FINDS_INTERRUPT),
+])
+.roles(&[(WORKER_LOOP, of(POOL, "runWorker")), (WORKER_LOOP, of(FORK_JOIN_POOL, "runWorker"))]);
+
+const FINDS_INTERRUPT: &str =
+    "it finds an interrupt in an atomic method, unless a worker is between two tasks";
+
+fn finds_interrupt(cx: &mut Context, _: &[u64]) -> bool {
+    cx.is_interrupted() && is_in_waiting_region(cx)
+}
 
 /// Whether the thread is in an atomic region that an interrupt could end. A worker between two
 /// tasks is not, as its pool looks at the flag again before the next one.
@@ -40,7 +45,9 @@ pub(super) fn is_in_waiting_region(vm: &Vm) -> bool {
 /// returns with the flag set.
 fn interrupted(cx: &mut Context) -> Outcome<bool> {
     if !is_in_waiting_region(cx) {
-        return Err(Trap::original());
+        // A worker that is past this test can still take a task from a pool that has been stopped.
+        let is_apart = is_working_for(cx, TASK_FETCH) && !UNSTOPPED.holds(cx);
+        return Err(if is_apart { original_apart(false) } else { Trap::original() });
     }
     cx.announce_interrupt_flag(Mode::Read)?;
     let was_set = cx.take_interrupt()?;

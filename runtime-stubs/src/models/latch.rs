@@ -3,7 +3,8 @@
 use vm::{Context, Order, Outcome, Ref, Trap, TypedNative, Value, Variable, Vm};
 
 use super::classes::SYNCHRONIZER;
-use super::parking::{READING_BLOCKERS, UNPARKING, await_lasting};
+use super::parking::{READING_BLOCKERS, await_lasting};
+use super::permits::{PARKING, PARKING_UNSAFELY};
 use crate::table::atomicity::Rule::Custom;
 use crate::table::invalidation::Invalidation::CallIf;
 use crate::table::methods::of;
@@ -29,7 +30,8 @@ pub static MODEL: Model = Model::new(
         "a latch's waiter is interrupted",
     ),
     READING_BLOCKERS,
-    UNPARKING,
+    PARKING,
+    PARKING_UNSAFELY,
 ])
 .waits(&[parked_on("CountDownLatch$", "CountDownLatch", "waits for {} to reach zero")])
 .under_test(UnderTest::DroppedFor(LATCH));

@@ -4,7 +4,7 @@ use execution::checking;
 use vm::{ANY_DESCRIPTOR, Context, Mode, Natives, Outcome, Ref, Trap, Vm};
 
 use super::classes::{HASH_MAP, POOL, SKIP_LIST};
-use super::{counters, thread_pool};
+use super::{counters, shutdown};
 use crate::support::Support;
 
 pub(super) const LINGERING: Support = Support("jdk/internal/heddle/Lingering");
@@ -20,7 +20,7 @@ fn leave_region(cx: &mut Context, subject: Ref) -> Outcome<()> {
 
 fn linger(cx: &mut Context, subject: Ref) -> Outcome<()> {
     let (field, mode) = match cx.class_of(subject).extends(POOL) {
-        true => (thread_pool::shutdown_mark(cx)?, Mode::Read),
+        true => (shutdown::mark(cx, subject), Mode::Read),
         false => (counters::first_of_sum(cx, subject), Mode::Write),
     };
     checking(cx).linger_on(subject, field, mode)

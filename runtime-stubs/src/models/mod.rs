@@ -4,6 +4,7 @@
 //! the real code can take over at any restart.
 
 pub mod attempts;
+mod callbacks;
 mod classes;
 pub mod collections;
 pub mod completable;
@@ -11,14 +12,17 @@ pub mod condition;
 pub mod counters;
 pub mod fork_join;
 pub mod future_task;
+pub mod hash_table;
 pub mod interrupts;
 pub mod latch;
 mod lingering;
 pub mod ownership;
 mod parking;
+pub mod permits;
 pub mod program;
 pub mod queued;
 pub mod reentrant_lock;
+pub mod shutdown;
 pub mod spinning;
 pub mod swallowed;
 pub mod synchronizer;

@@ -6,18 +6,11 @@ use vm::{Blocker, Context, Outcome, Ref, Wakeup};
 use super::classes::LOCK_SUPPORT;
 use super::program::UNOBSERVED_THREAD_STATES;
 use crate::table::invalidation::Invalidation;
-use crate::table::invalidation::Invalidation::{CallIf, Observer};
+use crate::table::invalidation::Invalidation::Observer;
 use crate::table::methods::of;
 use crate::table::roles::{EXECUTOR_CLOSE, is_working_for};
 
 pub const READING_BLOCKERS: Invalidation = Observer(of(LOCK_SUPPORT, "getBlocker"));
-
-/// A real wait uses up a permit that the program meant for a later `park` of its own.
-pub const UNPARKING: Invalidation = CallIf(
-    of(LOCK_SUPPORT, "unpark"),
-    |cx, _| cx.frames().next().is_some_and(|caller| !caller.method.class.is_system),
-    "the caller is not the JDK",
-);
 
 /// Waits for something that, once true, stays true. Returns false on a timeout.
 ///

@@ -1,10 +1,14 @@
 //! The JDK's synchronizers that keep their queue, and run their real code atomically.
+//!
+//! Each operation takes effect in one write of the state. What follows wakes a waiter, which looks
+//! like a waiter that is slow. What can tell more is the subject of [`super::attempts`],
+//! [`super::interrupts`], [`super::permits`] and [`super::withdrawal`].
 
 use vm::{Context, Ref};
 
-use super::classes::{self, LOCK_SUPPORT, REENTRANT_LOCK};
+use super::classes::{self, REENTRANT_LOCK};
 use crate::table::atomicity::Rule::{AfterSwitch, Atomic, AtomicIf};
-use crate::table::invalidation::Invalidation::{CallIf, Observer};
+use crate::table::invalidation::Invalidation::Observer;
 use crate::table::methods::of;
 use crate::table::waits::parked_on;
 use crate::table::{Model, UnderTest, receiver};
@@ -32,12 +36,6 @@ pub static LOCKS: Model = Model::new(
     Observer(of(READ_WRITE_LOCK, LOCK_OBSERVERS)),
     Observer(of(READ_LOCK, "toString")),
     Observer(of(WRITE_LOCK, "toString")),
-    // A release that is not atomic can leave a permit behind, for a waiter that has not parked.
-    CallIf(
-        of(LOCK_SUPPORT, "unpark"),
-        |cx, _| cx.frames().next().is_some_and(|caller| caller.method.class.is_user_code),
-        "the caller is your code",
-    ),
 ])
 .waits(&[parked_on(
     "locks/ReentrantReadWriteLock$",

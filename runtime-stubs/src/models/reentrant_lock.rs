@@ -9,7 +9,8 @@ use vm::{
 
 use super::classes::{LOCKS, REENTRANT_LOCK, THREAD};
 use super::ownership::exclusive_owner;
-use super::parking::{READING_BLOCKERS, UNPARKING};
+use super::parking::READING_BLOCKERS;
+use super::permits::{PARKING, PARKING_UNSAFELY};
 use super::program::UNOBSERVED_THREAD_STATES;
 use super::queued;
 use crate::table::atomicity::Rule::Custom;
@@ -60,7 +61,8 @@ pub static MODEL: Model = Model::new(
         "a worker of a `ForkJoinPool` waits on a condition without a timeout",
     ),
     READING_BLOCKERS,
-    UNPARKING,
+    PARKING,
+    PARKING_UNSAFELY,
 ])
 .roles(&[
     (SPARES_INTERRUPTS, all_of("java/util/concurrent/**")),
@@ -144,6 +146,7 @@ pub(super) fn is_free(vm: &Vm, sync: Ref) -> bool {
 pub(super) fn acquire(cx: &mut Context, sync: Ref, holds: i32) -> Outcome<()> {
     if cx.is_shared(sync) {
         announce(cx, sync, Operation::Acquire)?;
+        checking(cx).rules.transition.has_contended = true;
     }
     set_holds(cx, sync, holds);
     Ok(())

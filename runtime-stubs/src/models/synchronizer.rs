@@ -5,13 +5,15 @@ use vm::Context;
 
 use super::classes::{LONG_SYNCHRONIZER, SYNCHRONIZER};
 use crate::table::atomicity::Rule::{AfterSwitch, AtomicIf};
-use crate::table::invalidation::Invalidation::Observer;
+use crate::table::invalidation::Invalidation::{Hazard, Observer};
 use crate::table::methods::of;
 use crate::table::{Model, UnderTest, receiver};
 
 const OPERATIONS: &str = "acquire release releaseShared hasQueuedPredecessors";
 const OBSERVERS: &str = "getExclusiveQueuedThreads getQueueLength getQueuedThreads getSharedQueuedThreads \
      hasQueuedThreads isQueued";
+/// They see a queue that has been made for a thread which is not in it yet.
+const SEE_EMPTY_QUEUE: &str = "hasContended toString";
 const IS_OWN: &str = "the subclass is not the JDK's";
 
 pub static MODEL: Model = Model::new(
@@ -28,6 +30,8 @@ pub static MODEL: Model = Model::new(
 .invalidated_by(&[
     Observer(of(SYNCHRONIZER, OBSERVERS)),
     Observer(of(LONG_SYNCHRONIZER, OBSERVERS)),
+    Hazard(of(SYNCHRONIZER, SEE_EMPTY_QUEUE), is_own, IS_OWN),
+    Hazard(of(LONG_SYNCHRONIZER, SEE_EMPTY_QUEUE), is_own, IS_OWN),
 ])
 .under_test(UnderTest::Dropped);
 

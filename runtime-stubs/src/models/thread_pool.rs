@@ -1,42 +1,43 @@
 //! `ThreadPoolExecutor` and the executors around it, as atomic regions of their real code.
+//!
+//! [`shutdown`] has the regions that are right only while a pool keeps its workers.
 
-use vm::{Context, FieldRef, Mode, Natives, Outcome, Ref, Role, Trap, TypedNative, Value, Vm};
+use vm::{Context, Natives, Outcome, Ref, Role, Trap, TypedNative, Value, Vm};
 
-use super::classes::{LOCK_SUPPORT, POOL};
-use super::lingering::{self, LINGERING};
-use crate::table::atomicity::Rule::{AfterSwitch, Atomic, Custom, NeverAtomic, OwnRegion};
-use crate::table::atomicity::original_apart;
-use crate::table::invalidation::Invalidation::{CallIf, Overlap};
+use super::classes::{DELAYED_QUEUE, LOCK_SUPPORT, PER_TASK, POOL, SCHEDULER, SYNCHRONOUS_QUEUE};
+use super::{callbacks, shutdown};
+use crate::table::atomicity::Rule::{
+    AfterSwitch, AfterSwitchIf, Atomic, Custom, NeverAtomic, OwnRegion,
+};
+use crate::table::atomicity::{original_apart, original_if};
+use crate::table::invalidation::Invalidation::CallIf;
 use crate::table::methods::{Methods, all_of, of};
 use crate::table::roles::{
-    EXECUTOR_CLOSE, LINGERING_WRAPPER, POOL_SHUTDOWN, REJECTION, is_called_by, is_called_within,
-    is_working_for,
+    EXECUTOR_CLOSE, POOL_SHUTDOWN, REJECTION, is_called_by, is_called_within, is_working_for,
 };
 use crate::table::waits::inside;
 use crate::table::{Model, UnderTest, receiver};
 
 const WORKER: &str = "java/util/concurrent/ThreadPoolExecutor$Worker";
-const PER_TASK: &str = "java/util/concurrent/ThreadPerTaskExecutor";
 
 pub static HELPERS: Model =
     Model::new("thread-pool", "Other threads see each of an executor's helper methods whole.")
         .rules(&[
             Atomic(of(
                 POOL,
-                "awaitTermination compareAndIncrementWorkerCount drainQueue getTask \
-     interruptIdleWorkers",
+                "awaitTermination compareAndIncrementWorkerCount interruptIdleWorkers",
             )),
             Custom(of(POOL, "advanceRunState"), || advance_run_state.erase(), "atomically"),
             Custom(
                 of(POOL, "tryTerminate()V"),
                 || try_terminate.erase(),
-                "atomically; in the `shutdown` of a pool without workers, after a switch",
+                "atomically, if `orderly-shutdown` holds; in the `shutdown` of a pool without workers, after a switch",
             ),
             Atomic(of(WORKER, "<init> lock interruptIfStarted")),
             Custom(of(WORKER, "unlock()V"), || unlock_worker.erase(), "atomically"),
             // These check the pool's state, act, and check again.
             NeverAtomic(of(
-                "java/util/concurrent/ScheduledThreadPoolExecutor",
+                SCHEDULER,
                 "delayedExecute onShutdown",
             )),
             NeverAtomic(of(
@@ -44,10 +45,10 @@ pub static HELPERS: Model =
                 "run",
             )),
             Atomic(of(
-                "java/util/concurrent/ScheduledThreadPoolExecutor$DelayedWorkQueue",
+                DELAYED_QUEUE,
                 "offer remove",
             )),
-            Atomic(of(PER_TASK, "start newThread tryTerminate").since(21)),
+            Atomic(of(PER_TASK, "newThread tryTerminate").since(21)),
             OwnRegion(of(PER_TASK, "taskComplete").since(21)),
         ])
         .never_invalidated("Each works under a lock, or takes effect in one write.")
@@ -78,7 +79,11 @@ pub static UNWATCHED: Model = Model::new(
     // It interrupts idle workers only, which no task can tell. Each interrupt of `shutdownNow` can
     // be seen.
     OwnRegion(of(POOL, "shutdown")),
-    Atomic(of(POOL, "ensurePrestart")),
+    AfterSwitchIf(
+        of(POOL, "addWorker"),
+        follows_full_queue,
+        "the queue was full and the pool can grow",
+    ),
 ])
 .invalidated_by(&[
     CallIf(
@@ -100,18 +105,6 @@ pub static UNWATCHED: Model = Model::new(
 .roles(&[(REJECTION, all_of("java/util/concurrent/ThreadPoolExecutor$AbortPolicy"))])
 .under_test(UnderTest::Dropped);
 
-pub static ORDERLY: Model = Model::new(
-    "orderly-shutdown",
-    "No task is handed to a pool while another thread shuts it down.",
-)
-.rules(&[
-    Custom(of(POOL, "execute"), || execute.erase(), "atomically, if `unwatched-pools` holds too"),
-    NeverAtomic(of(POOL, "reject")),
-])
-.invalidated_by(&[Overlap(of(POOL, "execute"), "a shutdown")])
-.roles(&[(LINGERING_WRAPPER, all_of(LINGERING.0))])
-.under_test(UnderTest::Dropped);
-
 /// The daily timeout of these would hide a deadlock, so their waits get none.
 pub const ROLES: &[(Role, Methods)] = &[
     (EXECUTOR_CLOSE, of("java/util/concurrent/ExecutorService", "close").since(21)),
@@ -121,6 +114,7 @@ pub const ROLES: &[(Role, Methods)] = &[
 // Run states in a pool's `ctl`.
 const SHUT_DOWN: i32 = 0;
 const TERMINATED: i32 = 3 << 29;
+const COUNT_MASK: i32 = (1 << 29) - 1;
 
 /// The JDK's tasks that let other threads run before each effect that those can see.
 const MODELLED_TASKS: [&str; 4] = [
@@ -136,35 +130,60 @@ pub(super) fn ends_regions(vm: &Vm, task: Ref) -> bool {
     !class.is_system || MODELLED_TASKS.iter().any(|&known| class.extends(known))
 }
 
-/// A volatile field that no atomic region writes, and that stands for the start of a shutdown.
-pub(super) fn shutdown_mark(vm: &Vm) -> Outcome<FieldRef> {
-    Ok(vm.jdk_class(POOL)?.field_named("handler").expect("a pool has a handler"))
+/// Whether `execute` takes effect in one step, or in two if it adds a worker beyond the core.
+///
+/// Without core threads, it adds a worker if it finds none after queueing, and two callers can both
+/// do so. A `SynchronousQueue` takes a task only if there is a worker.
+pub(super) fn executes_at_once(vm: &Vm, pool: Ref) -> bool {
+    (has_core(vm, pool) || hands_over(vm, pool)) && has_plain_order(vm, pool)
 }
 
-/// The queue shows the task before this has looked at the pool's state for the last time.
-fn execute(cx: &mut Context, pool: Ref, task: Ref) -> Outcome<()> {
-    if is_called_by(cx, LINGERING_WRAPPER) {
-        return Err(Trap::original().atomically());
-    }
-    let is_atomic =
-        UNWATCHED.holds(cx) && ORDERLY.holds_unless_overlapped(cx, pool, shutdown_mark(cx)?)?;
-    let arguments = [pool, task].map(Value::to_register);
-    Err(if is_atomic { lingering::wrap(cx, "execute", &arguments) } else { original_apart(false) })
+/// Whether a region may run the comparator of the pool's queue, if that has one.
+pub(super) fn has_plain_order(vm: &Vm, pool: Ref) -> bool {
+    let queue = vm.raw_get(pool, "workQueue");
+    !vm.class_of(queue).extends("java/util/concurrent/PriorityBlockingQueue")
+        || callbacks::may_sort(vm, vm.raw_get(queue, "comparator"), Ref::NULL)
+}
+
+/// Others can make room in a full queue, and take the last free worker, before this is added. A
+/// `SynchronousQueue` has room only for an idle worker, which may as well be slow to come.
+fn follows_full_queue(cx: &mut Context, arguments: &[u64]) -> bool {
+    let (pool, is_core) = (receiver(arguments), bool::from_register(arguments[2]));
+    let has_task = !Ref::from_register(arguments[1]).is_null();
+    has_task
+        && !is_core
+        && !hands_over(cx, pool)
+        && worker_count(cx, pool) < cx.raw_get::<i32>(pool, "maximumPoolSize")
 }
 
 fn advance_run_state(cx: &mut Context, pool: Ref) -> Outcome<()> {
-    if UNWATCHED.holds(cx) && ORDERLY.holds(cx) {
-        cx.announce_field(pool, shutdown_mark(cx)?, Mode::Write)?;
-    }
+    shutdown::announce_shrinking(cx, pool)?;
     Err(HELPERS.original(cx))
 }
 
-/// A pool without workers ends in its `shutdown`, but others can see it shut down before that.
+/// It finds the queue empty before it ends the pool, so only a task that comes late can tell.
 fn try_terminate(cx: &mut Context, pool: Ref) -> Outcome<()> {
+    // A pool without workers ends in its `shutdown`, but others can see it shut down before that.
     if is_called_by(cx, POOL_SHUTDOWN) && control(cx, pool) == SHUT_DOWN {
         cx.end_region();
     }
-    Err(HELPERS.original(cx))
+    Err(original_if(HELPERS.holds(cx) && shutdown::ORDERLY.holds(cx)))
+}
+
+pub(super) fn is_running(vm: &Vm, pool: Ref) -> bool {
+    control(vm, pool) < SHUT_DOWN
+}
+
+pub(super) fn worker_count(vm: &Vm, pool: Ref) -> i32 {
+    control(vm, pool) & COUNT_MASK
+}
+
+pub(super) fn has_core(vm: &Vm, pool: Ref) -> bool {
+    vm.raw_get::<i32>(pool, "corePoolSize") > 0
+}
+
+fn hands_over(vm: &Vm, pool: Ref) -> bool {
+    vm.class_of(vm.raw_get(pool, "workQueue")).name == SYNCHRONOUS_QUEUE
 }
 
 /// The run state in the high bits, and the number of workers in the others.

@@ -68,6 +68,11 @@ pub fn original_apart(is_atomic: bool) -> Trap {
     if is_atomic { apart.atomically() } else { apart }
 }
 
+/// Runs the method's real code as [`Rule::Atomic`] does if `is_atomic`, and otherwise in no region.
+pub fn original_if(is_atomic: bool) -> Trap {
+    if is_atomic { Trap::original().atomically() } else { original_apart(false) }
+}
+
 fn after_switch(condition: Condition) -> Native {
     Box::new(move |cx, arguments| {
         if condition(cx, arguments) {

@@ -12,7 +12,7 @@ pub mod roles;
 pub mod waits;
 
 use atomicity::Rule;
-use execution::{Assumption, checking};
+use execution::{Assumption, checking, rules};
 use invalidation::Invalidation;
 use methods::Methods;
 use vm::{ClassRef, Context, FieldRef, Natives, Outcome, Ref, Role, Trap, Value, Vm};
@@ -120,7 +120,7 @@ impl Model {
 
     /// Whether the search takes the assumption. Outside a search, none is taken.
     pub(crate) fn holds(&self, cx: &mut Context) -> bool {
-        checking(cx).assumes(self.assumption)
+        !self.hides_starvation(cx) && checking(cx).assumes(self.assumption)
     }
 
     /// The same for an operation that must not overlap a write of `field`, which the search checks.
@@ -130,7 +130,8 @@ impl Model {
         object: Ref,
         field: FieldRef,
     ) -> Outcome<bool> {
-        checking(cx).assumes_unless_overlapped(self.assumption, object, field)
+        Ok(!self.hides_starvation(cx)
+            && checking(cx).assumes_unless_overlapped(self.assumption, object, field)?)
     }
 
     /// Runs the method's real code, atomically if the assumption holds.
@@ -175,6 +176,12 @@ impl Model {
             Some(invalidator) => invalidator(cx),
             None => checking(cx).invalidate(self.assumption),
         }
+    }
+
+    /// In the real code, one thread can make another's operation fail and start over for ever. The
+    /// models that hide this are those which hide the library's code from a test.
+    fn hides_starvation(&self, cx: &Context) -> bool {
+        rules(cx).assumptions.may_starve && !matches!(self.under_test, UnderTest::Kept)
     }
 
     fn assert_has_event(&self) {

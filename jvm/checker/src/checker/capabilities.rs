@@ -1,5 +1,6 @@
 //! What a check offers to the searches that can use more than [`mc_core::Model`].
 
+use execution::Refinement;
 use explain::Violation;
 use mc_core::{
     Actor, Expansion, Forget, Guided, Halt, Liveness, Ltl, LtlCounterexample, Meter, Metered,
@@ -30,6 +31,12 @@ impl Guided for Checker {
 impl Liveness<Violation> for Checker {
     fn explain_cycle(&mut self, stem: &[StateId], cycle: &[usize]) -> Violation {
         self.pass().explain_cycle(stem, cycle)
+    }
+
+    fn show_attempts(&mut self) {
+        let pass = self.pass();
+        pass.execution.rules.assumptions.refine(Refinement::Starvation);
+        pass.exchange_refinements();
     }
 }
 

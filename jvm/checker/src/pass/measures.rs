@@ -25,6 +25,9 @@ pub(super) struct Departure {
 impl Pass {
     /// Fills in a successor while the VM is still where the move has ended.
     pub(super) fn measure(&mut self, from: Departure, to: &mut Successor, guidance: &mut Guidance) {
+        let Rules { transition, assumptions, .. } = &self.execution.rules;
+        to.contends =
+            transition.has_contended && assumptions.uses_models && !assumptions.may_starve;
         if guidance.wants_footprints
             && usize::from(to.actor) < self.execution.vm.state.threads.len()
         {

@@ -70,6 +70,7 @@ impl Checking<'_> {
         }
         let Rules { transition, assumptions, .. } = &mut *self.rules;
         transition.has_user_write |= is_write && top.body.method.class.is_user_code;
+        transition.has_contended |= is_write && top.flags & ATOMIC != 0;
         // Until it is known not to race, another thread may be waiting for this write.
         transition.has_progressed |= is_write || assumptions.is_read_before_wait(site);
         if self.may_race_on(access.object) {

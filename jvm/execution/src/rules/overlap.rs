@@ -8,7 +8,7 @@ use vm::{Access, FieldRef, Mode, Order, Outcome, Ref};
 
 use super::Checking;
 use super::reduction::Effect;
-use crate::assumptions::Assumption;
+use crate::assumptions::{Assumption, Refinement};
 use crate::races::{AccessKind, SharedAccess};
 
 impl Checking<'_> {
@@ -39,6 +39,16 @@ impl Checking<'_> {
         // Otherwise a thread that goes on to block would linger for as long as it waits.
         self.rules.transition.has_progressed |= self.vm.is_shared(object);
         Ok(())
+    }
+
+    /// The write that [`Checking::assumes_unless_overlapped`] looks for, at the start of an
+    /// operation that is no atomic region.
+    pub fn feign_write(&mut self, object: Ref, field: FieldRef) -> Outcome<()> {
+        // A read of a constant begins no transition, and so would not be compared with this.
+        if self.vm.is_shared(object) && self.rules.assumptions.is_constant(field.location) {
+            self.rules.assumptions.refine(Refinement::Written(field.location));
+        }
+        self.feign_access(object, field, Mode::Write)
     }
 
     /// It is no access of the program's, so it is never a place to switch or a race to report.

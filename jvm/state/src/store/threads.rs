@@ -51,6 +51,7 @@ const IS_DAEMON: u32 = 1;
 const HAS_PERMIT: u32 = 2;
 /// The rarely used parts of the status follow.
 const IS_LONG: u32 = 4;
+const IS_PERMIT_STRAY: u32 = 8;
 
 impl Store {
     /// Finds the roots of each thread. Says which addresses may change, as they differ from the
@@ -187,8 +188,12 @@ impl Store {
             || status.stopwatch != 0
             || status.shown != 0
             || !status.scoped_values.is_null();
-        let bits =
-            [(status.is_daemon, IS_DAEMON), (status.has_permit, HAS_PERMIT), (is_long, IS_LONG)];
+        let bits = [
+            (status.is_daemon, IS_DAEMON),
+            (status.has_permit, HAS_PERMIT),
+            (status.is_permit_stray, IS_PERMIT_STRAY),
+            (is_long, IS_LONG),
+        ];
         let bits: u32 = bits.iter().map(|&(is_set, bit)| u32::from(is_set) * bit).sum();
         words.extend([
             bits | status.hashes << 16,
@@ -213,6 +218,7 @@ fn read_status(words: &[u32]) -> (Status, usize, &[u32]) {
         object: Ref(words[1]),
         is_daemon: words[0] & IS_DAEMON != 0,
         has_permit: words[0] & HAS_PERMIT != 0,
+        is_permit_stray: words[0] & IS_PERMIT_STRAY != 0,
         hashes: words[0] >> 16,
         ..Status::default()
     };

@@ -37,6 +37,7 @@ impl Context<'_> {
         if self.status().has_permit || self.is_interrupted() || timeout == Some(0) {
             self.synchronize(Operation::TakePermit)?;
             self.status_mut().has_permit = false;
+            self.status_mut().is_permit_stray = false;
             self.stop_timer();
         } else {
             self.await_wakeup(Blocker::Park, timeout)?;
@@ -53,7 +54,8 @@ impl Context<'_> {
         }
         self.synchronize(Operation::Unpark(thread))?;
         if let Some(number) = self.thread_number(thread) {
-            self.state.threads[number].status.has_permit = true;
+            let status = &mut self.state.threads[number].status;
+            (status.has_permit, status.is_permit_stray) = (true, false);
         }
         Ok(())
     }

@@ -26,6 +26,8 @@ pub struct Status {
     pub is_daemon: bool,
     /// The permit of `park` and `unpark`.
     pub has_permit: bool,
+    /// A wait has already ended without using that permit up.
+    pub is_permit_stray: bool,
     /// How many identity hashes it has handed out.
     pub hashes: u32,
     /// What `getState` shows while it waits, as a `threadStatus`; otherwise zero.

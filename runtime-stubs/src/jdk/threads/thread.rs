@@ -4,6 +4,7 @@ use execution::checking;
 use vm::{ANY_DESCRIPTOR, Context, Event, Natives, Operation, Outcome, Ref, Role, Trap, Value};
 
 use super::atomically;
+use crate::models::permits;
 use crate::models::program::UNOBSERVED_THREAD_ENDS;
 use crate::table::methods::{Methods, all_of};
 use crate::table::roles::{CLEANER, is_called_within};
@@ -133,8 +134,7 @@ pub fn register(natives: &mut Natives) {
         .ignore("getNextThreadIdOffset", "()J")
         .ignore("setPriority0", "(I)V")
         .ignore("setNativeName", ANY_DESCRIPTOR)
-        // A waiting thread looks at the Java flag itself.
-        .ignore("interrupt0", "()V")
+        .add("interrupt0", "()V", permits::unpark_interrupted)
         .ignore("clearInterruptEvent", "()V");
     natives.class("java/lang/Thread$ThreadIdentifiers").add("next", "()J", next_id);
     // Without continuations, the JDK makes a virtual thread an ordinary one.

@@ -2,6 +2,8 @@
 
 use vm::{Blocker, Context, Natives, Outcome, Ref, Trap, Vm};
 
+use crate::models::permits;
+
 const NANOS_PER_MILLI: u64 = 1_000_000;
 
 /// Whether the user's code has itself called `wait`, `await` or `park`, and not some method that
@@ -44,7 +46,7 @@ fn park(cx: &mut Context, _unsafe: Ref, is_absolute: bool, time: i64) -> Outcome
             Some((millis.max(0) as u64).saturating_mul(NANOS_PER_MILLI).saturating_sub(now))
         }
     };
-    cx.park(timeout)
+    permits::park(cx, timeout)
 }
 
 fn non_negative(timeout: i64) -> Outcome<u64> {

@@ -87,7 +87,7 @@ final class Locks {
 
     static long awaitNanosInVain(Condition condition, long nanos) throws InterruptedException {
         condition.awaitNanos(0);
-        return nanos;
+        return nanos < 0 ? Long.MIN_VALUE : nanos;
     }
 
     static boolean awaitInVain(Condition condition, long time, TimeUnit unit) throws InterruptedException {

@@ -1,0 +1,30 @@
+// expect: assertion
+// release: 8
+// options: --no-spurious-wakeups
+// An interrupt leaves a park permit, even once the flag is cleared.
+
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+
+public class InterruptLeavesPermit {
+    public static void main(String[] args) throws Exception {
+        AtomicReference<String> job = new AtomicReference<>();
+        Thread worker = new Thread(() -> {
+            try {
+                Thread.sleep(60_000);
+            } catch (InterruptedException wokenEarly) {
+                // There may be a job.
+            }
+            if (job.get() == null) {
+                LockSupport.park();
+            }
+            assert job.get() != null : "woken without a job";
+        });
+        worker.start();
+        worker.interrupt();
+        Thread.sleep(2000);
+        job.set("job");
+        LockSupport.unpark(worker);
+        worker.join();
+    }
+}
