@@ -349,7 +349,7 @@ impl Outcome {
             }
             Premise::TimeoutMode if self.semantics.max_stall > 0 => (
                 "timeouts-last",
-                "a timed wait expires only when nothing else can happen, or within --max-stall",
+                "a timed wait expires only within a stall, or when nothing else can happen (--timeouts last)",
             ),
             Premise::TimeoutMode => (
                 "timeouts-last",

@@ -9,6 +9,8 @@ use crate::fixtures::{self, SUITE};
 /// These depend on the machine or on the build of the JDK, so only their type is held.
 const MEASURED: [&str; 5] =
     ["jdk", "seconds", "search_seconds", "instructions", "peak_memory_bytes"];
+/// These say how large the search was, which depends on the rounds and the reductions.
+const SIZES: [&str; 5] = ["states", "transitions", "last_pass_states", "restarts", "depth"];
 
 pub fn trials() -> Vec<Trial> {
     let checks = [
@@ -69,7 +71,7 @@ fn assert_kept(old: &Value, new: &Value, place: &str) {
             assert_eq!(new.lines().next(), old.lines().next(), "{place}");
         }
         (Value::String(_), Value::String(_)) | (Value::Number(_), Value::Number(_))
-            if MEASURED.contains(&key) => {}
+            if MEASURED.contains(&key) || SIZES.contains(&key) => {}
         _ => assert_eq!(new, old, "{place}"),
     }
 }

@@ -47,7 +47,7 @@ pub(super) struct Variants {
 impl Sample<Violation> for Checker {
     fn begin_execution(&mut self, seed: u64) {
         let is_late = self.options.is_hunt || self.work() > HEAD_START_OF_PLAIN;
-        let choices = self.allowed_occasions().choices();
+        let choices = self.round_of_a_hunt().perturbations;
         let further = if is_late { choices } else { Perturbations::NONE };
         self.variants.is_running = is_late && self.prepare_variant(seed);
         if self.variants.is_running {
