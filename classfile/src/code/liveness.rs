@@ -15,22 +15,40 @@ pub struct Liveness {
 
 impl Liveness {
     pub fn of(code: &Code) -> Self {
+        Self::listing(code, false)
+    }
+
+    /// As [`Liveness::of`], but a local variable keeps its object until it gets another value, as in
+    /// HotSpot's interpreter.
+    pub fn holding_locals(code: &Code) -> Self {
+        Self::listing(code, true)
+    }
+
+    fn listing(code: &Code, holds_locals: bool) -> Self {
         let sets = Sets::solve(code);
+        let held = if holds_locals { sets.held_locals(code) } else { Vec::new() };
         let mut registers = Vec::new();
-        let mut list = |set: &[u64]| {
+        let mut list = |set: &[u64], pc: Pc| {
             let start = registers.len() as u32;
-            append_members(set, &mut registers);
+            match held.get(pc as usize) {
+                Some(Some(held)) => {
+                    let mut both = held.clone();
+                    join(&mut both, set, None);
+                    append_members(&both, &mut registers);
+                }
+                _ => append_members(set, &mut registers),
+            }
             start..registers.len() as u32
         };
         let pcs = 0..code.ops.len() as Pc;
-        let before = pcs.clone().map(|pc| list(sets.before(pc))).collect();
+        let before = pcs.clone().map(|pc| list(sets.before(pc), pc)).collect();
         let mut set = vec![0; sets.words];
         let during_call = pcs
             .map(|pc| match code.ops[pc as usize] {
                 // Any of these may run Java code: a callee, a class loader or an initialiser.
                 ref op if op.can_throw() => {
                     sets.surviving(code, pc, &mut set);
-                    list(&set)
+                    list(&set, pc)
                 }
                 _ => 0..0,
             })
@@ -58,6 +76,7 @@ impl Liveness {
 /// be joined with `|`, because translation refuses code in which two paths disagree on a kind.
 const REGISTERS_PER_WORD: usize = 32;
 const KINDS: [Kind; 3] = [Kind::Narrow, Kind::Wide, Kind::Reference];
+const REFERENCE: u64 = Kind::Reference as u64 + 1;
 
 /// The set before each op.
 struct Sets {
@@ -81,6 +100,39 @@ impl Sets {
             }
         }
         sets
+    }
+
+    /// Before each op that can be reached, the local variables that hold a reference on every path
+    /// to it. One is known to do so from where it is live until it is written.
+    fn held_locals(&self, code: &Code) -> Vec<Option<Vec<u64>>> {
+        let locals = || code.local_registers.iter().flatten().map(|&register| place(register));
+        let mut held = vec![None; code.ops.len()];
+        let mut pending = vec![(0, vec![0; self.words])];
+        while let Some((pc, mut set)) = pending.pop() {
+            for (word, shift) in
+                locals().filter(|it| self.before(pc)[it.0] >> it.1 & 3 == REFERENCE)
+            {
+                set[word] |= REFERENCE << shift;
+            }
+            if let Some(known) = &held[pc as usize] {
+                set.iter_mut().zip(known).for_each(|(bits, known)| *bits &= known);
+                if set == *known {
+                    continue;
+                }
+            }
+            let mut go_on = |next: Pc, overwritten: Option<Reg>| {
+                let mut after = vec![0; self.words];
+                join(&mut after, &set, overwritten);
+                pending.push((next, after));
+            };
+            let op = &code.ops[pc as usize];
+            op.successors(pc, |next| go_on(next, op.writes()));
+            if op.can_throw() {
+                code.handlers_at(pc).for_each(|handler| go_on(handler.target, Some(handler.dst)));
+            }
+            held[pc as usize] = Some(set);
+        }
+        held
     }
 
     fn before(&self, pc: Pc) -> &[u64] {

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use classfile::code::{Code, Liveness, Op, Pc};
 use classfile::descriptor::BasicType;
-use classfile::{ClassFile, FormatError, Member, access};
+use classfile::{ClassFile, Constant, FormatError, Member, access};
 
 use super::target::Target;
 use super::{ClassRef, Origin};
@@ -190,7 +190,10 @@ impl Body {
     }
 
     pub fn liveness(&self) -> &Liveness {
-        self.liveness.get_or_init(|| Liveness::of(&self.code))
+        self.liveness.get_or_init(|| match calls_collector(self.method.class) {
+            true => Liveness::holding_locals(&self.code),
+            false => Liveness::of(&self.code),
+        })
     }
 
     pub fn bytecode_offset(&self, pc: Pc) -> u16 {
@@ -206,6 +209,17 @@ impl Body {
     pub fn does_nothing(&self) -> bool {
         matches!(self.code.ops[0], Op::ReturnVoid)
     }
+}
+
+/// Whether it is the user's, and calls `System.gc`. Such code is a test as a rule, which HotSpot
+/// only interprets, and it counts on its variables to keep their objects.
+fn calls_collector(class: ClassRef) -> bool {
+    let is_collector = |constant| {
+        matches!(constant, Constant::Method(method)
+            if method.name == "gc" && ["java/lang/System", "java/lang/Runtime"].contains(&method.class))
+    };
+    let Some(file) = class.file.as_ref().filter(|_| class.is_user_code) else { return false };
+    (1..file.pool.size()).any(|index| file.pool.get(index as u16).is_ok_and(is_collector))
 }
 
 impl PartialEq for Method {
