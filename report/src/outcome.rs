@@ -323,10 +323,27 @@ impl Outcome {
                 ("identity-hashes", "identity hash codes are the same on every run")
             }
             Premise::RandomSeeds => {
-                ("random-seeds", "unseeded random numbers are the same on every run")
+                ("random-seeds", "the random numbers that are no choices are the same on every run")
             }
+            Premise::Orders => (
+                "orders",
+                "Set.of, Map.of, folders and reflected members have the same order on every run",
+            ),
+            Premise::Processors => ("processors", "there are as many processors as --processors says"),
+            Premise::Finalizers => ("finalizers", "no finalizer runs"),
+            Premise::MemorySizes => {
+                ("memory-sizes", "the heap has room for 4 GB, and a stack for 16,384 frames")
+            }
+            Premise::ModuleBoundaries => {
+                ("module-boundaries", "the JDK exports the internal packages that the program uses")
+            }
+            Premise::Rounding => ("rounding", "Math's functions round their last bit correctly"),
+            Premise::Mocks => ("mocks", "a mock is a subclass, and intercepts only what one can override"),
             Premise::Clock => ("clock", "the clock is virtual, and starts on the day of the check"),
-            Premise::WeakReferences => ("weak-references", "weak references are never cleared"),
+            Premise::WeakReferences => (
+                "weak-references",
+                "soft references stay, and others are cleared only by System.gc() or as the program asks",
+            ),
             Premise::WeakCompareAndSet => {
                 ("weak-compare-and-set", "a weak compare-and-set does not fail for no reason")
             }

@@ -1,10 +1,11 @@
 //! What the rules of an execution need to know of the JDK and the libraries around it.
 
 use execution::Facts;
-use vm::{Class, FieldRef};
+use vm::{Class, FieldRef, Origin};
 
 use crate::catalog;
 use crate::integrations::{assertions, jpf};
+use crate::jdk::chance::{self, common_pool, processors};
 use crate::jdk::threads::waits;
 use crate::models::ownership;
 
@@ -18,7 +19,11 @@ pub const FACTS: Facts = Facts {
     synchronizer: ownership::synchronizer,
     parks_interruptibly: ownership::parks_interruptibly,
     is_direct_wait: waits::is_direct,
-    on_new_seed: |_, _| {},
+    can_pin: processors::can_pin,
+    fixed_carriers: processors::fixed_carriers,
+    is_internal,
+    on_more_processors: common_pool::enlarge,
+    on_new_seed: chance::use_seed,
     unlocked: catalog::assumption_named,
     on_branching: jpf::counters::blur,
     test_framework: "JUnit",
@@ -100,6 +105,14 @@ fn acts_for_caller(class: &Class) -> bool {
         "sun/misc",
     ];
     PACKAGES.contains(&class.package())
+}
+
+fn is_internal(class: &Class) -> bool {
+    const EXPORTED: [&str; 2] = ["sun/misc", "sun/reflect"];
+    let package = class.package();
+    matches!(class.origin, Origin::Jdk { .. })
+        && (package.starts_with("sun/") || package.contains("/internal"))
+        && !EXPORTED.contains(&package)
 }
 
 fn is_read_raw(field: FieldRef) -> bool {

@@ -45,6 +45,7 @@ pub fn library() -> &'static explain::Library {
     models::register(&mut natives);
     os::register(&mut natives);
     catalog::register(&mut natives);
+    jdk::chance::common_pool::add_guards(&mut natives);
     let support = vm::Support {
         classes: CLASSES,
         framework_packages: [junit::PACKAGES, integrations::PACKAGES].concat(),

@@ -307,7 +307,7 @@ impl From<SemanticsOptions> for Semantics {
             options.no_arbitrary.then_some(Perturbation::Arbitrary),
         ];
         let without = without.into_iter().flatten().collect();
-        Self { races, timeouts, sleeps, spurious_wakeups, max_stall, without }
+        Self { races, timeouts, sleeps, spurious_wakeups, max_stall, without, ..Self::default() }
     }
 }
 

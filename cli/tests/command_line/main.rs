@@ -1,5 +1,6 @@
 //! The `heddle` command as a user meets it. The programs are in `test-programs/command-line`.
 
+mod assumptions;
 mod bad_input;
 mod boot_cache;
 mod budgets;

@@ -33,6 +33,7 @@ const FOLDERS: &[(&str, &[Variant])] = &[
     ("time", &[Plain, Bfs]),
     ("stalls", &[Plain, NoReduction, Bfs]),
     ("wakeups", &[Plain, NoReduction, Bfs]),
+    ("chance", &[Plain]),
     ("livelock", &[Plain, Bfs]),
     ("protocols", &[Plain, NoReduction]),
     ("jpf", &[Plain, NoReduction]),

@@ -37,6 +37,10 @@ impl Assumption {
     pub const NO_LATE_PROTOCOLS: Self = Self::always("no-late-protocols");
     /// Nobody reads a time stamp during the search, so those made there need no clock.
     pub const UNREAD_STAMPS: Self = Self::always("unread-time-stamps");
+    /// Only hash tables ask for the identity hashes of new objects, so those may soon repeat.
+    pub const UNSEEN_HASHES: Self = Self::always("unseen-hashes");
+    /// No virtual thread is pinned for long, so each finds a carrier.
+    pub const FREE_CARRIERS: Self = Self::always("free-carriers");
     /// Symmetric threads are seldom told apart while they run.
     pub const SYMMETRIC_THREADS: Self = Self::always("like-threads");
 }

@@ -2,7 +2,7 @@
 
 use classfile::MemberRef;
 use smallvec::SmallVec;
-use vm::{Blocker, Class, FieldRef, Ref, Vm};
+use vm::{Blocker, Class, FieldRef, Launch, Ref, Vm};
 
 use crate::assumptions::Assumption;
 
@@ -31,6 +31,14 @@ pub struct Facts {
     pub parks_interruptibly: fn(&Vm, usize) -> bool,
     /// Whether the user's code has itself called the wait that the running thread blocks in.
     pub is_direct_wait: fn(&Vm, Blocker) -> bool,
+    /// Whether this thread is a virtual one that can keep its carrier while it waits.
+    pub can_pin: fn(&Vm, Ref) -> bool,
+    /// How many carriers there are, unless there is one for each processor.
+    pub fixed_carriers: fn(&Launch) -> Option<u32>,
+    /// Whether the class is the JDK's, in a package that its module does not export.
+    pub is_internal: fn(&Class) -> bool,
+    /// Called with their number when more processors come into force, before any use of it.
+    pub on_more_processors: fn(&mut Vm, u32),
     /// Called when a seed for what is arbitrary comes into force.
     pub on_new_seed: fn(&mut Vm, u64),
     /// The assumption that locking an object with this [`Vm::label`] invalidates.

@@ -19,13 +19,23 @@ pub struct Notes {
     pub swallowed: Vec<ThrowableReport>,
 }
 
-/// Something that Heddle fixes and a real JVM does not, and that the user's code touched.
+/// Something that Heddle fixes and a real JVM does not, and that the program touched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Premise {
     IdentityHashes,
     RandomSeeds,
+    /// Those of `Set.of`, of folders and of reflected members.
+    Orders,
+    Processors,
     Clock,
     WeakReferences,
+    Finalizers,
+    /// The program asks how much memory there is, or needs much of the heap or of a stack.
+    MemorySizes,
+    ModuleBoundaries,
+    /// That of `Math.sin` and its like.
+    Rounding,
+    Mocks,
     WeakCompareAndSet,
     /// A timed wait occurred, so the timeout mode matters.
     TimeoutMode,

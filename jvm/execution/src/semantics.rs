@@ -17,6 +17,12 @@ pub struct Semantics {
     pub max_stall: u64,
     /// Those that have been turned off, among the ones that have no field here.
     pub without: Perturbations,
+    /// `System.gc` does nothing, as under HotSpot's `-XX:+DisableExplicitGC`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ignores_explicit_gc: bool,
+    /// Identity hashes soon repeat even where the program sees them.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub recycles_hashes: bool,
 }
 
 impl Default for Semantics {
@@ -28,6 +34,8 @@ impl Default for Semantics {
             spurious_wakeups: SpuriousWakeups::default(),
             max_stall: Self::DEFAULT_MAX_STALL,
             without: Perturbations::NONE,
+            ignores_explicit_gc: false,
+            recycles_hashes: false,
         }
     }
 }

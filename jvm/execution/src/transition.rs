@@ -104,6 +104,8 @@ pub struct Transition {
     pub has_contended: bool,
     /// How the thread's wait is to end.
     pub(crate) wakeup: Option<Wakeup>,
+    /// Its thread is a virtual one that may first need a carrier.
+    pub(crate) is_mounting: bool,
     /// What `getState` showed before it.
     pub(crate) shown_status: u32,
     /// The answers to give to its data choices, each with its number of alternatives.

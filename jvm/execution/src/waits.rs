@@ -36,6 +36,8 @@ pub enum Wait {
     /// The end of this thread.
     End(Ref),
     Sleep,
+    /// One of so many carriers, which are all pinned.
+    Carrier(usize),
     /// A library's lock. See [`Synchronizer::Lock`].
     Lock {
         lock: Ref,
@@ -69,6 +71,7 @@ impl Wait {
             },
             Blocker::Join { thread } => Self::End(thread),
             Blocker::Sleep => Self::Sleep,
+            Blocker::Carrier { carriers } => Self::Carrier(carriers),
             Blocker::Park => Self::on(vm, facts, thread, vm.raw_get(status.object, "parkBlocker")),
             Blocker::Synchronizer { object, .. } => Self::on(vm, facts, thread, object),
         }
@@ -96,7 +99,7 @@ impl Wait {
             | Self::Lock { lock: object, .. }
             | Self::Condition { condition: object, .. }
             | Self::Library(object) => object,
-            Self::Initialization { .. } | Self::Sleep => Ref::NULL,
+            Self::Initialization { .. } | Self::Sleep | Self::Carrier(_) => Ref::NULL,
         }
     }
 
@@ -122,13 +125,14 @@ impl Stuck {
             _ => false,
         };
         let is_direct = blocker.allows_spurious_wakeup() && (facts.is_direct_wait)(vm, blocker);
-        Self { thread, blocker, wait, timer: vm.status().timer, is_direct, is_interruptible }
+        let timer = timer_of(vm, thread, blocker);
+        Self { thread, blocker, wait, timer, is_direct, is_interruptible }
     }
 
     /// For a thread that has not moved since, while others have.
     pub fn refreshed(&self, vm: &Vm, facts: &Facts) -> Self {
         let wait = Wait::of(vm, facts, self.thread, self.blocker);
-        Self { wait, timer: vm.state.threads[self.thread].status.timer, ..*self }
+        Self { wait, timer: timer_of(vm, self.thread, self.blocker), ..*self }
     }
 
     pub fn has_deadline(&self) -> bool {
@@ -138,6 +142,14 @@ impl Stuck {
     /// [`Wait::holders`], if no timeout or interrupt can end the wait.
     fn holders(&self) -> &[usize] {
         if self.has_deadline() || self.is_interruptible { &[] } else { self.wait.holders() }
+    }
+}
+
+/// No deadline gives a thread a carrier.
+fn timer_of(vm: &Vm, thread: usize, blocker: Blocker) -> Timer {
+    match blocker {
+        Blocker::Carrier { .. } => Timer::None,
+        _ => vm.state.threads[thread].status.timer,
     }
 }
 

@@ -11,7 +11,7 @@ use crate::memory::{Access, Mode, Order};
 use crate::runtime::Operation;
 use crate::trap::{Outcome, Trap};
 use crate::value::{Ref, Value, widen};
-use crate::vm::{ARRAY_BASE_OFFSET, Vm, element_offset, static_field};
+use crate::vm::{ARRAY_BASE_OFFSET, Hashing, Vm, element_offset, static_field};
 
 /// A field or an array element, with the type that it is accessed as.
 #[derive(Clone, Copy)]
@@ -157,10 +157,9 @@ impl Context<'_> {
     }
 
     /// `System.identityHashCode`, for an object that is not null.
-    pub fn identity_hash(&mut self, object: Ref) -> Outcome<i32> {
-        let known = self.known_hash(object);
-        self.synchronize(Operation::Hash { object, is_new: known.is_none() })?;
-        Ok(known.unwrap_or_else(|| self.give_hash(object)) as i32)
+    pub fn identity_hash(&mut self, object: Ref, hashing: Hashing) -> Outcome<i32> {
+        self.synchronize(Operation::Hash { object, is_new: !self.has_hash(object) })?;
+        Ok(self.hash_of(object, hashing) as i32)
     }
 
     /// The first half of [`Context::store`], for a store that may still throw.

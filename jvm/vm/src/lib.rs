@@ -47,10 +47,11 @@ pub use runtime::{Operation, Runtime};
 pub use support::{Role, Roles, Support};
 pub use thread::{
     Blocker, Clock, END_OF_TIME, Frame, Lapse, MICROSECOND, MILLISECOND, MonitorWait, SECOND,
-    Stack, Status, Thread, Timer, WaitProgress, Wakeup, describe_nanos,
+    Stack, Status, Thread, Timer, WaitProgress, Wakeup, describe_nanos, jvmti,
 };
 pub use trap::{FailureKind, Outcome, Stop, Suspension, ThrowableReport, Trap};
 pub use value::{Ref, Value, widen};
 pub use vm::{
-    ARRAY_BASE_OFFSET, Base, Phase, Running, State, Vm, Watch, WatchedReads, element_offset,
+    ARRAY_BASE_OFFSET, Base, Hashing, Phase, Running, State, Vm, Watch, WatchedReads,
+    element_offset,
 };

@@ -2,6 +2,7 @@
 //! in, and is made to behave like it. Where that cannot be done, the check is `unsupported`.
 
 use classfile::access;
+use execution::{Premise, checking};
 use vm::{
     ANY_DESCRIPTOR, ClassRef, Context, Launch, Natives, Origin, Outcome, Ref, Role, Trap, Value, Vm,
 };
@@ -119,6 +120,7 @@ fn create_plugin(cx: &mut Context, plugins: Ref, kind: Ref, name: Ref) -> Outcom
 }
 
 fn mockability(cx: &mut Context, maker: Ref, mocked: Ref) -> Outcome<Ref> {
+    checking(cx).note(Premise::Mocks);
     MAKER.require(cx)?;
     let class = cx.mirrored_class(mocked.non_null()?);
     let Some(file) = &class.file else { return Err(Trap::original()) };

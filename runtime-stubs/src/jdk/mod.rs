@@ -1,6 +1,9 @@
 //! The natives of the JDK, and the linking of call sites.
 
 mod caches;
+pub mod callers;
+pub mod chance;
+mod collector;
 pub mod invoke;
 pub mod lang;
 pub mod reflect;
@@ -11,6 +14,8 @@ use vm::Natives;
 
 pub fn register(natives: &mut Natives) {
     caches::register(natives);
+    chance::register(natives);
+    collector::register(natives);
     invoke::register(natives);
     lang::register(natives);
     reflect::register(natives);

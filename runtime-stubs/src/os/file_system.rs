@@ -7,6 +7,7 @@ use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Vm};
 
 use super::files::calls::{self, Removal};
 use super::files::{Attribute, Call, Error, Links, OpenFile, Status, answer};
+use crate::jdk::chance::orders::order_folder;
 use crate::system;
 
 const EXISTS: i32 = 1;
@@ -58,6 +59,7 @@ fn length(cx: &mut Context, _system: Ref, file: Ref) -> Outcome<i64> {
 
 fn list(cx: &mut Context, _system: Ref, folder: Ref) -> Outcome<Ref> {
     let Ok(names) = answer(calls::list(cx, &path_of(cx, folder)?))? else { return Ok(Ref::NULL) };
+    let names = order_folder(cx, names)?;
     let names: Vec<String> = names.iter().map(|it| String::from_utf8_lossy(it).into()).collect();
     Ok(cx.new_strings(&names))
 }

@@ -5,6 +5,7 @@ use execution::checking;
 use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Trap, Vm};
 
 use super::outside::PROCESS_ID;
+use crate::jdk::chance::processors::available_processors;
 use crate::jdk::lang::{FREE_MEMORY, TOTAL_MEMORY};
 
 const MANAGEMENT: &str = "sun/management/VMManagementImpl";
@@ -56,7 +57,7 @@ pub fn register(natives: &mut Natives) {
         .add("getUptime0", "()J", |cx: &mut Context| {
             Ok(checking(cx).read_clock()? as i64 / 1_000_000)
         })
-        .add("getAvailableProcessors", "()I", |cx: &mut Context| Ok(cx.launch().processors as i32));
+        .add("getAvailableProcessors", "()I", available_processors);
     natives
         .class("sun/management/MemoryImpl")
         .add("getMemoryUsage0", ANY_DESCRIPTOR, memory_usage)

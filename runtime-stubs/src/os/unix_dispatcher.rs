@@ -1,6 +1,5 @@
 //! `sun.nio.fs.UnixNativeDispatcher`: the system calls behind `java.nio.file`.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +8,7 @@ use vm::{ANY_DESCRIPTOR, ClassNatives, Context, Natives, Outcome, Ref, Trap, Vm}
 use super::files::calls::{self, Removal};
 use super::files::{self, Call, Error, Links, OpenFile, Position, answer, error_text};
 use super::refuse;
+use crate::jdk::chance::orders::order_folder;
 use crate::jdk::lang::handles::Handles;
 use crate::jdk::lang::memory::{Span, c_string};
 use crate::system::{self, OsStrExt, OsStringExt};
@@ -56,17 +56,19 @@ fn copy(cx: &mut Context, to: i32, from: i32) -> Outcome<()> {
 
 fn open_folder(cx: &mut Context, address: i64) -> Outcome<i64> {
     let names = on_path(cx, address, calls::list)?;
+    let names = order_folder(cx, names)?;
     Ok(new_listing(cx, &names))
 }
 
 /// The listing needs no descriptor, and the JDK no longer uses this one.
 fn open_folder_by_descriptor(cx: &mut Context, descriptor: i32) -> Outcome<i64> {
     let names = on_file(cx, descriptor, |cx, folder| folder.named()?.names(cx))?;
+    let names = order_folder(cx, names)?;
     OpenFile::close(cx, descriptor);
     Ok(new_listing(cx, &names))
 }
 
-fn new_listing(cx: &mut Context, names: &BTreeSet<Vec<u8>>) -> i64 {
+fn new_listing(cx: &mut Context, names: &[Vec<u8>]) -> i64 {
     let names: Vec<Ref> = names.iter().map(|name| cx.new_byte_array(name)).collect();
     let parts = [cx.new_array_from(&names), Position::start(cx).0];
     let folder = cx.new_array_from(&parts);

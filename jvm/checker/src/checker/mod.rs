@@ -106,7 +106,7 @@ impl Checker {
             observations.machines = machines.reports();
         }
         observations.swallowed = rules.notes.swallowed.clone();
-        observations.premises = rules.notes.premises.clone();
+        observations.premises = rules.premises(vm).collect();
         observations.assumptions_used = rules.assumptions.used.iter().copied().collect();
         if let Named::AllBut(invalidated) = &rules.assumptions.named {
             observations.assumptions_invalidated = invalidated.iter().copied().collect();

@@ -35,7 +35,7 @@ impl Key {
             Wait::Monitor { object, .. } => Some(Self::Monitor(object)),
             Wait::Initialization { class, .. } => class.mirror.get().copied().map(Self::Change),
             Wait::End(thread) => Some(Self::End(thread)),
-            Wait::Notification(_) | Wait::Sleep => None,
+            Wait::Notification(_) | Wait::Sleep | Wait::Carrier(_) => None,
             _ => Some(Self::Change(wait.object())),
         }
     }

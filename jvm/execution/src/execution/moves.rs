@@ -2,7 +2,7 @@
 
 use state::{Parts, Store};
 use vm::frame_flags::ATOMIC;
-use vm::{Failure, Lapse, State, Stop, Suspension, Timer, Wakeup};
+use vm::{Blocker, Failure, Lapse, State, Stop, Suspension, Timer, Wakeup};
 
 use super::Execution;
 use crate::steering::Course;
@@ -131,6 +131,11 @@ impl Execution {
     /// is in by then. A budget that is enforced may stop it.
     #[inline]
     pub fn resume(&mut self, thread: usize, ticks: u64) -> Suspension {
+        if self.rules.transition.is_mounting
+            && let Some(suspension) = self.mount(thread)
+        {
+            return suspension;
+        }
         match self.context().resume(thread, ticks) {
             Suspension::Tick if self.rules.transition.atomic_depth > 0 => {
                 self.finish_atomic(thread)
@@ -179,8 +184,11 @@ impl Execution {
     }
 
     pub(crate) fn begin_transition(&mut self, thread: usize, wakeup: Option<Wakeup>) {
+        let object = self.vm.state.threads[thread].status.object;
+        let is_mounting = wakeup.is_none() && (self.rules.facts().can_pin)(&self.vm, object);
         let State { heap, threads, .. } = &mut self.vm.state;
         self.rules.transition = Transition {
+            is_mounting,
             last_passed: u64::MAX,
             first_fresh_word: heap.used_words(),
             is_alone: threads.iter().filter(|it| it.is_alive()).nth(1).is_none(),
@@ -223,6 +231,16 @@ impl Execution {
                 }
             }
         }
+    }
+
+    /// Says why a virtual thread cannot run, if it cannot.
+    #[cold]
+    fn mount(&mut self, thread: usize) -> Option<Suspension> {
+        self.rules.transition.is_mounting = false;
+        let carriers = self.checking().lacks_carrier(thread)?;
+        self.vm.state.threads[thread].status.shown = self.rules.transition.shown_status;
+        (self.vm.running.thread, self.vm.running.blocker) = (thread, Blocker::Carrier { carriers });
+        Some(Suspension::Blocked)
     }
 
     /// Lets a thread whose ticks have run out inside an atomic block get to the end of that.

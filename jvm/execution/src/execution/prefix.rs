@@ -106,7 +106,7 @@ impl Execution {
             let mut copy = self.clone();
             round.ends_prefix = perturbing.round.ends_prefix;
             copy.rules.perturbing.round = round;
-            copy.checking().put_seed_in_force();
+            copy.checking().put_settings_in_force();
             return Ok(copy);
         };
         let mut copy = origin.lock().clone();
@@ -118,7 +118,7 @@ impl Execution {
         (theirs.histories, theirs.charts) = (ours.histories, ours.charts);
         (theirs.perturbing.round, theirs.perturbing.origin) = (round, Some(Arc::clone(origin)));
         copy.run_prefix(out_of_budget)?;
-        copy.checking().put_seed_in_force();
+        copy.checking().put_settings_in_force();
         Ok(copy)
     }
 
@@ -133,7 +133,7 @@ impl Execution {
     pub fn run_prefix_in(&mut self, round: Round) -> Result<(), Failure> {
         self.rules.perturbing.round = round;
         self.run_prefix(&|_| None)?;
-        self.checking().put_seed_in_force();
+        self.checking().put_settings_in_force();
         Ok(())
     }
 

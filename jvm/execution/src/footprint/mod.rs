@@ -88,6 +88,13 @@ impl Footprint {
         self.log_unnamed(vm, pruning::Access::TOTAL);
     }
 
+    /// The same for a thread that is about to run.
+    pub(crate) fn log_total_between_moves(&mut self) {
+        if self.is_on {
+            self.log(pruning::Access::TOTAL);
+        }
+    }
+
     pub(crate) fn log_lock(&mut self, vm: &Vm, lock: Lock) {
         match lock {
             Lock::Monitor(object) => self.log_aspect(vm, object, Aspect::Monitor, Mode::Write),

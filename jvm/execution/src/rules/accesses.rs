@@ -2,12 +2,11 @@
 //! for the race check.
 
 use vm::frame_flags::{ATOMIC, UNOBSERVED};
-use vm::{Access, ClassRef, Event, Mode, Order, Origin, Outcome, Ref, Trap, Vm};
+use vm::{Access, ClassRef, Event, Hashing, Mode, Order, Origin, Outcome, Ref, Trap, Vm};
 
 use super::reduction::Effect;
 use super::{Checking, Rules};
-use crate::assumptions::Refinement;
-use crate::notes::Premise;
+use crate::assumptions::{Assumption, Refinement};
 use crate::races::{AccessKind, SharedAccess, is_users_race};
 
 impl Checking<'_> {
@@ -100,8 +99,22 @@ impl Checking<'_> {
         }
     }
 
+    /// How an object gets its identity hash, if it has none.
+    pub fn hashing_for(&mut self, object: Ref) -> Hashing {
+        let is_recycled = self.rules.semantics.recycles_hashes
+            || !self.vm.state.heap.is_base(object) && self.assumes(Assumption::UNSEEN_HASHES);
+        if is_recycled { Hashing::Recycled } else { Hashing::Fresh }
+    }
+
+    /// Says that the program is about to see an object's identity hash.
+    pub fn show_hash_of(&mut self, object: Ref) -> Outcome<()> {
+        match self.vm.state.heap.is_base(object) {
+            true => Ok(()),
+            false => self.invalidate(Assumption::UNSEEN_HASHES),
+        }
+    }
+
     pub(super) fn hash(&mut self, object: Ref, is_new: bool) -> Outcome<()> {
-        self.note(Premise::IdentityHashes);
         self.rules.footprint.breakers.check_hashing(self.vm.running.thread, object, is_new);
         // The thread that hashes it first decides its hash.
         if is_new && self.vm.is_shared(object) { self.ordered_if(true) } else { Ok(()) }
@@ -112,14 +125,16 @@ impl Rules {
     /// Whether the innermost code that is more than plumbing, as handles, atomics and reflection
     /// are, is the user's.
     pub(super) fn is_acting_for_user(&self, vm: &Vm) -> bool {
+        self.acting_class(vm).is_some_and(|it| it.is_user_code)
+    }
+
+    /// The class of that code.
+    pub(super) fn acting_class(&self, vm: &Vm) -> Option<ClassRef> {
         let acts_itself = |class: &ClassRef| {
             !class.is_hidden()
                 && !matches!(class.origin, Origin::Support)
                 && !(self.facts().acts_for_caller)(class)
         };
-        vm.frames()
-            .map(|place| place.method.class)
-            .find(acts_itself)
-            .is_some_and(|it| it.is_user_code)
+        vm.frames().map(|place| place.method.class).find(acts_itself)
     }
 }

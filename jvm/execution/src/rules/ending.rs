@@ -27,6 +27,7 @@ impl Checking<'_> {
     /// in it.
     pub fn exit(&mut self, status: i32) -> Outcome<Trap> {
         let halt = self.halt(status)?;
+        self.note_sizes();
         if !self.rules.has_test_ended(self.vm) {
             self.finish_protocols()?;
         }

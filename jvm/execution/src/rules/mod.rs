@@ -7,6 +7,8 @@ mod loading;
 mod output;
 mod overlap;
 mod perturbing;
+mod premises;
+mod processors;
 mod protocols;
 mod reduction;
 mod sampled;
@@ -35,7 +37,7 @@ use crate::footprint::{Aspect, Footprint};
 use crate::hints::Hints;
 use crate::histories::SharedHistories;
 use crate::library::{Facts, Library};
-use crate::notes::{Notes, Premise};
+use crate::notes::Notes;
 use crate::observers::Observers;
 use crate::protocols::Protocols;
 use crate::races::Accesses;
@@ -189,18 +191,6 @@ impl Checking<'_> {
         }
         self.rules.assumptions.refine(Refinement::Invalidated(assumption));
         Err(Trap::stop(Stop::Invalidated))
-    }
-
-    /// Notes that the result rests on a premise, if the user's code is what asked for it.
-    pub fn note(&mut self, premise: Premise) {
-        /// How far from the user's code a use of something still counts as the user's.
-        const NEAR_FRAMES: usize = 4;
-        let (vm, premises) = (&*self.vm, &mut self.rules.notes.premises);
-        if vm.is_booted() && !premises.contains(&premise) && !vm.is_in_region() {
-            let classes = vm.running.stack.frames.iter().rev().map(|it| it.body.method.class);
-            let mut near = classes.filter(|class| !class.is_hidden()).take(NEAR_FRAMES);
-            premises.extend(near.any(|class| class.is_user_code).then_some(premise));
-        }
     }
 
     #[inline]

@@ -26,6 +26,7 @@ pub struct Perturbing {
     /// The prefix has stopped only so that the origin can be kept.
     pub(crate) is_at_origin: bool,
     has_seeded: bool,
+    pub(super) has_more_processors: bool,
 }
 
 impl Perturbing {
@@ -55,6 +56,14 @@ impl Rules {
         }
     }
 
+    /// Whether one more occasion would change nothing, so that nobody need look for it.
+    pub fn can_skip_occasion(&self, vm: &Vm, perturbation: Perturbation) -> bool {
+        match vm.state.heap.is_frozen() {
+            true => self.notes.occasions.contains(perturbation) && !self.is_in_force(perturbation),
+            false => self.perturbing.in_prefix.contains(perturbation),
+        }
+    }
+
     /// The nanoseconds for which threads may still stall, if they may at all.
     #[inline]
     pub fn stall_left(&self, vm: &Vm) -> Option<u64> {
@@ -79,6 +88,10 @@ impl Checking<'_> {
             return Ok(false);
         }
         let is_setting = Perturbations::SETTINGS.contains(perturbation);
+        // A predicate is undone, and has one answer.
+        if !is_setting && self.rules.transition.evaluating.is_some() {
+            return Ok(false);
+        }
         if !self.vm.state.heap.is_frozen() {
             // A test that only runs before this one is perturbed in its own check.
             if !is_setting && self.rules.is_other_test_running(self.vm) {
@@ -133,8 +146,14 @@ impl Checking<'_> {
         Ok(self.rules.perturbing.round.seed.into())
     }
 
+    /// For the end of the prefix, if no occasion has come before.
+    pub(crate) fn put_settings_in_force(&mut self) {
+        self.put_seed_in_force();
+        self.put_processors_in_force();
+    }
+
     /// Does so unless it has been done, or there is none.
-    pub(crate) fn put_seed_in_force(&mut self) {
+    fn put_seed_in_force(&mut self) {
         let Perturbing { round, has_seeded, .. } = &mut self.rules.perturbing;
         let seed = round.seed;
         if seed != 0 && !std::mem::replace(has_seeded, true) {

@@ -82,6 +82,7 @@ impl Checking<'_> {
     }
 
     pub(super) fn end(&mut self) -> Outcome<()> {
+        self.note_sizes();
         if !self.assumes(Assumption::UNOBSERVED_THREAD_ENDS) {
             return self.ordered_if(true);
         }
@@ -142,6 +143,7 @@ impl Checking<'_> {
         if blocker.allows_spurious_wakeup() && self.gives_occasion_to_wake(blocker) {
             self.occasion(Perturbation::SpuriousWakeup)?;
         }
+        self.note_pinning(blocker)?;
         if self.shows_thread_states() {
             let (shown, transition) = (self.vm.status_while(blocker), &self.rules.transition);
             // Coming to rest is a transition of its own, since `getState` can tell.

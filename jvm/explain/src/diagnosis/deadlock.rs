@@ -39,7 +39,8 @@ pub(super) fn explain(
     let mut clues: Vec<Clue> = waiters.iter().map(|waiter| waiting(narrator, waiter)).collect();
     let cause = match cycle {
         Some(_) => Some(Explanation { summary: cycle_summary(&waiters), clues: Vec::new() }),
-        None => (starvation(narrator, stuck))
+        None => (pinned_carriers(stuck))
+            .or_else(|| starvation(narrator, stuck))
             .or_else(|| waiters.iter().find_map(|waiter| abandoned_lock(narrator, waiter)))
             .or_else(|| {
                 waiters.iter().find_map(|waiter| held_while_waiting(narrator, waiter, &waiters))
@@ -54,6 +55,13 @@ pub(super) fn explain(
     clues.extend(idle.iter().map(|waiter| waiter.thread.aside()));
     clues.extend(threads.iter().filter(|it| !numbers.contains(&it.number)).map(Survivor::aside));
     Explanation { summary, clues }
+}
+
+fn pinned_carriers(stuck: &[Stuck]) -> Option<Explanation> {
+    const SUMMARY: &str = "virtual threads that wait with a monitor held, or for one, have pinned \
+        every carrier, so no other can run";
+    let is_starved = stuck.iter().any(|it| matches!(it.wait, Wait::Carrier(_)));
+    is_starved.then(|| Explanation { summary: SUMMARY.to_owned(), clues: Vec::new() })
 }
 
 fn waiting(narrator: &mut Narrator<'_>, waiter: &Waiter<'_>) -> Clue {

@@ -22,6 +22,10 @@ impl Explainer<'_> {
                 )
             }
             Wait::Sleep => return "sleeps".to_owned(),
+            Wait::Carrier(1) => "waits for the one carrier thread, which is pinned".to_owned(),
+            Wait::Carrier(count) => {
+                format!("waits for a carrier thread, but all {count} are pinned")
+            }
             Wait::End(thread) => format!("waits for {} to end", self.name(thread)),
             _ => self.describe_wait_in_library(stuck, &holders),
         };

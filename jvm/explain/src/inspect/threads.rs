@@ -154,6 +154,7 @@ impl Threads {
             }
             Wait::Notification(_) => (Status::Waiting, "waits to be notified on".to_owned()),
             Wait::End(_) => (Status::Waiting, "waits for the end of".to_owned()),
+            Wait::Carrier(_) => (Status::Blocked, "waits for a carrier thread".to_owned()),
             Wait::Sleep => (Status::Waiting, "sleeps".to_owned()),
             Wait::Condition { .. } | Wait::Library(_) => {
                 let place = called.map(|it| format!(" in {}.{}", it.class.simple_name(), it.name));

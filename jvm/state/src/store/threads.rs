@@ -46,7 +46,7 @@ const REGISTERS: usize = 4;
 /// See [`Stack::keeps_operands`].
 const HAS_OPERANDS: u32 = 1 << 31;
 
-// The first word of a thread's record has these bits, and `Status::hashes` in its high half.
+// The first word of a thread's record has these bits, and `Status::hashes` in its three high bytes.
 const IS_DAEMON: u32 = 1;
 const HAS_PERMIT: u32 = 2;
 /// The rarely used parts of the status follow.
@@ -196,7 +196,7 @@ impl Store {
         ];
         let bits: u32 = bits.iter().map(|&(is_set, bit)| u32::from(is_set) * bit).sum();
         words.extend([
-            bits | status.hashes << 16,
+            bits | status.hashes << 8,
             self.destination(vm, status.object).0,
             top as u32,
         ]);
@@ -219,7 +219,7 @@ fn read_status(words: &[u32]) -> (Status, usize, &[u32]) {
         is_daemon: words[0] & IS_DAEMON != 0,
         has_permit: words[0] & HAS_PERMIT != 0,
         is_permit_stray: words[0] & IS_PERMIT_STRAY != 0,
-        hashes: words[0] >> 16,
+        hashes: words[0] >> 8,
         ..Status::default()
     };
     let (top, rest) = (words[2] as usize, &words[3..]);

@@ -135,6 +135,11 @@ impl Class {
         self.basic_type != BasicType::Reference
     }
 
+    /// Whether it is the JDK's, Heddle's, or that of a framework which runs or serves the program.
+    pub fn is_platform(&self) -> bool {
+        self.is_system || self.continues_regions
+    }
+
     pub fn is_hidden(&self) -> bool {
         matches!(self.origin, Origin::Hidden { .. } | Origin::Generated { .. })
     }

@@ -101,9 +101,15 @@ impl Heap {
 
     /// For each address, whether `roots` or a constant reach it.
     pub fn reach_with_constants(&self, mut roots: Vec<Ref>) -> Vec<bool> {
-        let constants = &self.program.constants.lock().objects;
-        roots.extend(constants[..self.constants].iter().map(|constant| constant.0));
+        roots.extend(self.constants());
         self.reach(roots)
+    }
+
+    /// The constants that have been copied in. Which those are, and their order, depend on what
+    /// other executions have done.
+    pub fn constants(&self) -> Vec<Ref> {
+        let constants = &self.program.constants.lock().objects;
+        constants[..self.constants].iter().map(|constant| constant.0).collect()
     }
 
     /// For each address, whether `roots` reach it.

@@ -11,6 +11,7 @@ mod loading;
 mod user_code;
 mod verification;
 
+use std::sync::atomic::Ordering::Acquire;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -146,6 +147,17 @@ impl Program {
     #[inline]
     pub fn class(&self, id: u32) -> ClassRef {
         self.classes[id as usize]
+    }
+
+    /// All that any execution has loaded.
+    pub fn classes(&self) -> impl Iterator<Item = ClassRef> {
+        self.classes.iter().map(|(_, &class)| class)
+    }
+
+    /// The classes that its code has needed in any execution, as far as they are the same in all.
+    pub fn classes_used_by(&self, class: ClassRef) -> impl Iterator<Item = ClassRef> {
+        let ids = class.resolved.get().into_iter().flatten();
+        ids.filter_map(|id| id.load(Acquire).checked_sub(1)).map(|id| self.class(id))
     }
 
     #[inline]

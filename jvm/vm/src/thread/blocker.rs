@@ -22,6 +22,10 @@ pub enum Blocker {
     },
     Sleep,
     Park,
+    /// It is a virtual thread, and others have pinned all of so many carriers.
+    Carrier {
+        carriers: usize,
+    },
     /// An operation of a modelled library object, which `LockSupport.getBlocker` would give.
     Synchronizer {
         object: Ref,

@@ -8,6 +8,7 @@
 mod arrays;
 mod classes;
 mod frames;
+mod hashes;
 mod mirrors;
 mod objects;
 mod strings;
@@ -20,11 +21,12 @@ use std::cell::Cell;
 
 pub use arrays::{ARRAY_BASE_OFFSET, element_offset};
 pub(crate) use classes::{Element, array_with, split_array};
+use hashes::EarlyHashes;
+pub use hashes::Hashing;
 pub(crate) use objects::static_field;
 use rustc_hash::FxHashMap;
 
 use crate::class::{FieldRef, LocationId, Target};
-use crate::header::identity_hash;
 use crate::heap::Heap;
 use crate::launch::Launch;
 use crate::memory::{Access, Mode, Order};
@@ -61,8 +63,7 @@ pub struct Base {
     pub table: Ref,
     /// Objects that shared tables point to.
     pinned: Vec<Ref>,
-    /// How many identity hashes have been given out.
-    early_hashes: u32,
+    hashes: EarlyHashes,
     /// Somebody has noted the time without making the clock run.
     pub has_early_stamps: bool,
     labels: Vec<(Ref, String)>,
@@ -203,10 +204,7 @@ impl Vm {
     /// Makes every object so far part of the base, against which the heap logs its changes.
     pub fn freeze_heap(&mut self) {
         let State { heap, base, .. } = &mut self.state;
-        heap.freeze(|| {
-            base.early_hashes += 1;
-            identity_hash(base.early_hashes)
-        });
+        heap.freeze(|| base.hashes.next());
     }
 
     /// The objects that the threads and the VM hold, but for the stack of a thread that is running.

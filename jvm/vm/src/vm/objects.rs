@@ -5,12 +5,7 @@ use classfile::descriptor::BasicType;
 use super::Vm;
 use crate::class::{ClassRef, FieldRef};
 use crate::header;
-use crate::header::identity_hash;
 use crate::value::{Ref, Value, widen};
-
-/// After the freeze a thread's identity hashes repeat after this many, so that a loop which hashes
-/// new objects has finitely many states.
-const HASHES_PER_THREAD: u32 = 256;
 
 impl Vm {
     /// The class of an object that is not null.
@@ -73,27 +68,6 @@ impl Vm {
         }
         let register = widen(field.basic_type, register);
         self.write_words(holder, field.word, field.basic_type.size() == 8, register);
-    }
-
-    /// The identity hash of an object that is not null, if it has been given one.
-    pub(crate) fn known_hash(&self, object: Ref) -> Option<u32> {
-        Some(self.state.heap.word(object, header::HASH) & !header::SHARED_BIT).filter(|&it| it != 0)
-    }
-
-    /// After the freeze, the hash depends on which thread asks first.
-    pub(crate) fn give_hash(&mut self, object: Ref) -> u32 {
-        let seed = if self.state.heap.is_frozen() {
-            let thread = self.running.thread as u32;
-            let hashes = &mut self.status_mut().hashes;
-            *hashes = (*hashes + 1) % HASHES_PER_THREAD;
-            !(thread * HASHES_PER_THREAD + *hashes)
-        } else {
-            self.state.base.early_hashes += 1;
-            self.state.base.early_hashes
-        };
-        let hash = identity_hash(seed);
-        self.state.heap.content_mut(object)[header::HASH as usize] |= hash;
-        hash
     }
 
     /// Whether other threads may be able to reach the object. False before the freeze.

@@ -77,7 +77,7 @@ impl AccessMode {
             return cx.store(variable, self.order, given).map(|()| 0);
         }
         if self.operation == WeakCompareAndSet {
-            checking(cx).note(Premise::WeakCompareAndSet);
+            checking(cx).note_outside_jdk(Premise::WeakCompareAndSet);
         }
         let old = cx.update(variable, self.order, |old| match self.operation {
             Get => None,

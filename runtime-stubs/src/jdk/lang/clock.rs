@@ -1,6 +1,6 @@
 //! The natives that tell the time, all from the one virtual clock.
 
-use execution::{Premise, checking};
+use execution::checking;
 use vm::{Context, MethodRef, Natives, Outcome, Role, Vm};
 
 use crate::models::withdrawal;
@@ -59,10 +59,7 @@ pub const ROLES: &[(Role, Methods)] = &[
 /// Nanoseconds since the program started. A clock that has been read is part of the state, so
 /// callers that do not care for the time get a constant.
 fn elapsed(cx: &mut Context) -> Outcome<i64> {
-    if is_called_by(cx, SEEDER) {
-        checking(cx).note(Premise::RandomSeeds);
-        Ok(0)
-    } else if is_called_by(cx, IGNORES_TIME) {
+    if is_called_by(cx, SEEDER) || is_called_by(cx, IGNORES_TIME) {
         Ok(0)
     } else if is_stamping(cx) {
         Ok(checking(cx).stamp_time()? as i64)

@@ -1,5 +1,6 @@
 //! `Float`, `Double`, `Math` and `StrictMath`.
 
+use execution::{Premise, checking};
 use vm::{Context, Natives, Outcome, Trap};
 
 type Unary = fn(f64) -> f64;
@@ -46,12 +47,18 @@ pub fn register(natives: &mut Natives) {
             if cx.jdk_release() < since {
                 Err(Trap::original())
             } else {
+                checking(cx).note_outside_jdk(Premise::Rounding);
                 if_ordinary(function(value), &[value])
             }
         });
     }
-    math.add("pow", "(DD)D", |_: &mut Context, base: f64, exponent: f64| {
-        if_ordinary(pxfm::f_pow(base, exponent), &[base, exponent])
+    math.add("pow", "(DD)D", |cx: &mut Context, base: f64, exponent: f64| {
+        let power = pxfm::f_pow(base, exponent);
+        // An exact result leaves nothing to round.
+        if power.fract() != 0.0 || power.abs() > 2.0_f64.powi(53) {
+            checking(cx).note_outside_jdk(Premise::Rounding);
+        }
+        if_ordinary(power, &[base, exponent])
     });
     for class in ["java/lang/Math", "java/lang/StrictMath"] {
         natives.class(class).add("sqrt", "(D)D", |_: &mut Context, value: f64| Ok(value.sqrt()));

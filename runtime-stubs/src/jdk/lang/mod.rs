@@ -8,8 +8,6 @@ mod libraries;
 mod math;
 pub mod memory;
 mod object;
-mod random;
-mod reference;
 mod runtime;
 mod strict_math;
 mod string;
@@ -19,7 +17,6 @@ mod unsafe_layout;
 mod zip;
 
 pub use access_mode::AccessMode;
-pub use random::random_bytes;
 pub use runtime::{FREE_MEMORY, TOTAL_MEMORY};
 use vm::Natives;
 
@@ -34,8 +31,6 @@ pub fn register(natives: &mut Natives) {
     math::register(natives);
     memory::register(natives);
     object::register(natives);
-    random::register(natives);
-    reference::register(natives);
     runtime::register(natives);
     strict_math::register(natives);
     string::register(natives);

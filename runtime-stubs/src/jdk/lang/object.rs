@@ -1,15 +1,10 @@
-//! `java.lang.Object`, apart from its waits and from `getClass`, which mocks change, and
-//! `java.lang.Enum`.
+//! `Object.clone`.
 
 use execution::rules;
 use vm::{ANY_DESCRIPTOR, ClassRef, Context, Natives, Outcome, Ref, Trap};
 
 use super::COPIES;
 use super::array_copy::is_copied_by_element;
-
-fn hash_code(cx: &mut Context, object: Ref) -> Outcome<i32> {
-    cx.identity_hash(object)
-}
 
 /// No copy is atomic, so other threads may run between the parts of a shared original.
 fn clone(cx: &mut Context, object: Ref) -> Outcome<Ref> {
@@ -39,12 +34,6 @@ fn copy_field(cx: &mut Context, from: Ref, to: Ref, position: i32) -> Outcome<bo
 }
 
 pub fn register(natives: &mut Natives) {
-    natives.class("java/lang/Object").add("hashCode", "()I", hash_code).add(
-        "clone",
-        "()Ljava/lang/Object;",
-        clone,
-    );
+    natives.class("java/lang/Object").add("clone", "()Ljava/lang/Object;", clone);
     natives.class(COPIES.0).add("copyField", ANY_DESCRIPTOR, copy_field);
-    // Since JDK 21 the constant caches its hash in a field, which would split states.
-    natives.class("java/lang/Enum").add("hashCode", "()I", hash_code);
 }

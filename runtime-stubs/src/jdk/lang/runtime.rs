@@ -1,8 +1,7 @@
 //! What the JDK asks about the VM that it runs on: `Runtime`, `VM`, `CDS`, `Signal` and the like.
 
+use execution::{Premise, checking};
 use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Trap, Value, Vm};
-
-use crate::table::roles::{SPINNER, is_called_by};
 
 pub const TOTAL_MEMORY: i64 = 256 << 20;
 pub const FREE_MEMORY: i64 = 192 << 20;
@@ -51,14 +50,15 @@ fn stack_access_control_context(cx: &mut Context) -> Outcome<Ref> {
 }
 
 pub fn register(natives: &mut Natives) {
-    natives
-        .class("java/lang/Runtime")
-        .add("availableProcessors", "()I", |cx: &mut Context| {
-            Ok(if is_called_by(cx, SPINNER) { 1 } else { cx.launch().processors as i32 })
-        })
-        .add("maxMemory", "()J", |_: &mut Context| Ok(Vm::MAX_HEAP_BYTES as i64))
-        .add("totalMemory", "()J", |_: &mut Context| Ok(TOTAL_MEMORY))
-        .add("freeMemory", "()J", |_: &mut Context| Ok(FREE_MEMORY));
+    let max_memory = Vm::MAX_HEAP_BYTES as i64;
+    for (name, bytes) in
+        [("maxMemory", max_memory), ("totalMemory", TOTAL_MEMORY), ("freeMemory", FREE_MEMORY)]
+    {
+        natives.class("java/lang/Runtime").add(name, "()J", move |cx: &mut Context| {
+            checking(cx).note_outside_jdk(Premise::MemorySizes);
+            Ok(bytes)
+        });
+    }
     natives
         .class("jdk/internal/misc/VM")
         .ignore("initialize", "()V")

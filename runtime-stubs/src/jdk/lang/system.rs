@@ -12,13 +12,7 @@ fn set_stream(cx: &mut Context, name: &str, stream: Ref) -> Outcome<()> {
 
 pub fn register(natives: &mut Natives) {
     let mut system = natives.class(SYSTEM);
-    system.ignore("registerNatives", "()V").add(
-        "identityHashCode",
-        "(Ljava/lang/Object;)I",
-        |cx: &mut Context, object: Ref| {
-            if object.is_null() { Ok(0) } else { cx.identity_hash(object) }
-        },
-    );
+    system.ignore("registerNatives", "()V");
     for (setter, field) in [("setIn0", "in"), ("setOut0", "out"), ("setErr0", "err")] {
         system.add(setter, ANY_DESCRIPTOR, move |cx: &mut Context, to: Ref| {
             set_stream(cx, field, to)

@@ -4,14 +4,15 @@ use execution::checking;
 use vm::{ANY_DESCRIPTOR, Context, Event, Natives, Operation, Outcome, Ref, Role, Trap, Value};
 
 use super::atomically;
+use crate::jdk::collector::cleaners;
 use crate::models::permits;
 use crate::models::program::UNOBSERVED_THREAD_ENDS;
-use crate::table::methods::{Methods, all_of};
+use crate::table::methods::{Methods, of};
 use crate::table::roles::{CLEANER, is_called_within};
 
-pub const ROLES: &[(Role, Methods)] = &[(CLEANER, all_of("jdk/internal/ref/CleanerImpl"))];
+pub const ROLES: &[(Role, Methods)] = &[(CLEANER, of("jdk/internal/ref/CleanerImpl", "start"))];
 
-/// These serve a garbage collector that never clears a reference, so they have nothing to do.
+/// Whoever clears a reference enqueues it too, and no finalizer runs, so these have nothing to do.
 const IDLE_THREADS: [&str; 2] =
     ["java/lang/ref/Reference$ReferenceHandler", "java/lang/ref/Finalizer$FinalizerThread"];
 
@@ -19,8 +20,10 @@ const IDLE_THREADS: [&str; 2] =
 const TERMINATED: i32 = 2;
 
 fn start(cx: &mut Context, thread: Ref) -> Outcome<()> {
-    let is_cleaner = is_called_within(cx, 4, CLEANER);
-    cx.start_thread(thread, !is_cleaner && !IDLE_THREADS.contains(&cx.class_of(thread).name))
+    if is_called_within(cx, 4, CLEANER) {
+        return cleaners::start_dormant(cx, thread);
+    }
+    cx.start_thread(thread, !IDLE_THREADS.contains(&cx.class_of(thread).name))
 }
 
 /// Inside an atomic region, a counted spin runs to its end, and an endless one is seen to loop.

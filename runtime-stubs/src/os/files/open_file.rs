@@ -16,9 +16,9 @@ use vm::{ARRAY_BASE_OFFSET, Context, Order, Outcome, Ref, Trap, Value, Variable,
 use super::calls::{self, tell_of_change};
 use super::node::{Attribute, Inode, Node, Status};
 use super::{Call, Error, Links, UNCHANGED, UNCHANGED_HOST, announce_read, answer, refuse_if};
+use crate::jdk::chance::random_bytes;
 use crate::jdk::lang::handles::Handles;
 use crate::jdk::lang::memory::Span;
-use crate::jdk::lang::random_bytes;
 use crate::system::{self, OsStrExt};
 
 /// Each is an `Object[]` of the parts below.

@@ -50,9 +50,11 @@ impl Enabling {
             Wait::Condition { lock, owner, .. } => {
                 (Some((lock, Aspect::Model)), owner.map_or(0, bit), true)
             }
-            Wait::End(_) | Wait::Notification(_) | Wait::Sleep | Wait::Library(_) => {
-                (None, ANYBODY, false)
-            }
+            Wait::End(_)
+            | Wait::Notification(_)
+            | Wait::Sleep
+            | Wait::Carrier(_)
+            | Wait::Library(_) => (None, ANYBODY, false),
         };
         Self { access, enablers, ends_by_conflict }
     }

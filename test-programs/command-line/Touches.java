@@ -1,0 +1,58 @@
+// expect: verified
+// release: 9
+// args: nothing
+// Touches what its argument names, of all that Heddle fixes and a JVM does not.
+import java.lang.ref.SoftReference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
+
+public class Touches {
+    static class Finalized {
+        @Override
+        @SuppressWarnings({"deprecation", "removal"})
+        protected void finalize() {
+            throw new AssertionError();
+        }
+    }
+
+    static int depth(int frames) {
+        return frames == 0 ? 0 : 1 + depth(frames - 1);
+    }
+
+    static Object touch(String what) throws Exception {
+        switch (what) {
+            case "hash":
+                return List.of(new Object()).stream().collect(Collectors.toSet());
+            case "uuid":
+                return UUID.randomUUID();
+            case "order":
+                return new ArrayList<>(Set.of(1, 2));
+            case "processors":
+                return Runtime.getRuntime().availableProcessors();
+            case "soft":
+                return new SoftReference<>(what).get();
+            case "finalizer":
+                return new Finalized();
+            case "memory":
+                return Runtime.getRuntime().freeMemory();
+            case "stack":
+                return depth(12_000);
+            case "sine":
+                return Math.sin(1);
+            default:
+                ExecutorService pool = Executors.newSingleThreadExecutor();
+                Object result = pool.submit(() -> what).get();
+                pool.shutdown();
+                return result;
+        }
+    }
+
+    public static void main(String[] args) throws Exception {
+        touch(args[0]);
+    }
+}
