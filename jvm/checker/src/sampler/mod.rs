@@ -34,9 +34,10 @@ const MAX_STORED_BYTES: usize = 16 << 20;
 const STEPS_AFTER_TEST: u64 = 200;
 const CLOCK_MOVES_AFTER_TEST: u64 = 16;
 
-/// Where executions have this many steps, one side search of the proof can take all the time there
-/// is. So it may take only this much work at first.
+/// Where executions have this many steps or this much work, one side search of the proof can take
+/// all the time there is. So it may take only this much work at first.
 const LONG_EXECUTION: u64 = 2_000;
+const LONG_WORK: u64 = 2_000_000;
 const FIRST_LONGEST_WALK: u64 = 5_000_000;
 /// It takes a lookup to see whether a test has returned.
 const STEPS_BETWEEN_TESTS: u64 = 8;
@@ -171,7 +172,9 @@ impl Sampler {
                 Some(without_settings.flatten().unwrap_or_else(|| self.run.explain(fault, work)));
         }
         std::mem::swap(&mut pass.findings, &mut self.run.pass.findings);
-        if self.run.steps >= LONG_EXECUTION {
+        let is_first_unfinished =
+            self.shape.is_none() && sampled.as_ref().is_ok_and(|it| it.end.is_none());
+        if self.run.steps >= LONG_EXECUTION || is_first_unfinished && self.work() > LONG_WORK {
             pass.longest_walk.get_or_insert(FIRST_LONGEST_WALK);
         }
         if sampled.as_ref().is_ok_and(|it| it.end.is_none()) {

@@ -4,6 +4,7 @@ use execution::{Execution, Move, Pending, Sampling, SharedAccess, Signal, Start,
 use fastrand::Rng;
 use mc_core::{Halt, Operation, Scheduler, Task};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use vm::{Frame, Mode, Ref, Running, StackFrame, Stop, Suspension, ThrowableReport, Vm};
 
 use super::census::Census;
@@ -195,11 +196,8 @@ impl Run {
         wanted: &Note,
         scheduler: &mut dyn Scheduler,
     ) -> Result<bool, End> {
-        if self.make_move(
-            task,
-            Note { picks: wanted.picks.clone(), ..Note::default() },
-            scheduler,
-        )? {
+        let picks = SmallVec::from_slice(&wanted.picks);
+        if self.make_move(task, Note { picks, ..Note::default() }, scheduler)? {
             return Ok(true);
         }
         match self.end_of_wait(task, wanted)? {

@@ -33,6 +33,9 @@ pub(super) enum Extent {
 /// In [`super::addresses::Address::young_words`]. The first word of an object is no reference.
 const KNOWN: u64 = 1;
 
+/// Walking a large array takes as long as one more object for so many words.
+const WORDS_OF_AN_OBJECT: u64 = 16;
+
 impl Store {
     pub(super) fn encode_by_walking(&mut self, vm: &Vm) {
         self.walk.queue.clear();
@@ -107,6 +110,7 @@ impl Store {
         while let Some(&object) = self.walk.queue.get(self.walk.visited) {
             self.walk.visited += 1;
             let (address, content) = (self.destination(vm, object), vm.state.heap.content(object));
+            self.work += content.len() as u64 / WORDS_OF_AN_OBJECT;
             let is_changed = self.addresses[object].changed_in == self.walk.epoch;
             let links = self.links(vm, object, is_changed);
             let mut differs = address != object || is_changed;
