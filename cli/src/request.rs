@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use checker::CheckOptions;
-use execution::Semantics;
+use execution::{Failures, Semantics};
 use explain::{MachineReport, Observations, Violation};
 use mc_core::{Budget, Conclusion};
 use project::Setting;
@@ -47,11 +47,13 @@ impl Request {
         let Checking { search, budgets, figures, semantics, reports, .. } = options;
         let seed = seed(&search);
         let acceptances = Arc::clone(&config.acceptances);
+        let failures = Failures::ignoring(semantics.ignore_uncaught.clone());
         let semantics = Semantics::from(semantics);
         let keep_going =
             search.keep_going || acceptances.may_accept_a_violation(target, semantics.races);
         let check_options = CheckOptions {
             semantics,
+            failures,
             reductions: search.reductions.chosen(),
             outcomes: search.outcomes,
             targets: search.targets,

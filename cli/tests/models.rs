@@ -68,9 +68,11 @@ fn scenarios(case: &'static Case) -> Vec<Scenario> {
 impl Scenario {
     fn run(&self) {
         let modelled = self.check(&["--strategy", "dfs"]);
+        if self.words[0] == "swallows" {
+            return assert_eq!(modelled["violations"][0]["kind"], "assertion", "{modelled:#}");
+        }
         assert_eq!(modelled["verdict"], "verified", "{modelled:#}");
         match self.words[0] {
-            "swallows" => assert_eq!(swallowed(&modelled).len(), 1, "{modelled:#}"),
             "swallows nothing" => assert_eq!(swallowed(&modelled), [""; 0]),
             states => self.compare(&modelled, leading_number(states)),
         }

@@ -151,6 +151,19 @@ fn sampling_finds_the_faults_of_time_and_raises_no_false_alarm() {
 }
 
 #[test]
+fn sampling_finds_the_failures_that_pass_in_silence() {
+    let failures = Folder::new("failures");
+    for case in &failures.cases {
+        if case.expect == "verified" {
+            let (check, _) = failures.check(&case.name, "--strategy sampling --max-states 5000");
+            assert_eq!(check.code, Some(3), "{}", check.stdout);
+        } else {
+            failures.assert_finds(&case.name, "--strategy sampling --max-states 200000");
+        }
+    }
+}
+
+#[test]
 fn auto_repeats_exactly_with_one_job() {
     let hunt = Folder::new("hunt");
     let run = || {

@@ -4,6 +4,7 @@
 
 mod bottom_components;
 mod budget;
+mod cycle_watch;
 mod explorer;
 mod liveness;
 mod model;
@@ -19,6 +20,7 @@ mod tarjan;
 
 pub use bottom_components::{BottomComponents, Edge, InBottom};
 pub use budget::{Budget, Meter, Phase, ProgressMonitor, Usage};
+pub use cycle_watch::CycleWatch;
 pub use explorer::{Conclusion, Explorer, Node, Options, Report, Stats, Stop};
 pub use liveness::meets_fair_cycle;
 pub use model::*;

@@ -8,6 +8,7 @@ pub fn kind_name(kind: ViolationKind) -> &'static str {
         ViolationKind::Deadlock => "deadlock",
         ViolationKind::Assertion => "assertion",
         ViolationKind::Exception => "exception",
+        ViolationKind::Exit => "exit",
         ViolationKind::Race => "race",
         ViolationKind::Livelock => "livelock",
         ViolationKind::Property => "property",

@@ -48,6 +48,8 @@ pub struct ResultJson<'a> {
     outcomes: Option<&'a BTreeSet<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     memory_model: Option<&'static str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    never_ends: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     state_machines: Vec<machines::Machine<'a>>,
     covered: Vec<&'static str>,
@@ -226,6 +228,7 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
             races: races.collect(),
             outcomes: outcome.lists_outcomes().then_some(&observations.outcomes),
             memory_model: outcome.is_proof().then_some(memory_model),
+            never_ends: outcome.is_proof() && observations.has_no_end,
             state_machines: machines::of(outcome),
             covered: perturbations::covered(observations),
             assumptions: outcome.assumptions().map(|(name, _)| name).collect(),

@@ -19,13 +19,14 @@ const ROOT: &str = "SRCROOT";
 const ESCAPED_IN_PATHS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-const RULES: [(ViolationKind, &str); 6] = [
+const RULES: [(ViolationKind, &str); 7] = [
     (ViolationKind::Deadlock, "In some schedule, threads wait for ever."),
     (ViolationKind::Assertion, "In some schedule, an assertion fails."),
     (ViolationKind::Exception, "In some schedule, an exception ends a thread."),
     (ViolationKind::Race, "Two threads access one location with no order, and one writes it."),
     (ViolationKind::Livelock, "In some schedule, threads move for ever and never finish."),
     (ViolationKind::Property, "A property that the program states does not hold."),
+    (ViolationKind::Exit, "In some schedule, the program exits with a status other than 0."),
 ];
 
 pub fn render(outcomes: &[Outcome], root: &Path) -> String {

@@ -1,5 +1,5 @@
 // expect: verified
-// Assertion errors that tasks throw into futures, which are warned of unless somebody reads them.
+// Assertion errors that tasks throw into futures, which are violations unless somebody reads them.
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 

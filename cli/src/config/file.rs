@@ -16,7 +16,7 @@ use crate::error::Error;
 use crate::options::{Layer, PROPERTIES, Scope, Settable};
 
 const FORMAT: &str = "1";
-const KINDS: [&str; 5] = ["deadlock", "assertion", "exception", "livelock", "property"];
+const KINDS: [&str; 6] = ["deadlock", "assertion", "exception", "exit", "livelock", "property"];
 
 type Value<'a> = Spanned<DeValue<'a>>;
 type Read<T> = Result<T, Mistake>;

@@ -256,6 +256,9 @@ pub struct SemanticsOptions {
         &[("warn", Races::Warn), ("error", Races::Error), ("off", Races::Off)]
     ))]
     races: Races,
+    /// Throwable classes that may end a task, or a thread other than the main or test thread
+    #[arg(long, value_name = "GLOB", value_delimiter = ',')]
+    pub ignore_uncaught: Vec<String>,
     /// Whether a timed wait expires only when nothing else can happen, or at any moment. With all,
     /// so may a sleep of any length
     #[arg(long, value_name = "MODE", default_value = "last", value_parser = values::one_of(

@@ -35,6 +35,7 @@ const FOLDERS: &[(&str, &[Variant])] = &[
     ("wakeups", &[Plain, NoReduction, Bfs]),
     ("chance", &[Plain]),
     ("livelock", &[Plain, Bfs]),
+    ("failures", &[Plain, Bfs]),
     ("protocols", &[Plain, NoReduction]),
     ("jpf", &[Plain, NoReduction]),
     ("linearizability", &[Plain]),

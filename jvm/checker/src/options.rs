@@ -4,13 +4,14 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use execution::{Purpose, Semantics};
+use execution::{Failures, Purpose, Semantics};
 use trace::Schedule;
 
 /// How a check explores, beyond what the search decides.
 #[derive(Clone)]
 pub struct CheckOptions {
     pub semantics: Semantics,
+    pub failures: Failures,
     pub reductions: Reductions,
     /// Makes standard output part of the state, and collects that of each complete execution.
     pub outcomes: bool,
@@ -50,6 +51,7 @@ impl Default for CheckOptions {
     fn default() -> Self {
         Self {
             semantics: Semantics::default(),
+            failures: Failures::ignoring(Vec::new()),
             reductions: Reductions::ALL,
             outcomes: false,
             targets: Vec::new(),

@@ -8,6 +8,8 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 use vm::{ClassRef, Location, LocationId, Program, Vm, Watch};
 
+use crate::failures::Unavoidable;
+
 /// A way to save states that is exact until the program does some particular thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Assumption {
@@ -41,6 +43,9 @@ impl Assumption {
     pub const UNSEEN_HASHES: Self = Self::always("unseen-hashes");
     /// No virtual thread is pinned for long, so each finds a carrier.
     pub const FREE_CARRIERS: Self = Self::always("free-carriers");
+    /// No failure lies unread in a future when a test returns or later, so nothing need wait for the
+    /// threads that it leaves behind.
+    pub const NO_UNREAD_FAILURES: Self = Self::always("no-unread-failures");
     /// Symmetric threads are seldom told apart while they run.
     pub const SYMMETRIC_THREADS: Self = Self::always("like-threads");
 }
@@ -92,6 +97,9 @@ pub struct Assumptions {
     pub early_literals: Vec<Vec<u16>>,
     /// The other strings that it has interned after the freeze.
     pub interned: FxHashSet<Vec<u16>>,
+    /// The program can end, and has a cycle of states too. So it may have a livelock.
+    pub has_cycles: bool,
+    pub unavoidable: Unavoidable,
     /// Not yet in force, as a pass must not change its rules.
     pub pending: Vec<Refinement>,
 }
@@ -127,6 +135,9 @@ pub enum Refinement {
     /// A class of the JDK, or a self-contained one of a library, is initialised during the search.
     LateClass(ClassRef),
     EarlyLiteral(Vec<u16>),
+    /// An execution has ended without a failure that was [`Unavoidable`], so those with it fail.
+    AvoidableFailure,
+    Cycles,
 }
 
 /// Somebody writes the location in a shared object.
@@ -241,6 +252,8 @@ impl Assumptions {
                         invalid.push(assumption.name);
                     }
                 }
+                Refinement::AvoidableFailure => {}
+                Refinement::Cycles => self.has_cycles = true,
                 Refinement::LateClass(class) => late_classes.push(class),
                 Refinement::EarlyLiteral(text) => {
                     self.interned.remove(&text);

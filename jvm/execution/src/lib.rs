@@ -10,6 +10,7 @@ mod assumptions;
 mod budget;
 mod charts;
 mod execution;
+mod failures;
 mod finding;
 mod footprint;
 mod hints;
@@ -35,6 +36,7 @@ pub use assumptions::{Assumption, Assumptions, Named, Refinement, Site};
 pub use budget::MoveBudget;
 pub use charts::{Chart, ChartState, ChartStep, ChartTransition, Charts};
 pub use execution::{Execution, Valuation};
+pub use failures::{Check, Failures, Unavoidable};
 pub use finding::{Broken, Finding, When};
 pub use footprint::{Aspect, Footprint, Name, SymmetryBreakers, bit_of_thread, end_of, has_member};
 pub use hints::Hints;
@@ -51,7 +53,7 @@ pub use races::{
     Unordered, is_reported, is_users_race, unordered_accesses,
 };
 pub use round_robin::{RoundRobinEnd, run_round_robin};
-pub use rules::{Checking, Rules, Stream, checking, rules};
+pub use rules::{Checking, Rules, Stream, Unread, checking, is_assertion, rules};
 pub use sampling::{Pending, Sampling, Signal};
 pub use semantics::{Purpose, Races, Semantics, Sleeps, SpuriousWakeups, Timeouts};
 pub use steering::{Course, Point, Steering};

@@ -15,7 +15,7 @@ pub struct Notes {
     pub has_left_out_values: bool,
     /// The user's code has made a release, acquire or opaque access.
     pub has_weak_access: bool,
-    /// Assertion errors that went into a `Future` which nobody read.
+    /// Failures that went into a `Future` which nobody read.
     pub swallowed: Vec<ThrowableReport>,
 }
 

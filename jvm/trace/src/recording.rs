@@ -90,6 +90,8 @@ impl Recorder {
             round: execution.rules.perturbing.round,
             preloaded,
             literals: execution.rules.assumptions.early_literals.clone(),
+            failures: execution.rules.failures.clone(),
+            unavoidable: execution.rules.assumptions.unavoidable.names(),
             steps: self.steps,
             ending,
             ..Schedule::default()

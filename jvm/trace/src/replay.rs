@@ -2,7 +2,7 @@
 
 use execution::{
     Accesses, Assumptions, Course, EventLog, Execution, Finding, MAX_TRANSITION_TICKS, Monitor,
-    Move, Named, Point, Start, Steering, Unordered, is_reported, unordered_accesses,
+    Move, Named, Point, Start, Steering, Unavoidable, Unordered, is_reported, unordered_accesses,
 };
 use state::Store;
 use vm::{Event, Failure, LoaderId, Stop, Suspension};
@@ -41,6 +41,7 @@ pub fn run_to_first_state(
     execution: &mut Execution,
     schedule: &Schedule,
 ) -> Result<Result<Store, Divergence>, Failure> {
+    execution.rules.failures.clone_from(&schedule.failures);
     if schedule.test.is_some() {
         execution.run_driver()?;
         execution.rules.test.clone_from(&schedule.test);
@@ -125,6 +126,7 @@ fn adopt_assumptions(execution: &mut Execution, schedule: &Schedule) {
     assumptions.is_reducing = true;
     assumptions.named = Named::Only(schedule.assumptions.clone());
     assumptions.early_literals.clone_from(&schedule.literals);
+    assumptions.unavoidable = Unavoidable::of(schedule.unavoidable.clone());
     let mut steering = Steering::default();
     steering.is_reported = schedule.ending != Ending::Sample;
     (execution.rules.assumptions, execution.rules.steering) = (assumptions, Some(steering.into()));

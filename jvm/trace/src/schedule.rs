@@ -7,7 +7,7 @@ mod landmarks;
 
 use std::collections::BTreeSet;
 
-use execution::{MAX_TRANSITION_TICKS, Point, Round, Start, TestRun};
+use execution::{Failures, MAX_TRANSITION_TICKS, Point, Round, Start, TestRun};
 use serde::{Deserialize, Serialize};
 
 /// One execution, from the point where the program first has a choice.
@@ -25,6 +25,12 @@ pub struct Schedule {
     pub preloaded: Vec<String>,
     /// The texts, in UTF-16, whose literal is interned before the first step.
     pub literals: Vec<Vec<u16>>,
+    /// What counts as a failure.
+    #[serde(default)]
+    pub failures: Failures,
+    /// See [`execution::Unavoidable`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unavoidable: Option<BTreeSet<String>>,
     pub steps: Vec<Step>,
     pub ending: Ending,
     /// The name of the invariant, or the formula, that the execution breaks.

@@ -22,3 +22,5 @@ pub const FRAMEWORK: FrameFlags = 128;
 pub const ANNOUNCING: FrameFlags = 256;
 /// It is a call that the runtime follows. Its caller keeps the receiver meanwhile.
 pub const ANNOUNCED: FrameFlags = 512;
+/// It runs a task, in which its thread has learnt of an interrupt.
+pub const INTERRUPTED: FrameFlags = 1024;

@@ -74,6 +74,11 @@ pub enum Stop {
 pub enum FailureKind {
     Assertion,
     Exception,
+    /// The same two, in a future that nobody has read.
+    UnreadAssertion,
+    UnreadException,
+    /// The exit status is not zero. Its "throwable" is only a message.
+    Exit,
     /// Something that the program has stated does not hold. Its "throwable" is only a message.
     Property,
 }

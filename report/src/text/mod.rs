@@ -90,6 +90,9 @@ fn write_proof(page: &mut Page, outcome: &Outcome) {
     if outcome.search.as_ref().is_some_and(|search| search.livelocks) {
         page.line(2, "No fair schedule runs for ever.");
     }
+    if outcome.observations.has_no_end {
+        page.line(2, "It never ends, on any schedule.");
+    }
     for name in outcome.observations.reachable.keys() {
         page.line(2, format!("`{name}` is reachable."));
     }

@@ -6,6 +6,7 @@ use project::Sources;
 use super::{schedule, snippet};
 use crate::findings::kind_name;
 use crate::page::{BAD, FAINT, GUTTER, PLAIN, Page, STRONG, count};
+use crate::styled::shell_word;
 
 const OUTPUT_LINES: usize = 24;
 /// Many threads often stand at the same lines, which are shown only so many times.
@@ -24,6 +25,10 @@ pub fn write(page: &mut Page, violation: &Violation, sources: &Sources) {
         page.styled_paragraph(STRONG, "Output:");
         let lines: Vec<_> = output.lines().map(quoted).collect();
         page.abridged(2, &lines, OUTPUT_LINES);
+    }
+    if let Some(class) = &violation.ignorable {
+        let option = format!("--ignore-uncaught {}", shell_word(class));
+        page.headline(GUTTER, "note", format!("if that is meant to happen, give {option}"));
     }
     if let Some(hint) = hint(&explanation.clues, sources) {
         page.headline(GUTTER, "note", hint);

@@ -101,8 +101,8 @@ fn run(cx: &mut Context) -> Outcome<()> {
     Err(original_apart(cx.is_in_region() && is_working_for(cx, WORKER_LOOP)))
 }
 
-fn set_exception(cx: &mut Context, _task: Ref, throwable: Ref) -> Outcome<()> {
-    swallowed::note_stored(cx, throwable);
+fn set_exception(cx: &mut Context, task: Ref, throwable: Ref) -> Outcome<()> {
+    swallowed::note_stored(cx, task, throwable)?;
     Err(original_apart(COMPLETION.holds(cx)))
 }
 

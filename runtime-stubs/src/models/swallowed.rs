@@ -1,111 +1,389 @@
-//! Keeps track of assertion errors that tasks throw into futures, to warn of those never read.
+//! Keeps track of the failures that tasks throw into futures, until somebody reads them.
 
-use execution::{checking, rules};
-use vm::{ANY_DESCRIPTOR, Context, Native, Natives, Outcome, Ref, Trap, Value, Vm};
+use execution::{Assumption, Check, Unread, checking, is_assertion, rules};
+use vm::frame_flags::INTERRUPTED;
+use vm::{
+    ANY_DESCRIPTOR, Blocker, ClassRef, Context, MethodRef, Native, Natives, Outcome, Ref, SECOND,
+    Trap, Value, Vm,
+};
 
 use crate::table::receiver;
 
-/// The state's list of those that nobody has read yet.
+const FUTURE_TASK: &str = "java/util/concurrent/FutureTask";
+const FORK_JOIN_TASK: &str = "java/util/concurrent/ForkJoinTask";
+const COMPLETABLE: &str = "java/util/concurrent/CompletableFuture";
+
+/// The keys of the state's list of entries, and of a flag that a test's have been judged.
 const UNREAD: &str = "unread failures";
+const JUDGED: &str = "unread failures judged";
 
-/// A task that fails in a loop must not make every state new.
-const MAX_UNREAD: usize = 4;
+/// A task that fails in a loop must not make every state new. Of more failures from one place, the
+/// first and the latest are kept.
+const MAX_ALIKE: usize = 64;
 
-/// Warns of each unread failure. To be called as the program ends.
-pub fn warn(cx: &mut Context) {
-    for failure in unread(cx) {
-        checking(cx).warn_of_swallowed(failure);
+/// `FutureTask.state` before it is done, and from its cancellation on.
+const NEW: i32 = 0;
+const CANCELLED: i32 = 4;
+
+#[derive(Clone, Copy)]
+struct Entry {
+    /// Null for a task that has been given up, and has not failed so far.
+    throwable: Ref,
+    /// Null unless it is a `FutureTask`.
+    task: Ref,
+    /// The task was interrupted, or `invokeAny` has given it up.
+    is_unwanted: bool,
+}
+
+/// To be called as the program ends, once other threads have had their chance to go first.
+pub fn judge_at_exit(cx: &mut Context) -> Outcome<()> {
+    // A test's are judged when the threads that it leaves behind have come to rest.
+    let is_early = rules(cx).has_test_ended(cx) && has_company(cx);
+    if !is_tracking(cx) || is_early || cx.has_flag(JUDGED) || is_completing(cx) {
+        return Ok(());
+    }
+    judge(cx)
+}
+
+/// To be called when a test has returned. A task may still be about to fail, or to be heard, so
+/// this waits for the other threads. That takes states, and most tests can do without.
+pub fn judge_after_test(cx: &mut Context) -> Outcome<()> {
+    let is_waiting = cx.time_left().is_some();
+    if !is_tracking(cx) || !is_waiting && !has_company(cx) {
+        return Ok(());
+    }
+    let unread = unread(cx);
+    let has_assertion = unread.iter().any(|it| !it.is_excused && is_assertion(cx, it.throwable));
+    if !is_waiting && !has_assertion {
+        if !unread.is_empty() {
+            checking(cx).invalidate(Assumption::NO_UNREAD_FAILURES)?;
+        }
+        if checking(cx).assumes(Assumption::NO_UNREAD_FAILURES) {
+            return Ok(());
+        }
+    }
+    cx.await_wakeup(Blocker::Sleep, Some(if has_assertion { 1 } else { SECOND }))?;
+    judge(cx)?;
+    store(cx, &[]);
+    cx.set_flag(JUDGED, true);
+    Ok(())
+}
+
+/// For a thread that learns of an interrupt. What its task throws from now on may be the answer.
+pub fn note_interrupt(cx: &mut Context) {
+    if !is_tracking(cx) {
+        return;
+    }
+    let stack = &mut cx.running.stack;
+    if let Some(depth) = stack.frames.iter().rposition(|it| runs_task(it.body.method)) {
+        stack.frames[depth].flags |= INTERRUPTED;
+        stack.untouched = stack.untouched.min(depth);
     }
 }
 
-fn unread(vm: &Vm) -> Vec<Ref> {
-    let list = vm.table_get(UNREAD);
-    if list.is_null() { Vec::new() } else { vm.raw_elements(list) }
+fn is_tracking(cx: &Context) -> bool {
+    let rules = rules(cx);
+    !rules.has_one_schedule() && rules.failures.include(Check::Unread)
 }
 
-fn store(vm: &mut Vm, failures: &[Ref]) {
-    let list = if failures.is_empty() { Ref::NULL } else { vm.new_array_from(failures) };
+fn has_company(vm: &Vm) -> bool {
+    vm.state.threads.iter().filter(|it| it.is_alive()).count() > 1
+}
+
+fn runs_task(method: MethodRef) -> bool {
+    match method.class.name {
+        FUTURE_TASK => matches!(method.name, "run" | "runAndReset"),
+        FORK_JOIN_TASK => method.name == "doExec",
+        name => name.starts_with(COMPLETABLE) && method.name == "run",
+    }
+}
+
+/// Whether a daemon is on its way from a stage's failure to the stage that handles it. It can
+/// always get there first, and that end is the one to judge.
+fn is_completing(vm: &Vm) -> bool {
+    let mut others = (0..vm.state.threads.len()).filter(|&it| it != vm.running.thread);
+    !entries(vm).is_empty()
+        && others.any(|thread| {
+            let top = vm.state.threads[thread].stack.frames.last();
+            top.is_some_and(|it| it.body.method.class.name.starts_with(COMPLETABLE))
+                && vm.state.threads[thread].stack.places().all(|it| !waits(it.method))
+        })
+}
+
+fn waits(method: MethodRef) -> bool {
+    method.class.name == COMPLETABLE && matches!(method.name, "waitingGet" | "timedGet")
+}
+
+fn judge(cx: &mut Context) -> Outcome<()> {
+    let unread = unread(cx);
+    checking(cx).judge_unread(&unread)
+}
+
+fn unread(vm: &Vm) -> Vec<Unread> {
+    let failures = entries(vm).into_iter().filter(|it| !it.throwable.is_null());
+    let unread = failures.map(|Entry { throwable, task, is_unwanted }| {
+        let is_cancelled = !task.is_null() && vm.raw_get::<i32>(task, "state") >= CANCELLED;
+        let is_excused = is_cancelled || is_unwanted && !is_assertion(vm, throwable);
+        Unread { throwable, is_excused }
+    });
+    unread.collect()
+}
+
+fn entries(vm: &Vm) -> Vec<Entry> {
+    let list = vm.table_get(UNREAD);
+    let words = if list.is_null() { Vec::new() } else { vm.raw_elements::<Ref>(list) };
+    let entry = |it: &[Ref]| Entry { throwable: it[0], task: it[1], is_unwanted: !it[2].is_null() };
+    words.chunks_exact(3).map(entry).collect()
+}
+
+fn store(vm: &mut Vm, entries: &[Entry]) {
+    let flag = |is_set| if is_set { vm.state.base.table } else { Ref::NULL };
+    let words = entries.iter().flat_map(|it| [it.throwable, it.task, flag(it.is_unwanted)]);
+    let words: Vec<Ref> = words.collect();
+    let list = if words.is_empty() { Ref::NULL } else { vm.new_array_from(&words) };
     vm.table_put(UNREAD, list);
 }
 
-/// The assertion error that a throwable or a `CompletableFuture`'s result is, or wraps.
-fn assertion_in(vm: &Vm, object: Ref) -> Option<Ref> {
-    let class = (!object.is_null()).then(|| vm.class_of(object))?;
-    match class.name.strip_prefix("java/util/concurrent/") {
+fn add(vm: &mut Vm, entry: Entry) {
+    let place_of = |throwable: Ref| {
+        let backtrace = (!throwable.is_null()).then(|| vm.raw_get::<Ref>(throwable, "backtrace"));
+        backtrace.filter(|it| !it.is_null()).map(|it| vm.raw_elements::<i32>(it))
+    };
+    let (mut entries, place) = (entries(vm), place_of(entry.throwable));
+    let alike = (0..entries.len()).filter(|&it| place_of(entries[it].throwable) == place);
+    let alike: Vec<usize> = alike.collect();
+    if alike.len() >= MAX_ALIKE {
+        entries.remove(alike[MAX_ALIKE / 2]);
+    }
+    entries.push(entry);
+    store(vm, &entries);
+}
+
+/// The throwable that an object is, or that a future's wrappers hold. Null if there is none.
+fn failure_in(vm: &Vm, object: Ref) -> Ref {
+    let name_of = |it: Ref| vm.class_of(it).name.strip_prefix("java/util/concurrent/");
+    let is_wrapper = |it| matches!(name_of(it), Some("CompletionException" | "ExecutionException"));
+    if object.is_null() {
+        return object;
+    }
+    match name_of(object) {
         Some("CompletableFuture$AltResult" | "ForkJoinTask$Aux") => {
-            assertion_in(vm, vm.raw_get(object, "ex"))
+            failure_in(vm, vm.raw_get(object, "ex"))
         }
-        Some("CompletionException") => Some(vm.raw_get::<Ref>(object, "cause"))
-            .filter(|&it| it != object)
-            .and_then(|it| assertion_in(vm, it)),
-        _ => class.extends("java/lang/AssertionError").then_some(object),
+        _ if vm.class_of(object).extends("java/lang/Throwable") => {
+            vm.with_causes(object).find(|&it| !is_wrapper(it)).unwrap_or(object)
+        }
+        _ => Ref::NULL,
     }
 }
 
-/// Notes that a throwable is about to be stored in a future.
-pub(super) fn note_stored(cx: &mut Context, throwable: Ref) {
-    let Some(failure) = assertion_in(cx, throwable).filter(|_| !rules(cx).is_plain_run()) else {
-        return;
-    };
-    let mut failures = unread(cx);
-    if !failures.contains(&failure) && failures.len() < MAX_UNREAD {
-        failures.push(failure);
-        store(cx, &failures);
+/// Whether a throwable is unchecked, and no mere sign of a cancellation.
+fn is_failure(class: ClassRef) -> bool {
+    (class.extends("java/lang/RuntimeException") || class.extends("java/lang/Error"))
+        && !class.extends("java/util/concurrent/CancellationException")
+}
+
+fn was_interrupted(vm: &Vm, throwable: Ref) -> bool {
+    const SIGNS: [&str; 3] = [
+        "java/lang/InterruptedException",
+        "java/io/InterruptedIOException",
+        "java/nio/channels/ClosedByInterruptException",
+    ];
+    let is_sign = |it| SIGNS.iter().any(|sign| vm.class_of(it).extends(sign));
+    vm.is_interrupted()
+        || vm.running.stack.frames.iter().any(|frame| frame.flags & INTERRUPTED != 0)
+        || vm.with_causes(throwable).any(is_sign)
+}
+
+/// Notes that a throwable is about to be stored in a future. `task` is as in an [`Entry`].
+pub(super) fn note_stored(cx: &mut Context, task: Ref, stored: Ref) -> Outcome<()> {
+    let throwable = failure_in(cx, stored);
+    if throwable.is_null() || !is_tracking(cx) {
+        return Ok(());
     }
+    let (class, known) = (cx.class_of(throwable), entries(cx));
+    if !is_failure(class)
+        || rules(cx).failures.ignore(class)
+        || known.iter().any(|it| it.throwable == throwable)
+        || rules(cx).is_other_test_running(cx)
+    {
+        return Ok(());
+    }
+    let is_given_up = !task.is_null() && known.iter().any(|it| it.task == task);
+    let is_unwanted = is_given_up || was_interrupted(cx, throwable);
+    if cx.has_flag(JUDGED) {
+        return checking(cx).judge_late(throwable);
+    }
+    if rules(cx).has_test_ended(cx) {
+        checking(cx).invalidate(Assumption::NO_UNREAD_FAILURES)?;
+    }
+    add(cx, Entry { throwable, task, is_unwanted });
+    Ok(())
 }
 
 fn note_read(cx: &mut Context, outcome: Ref) {
-    let Some(failure) = assertion_in(cx, outcome) else { return };
-    let mut failures = unread(cx);
-    if failures.contains(&failure) {
-        failures.retain(|&other| other != failure);
-        store(cx, &failures);
+    let throwable = failure_in(cx, outcome);
+    let mut entries = if throwable.is_null() { Vec::new() } else { entries(cx) };
+    if let Some(position) = entries.iter().position(|it| it.throwable == throwable) {
+        entries.remove(position);
+        store(cx, &entries);
     }
 }
 
-/// A native that hands what `find` finds to `note`, then runs the method's real code.
-fn noting(
-    note: fn(&mut Context, Ref),
-    find: impl Fn(&Vm, &[u64]) -> Ref + Send + Sync + 'static,
-) -> Native {
-    Box::new(move |cx, arguments| -> Outcome<u64> {
-        note(cx, find(cx, arguments));
-        Err(Trap::original())
+/// The method that has called into a future.
+fn client(vm: &Vm) -> Option<MethodRef> {
+    let is_future = |class: ClassRef| {
+        class.is_system
+            && [FUTURE_TASK, FORK_JOIN_TASK, COMPLETABLE].iter().any(|it| class.extends(it))
+    };
+    vm.frames().map(|place| place.method).find(|method| !is_future(method.class))
+}
+
+fn is_called_from(vm: &Vm, names: &[&str]) -> bool {
+    client(vm).is_some_and(|it| it.class.is_system && names.contains(&it.name))
+}
+
+/// `invokeAny` has its result, and cancels the other tasks. It expects some to fail.
+fn give_up(cx: &mut Context, arguments: &[u64]) -> Outcome<()> {
+    if !is_tracking(cx) || !is_called_from(cx, &["invokeAny", "doInvokeAny", "cancelAll"]) {
+        return Ok(());
+    }
+    let (task, mut entries) = (receiver(arguments), entries(cx));
+    match entries.iter_mut().find(|it| it.task == task) {
+        Some(entry) => {
+            entry.is_unwanted = true;
+            store(cx, &entries);
+        }
+        None if cx.raw_get::<i32>(task, "state") == NEW => {
+            add(cx, Entry { throwable: Ref::NULL, task, is_unwanted: true })
+        }
+        None => {}
+    }
+    Ok(())
+}
+
+/// A part of a larger task passes its failure on to the whole, which keeps only the first.
+fn fork_join_failure(cx: &mut Context, task: Ref, throwable: Ref) -> Outcome<()> {
+    let is_part = cx.class_of(task).extends("java/util/concurrent/CountedCompleter")
+        && !cx.raw_get::<Ref>(task, "completer").is_null();
+    if is_part || cx.raw_get::<i32>(task, "status") < 0 {
+        Ok(())
+    } else if cx.frames().take(2).any(|it| it.method.name == "completeExceptionally") {
+        handed_over(cx, throwable)
+    } else {
+        note_stored(cx, Ref::NULL, throwable)
+    }
+}
+
+/// A program that completes a future with an exception means to. It never means an assertion to fail.
+fn handed_over(cx: &mut Context, throwable: Ref) -> Outcome<()> {
+    let failure = failure_in(cx, throwable);
+    if failure.is_null() || !is_assertion(cx, failure) {
+        return Ok(());
+    }
+    note_stored(cx, Ref::NULL, failure)
+}
+
+/// `encodeThrowable`, which may only pass on the failure of an earlier stage.
+fn stage_failure(cx: &mut Context, arguments: &[u64]) -> Outcome<()> {
+    let earlier = arguments.get(1).map(|&it| failure_in(cx, Ref::from_register(it)));
+    match argument(arguments, 0) {
+        throwable if earlier == Some(failure_in(cx, throwable)) => Ok(()),
+        throwable => note_stored(cx, Ref::NULL, throwable),
+    }
+}
+
+fn argument(arguments: &[u64], position: usize) -> Ref {
+    Ref::from_register(arguments[position])
+}
+
+/// A native that runs `note`, and then the method's real code.
+fn noting(note: impl Fn(&mut Context, &[u64]) -> Outcome<()> + Send + Sync + 'static) -> Native {
+    Box::new(move |cx, arguments| note(cx, arguments).and(Err(Trap::original())))
+}
+
+/// For a method that hands out the outcome which `find` finds. `invokeAll` only waits for that.
+fn reading(find: impl Fn(&Vm, &[u64]) -> Ref + Send + Sync + 'static) -> Native {
+    noting(move |cx, arguments| {
+        if !is_called_from(cx, &["invokeAll"]) {
+            note_read(cx, find(cx, arguments));
+        }
+        Ok(())
     })
 }
 
-/// What `encodeThrowable` stores, unless it only passes on the failure of an earlier stage.
-fn new_failure(vm: &Vm, arguments: &[u64]) -> Ref {
-    let throwable = Ref::from_register(arguments[0]);
-    let earlier = arguments.get(1).and_then(|&it| assertion_in(vm, Ref::from_register(it)));
-    if earlier == assertion_in(vm, throwable) { Ref::NULL } else { throwable }
+/// For a method that begins by looking whether a future has failed, and acts on that.
+fn looking(find: impl Fn(&Vm, &[u64]) -> Ref + Send + Sync + 'static) -> Native {
+    noting(move |cx, arguments| {
+        if is_tracking(cx) {
+            // No other thread may complete the future between this look and the method's own.
+            checking(cx).pause_if_committed()?;
+            note_read(cx, find(cx, arguments));
+        }
+        Ok(())
+    })
 }
 
-fn argument(position: usize) -> impl Fn(&Vm, &[u64]) -> Ref {
-    move |_, arguments| Ref::from_register(arguments[position])
+/// The same for a query, which the JDK also makes for ends of its own.
+fn asking(name: &'static str) -> Native {
+    let look = looking(field(name));
+    Box::new(move |cx, arguments| match cx.top().body.method.class.is_system {
+        true => Err(Trap::original()),
+        false => look(cx, arguments),
+    })
 }
 
 fn field(name: &'static str) -> impl Fn(&Vm, &[u64]) -> Ref {
-    move |cx, arguments| cx.raw_get(receiver(arguments), name)
+    move |vm, arguments| vm.raw_get(receiver(arguments), name)
 }
 
+/// The outcome that a stage hands to its function, unless that is the JDK's own, as in `orTimeout`.
+fn handled(vm: &Vm, arguments: &[u64]) -> Ref {
+    let is_own = vm.class_of(argument(arguments, 2)).name.starts_with(COMPLETABLE);
+    if is_own { Ref::NULL } else { argument(arguments, 1) }
+}
+
+fn outcome_of_source(vm: &Vm, arguments: &[u64]) -> Ref {
+    let source = vm.raw_get::<Ref>(receiver(arguments), "src");
+    if source.is_null() { source } else { vm.raw_get(source, "result") }
+}
+
+/// After the models, some of whose natives it guards.
 pub fn register(natives: &mut Natives) {
     natives
-        .class("java/util/concurrent/FutureTask")
-        .add_raw("report", ANY_DESCRIPTOR, noting(note_read, field("outcome")))
-        .add_raw("exceptionNow", ANY_DESCRIPTOR, noting(note_read, field("outcome")));
+        .class(FUTURE_TASK)
+        .add_raw("report", ANY_DESCRIPTOR, reading(field("outcome")))
+        .add_raw("exceptionNow", ANY_DESCRIPTOR, asking("outcome"))
+        .add_raw("state", ANY_DESCRIPTOR, asking("outcome"))
+        .guard("cancel", "(Z)Z", give_up);
+    let thrown = noting(|cx, it| fork_join_failure(cx, receiver(it), argument(it, 1)));
     natives
-        .class("java/util/concurrent/ForkJoinTask")
-        .add_raw("trySetThrown", ANY_DESCRIPTOR, noting(note_stored, argument(1)))
-        .add_raw("getThrowableException", ANY_DESCRIPTOR, noting(note_read, field("aux")))
-        .add_raw("getException", ANY_DESCRIPTOR, noting(note_read, field("aux")));
-    let mut completable = natives.class("java/util/concurrent/CompletableFuture");
+        .class(FORK_JOIN_TASK)
+        .add_raw("trySetThrown", ANY_DESCRIPTOR, thrown)
+        .add_raw("getThrowableException", ANY_DESCRIPTOR, reading(field("aux")))
+        .add_raw("getException", ANY_DESCRIPTOR, reading(field("aux")))
+        .add_raw("isCompletedAbnormally", ANY_DESCRIPTOR, asking("aux"))
+        .add_raw("state", ANY_DESCRIPTOR, asking("aux"));
+    let completing = noting(|cx, it| match cx.raw_get(receiver(it), "result") {
+        Ref::NULL => handed_over(cx, argument(it, 1)),
+        _ => Ok(()),
+    });
+    let mut completable = natives.class(COMPLETABLE);
     completable
-        .add_raw("encodeThrowable", ANY_DESCRIPTOR, noting(note_stored, new_failure))
-        .add_raw("reportGet", ANY_DESCRIPTOR, noting(note_read, argument(0)))
-        .add_raw("reportJoin", ANY_DESCRIPTOR, noting(note_read, argument(0)))
-        .add_raw("exceptionNow", ANY_DESCRIPTOR, noting(note_read, field("result")));
-    for handler in ["uniHandle", "uniExceptionally", "uniWhenComplete"] {
-        completable.add_raw(handler, ANY_DESCRIPTOR, noting(note_read, argument(1)));
+        .add_raw("encodeThrowable", ANY_DESCRIPTOR, noting(stage_failure))
+        .add_raw("completeExceptionally", ANY_DESCRIPTOR, completing)
+        .add_raw("reportGet", ANY_DESCRIPTOR, reading(|_, it| argument(it, 0)))
+        .add_raw("reportJoin", ANY_DESCRIPTOR, reading(|_, it| argument(it, 0)))
+        .add_raw("uniComposeExceptionallyStage", ANY_DESCRIPTOR, looking(field("result")));
+    for query in ["exceptionNow", "isCompletedExceptionally", "state"] {
+        completable.add_raw(query, ANY_DESCRIPTOR, asking("result"));
     }
+    for handler in ["uniHandle", "uniExceptionally", "uniWhenComplete"] {
+        completable.add_raw(handler, ANY_DESCRIPTOR, reading(handled));
+    }
+    natives.class("java/util/concurrent/CompletableFuture$UniComposeExceptionally").add_raw(
+        "tryFire",
+        ANY_DESCRIPTOR,
+        looking(outcome_of_source),
+    );
 }

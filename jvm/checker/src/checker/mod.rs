@@ -72,11 +72,12 @@ impl Checker {
     }
 
     pub(crate) fn of(
-        prefix: Execution,
+        mut prefix: Execution,
         vocabulary: &'static Vocabulary,
         options: CheckOptions,
         analyses: Arc<Analyses>,
     ) -> Result<Self, Failure> {
+        prefix.rules.failures.clone_from(&options.failures);
         Ok(Self {
             preloaded: Vec::new(),
             not_preloadable: FxHashSet::default(),
@@ -103,6 +104,7 @@ impl Checker {
         if let Some(Pass { findings, machines, .. }) = &self.pass {
             observations = findings.observations.clone();
             observations.warnings = self.suspicions.unconfirmed(findings, rules.semantics.races);
+            observations.has_no_end = rules.test.is_none() && !findings.has_ended;
             observations.machines = machines.reports();
         }
         observations.swallowed = rules.notes.swallowed.clone();
@@ -288,12 +290,13 @@ impl Model for Checker {
             true => pass.expand_pruned(state, expansion, &mut self.guidance),
             false => pass.expand_for(state, expansion, &mut self.guidance),
         })?;
-        pass.check_test_can_end(state, expansion, prunes)?;
+        pass.check_can_end(state, expansion, prunes)?;
         self.heed_refinements()
     }
 
     fn finish(&mut self) -> Result<(), Halt> {
         let pass = self.pass.as_mut().expect("the search has started");
+        pass.look_for_cycle();
         if pass.is_stale(&self.not_preloadable) {
             return Err(Halt::Restart);
         }

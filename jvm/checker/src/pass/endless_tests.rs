@@ -1,9 +1,10 @@
-//! Finds the states from which a test can never return.
+//! Finds the states from which a test can never return, or a program can never end.
 //!
-//! A test differs from a program in how it ends. Once it has returned, threads that wait for good
-//! are no deadlock. Until then, such a state is a livelock.
+//! Such a state is a livelock, unless the test has returned, or the program ends on no schedule. The
+//! side search for one is dear. So for a program it begins only once the search has met both an end
+//! and a cycle.
 
-use execution::Move;
+use execution::{Move, Refinement};
 use explain::{Limit, Violation};
 use mc_core::{Edge, Expansion, Halt, InBottom, StateId};
 use rustc_hash::FxHashMap;
@@ -27,13 +28,18 @@ pub struct Round {
 }
 
 impl Pass {
-    /// Adds a fault if the test can never end from a state that has just been expanded.
-    pub fn check_test_can_end(
+    /// Adds a fault if the execution can never end from a state that has just been expanded.
+    pub fn check_can_end(
         &mut self,
         state: StateId,
         out: &mut Expansion<Fault>,
         is_pruned: bool,
     ) -> Result<(), Halt> {
+        if self.execution.rules.test.is_none() && !self.execution.rules.assumptions.has_cycles {
+            self.cycles.add(state, out.successors.iter().map(|it| it.state));
+            self.heed_cycles();
+            return Ok(());
+        }
         // Every cycle has an edge to an id that is not higher, and most new edges lead higher.
         // Pruning may drop that edge, but the state with the highest id has no other.
         let mut go_back = out.successors.iter().map(|successor| successor.state <= state);
@@ -41,8 +47,7 @@ impl Pass {
             true => (!out.enabled.is_empty() || go_back.len() > 0) && go_back.all(|it| it),
             false => go_back.any(|it| it),
         };
-        if self.execution.rules.test.is_none() || !may_close_cycle || self.findings.has_endless_test
-        {
+        if !may_close_cycle || out.may_end || self.findings.has_endless_test {
             return Ok(());
         }
         let limit = self.states_of_a_walk(WALK_LIMIT);
@@ -66,7 +71,27 @@ impl Pass {
         Ok(())
     }
 
-    /// Whether the test is sure never to end from a state.
+    /// For the end of a pass, whose last edges may have closed a cycle.
+    pub fn look_for_cycle(&mut self) {
+        self.cycles.look();
+        self.heed_cycles();
+    }
+
+    fn heed_cycles(&mut self) {
+        if self.cycles.has_seen_cycle() && self.findings.has_ended {
+            self.execution.rules.assumptions.refine(Refinement::Cycles);
+        }
+    }
+
+    /// Whether it is a livelock if the execution can never end from the state that it is in.
+    pub fn must_end(&self) -> bool {
+        match self.execution.rules.test {
+            Some(_) => !self.execution.has_test_ended(),
+            None => self.findings.has_ended,
+        }
+    }
+
+    /// Whether the execution is sure never to end from a state.
     pub fn can_never_end(&mut self, state: StateId) -> Result<bool, Halt> {
         let (limit, _) = self.time.limits(WALK_LIMIT, u64::MAX);
         let is_endless = matches!(self.is_endless(state, limit)?, InBottom::Yes { .. });
@@ -89,7 +114,9 @@ impl Pass {
                 return Round { entry, ..round };
             }
             let successors = self.successors(state);
-            let next = successors.iter().position(|it| Some(it.actor) > last_actor).unwrap_or(0);
+            let mut sure = (0..successors.len()).filter(|&it| is_sure(&self.moves[it]));
+            let first = sure.clone().next().unwrap_or(0);
+            let next = sure.find(|&it| Some(successors[it].actor) > last_actor).unwrap_or(first);
             (state, last_actor) = (successors[next].state, Some(successors[next].actor));
             round.states.push(state);
             round.hops.push(next);
@@ -103,7 +130,7 @@ impl Pass {
             (FxHashMap::<StateId, Vec<Edge>>::default(), SideSearch::default());
         let trapped = self.within_budget(|pass| {
             components.component(state, limit, &mut |from, position| {
-                let edges = known.entry(from).or_insert_with(|| pass.edges_of_test(from));
+                let edges = known.entry(from).or_insert_with(|| pass.edges_to_end(from));
                 let edge = edges.get(position).copied();
                 // This also halts if a budget has cut those edges short.
                 walk.heed_budget(pass, known.len()).map(|()| edge)
@@ -113,17 +140,23 @@ impl Pass {
         trapped
     }
 
-    fn edges_of_test(&mut self, from: StateId) -> Vec<Edge> {
+    fn edges_to_end(&mut self, from: StateId) -> Vec<Edge> {
         self.restore(from);
         if self.execution.has_test_ended()
             || self.execution.rules.is_other_test_running(&self.execution.vm)
         {
             return vec![Edge::Exit];
         }
-        let Expansion { successors, transitions, .. } = self.expand_quietly(from);
-        if transitions as usize > successors.len() {
+        let Expansion { successors, transitions, serves_request, .. } = self.expand_quietly(from);
+        if transitions as usize > successors.len() || serves_request {
             return vec![Edge::Exit];
         }
-        successors.iter().map(|it| Edge::To { state: it.state, marked: false }).collect()
+        let sure = successors.iter().zip(&self.moves).filter(|it| is_sure(it.1));
+        sure.map(|(it, _)| Edge::To { state: it.state, marked: false }).collect()
     }
+}
+
+/// A stall or a wake-up for no reason need never come, so it is no way out of a livelock.
+fn is_sure(chosen: &Move) -> bool {
+    !chosen.start.is_perturbation()
 }

@@ -163,6 +163,9 @@ impl Run {
     #[inline]
     pub fn prepare(&mut self, scheduler: &mut dyn Scheduler) -> Result<(), End> {
         self.check_new_wait(scheduler)?;
+        if self.time.moves >= self.time.next_question {
+            self.ask_about_ending()?;
+        }
         if self.time.is_overdue(&self.pass.execution.vm, self.steps) {
             self.hurry_clock(scheduler)?;
         }

@@ -28,6 +28,9 @@ const FIRST_SUSPICION: u64 = 1 << 13;
 const PATIENCE: [u64; 2] = [1 << 21, 1 << 28];
 /// What a step counts as.
 const TICKS_OF_STEP: u64 = 8;
+/// The moves of the clock between two questions whether the execution can end: at first, and at most.
+const FIRST_SILENCE: u64 = 8;
+const LONGEST_SILENCE: u64 = 16;
 /// One wait in so many is offered an early timeout or a spurious wake-up, where the options allow.
 const RARE_OFFER: u32 = 4;
 
@@ -46,6 +49,8 @@ pub(super) struct Time {
     moved_at: u64,
     suspicion: u64,
     pub moves: u64,
+    /// Those at which the referee is next asked whether the execution can end.
+    pub next_question: u64,
     /// A deadline is on offer, so the threads that keep running must give way.
     pub is_due: bool,
 }
@@ -80,6 +85,7 @@ impl Default for Time {
             moved_at: 0,
             suspicion: FIRST_SUSPICION,
             moves: 0,
+            next_question: FIRST_SILENCE,
             is_due: false,
         }
     }
@@ -93,6 +99,7 @@ impl Time {
         (self.certainty, self.is_clock_read, self.moves, self.is_due) =
             (Certainty::Certain, false, 0, false);
         (self.moved_at, self.suspicion) = (vm.running.ticks, FIRST_SUSPICION);
+        self.next_question = FIRST_SILENCE;
     }
 
     pub fn is_certain(&self) -> bool {
@@ -228,16 +235,16 @@ impl Run {
     /// can never end. Says whether time has passed, or is about to.
     pub fn ask_about_spinning(&mut self, has_deadline: bool) -> Result<bool, End> {
         let execution = &self.pass.execution;
-        let is_in_test = execution.rules.test.is_some() && !execution.has_test_ended();
+        let must_end = self.pass.must_end();
         let allowed = (FREE_WASTE + self.work() / PART_FOR_WASTE).saturating_sub(self.time.waste);
         let is_worth_it = allowed > SHORTEST_CYCLE * work_of_a_state(execution);
-        if !(has_deadline || self.time.is_clock_read || is_in_test) || !is_worth_it {
+        if !(has_deadline || self.time.is_clock_read || must_end) || !is_worth_it {
             return Ok(false);
         }
         let before = self.time.work;
         let (moves, is_endless) = self.ask_referee(allowed, |referee, state| {
             let moves = referee.clock_moves_of(state)?;
-            Ok((moves, is_in_test && !has_deadline && referee.can_never_end(state)?))
+            Ok((moves, must_end && !has_deadline && referee.can_never_end(state)?))
         })?;
         let mut due =
             moves.iter().filter(|(_, is_early)| !is_early).map(|(chosen, _)| chosen).peekable();
@@ -250,6 +257,25 @@ impl Run {
             self.time.waste += self.time.work - before;
         }
         if is_endless && !has_passed { Err(End::Fault(Fault::EndlessTest)) } else { Ok(has_passed) }
+    }
+
+    /// For an execution in which the clock keeps moving, as it does when a thread polls with a sleep.
+    #[cold]
+    pub fn ask_about_ending(&mut self) -> Result<(), End> {
+        self.time.next_question = self.time.moves + self.time.moves.min(LONGEST_SILENCE);
+        let allowed = (FREE_WASTE + self.work() / PART_FOR_WASTE).saturating_sub(self.time.waste);
+        let is_worth_it = allowed > SHORTEST_CYCLE * work_of_a_state(&self.pass.execution);
+        // A clock that has been read keeps every state from coming back.
+        if !is_worth_it || self.pass.execution.vm.state.clock.has_been_read || !self.pass.must_end()
+        {
+            return Ok(());
+        }
+        let before = self.time.work;
+        if self.ask_referee(allowed, Pass::can_never_end)? {
+            return Err(End::Fault(Fault::EndlessTest));
+        }
+        self.time.waste += self.time.work - before;
+        Ok(())
     }
 
     /// Hands the state that the execution is in to the referee, with about so much work to spend.

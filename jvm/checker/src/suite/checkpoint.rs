@@ -5,7 +5,7 @@
 
 use std::cell::RefCell;
 
-use execution::{ChildRun, Execution, Purpose, Semantics, TestNote, TestRun};
+use execution::{ChildRun, Execution, Failures, Purpose, Semantics, TestNote, TestRun};
 use mc_core::{Meter, Phase};
 use vm::{AddressMark, Failure};
 
@@ -26,6 +26,7 @@ pub(super) struct Container {
     outside: Vec<String>,
     semantics: Semantics,
     purpose: Purpose,
+    failures: Failures,
     /// `None` if the framework cannot leave the choice open, or a thread starts before it is made.
     checkpoint: Option<Checkpoint>,
     /// The children that have run before the checkpoint.
@@ -49,6 +50,7 @@ impl Checkpoint {
     pub fn copy_for(&mut self, test: TestRun, options: &CheckOptions) -> Execution {
         let mut copy = self.copy(options.purpose());
         (copy.rules.test, copy.rules.semantics) = (Some(test), options.semantics);
+        copy.rules.failures.clone_from(&options.failures);
         copy
     }
 
@@ -93,6 +95,7 @@ impl Container {
             outside: run.outside.clone(),
             semantics: options.semantics,
             purpose: options.purpose(),
+            failures: options.failures.clone(),
             checkpoint,
             passed: Vec::new(),
             last: None,
@@ -103,6 +106,7 @@ impl Container {
     pub fn serves(&self, run: &ChildRun, options: &CheckOptions) -> bool {
         (&self.id, &self.outside) == (&run.container, &run.outside)
             && (self.semantics, self.purpose) == (options.semantics, options.purpose())
+            && self.failures == options.failures
             && run.siblings.starts_with(&self.passed)
     }
 

@@ -1,9 +1,12 @@
 //! The ways in which an execution, or its prefix, ends.
 
-use vm::{CodePlace, Event, Failure, FailureKind, Outcome, Ref, Stop, ThrowableReport, Trap};
+use vm::{CodePlace, Event, Failure, FailureKind, Outcome, Ref, Stop, ThrowableReport, Trap, Vm};
 
 use super::Checking;
+use crate::failures::Check;
 use crate::protocols::Entry;
+
+const MAIN: usize = 0;
 
 impl Checking<'_> {
     /// Before the freeze, hands what the running native is about to do over to the search.
@@ -28,10 +31,32 @@ impl Checking<'_> {
     pub fn exit(&mut self, status: i32) -> Outcome<Trap> {
         let halt = self.halt(status)?;
         self.note_sizes();
+        if status != 0
+            && !self.rules.has_one_schedule()
+            && self.rules.failures.include(Check::ExitStatus)
+            && !self.rules.blames_other_test(self.vm)
+        {
+            let description = format!("the program exits with status {status}");
+            let report = ThrowableReport { description, stack: self.vm.running.stack.describe() };
+            return Err(Trap::stop(Stop::Failed(FailureKind::Exit, vec![report])));
+        }
         if !self.rules.has_test_ended(self.vm) {
             self.finish_protocols()?;
         }
         Ok(halt)
+    }
+
+    /// Whether this throwable may end the running thread.
+    pub fn ignores(&self, throwable: Ref) -> bool {
+        self.vm.running.thread != MAIN && self.rules.failures.ignore(self.vm.class_of(throwable))
+    }
+
+    /// Whether it is a failure that this throwable ends the running thread, whatever handler it has.
+    pub fn is_inexcusable(&self, throwable: Ref) -> bool {
+        !self.rules.has_one_schedule()
+            && self.rules.failures.include(Check::Handled)
+            && (self.vm.running.thread == MAIN || is_assertion(self.vm, throwable))
+            && !self.ignores(throwable)
     }
 
     /// Reports that a throwable has ended the running thread. `chain` holds it and its causes,
@@ -43,7 +68,7 @@ impl Checking<'_> {
         }
         self.end_prefix()?;
         self.emit(Event::Fail(&Vec::from_iter(chain.iter().map(|link| link.0))));
-        let kind = match self.vm.class_of(chain[0].0).extends("java/lang/AssertionError") {
+        let kind = match is_assertion(self.vm, chain[0].0) {
             true => FailureKind::Assertion,
             false => FailureKind::Exception,
         };
@@ -84,10 +109,8 @@ impl Checking<'_> {
     pub fn misuse(&self, message: String) -> Trap {
         Failure::BadInput(message + &self.vm.running.stack.outline()).into()
     }
+}
 
-    /// Notes an assertion error that the program has ended without looking at.
-    pub fn warn_of_swallowed(&mut self, throwable: Ref) {
-        let report = self.vm.describe_throwable(throwable, &self.vm.summarize_throwable(throwable));
-        self.rules.notes.add_swallowed(report);
-    }
+pub fn is_assertion(vm: &Vm, throwable: Ref) -> bool {
+    vm.class_of(throwable).extends("java/lang/AssertionError")
 }

@@ -17,14 +17,17 @@ mod statements;
 mod suite;
 mod threads;
 mod time;
+mod unread;
 
 use std::any::Any;
 use std::sync::Arc;
 
 use coverage::Branches;
+pub use ending::is_assertion;
 pub use output::Stream;
 pub(crate) use perturbing::Perturbing;
 use rustc_hash::FxHashMap;
+pub use unread::Unread;
 use vm::{
     Access, Context, Event, Failure, MethodRef, Observer, Operation, Order, Outcome, Ref, Runtime,
     Shared, Stop, Trap, Vm, Wakeup,
@@ -33,6 +36,7 @@ use vm::{
 use crate::assumptions::{Assumption, Assumptions, Refinement};
 use crate::budget::MoveBudget;
 use crate::charts::Charts;
+use crate::failures::Failures;
 use crate::footprint::{Aspect, Footprint};
 use crate::hints::Hints;
 use crate::histories::SharedHistories;
@@ -53,6 +57,7 @@ pub struct Rules {
     // What is being checked.
     pub library: &'static Library,
     pub semantics: Semantics,
+    pub failures: Failures,
     pub purpose: Purpose,
     /// The test that this copy of a suite runs.
     pub test: Option<TestRun>,
@@ -113,6 +118,7 @@ impl Rules {
         Self {
             library,
             semantics,
+            failures: Failures::ignoring(Vec::new()),
             purpose,
             test: None,
             child_requests: ChildRequests::default(),

@@ -1,6 +1,6 @@
 //! Where a throwable came from, what the failing line had read, and who had written that.
 
-use vm::{CodePlace, Mode, ThrowableReport};
+use vm::{CodePlace, FailureKind, Mode, Ref, ThrowableReport};
 
 use super::Survivor;
 use crate::findings::{Clue, Explanation, Mark};
@@ -10,17 +10,44 @@ const MAX_READS: usize = 3;
 /// How far back a thread's events are searched for what led to its failure.
 const MAX_DISTANCE: usize = 40;
 
+/// How an execution has failed, and the number of the thread that was running.
+#[derive(Clone, Copy)]
+pub(crate) struct Failed {
+    pub thread: usize,
+    pub kind: FailureKind,
+}
+
+impl Failed {
+    /// A phrase that follows the thread's name.
+    pub fn activity(self) -> &'static str {
+        match self.kind {
+            FailureKind::Assertion | FailureKind::Exception => "ends with the throwable",
+            _ => "has come to the end",
+        }
+    }
+
+    /// See [`crate::Violation::ignorable`]. Nobody means an assertion to fail.
+    pub(super) fn ignorable(self, narrator: &Narrator<'_>) -> Option<String> {
+        let may_be_meant = self.kind == FailureKind::UnreadException
+            || self.kind == FailureKind::Exception && self.thread != 0;
+        let throwable = narrator.narration.fatal.first().filter(|_| may_be_meant)?;
+        Some(narrator.vm.class_of(*throwable).java_name())
+    }
+}
+
 pub(super) fn explain(
     narrator: &mut Narrator<'_>,
-    thread: usize,
+    Failed { thread, kind }: Failed,
     chain: &[ThrowableReport],
     others: &[Survivor<'_>],
 ) -> Explanation {
-    let failed = narrator.thread(narrator.vm.state.threads[thread].status.object);
-    let narration = narrator.narration;
-    let origin = (0..chain.len())
-        .rev()
-        .find_map(|position| Some((position, throw_of(narration, position)?)));
+    let (object, narration) = (narrator.vm.state.threads[thread].status.object, narrator.narration);
+    let is_unread = matches!(kind, FailureKind::UnreadAssertion | FailureKind::UnreadException);
+    let failed = if is_unread { "A task".to_owned() } else { narrator.thread(object) };
+    let origin = match kind {
+        FailureKind::Exit => exit_of(narration, object).map(|call| (0, call)),
+        _ => (0..chain.len()).rev().find_map(|it| Some((it, throw_of(narration, it)?))),
+    };
     let reads = origin.map(|(_, throw)| reads_behind(narrator, throw)).unwrap_or_default();
 
     let mut clues = Vec::new();
@@ -29,11 +56,13 @@ pub(super) fn explain(
         narrator.cited.extend(throw.map(|throw| throw.id));
         let thrower = throw.map_or_else(|| failed.clone(), |throw| narrator.thread(throw.thread));
         let text = match (position, throw) {
+            (0, _) if kind == FailureKind::Exit => format!("{thrower} ends it"),
             (0, _) => format!("{thrower} throws it"),
             (_, Some(_)) => format!("Its cause, in {thrower}, is {description}"),
             (_, None) => format!("Its cause is {description}"),
         };
-        let mut clue = Clue::at(text, stack.clone(), "thrown here", &[]);
+        let label = if kind == FailureKind::Exit { "exits here" } else { "thrown here" };
+        let mut clue = Clue::at(text, stack.clone(), label, &[]);
         if origin.is_some_and(|origin| origin.0 == position) {
             let marks: Vec<Mark> =
                 reads.iter().rev().filter_map(|read| narrator.cite(read, false)).collect();
@@ -62,7 +91,25 @@ pub(super) fn explain(
         None if narration.has_run(other.object) => None,
         None => Some(Clue::aside(format!("{} has not run yet", other.report.name), Vec::new())),
     }));
-    Explanation { summary: format!("{failed} fails with {}", chain[0].description), clues }
+    if kind == FailureKind::UnreadException {
+        clues.push(Clue::aside("Another schedule ends without it".to_owned(), Vec::new()));
+    }
+    let description = &chain[0].description;
+    let summary = match kind {
+        FailureKind::Exit => description.clone(),
+        _ if is_unread => {
+            format!("a task fails into a Future that nobody reads, with {description}")
+        }
+        _ => format!("{failed} fails with {description}"),
+    };
+    Explanation { summary, clues }
+}
+
+/// Where a thread began its last call, which has ended the program.
+fn exit_of(narration: &Narration, thread: Ref) -> Option<&Entry> {
+    let mut own = narration.events().rev().filter(|event| event.thread == thread);
+    let last = own.find(|event| !event.places.is_empty())?;
+    last.call().and_then(|call| narration.event(call.id)).or(Some(last))
 }
 
 /// Where a throwable of the fatal chain first reached the user's code.

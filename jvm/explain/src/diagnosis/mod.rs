@@ -7,6 +7,7 @@ mod notification;
 mod property;
 
 use execution::Stuck;
+pub(crate) use failure::Failed;
 use trace::{Ending, Schedule};
 use vm::{Ref, StackFrame};
 
@@ -24,16 +25,18 @@ struct Survivor<'a> {
 }
 
 /// Adds the explanation and the steps. `threads` has the number of each of the violation's threads,
-/// and `failed` is the one that a throwable has ended.
+/// and `failed` is the one that has found a failure.
 pub(crate) fn diagnose(
     narrator: &mut Narrator<'_>,
     violation: &mut Violation,
     schedule: &Schedule,
     threads: &[usize],
     stuck: &[Stuck],
-    failed: Option<usize>,
+    failed: Option<Failed>,
 ) {
-    let others = threads.iter().zip(&violation.threads).filter(|it| Some(*it.0) != failed);
+    violation.ignorable = failed.and_then(|it| it.ignorable(narrator));
+    let finder = failed.map(|it| it.thread);
+    let others = threads.iter().zip(&violation.threads).filter(|it| Some(*it.0) != finder);
     let survivors: Vec<Survivor<'_>> = others
         .map(|(&number, report)| {
             let object = narrator.vm.state.threads[number].status.object;
@@ -57,10 +60,10 @@ pub(crate) fn diagnose(
         (Some(race), ..) => {
             Explanation { summary: violation.message.clone(), clues: race.clues().into() }
         }
-        (None, Some(thread), _) => {
-            // What follows the throw only carries the throwable to the end of the thread.
+        (None, Some(failed), _) => {
+            // What follows the throw only carries the throwable to the end of the thread or program.
             last_event = failure::throw_of(narrator.narration, 0).map_or(last_event, |it| it.id);
-            failure::explain(narrator, thread, &violation.throwables, &survivors)
+            failure::explain(narrator, failed, &violation.throwables, &survivors)
         }
         (None, None, ViolationKind::Property) => {
             property::explain(narrator, loop_start, &violation.explanation, schedule, &survivors)
@@ -72,6 +75,9 @@ pub(crate) fn diagnose(
     (violation.steps, violation.loop_start) =
         narrator.steps(last_event, loop_start, preemptions, kind == ViolationKind::Deadlock);
     violation.explanation = explanation;
+    if kind == ViolationKind::Exit {
+        violation.throwables.clear();
+    }
 }
 
 impl Survivor<'_> {

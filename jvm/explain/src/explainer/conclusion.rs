@@ -7,7 +7,7 @@ use trace::{Schedule, Step};
 use vm::{Event, FailureKind, Thread, ThrowableReport};
 
 use super::Explainer;
-use crate::diagnosis::diagnose;
+use crate::diagnosis::{Failed, diagnose};
 use crate::findings::{Clue, Explanation, Race, RunEnd, ThreadReport, Violation, ViolationKind};
 
 /// What each thread that is alive is doing.
@@ -44,18 +44,23 @@ impl Explainer<'_> {
         finding: Option<Finding>,
         schedule: &Schedule,
     ) -> Option<Box<Violation>> {
+        let failed = match finding {
+            Some(Finding::Failure(kind, _)) if kind != FailureKind::Property => {
+                Some(Failed { thread: self.execution.vm.running.thread, kind })
+            }
+            _ => None,
+        };
         let found = finding.map(|finding| self.state(finding, schedule));
         let vm = &self.execution.vm;
-        let failed =
-            found.as_ref().filter(|it| !it.throwables.is_empty()).map(|_| vm.running.thread);
         let output = String::from_utf8_lossy(&vm.state.output).into_owned();
         let needs = self.execution.rules.perturbing.needs.clone();
         let mut threads = self.probe_threads(schedule.ending.probing_ticks());
         let found = found.or_else(|| threads.deadlock(self.execution.has_test_ended()))?;
-        if let Some(report) =
-            failed.and_then(|it| threads.position(it)).map(|it| &mut threads.reports[it])
+        if let Some(failed) = failed
+            && let Some(position) = threads.position(failed.thread)
         {
-            report.activity = "ends with the throwable".to_owned();
+            let report = &mut threads.reports[position];
+            report.activity = failed.activity().to_owned();
             report.stack.clear();
         }
         let mut violation = Violation { threads: threads.reports, output, needs, ..found };
@@ -137,8 +142,9 @@ impl Threads {
 fn of_failure(kind: FailureKind, mut throwables: Vec<ThrowableReport>) -> Violation {
     let message = throwables[0].description.clone();
     let kind = match kind {
-        FailureKind::Assertion => ViolationKind::Assertion,
-        FailureKind::Exception => ViolationKind::Exception,
+        FailureKind::Assertion | FailureKind::UnreadAssertion => ViolationKind::Assertion,
+        FailureKind::Exception | FailureKind::UnreadException => ViolationKind::Exception,
+        FailureKind::Exit => ViolationKind::Exit,
         FailureKind::Property => {
             let stack = throwables.swap_remove(0).stack;
             let clues = vec![Clue::at("This call finds it".to_owned(), stack, "here", &[])];

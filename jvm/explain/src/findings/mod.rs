@@ -24,6 +24,8 @@ pub struct Violation {
     pub needs: Needs,
     /// The uncaught throwable, then its causes.
     pub throwables: Vec<ThrowableReport>,
+    /// The class for `--ignore-uncaught`, if the throwable may be meant to end its thread or task.
+    pub ignorable: Option<String>,
     pub race: Option<Race>,
     /// The threads that are alive at the end.
     pub threads: Vec<ThreadReport>,
@@ -40,6 +42,7 @@ pub enum ViolationKind {
     Deadlock,
     Assertion,
     Exception,
+    Exit,
     Race,
     Livelock,
     Property,
@@ -59,6 +62,7 @@ impl Violation {
             explanation: Explanation::default(),
             needs: Needs::default(),
             throwables: Vec::new(),
+            ignorable: None,
             race: None,
             threads: Vec::new(),
             steps: Vec::new(),
@@ -159,11 +163,13 @@ pub struct Observations {
     /// The names of the assumptions that some pass made, and of those that a later one did without.
     pub assumptions_used: BTreeSet<&'static str>,
     pub assumptions_invalidated: BTreeSet<&'static str>,
-    /// Assertion errors that went into a `Future` which nobody read.
+    /// Failures that went into a `Future` which nobody read.
     pub swallowed: Vec<ThrowableReport>,
     /// The user's code has a race, reported or not, or makes a release, acquire or opaque access.
     /// A proof then holds for sequentially consistent executions only.
     pub relies_on_sequential_consistency: bool,
+    /// It is a program, and no execution has ended. After a proof, it never ends.
+    pub has_no_end: bool,
     pub machines: Vec<MachineReport>,
     pub instructions: u64,
     /// Those of `race-guided` that no schedule has confirmed.

@@ -24,12 +24,16 @@ impl Vm {
             let lines = stack.iter().map(|frame| format!("\n    at {frame}"));
             self.summarize_throwable(throwable) + &String::from_iter(lines)
         };
+        Vec::from_iter(self.with_causes(throwable).map(sketch)).join("\ncaused by ")
+    }
+
+    /// A throwable, and then its causes.
+    pub fn with_causes(&self, throwable: Ref) -> impl Iterator<Item = Ref> {
         // One without a cause has null or itself there, and causes can form a cycle.
         let mut seen = FxHashSet::from_iter([Ref::NULL, throwable]);
         let cause =
-            |&effect: &Ref| Some(self.raw_get(effect, "cause")).filter(|&it| seen.insert(it));
-        let chain = std::iter::successors(Some(throwable), cause);
-        Vec::from_iter(chain.map(sketch)).join("\ncaused by ")
+            move |&effect: &Ref| Some(self.raw_get(effect, "cause")).filter(|&it| seen.insert(it));
+        std::iter::successors(Some(throwable), cause)
     }
 
     pub fn describe_throwable(&self, throwable: Ref, description: &str) -> ThrowableReport {

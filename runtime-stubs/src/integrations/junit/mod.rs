@@ -12,6 +12,8 @@ use classfile::descriptor::BasicType;
 use execution::{FoundTest, TestNote, checking, rules};
 use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Trap, Value, Vm};
 
+use crate::models::swallowed;
+
 /// The main class of a test suite.
 pub const TEST_DRIVER: &str = "jdk.internal.heddle.junit.Tests";
 
@@ -103,6 +105,7 @@ pub fn register(natives: &mut Natives) {
         .add("classesToList", ANY_DESCRIPTOR, |cx: &mut Context| Ok(checking(cx).classes_to_list()))
         .add("choosesChildren", "()Z", |cx: &mut Context| Ok(rules(cx).chooses_children()))
         .add("runInRegions", ANY_DESCRIPTOR, run_in_regions)
+        .add("judgeUnreadFailures", "()V", swallowed::judge_after_test)
         .add("endTest", "()V", |cx: &mut Context| checking(cx).end_test());
     natives
         .class("jdk/internal/heddle/junit/Listing")

@@ -3,6 +3,7 @@
 use vm::{ANY_DESCRIPTOR, CodePlace, Context, Natives, Origin, Outcome, Ref, Vm};
 
 use super::optional_literal;
+use crate::models::swallowed;
 
 /// HotSpot's `MaxJavaStackTraceDepth`.
 const MAX_DEPTH: usize = 1024;
@@ -29,6 +30,9 @@ fn fill_in_stack_trace(cx: &mut Context, this: Ref) -> Outcome<Ref> {
     cx.raw_set(this, "depth", places.len() as i32);
     if class.extends(NULL_POINTER) && !is_raised_by_instruction(cx, own) {
         cx.raw_set(this, "extendedMessageState", MESSAGE_IS_SETTLED);
+    }
+    if class.extends("java/lang/InterruptedException") {
+        swallowed::note_interrupt(cx);
     }
     Ok(this)
 }

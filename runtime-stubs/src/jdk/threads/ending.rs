@@ -5,8 +5,11 @@ use vm::{ANY_DESCRIPTOR, Context, Natives, Operation, Outcome, Ref, Trap, Value,
 
 use crate::models::program::UNOBSERVED_THREAD_ENDS;
 use crate::models::swallowed;
+use crate::support::Support;
 
 const THREAD: &str = "java/lang/Thread";
+const THREADS: &str = "jdk/internal/heddle/Threads";
+const DISPATCH: [&str; 3] = [THREAD, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V"];
 
 fn exit(cx: &mut Context, thread: Ref) -> Outcome<()> {
     let exit = cx.jdk_method(THREAD, "exit", "()V")?;
@@ -33,9 +36,18 @@ fn run_shutdown_hooks(cx: &mut Context) -> Outcome<()> {
     }
 }
 
+/// A handler may be about to swallow a failure.
+fn dispatch(cx: &mut Context, thread: Ref, throwable: Ref) -> Outcome<()> {
+    if checking(cx).is_inexcusable(throwable) {
+        return Err(Support(THREADS).tail_call(cx, "failAndHandle", &[thread, throwable]));
+    }
+    let method = cx.jdk_method(DISPATCH[0], DISPATCH[1], DISPATCH[2])?;
+    Err(Trap::tail_call(method, &[thread, throwable].map(Value::to_register)))
+}
+
 fn halt(cx: &mut Context, status: i32) -> Outcome<()> {
     let halted = checking(cx).exit(status)?;
-    swallowed::warn(cx);
+    swallowed::judge_at_exit(cx)?;
     Err(halted)
 }
 
@@ -47,10 +59,10 @@ fn report(cx: &mut Context, chain: Ref, descriptions: Ref) -> Outcome<()> {
 }
 
 pub fn register(natives: &mut Natives) {
-    let dispatch = [THREAD, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V"];
     natives
-        .class("jdk/internal/heddle/Threads")
-        .forward("dispatchUncaughtException", ANY_DESCRIPTOR, dispatch)
+        .class(THREADS)
+        .add("dispatchUncaughtException", ANY_DESCRIPTOR, dispatch)
+        .forward("handle", ANY_DESCRIPTOR, DISPATCH)
         .add("exit", ANY_DESCRIPTOR, exit)
         .add("die", "()Z", |cx: &mut Context| cx.end_thread())
         .add("runShutdownHooks", "()V", run_shutdown_hooks)

@@ -7,6 +7,7 @@ use super::atomically;
 use crate::jdk::collector::cleaners;
 use crate::models::permits;
 use crate::models::program::UNOBSERVED_THREAD_ENDS;
+use crate::models::swallowed;
 use crate::table::methods::{Methods, of};
 use crate::table::roles::{CLEANER, is_called_within};
 
@@ -138,7 +139,10 @@ pub fn register(natives: &mut Natives) {
         .ignore("setPriority0", "(I)V")
         .ignore("setNativeName", ANY_DESCRIPTOR)
         .add("interrupt0", "()V", permits::unpark_interrupted)
-        .ignore("clearInterruptEvent", "()V");
+        .add("clearInterruptEvent", "()V", |cx: &mut Context| {
+            swallowed::note_interrupt(cx);
+            Ok(())
+        });
     natives.class("java/lang/Thread$ThreadIdentifiers").add("next", "()J", next_id);
     // Without continuations, the JDK makes a virtual thread an ordinary one.
     natives.class("jdk/internal/vm/ContinuationSupport").ignore("isSupported0", "()Z");

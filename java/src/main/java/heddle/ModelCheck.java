@@ -51,6 +51,12 @@ public @interface ModelCheck {
     /** What a data race counts as: {@code "warn"}, {@code "error"} or {@code "off"}. */
     String races() default "";
 
+    /**
+     * Throwable classes that may end a task or a thread other than the test's, as globs with commas
+     * between them, such as {@code "java.lang.IllegalStateException,com.acme.*"}.
+     */
+    String ignoreUncaught() default "";
+
     /** When a timed wait may expire: {@code "last"} or {@code "any"}. */
     String timeouts() default "";
 

@@ -51,7 +51,16 @@ final class Threads {
         report(chain, descriptions);
     }
 
+    /** For a throwable that no handler excuses. The thread goes on only if another test is to blame. */
+    static void failAndHandle(Thread thread, Throwable uncaught) {
+        fail(uncaught);
+        handle(thread, uncaught);
+    }
+
+    /** Calls {@link #failAndHandle} or {@link #handle}. */
     private static native void dispatchUncaughtException(Thread thread, Throwable uncaught);
+
+    private static native void handle(Thread thread, Throwable uncaught);
 
     private static native void exit(Thread thread);
 

@@ -31,6 +31,7 @@ public final class Tests {
         } else {
             runInRegions(frameworks, new Run(Arrays.asList(ids)));
             endTest();
+            judgeUnreadFailures();
         }
     }
 
@@ -103,4 +104,7 @@ public final class Tests {
     private static native void runInRegions(List<Framework> frameworks, Run run);
 
     private static native void endTest();
+
+    /** Those that tasks have left in futures. It may wait for the threads that the test leaves behind. */
+    private static native void judgeUnreadFailures();
 }
