@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use classfile::{ClassFile, Member};
+use classfile::ClassFile;
 use classpath::{ClassPath, ListedClass};
 use runtime_stubs::JUNIT_PACKAGES;
 
@@ -74,25 +74,6 @@ pub(crate) fn looks_like_test(class_path: &ClassPath, class: &str) -> bool {
     simple_name.contains("Test")
         || simple_name.ends_with("IT")
         || mentions(class_path, class, "junit/")
-}
-
-/// Whether a repeated test, or the set-up or teardown around it, is told which repetition it is.
-pub(crate) fn is_told_its_repetition(class_path: &ClassPath, class: &str, unique_id: &str) -> bool {
-    let is_lifecycle_method = |class: &ClassFile, method: &Member| {
-        let annotations = class.annotations(&method.attributes);
-        !annotations.is_empty()
-            && annotations.iter().all(|it| it.descriptor != "Lorg/junit/jupiter/api/RepeatedTest;")
-    };
-    let has_one_that_is_told = |class: ClassFile| {
-        let mut told = class.methods.iter().filter(|it| it.descriptor.contains("/RepetitionInfo;"));
-        told.any(|method| is_lifecycle_method(&class, method))
-    };
-    let class = class.replace('.', "/");
-    // The id ends with the types of the method's parameters.
-    unique_id.contains(".RepetitionInfo")
-        || with_outer_classes(&class)
-            .flat_map(|it| lineage(class_path, it))
-            .any(has_one_that_is_told)
 }
 
 /// The outermost first.

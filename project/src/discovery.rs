@@ -8,7 +8,7 @@ use execution::FoundTest;
 use mc_core::Budget;
 use vm::Failure;
 
-use crate::classes::{is_told_its_repetition, looks_like_test};
+use crate::classes::looks_like_test;
 use crate::error::Error;
 use crate::program::{Launcher, boot_suite};
 use crate::selection::Selection;
@@ -41,7 +41,6 @@ impl<'a> Discovery<'a> {
                 found,
                 origin: 0,
                 obstacle,
-                repetitions_differ: false,
                 invocation: Vec::new(),
             };
             match listed {
@@ -63,10 +62,6 @@ impl<'a> Discovery<'a> {
         // A nested class is found by itself, and with the class around it.
         let mut seen = HashSet::new();
         tests.retain(|test| seen.insert(test.found.id.clone()));
-        for test in tests.iter_mut().filter(|test| test.found.is_repeated) {
-            test.repetitions_differ =
-                is_told_its_repetition(&suite.launch().class_path, test.class(), &test.found.id);
-        }
         name_suites(&mut tests);
         number_namesakes(&mut tests);
         tracing::info!(classes = classes.len(), tests = tests.len(), "discovered tests");

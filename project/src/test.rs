@@ -21,8 +21,6 @@ pub struct Test {
     pub origin: usize,
     /// Why the class cannot be listed.
     pub obstacle: Option<Failure>,
-    /// It is repeated, and can tell which repetition it is.
-    pub repetitions_differ: bool,
     /// The numbers of the one invocation that is chosen, from the outside in; none for all.
     pub invocation: Vec<u32>,
 }

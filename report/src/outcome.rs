@@ -141,16 +141,6 @@ impl Outcome {
         }
     }
 
-    /// Makes it speak for the repetitions before it too, which were verified or skipped.
-    pub fn add_earlier_repetitions(&mut self, mut earlier: Self) {
-        let theirs = earlier.observations.covered.unwrap_or_default();
-        self.observations.covered = self.observations.covered.map(|it| it | theirs);
-        if matches!(self.ending, Ending::Skipped) {
-            self.ending = std::mem::replace(&mut earlier.ending, Ending::Skipped);
-        }
-        self.add_work(earlier);
-    }
-
     /// Makes it speak for an earlier search of the same test too, which ran out of time.
     pub fn add_earlier_attempt(&mut self, mut earlier: Self) {
         if let (Some(ours), Some(theirs)) = (&mut self.search, &earlier.search) {

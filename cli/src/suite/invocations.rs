@@ -9,8 +9,7 @@ use std::slice;
 use execution::{FoundTest, TestNote, TestRun};
 use project::Test;
 use project::unique_id::{
-    CLASS_INVOCATION, INVOCATION, TEMPLATE, child, end_of_class_template, kind, kinds_of_children,
-    run_of,
+    CLASS_INVOCATION, child, end_of_class_template, kinds_of_children, run_of,
 };
 use report::{Ending, Outcome};
 
@@ -30,8 +29,11 @@ pub fn for_each_invocation(
         has_result = true;
         report(outcome);
     };
-    let (repetitions_differ, chosen) = (test.repetitions_differ, test.invocation.iter());
-    Walk { check, report, repetitions_differ, chosen }.test(test.found.clone(), &test.name, 0)?;
+    Walk { check, report, chosen: test.invocation.iter() }.test(
+        test.found.clone(),
+        &test.name,
+        0,
+    )?;
     if has_result || !test.is_one_invocation() {
         return Ok(());
     }
@@ -45,7 +47,6 @@ pub fn for_each_invocation(
 struct Walk<'a, 'b> {
     check: &'a mut Check<'b>,
     report: &'a mut dyn FnMut(Outcome),
-    repetitions_differ: bool,
     /// The one number to ask for at each further level.
     chosen: slice::Iter<'a, u32>,
 }
@@ -69,36 +70,8 @@ impl Walk<'_, '_> {
         if !kinds.is_empty() {
             return self.children(&mut test, &id, name, kinds);
         }
-        if kind(&id) == Some(TEMPLATE) {
-            return self.repetitions(test, name);
-        }
         let (outcome, notes) = (self.check)(run_of(id, test.predecessors), name)?;
         (self.report)(judged(outcome, &notes));
-        Ok(())
-    }
-
-    /// They have one result. The first covers all the others, unless they can be told apart.
-    fn repetitions(&mut self, mut test: FoundTest, name: &str) -> Result<(), Error> {
-        let mut result: Option<Outcome> = None;
-        for number in 1.. {
-            let id = child(&test.id, INVOCATION, number);
-            let run = TestRun::new(id.clone(), test.predecessors.clone());
-            let (outcome, notes) = (self.check)(run, name)?;
-            if number > 1 && is_missing(&outcome, &notes) {
-                break;
-            }
-            let mut outcome = judged(outcome, &notes);
-            let has_passed = outcome.is_proof() || matches!(outcome.ending, Ending::Skipped);
-            if let Some(earlier) = result.take() {
-                outcome.add_earlier_repetitions(earlier);
-            }
-            result = Some(outcome);
-            if !(self.repetitions_differ && has_passed && notes.contains(&TestNote::Reached)) {
-                break;
-            }
-            test.predecessors.extend(test.is_ordered.then_some(id));
-        }
-        result.into_iter().for_each(&mut self.report);
         Ok(())
     }
 

@@ -38,6 +38,18 @@ fn the_file_is_found_from_below_and_its_paths_start_at_it() {
 }
 
 #[test]
+fn a_trace_keeps_the_throwables_that_the_file_ignores() {
+    let sandbox = with_config("[defaults]\nignore-uncaught = ['*.NumberFormatException']\n");
+    let body = "new Thread(() -> Integer.parseInt(\"none\")).start(); \
+                while (Thread.activeCount() > 1) Thread.yield(); System.exit(3);";
+    sandbox.write("Dies.java", &crate::main_class("Dies", body));
+    sandbox.call("check --no-config Dies.java").exits(1).prints("--ignore-uncaught java.lang.Num");
+    sandbox.call("check Dies.java").exits(1).prints("exits with status 3");
+    sandbox.write("heddle.toml", "");
+    sandbox.call("replay heddle-out/Dies.trace.json").exits(1).prints("exits with status 3");
+}
+
+#[test]
 fn a_mistake_is_named_with_its_line() {
     for (text, complaint) in [
         ("[defaults\n", "1: bad TOML"),

@@ -53,7 +53,7 @@ pub use races::{
     Unordered, is_reported, is_users_race, unordered_accesses,
 };
 pub use round_robin::{RoundRobinEnd, run_round_robin};
-pub use rules::{Checking, Rules, Stream, Unread, checking, is_assertion, rules};
+pub use rules::{Checking, Overrun, Rules, Stream, Unread, checking, is_assertion, rules};
 pub use sampling::{Pending, Sampling, Signal};
 pub use semantics::{Purpose, Races, Semantics, Sleeps, SpuriousWakeups, Timeouts};
 pub use steering::{Course, Point, Steering};

@@ -18,6 +18,8 @@ pub struct Steering {
     pub assumed: BTreeSet<&'static str>,
     /// A report will be made of this execution, so its output and its full messages are wanted.
     pub is_reported: bool,
+    /// It is to show a livelock, which no time limit may cut short.
+    pub leads_into_cycle: bool,
     /// In this transition, by method id and bytecode offset.
     arrivals: FxHashMap<(u32, u16), u64>,
     last_instruction: u64,

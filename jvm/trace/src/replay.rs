@@ -4,7 +4,7 @@ use execution::{
     Accesses, Assumptions, Course, EventLog, Execution, Finding, MAX_TRANSITION_TICKS, Monitor,
     Move, Named, Point, Start, Steering, Unavoidable, Unordered, is_reported, unordered_accesses,
 };
-use state::Store;
+use state::{Parts, Store};
 use vm::{Event, Failure, LoaderId, Stop, Suspension};
 
 use crate::schedule::{Ending, Schedule, Step, Until};
@@ -75,7 +75,7 @@ pub fn follow(
     let mut loop_entry = None;
     for (index, step) in schedule.steps.iter().enumerate() {
         if schedule.ending == Ending::Cycle(index) {
-            loop_entry = Some(store.encode(&execution.vm));
+            loop_entry = Some(encode_for_cycle(execution, store));
         }
         execution.emit(Event::Step { index, is_of_clock: step.start == Start::Spin });
         let is_last = index + 1 == schedule.steps.len();
@@ -105,7 +105,7 @@ pub fn follow(
         Ending::Sample => return Ok(Followed::Passed),
         Ending::Race(threads) => race_between(execution, threads),
         Ending::Unordered(ref location) => unordered_on(execution, location),
-        Ending::Cycle(loop_start) if loop_entry == Some(store.encode(&execution.vm)) => {
+        Ending::Cycle(loop_start) if loop_entry == Some(encode_for_cycle(execution, store)) => {
             match monitor {
                 Some(monitor) => {
                     monitor.on_cycle(schedule.steps.len() - loop_start).map(Finding::Property)
@@ -120,6 +120,12 @@ pub fn follow(
     }))
 }
 
+/// A test's time limits run on while it goes round, and are no part of the cycle.
+fn encode_for_cycle(execution: &mut Execution, store: &mut Store) -> Parts {
+    execution.checking().forget_limits();
+    store.encode(&execution.vm)
+}
+
 /// A replay has no refinements, and needs none: it pauses only where the schedule says.
 fn adopt_assumptions(execution: &mut Execution, schedule: &Schedule) {
     let mut assumptions = Assumptions::default();
@@ -128,6 +134,7 @@ fn adopt_assumptions(execution: &mut Execution, schedule: &Schedule) {
     assumptions.early_literals.clone_from(&schedule.literals);
     assumptions.unavoidable = Unavoidable::of(schedule.unavoidable.clone());
     let mut steering = Steering::default();
+    steering.leads_into_cycle = matches!(schedule.ending, Ending::Cycle(_));
     steering.is_reported = schedule.ending != Ending::Sample;
     (execution.rules.assumptions, execution.rules.steering) = (assumptions, Some(steering.into()));
     execution.rules.perturbing.round = schedule.round;

@@ -79,6 +79,10 @@ pub enum FailureKind {
     UnreadException,
     /// The exit status is not zero. Its "throwable" is only a message.
     Exit,
+    /// A test is long past a time limit. The same holds of its "throwable".
+    Overrun {
+        is_assertion: bool,
+    },
     /// Something that the program has stated does not hold. Its "throwable" is only a message.
     Property,
 }

@@ -3,10 +3,11 @@
 use execution::{Assumption, Check, Unread, checking, is_assertion, rules};
 use vm::frame_flags::INTERRUPTED;
 use vm::{
-    ANY_DESCRIPTOR, Blocker, ClassRef, Context, MethodRef, Native, Natives, Outcome, Ref, SECOND,
-    Trap, Value, Vm,
+    ANY_DESCRIPTOR, ClassRef, Context, MethodRef, Native, Natives, Outcome, Ref, SECOND, Trap,
+    Value, Vm,
 };
 
+use crate::jdk::threads::{await_rest, has_company};
 use crate::table::receiver;
 
 const FUTURE_TASK: &str = "java/util/concurrent/FutureTask";
@@ -62,7 +63,7 @@ pub fn judge_after_test(cx: &mut Context) -> Outcome<()> {
             return Ok(());
         }
     }
-    cx.await_wakeup(Blocker::Sleep, Some(if has_assertion { 1 } else { SECOND }))?;
+    await_rest(cx, if has_assertion { 1 } else { SECOND })?;
     judge(cx)?;
     store(cx, &[]);
     cx.set_flag(JUDGED, true);
@@ -84,10 +85,6 @@ pub fn note_interrupt(cx: &mut Context) {
 fn is_tracking(cx: &Context) -> bool {
     let rules = rules(cx);
     !rules.has_one_schedule() && rules.failures.include(Check::Unread)
-}
-
-fn has_company(vm: &Vm) -> bool {
-    vm.state.threads.iter().filter(|it| it.is_alive()).count() > 1
 }
 
 fn runs_task(method: MethodRef) -> bool {

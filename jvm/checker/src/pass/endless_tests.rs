@@ -4,8 +4,8 @@
 //! side search for one is dear. So for a program it begins only once the search has met both an end
 //! and a cycle.
 
-use execution::{Move, Refinement};
-use explain::{Limit, Violation};
+use execution::{Move, Refinement, Start};
+use explain::Limit;
 use mc_core::{Edge, Expansion, Halt, InBottom, StateId};
 use rustc_hash::FxHashMap;
 
@@ -16,15 +16,17 @@ use super::{Pass, halt_at};
 /// How many states the search for a test that cannot end may walk at a time.
 const WALK_LIMIT: usize = 1_000_000;
 
+/// The same where only a time limit raises the question: at first, and once it has stayed open.
+const WALKS_UNDER_LIMIT: [usize; 2] = [20_000, SHORT_WALK];
+const SHORT_WALK: usize = 200;
+
 /// A way into a cycle and round it.
 #[derive(Default)]
 pub struct Round {
-    pub moves: Vec<Move>,
+    /// Each with the state that it leaves.
+    pub moves: Vec<(StateId, Move)>,
     /// The position of the cycle's first move.
     pub entry: usize,
-    /// For each move, its index among the successors, and the state that it leads to.
-    hops: Vec<usize>,
-    states: Vec<StateId>,
 }
 
 impl Pass {
@@ -47,12 +49,21 @@ impl Pass {
             true => (!out.enabled.is_empty() || go_back.len() > 0) && go_back.all(|it| it),
             false => go_back.any(|it| it),
         };
-        if !may_close_cycle || out.may_end || self.findings.has_endless_test {
+        if out.may_end || self.findings.has_endless_test {
             return Ok(());
         }
-        let limit = self.states_of_a_walk(WALK_LIMIT);
+        let limit = match may_close_cycle {
+            true => WALK_LIMIT,
+            false if self.is_limit_running_on(state) => {
+                WALKS_UNDER_LIMIT[usize::from(self.time.has_open_question)]
+            }
+            false => return Ok(()),
+        };
+        let limit = self.states_of_a_walk(limit);
         match self.is_endless(state, limit)? {
             InBottom::No => {}
+            // The limit will end the test all the same.
+            InBottom::Undecided if !may_close_cycle => self.time.has_open_question = true,
             InBottom::Undecided => {
                 let reason = self.execution.rules.budget.limits().check_states(limit as u64 + 1);
                 return Err(reason.map_or_else(|| halt_at(Limit::TestEnding), Halt::Incomplete));
@@ -69,6 +80,23 @@ impl Pass {
             }
         }
         Ok(())
+    }
+
+    /// For the state that has just been expanded.
+    fn is_limit_running_on(&mut self, state: StateId) -> bool {
+        self.moves.iter().any(|it| matches!(it.start, Start::Expire | Start::Spin)) && {
+            self.restore(state);
+            self.execution.rules.is_limit_running_on(&self.execution.vm)
+        }
+    }
+
+    /// The same state without a test's running time limits, which would keep it from coming back.
+    fn without_limits(&mut self, state: StateId) -> StateId {
+        self.restore(state);
+        match self.execution.checking().forget_limits() {
+            true => self.store.save(&self.execution.vm),
+            false => state,
+        }
     }
 
     /// For the end of a pass, whose last edges may have closed a cycle.
@@ -94,37 +122,43 @@ impl Pass {
     /// Whether the execution is sure never to end from a state.
     pub fn can_never_end(&mut self, state: StateId) -> Result<bool, Halt> {
         let (limit, _) = self.time.limits(WALK_LIMIT, u64::MAX);
+        self.is_surely_endless(state, limit)
+    }
+
+    /// [`Pass::can_never_end`] for the shrinker, which may pass over a state that is hard to decide.
+    pub(super) fn plainly_never_ends(&mut self, state: StateId) -> bool {
+        let was_enforced = self.execution.rules.budget.is_enforced;
+        let is_endless = self.is_surely_endless(state, SHORT_WALK) == Ok(true);
+        self.execution.rules.budget.is_enforced = was_enforced;
+        is_endless
+    }
+
+    fn is_surely_endless(&mut self, state: StateId, limit: usize) -> Result<bool, Halt> {
         let is_endless = matches!(self.is_endless(state, limit)?, InBottom::Yes { .. });
         Ok(is_endless
             && self.execution.rules.assumptions.pending.is_empty()
             && !self.time.has_doubt)
     }
 
-    /// For a path that ends in a bottom component.
-    pub fn explain_endless_test(&mut self, path: &[StateId]) -> Violation {
-        let Round { states, hops, entry, .. } = self.round_from(path[path.len() - 1]);
-        self.explain_cycle(&[path, &states[..entry]].concat(), &hops[entry..])
-    }
-
     /// Goes on from a state of a bottom component until it has gone round, moving each thread in turn.
-    pub fn round_from(&mut self, mut state: StateId) -> Round {
+    pub fn round_from(&mut self, state: StateId) -> Round {
+        let mut state = self.without_limits(state);
         let (mut round, mut seen, mut last_actor) = (Round::default(), FxHashMap::default(), None);
         loop {
-            if let Some(entry) = seen.insert((state, last_actor), round.hops.len()) {
+            if let Some(entry) = seen.insert((state, last_actor), round.moves.len()) {
                 return Round { entry, ..round };
             }
             let successors = self.successors(state);
             let mut sure = (0..successors.len()).filter(|&it| is_sure(&self.moves[it]));
             let first = sure.clone().next().unwrap_or(0);
             let next = sure.find(|&it| Some(successors[it].actor) > last_actor).unwrap_or(first);
+            round.moves.push((state, self.moves[next].clone()));
             (state, last_actor) = (successors[next].state, Some(successors[next].actor));
-            round.states.push(state);
-            round.hops.push(next);
-            round.moves.push(self.moves[next].clone());
         }
     }
 
     fn is_endless(&mut self, state: StateId, limit: usize) -> Result<InBottom, Halt> {
+        let state = self.without_limits(state);
         let mut components = std::mem::take(&mut self.time.endless);
         let (mut known, mut walk) =
             (FxHashMap::<StateId, Vec<Edge>>::default(), SideSearch::default());

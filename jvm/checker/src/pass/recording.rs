@@ -6,9 +6,9 @@ use mc_core::shrink::{Finish, Route};
 use mc_core::{Expansion, LtlCounterexample, StateId, Successor, Suffix};
 use trace::{Ending, Recorder, Schedule};
 
-use super::Pass;
 use super::expansion::{Arrival, Fault};
 use super::shrinking::finish_of;
+use super::{Pass, Round};
 
 /// A move, the state that it leaves, and how far it is to go.
 type Hop = (StateId, Move, Course);
@@ -18,7 +18,6 @@ impl Pass {
     pub fn explain(&mut self, path: &[StateId], fault: Fault, needed: Perturbations) -> Violation {
         let mut fault = match fault {
             Fault::Told(violation) => return *violation,
-            Fault::EndlessTest => return self.explain_endless_test(path),
             fault => fault,
         };
         let mut route = self.route_along(path, finish_of(&fault));
@@ -74,6 +73,11 @@ impl Pass {
             Fault::Invariant(name) => {
                 property = Some(name.clone());
                 (Ending::Property, Vec::new())
+            }
+            Fault::EndlessTest => {
+                let Round { moves, entry } = self.round_from(route.last);
+                let hops = moves.into_iter().map(|(from, chosen)| (from, chosen, Course::Free));
+                (Ending::Cycle(route.hops.len() + entry), hops.collect())
             }
             _ => (Ending::Deadlock, Vec::new()),
         };

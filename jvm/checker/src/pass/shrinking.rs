@@ -26,6 +26,8 @@ pub(crate) enum Likeness {
     Deadlock(Vec<StackFrame>),
     Race([Site; 2]),
     Invariant(String),
+    /// Any state from which the execution can never end.
+    Livelock,
 }
 
 impl Likeness {
@@ -211,7 +213,8 @@ impl Pass {
             Fault::Deadlock => self.findings.deadlocks().next().cloned().map(Likeness::Deadlock),
             &Fault::Race(sides) => Some(Likeness::of_race(sides.map(|side| side.1))),
             Fault::Invariant(name) => Some(Likeness::Invariant(name.clone())),
-            Fault::EndlessTest | Fault::Told(_) => None,
+            Fault::EndlessTest => Some(Likeness::Livelock),
+            Fault::Told(_) => None,
         }
     }
 }
@@ -237,6 +240,12 @@ impl Graph for Shrinker<'_> {
         let mut finishes = Vec::new();
         match &self.goal {
             Goal::AnyOf(states) => finishes.extend(states.contains(&state).then_some(Finish::Here)),
+            Goal::Fault(Likeness::Livelock) => {
+                if self.pass.plainly_never_ends(state) {
+                    finishes.push(Finish::Here);
+                    self.faults.insert((state, Finish::Here), Fault::EndlessTest);
+                }
+            }
             Goal::Fault(wanted) => {
                 for fault in expansion.faults {
                     if self.pass.likeness(state, &fault).as_ref() == Some(wanted) {

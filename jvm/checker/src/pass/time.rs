@@ -24,6 +24,8 @@ pub(crate) struct TimeAnalysis {
     has_passed: Arc<AtomicBool>,
     /// The states from which a test can never end.
     pub endless: BottomComponents,
+    /// Under a time limit, that could not be decided of some state.
+    pub has_open_question: bool,
     components: BottomComponents,
     /// Some state could not be decided, and was taken not to cycle for ever.
     pub has_doubt: bool,

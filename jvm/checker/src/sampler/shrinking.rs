@@ -21,7 +21,7 @@ const SHORT_SCRIPT: u32 = 400;
 /// The run, as a system that follows scripts to one fault.
 struct Follower<'a> {
     run: &'a mut Run,
-    likeness: Option<Likeness>,
+    likeness: Likeness,
     max_steps: u64,
     max_work: u64,
     /// That of the best run so far, which is kept with its fault: the threads of a race may have
@@ -72,6 +72,15 @@ impl Run {
         self.pass.secure(&schedule);
         let mut needs = self.pass.execution.rules.perturbing.needs.perturbations;
 
+        // Its script is long only because it took a while to see that it goes round.
+        if likeness == Likeness::Livelock {
+            let round = self.pass.execution.rules.perturbing.round;
+            let preemptions = script::preemptions(&script).count();
+            if let Some(best) = self.best_schedule(Likeness::Livelock, preemptions) {
+                return self.pass.violation_of(&best);
+            }
+            self.pass.execution.rules.perturbing.round = round;
+        }
         if self.pass.shrinking != Shrinking::Off {
             self.races.sought =
                 if let Fault::Race(pair) = fault { Some(pair[0].access.location) } else { None };
@@ -112,7 +121,7 @@ impl Run {
         self.confine_to(needs);
         let is_short = script.iter().map(|it| it.steps).sum::<u32>() <= SHORT_SCRIPT;
         let preemptions = script::preemptions(&script).count();
-        let best = likeness.filter(|_| is_short).and_then(|it| self.best_schedule(it, preemptions));
+        let best = is_short.then(|| self.best_schedule(likeness, preemptions)).flatten();
         self.pass.violation_of(&best.unwrap_or(schedule))
     }
 
@@ -139,15 +148,14 @@ impl Run {
         schedule
     }
 
-    /// `None` for a test that cannot end, of which there is one kind.
-    fn likeness(&self, fault: &Fault) -> Option<Likeness> {
+    fn likeness(&self, fault: &Fault) -> Likeness {
         match fault {
             Fault::Failure(throwable) => {
-                Some(Likeness::of_failure(throwable.clone(), self.pass.shrinking))
+                Likeness::of_failure(throwable.clone(), self.pass.shrinking)
             }
-            Fault::Deadlock(places) => Some(Likeness::Deadlock(places.clone())),
-            Fault::Race(pair) => Some(Likeness::of_race(pair.map(|it| it.site))),
-            Fault::EndlessTest => None,
+            Fault::Deadlock(places) => Likeness::Deadlock(places.clone()),
+            Fault::Race(pair) => Likeness::of_race(pair.map(|it| it.site)),
+            Fault::EndlessTest => Likeness::Livelock,
         }
     }
 
@@ -262,10 +270,11 @@ impl Run {
     /// From a state in which a test can never end.
     fn record_cycle(&mut self, recorder: &mut Recorder) -> Ending {
         let round = self.ask_referee(u64::MAX, |referee, state| Ok(referee.round_from(state)));
-        let Round { moves, entry, .. } = round.unwrap_or_default();
+        let Round { moves, entry } = round.unwrap_or_default();
         let (Pass { execution, store, .. }, ending) =
             (&mut self.pass, Ending::Cycle(recorder.step_count() + entry));
-        for chosen in moves {
+        execution.checking().forget_limits();
+        for (_, chosen) in moves {
             recorder.before_move(execution, &chosen, Course::Free);
             let suspension = execution.make_move(store, &chosen);
             recorder.after_move(execution, suspension);

@@ -31,6 +31,8 @@ const TICKS_OF_STEP: u64 = 8;
 /// The moves of the clock between two questions whether the execution can end: at first, and at most.
 const FIRST_SILENCE: u64 = 8;
 const LONGEST_SILENCE: u64 = 16;
+/// What such a question may cost once a test is past its time limit.
+const WORK_PAST_LIMIT: u64 = 10_000_000;
 /// One wait in so many is offered an early timeout or a spurious wake-up, where the options allow.
 const RARE_OFFER: u32 = 4;
 
@@ -263,11 +265,15 @@ impl Run {
     #[cold]
     pub fn ask_about_ending(&mut self) -> Result<(), End> {
         self.time.next_question = self.time.moves + self.time.moves.min(LONGEST_SILENCE);
-        let allowed = (FREE_WASTE + self.work() / PART_FOR_WASTE).saturating_sub(self.time.waste);
-        let is_worth_it = allowed > SHORTEST_CYCLE * work_of_a_state(&self.pass.execution);
+        let execution @ Execution { vm, rules } = &self.pass.execution;
+        // Otherwise a hang would soon be reported as a mere timeout.
+        let allowed = match rules.is_past_limit(vm) {
+            true => WORK_PAST_LIMIT,
+            false => (FREE_WASTE + self.work() / PART_FOR_WASTE).saturating_sub(self.time.waste),
+        };
+        let is_worth_it = allowed > SHORTEST_CYCLE * work_of_a_state(execution);
         // A clock that has been read keeps every state from coming back.
-        if !is_worth_it || self.pass.execution.vm.state.clock.has_been_read || !self.pass.must_end()
-        {
+        if !is_worth_it || vm.state.clock.has_been_read || !self.pass.must_end() {
             return Ok(());
         }
         let before = self.time.work;

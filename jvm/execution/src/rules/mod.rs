@@ -17,6 +17,7 @@ mod statements;
 mod suite;
 mod threads;
 mod time;
+mod time_limits;
 mod unread;
 
 use std::any::Any;
@@ -27,6 +28,7 @@ pub use ending::is_assertion;
 pub use output::Stream;
 pub(crate) use perturbing::Perturbing;
 use rustc_hash::FxHashMap;
+pub use time_limits::Overrun;
 pub use unread::Unread;
 use vm::{
     Access, Context, Event, Failure, MethodRef, Observer, Operation, Order, Outcome, Ref, Runtime,

@@ -98,6 +98,7 @@ impl Checking<'_> {
     pub(super) fn wake_up(&mut self, wakeup: Wakeup) -> Outcome<()> {
         self.ordered_in_time(!self.rules.transition.is_trial)?;
         if wakeup == Wakeup::TimedOut {
+            self.enforce_limits()?;
             self.advance_now(self.vm.launch().clock.tick.into());
         }
         Ok(())
@@ -139,6 +140,7 @@ impl Checking<'_> {
     }
 
     fn begin_reading(&mut self, may_be_slow: bool) -> Outcome<()> {
+        self.enforce_limits()?;
         self.count_clock_read(may_be_slow)?;
         if self.vm.state.clock.now > END_OF_TIME {
             return Err(Trap::unsupported("a wait for a clock that has run for 146 years"));
@@ -186,6 +188,9 @@ impl Checking<'_> {
 
     fn advance_timers(&mut self, nanos: u64, lapse: Lapse) {
         self.vm.advance_timers(nanos, lapse);
+        if lapse == Lapse::Plain {
+            self.advance_limits(nanos);
+        }
         (self.vm.state.clock.drift, self.rules.transition.has_moved_timers) = (0, true);
         let max_stall = self.rules.semantics.max_stall;
         let mut timers = self.vm.state.threads.iter().map(|it| it.status.timer);
@@ -194,7 +199,7 @@ impl Checking<'_> {
         }
     }
 
-    fn depend_on_clock(&mut self) -> Outcome<()> {
+    pub(super) fn depend_on_clock(&mut self) -> Outcome<()> {
         self.ordered_in_time(self.rules.assumptions.is_clock_raced)?;
         self.rules.footprint.log_opaque(self.vm);
         // The clock may move once the thread is blocked, so this cannot be put off until then.

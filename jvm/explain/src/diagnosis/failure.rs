@@ -22,6 +22,7 @@ impl Failed {
     pub fn activity(self) -> &'static str {
         match self.kind {
             FailureKind::Assertion | FailureKind::Exception => "ends with the throwable",
+            FailureKind::Overrun { .. } => "can run",
             _ => "has come to the end",
         }
     }
@@ -41,14 +42,24 @@ pub(super) fn explain(
     chain: &[ThrowableReport],
     others: &[Survivor<'_>],
 ) -> Explanation {
+    if let FailureKind::Overrun { .. } = kind {
+        let ThrowableReport { description, stack } = chain[0].clone();
+        let running = Clue::at("It has still not ended".to_owned(), stack, "is here", &[]);
+        let clues = [running].into_iter().chain(others.iter().map(Survivor::aside)).collect();
+        return Explanation { summary: description, clues };
+    }
     let (object, narration) = (narrator.vm.state.threads[thread].status.object, narrator.narration);
     let is_unread = matches!(kind, FailureKind::UnreadAssertion | FailureKind::UnreadException);
     let failed = if is_unread { "A task".to_owned() } else { narrator.thread(object) };
     let origin = match kind {
-        FailureKind::Exit => exit_of(narration, object).map(|call| (0, call)),
+        FailureKind::Exit => cause_of_exit(narrator, object).map(|read| (0, read)),
         _ => (0..chain.len()).rev().find_map(|it| Some((it, throw_of(narration, it)?))),
     };
-    let reads = origin.map(|(_, throw)| reads_behind(narrator, throw)).unwrap_or_default();
+    let reads = match origin {
+        Some((_, read)) if kind == FailureKind::Exit => vec![read],
+        Some((_, throw)) => reads_behind(narrator, throw),
+        None => Vec::new(),
+    };
 
     let mut clues = Vec::new();
     for (position, ThrowableReport { description, stack }) in chain.iter().enumerate() {
@@ -105,11 +116,10 @@ pub(super) fn explain(
     Explanation { summary, clues }
 }
 
-/// Where a thread began its last call, which has ended the program.
-fn exit_of(narration: &Narration, thread: Ref) -> Option<&Entry> {
-    let mut own = narration.events().rev().filter(|event| event.thread == thread);
-    let last = own.find(|event| !event.places.is_empty())?;
-    last.call().and_then(|call| narration.event(call.id)).or(Some(last))
+/// The last read of a thread that has ended the program, which is the best guess at why it has.
+fn cause_of_exit<'a>(narrator: &Narrator<'a>, thread: Ref) -> Option<&'a Entry> {
+    let own = narrator.narration.events().rev().filter(|event| event.thread == thread);
+    own.take(MAX_DISTANCE).find(|event| narrator.has_news(event))
 }
 
 /// Where a throwable of the fatal chain first reached the user's code.

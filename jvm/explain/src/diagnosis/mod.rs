@@ -9,7 +9,7 @@ mod property;
 use execution::Stuck;
 pub(crate) use failure::Failed;
 use trace::{Ending, Schedule};
-use vm::{Ref, StackFrame};
+use vm::{FailureKind, Ref, StackFrame};
 
 use crate::findings::{
     Clue, Explanation, HeldLock, ThreadReport, Violation, ViolationKind, names_of,
@@ -75,7 +75,7 @@ pub(crate) fn diagnose(
     (violation.steps, violation.loop_start) =
         narrator.steps(last_event, loop_start, preemptions, kind == ViolationKind::Deadlock);
     violation.explanation = explanation;
-    if kind == ViolationKind::Exit {
+    if failed.is_some_and(|it| matches!(it.kind, FailureKind::Exit | FailureKind::Overrun { .. })) {
         violation.throwables.clear();
     }
 }

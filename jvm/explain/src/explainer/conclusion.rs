@@ -144,6 +144,8 @@ fn of_failure(kind: FailureKind, mut throwables: Vec<ThrowableReport>) -> Violat
     let kind = match kind {
         FailureKind::Assertion | FailureKind::UnreadAssertion => ViolationKind::Assertion,
         FailureKind::Exception | FailureKind::UnreadException => ViolationKind::Exception,
+        FailureKind::Overrun { is_assertion: true } => ViolationKind::Assertion,
+        FailureKind::Overrun { is_assertion: false } => ViolationKind::Exception,
         FailureKind::Exit => ViolationKind::Exit,
         FailureKind::Property => {
             let stack = throwables.swap_remove(0).stack;

@@ -51,7 +51,7 @@ pub struct Class {
     /// Part of the JDK or of Heddle, or generated for such a class.
     pub is_system: bool,
     /// Whether its methods are part of their caller's atomic region.
-    pub(crate) continues_regions: bool,
+    pub continues_regions: bool,
     /// The superclasses, `Object` first.
     pub(crate) ancestors: Box<[ClassRef]>,
     pub all_interfaces: Box<[ClassRef]>,

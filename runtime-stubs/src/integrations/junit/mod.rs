@@ -3,6 +3,7 @@
 mod annotations;
 mod children;
 mod foreign;
+mod repetitions;
 mod time_limits;
 
 use classfile::access::{PUBLIC, SUPER};
@@ -130,5 +131,6 @@ pub fn register(natives: &mut Natives) {
     annotations::register(natives);
     children::register(natives);
     foreign::register(natives);
+    repetitions::register(natives);
     time_limits::register(natives);
 }

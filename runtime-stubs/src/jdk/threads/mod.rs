@@ -1,10 +1,12 @@
 //! Threads, their groups, their waits and the end of the program.
 
 mod ending;
+mod rest;
 pub mod thread;
 mod thread_group;
 pub mod waits;
 
+pub use rest::{await_rest, has_company};
 use vm::{Context, Natives, Outcome, Trap};
 
 pub fn register(natives: &mut Natives) {

@@ -3,6 +3,7 @@ package jdk.internal.heddle.junit;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
@@ -12,12 +13,8 @@ import java.util.function.Function;
 
 /** The platform's configuration parameters, from the sources that its launcher reads. */
 final class Configuration {
-    /**
-     * Time is virtual, so a test's own limit would only hide a deadlock. And each test is checked
-     * by itself, so JUnit's threads would only add schedules.
-     */
-    static final Map<String, String> FORCED = Map.of(
-            "junit.jupiter.execution.timeout.mode", "disabled",
+    /** Each test is checked by itself, so JUnit's threads would only add schedules. */
+    private static final Map<String, String> SEQUENTIAL = Map.of(
             "junit.jupiter.execution.parallel.enabled", "false",
             "junit.vintage.execution.parallel.enabled", "false");
 
@@ -45,9 +42,19 @@ final class Configuration {
         return new Configuration(file);
     }
 
+    /** The parameters that the user cannot set. */
+    static Map<String, String> forced() {
+        if (keepsTimeLimits()) {
+            return SEQUENTIAL;
+        }
+        Map<String, String> forced = new HashMap<>(SEQUENTIAL);
+        forced.put("junit.jupiter.execution.timeout.mode", "disabled");
+        return forced;
+    }
+
     /** Null if the parameter is not set. */
     String get(String key) {
-        String forced = FORCED.get(key);
+        String forced = forced().get(key);
         return forced != null || file == null ? forced : System.getProperty(key, file.getProperty(key));
     }
 
@@ -71,11 +78,14 @@ final class Configuration {
     }
 
     private Set<String> keys() {
-        Set<String> keys = new LinkedHashSet<>(FORCED.keySet());
+        Set<String> keys = new LinkedHashSet<>(forced().keySet());
         if (file != null) {
             keys.addAll(System.getProperties().stringPropertyNames());
             keys.addAll(file.stringPropertyNames());
         }
         return keys;
     }
+
+    /** False in the replay of a trace that was made without them. */
+    private static native boolean keepsTimeLimits();
 }

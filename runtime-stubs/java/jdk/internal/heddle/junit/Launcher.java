@@ -33,7 +33,7 @@ final class Launcher {
     static void execute(List<Object> selectors, Run run, Foreign.Handler events) {
         Object builder = callStatic(API + "core.LauncherDiscoveryRequestBuilder", "request");
         call(builder, "selectors", selectors);
-        for (Map.Entry<String, String> parameter : Configuration.FORCED.entrySet()) {
+        for (Map.Entry<String, String> parameter : Configuration.forced().entrySet()) {
             call(builder, "configurationParameter", parameter.getKey(), parameter.getValue());
         }
         Foreign.Handler planned = (event, arguments) -> {

@@ -73,6 +73,11 @@ final class Run {
             other = id;
             setOtherTestRunning(true);
         }
+        if (isRepeated() && id.equals(test)) {
+            beginRepetitions();
+        } else if (isRepetition(id)) {
+            isAborted = false;
+        }
     }
 
     /** The node is disabled, and does not start. */
@@ -102,7 +107,7 @@ final class Run {
         if (id.equals(other)) {
             other = null;
             setOtherTestRunning(false);
-        } else if (id.equals(test) && !isAborted) {
+        } else if ((isRepeated() ? isRepetition(id) : id.equals(test)) && !isAborted) {
             notePassed();
         }
     }
@@ -113,6 +118,15 @@ final class Run {
      */
     private boolean isOther(String id) {
         return !test.startsWith(id) && !id.startsWith(test) && !id.contains("/[dynamic:");
+    }
+
+    /** Heddle asks for the invocations of any other template one by one. */
+    private boolean isRepeated() {
+        return isOfKind("test-template:");
+    }
+
+    private boolean isRepetition(String id) {
+        return isRepeated() && id.startsWith(test) && !id.equals(test);
     }
 
     private boolean isOfKind(String kind) {
@@ -126,6 +140,9 @@ final class Run {
 
     /** Halts at a container. */
     private static native void noteReached(boolean isContainer);
+
+    /** From now on, Heddle says whether a further repetition runs. */
+    private static native void beginRepetitions();
 
     private static native void noteSkipped();
 
