@@ -91,6 +91,14 @@ impl BottomComponents {
         Ok(self.agreed_answer(state).unwrap_or(label))
     }
 
+    /// Takes note of states that are known to lie in no bottom component: those that are `true`.
+    pub fn rule_out(&mut self, states: &[bool]) {
+        self.labels.resize(self.labels.len().max(states.len()), InBottom::Undecided);
+        for (label, _) in self.labels.iter_mut().zip(states).filter(|it| *it.1) {
+            *label = InBottom::No;
+        }
+    }
+
     /// For another worker. Both give the same answers from now on, whatever their limits.
     pub fn fork(&mut self) -> Self {
         let agreed = self.agreed.get_or_insert_with(|| Arc::new(Column::sparse()));

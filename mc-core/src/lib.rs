@@ -4,7 +4,6 @@
 
 mod bottom_components;
 mod budget;
-mod cycle_watch;
 mod explorer;
 mod liveness;
 mod model;
@@ -17,12 +16,13 @@ pub mod store;
 pub mod strategy;
 mod sync;
 mod tarjan;
+mod walked_graph;
 
 pub use bottom_components::{BottomComponents, Edge, InBottom};
 pub use budget::{Budget, Meter, Phase, ProgressMonitor, Usage};
-pub use cycle_watch::CycleWatch;
 pub use explorer::{Conclusion, Explorer, Node, Options, Report, Stats, Stop};
 pub use liveness::meets_fair_cycle;
 pub use model::*;
 pub use search::{Member, Portfolio, search, search_forking_after, search_in_parallel};
 pub use strategy::Strategy;
+pub use walked_graph::{Suspects, WalkedGraph};

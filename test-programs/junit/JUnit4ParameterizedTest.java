@@ -43,7 +43,7 @@ public class JUnit4ParameterizedTest {
         assertEquals(1, ++runs);
     }
 
-    @Test(timeout = 10)
+    @Test(timeout = 3000)
     public void accepts() throws InterruptedException {
         Thread.sleep(2000);
         assertTrue(isGood);

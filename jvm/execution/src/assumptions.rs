@@ -97,8 +97,8 @@ pub struct Assumptions {
     pub early_literals: Vec<Vec<u16>>,
     /// The other strings that it has interned after the freeze.
     pub interned: FxHashSet<Vec<u16>>,
-    /// The program can end, and has a cycle of states too. So it may have a livelock.
-    pub has_cycles: bool,
+    /// The program can end, and seems to have a state from which it cannot.
+    pub may_hang: bool,
     pub unavoidable: Unavoidable,
     /// Not yet in force, as a pass must not change its rules.
     pub pending: Vec<Refinement>,
@@ -137,7 +137,7 @@ pub enum Refinement {
     EarlyLiteral(Vec<u16>),
     /// An execution has ended without a failure that was [`Unavoidable`], so those with it fail.
     AvoidableFailure,
-    Cycles,
+    Hang,
 }
 
 /// Somebody writes the location in a shared object.
@@ -253,7 +253,7 @@ impl Assumptions {
                     }
                 }
                 Refinement::AvoidableFailure => {}
-                Refinement::Cycles => self.has_cycles = true,
+                Refinement::Hang => self.may_hang = true,
                 Refinement::LateClass(class) => late_classes.push(class),
                 Refinement::EarlyLiteral(text) => {
                     self.interned.remove(&text);

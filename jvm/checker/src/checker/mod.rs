@@ -296,7 +296,9 @@ impl Model for Checker {
 
     fn finish(&mut self) -> Result<(), Halt> {
         let pass = self.pass.as_mut().expect("the search has started");
-        pass.look_for_cycle();
+        if !pass.is_stale(&self.not_preloadable) {
+            pass.look_for_livelock(true)?;
+        }
         if pass.is_stale(&self.not_preloadable) {
             return Err(Halt::Restart);
         }

@@ -1,12 +1,12 @@
 //! Finds the states from which a test can never return, or a program can never end.
 //!
 //! Such a state is a livelock, unless the test has returned, or the program ends on no schedule. The
-//! side search for one is dear. So for a program it begins only once the search has met both an end
-//! and a cycle.
+//! side search for one is dear. So a program's search keeps its edges, and only the few states
+//! that those leave in doubt are looked at. If one is a livelock, the next pass finds the way there.
 
 use execution::{Move, Refinement, Start};
 use explain::Limit;
-use mc_core::{Edge, Expansion, Halt, InBottom, StateId};
+use mc_core::{Edge, Expansion, Halt, InBottom, StateId, Suspects};
 use rustc_hash::FxHashMap;
 
 use super::expansion::Fault;
@@ -37,10 +37,14 @@ impl Pass {
         out: &mut Expansion<Fault>,
         is_pruned: bool,
     ) -> Result<(), Halt> {
-        if self.execution.rules.test.is_none() && !self.execution.rules.assumptions.has_cycles {
-            self.cycles.add(state, out.successors.iter().map(|it| it.state));
-            self.heed_cycles();
-            return Ok(());
+        if self.execution.rules.test.is_none() && !self.execution.rules.assumptions.may_hang {
+            // Pruning has left the moves as they were, so they fit the successors only by thread.
+            let has =
+                |actor, kind| self.moves.iter().any(|it| it.thread == actor && is_sure(it) == kind);
+            let is_unsure = |actor| has(actor, false) && !has(actor, true);
+            let sure = out.successors.iter().filter(|it| !is_unsure(it.actor)).map(|it| it.state);
+            let has_doubled = self.walked.add(state, sure, out.may_end);
+            return if has_doubled { self.look_for_livelock(false) } else { Ok(()) };
         }
         // Every cycle has an edge to an id that is not higher, and most new edges lead higher.
         // Pruning may drop that edge, but the state with the highest id has no other.
@@ -99,16 +103,19 @@ impl Pass {
         }
     }
 
-    /// For the end of a pass, whose last edges may have closed a cycle.
-    pub fn look_for_cycle(&mut self) {
-        self.cycles.look();
-        self.heed_cycles();
-    }
-
-    fn heed_cycles(&mut self) {
-        if self.cycles.has_seen_cycle() && self.findings.has_ended {
-            self.execution.rules.assumptions.refine(Refinement::Cycles);
+    /// In the edges of a program's search so far, which may be all.
+    pub fn look_for_livelock(&mut self, is_whole: bool) -> Result<(), Halt> {
+        let suspects = self.walked.suspects(is_whole).filter(|_| self.findings.has_ended);
+        let Some(Suspects { states, can_end }) = suspects else { return Ok(()) };
+        self.time.endless.rule_out(&can_end);
+        let limit = self.states_of_a_walk(WALK_LIMIT);
+        for state in states {
+            if self.is_endless(state, limit)? != InBottom::No {
+                self.execution.rules.assumptions.refine(Refinement::Hang);
+                break;
+            }
         }
+        Ok(())
     }
 
     /// Whether it is a livelock if the execution can never end from the state that it is in.

@@ -25,7 +25,7 @@ pub use expansion::Fault;
 pub(crate) use expansion::users_place;
 use explain::{Explainer, Limit, Vocabulary};
 pub(crate) use findings::Findings;
-use mc_core::{CycleWatch, Halt, StateId};
+use mc_core::{Halt, StateId, WalkedGraph};
 use pruning::Pruning;
 use rustc_hash::FxHashSet;
 use shared_refinements::SharedRefinements;
@@ -49,7 +49,7 @@ pub(crate) struct Pass {
     pub machines: Machines,
     pub time: TimeAnalysis,
     pub pruning: Pruning,
-    cycles: CycleWatch,
+    walked: WalkedGraph,
     pub moves_made: u64,
     /// The instruction count at the start, and that at which refinements are put in force.
     pub began_at: u64,
@@ -107,7 +107,7 @@ impl Pass {
             store,
             findings: Findings::default(),
             time: TimeAnalysis::default(),
-            cycles: CycleWatch::default(),
+            walked: WalkedGraph::default(),
             paths: PathsByState::default(),
             moves: Vec::new(),
             trials: Vec::new(),
@@ -123,7 +123,7 @@ impl Pass {
     pub fn restart(&mut self, options: &CheckOptions) {
         (self.began_at, self.restart_at) = (self.instructions(), None);
         self.time = TimeAnalysis::default();
-        self.cycles = CycleWatch::default();
+        self.walked = WalkedGraph::default();
         self.pruning = Pruning::new(options.reductions, &self.execution.rules.assumptions);
     }
 
@@ -132,7 +132,7 @@ impl Pass {
         self.initial = self.store.forget(&mut self.execution.vm, self.initial);
         self.machines.forget_states();
         self.time.forget_states();
-        self.cycles = self.cycles.fork();
+        self.walked = WalkedGraph::default();
         self.paths = PathsByState::default();
     }
 
@@ -149,7 +149,7 @@ impl Pass {
             machines: self.machines.clone(),
             time: self.time.fork(),
             pruning: self.pruning.fork(),
-            cycles: self.cycles.fork(),
+            walked: WalkedGraph::default(),
             paths: self.paths.clone(),
             moves: Vec::new(),
             trials: Vec::new(),
@@ -166,7 +166,7 @@ impl Pass {
         self.store.work += other.store.work;
         self.findings.absorb(other.findings);
         self.time.absorb(&other.time);
-        self.cycles.absorb(other.cycles);
+        self.walked.absorb(other.walked);
         self.pruning.pruner.absorb(other.pruning.pruner);
         self.execution.rules.assumptions.absorb(other.execution.rules.assumptions);
         self.execution.rules.notes.absorb(other.execution.rules.notes);
@@ -218,7 +218,7 @@ impl Pass {
         self.execution.vm.state.heap.memory()
             + self.store.own_memory()
             + self.time.memory()
-            + self.cycles.memory()
+            + self.walked.memory()
             + self.paths.memory()
             + self.findings.bytes
             + self.pruning.pruner.own_memory()

@@ -36,10 +36,15 @@ fn run_shutdown_hooks(cx: &mut Context) -> Outcome<()> {
     }
 }
 
-/// A handler may be about to swallow a failure.
+/// A failure that no handler excuses is reported before one runs, which might exit or hang. Without
+/// one, the thread's group reports it, unless the program has overridden that.
 fn dispatch(cx: &mut Context, thread: Ref, throwable: Ref) -> Outcome<()> {
     if checking(cx).is_inexcusable(throwable) {
-        return Err(Support(THREADS).tail_call(cx, "failAndHandle", &[thread, throwable]));
+        let class = cx.jdk_class(THREAD)?;
+        let has_handler = !cx.raw_get::<Ref>(thread, "uncaughtExceptionHandler").is_null()
+            || !cx.raw_get_static::<Ref>(class, "defaultUncaughtExceptionHandler").is_null();
+        let name = if has_handler { "failAndHandle" } else { "handleAndFail" };
+        return Err(Support(THREADS).tail_call(cx, name, &[thread, throwable]));
     }
     let method = cx.jdk_method(DISPATCH[0], DISPATCH[1], DISPATCH[2])?;
     Err(Trap::tail_call(method, &[thread, throwable].map(Value::to_register)))

@@ -57,7 +57,15 @@ final class Threads {
         handle(thread, uncaught);
     }
 
-    /** Calls {@link #failAndHandle} or {@link #handle}. */
+    static void handleAndFail(Thread thread, Throwable uncaught) {
+        try {
+            handle(thread, uncaught);
+        } finally {
+            fail(uncaught);
+        }
+    }
+
+    /** Calls {@link #handle}, or one of the two methods above. */
     private static native void dispatchUncaughtException(Thread thread, Throwable uncaught);
 
     private static native void handle(Thread thread, Throwable uncaught);
