@@ -42,7 +42,7 @@ fn a_trace_keeps_the_throwables_that_the_file_ignores() {
     let sandbox = with_config("[defaults]\nignore-uncaught = ['*.NumberFormatException']\n");
     let body = "new Thread(() -> Integer.parseInt(\"none\")).start(); \
                 while (Thread.activeCount() > 1) Thread.yield(); System.exit(3);";
-    sandbox.write("Dies.java", &crate::main_class("Dies", body));
+    sandbox.write("Dies.java", crate::main_class("Dies", body));
     sandbox.call("check --no-config Dies.java").exits(1).prints("--ignore-uncaught java.lang.Num");
     sandbox.call("check Dies.java").exits(1).prints("exits with status 3");
     sandbox.write("heddle.toml", "");

@@ -1,6 +1,6 @@
 //! Keeps track of the failures that tasks throw into futures, until somebody reads them.
 
-use execution::{Assumption, Check, Unread, checking, is_assertion, rules};
+use execution::{Check, Unread, checking, is_assertion, rules};
 use vm::frame_flags::INTERRUPTED;
 use vm::{
     ANY_DESCRIPTOR, ClassRef, Context, MethodRef, Native, Natives, Outcome, Ref, SECOND, Trap,
@@ -30,7 +30,7 @@ const CANCELLED: i32 = 4;
 struct Entry {
     /// Null for a task that has been given up, and has not failed so far.
     throwable: Ref,
-    /// Null unless it is a `FutureTask`.
+    /// The future, or null if it is sure to take the throwable.
     task: Ref,
     /// The task was interrupted, or `invokeAny` has given it up.
     is_unwanted: bool,
@@ -55,13 +55,8 @@ pub fn judge_after_test(cx: &mut Context) -> Outcome<()> {
     }
     let unread = unread(cx);
     let has_assertion = unread.iter().any(|it| !it.is_excused && is_assertion(cx, it.throwable));
-    if !is_waiting && !has_assertion {
-        if !unread.is_empty() {
-            checking(cx).invalidate(Assumption::NO_UNREAD_FAILURES)?;
-        }
-        if checking(cx).assumes(Assumption::NO_UNREAD_FAILURES) {
-            return Ok(());
-        }
+    if !is_waiting && !has_assertion && !checking(cx).may_leave_unread(!unread.is_empty())? {
+        return Ok(());
     }
     await_rest(cx, if has_assertion { 1 } else { SECOND })?;
     judge(cx)?;
@@ -119,11 +114,23 @@ fn judge(cx: &mut Context) -> Outcome<()> {
 fn unread(vm: &Vm) -> Vec<Unread> {
     let failures = entries(vm).into_iter().filter(|it| !it.throwable.is_null());
     let unread = failures.map(|Entry { throwable, task, is_unwanted }| {
-        let is_cancelled = !task.is_null() && vm.raw_get::<i32>(task, "state") >= CANCELLED;
-        let is_excused = is_cancelled || is_unwanted && !is_assertion(vm, throwable);
+        let is_too_late = !task.is_null() && is_done_otherwise(vm, task, throwable);
+        let is_excused = is_too_late || is_unwanted && !is_assertion(vm, throwable);
         Unread { throwable, is_excused }
     });
     unread.collect()
+}
+
+/// Whether a cancellation or another outcome has got to the future before the throwable.
+fn is_done_otherwise(vm: &Vm, future: Ref, throwable: Ref) -> bool {
+    let holds_other = |name| failure_in(vm, vm.raw_get(future, name)) != throwable;
+    match vm.class_of(future) {
+        class if class.extends(FUTURE_TASK) => vm.raw_get::<i32>(future, "state") >= CANCELLED,
+        class if class.extends(FORK_JOIN_TASK) => {
+            vm.raw_get::<i32>(future, "status") < 0 && holds_other("aux")
+        }
+        _ => !vm.raw_get::<Ref>(future, "result").is_null() && holds_other("result"),
+    }
 }
 
 fn entries(vm: &Vm) -> Vec<Entry> {
@@ -206,13 +213,14 @@ pub(super) fn note_stored(cx: &mut Context, task: Ref, stored: Ref) -> Outcome<(
     {
         return Ok(());
     }
-    let is_given_up = !task.is_null() && known.iter().any(|it| it.task == task);
+    let is_given_up = known.iter().any(|it| it.throwable.is_null() && it.task == task);
     let is_unwanted = is_given_up || was_interrupted(cx, throwable);
     if cx.has_flag(JUDGED) {
-        return checking(cx).judge_late(throwable);
+        let is_excused = !task.is_null() && is_done_otherwise(cx, task, throwable);
+        return checking(cx).judge_late(Unread { throwable, is_excused });
     }
     if rules(cx).has_test_ended(cx) {
-        checking(cx).invalidate(Assumption::NO_UNREAD_FAILURES)?;
+        checking(cx).may_leave_unread(true)?;
     }
     add(cx, Entry { throwable, task, is_unwanted });
     Ok(())
@@ -259,34 +267,41 @@ fn give_up(cx: &mut Context, arguments: &[u64]) -> Outcome<()> {
     Ok(())
 }
 
-/// A part of a larger task passes its failure on to the whole, which keeps only the first.
 fn fork_join_failure(cx: &mut Context, task: Ref, throwable: Ref) -> Outcome<()> {
-    let is_part = cx.class_of(task).extends("java/util/concurrent/CountedCompleter")
+    let class = cx.class_of(task);
+    // It passes its failure on to the whole, which keeps only the first.
+    let is_part = class.extends("java/util/concurrent/CountedCompleter")
         && !cx.raw_get::<Ref>(task, "completer").is_null();
-    if is_part || cx.raw_get::<i32>(task, "status") < 0 {
+    // It passes its failure on to the thread's handler.
+    let is_executed = class.name == "java/util/concurrent/ForkJoinTask$RunnableExecuteAction";
+    if is_part {
         Ok(())
-    } else if cx.frames().take(2).any(|it| it.method.name == "completeExceptionally") {
-        handed_over(cx, throwable)
+    } else if is_executed || cx.frames().take(2).any(|it| it.method.name == "completeExceptionally")
+    {
+        handed_over(cx, task, throwable)
     } else {
-        note_stored(cx, Ref::NULL, throwable)
+        note_stored(cx, task, throwable)
     }
 }
 
-/// A program that completes a future with an exception means to. It never means an assertion to fail.
-fn handed_over(cx: &mut Context, throwable: Ref) -> Outcome<()> {
+/// A program that hands an exception on means to. It never means an assertion to fail.
+fn handed_over(cx: &mut Context, future: Ref, throwable: Ref) -> Outcome<()> {
     let failure = failure_in(cx, throwable);
     if failure.is_null() || !is_assertion(cx, failure) {
         return Ok(());
     }
-    note_stored(cx, Ref::NULL, failure)
+    note_stored(cx, future, failure)
 }
 
 /// `encodeThrowable`, which may only pass on the failure of an earlier stage.
 fn stage_failure(cx: &mut Context, arguments: &[u64]) -> Outcome<()> {
     let earlier = arguments.get(1).map(|&it| failure_in(cx, Ref::from_register(it)));
+    // Any other caller has just made the future.
+    let is_shared = cx.top().body.method.name == "completeThrowable";
+    let future = cx.frame_argument(0, 0).filter(|_| is_shared).unwrap_or(Ref::NULL);
     match argument(arguments, 0) {
         throwable if earlier == Some(failure_in(cx, throwable)) => Ok(()),
-        throwable => note_stored(cx, Ref::NULL, throwable),
+        throwable => note_stored(cx, future, throwable),
     }
 }
 
@@ -361,10 +376,7 @@ pub fn register(natives: &mut Natives) {
         .add_raw("getException", ANY_DESCRIPTOR, reading(field("aux")))
         .add_raw("isCompletedAbnormally", ANY_DESCRIPTOR, asking("aux"))
         .add_raw("state", ANY_DESCRIPTOR, asking("aux"));
-    let completing = noting(|cx, it| match cx.raw_get(receiver(it), "result") {
-        Ref::NULL => handed_over(cx, argument(it, 1)),
-        _ => Ok(()),
-    });
+    let completing = noting(|cx, it| handed_over(cx, receiver(it), argument(it, 1)));
     let mut completable = natives.class(COMPLETABLE);
     completable
         .add_raw("encodeThrowable", ANY_DESCRIPTOR, noting(stage_failure))

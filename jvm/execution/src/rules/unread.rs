@@ -4,17 +4,26 @@ use vm::{Event, FailureKind, Outcome, Ref, Stop, ThrowableReport, Trap, Vm};
 
 use super::Checking;
 use super::ending::is_assertion;
-use crate::assumptions::Refinement;
+use crate::assumptions::{Assumption, Refinement};
 
 /// A throwable in a future.
 #[derive(Clone, Copy)]
 pub struct Unread {
     pub throwable: Ref,
-    /// Its task was cancelled or interrupted, so it is only worth a warning.
+    /// Its task was cancelled or interrupted, or the future has another outcome, so it is only worth a warning.
     pub is_excused: bool,
 }
 
 impl Checking<'_> {
+    /// Whether the search has to reckon with a failure that lies unread after the test. It learns
+    /// that from the first that does.
+    pub fn may_leave_unread(&mut self, has_unread: bool) -> Outcome<bool> {
+        if has_unread {
+            self.invalidate(Assumption::NO_UNREAD_FAILURES)?;
+        }
+        Ok(!self.assumes(Assumption::NO_UNREAD_FAILURES))
+    }
+
     /// For the end of an execution. An assertion error fails it. So does another throwable that some
     /// execution has ended without.
     pub fn judge_unread(&mut self, unread: &[Unread]) -> Outcome<()> {
@@ -42,8 +51,8 @@ impl Checking<'_> {
 
     /// For a failure that comes long after its test has been judged. Nothing tells whether other
     /// schedules are without it, or whether anybody will read it.
-    pub fn judge_late(&mut self, throwable: Ref) -> Outcome<()> {
-        if is_assertion(self.vm, throwable) {
+    pub fn judge_late(&mut self, Unread { throwable, is_excused }: Unread) -> Outcome<()> {
+        if !is_excused && is_assertion(self.vm, throwable) {
             self.ordered_if(true)?;
             return Err(self.fail_with_unread(throwable));
         }

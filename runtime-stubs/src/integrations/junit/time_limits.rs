@@ -68,7 +68,7 @@ fn may_swallow(frame: &Frame, handler: &Handler) -> bool {
     let Ok(Constant::Class(caught)) = file.pool.get(handler.catch_index) else { return false };
     let start = Frame { pc: handler.target, ..*frame }.place().bytecode_offset;
     let closes_resource = || {
-        let actions = actions(file, &frame.body.method.member).unwrap_or_default();
+        let actions = actions(file, frame.body.method.member).unwrap_or_default();
         let second = actions.iter().filter(|action| action.0 >= start).nth(1);
         second.is_some_and(|action| action.1 == "call java/lang/Throwable.addSuppressed")
     };
