@@ -191,6 +191,13 @@ fn the_summary_counts_the_tests_without_a_thread_apart() {
 }
 
 #[test]
+fn a_disabled_test_is_skipped_under_sampling_too() {
+    let words = ["--strategy", "sampling", "--walks", "3", "--json", "-", "SkippedTest#disabled"];
+    let finished = test(&Sandbox::new(), &words);
+    assert_eq!((answer(&results(&finished)[0]), finished.code), ("skipped", Some(0)));
+}
+
+#[test]
 fn the_platforms_properties_count_but_for_its_parallel_mode() {
     let sandbox = Sandbox::new();
     let properties = "junit.jupiter.testinstance.lifecycle.default=per_class\n\

@@ -176,7 +176,7 @@ fn judged(mut outcome: Outcome, notes: &[TestNote]) -> Outcome {
     });
     // No schedule can come to a test that JUnit skips before it begins.
     let is_skipped_by_sampling =
-        has(TestNote::Skipped) && !has(TestNote::Reached) && outcome.violations.is_empty();
+        has(TestNote::Disabled) && !has(TestNote::Passed) && outcome.violations.is_empty();
     outcome.ending = match problem {
         None if is_skipped_by_sampling => Ending::Skipped,
         _ if !outcome.is_proof() => return outcome,

@@ -94,6 +94,8 @@ pub enum TestNote {
     IsContainer,
     /// The test or a container of it is disabled, or an assumption has failed.
     Skipped,
+    /// It was skipped before it began, so not for what some schedule of its own did.
+    Disabled,
     Passed,
     /// The framework has returned.
     Ended,

@@ -123,6 +123,7 @@ pub fn register(natives: &mut Natives) {
         })
         .add("noteReached", "(Z)V", note_reached)
         .add("noteSkipped", "()V", |cx: &mut Context| checking(cx).skip_test())
+        .add("noteDisabled", "()V", noting(TestNote::Disabled))
         .add("notePassed", "()V", noting(TestNote::Passed))
         .add("setOtherTestRunning", "(Z)V", |cx: &mut Context, it: bool| {
             checking(cx).set_other_test_running(it)

@@ -86,6 +86,7 @@ final class Run {
             if (id.equals(test)) {
                 noteReached(false);
             }
+            noteDisabled();
             aborted();
         }
     }
@@ -143,6 +144,8 @@ final class Run {
 
     /** From now on, Heddle says whether a further repetition runs. */
     private static native void beginRepetitions();
+
+    private static native void noteDisabled();
 
     private static native void noteSkipped();
 
