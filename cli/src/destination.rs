@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::time::Duration;
 
 use coverage::Coverage;
@@ -162,7 +162,7 @@ fn require_free(
             file.display()
         )))
     };
-    if files::resolved(file).is_dir() {
+    if files::resolved(file).is_dir() || file.to_string_lossy().ends_with(is_separator) {
         return refuse("a folder");
     }
     if let Some(kind) = reason_to_keep(file, inputs) {

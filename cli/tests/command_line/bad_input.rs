@@ -19,6 +19,7 @@ fn bad_usage() {
         ("check --jobs 0 Main", "--jobs"),
         ("check --processors 0 Main", "--processors"),
         ("check --json . Main", "is a folder"),
+        ("check --json new/ Main", "is a folder"),
         ("run -D==value Main", "no name"),
         ("replay", "<TRACE>"),
     ] {
