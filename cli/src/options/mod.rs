@@ -284,8 +284,11 @@ pub struct SemanticsOptions {
     #[arg(long)]
     no_collection: bool,
     /// Give unseeded random numbers one fixed seed, and try no other values
-    #[arg(long)]
+    #[arg(long, overrides_with = "ignore_seeds")]
     no_random: bool,
+    /// Try the values of your code's draws from seeded generators too
+    #[arg(long, overrides_with = "no_random")]
+    ignore_seeds: bool,
     /// Try no other identity hashes, UUIDs or unspecified orders
     #[arg(long)]
     no_arbitrary: bool,
@@ -310,7 +313,16 @@ impl From<SemanticsOptions> for Semantics {
             options.no_arbitrary.then_some(Perturbation::Arbitrary),
         ];
         let without = without.into_iter().flatten().collect();
-        Self { races, timeouts, sleeps, spurious_wakeups, max_stall, without, ..Self::default() }
+        Self {
+            races,
+            timeouts,
+            sleeps,
+            spurious_wakeups,
+            max_stall,
+            without,
+            ignores_seeds: options.ignore_seeds,
+            ..Self::default()
+        }
     }
 }
 

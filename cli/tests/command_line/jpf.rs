@@ -98,6 +98,24 @@ fn a_sleep_or_a_timed_wait_of_any_length_may_end_at_once() {
 }
 
 #[test]
+fn enumerate_random_says_which_draws_are_choices() {
+    let sandbox = Sandbox::new();
+    let body = "var random = args.length > 0 ? new java.util.Random(1) : new java.util.Random(); \
+        assert random.nextInt(6) + random.nextInt(6) < 10 || random.nextBoolean();";
+    sandbox.write("Dice.java", main_class("Dice", body));
+    sandbox.jdk_tool("javac", "Dice.java");
+    for (line, unseeded, seeded) in
+        [("", 1, 0), ("cg.enumerate_random = false", 0, 0), ("cg.enumerate_random = true", 1, 1)]
+    {
+        sandbox.write("app.jpf", format!("target = Dice\n{line}"));
+        assert_eq!(sandbox.call("check app.jpf").exits(unseeded).stderr, "");
+        sandbox.call("check app.jpf -- seeded").exits(seeded);
+    }
+    sandbox.call("replay heddle-out/Dice.trace.json").exits(1).prints("draws 5 at random");
+    sandbox.call("check --no-random app.jpf -- seeded").exits(0);
+}
+
+#[test]
 fn a_mistake_in_a_jpf_file_names_its_line() {
     let sandbox = Sandbox::new();
     sandbox.call("check none.jpf").exits(2).complains("cannot read").complains("none.jpf");

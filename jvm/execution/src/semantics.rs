@@ -17,6 +17,9 @@ pub struct Semantics {
     pub max_stall: u64,
     /// Those that have been turned off, among the ones that have no field here.
     pub without: Perturbations,
+    /// The user's draws from a seeded generator are choices too.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ignores_seeds: bool,
     /// `System.gc` does nothing, as under HotSpot's `-XX:+DisableExplicitGC`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ignores_explicit_gc: bool,
@@ -34,6 +37,7 @@ impl Default for Semantics {
             spurious_wakeups: SpuriousWakeups::default(),
             max_stall: Self::DEFAULT_MAX_STALL,
             without: Perturbations::NONE,
+            ignores_seeds: false,
             ignores_explicit_gc: false,
             recycles_hashes: false,
         }

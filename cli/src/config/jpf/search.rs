@@ -94,9 +94,14 @@ impl Translation<'_> {
         Ok(())
     }
 
-    /// JPF takes no notice of how long a sleep or a timed wait is.
     fn rules(&mut self) -> Result<(), Error> {
-        self.set(&Setting::default(), "timeouts", "all")
+        const RANDOM: &str = "cg.enumerate_random";
+        // JPF takes no notice of how long a sleep or a timed wait is.
+        self.set(&Setting::default(), "timeouts", "all")?;
+        // Without the key, nobody has said that one sequence is enough.
+        let Some(random) = self.settings.take(RANDOM) else { return Ok(()) };
+        let option = if self.is_on(RANDOM)?.is_some() { "ignore-seeds" } else { "no-random" };
+        self.set(&random, option, "true")
     }
 
     fn ignore_class(&mut self, Setting { place, key, .. }: &Setting, class: &str) {

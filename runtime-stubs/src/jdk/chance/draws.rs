@@ -1,6 +1,6 @@
 //! Draws from unseeded generators. The user's are choices, and a library's depend on the seed.
 
-use execution::{Perturbation, Premise, checking};
+use execution::{Perturbation, Premise, checking, rules};
 use vm::{Context, Natives, Outcome, Ref, Trap, Value, Vm};
 
 use super::generators::{DEFAULTS, RANDOM, SPLITTABLE, THREAD_LOCAL, is_unseeded, stir};
@@ -102,7 +102,8 @@ fn gaussians(mean: f64, deviation: f64) -> Option<Values> {
 
 fn draw(cx: &mut Context, arguments: &[u64], range: Range) -> Outcome<u64> {
     let generator = Ref::from_register(arguments[0]);
-    if !is_unseeded(cx, generator) || is_part_of_draw(cx) {
+    let ignores_seed = rules(cx).semantics.ignores_seeds && Caller::served(cx) == Caller::User;
+    if !(ignores_seed || is_unseeded(cx, generator)) || is_part_of_draw(cx) {
         return Err(Trap::original());
     }
     match (Caller::served(cx), range(&arguments[1..])) {
