@@ -4,6 +4,7 @@
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
@@ -97,6 +98,13 @@ class Maps extends Scenarios {
         });
         squares.accumulate(1);
         return all(other.result(), squares.get());
+    }
+
+    // scenario: 50 states
+    static Object properties() throws Exception {
+        Properties settings = new Properties();
+        Party other = call(() -> settings.put(1, 1));
+        return all(settings.get(1), other.result(), settings.size());
     }
 
     /** The entry that makes the table grow can be seen in the old table, which has another order. */

@@ -50,6 +50,7 @@ pub static MODELS: &[&Model] = &[
     &hash_table::MODEL,
     &counters::HASH_MAP_SIZE,
     &counters::SKIP_LIST_SIZE,
+    &counters::PASSED_ON,
     &counters::ADDER,
     &counters::COUNTING,
     &counters::CELLS,

@@ -25,11 +25,27 @@ pub const MAP_CALLERS: &[(Role, Methods)] = &[
 /// Whether the program may hold the map whose method is running. The JDK's own maps have keys that
 /// never change, and nobody measures them.
 pub(super) fn is_programs_map(vm: &Vm) -> bool {
+    map_user(vm) != MapUser::Jdk
+}
+
+/// Who has called the running method of a map.
+#[derive(PartialEq, Eq)]
+pub(super) enum MapUser {
+    Program,
+    JdkForProgram,
+    Jdk,
+}
+
+pub(super) fn map_user(vm: &Vm) -> MapUser {
     let mut frames = vm.running.stack.frames.iter().rev();
-    frames.find(|it| !it.body.method.has_role(MAP_INTERNALS)).is_none_or(|caller| {
-        let method = caller.body.method;
-        !method.class.is_system || method.has_role(USES_GIVEN_MAPS) && caller.flags & ATOMIC == 0
-    })
+    let caller = frames.find(|it| !it.body.method.has_role(MAP_INTERNALS));
+    match caller.filter(|it| it.body.method.class.is_system) {
+        None => MapUser::Program,
+        Some(it) if it.body.method.has_role(USES_GIVEN_MAPS) && it.flags & ATOMIC == 0 => {
+            MapUser::JdkForProgram
+        }
+        Some(_) => MapUser::Jdk,
+    }
 }
 
 /// Whether a region may hash the object, and compare it with others. It may be null.

@@ -5,7 +5,7 @@
 
 use vm::{Context, FieldRef, Native, Outcome, Ref, Trap, TypedNative, Value, Vm};
 
-use super::callbacks::{MAP_CALLERS, is_programs_map};
+use super::callbacks::{MAP_CALLERS, MapUser, map_user};
 use super::classes::{HASH_MAP, SKIP_LIST};
 use super::hash_table::RESIZING;
 use super::lingering;
@@ -44,6 +44,13 @@ pub static SKIP_LIST_SIZE: Model =
         ])
         .invalidated_by(&[Overlap(of(SKIP_LIST, "size"), "an update")])
         .under_test(UnderTest::Dropped);
+
+pub static PASSED_ON: Model = Model::new(
+    "passed-on-updates",
+    "`hash-map-size` and `skip-list-size` also cover an update that the JDK makes for the program, \
+     as `Properties` and `Collections.addAll` do.",
+)
+.never_invalidated("Those two are checked. In a trace that lacks it, such a count runs as it is.");
 
 pub static ADDER: Model = Model::new(
     "long-adder",
@@ -122,14 +129,14 @@ fn skip_list_size(cx: &mut Context, map: Ref) -> Outcome<i32> {
 /// A map's `addCount`. The JDK's own maps keep it in their regions, and do not linger.
 fn count_entry(model: &'static Model, wrapper: &'static str) -> Native {
     Box::new(move |cx, arguments| {
-        Err(if is_called_by(cx, LINGERING_WRAPPER) {
-            Trap::original().atomically()
-        } else if !is_programs_map(cx) {
-            Trap::original()
-        } else if model.holds(cx) {
-            lingering::wrap(cx, wrapper, arguments)
-        } else {
-            original_apart(false)
-        })
+        if is_called_by(cx, LINGERING_WRAPPER) {
+            return Err(Trap::original().atomically());
+        }
+        let lingers = match map_user(cx) {
+            MapUser::Program => model.holds(cx),
+            MapUser::JdkForProgram => model.holds(cx) && PASSED_ON.holds(cx),
+            MapUser::Jdk => return Err(Trap::original()),
+        };
+        Err(if lingers { lingering::wrap(cx, wrapper, arguments) } else { original_apart(false) })
     })
 }

@@ -8,16 +8,17 @@
 use execution::{Premise, checking};
 use vm::{Context, Outcome, Ref, Trap, TypedNative, Vm};
 
-use super::classes::FORK_JOIN_POOL as POOL;
+use super::classes::{FORK_JOIN_POOL as POOL, LOCK_SUPPORT};
 use super::shutdown;
-use crate::table::atomicity::Rule::{AfterSwitch, Atomic, Custom, NeverAtomic};
+use crate::table::atomicity::Rule::{AfterSwitch, AfterSwitchIf, Atomic, Custom, NeverAtomic};
 use crate::table::atomicity::original_if;
 use crate::table::invalidation::Invalidation::Observer;
 use crate::table::methods::of;
 use crate::table::waits::{inside, parked_on};
-use crate::table::{Model, UnderTest};
+use crate::table::{Model, UnderTest, receiver};
 
 const IF_ORDERLY: &str = "atomically, if `orderly-shutdown` holds too";
+const MAY_MISS_TASK: &str = "the pool has other workers, or can be shut down up to JDK 17";
 const TASK: &str = "java/util/concurrent/ForkJoinTask";
 
 pub static MODEL: Model =
@@ -36,6 +37,13 @@ pub static MODEL: Model =
                 of(POOL, "tryTerminate"),
                 || try_terminate.erase(),
                 "atomically, if the pool has workers",
+            ),
+            AfterSwitchIf(of(POOL, "awaitWork"), may_miss_task, MAY_MISS_TASK),
+            AfterSwitchIf(of(POOL, "deactivate").since(25), may_miss_task, MAY_MISS_TASK),
+            AfterSwitchIf(
+                of(LOCK_SUPPORT, "setCurrentBlocker"),
+                |cx, arguments| may_stop_early(cx, receiver(arguments)),
+                "a worker has come to rest in a pool that can be shut down, up to JDK 17",
             ),
             // A pool that stops cancels its tasks one by one.
             AfterSwitch(of(TASK, "trySetCancelled")),
@@ -83,11 +91,29 @@ fn try_terminate(cx: &mut Context, pool: Ref, _now: bool, is_shutdown: bool) -> 
     if is_shutdown {
         shutdown::announce(cx, pool)?;
     }
-    Err(if has_workers(cx, pool) { MODEL.original(cx) } else { Trap::original() })
+    Err(if worker_count(cx, pool) > 0 { MODEL.original(cx) } else { Trap::original() })
 }
 
-fn has_workers(vm: &Vm, pool: Ref) -> bool {
-    let queues = vm.raw_get::<Ref>(pool, "queues");
-    let has_owner = |queue: Ref| !queue.is_null() && !vm.raw_get::<Ref>(queue, "owner").is_null();
-    !queues.is_null() && vm.raw_elements(queues).into_iter().any(has_owner)
+/// A task that comes after a worker's scan, and before its rest, wakes nobody. The last worker to
+/// rest looks once more, but the others do not.
+fn may_miss_task(cx: &mut Context, arguments: &[u64]) -> bool {
+    let pool = receiver(arguments);
+    worker_count(cx, pool) > 1 || may_stop_early(cx, pool)
+}
+
+/// Whether a shutdown before that last look cancels the task. The object may be no pool, or null.
+fn may_stop_early(vm: &Vm, object: Ref) -> bool {
+    let is_common = |pool| vm.raw_get::<Ref>(pool, "workerNamePrefix").is_null();
+    vm.jdk_release() <= 17
+        && !object.is_null()
+        && vm.class_of(object).extends(POOL)
+        && !is_common(object)
+}
+
+fn worker_count(vm: &Vm, pool: Ref) -> usize {
+    let has_owner = |queue: &Ref| !queue.is_null() && !vm.raw_get::<Ref>(*queue, "owner").is_null();
+    match vm.raw_get::<Ref>(pool, "queues") {
+        Ref::NULL => 0,
+        queues => vm.raw_elements(queues).into_iter().filter(has_owner).count(),
+    }
 }
