@@ -1,12 +1,20 @@
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import heddle.Verify;
-import java.util.ArrayList;
+import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.*;
 import java.util.concurrent.locks.*;
 import java.util.function.IntSupplier;
 
-/** What the threads of a generated program share. A wait gives 1 on a timeout, 2 on an interrupt. */
+/**
+ * What the threads of a generated program share. A wait gives 1 on a timeout, 2 on an interrupt.
+ * For HotSpot, each member loses its `static`, so that each run has a world of its own.
+ */
 class World {
+    /** In milliseconds, a wait that no stall reaches. */
+    static final long LONG = 2000;
+
     static final class Box {
         int result;
         volatile int mark;
@@ -49,7 +57,19 @@ class World {
     static final Phaser phaser = new Phaser(2);
     static final LongAdder adder = new LongAdder();
     static final ThreadPoolExecutor pool =
-        new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), World::daemon);
+        new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), body -> daemon(body));
+
+    static final List<Integer> path = new CopyOnWriteArrayList<>(), plainPath = new ArrayList<>();
+    static final Map<List<Integer>, Integer> keyed = new ConcurrentHashMap<>(Map.of(List.of(), 3));
+    static final Set<Integer> members = ConcurrentHashMap.newKeySet();
+    static final Map<Integer, Set<Integer>> rooms = new ConcurrentHashMap<>(Map.of(0, members));
+    static final Map<Integer, Set<Integer>> sortedRooms = new ConcurrentSkipListMap<>(rooms);
+    static final Map<Integer, Integer> small = smallMap();
+
+    static ExecutorService executor;
+    static volatile Future<?> latest = later;
+    /** Which tasks have run, where, in what order, and whether two have overlapped. */
+    static volatile int log;
 
     static volatile Box slot;
     static Box plainSlot;
@@ -59,19 +79,6 @@ class World {
     static final class Gate extends AbstractQueuedSynchronizer {
         @Override protected boolean tryAcquire(int ignored) { return compareAndSetState(0, 1); }
         @Override protected boolean tryRelease(int ignored) { setState(0); return true; }
-    }
-
-    static final class Early {
-        static int value = flag0 + 1;
-        static { flag1 = 1; }
-    }
-
-    static final class Hen {
-        static int value = Egg.value + 1;
-    }
-
-    static final class Egg {
-        static int value = Hen.value + 1;
     }
 
     interface Wait {
@@ -172,7 +179,13 @@ class World {
         return result[0];
     }
 
-    static int meet() { return attempt(() -> barrier.await(2, TimeUnit.SECONDS) == 0); }
+    static int meet(long millis) { return attempt(() -> barrier.await(millis, MILLISECONDS) == 0); }
+
+    /** Parks, and then says whether the other side has got on meanwhile. */
+    static int nap(long millis) {
+        LockSupport.parkNanos(millis * 1_000_000);
+        return flag2++;
+    }
 
     static int orZero(Integer number) { return number == null ? 0 : number; }
 
@@ -196,6 +209,90 @@ class World {
 
     static int execute(Runnable job) {
         try { pool.execute(job); return 0; } catch (RejectedExecutionException e) { return 1; }
+    }
+
+    static Map<Integer, Integer> smallMap() {
+        Map<Integer, Integer> map = new ConcurrentHashMap<>(2);
+        map.put(4, 1);
+        map.put(2, 1);
+        return map;
+    }
+
+    static ExecutorService pool(int core, int most, long keepAlive, BlockingQueue<Runnable> tasks) {
+        return new ThreadPoolExecutor(core, most, keepAlive, MILLISECONDS, tasks);
+    }
+
+    static ThreadPoolExecutor threadPool() { return (ThreadPoolExecutor) executor; }
+
+    static ScheduledThreadPoolExecutor scheduler() { return (ScheduledThreadPoolExecutor) executor; }
+
+    /** The number of the executor's thread that runs this, or 0. */
+    static int worker() {
+        String name = Thread.currentThread().getName();
+        return name.startsWith("pool-") || name.startsWith("Fork") ? name.charAt(name.length() - 1) - '0' : 0;
+    }
+
+    static Runnable job(int number) {
+        return () -> {
+            int before = log;
+            Thread.yield();
+            log = before * 17 + number * 4 + worker();
+        };
+    }
+
+    /** Ends a worker. Any other thread is spared. */
+    static void die() {
+        if (worker() > 0) {
+            Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> { });
+            throw new IllegalStateException();
+        }
+    }
+
+    interface Action {
+        void run() throws Exception;
+    }
+
+    /** Gives 4 on a rejection, and 5 if the task has failed. */
+    static int tried(Action action) {
+        try {
+            action.run();
+            return 0;
+        } catch (RejectedExecutionException e) {
+            return 4;
+        } catch (ExecutionException e) {
+            return 5;
+        } catch (Exception e) {
+            return attempt(() -> { throw e; });
+        }
+    }
+
+    static int hand(Runnable job) { return tried(() -> executor.execute(job)); }
+
+    static int ask(Callable<Integer> question, long millis) {
+        int[] answer = new int[1];
+        return tried(() -> answer[0] = executor.submit(question).get(millis, MILLISECONDS)) + 6 * answer[0];
+    }
+
+    static int schedule(Runnable job, long millis) {
+        return tried(() -> latest = scheduler().schedule(job, millis, MILLISECONDS));
+    }
+
+    /** A periodic task that stops the executor when it runs again. */
+    static int repeatOnce(Runnable job, long millis) {
+        AtomicBoolean hasRun = new AtomicBoolean();
+        Runnable once = () -> { if (hasRun.getAndSet(true)) executor.shutdown(); else job.run(); };
+        return tried(() -> latest = scheduler().scheduleWithFixedDelay(once, 0, millis, MILLISECONDS));
+    }
+
+    static int forkAndJoin() {
+        if (!ForkJoinTask.inForkJoinPool()) return 0;
+        ForkJoinTask<Integer> half = ForkJoinTask.adapt(() -> worker()).fork();
+        return worker() + 3 * half.join();
+    }
+
+    static int settle() {
+        executor.shutdown();
+        return attempt(() -> executor.awaitTermination(5, TimeUnit.SECONDS)) + 3 * log;
     }
 
     static void awaitRest(Thread thread) {

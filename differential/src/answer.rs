@@ -12,6 +12,10 @@ pub struct Answer {
 }
 
 impl Answer {
+    pub fn is_clean(&self) -> bool {
+        self.failures.is_empty() && !self.has_deadlock && !self.has_race
+    }
+
     /// What this has and `other` lacks.
     pub fn beyond(&self, other: &Self) -> Vec<String> {
         let outcomes = self.outcomes.difference(&other.outcomes);

@@ -11,12 +11,9 @@ use test_programs::Case;
 use vm::Launch;
 
 use crate::answer::Answer;
-use crate::java::{MAIN_CLASS, source};
+use crate::java::{MAIN_CLASS, Waits, source};
 use crate::syntax::Program;
 use crate::variant::Variant;
-
-/// They are there to be compared with the real code of the library, which has many states.
-const EFFORT_FOR_DUELS: u64 = 10;
 
 pub struct Batch<'a> {
     pub programs: &'a [Program],
@@ -26,10 +23,11 @@ pub struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    pub fn compile(programs: &'a [Program], effort: u64) -> Result<Self, String> {
+    pub fn compile(programs: &'a [Program], waits: Waits, effort: u64) -> Result<Self, String> {
         let jdk = Jdk::locate(None).map_err(|error| error.0)?;
         let folder = TempDir::new().map_err(|error| error.to_string())?;
-        let (file, text) = (folder.path().join(format!("{MAIN_CLASS}.java")), source(programs));
+        let (file, text) =
+            (folder.path().join(format!("{MAIN_CLASS}.java")), source(programs, waits));
         std::fs::write(&file, &text).map_err(|error| error.to_string())?;
         let case = Case { source: file, text, ..Case::default() };
         let classes = test_programs::compile(&jdk, &[case], None, folder.path())?;
@@ -41,9 +39,7 @@ impl<'a> Batch<'a> {
 
     /// `None` if the program is too large. An error says what Heddle has done wrong.
     pub fn check(&mut self, index: usize, variant: &Variant) -> Result<Option<Answer>, String> {
-        let is_duel = self.programs[index].workers.len() == 1;
-        let variant =
-            variant.raised(self.effort.saturating_mul(if is_duel { EFFORT_FOR_DUELS } else { 1 }));
+        let variant = variant.suiting(self.programs[index].family, self.effort);
         catch_unwind(AssertUnwindSafe(|| self.search_and_replay(index, &variant)))
             .unwrap_or_else(|_| Err("it panics".to_owned()))
     }

@@ -6,13 +6,18 @@
 use execution::{Semantics, Sleeps, SpuriousWakeups, Timeouts};
 use fastrand::Rng;
 
+use crate::snippets::tasks::{ANY_EXECUTOR, EXECUTORS};
 use crate::snippets::{HEAVY_TOPICS, INTERRUPTS, TOPICS, Topic};
-use crate::syntax::{Block, Form, Program, Role, Snippet, Statement, Value, Variable, Worker};
+use crate::syntax::{
+    Block, Family, Form, Program, Role, Snippet, Statement, Value, Variable, Worker,
+};
 
 pub fn generate(seed: u64) -> Program {
     let mut random = Rng::with_seed(seed);
-    if random.u8(..3) == 0 {
-        return Generator::new(random, 1).duel();
+    match random.u8(..3) {
+        0 => return Generator::new(random, 1).duel(),
+        1 => return Generator::new(random, 1).tasks(),
+        _ => {}
     }
     let shapes: [&[usize]; 8] =
         [&[0, 0], &[0, 0], &[0, 0, 0], &[0, 1, 1], &[0, 0, 1], &[0, 1], &[0, 1, 2], &[0, 0, 1, 1]];
@@ -89,7 +94,31 @@ impl Generator {
         main.push(Statement::Start(0));
         main.extend([self.statement(1), self.statement(0)]);
         main.extend(self.harvest());
+        self.of_two(Family::Duel, main, role)
+    }
+
+    /// `main` makes an executor, uses it beside one worker, and waits for its end.
+    fn tasks(mut self) -> Program {
+        let executors = &EXECUTORS[self.random.usize(..EXECUTORS.len())];
+        self.topics = vec![&ANY_EXECUTOR, &executors.topic];
+        (self.kinds, self.has_gossip) = (vec![Kind::Observe, Kind::Call], false);
+        let role = Role { body: self.block(2, 0), form: Form::Lambda, is_daemon: false };
+        let call = |java| Snippet { java, worker: 0 };
+        let mut main = vec![Statement::Call(call(self.pick(executors.kinds)))];
+        main.extend(self.random.bool().then(|| self.statement(0)));
+        main.push(Statement::Start(0));
+        main.extend(self.block(2, 0));
+        main.extend([
+            Statement::Join(0),
+            Statement::Observe(Value::Read(Variable::ResultOf(0))),
+            Statement::Observe(Value::Call(call("settle()"))),
+        ]);
+        self.of_two(Family::Tasks, main, role)
+    }
+
+    fn of_two(mut self, family: Family, main: Block, role: Role) -> Program {
         Program {
+            family,
             roles: vec![role],
             workers: vec![0],
             main,
@@ -124,6 +153,7 @@ impl Generator {
         }
         main.extend(self.harvest());
         Program {
+            family: Family::Crowd,
             roles,
             workers,
             main,

@@ -3,13 +3,14 @@
 use crate::syntax::{Form, Program, Role, Snippet, Statement, Value, Variable, Worker};
 
 const WORLD: &str = include_str!("../java/World.java");
+const INITIALISERS: &str = include_str!("../java/Initialisers.java");
 
 /// The main class of every source.
 pub const MAIN_CLASS: &str = "Generated";
 
 /// One file. Its argument is the index of the program to run, and is 0 if there is none.
-pub fn source(programs: &[Program]) -> String {
-    let mut out = Printer { text: format!("{WORLD}\n"), depth: 0, has_locals: false };
+pub fn source(programs: &[Program], waits: Waits) -> String {
+    let mut out = Printer::after(format!("{}\n{INITIALISERS}\n", world(waits)));
     out.nest(&format!("public class {MAIN_CLASS}"), |out| {
         out.nest("public static void main(String[] args)", |out| {
             out.nest("switch (args.length == 0 ? 0 : Integer.parseInt(args[0]))", |out| {
@@ -25,14 +26,56 @@ pub fn source(programs: &[Program]) -> String {
     out.text
 }
 
+/// The programs for `java/Shaker.java`, which pause between their statements. Each is a `Runnable`
+/// named `Program` and its index, whose `toString` is its output with spaces for line ends.
+pub fn shaken_source<'a>(programs: impl Iterator<Item = (usize, &'a Program)>) -> String {
+    let mut out = Printer { is_shaken: true, ..Printer::after(world(Waits::Brief) + "\n") };
+    for (index, program) in programs {
+        out.nest(&format!("class Program{index} extends World implements Runnable"), |out| {
+            out.line("public void run() { main(); }");
+            out.line("final StringBuffer output = new StringBuffer();");
+            out.line("public String toString() { return output.toString(); }");
+            out.program(program);
+        });
+    }
+    out.text.replace("    static ", "    ")
+}
+
+/// The members of a program's class.
+pub fn members(program: &Program) -> String {
+    let mut out = Printer::after(String::new());
+    out.program(program);
+    out.text
+}
+
+/// How long the waits are that a program calls `LONG`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Waits {
+    Long,
+    /// A millisecond, for which a real JVM has the time.
+    Brief,
+}
+
+fn world(waits: Waits) -> String {
+    match waits {
+        Waits::Long => WORLD.to_owned(),
+        Waits::Brief => WORLD.replace("LONG = 2000", "LONG = 1"),
+    }
+}
+
 struct Printer {
     text: String,
     depth: usize,
+    is_shaken: bool,
     /// The method being printed has a variable for each thread and box.
     has_locals: bool,
 }
 
 impl Printer {
+    fn after(text: String) -> Self {
+        Self { text, depth: 0, is_shaken: false, has_locals: false }
+    }
+
     fn program(&mut self, program: &Program) {
         for (number, role) in program.roles.iter().enumerate() {
             self.role(number, role, program);
@@ -91,6 +134,9 @@ impl Printer {
     }
 
     fn statement(&mut self, statement: &Statement, program: &Program) {
+        if self.is_shaken {
+            self.line("Shaker.pause();");
+        }
         let line = match statement {
             Statement::Observe(value) => {
                 format!("digest = digest * 5 + 1 + {};", self.value(value))
@@ -129,6 +175,7 @@ impl Printer {
                 format!("{}.start();", self.thread(worker))
             }
             &Statement::Join(worker) => format!("digest += join({}, 0);", self.thread(worker)),
+            Statement::Print if self.is_shaken => r#"output.append(digest + " ");"#.to_owned(),
             Statement::Print => "System.out.println(digest);".to_owned(),
             // The condition keeps javac from calling the next statement unreachable.
             Statement::Fail(number) => format!("if (true) throw new AssertionError(\"{number}\");"),

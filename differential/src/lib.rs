@@ -2,11 +2,12 @@
 //!
 //! A seed gives a syntax tree, which is printed as Java and checked in every variant.
 //! The tree itself is enumerated naively too, so that the variants cannot all be wrong alike.
-//! [`sequential`] tests the virtual machine itself.
+//! [`hotspot`] holds the answers to a real JVM, and [`sequential`] tests the virtual machine itself.
 
 mod answer;
 mod batch;
 mod generate;
+pub mod hotspot;
 mod java;
 mod naive;
 pub mod sequential;
@@ -21,7 +22,8 @@ use std::ops::Range;
 
 use answer::Answer;
 use batch::Batch;
-use syntax::Program;
+use java::Waits;
+use syntax::{Family, Program};
 use variant::{REFERENCE, VARIANTS, Variant};
 
 pub use java::MAIN_CLASS;
@@ -30,9 +32,13 @@ pub use java::MAIN_CLASS;
 pub struct Tally {
     /// Multiplies the states after which a check is given up.
     effort: u64,
+    /// The names of the ways to check that are compared with the reference, or none for all.
+    rivals: Vec<String>,
     pub programs: u64,
     /// For each way to check, the programs on which it has finished and agreed with the reference.
     pub agreements: BTreeMap<&'static str, u64>,
+    /// The programs on executors for which the reference has finished.
+    pub task_programs: u64,
     pub disagreements: Vec<Disagreement>,
 }
 
@@ -53,19 +59,38 @@ enum Rival {
 
 impl Tally {
     pub fn new(effort: u64) -> Self {
-        Self { effort, programs: 0, agreements: BTreeMap::new(), disagreements: Vec::new() }
+        Self {
+            effort,
+            rivals: Vec::new(),
+            programs: 0,
+            task_programs: 0,
+            agreements: BTreeMap::new(),
+            disagreements: Vec::new(),
+        }
+    }
+
+    /// Leaves out every other way to check, unless there are no names.
+    pub fn against(self, rivals: &[String]) -> Result<Self, String> {
+        let known: Vec<_> = Rival::all().map(Rival::name).collect();
+        match rivals.iter().find(|it| !known.contains(&it.as_str())) {
+            Some(name) => Err(format!("no check is called {name:?}; choose among {known:?}")),
+            None => Ok(Self { rivals: rivals.to_vec(), ..self }),
+        }
     }
 
     /// Compares the programs of these seeds, as one batch.
     pub fn add(&mut self, seeds: Range<u64>) -> Result<(), String> {
         let programs: Vec<_> = seeds.clone().map(generate::generate).collect();
         let effort = self.effort;
-        let mut batch = Batch::compile(&programs, effort)?;
+        let is_wanted = |name| self.rivals.is_empty() || self.rivals.iter().any(|it| it == name);
+        let rivals: Vec<_> = Rival::all().filter(|it| is_wanted(it.name())).collect();
+        let mut batch = Batch::compile(&programs, Waits::Long, effort)?;
         for (index, seed) in seeds.enumerate() {
             self.programs += 1;
             let reference = batch.check(index, &REFERENCE);
-            for rival in [Rival::Enumeration].into_iter().chain(VARIANTS.iter().map(Rival::Variant))
-            {
+            let is_on_executor = programs[index].family == Family::Tasks;
+            self.task_programs += u64::from(is_on_executor && matches!(reference, Ok(Some(_))));
+            for &rival in &rivals {
                 match rival.compare(&reference, &mut batch, index) {
                     Ok(has_finished) => {
                         *self.agreements.entry(rival.name()).or_default() +=
@@ -87,7 +112,7 @@ impl Disagreement {
     pub fn source(&self, shrinks: bool) -> Result<String, String> {
         let (mut program, mut complaint) = (generate::generate(self.seed), self.complaint.clone());
         let first_faulty = |candidates: &[Program]| {
-            let mut batch = Batch::compile(candidates, self.effort)?;
+            let mut batch = Batch::compile(candidates, Waits::Long, self.effort)?;
             Ok::<_, String>((0..candidates.len()).find(|&index| {
                 let compared =
                     self.rival.compare(&batch.check(index, &REFERENCE), &mut batch, index);
@@ -98,7 +123,11 @@ impl Disagreement {
             program = shrink::shrink(program, first_faulty)?;
         }
         let header = format!("{}: {complaint}\n{:?}", self.rival.name(), program.semantics);
-        Ok(format!("// {}\n{}", header.replace('\n', "\n// "), java::source(&[program])))
+        Ok(format!(
+            "// {}\n{}",
+            header.replace('\n', "\n// "),
+            java::source(&[program], Waits::Long)
+        ))
     }
 }
 
@@ -109,6 +138,10 @@ impl fmt::Display for Disagreement {
 }
 
 impl Rival {
+    fn all() -> impl Iterator<Item = Self> {
+        [Self::Enumeration].into_iter().chain(VARIANTS.iter().map(Self::Variant))
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::Enumeration => "naive enumeration",

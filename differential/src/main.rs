@@ -8,10 +8,11 @@ use std::{fmt, fs, io};
 
 use clap::Parser;
 use heddle_differential::sequential::Comparison;
-use heddle_differential::{MAIN_CLASS, Tally};
+use heddle_differential::{MAIN_CLASS, Tally, hotspot};
 
 /// The programs that share a call of javac.
-const BATCH: u64 = 25;
+const BATCH: u64 = 100;
+const HOTSPOT_BATCH: u64 = 400;
 const SEQUENTIAL_BATCH: u64 = 200;
 
 /// Checks generated programs with each reduction, on the JDK of JAVA_HOME, and compares the answers
@@ -25,6 +26,12 @@ struct Options {
     /// Generate programs with one thread instead, and compare this build of Heddle with java
     #[arg(long, value_name = "HEDDLE")]
     sequential: Option<PathBuf>,
+    /// Run each program many times on java instead, and look for its outcomes among Heddle's
+    #[arg(long, conflicts_with = "sequential")]
+    hotspot: bool,
+    /// Compare only the way to check that has this name in the summary; may be repeated
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["sequential", "hotspot"])]
+    against: Vec<String>,
     /// Give a check up only after N times as many states, so that larger programs are compared too
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "sequential")]
     effort: u64,
@@ -40,6 +47,7 @@ fn main() -> ExitCode {
     let options = Options::parse();
     let disagreements = match &options.sequential {
         Some(heddle) => compare_with_java(&options, heddle),
+        None if options.hotspot => run_on_hotspot(&options),
         None => compare_reductions(&options),
     };
     match disagreements {
@@ -53,7 +61,7 @@ fn main() -> ExitCode {
 
 /// Returns the number of disagreements.
 fn compare_reductions(options: &Options) -> Result<usize, String> {
-    let mut tally = Tally::new(options.effort);
+    let mut tally = Tally::new(options.effort).against(&options.against)?;
     for seeds in options.batches(BATCH) {
         let known = tally.disagreements.len();
         tally.add(seeds)?;
@@ -70,7 +78,32 @@ fn compare_reductions(options: &Options) -> Result<usize, String> {
     for (name, agreements) in &tally.agreements {
         say(format_args!("{agreements:>8} agree: {name}"))?;
     }
+    say(format_args!("{:>8} of those compared are on executors", tally.task_programs))?;
     Ok(tally.disagreements.len())
+}
+
+/// Returns the number of disagreements.
+fn run_on_hotspot(options: &Options) -> Result<usize, String> {
+    let mut tally = hotspot::Tally::default();
+    for seeds in options.batches(HOTSPOT_BATCH) {
+        let known = tally.surprises.len();
+        tally.add(seeds, options.effort)?;
+        for surprise in &tally.surprises[known..] {
+            say(format_args!("seed {}: {}", surprise.seed, surprise.complaint))?;
+            options.keep(surprise.seed, &surprise.source)?;
+        }
+        say(format_args!(
+            "{} programs ({} on executors) have run {} times each, and shown {} of their {} outcomes; \
+             {} disagreements",
+            tally.programs,
+            tally.task_programs,
+            hotspot::RUNS,
+            tally.seen_outcomes,
+            tally.possible_outcomes,
+            tally.surprises.len()
+        ))?;
+    }
+    Ok(tally.surprises.len())
 }
 
 /// Returns the number of disagreements.

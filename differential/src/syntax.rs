@@ -7,6 +7,7 @@ use execution::Semantics;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Program {
+    pub family: Family,
     pub roles: Vec<Role>,
     /// The role of each worker. Those of one role are symmetric threads.
     pub workers: Vec<usize>,
@@ -16,6 +17,16 @@ pub struct Program {
     /// Each worker is made just before it is started, and not before the first is.
     pub is_made_late: bool,
     pub semantics: Semantics,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    /// Two to four workers.
+    Crowd,
+    /// `main` and one worker use one class of the library.
+    Duel,
+    /// A duel on an executor, whose real code has too many states to exhaust.
+    Tasks,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,14 +1,21 @@
 //! The ways in which Heddle checks each program.
 
 use std::num::NonZeroUsize;
+use std::time::Duration;
 
 use checker::{Checker, Reductions};
 use explain::Violation;
 use mc_core::strategy::{Bfs, Dfs, Frontier, Method, RandomDfs, Sampling, Sweep, WalkLimits};
 use mc_core::{Budget, Options, Portfolio, Report, search, search_forking_after};
 
+use crate::syntax::Family;
+
 /// A few moves, after which the first worker has something to share.
 const WORK_BEFORE_FORKING: u64 = 5_000;
+
+/// The side searches for the clock count no states, and have no end in some programs.
+const TIME_FOR_A_STATE: Duration = Duration::from_micros(300);
+const LEAST_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Variant {
@@ -39,12 +46,17 @@ const NONE: Reductions = Reductions {
 
 const UNPRUNED: Reductions = Reductions { long_transitions: true, library_models: true, ..NONE };
 
+const REAL_CODE: Reductions = Reductions { library_models: false, ..Reductions::ALL };
+
 /// The others are compared with this. It is the simplest that finishes nearly every program.
 pub const REFERENCE: Variant =
     Variant::new("long transitions and library models", UNPRUNED).up_to(3_000);
 
-pub const VARIANTS: [Variant; 12] = [
-    Variant::new("all reductions", Reductions::ALL),
+/// What a user gets.
+pub const DEFAULT: Variant = Variant::new("all reductions", Reductions::ALL).up_to(3_000);
+
+pub const VARIANTS: [Variant; 13] = [
+    DEFAULT.up_to(30_000),
     Variant::new("sleep sets", Reductions { sleep_sets: true, ..UNPRUNED }),
     Variant::new("persistent sets", Reductions { persistent_sets: true, ..UNPRUNED }),
     Variant::new("symmetry", Reductions { symmetry: true, ..UNPRUNED }),
@@ -57,10 +69,11 @@ pub const VARIANTS: [Variant; 12] = [
         Reductions { long_transitions: false, ..Reductions::ALL },
     )
     .up_to(2_000),
-    Variant::new("all but library models", Reductions { library_models: false, ..Reductions::ALL })
-        .up_to(2_000),
+    Variant::new("all but library models", REAL_CODE).up_to(2_000),
     Variant { order: Order::Sampling, ..Variant::new("sampling", Reductions::ALL) }.up_to(2_000),
     Variant::new("no reduction", NONE).up_to(4_000),
+    Variant { order: Order::Sampling, ..Variant::new("sampling the real code", REAL_CODE) }
+        .up_to(4_000),
 ];
 
 impl Variant {
@@ -72,9 +85,17 @@ impl Variant {
         Self { max_states, ..self }
     }
 
-    /// With a limit that is `factor` times as high.
-    pub fn raised(&self, factor: u64) -> Self {
-        self.up_to(self.max_states.saturating_mul(factor))
+    /// With the limit for a program of this family, times `effort`.
+    pub fn suiting(&self, family: Family, effort: u64) -> Self {
+        let factor = match family {
+            Family::Crowd => 1,
+            _ if self.is_sampling() => 3,
+            Family::Tasks if self.reductions.library_models => 3,
+            Family::Tasks => 1,
+            // They are there to be compared with the real code, which has many states.
+            Family::Duel => 10,
+        };
+        self.up_to(self.max_states.saturating_mul(effort).saturating_mul(factor))
     }
 
     pub fn is_sampling(&self) -> bool {
@@ -89,11 +110,12 @@ impl Variant {
             Order::Random => sweep(Box::new(RandomDfs::new(1))),
             Order::Sampling => Portfolio::of(Sampling::new(
                 Method::Mixed,
-                WalkLimits { steps: 500, walks: None },
+                WalkLimits { steps: 5_000, walks: None },
                 1,
             )),
         };
-        let budget = Budget { max_states: Some(self.max_states), ..Budget::default() };
+        let max_time = Some(LEAST_TIME + TIME_FOR_A_STATE.mul_f64(self.max_states as f64));
+        let budget = Budget { max_states: Some(self.max_states), max_time, ..Budget::default() };
         let options = Options { budget, keep_going: true, ..Options::default() };
         match NonZeroUsize::new(self.jobs).filter(|jobs| jobs.get() > 1) {
             Some(jobs) => {

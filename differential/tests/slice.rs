@@ -1,6 +1,6 @@
 //! The first few seeds.
 
-use heddle_differential::Tally;
+use heddle_differential::{Tally, hotspot};
 
 const PROGRAMS: u64 = 20;
 
@@ -12,4 +12,12 @@ fn all_reductions_agree_on_generated_programs() {
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
     let finished = || tally.agreements.values().copied();
     assert!(finished().min() > Some(0) && finished().max() > Some(PROGRAMS / 2), "{tally:?}");
+}
+
+#[test]
+fn hotspot_shows_no_outcome_that_heddle_lacks() {
+    let mut tally = hotspot::Tally::default();
+    tally.add(0..PROGRAMS, 1).unwrap();
+    assert!(tally.surprises.is_empty(), "{:#?}", tally.surprises);
+    assert!(tally.programs > 0 && tally.seen_outcomes as u64 >= tally.programs, "{tally:?}");
 }

@@ -1,5 +1,7 @@
 //! The calls of the library that programs are made of, by topic.
 
+pub mod tasks;
+
 pub struct Topic {
     pub statements: &'static [&'static str],
     /// Of type `int`.
@@ -8,17 +10,17 @@ pub struct Topic {
 
 pub const INTERRUPTS: Topic = Topic {
     statements: &["{thread}.interrupt()", "Thread.currentThread().interrupt()"],
-    values: &["bit(Thread.interrupted())", "bit({thread}.isInterrupted())", "sleep(2000)"],
+    values: &["bit(Thread.interrupted())", "bit({thread}.isInterrupted())", "sleep(LONG)"],
 };
 
 pub const TOPICS: &[Topic] = &[
     Topic {
         statements: &["signal(false)", "signal(true)"],
-        values: &["awaitSignal()", "awaitSignal(2000)", "awaitSignal(0)", "lockInterruptibly()"],
+        values: &["awaitSignal()", "awaitSignal(LONG)", "awaitSignal(0)", "lockInterruptibly()"],
     },
     Topic {
         statements: &[],
-        values: &["bit(giveBack(lock.tryLock()))", "tryLock(2000)", "bit(lock.isLocked())"],
+        values: &["bit(giveBack(lock.tryLock()))", "tryLock(LONG)", "bit(lock.isLocked())"],
     },
     Topic {
         statements: &["latch.countDown()", "pair.countDown()"],
@@ -26,7 +28,7 @@ pub const TOPICS: &[Topic] = &[
             "await(latch)",
             "await(pair)",
             "await(latch, 0)",
-            "await(pair, 2000)",
+            "await(pair, LONG)",
             "(int) pair.getCount()",
         ],
     },
@@ -36,7 +38,7 @@ pub const TOPICS: &[Topic] = &[
             "bit(permits.tryAcquire())",
             "permits.availablePermits()",
             "permits.drainPermits()",
-            "attempt(() -> permits.tryAcquire(2, 2, TimeUnit.SECONDS))",
+            "attempt(() -> permits.tryAcquire(2, LONG, MILLISECONDS))",
         ],
     },
     Topic {
@@ -57,7 +59,7 @@ pub const TOPICS: &[Topic] = &[
     Topic {
         statements: &[
             "LockSupport.park()",
-            "LockSupport.parkNanos(2_000_000_000)",
+            "LockSupport.parkNanos(LONG * 1_000_000)",
             "LockSupport.unpark({thread})",
             "LockSupport.unpark(volatileThread)",
             "volatileThread = Thread.currentThread()",
@@ -67,7 +69,7 @@ pub const TOPICS: &[Topic] = &[
     INTERRUPTS,
     Topic {
         statements: &[],
-        values: &["sleep(10)", "sleep(2000)", "sleep(3000)", "await(monitor0, 2000)"],
+        values: &["sleep(10)", "sleep(LONG)", "sleep(LONG * 3 / 2)", "await(monitor0, LONG)"],
     },
     Topic {
         statements: &["slot = new Box()", "slot = own", "plainSlot = own", "stream.add(own)"],
@@ -97,7 +99,7 @@ pub const TOPICS: &[Topic] = &[
         statements: &[],
         values: &[
             "bit({thread}.isAlive())",
-            "join({thread}, 2000)",
+            "join({thread}, LONG)",
             "{thread}.getState().ordinal()",
         ],
     },
@@ -118,7 +120,7 @@ pub const TOPICS: &[Topic] = &[
         statements: &["execute(() -> flag0 = 1)", "pool.shutdown()"],
         values: &[
             "execute(task)",
-            "get(task, 2000)",
+            "get(task, LONG)",
             "bit(pool.isTerminated())",
             "bit(pool.isShutdown())",
             "bit(pool.isTerminating())",
@@ -126,7 +128,7 @@ pub const TOPICS: &[Topic] = &[
             "flag0",
             "pool.getQueue().size()",
             "pool.shutdownNow().size()",
-            "attempt(() -> pool.awaitTermination(2, TimeUnit.SECONDS))",
+            "attempt(() -> pool.awaitTermination(LONG, MILLISECONDS))",
         ],
     },
     Topic {
@@ -181,8 +183,8 @@ pub const TOPICS: &[Topic] = &[
         values: &[
             "bit(handOver.offer(1))",
             "bit(handOver.poll() == null)",
-            "attempt(() -> handOver.poll(2, TimeUnit.SECONDS) != null)",
-            "attempt(() -> handOver.offer(1, 2, TimeUnit.SECONDS))",
+            "attempt(() -> handOver.poll(LONG, MILLISECONDS) != null)",
+            "attempt(() -> handOver.offer(1, LONG, MILLISECONDS))",
         ],
     },
     Topic {
@@ -229,15 +231,15 @@ pub const TOPICS: &[Topic] = &[
         values: &[
             "bit(transfers.tryTransfer(2))",
             "orZero(transfers.poll())",
-            "attempt(() -> transfers.poll(2, TimeUnit.SECONDS) != null)",
-            "attempt(() -> transfers.poll(0, TimeUnit.SECONDS) != null)",
+            "attempt(() -> transfers.poll(LONG, MILLISECONDS) != null)",
+            "attempt(() -> transfers.poll(0, MILLISECONDS) != null)",
             "bit(transfers.hasWaitingConsumer())",
             "transfers.size()",
         ],
     },
     Topic {
         statements: &["barrier.reset()"],
-        values: &["meet()", "barrier.getNumberWaiting()", "bit(barrier.isBroken())"],
+        values: &["meet(LONG)", "barrier.getNumberWaiting()", "bit(barrier.isBroken())"],
     },
     Topic {
         statements: &["adder.increment()", "adder.add(2)"],
@@ -263,15 +265,15 @@ pub const HEAVY_TOPICS: &[Topic] = &[
     Topic {
         statements: &[],
         values: &[
-            "attempt(() -> exchanger.exchange(1, 2, TimeUnit.SECONDS) == 1)",
-            "attempt(() -> exchanger.exchange(0, 0, TimeUnit.SECONDS) == 1)",
+            "attempt(() -> exchanger.exchange(1, LONG, MILLISECONDS) == 1)",
+            "attempt(() -> exchanger.exchange(0, 0, MILLISECONDS) == 1)",
             "flag0++",
         ],
     },
     Topic {
         statements: &["gate.release(1)", "gate.acquire(1)"],
         values: &[
-            "attempt(() -> gate.tryAcquireNanos(1, 2_000_000_000))",
+            "attempt(() -> gate.tryAcquireNanos(1, LONG * 1_000_000))",
             "bit(gate.hasQueuedPredecessors())",
             "bit(gate.hasContended())",
         ],
@@ -279,28 +281,28 @@ pub const HEAVY_TOPICS: &[Topic] = &[
     Topic {
         statements: &["fairPermits.release()", "fairPermits.release(2)"],
         values: &[
-            "attempt(() -> fairPermits.tryAcquire(2, TimeUnit.SECONDS))",
-            "attempt(() -> fairPermits.tryAcquire(0, TimeUnit.SECONDS))",
-            "attempt(() -> fairPermits.tryAcquire(2, 2, TimeUnit.SECONDS))",
+            "attempt(() -> fairPermits.tryAcquire(LONG, MILLISECONDS))",
+            "attempt(() -> fairPermits.tryAcquire(0, MILLISECONDS))",
+            "attempt(() -> fairPermits.tryAcquire(2, LONG, MILLISECONDS))",
             "fairPermits.availablePermits()",
         ],
     },
     Topic {
         statements: &["holding(shared.writeLock(), () -> { written.signal(); return 0; })"],
         values: &[
-            "holding(shared.writeLock(), () -> attempt(() -> written.await(2, TimeUnit.SECONDS)))",
-            "holding(shared.writeLock(), () -> attempt(() -> written.await(0, TimeUnit.SECONDS)))",
+            "holding(shared.writeLock(), () -> attempt(() -> written.await(LONG, MILLISECONDS)))",
+            "holding(shared.writeLock(), () -> attempt(() -> written.await(0, MILLISECONDS)))",
             "holding(shared.writeLock(), () -> holding(shared.readLock(), () -> flag0++))",
-            "holding(shared.readLock(), () -> tryBriefly(shared.writeLock(), 2000))",
+            "holding(shared.readLock(), () -> tryBriefly(shared.writeLock(), LONG))",
             "tryBriefly(shared.readLock(), 0)",
-            "tryBriefly(shared.writeLock(), 2000)",
+            "tryBriefly(shared.writeLock(), LONG)",
         ],
     },
     Topic {
         statements: &["stamped.tryUnlockWrite()", "stamped.tryUnlockRead()"],
         values: &[
-            "attempt(() -> stamped.tryWriteLock(2, TimeUnit.SECONDS) != 0)",
-            "attempt(() -> stamped.tryReadLock(2, TimeUnit.SECONDS) != 0)",
+            "attempt(() -> stamped.tryWriteLock(LONG, MILLISECONDS) != 0)",
+            "attempt(() -> stamped.tryReadLock(LONG, MILLISECONDS) != 0)",
             "bit(stamped.tryConvertToWriteLock(stamped.tryOptimisticRead()) != 0)",
             "bit(stamped.isReadLocked())",
         ],
@@ -311,8 +313,54 @@ pub const HEAVY_TOPICS: &[Topic] = &[
             "bit(promise.thenCombine(later, Integer::sum).isDone())",
             "bit(promise.applyToEither(later, value -> flag0++).isDone())",
             "bit(promise.thenCompose(value -> later).isDone())",
-            "get(CompletableFuture.allOf(promise, later).thenApply(none -> 0), 2000)",
+            "get(CompletableFuture.allOf(promise, later).thenApply(none -> 0), LONG)",
             "bit(promise.isCancelled())",
+        ],
+    },
+    // Keys and values that change while a map looks at them.
+    Topic {
+        statements: &[
+            "path.add(1)",
+            "plainPath.add(1)",
+            "keyed.put(path, 1)",
+            "keyed.put(List.of(1), 2)",
+        ],
+        values: &[
+            "keyed.getOrDefault(path, 0)",
+            "keyed.getOrDefault(plainPath, 0)",
+            "keyed.merge(path, 1, Integer::sum)",
+            "orZero(keyed.remove(List.of()))",
+            "keyed.size()",
+        ],
+    },
+    Topic {
+        statements: &["members.add(1)", "members.clear()", "rooms.put(0, members)"],
+        values: &[
+            "bit(rooms.remove(0, Set.of()))",
+            "bit(rooms.replace(0, Set.of(), Set.of(2)))",
+            "bit(members.add(1)) + 2 * bit(rooms.get(0) == members)",
+            "bit(sortedRooms.remove(0, Set.of()))",
+            "bit(members.add(1)) + 2 * sortedRooms.size()",
+        ],
+    },
+    // The second entry makes the table grow, and changes its order.
+    Topic {
+        statements: &["small.put(1, 1)", "small.put(3, 1)", "small.putAll(Map.of(4, 1))"],
+        values: &[
+            "bit(small.containsKey(1)) + 2 * small.keySet().iterator().next()",
+            "small.keySet().iterator().next()",
+            "bit(Collections.addAll(members, 1))",
+            "bit(members.contains(1)) + 2 * members.size()",
+        ],
+    },
+    // The permits that waits and interrupts leave behind.
+    Topic {
+        statements: &["fairPermits.release()", "promise.complete(1)", "{thread}.interrupt()"],
+        values: &[
+            "attempt(() -> fairPermits.tryAcquire(LONG, MILLISECONDS)) + 4 * nap(LONG)",
+            "get(promise, LONG) + 4 * nap(LONG)",
+            "holding(lock, () -> flag0) + 4 * nap(LONG)",
+            "bit(Thread.interrupted()) + 4 * nap(LONG)",
         ],
     },
     Topic {
@@ -320,8 +368,8 @@ pub const HEAVY_TOPICS: &[Topic] = &[
         values: &[
             "put(1)",
             "take()",
-            "attempt(() -> queue.poll(2, TimeUnit.SECONDS) != null)",
-            "attempt(() -> queue.offer(1, 2, TimeUnit.SECONDS))",
+            "attempt(() -> queue.poll(LONG, MILLISECONDS) != null)",
+            "attempt(() -> queue.offer(1, LONG, MILLISECONDS))",
             "queue.size()",
             "queue.drainTo(new ArrayList<>())",
         ],
@@ -330,7 +378,7 @@ pub const HEAVY_TOPICS: &[Topic] = &[
         statements: &["task.run()"],
         values: &[
             "get(task)",
-            "get(task, 2000)",
+            "get(task, LONG)",
             "bit(task.cancel(true))",
             "bit(task.isCancelled())",
             "bit(Thread.interrupted())",
@@ -339,7 +387,7 @@ pub const HEAVY_TOPICS: &[Topic] = &[
     Topic {
         statements: &["job.quietlyInvoke()", "job.complete(1)"],
         values: &[
-            "get(job, 2000)",
+            "get(job, LONG)",
             "bit(job.isDone())",
             "bit(job.cancel(false))",
             "orZero(job.getRawResult())",
