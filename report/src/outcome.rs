@@ -343,7 +343,7 @@ impl Outcome {
             Premise::AtomicBlocks => ("atomic-blocks", "no other thread runs inside Verify.atomic"),
             Premise::ForkJoinRegions => (
                 "fork-join-regions",
-                "a ForkJoinPool queues, steals and rests in single steps (--without library-models)",
+                "a ForkJoinPool queues and steals in single steps, and its workers search in one order",
             ),
             Premise::LateProtocols => {
                 ("late-protocols", "a call that races with a protocol's declaration comes first")

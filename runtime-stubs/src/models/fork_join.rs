@@ -1,5 +1,5 @@
-//! `ForkJoinPool`. All that it does between two tasks is atomic: queueing, stealing, helping and
-//! resting.
+//! `ForkJoinPool`. What it does between two tasks is atomic: queueing, stealing and helping. Other
+//! threads may run where a task can be lost or missed.
 //!
 //! Its real code has no end of states, as a worker draws a new number for each scan. A thread that
 //! loses a race in there moves on to another queue, which can change who runs which task. No check

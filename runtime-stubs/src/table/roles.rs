@@ -61,9 +61,9 @@ pub const INTERRUPTIBLE: Role = Role(27);
 /// It waits for the readers of a read-write lock as well.
 pub const WRITER: Role = Role(28);
 /// It may work on a map that the program has given it.
-pub const USES_GIVEN_MAPS: Role = Role(40);
+pub const USES_GIVEN_MAPS: Role = Role(29);
 /// It takes a worker's next task from its pool's queue.
-pub const TASK_FETCH: Role = Role(41);
+pub const TASK_FETCH: Role = Role(30);
 
 /// Whether the method that has called the running native has a role.
 pub fn is_called_by(vm: &Vm, role: Role) -> bool {
