@@ -101,8 +101,8 @@ class GuavaTest {
 
     @Test
     void rateLimiterSpacesCalls() throws Exception {
-        RateLimiter limiter = RateLimiter.create(2);
         long start = System.nanoTime();
+        RateLimiter limiter = RateLimiter.create(2);
         Threads.twice(limiter::acquire);
         assertTrue(System.nanoTime() - start >= 500_000_000);
     }
