@@ -320,7 +320,7 @@ impl Outcome {
                 "Set.of, Map.of, folders and reflected members have the same order on every run",
             ),
             Premise::Processors => ("processors", "there are as many processors as --processors says"),
-            Premise::Finalizers => ("finalizers", "no finalizer runs"),
+            Premise::Finalizers => ("finalizers", "a finalizer runs only after System.gc()"),
             Premise::MemorySizes => {
                 ("memory-sizes", "the heap has room for 4 GB, and a stack for 16,384 frames")
             }

@@ -62,6 +62,7 @@ pub fn library() -> &'static explain::Library {
         link_call_site: jdk::invoke::link_call_site,
         link_polymorphic: jdk::invoke::link_polymorphic,
         load_constant: jdk::invoke::load_constant,
+        register_finalizer: jdk::collector::finalizers::register_finalizer,
     };
     let execution = execution::Library { vm, facts: facts::FACTS };
     Box::leak(Box::new(explain::Library { execution, vocabulary: vocabulary::VOCABULARY }))

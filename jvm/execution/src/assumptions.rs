@@ -41,6 +41,8 @@ impl Assumption {
     pub const UNREAD_STAMPS: Self = Self::always("unread-time-stamps");
     /// Only hash tables ask for the identity hashes of new objects, so those may soon repeat.
     pub const UNSEEN_HASHES: Self = Self::always("unseen-hashes");
+    /// Nobody calls `System.gc` during the search, so an object with a finalizer is plain garbage.
+    pub const NO_EXPLICIT_GC: Self = Self::always("no-explicit-gc");
     /// No virtual thread is pinned for long, so each finds a carrier.
     pub const FREE_CARRIERS: Self = Self::always("free-carriers");
     /// No failure lies unread in a future when a test returns or later, so nothing need wait for the

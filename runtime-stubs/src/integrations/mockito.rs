@@ -120,7 +120,8 @@ fn create_plugin(cx: &mut Context, plugins: Ref, kind: Ref, name: Ref) -> Outcom
 }
 
 fn mockability(cx: &mut Context, maker: Ref, mocked: Ref) -> Outcome<Ref> {
-    checking(cx).note(Premise::Mocks);
+    // An extension may be what makes the mock, with no frame of the program's.
+    checking(cx).rules.notes.premises.insert(Premise::Mocks);
     MAKER.require(cx)?;
     let class = cx.mirrored_class(mocked.non_null()?);
     let Some(file) = &class.file else { return Err(Trap::original()) };

@@ -3,7 +3,7 @@
 mod caches;
 pub mod callers;
 pub mod chance;
-mod collector;
+pub mod collector;
 pub mod invoke;
 pub mod lang;
 pub mod reflect;

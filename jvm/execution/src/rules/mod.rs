@@ -2,6 +2,7 @@
 
 mod accesses;
 mod choices;
+mod collector;
 mod ending;
 mod loading;
 mod output;

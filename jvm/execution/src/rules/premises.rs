@@ -57,14 +57,9 @@ impl Rules {
             vm.program.classes_used_by(class).any(|it| (self.facts().is_internal)(it))
         };
         let of_classes = [
-            classes().any(has_finalizer).then_some(Premise::Finalizers),
+            classes().any(Class::has_finalizer).then_some(Premise::Finalizers),
             classes().any(uses_internals).then_some(Premise::ModuleBoundaries),
         ];
         self.notes.premises.iter().copied().chain(of_classes.into_iter().flatten())
     }
-}
-
-fn has_finalizer(class: &'static Class) -> bool {
-    let finalizer = class.declared_method("finalize", "()V");
-    finalizer.and_then(|it| it.code()).is_some_and(|it| !it.does_nothing())
 }

@@ -113,15 +113,6 @@ impl Checking<'_> {
         Ok(())
     }
 
-    /// Announces an operation that depends on all that any thread does, even to its own variables,
-    /// as the garbage collector does.
-    pub fn see_whole_state(&mut self) -> Outcome<()> {
-        self.ordered_unlogged(true)?;
-        self.rules.footprint.log_total(self.vm);
-        self.emit(Event::Synchronize);
-        Ok(())
-    }
-
     /// Announces a read that needs no switch now, but would have had another result earlier.
     pub fn announce_late_read(&mut self) {
         self.rules.footprint.log_opaque(self.vm);

@@ -229,6 +229,13 @@ impl Class {
         self.lineage().any(|class| class.name == name && class.is_system)
     }
 
+    /// Whether its `finalize` is the program's, and does anything.
+    pub fn has_finalizer(&'static self) -> bool {
+        let mut own = self.lineage().take_while(|class| !class.is_platform());
+        let finalizer = own.find_map(|class| class.declared_method("finalize", "()V"));
+        finalizer.and_then(Method::code).is_some_and(|body| !body.does_nothing())
+    }
+
     /// The class itself, then its superclasses.
     pub fn lineage(&'static self) -> impl Iterator<Item = ClassRef> {
         std::iter::once(self).chain(self.ancestors.iter().rev().copied())

@@ -6,6 +6,7 @@ use crate::class::{ClassRef, MethodRef};
 use crate::launch::Launch;
 use crate::support::Support;
 use crate::trap::Outcome;
+use crate::value::Ref;
 
 /// Everything that completes a JDK for the VM.
 pub struct Library {
@@ -15,7 +16,7 @@ pub struct Library {
     /// `applyLaunch` adds the rest afterwards. `None` if this launch cannot be deferred.
     pub boot_key: fn(&Launch) -> Option<String>,
     /// Links the `invokedynamic` at a pool index in the running method. The answer is kept for all
-    /// executions, so it must not depend on the state, nor hold a [`crate::Ref`].
+    /// executions, so it must not depend on the state, nor hold a [`Ref`].
     pub link_call_site: fn(&mut Context, MethodRef, u16) -> Outcome<Linked>,
     /// Links a signature-polymorphic method for a calling class and the descriptor that it uses.
     /// The same rule holds.
@@ -23,6 +24,8 @@ pub struct Library {
     /// The register for a method type, method handle or dynamic constant at a pool index. It is
     /// asked at every use.
     pub load_constant: fn(&mut Context, ClassRef, u16) -> Outcome<u64>,
+    /// Hears of each object that `new` makes of a class with a finalizer. If it traps, another is made.
+    pub register_finalizer: fn(&mut Context, Ref) -> Outcome<()>,
 }
 
 /// What a linked call site runs. It gets the site's arguments, the receiver first.

@@ -38,6 +38,10 @@ impl Context<'_> {
         if class.access & (access::ABSTRACT | access::INTERFACE) != 0 {
             return Err(Trap::raise("java/lang/InstantiationError", class.java_name()));
         }
+        if class.has_finalizer() {
+            let object = self.new_object(class)?;
+            return (self.library.register_finalizer)(self, object).map(|()| object);
+        }
         if cache.load(Relaxed) == 0 && self.is_settled(self.running_class(), index) {
             cache.store(class.id + 1, Release);
         }

@@ -1,16 +1,20 @@
 //! Finds the references that a garbage collector may clear. A soft reference counts as a strong one.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use vm::{ClassRef, FieldRef, Outcome, Ref, Value, Vm, header};
+
+pub const FINAL_REFERENCE: &str = "java/lang/ref/FinalReference";
 
 /// The most objects that [`Graph::are_near`] looks at.
 const NEAR_OBJECTS: usize = 1000;
 
-/// The heap, with its weak and phantom references told from all others.
+/// The heap, with its weak, final and phantom references told from all others.
 #[derive(Clone, Copy)]
 pub struct Graph<'a> {
     vm: &'a Vm,
-    clearable: [ClassRef; 2],
+    weak: ClassRef,
+    finalizing: ClassRef,
+    phantom: ClassRef,
     referent: FieldRef,
 }
 
@@ -19,23 +23,26 @@ pub struct Census<'a> {
     graph: Graph<'a>,
     /// By address.
     is_reached: Vec<bool>,
-    /// The weak and phantom references, in an order that depends on the state alone.
+    /// The references, in an order that depends on the state alone.
     references: Vec<Ref>,
     /// The objects that only those lead to, each with those of them that hold it.
-    loose: rustc_hash::FxHashMap<Ref, Vec<Ref>>,
+    loose: FxHashMap<Ref, Vec<Ref>>,
+    /// Those among them that a finalizer has yet to see, and that are therefore no phantoms.
+    unfinalized: FxHashSet<Ref>,
 }
 
 impl<'a> Graph<'a> {
     pub fn of(vm: &'a Vm) -> Outcome<Self> {
         let weak = vm.jdk_class("java/lang/ref/WeakReference")?;
         let phantom = vm.jdk_class("java/lang/ref/PhantomReference")?;
+        let finalizing = vm.jdk_class(FINAL_REFERENCE)?;
         let referent = weak.superclass.and_then(|it| it.field_named("referent"));
-        Ok(Self { vm, clearable: [weak, phantom], referent: referent.expect("every JDK has it") })
+        Ok(Self { vm, weak, finalizing, phantom, referent: referent.expect("every JDK has it") })
     }
 
     pub fn is_clearable(self, object: Ref) -> bool {
         let class = self.vm.class_of(object);
-        self.clearable.iter().any(|it| class.is_subtype_of(it))
+        [self.weak, self.finalizing, self.phantom].iter().any(|it| class.is_subtype_of(it))
     }
 
     pub fn referent_of(self, reference: Ref) -> Ref {
@@ -85,8 +92,13 @@ impl<'a> Census<'a> {
     pub fn take(graph: Graph<'a>) -> Self {
         let heap = &graph.vm.state.heap;
         let is_reached = vec![false; heap.address_limit()];
-        let mut census =
-            Self { graph, is_reached, references: Vec::new(), loose: Default::default() };
+        let mut census = Self {
+            graph,
+            is_reached,
+            references: Vec::new(),
+            loose: FxHashMap::default(),
+            unfinalized: FxHashSet::default(),
+        };
         census.is_reached[Ref::NULL.index()] = true;
         // A constant's hash comes from its name, while its address differs between processes.
         let mut constants = heap.constants();
@@ -99,7 +111,13 @@ impl<'a> Census<'a> {
             census.reach(graph.referent_of(reference), true);
             position += 1;
         }
+        census.find_unfinalized();
         census
+    }
+
+    /// Whether only weak, final and phantom references lead to the object.
+    pub fn is_loose(&self, object: Ref) -> bool {
+        self.loose.contains_key(&object)
     }
 
     /// The references that a full collection clears.
@@ -125,9 +143,27 @@ impl<'a> Census<'a> {
                 pending.extend(holders);
             }
         }
-        let is_cleared =
-            |it: &Ref| !gone.contains(it) && gone.contains(&self.graph.referent_of(*it));
+        let Graph { vm, weak, phantom, .. } = self.graph;
+        let is_cleared = |&reference: &Ref| {
+            let referent = self.graph.referent_of(reference);
+            gone.contains(&referent)
+                && (!gone.contains(&reference) || self.unfinalized.contains(&reference))
+                && (vm.is_instance(reference, weak)
+                    || vm.is_instance(reference, phantom) && !self.unfinalized.contains(&referent))
+        };
         self.references.iter().copied().filter(is_cleared).collect()
+    }
+
+    fn find_unfinalized(&mut self) {
+        let graph = self.graph;
+        let links =
+            self.references.iter().filter(|&&it| graph.vm.is_instance(it, graph.finalizing));
+        let mut pending = Vec::from_iter(links.map(|&link| graph.referent_of(link)));
+        while let Some(object) = pending.pop() {
+            if self.is_loose(object) && self.unfinalized.insert(object) {
+                graph.for_each_held(object, |held| pending.push(held));
+            }
+        }
     }
 
     fn reach(&mut self, root: Ref, is_loose: bool) {

@@ -5,6 +5,7 @@
 
 mod census;
 pub mod cleaners;
+pub mod finalizers;
 
 use census::{Census, Graph};
 use execution::{Perturbation, Premise, checking, rules};
@@ -135,15 +136,26 @@ fn choose_to_clear(cx: &mut Context, references: &[Ref]) -> Outcome<()> {
 /// `System.gc`.
 fn collect(cx: &mut Context) -> Outcome<()> {
     checking(cx).note(Premise::WeakReferences);
-    if rules(cx).semantics.ignores_explicit_gc {
+    if !checking(cx).collect_explicitly()? {
         return Ok(());
     }
-    checking(cx).see_whole_state()?;
-    let cleared = Census::take(Graph::of(cx)?).all_dead();
-    match clear_all(cx, &cleared) {
-        Some(pending) => Err(HANDLER.tail_call(cx, "enqueue", &[pending]).atomically()),
-        None => Ok(()),
+    let census = Census::take(Graph::of(cx)?);
+    let (cleared, due) = (census.all_dead(), finalizers::due(cx, &census));
+    let unfinalized = finalizers::take(cx, &due);
+    let unfinalized = (!unfinalized.is_empty()).then(|| cx.new_array_from(&unfinalized));
+    match [clear_all(cx, &cleared), unfinalized] {
+        [None, None] => Ok(()),
+        arrays => {
+            let arrays = arrays.map(Option::unwrap_or_default);
+            Err(HANDLER.tail_call(cx, "afterCollection", &arrays).atomically())
+        }
     }
+}
+
+fn run_finalization(cx: &mut Context) -> Outcome<()> {
+    let await_all = Support("java/lang/ref/HeddleFinalizer").method(cx, "awaitAll")?;
+    cx.initialize(await_all.class)?;
+    Err(Trap::tail_call(await_all, &[]))
 }
 
 /// Returns an array of those that have a queue, if any has.
@@ -179,6 +191,10 @@ pub fn register(natives: &mut Natives) {
     );
     natives.class("java/util/WeakHashMap").add("expungeStaleEntries", "()V", expunge_stale_entries);
     natives.class("java/lang/ref/Finalizer").ignore("isFinalizationEnabled", "()Z");
-    natives.class("java/lang/Runtime").add("gc", "()V", collect).ignore("runFinalization", "()V");
+    natives.class("java/lang/Runtime").add("gc", "()V", collect).add(
+        "runFinalization",
+        "()V",
+        run_finalization,
+    );
     cleaners::register(natives);
 }

@@ -13,7 +13,7 @@ use crate::table::roles::{CLEANER, is_called_within};
 
 pub const ROLES: &[(Role, Methods)] = &[(CLEANER, of("jdk/internal/ref/CleanerImpl", "start"))];
 
-/// Whoever clears a reference enqueues it too, and no finalizer runs, so these have nothing to do.
+/// Whoever collects garbage sees to references and finalizers too, so these have nothing to do.
 const IDLE_THREADS: [&str; 2] =
     ["java/lang/ref/Reference$ReferenceHandler", "java/lang/ref/Finalizer$FinalizerThread"];
 

@@ -4,6 +4,16 @@ package java.lang.ref;
 final class HeddleHandler {
     private HeddleHandler() {}
 
+    /** Either array may be null. */
+    static void afterCollection(Object[] references, Object[] unfinalized) {
+        if (references != null) {
+            enqueue(references);
+        }
+        if (unfinalized != null) {
+            HeddleFinalizer.finalizeLater(unfinalized);
+        }
+    }
+
     /** The references have been cleared. */
     @SuppressWarnings({"rawtypes", "unchecked"})
     static void enqueue(Object[] references) {
