@@ -10,7 +10,7 @@ pub enum Limit {
     Combinations,
     /// Whether time passes could not be decided.
     Cycling,
-    TestEnding,
+    Ending,
     AllDropped,
     RandomValues,
     EarlierRound,
@@ -27,7 +27,7 @@ impl fmt::Display for Limit {
             Self::Combinations => "an atomic block has more than 100,000 combinations of choices",
             Self::Cycling => "could not decide whether the running threads cycle for ever, so that a deadline passes",
             Self::RecordingSize => "its steps would take too much of --max-memory",
-            Self::TestEnding => "could not decide whether the program or test can end",
+            Self::Ending => "could not decide whether the program or test can end",
             Self::RandomValues => "an unseeded random number has more than 64 values, of which three were tried",
             Self::EarlierRound => "schedules were left out in an earlier round",
             Self::AllDropped => {

@@ -29,8 +29,8 @@ pub enum Fault {
     Invariant(String),
     /// These threads reach conflicting accesses at these sites.
     Race([(u16, Site); 2]),
-    /// The test can never end from here, though threads still move.
-    EndlessTest,
+    /// The test or the program can never end from here, though threads still move.
+    Livelock,
     /// It was found apart from the search, with an execution of its own.
     Told(Box<Violation>),
 }

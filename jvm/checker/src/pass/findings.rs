@@ -27,7 +27,7 @@ pub(crate) struct Findings {
     /// the next pass.
     pub is_in_doubt: bool,
     pub has_sampled: bool,
-    pub has_endless_test: bool,
+    pub has_livelock: bool,
     /// Some execution has come to its proper end, and a false assumption has dropped some.
     pub has_ended: bool,
     pub has_dropped: bool,
@@ -46,7 +46,7 @@ pub(crate) type Claims = Arc<Shared<FxHashSet<Claim>>>;
 pub(crate) enum Claim {
     Fault((String, Vec<StackFrame>)),
     Race(LocationId),
-    EndlessTest,
+    Livelock,
 }
 
 impl Findings {
@@ -69,8 +69,8 @@ impl Findings {
         self.is_new(DEADLOCK.to_owned(), places)
     }
 
-    pub fn is_new_endless_test(&mut self) -> bool {
-        !std::mem::replace(&mut self.has_endless_test, true) && self.claim(Claim::EndlessTest)
+    pub fn is_new_livelock(&mut self) -> bool {
+        !std::mem::replace(&mut self.has_livelock, true) && self.claim(Claim::Livelock)
     }
 
     pub fn is_new(&mut self, text: String, places: Vec<StackFrame>) -> bool {
@@ -115,7 +115,7 @@ impl Findings {
         self.racy_locations.extend(other.racy_locations);
         self.faults.extend(other.faults);
         self.bytes += other.bytes;
-        self.has_endless_test |= other.has_endless_test;
+        self.has_livelock |= other.has_livelock;
         self.has_ended |= other.has_ended;
         self.has_dropped |= other.has_dropped;
         // The execution and the checker keep the other observations.

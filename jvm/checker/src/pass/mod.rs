@@ -1,10 +1,10 @@
 //! One pass of a check: a search under one set of assumptions.
 
 mod copies;
-mod endless_tests;
 mod expansion;
 mod findings;
 mod hidden_races;
+mod livelocks;
 mod measures;
 mod polling;
 mod properties;
@@ -19,12 +19,12 @@ mod timeout_cache;
 mod wakeups;
 
 use coverage::PathsByState;
-pub(crate) use endless_tests::Round;
 use execution::{Execution, Move, Refinement};
 pub use expansion::Fault;
 pub(crate) use expansion::users_place;
 use explain::{Explainer, Limit, Vocabulary};
 pub(crate) use findings::Findings;
+pub(crate) use livelocks::Round;
 use mc_core::{Halt, StateId, WalkedGraph};
 use pruning::Pruning;
 use rustc_hash::FxHashSet;

@@ -74,7 +74,7 @@ impl Pass {
                 property = Some(name.clone());
                 (Ending::Property, Vec::new())
             }
-            Fault::EndlessTest => {
+            Fault::Livelock => {
                 let Round { moves, entry } = self.round_from(route.last);
                 let hops = moves.into_iter().map(|(from, chosen)| (from, chosen, Course::Free));
                 (Ending::Cycle(route.hops.len() + entry), hops.collect())

@@ -213,7 +213,7 @@ impl Pass {
             Fault::Deadlock => self.findings.deadlocks().next().cloned().map(Likeness::Deadlock),
             &Fault::Race(sides) => Some(Likeness::of_race(sides.map(|side| side.1))),
             Fault::Invariant(name) => Some(Likeness::Invariant(name.clone())),
-            Fault::EndlessTest => Some(Likeness::Livelock),
+            Fault::Livelock => Some(Likeness::Livelock),
             Fault::Told(_) => None,
         }
     }
@@ -243,7 +243,7 @@ impl Graph for Shrinker<'_> {
             Goal::Fault(Likeness::Livelock) => {
                 if self.pass.plainly_never_ends(state) {
                     finishes.push(Finish::Here);
-                    self.faults.insert((state, Finish::Here), Fault::EndlessTest);
+                    self.faults.insert((state, Finish::Here), Fault::Livelock);
                 }
             }
             Goal::Fault(wanted) => {

@@ -22,7 +22,7 @@ use super::timeout_cache::TimeoutCache;
 pub(crate) struct TimeAnalysis {
     /// The clock has moved in some state, which any worker may go on from.
     has_passed: Arc<AtomicBool>,
-    /// The states from which a test can never end.
+    /// The states from which the execution can never end.
     pub endless: BottomComponents,
     /// Under a time limit, that could not be decided of some state.
     pub has_open_question: bool,

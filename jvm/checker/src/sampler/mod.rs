@@ -310,7 +310,7 @@ impl Sampler {
             Fault::Failure(it) => findings.is_new(it.description.clone(), it.stack.clone()),
             Fault::Deadlock(places) => findings.is_new_deadlock(places.clone()),
             &Fault::Race(pair) => races::note_race(&mut run.pass, pair),
-            Fault::EndlessTest => findings.is_new_endless_test(),
+            Fault::Livelock => findings.is_new_livelock(),
         };
         self.found = is_new.then_some((fault, work));
         Ok(SampleEnd::Whole)

@@ -91,7 +91,7 @@ pub(super) enum Fault {
     /// Where the threads wait.
     Deadlock(Vec<StackFrame>),
     Race([SharedAccess; 2]),
-    EndlessTest,
+    Livelock,
 }
 
 impl Run {

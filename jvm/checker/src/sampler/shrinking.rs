@@ -155,7 +155,7 @@ impl Run {
             }
             Fault::Deadlock(places) => Likeness::Deadlock(places.clone()),
             Fault::Race(pair) => Likeness::of_race(pair.map(|it| it.site)),
-            Fault::EndlessTest => Likeness::Livelock,
+            Fault::Livelock => Likeness::Livelock,
         }
     }
 
@@ -258,7 +258,7 @@ impl Run {
             Fault::Failure(_) => Ending::Failure,
             Fault::Deadlock(_) => Ending::Deadlock,
             Fault::Race(pair) => Ending::Race(pair.map(|it| it.thread)),
-            Fault::EndlessTest => self.record_cycle(&mut recorder),
+            Fault::Livelock => self.record_cycle(&mut recorder),
         };
         let mut schedule =
             recorder.finish(&mut self.pass.execution, ending, self.pass.preloaded.clone());
@@ -267,7 +267,7 @@ impl Run {
         schedule
     }
 
-    /// From a state in which a test can never end.
+    /// From a state from which the execution can never end.
     fn record_cycle(&mut self, recorder: &mut Recorder) -> Ending {
         let round = self.ask_referee(u64::MAX, |referee, state| Ok(referee.round_from(state)));
         let Round { moves, entry } = round.unwrap_or_default();

@@ -258,7 +258,7 @@ impl Run {
         if !has_passed {
             self.time.waste += self.time.work - before;
         }
-        if is_endless && !has_passed { Err(End::Fault(Fault::EndlessTest)) } else { Ok(has_passed) }
+        if is_endless && !has_passed { Err(End::Fault(Fault::Livelock)) } else { Ok(has_passed) }
     }
 
     /// For an execution in which the clock keeps moving, as it does when a thread polls with a sleep.
@@ -278,7 +278,7 @@ impl Run {
         }
         let before = self.time.work;
         if self.ask_referee(allowed, Pass::can_never_end)? {
-            return Err(End::Fault(Fault::EndlessTest));
+            return Err(End::Fault(Fault::Livelock));
         }
         self.time.waste += self.time.work - before;
         Ok(())

@@ -13,7 +13,7 @@ use super::expansion::Fault;
 use super::side_search::SideSearch;
 use super::{Pass, halt_at};
 
-/// How many states the search for a test that cannot end may walk at a time.
+/// How many states the search for a livelock may walk at a time.
 const WALK_LIMIT: usize = 1_000_000;
 
 /// The same where only a time limit raises the question: at first, and once it has stayed open.
@@ -53,7 +53,7 @@ impl Pass {
             true => (!out.enabled.is_empty() || go_back.len() > 0) && go_back.all(|it| it),
             false => go_back.any(|it| it),
         };
-        if out.may_end || self.findings.has_endless_test {
+        if out.may_end || self.findings.has_livelock {
             return Ok(());
         }
         let limit = match may_close_cycle {
@@ -70,7 +70,7 @@ impl Pass {
             InBottom::Undecided if !may_close_cycle => self.time.has_open_question = true,
             InBottom::Undecided => {
                 let reason = self.execution.rules.budget.limits().check_states(limit as u64 + 1);
-                return Err(reason.map_or_else(|| halt_at(Limit::TestEnding), Halt::Incomplete));
+                return Err(reason.map_or_else(|| halt_at(Limit::Ending), Halt::Incomplete));
             }
             // A write that the search has not yet learnt of may be what ends the cycle.
             InBottom::Yes { .. } if !self.execution.rules.assumptions.pending.is_empty() => {
@@ -79,8 +79,7 @@ impl Pass {
             // So may a deadline that was not let pass.
             InBottom::Yes { .. } if self.time.has_doubt => {}
             InBottom::Yes { .. } => {
-                out.faults
-                    .extend(self.findings.is_new_endless_test().then_some(Fault::EndlessTest));
+                out.faults.extend(self.findings.is_new_livelock().then_some(Fault::Livelock));
             }
         }
         Ok(())
