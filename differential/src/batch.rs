@@ -51,6 +51,8 @@ impl<'a> Batch<'a> {
     ) -> Result<Option<Answer>, String> {
         let options = CheckOptions {
             semantics: self.programs[index].semantics,
+            // Whether such an execution has an outcome depends on which were searched before it.
+            failures: CheckOptions::default().failures.without(execution::Check::Unread),
             reductions: variant.reductions,
             outcomes: true,
             // A sampled fault is shrunk by running it again, which could break a rule too.

@@ -36,6 +36,11 @@ impl Failures {
         Self { checks: checks.into(), ignore_uncaught }
     }
 
+    pub fn without(mut self, check: Check) -> Self {
+        self.checks.remove(&check);
+        self
+    }
+
     pub fn include(&self, check: Check) -> bool {
         self.checks.contains(&check)
     }
