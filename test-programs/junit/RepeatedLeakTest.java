@@ -2,6 +2,7 @@
 // test: registers assertion
 // test: cleansUp verified
 // test: fillsUpLate assertion
+// test: setsAProperty assertion
 // test: sharesItsInstance assertion
 // A repetition sees what those before it have left, and one that leaves nothing stands for the rest.
 
@@ -36,6 +37,13 @@ public class RepeatedLeakTest {
     @RepeatedTest(10)
     void fillsUpLate() {
         assertTrue(++opened < 8);
+    }
+
+    @RepeatedTest(2)
+    void setsAProperty() throws InterruptedException {
+        Thread setter = new Thread(() -> assertTrue(System.setProperty("leak", "set") == null));
+        setter.start();
+        setter.join();
     }
 
     @Nested

@@ -4,10 +4,9 @@
 use std::hash::{DefaultHasher, Hasher};
 
 use classfile::access::FINAL;
+use execution::rules;
 use rustc_hash::{FxHashMap, FxHashSet};
-use vm::{
-    ANY_DESCRIPTOR, Context, FieldRef, Natives, Operation, Outcome, Ref, Trap, Value, Vm, header,
-};
+use vm::{ANY_DESCRIPTOR, Context, FieldRef, Natives, Operation, Outcome, Ref, Trap, Vm, header};
 
 use crate::jdk::threads::{await_rest, has_company};
 
@@ -17,8 +16,13 @@ const PROGRESS: &str = "repetitions";
 const ARE_OVER: &str = "repetitions are over";
 const IS_TOLD: &str = "repetition is told its number";
 
-/// The first fills caches and initialises classes, and may change what no digest covers.
-const LEAST_REPETITIONS: i64 = 2;
+/// The static fields of the JDK that a test is likely to change.
+const SETTINGS: [(&str, &str); 4] = [
+    ("java/lang/System", "props"),
+    ("java/lang/Thread", "defaultUncaughtExceptionHandler"),
+    ("java/util/Locale", "defaultLocale"),
+    ("java/util/TimeZone", "defaultTimeZone"),
+];
 
 /// What lies behind these is the JVM's own, or all there is.
 const OPAQUE: [&str; 6] = [
@@ -39,17 +43,22 @@ fn is_to_run(cx: &mut Context) -> Outcome<bool> {
         return Err(Trap::original());
     }
     let [begun, before] = [0, 1].map(|position| cx.raw_element::<i64>(progress, position));
-    // Threads that the last has left behind would multiply the schedules of the next, to no end.
-    if cx.time_left().is_some() || begun > 0 && has_company(cx) && !can_share(cx) {
-        await_rest(cx, 1)?;
-    } else {
+    let is_waiting = cx.time_left().is_some();
+    if !is_waiting {
         cx.synchronize(Operation::Visible)?;
     }
-    let now = if begun == 0 { 0 } else { digest(cx) };
-    if begun >= LEAST_REPETITIONS && now == before && !cx.has_flag(IS_TOLD) {
+    let (now, is_racing) = (digest(cx), has_company(cx) && can_share(cx));
+    // A second is worth running if it is cheap, or can meet a thread that the first has left behind.
+    let is_cheap = !rules(cx).is_searching(cx);
+    let least = if is_cheap || is_racing { 2 } else { 1 };
+    if begun >= least && now == before && !cx.has_flag(IS_TOLD) && !is_waiting {
         cx.table_put(PROGRESS, Ref::NULL);
         cx.set_flag(ARE_OVER, true);
         return Ok(false);
+    }
+    // Threads that the last has left behind would multiply the schedules of the next, to no end.
+    if is_waiting || begun > 0 && has_company(cx) && !is_racing {
+        await_rest(cx, 1)?;
     }
     cx.set_flag(IS_TOLD, false);
     note_progress(cx, begun + 1, now);
@@ -63,37 +72,39 @@ fn note_progress(vm: &mut Vm, begun: i64, digest: i64) {
 
 /// Whether the user's code has a place through which one repetition could reach the next.
 fn can_share(vm: &Vm) -> bool {
-    let is_constant = |mirror, field: FieldRef| {
-        let value = field.descriptor.starts_with(['L', '[']).then(|| vm.raw_read(mirror, field));
-        let class =
-            value.map(Ref::from_register).filter(|it| !it.is_null()).map(|it| vm.class_of(it));
-        field.access & FINAL != 0 && class.is_none_or(|it| it.name == "java/lang/String")
-    };
-    let has_variable = |mirror| {
-        let class = vm.mirrored_class(mirror);
-        let mut statics = class.fields().iter().filter(|it| it.is_static());
-        class.is_user_code && statics.any(|field| !is_constant(mirror, field))
-    };
-    mirrors(vm).any(has_variable) || !kept_by_junit(vm).is_empty()
+    mirrors(vm).any(|it| vm.mirrored_class(it).is_user_code) || !kept_by_junit(vm).is_empty()
 }
 
-/// Those of the initialised classes of the user's code and of libraries.
+/// Those of the initialised classes of the user's code and of libraries that have static state.
 fn mirrors(vm: &Vm) -> impl Iterator<Item = Ref> {
     let classes = vm.program.classes.iter().map(|(_, class)| *class);
     let classes = classes.filter(|class| !class.continues_regions && !class.is_hidden());
+    let classes = classes.filter(|class| class.fields().iter().any(is_static_state));
     classes.filter_map(|it| it.mirror.get().copied()).filter(|&it| vm.is_ready(it))
 }
 
+fn is_static_state(field: FieldRef) -> bool {
+    let is_value = field.descriptor.len() == 1 || field.descriptor == "Ljava/lang/String;";
+    field.is_static() && !(is_value && field.access & FINAL != 0)
+}
+
 /// Of all that the next repetition can find: the static fields of the user's code and of libraries,
-/// the test thread's locals, and the user's objects that JUnit keeps, such as a shared test instance.
+/// the JDK's settings, the test thread's locals, and the user's objects that JUnit keeps, such as a shared test instance.
 /// No address has a part in it.
-fn digest(vm: &Vm) -> i64 {
+fn digest(vm: &mut Vm) -> i64 {
+    let setting = |(class, name)| {
+        let class = vm.jdk_class(class).ok()?;
+        Some(vm.raw_get_static::<Ref>(class, name))
+    };
+    let settings: Vec<Ref> = SETTINGS.into_iter().filter_map(setting).collect();
+    let vm = &*vm;
     let mut digest = Digest { vm, hasher: DefaultHasher::new(), numbers: Default::default() };
     for mirror in mirrors(vm) {
         digest.add(mirror, header::STATICS);
     }
     let locals = vm.raw_get::<Ref>(vm.current_thread(), "threadLocals");
-    for object in kept_by_junit(vm).into_iter().chain([locals]).filter(|it| !it.is_null()) {
+    let roots = kept_by_junit(vm).into_iter().chain(settings).chain([locals]);
+    for object in roots.filter(|it| !it.is_null()) {
         digest.add(object, header::FIELDS);
     }
     digest.hasher.finish() as i64
