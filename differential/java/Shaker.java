@@ -10,7 +10,7 @@ import java.util.concurrent.ThreadLocalRandom;
  */
 class Shaker extends ThreadGroup {
     /** Only there to turn a hang into a disagreement. */
-    private static final long PATIENCE_MILLIS = 60_000;
+    private static final long PATIENCE_MILLIS = 30_000;
     /** A run mostly waits for its threads to be scheduled, so several programs share the time. */
     private static final int LANES = 16;
 

@@ -76,6 +76,7 @@ impl<'a> Batch<'a> {
             outcomes: observations.outcomes,
             failures: throwables.map(|throwable| throwable.description.clone()).collect(),
             has_deadlock: violations.iter().any(|it| it.kind == ViolationKind::Deadlock),
+            has_livelock: violations.iter().any(|it| it.kind == ViolationKind::Livelock),
             has_race: !observations.races.is_empty(),
         }))
     }

@@ -159,7 +159,9 @@ impl Rival {
         let reference = reference.as_ref().map_err(|it| format!("the reference fails: {it}"))?;
         let Some(reference) = reference else { return Ok(false) };
         let answer = match self {
-            Self::Enumeration => naive::enumerate(&batch.programs[index]),
+            // It looks for no livelocks.
+            Self::Enumeration => naive::enumerate(&batch.programs[index])
+                .map(|it| Answer { has_livelock: reference.has_livelock, ..it }),
             Self::Variant(variant) => batch.check(index, variant)?,
         };
         let may_miss = matches!(self, Self::Variant(variant) if variant.is_sampling());

@@ -114,7 +114,7 @@ class Pools extends Scenarios {
         return pool.isShutdown() && !pool.isTerminated();
     }
 
-    // scenario: 1500 states, sampled for 2 outcomes
+    // scenario: 7500 states, sampled for 2 outcomes
     static Object forkJoinCounted() throws Exception {
         ForkJoinPool pool = new ForkJoinPool(1);
         pool.execute(runs::incrementAndGet);

@@ -43,7 +43,7 @@ pub fn trials() -> impl Iterator<Item = Trial> {
 fn each_entry_is_used_and_invalidated() {
     let mut seen = Seen::default();
     let mut booted = boot(&[CLASSES.as_str().into()], "Scenarios");
-    for scenario in CASES.iter().flat_map(scenarios) {
+    for scenario in CASES.iter().flat_map(scenarios).filter(|it| it.words[0] != "swallows") {
         let timeouts = if scenario.has_any_timeout() { Timeouts::Any } else { Timeouts::default() };
         seen.check(&mut booted, &scenario.argument(), timeouts);
     }

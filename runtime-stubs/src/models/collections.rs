@@ -5,7 +5,7 @@ use vm::{Context, Ref, Value};
 use super::callbacks::{is_programs_map, may_apply, may_compare, may_sort};
 use super::classes::{self, BLOCKING_QUEUE, TRANSFER_NODE};
 use super::interrupts::UNINTERRUPTED;
-use crate::table::atomicity::Rule::{AfterSwitchIf, Atomic, AtomicIf, NeverAtomic};
+use crate::table::atomicity::Rule::{AfterSwitch, AfterSwitchIf, Atomic, AtomicIf, NeverAtomic};
 use crate::table::methods::of;
 use crate::table::roles::{TRANSFER, is_called_by};
 use crate::table::waits::inside;
@@ -45,6 +45,8 @@ pub static TRANSFER_QUEUE: Model =
     Model::new("linked-transfer-queue", "Nobody sees a transfer half done.")
         .rules(&[
             Atomic(of(classes::TRANSFER_QUEUE, "xfer")),
+            // A waiter whose predecessor is unlinked by now spins, and never sees its time run out.
+            AfterSwitch(of(classes::TRANSFER_QUEUE, "awaitMatch").until(17)),
             // A transfer that loses a node to another goes on by the link that it read before. So
             // `poll` can find nothing in a queue that was never empty.
             AfterSwitchIf(

@@ -65,7 +65,7 @@ impl Checking<'_> {
             {
                 return Ok(());
             }
-            Effect::Release if in_region => Effect::Release,
+            Effect::Release if in_region && !is_seen => Effect::Release,
             _ if in_region || is_seen || !assumptions.is_reducing => Effect::Ordered,
             effect => effect,
         };

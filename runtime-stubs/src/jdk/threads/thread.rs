@@ -6,7 +6,7 @@ use vm::{ANY_DESCRIPTOR, Context, Event, Natives, Operation, Outcome, Ref, Role,
 use super::atomically;
 use crate::jdk::collector::cleaners;
 use crate::models::permits;
-use crate::models::program::UNOBSERVED_THREAD_ENDS;
+use crate::models::program::{UNOBSERVED_THREAD_ENDS, UNOBSERVED_THREAD_STATES};
 use crate::models::swallowed;
 use crate::table::methods::{Methods, of};
 use crate::table::roles::{CLEANER, is_called_within};
@@ -24,7 +24,12 @@ fn start(cx: &mut Context, thread: Ref) -> Outcome<()> {
     if is_called_within(cx, 4, CLEANER) {
         return cleaners::start_dormant(cx, thread);
     }
-    cx.start_thread(thread, !IDLE_THREADS.contains(&cx.class_of(thread).name))
+    cx.start_thread(thread, !IDLE_THREADS.contains(&cx.class_of(thread).name))?;
+    // The starter still holds the thread's monitor, so a thread that ends at once is `BLOCKED`.
+    if !UNOBSERVED_THREAD_STATES.holds(cx) {
+        cx.end_region();
+    }
+    Ok(())
 }
 
 /// Inside an atomic region, a counted spin runs to its end, and an endless one is seen to loop.
