@@ -320,6 +320,16 @@ impl Outcome {
                 "Set.of, Map.of, folders and reflected members have the same order on every run",
             ),
             Premise::Processors => ("processors", "there are as many processors as --processors says"),
+            Premise::VirtualThreads => {
+                ("virtual-threads", "a virtual thread that computes or spins keeps no other from running")
+            }
+            Premise::ZeroedMemory => ("zeroed-memory", "Unsafe.allocateMemory gives zeros"),
+            Premise::DefinedClasses => {
+                ("defined-classes", "the classes that the program defines pass HotSpot's verifier")
+            }
+            Premise::Polls => {
+                ("polls", "a wait that polls, as Awaitility's does, depends only on the poll that ends it")
+            }
             Premise::Finalizers => ("finalizers", "a finalizer runs only after System.gc()"),
             Premise::MemorySizes => {
                 ("memory-sizes", "the heap has room for 4 GB, and a stack for 16,384 frames")

@@ -1,5 +1,6 @@
 // expect: assertion
 // release: 8
+// until: 24
 // needs: processors
 
 import java.util.concurrent.CompletableFuture;

@@ -3,6 +3,7 @@
 // args: nothing
 // Touches what its argument names, of all that Heddle fixes and a JVM does not.
 import java.lang.ref.SoftReference;
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -17,6 +18,14 @@ public class Touches {
         @SuppressWarnings({"deprecation", "removal"})
         protected void finalize() {
             throw new AssertionError();
+        }
+    }
+
+    static class Plain {}
+
+    static class Loader extends ClassLoader {
+        Class<?> define(byte[] file) {
+            return defineClass(null, file, 0, file.length);
         }
     }
 
@@ -42,6 +51,13 @@ public class Touches {
                 return Runtime.getRuntime().freeMemory();
             case "stack":
                 return depth(12_000);
+            case "allocation":
+                Field field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+                field.setAccessible(true);
+                return ((sun.misc.Unsafe) field.get(null)).allocateMemory(8);
+            case "definition":
+                byte[] file = Touches.class.getResourceAsStream("Touches$Plain.class").readAllBytes();
+                return new Loader().define(file);
             case "sine":
                 return Math.sin(1);
             default:

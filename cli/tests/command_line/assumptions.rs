@@ -19,6 +19,8 @@ fn a_proof_lists_what_the_program_touched_and_nothing_else() {
         ("finalizer", json!(["finalizers"])),
         ("memory", json!(["memory-sizes"])),
         ("stack", json!(["memory-sizes"])),
+        ("allocation", json!(["zeroed-memory"])),
+        ("definition", json!(["defined-classes"])),
         ("sine", json!(["rounding"])),
     ] {
         let (check, result) = sandbox.check(&format!("--processors 2 Touches -- {what}"));

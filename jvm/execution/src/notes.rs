@@ -27,15 +27,22 @@ pub enum Premise {
     /// Those of `Set.of`, of folders and of reflected members.
     Orders,
     Processors,
+    VirtualThreads,
     Clock,
     WeakReferences,
     Finalizers,
     /// The program asks how much memory there is, or needs much of the heap or of a stack.
     MemorySizes,
+    /// That from `Unsafe.allocateMemory`.
+    ZeroedMemory,
     ModuleBoundaries,
+    /// The program defines classes, which are not verified in full.
+    DefinedClasses,
     /// That of `Math.sin` and its like.
     Rounding,
     Mocks,
+    /// A library waits by polling between short sleeps.
+    Polls,
     WeakCompareAndSet,
     /// A timed wait occurred, so the timeout mode matters.
     TimeoutMode,

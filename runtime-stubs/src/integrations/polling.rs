@@ -4,7 +4,7 @@
 //! because those were never scheduled. A poll that fails changes nothing, so it is enough that the
 //! one which succeeds can come at any moment.
 
-use execution::rules;
+use execution::{Premise, checking, rules};
 use vm::{ANY_DESCRIPTOR, Blocker, Context, Natives, Operation, Outcome, Ref, Role, Trap, Vm};
 
 use crate::table::methods::{Methods, all_of};
@@ -26,6 +26,7 @@ pub(super) fn note_call(cx: &mut Context, witness: Ref) {
 
 /// The sleep of Mockito's `verify` with `timeout`. It is a timed wait for the next call of a mock.
 fn await_call(cx: &mut Context, verification: Ref, millis: i64) -> Outcome<()> {
+    checking(cx).note(Premise::Polls);
     let has_begun = cx.time_left().is_some();
     if !has_begun && (!rules(cx).is_searching(cx) || millis <= 0) {
         return Err(Trap::original());
@@ -53,6 +54,7 @@ fn overtaken_key(vm: &Vm) -> String {
 }
 
 fn begin_awaiting(cx: &mut Context) -> Outcome<()> {
+    checking(cx).note(Premise::Polls);
     let overtaken = cx.state.clock.overtaken as i64;
     let noted = if overtaken == 0 { Ref::NULL } else { cx.new_array_from(&[overtaken]) };
     let key = overtaken_key(cx);

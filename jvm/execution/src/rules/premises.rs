@@ -56,7 +56,9 @@ impl Rules {
         let uses_internals = |class: ClassRef| {
             vm.program.classes_used_by(class).any(|it| (self.facts().is_internal)(it))
         };
+        let is_defined = |class: ClassRef| class.is_user_code && class.defined_class().is_some();
         let of_classes = [
+            classes().any(is_defined).then_some(Premise::DefinedClasses),
             classes().any(Class::has_finalizer).then_some(Premise::Finalizers),
             classes().any(uses_internals).then_some(Premise::ModuleBoundaries),
         ];

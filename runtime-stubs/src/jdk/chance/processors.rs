@@ -31,8 +31,12 @@ pub fn available_processors(cx: &mut Context) -> Outcome<i32> {
 
 /// Whether the thread is a virtual one that keeps its carrier while it waits with a monitor held.
 pub fn can_pin(vm: &Vm, thread: Ref) -> bool {
-    (19..24).contains(&vm.jdk_release())
-        && vm.class_of(thread).name == "java/lang/ThreadBuilders$BoundVirtualThread"
+    (19..24).contains(&vm.jdk_release()) && is_virtual(vm, thread)
+}
+
+/// Without continuations, the JDK makes a virtual thread of this class.
+pub fn is_virtual(vm: &Vm, thread: Ref) -> bool {
+    vm.class_of(thread).name == "java/lang/ThreadBuilders$BoundVirtualThread"
 }
 
 pub fn fixed_carriers(launch: &Launch) -> Option<u32> {

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use classfile::descriptor::BasicType;
+use execution::{Premise, checking};
 use vm::{
     ANY_DESCRIPTOR, ARRAY_BASE_OFFSET, Context, Mode, Natives, Outcome, Ref, Trap, Value, Vm,
 };
@@ -242,6 +243,7 @@ pub fn register(natives: &mut Natives) {
     natives
         .class("jdk/internal/misc/Unsafe")
         .add("allocateMemory0", "(J)J", |cx: &mut Context, _: Ref, length: i64| {
+            checking(cx).note_outside_jdk(Premise::ZeroedMemory);
             allocate(cx, length)
         })
         .add("reallocateMemory0", "(JJ)J", reallocate)

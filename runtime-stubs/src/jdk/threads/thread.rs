@@ -1,9 +1,10 @@
 //! `java.lang.Thread`.
 
-use execution::checking;
+use execution::{Premise, checking};
 use vm::{ANY_DESCRIPTOR, Context, Event, Natives, Operation, Outcome, Ref, Role, Trap, Value};
 
 use super::atomically;
+use crate::jdk::chance::processors::is_virtual;
 use crate::jdk::collector::cleaners;
 use crate::models::permits;
 use crate::models::program::{UNOBSERVED_THREAD_ENDS, UNOBSERVED_THREAD_STATES};
@@ -23,6 +24,9 @@ const TERMINATED: i32 = 2;
 fn start(cx: &mut Context, thread: Ref) -> Outcome<()> {
     if is_called_within(cx, 4, CLEANER) {
         return cleaners::start_dormant(cx, thread);
+    }
+    if is_virtual(cx, thread) {
+        checking(cx).note(Premise::VirtualThreads);
     }
     cx.start_thread(thread, !IDLE_THREADS.contains(&cx.class_of(thread).name))?;
     // The starter still holds the thread's monitor, so a thread that ends at once is `BLOCKED`.
