@@ -176,6 +176,8 @@ impl Sampler {
             self.shape.is_none() && sampled.as_ref().is_ok_and(|it| it.end.is_none());
         if self.run.steps >= LONG_EXECUTION || is_first_unfinished && self.work() > LONG_WORK {
             pass.longest_walk.get_or_insert(FIRST_LONGEST_WALK);
+        } else if self.shape.as_ref().is_some_and(|it| it.is_whole && it.steps < LONG_EXECUTION) {
+            pass.longest_walk = None;
         }
         if sampled.as_ref().is_ok_and(|it| it.end.is_none()) {
             return sampled;
