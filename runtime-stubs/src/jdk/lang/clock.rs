@@ -18,12 +18,19 @@ const ORIGIN_NANOS: i64 = 1_000 * NANOS_PER_SECOND;
 const NANOS_PER_MILLI: i64 = 1_000_000;
 const NANOS_PER_SECOND: i64 = 1_000_000_000;
 
-/// The older classes for dates, by the beginnings of their names.
-const DATES: [&str; 4] = [
+/// Dates and stopwatches, which tell their caller the time, by the beginnings of their names.
+const TIMEPIECES: &[&str] = &[
     "java/util/Date",
     "java/util/Calendar",
     "java/util/GregorianCalendar",
     "sun/util/locale/provider/CalendarProviderImpl",
+    "com/google/common/base/Platform",
+    "com/google/common/base/Stopwatch",
+    "com/google/common/base/Ticker",
+    "kotlin/time/",
+    "org/apache/commons/lang3/time/StopWatch",
+    "org/joda/time/",
+    "org/springframework/util/StopWatch",
 ];
 
 pub const ROLES: &[(Role, Methods)] = &[
@@ -84,16 +91,15 @@ fn now(cx: &mut Context) -> Outcome<i64> {
     Ok(start(cx).saturating_add(elapsed(cx)?))
 }
 
-/// Whether the user's code reads the clock: itself, through the JDK's dates, or through a thin
-/// layer of a library, such as a stopwatch.
+/// Whether the user's code reads the clock: itself, or through a date or a stopwatch.
 fn is_for_user(vm: &Vm) -> bool {
-    const NEAR_FRAMES: usize = 4;
     let is_relay = |method: &MethodRef| {
-        method.has_role(RELAYS_TIME) || DATES.iter().any(|it| method.class.name.starts_with(it))
+        method.has_role(RELAYS_TIME)
+            || method.class.is_hidden()
+            || TIMEPIECES.iter().any(|it| method.class.name.starts_with(it))
     };
-    let callers = vm.frames().map(|place| place.method).skip_while(is_relay);
-    let mut near = callers.take_while(|it| !it.class.is_system).take(NEAR_FRAMES);
-    !vm.is_in_region() && near.any(|it| it.class.is_user_code)
+    let caller = vm.frames().map(|place| place.method).find(|it| !is_relay(it));
+    !vm.is_in_region() && caller.is_some_and(|it| it.class.is_user_code)
 }
 
 /// Whether the running thread reads the clock for a library's [stamp](execution::Checking::stamp_time).
