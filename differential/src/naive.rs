@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use execution::SpuriousWakeups;
+
 use crate::answer::Answer;
 use crate::syntax::{Program, Statement, Value, Variable};
 
@@ -15,7 +17,7 @@ pub fn enumerate(program: &Program) -> Option<Answer> {
     let has_daemons = program.roles.iter().any(|role| role.is_daemon);
     if has_daemons
         || program.is_made_late
-        || program.semantics.spurious_wakeups == execution::SpuriousWakeups::Any
+        || program.semantics.spurious_wakeups == SpuriousWakeups::Any
     {
         return None;
     }
@@ -31,6 +33,7 @@ pub fn enumerate(program: &Program) -> Option<Answer> {
 
     let mut first = State { threads: vec![Thread::default(); code.len()], ..State::default() };
     first.threads[main].has_started = true;
+    first.may_wake = program.semantics.spurious_wakeups == SpuriousWakeups::Once;
     let mut machine = Machine { code, answer: Answer::default() };
     let (mut seen, mut pending) = (HashSet::from([first.clone()]), vec![first]);
     while let Some(state) = pending.pop() {
@@ -112,6 +115,8 @@ struct State {
     counter: i32,
     owners: [Option<usize>; LOCKS],
     output: String,
+    /// A wait may still return for no reason.
+    may_wake: bool,
 }
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -147,7 +152,8 @@ impl Machine {
         let able: Vec<_> = next.iter().filter(|it| !self.is_blocked(state, it.0, it.1)).collect();
         self.answer.has_deadlock |=
             able.is_empty() || next.iter().any(|it| self.is_on_lock_cycle(state, it.0));
-        able.into_iter().flat_map(|&(thread, op)| self.step(state.clone(), thread, op)).collect()
+        let steps = able.into_iter().flat_map(|&(thread, op)| self.step(state.clone(), thread, op));
+        steps.chain(spurious_wakeups(state)).collect()
     }
 
     fn next_op(&self, state: &State, thread: usize) -> Option<Op> {
@@ -172,7 +178,7 @@ impl Machine {
     }
 
     fn step(&mut self, mut state: State, number: usize, op: Op) -> Vec<State> {
-        let State { threads, memory, counter, owners, output } = &mut state;
+        let State { threads, memory, counter, owners, output, .. } = &mut state;
         let thread = &mut threads[number];
         let loaded = std::mem::take(&mut thread.loaded);
         let mut jump = 1;
@@ -216,6 +222,15 @@ impl Machine {
         threads[number].position = threads[number].position.wrapping_add_signed(jump);
         vec![state]
     }
+}
+
+fn spurious_wakeups(state: &State) -> impl Iterator<Item = State> {
+    let may_wake = |&thread: &usize| state.may_wake && state.threads[thread].waits_on.is_some();
+    (0..state.threads.len()).filter(may_wake).map(|thread| {
+        let mut next = State { may_wake: false, ..state.clone() };
+        next.threads[thread].waits_on = None;
+        next
+    })
 }
 
 fn notify(mut state: State, monitor: usize, all: bool) -> Vec<State> {
