@@ -7,7 +7,7 @@ const START_OF_FORMAT_1: u64 = 1_735_689_600 * vm::SECOND;
 
 /// `None` if it is too damaged for that.
 pub fn from_format_1(trace: &mut Value) -> Option<()> {
-    let clock = json!({ "start": START_OF_FORMAT_1, "tick": 0 });
+    let clock = json!({ "start": START_OF_FORMAT_1, "tick": 0, "first_spin": vm::MILLISECOND, "spin_divisor": 4 });
     trace.get_mut("program")?.as_object_mut()?.insert("clock".into(), clock);
 
     let options = trace.get_mut("options")?.as_object_mut()?;

@@ -145,6 +145,11 @@ impl From<Perturbations> for Vec<Perturbation> {
 }
 
 impl Round {
+    /// The settings that only one of the two has.
+    pub fn other_settings_than(self, other: Self) -> Perturbations {
+        Perturbations(self.perturbations.0 ^ other.perturbations.0) & Perturbations::SETTINGS
+    }
+
     pub fn is_plain(&self) -> bool {
         *self == Self::default()
     }

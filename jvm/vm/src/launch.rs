@@ -1,5 +1,6 @@
 //! What to run.
 
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -61,6 +62,10 @@ pub struct ClockSetting {
     pub start: u64,
     /// What the program's own reads take, and by how much a wait outlasts its timeout.
     pub tick: u32,
+    /// The first step for threads that spin on it. The steps double up to a millisecond, and then
+    /// are this part of the time that has been spun.
+    pub first_spin: u32,
+    pub spin_divisor: NonZeroU32,
 }
 
 impl ClockSetting {
@@ -69,7 +74,12 @@ impl ClockSetting {
         const DAY: u64 = 24 * 60 * 60;
         const TIME_OF_DAY: u64 = (11 * 3600 + 23 * 60 + 17) * SECOND + 317_042_613;
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
-        Self { start: now / DAY * DAY * SECOND + TIME_OF_DAY, tick: MICROSECOND as u32 }
+        Self {
+            start: now / DAY * DAY * SECOND + TIME_OF_DAY,
+            tick: MICROSECOND as u32,
+            first_spin: 16 * MICROSECOND as u32,
+            spin_divisor: const { NonZeroU32::new(64).unwrap() },
+        }
     }
 }
 

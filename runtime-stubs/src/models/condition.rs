@@ -197,7 +197,7 @@ fn waiting(name: &'static str, parameters: &'static str) -> Native {
         if is_modelled(cx, sync_of(cx, condition)) {
             return to_locks(cx, name, &descriptor, arguments);
         }
-        let is_direct = reentrant_lock::caller(cx).is_some_and(|it| it.class.is_user_code);
+        let is_direct = reentrant_lock::caller(cx).is_some_and(|it| it.class.acts_for_user());
         if !is_called_by_jdk(cx)
             && !is_called_by(cx, CONDITION_WRAPPER)
             && checking(cx).occasion(Perturbation::SpuriousWakeup)?

@@ -201,7 +201,7 @@ impl Checker {
         tracing::debug!(?round, "beginning a round");
         let prefix = self.prefix.as_mut().expect("a fork starts no pass");
         let ours = prefix.rules.perturbing.round;
-        let settings = (round.perturbations - ours.perturbations) & Perturbations::SETTINGS;
+        let settings = round.other_settings_than(ours);
         if settings.is_empty() && !prefix.is_prefix_changed_by(round) {
             prefix.rules.perturbing.round.perturbations = round.perturbations;
             return Ok(false);

@@ -18,28 +18,49 @@ pub(super) struct Rounds {
     pub covered: Option<Perturbations>,
     /// Some round has left schedules out.
     has_gap: bool,
-    has_sampled_seeds: bool,
+    /// The perturbations with which other seeds have last been sampled.
+    sampled_with: Option<Perturbations>,
+    /// Whether a hang or an unread failure counts depends on the other executions. So the last round
+    /// with fewer processors is made again, if it has let one pass.
+    in_doubt: Option<Round>,
+    is_repeating: bool,
 }
 
 impl Checker {
     /// Ends a round. It asks for a restart if there is another.
     pub(super) fn end_round(&mut self, is_proved: bool) -> Result<(), Halt> {
-        let (in_force, occasions) = (self.round().perturbations, self.allowed_occasions());
+        let in_force = self.round().perturbations;
         let has_left_out_values = self.execution().rules.notes.has_left_out_values;
         self.rounds.has_gap |= !is_proved;
-        if !self.rounds.has_gap {
+        if !self.rounds.has_gap && !self.rounds.is_repeating {
             let partial =
                 Perturbations::from_iter(has_left_out_values.then_some(Perturbation::Random));
             self.rounds.covered = Some(in_force - partial);
         }
-        if occasions.contains(Perturbation::Arbitrary)
-            && !std::mem::replace(&mut self.rounds.has_sampled_seeds, true)
-        {
+        let had_ended = self.pass().findings.has_ended;
+        if self.are_seeds_due() {
+            self.rounds.sampled_with = Some(in_force);
             self.sample_seeds()?;
         }
-        let open = (self.allowed_occasions() - in_force).without(Perturbation::Arbitrary);
-        self.rounds.next = open.iter().next().map(|it| round_of(in_force.with(it)));
-        if self.rounds.next.is_some() || !self.pass().findings.untold.is_empty() {
+        let findings = &self.pass().findings;
+        // A hang has become a livelock if the program ends with another seed.
+        let (has_ended, has_news) =
+            (findings.has_ended, !findings.untold.is_empty() || findings.has_ended != had_ended);
+        self.rounds.next = match self.next_perturbation() {
+            Some(next) => {
+                let has_let_pass = !has_ended || !self.execution().rules.notes.swallowed.is_empty();
+                if next == Perturbation::Processors && has_let_pass {
+                    self.rounds.in_doubt = Some(round_of(in_force));
+                }
+                Some(round_of(in_force.with(next)))
+            }
+            None => {
+                let again = self.rounds.in_doubt.take().filter(|_| has_ended);
+                self.rounds.is_repeating |= again.is_some();
+                again
+            }
+        };
+        if self.rounds.next.is_some() || has_news {
             Err(Halt::Restart)
         } else if is_proved && self.rounds.has_gap {
             Err(halt_at(Limit::EarlierRound))
@@ -48,6 +69,20 @@ impl Checker {
         } else {
             Ok(())
         }
+    }
+
+    fn next_perturbation(&self) -> Option<Perturbation> {
+        let open = self.allowed_occasions() - self.round().perturbations;
+        open.without(Perturbation::Arbitrary).iter().next().filter(|_| !self.rounds.is_repeating)
+    }
+
+    /// Other seeds are sampled after the first round that has touched them, and after the last for
+    /// each number of processors.
+    fn are_seeds_due(&self) -> bool {
+        let is_last = matches!(self.next_perturbation(), None | Some(Perturbation::Processors));
+        self.allowed_occasions().contains(Perturbation::Arbitrary)
+            && !self.rounds.is_repeating
+            && self.rounds.sampled_with.is_none_or(|it| is_last && it != self.round().perturbations)
     }
 
     /// The one that a hunt begins with. It could never get past the plain executions otherwise.

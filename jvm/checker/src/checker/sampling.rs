@@ -96,7 +96,9 @@ impl Checker {
                     self.pass().findings.untold.push(violation);
                     return Ok(());
                 }
-                if sampled.contested_steps == 0 || !has_work_left(self) {
+                let is_the_only_one =
+                    sampled.contested_steps == 0 && perturbations.choices().is_empty();
+                if is_the_only_one || !has_work_left(self) {
                     break;
                 }
             }

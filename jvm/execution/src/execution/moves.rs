@@ -91,7 +91,7 @@ impl Execution {
     fn reach_deadline(&mut self, thread: usize, start: Start) {
         let timer = self.vm.state.threads[thread].status.timer;
         let nanos = timer.remaining().unwrap_or(0);
-        self.vm.state.clock.spun = 0;
+        (self.vm.state.clock.spun, self.vm.state.clock.spun_at) = (0, 0);
         match start {
             // A thread that is already due wakes without the clock, and no other expires.
             _ if timer == Timer::Due => {}

@@ -11,7 +11,7 @@ use vm::{ClassRef, Failure, Lapse, Phase, Shared, Stop, Suspension, Vm};
 
 use super::Execution;
 use super::moves::{Looping, look_for_loop};
-use crate::perturbation::{Perturbations, Round};
+use crate::perturbation::Round;
 use crate::rules::Perturbing;
 use crate::suite::TestNote;
 use crate::transition::MAX_TRANSITION_TICKS;
@@ -125,8 +125,7 @@ impl Execution {
     /// For an execution that is at the end of its prefix.
     pub fn is_prefix_changed_by(&self, round: Round) -> bool {
         let Perturbing { round: ours, in_prefix, .. } = &self.rules.perturbing;
-        let settings = (round.perturbations - ours.perturbations) & Perturbations::SETTINGS;
-        !((round.ends_prefix | settings) & *in_prefix).is_empty()
+        !((round.ends_prefix | round.other_settings_than(*ours)) & *in_prefix).is_empty()
     }
 
     /// Runs the prefix of an execution that has made no move yet, as a trace's round has it.

@@ -93,8 +93,10 @@ impl Checking<'_> {
             return Ok(false);
         }
         if !self.vm.state.heap.is_frozen() {
-            // A test that only runs before this one is perturbed in its own check.
-            if !is_setting && self.rules.is_other_test_running(self.vm) {
+            // The timing of a test that only runs before this one is perturbed in its own check.
+            let is_timing =
+                matches!(perturbation, Perturbation::Stall | Perturbation::SpuriousWakeup);
+            if is_timing && self.rules.is_other_test_running(self.vm) {
                 return Ok(false);
             }
             self.pass_occasion_in_prefix(perturbation)?;

@@ -1,7 +1,10 @@
 //! Reads and moves the virtual clock. It stands still until somebody has read it, so that a program
 //! which sleeps in a loop has finitely many states.
 
-use vm::{END_OF_TIME, Lapse, MICROSECOND, MILLISECOND, Outcome, Timer, Trap, Wakeup};
+use vm::{
+    ClockSetting, END_OF_TIME, Lapse, MICROSECOND, MILLISECOND, Outcome, Timer, Trap, Wakeup,
+    identity_hash,
+};
 
 use super::Checking;
 use crate::assumptions::{Assumption, Refinement};
@@ -107,7 +110,10 @@ impl Checking<'_> {
     /// Moves the clock for threads that spin on it. The steps grow, so that a long wait takes few.
     pub(crate) fn advance_clock_for_spinning(&mut self) {
         let spun = self.vm.state.clock.spun;
-        let step = MILLISECOND.max(spun / 4).min(self.vm.next_deadline().unwrap_or(u64::MAX));
+        let ClockSetting { first_spin, spin_divisor, .. } = self.vm.launch().clock;
+        let step = spun.min(MILLISECOND).max(first_spin.into());
+        let step = step.max(spun / u64::from(spin_divisor.get()));
+        let step = step.min(self.vm.next_deadline().unwrap_or(u64::MAX));
         self.vm.state.clock.spun = (spun + step).min(END_OF_TIME);
         self.advance_clock(step, Lapse::Plain);
     }
@@ -168,12 +174,29 @@ impl Checking<'_> {
     /// Deadlines come nearer only by whole milliseconds, so that a few reads break no tie.
     fn tick(&mut self, nanos: u64) {
         self.rules.transition.has_ticked = true;
+        self.note_end_of_spin();
         self.advance_now(nanos);
         let drift = self.vm.next_deadline().map_or(0, |_| self.vm.state.clock.drift + nanos);
         self.vm.state.clock.drift = drift;
         if drift >= MILLISECOND {
             self.rules.footprint.log_total(self.vm);
             self.advance_timers(drift, Lapse::Plain);
+        }
+    }
+
+    /// A read at another place shows that the loop is over, so the next begins with small steps.
+    fn note_end_of_spin(&mut self) {
+        const FRAMES: usize = 6;
+        if self.vm.state.clock.spun == 0 {
+            return;
+        }
+        // Offsets are the same in every process, as ids are not.
+        let places = self.vm.frames().take(FRAMES);
+        let place = places.fold(1, |hash, it| identity_hash(hash ^ u32::from(it.bytecode_offset)));
+        let clock = &mut self.vm.state.clock;
+        match std::mem::replace(&mut clock.spun_at, place) {
+            last if last != 0 && last != place => (clock.spun, clock.spun_at) = (0, 0),
+            _ => {}
         }
     }
 

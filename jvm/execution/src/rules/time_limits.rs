@@ -4,7 +4,7 @@
 //! long. So a test that hangs is a deadlock or a livelock, with a limit as without. Only one that
 //! goes on for long after its limit, and is not seen to hang, is cut short.
 
-use vm::{FailureKind, Outcome, Ref, Stop, ThrowableReport, Trap, Vm, describe_nanos};
+use vm::{Clock, FailureKind, Outcome, Ref, Stop, ThrowableReport, Trap, Vm, describe_nanos};
 
 use super::{Checking, Rules};
 
@@ -97,7 +97,11 @@ impl Checking<'_> {
 
     pub(super) fn advance_limits(&mut self, nanos: u64) {
         let mut limits = self.rules.limits(self.vm);
+        let Clock { stalled, overtaken, has_woken_spuriously, .. } = self.vm.state.clock;
+        let is_perturbed = stalled > 0 || overtaken > 0 || has_woken_spuriously;
         for limit in &mut limits {
+            // A perturbation may have led to this wait, and must not make a limit fail the test.
+            let nanos = if is_perturbed && limit.overrun != Overrun::Unknown { 0 } else { nanos };
             limit.elapsed = limit.elapsed.saturating_add(nanos).min(i64::MAX as u64);
             limit.moves += 1;
             limit.late_moves += u64::from(limit.elapsed >= limit.nanos);

@@ -16,7 +16,7 @@ pub(super) struct LoadedGlobals {
 }
 
 /// The words of a record before the output, which is the text written since the freeze.
-const FIXED_WORDS: usize = 12;
+const FIXED_WORDS: usize = 13;
 
 impl LoadedGlobals {
     pub fn new(vm: &Vm, keeps_output: bool) -> Self {
@@ -34,13 +34,21 @@ impl Store {
         }
         let output = &output[self.globals.frozen.1..length];
         self.words.clear();
-        let Clock { now, overtaken, spun, stalled, drift, has_been_read, has_woken_spuriously } =
-            clock;
+        let Clock {
+            now,
+            overtaken,
+            spun,
+            spun_at,
+            stalled,
+            drift,
+            has_been_read,
+            has_woken_spuriously,
+        } = clock;
         for nanos in [now, overtaken, spun, stalled, drift] {
             push_wide(&mut self.words, nanos);
         }
         let flags = u32::from(has_been_read) | u32::from(has_woken_spuriously) << 1;
-        self.words.extend([flags, output.len() as u32]);
+        self.words.extend([flags, output.len() as u32, spun_at]);
         self.words.resize(FIXED_WORDS + output.len().div_ceil(4), 0);
         bytemuck::cast_slice_mut(&mut self.words[FIXED_WORDS..])[..output.len()]
             .copy_from_slice(output);
@@ -57,6 +65,7 @@ impl Store {
                 now: wide(words),
                 overtaken: wide(&words[2..]),
                 spun: wide(&words[4..]),
+                spun_at: words[12],
                 stalled: wide(&words[6..]),
                 drift: wide(&words[8..]),
                 has_been_read: words[10] & 1 != 0,

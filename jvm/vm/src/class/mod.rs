@@ -144,6 +144,14 @@ impl Class {
         matches!(self.origin, Origin::Hidden { .. } | Origin::Generated { .. })
     }
 
+    /// Whether it is the user's code, or stands for a method reference in that.
+    pub fn acts_for_user(&self) -> bool {
+        match self.origin {
+            Origin::Generated { host, .. } => host.acts_for_user(),
+            _ => self.is_user_code,
+        }
+    }
+
     /// What `Class.getName` returns.
     pub fn java_name(&self) -> String {
         match (&self.origin, self.component) {

@@ -28,6 +28,8 @@ pub struct Clock {
     pub has_woken_spuriously: bool,
     /// How far the clock has moved for spinning threads since the last deadline.
     pub spun: u64,
+    /// Stands for the place in the code at which they read it, once that is known.
+    pub spun_at: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

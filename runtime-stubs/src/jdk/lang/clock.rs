@@ -95,11 +95,11 @@ fn now(cx: &mut Context) -> Outcome<i64> {
 fn is_for_user(vm: &Vm) -> bool {
     let is_relay = |method: &MethodRef| {
         method.has_role(RELAYS_TIME)
-            || method.class.is_hidden()
+            || method.class.is_hidden() && !method.class.acts_for_user()
             || TIMEPIECES.iter().any(|it| method.class.name.starts_with(it))
     };
     let caller = vm.frames().map(|place| place.method).find(|it| !is_relay(it));
-    !vm.is_in_region() && caller.is_some_and(|it| it.class.is_user_code)
+    caller.is_some_and(|it| it.class.acts_for_user())
 }
 
 /// Whether the running thread reads the clock for a library's [stamp](execution::Checking::stamp_time).

@@ -15,9 +15,9 @@ pub fn is_direct(vm: &Vm, blocker: Blocker) -> bool {
             let waiter = match blocker {
                 Blocker::Notification { .. } => "java/lang/Object",
                 Blocker::Park => "java/util/concurrent/locks/LockSupport",
-                _ => return class.is_user_code,
+                _ => return class.acts_for_user(),
             };
-            return class.is_user_code && called.is_none_or(|name| name == waiter);
+            return class.acts_for_user() && called.is_none_or(|name| name == waiter);
         }
         called = Some(class.name);
     }

@@ -1,0 +1,13 @@
+// expect: assertion
+// release: 9
+
+import java.util.Random;
+import java.util.Set;
+
+// An order and a draw can fail together, whichever order the proof has.
+public class OtherOrderAndDraw {
+    public static void main(String[] args) throws Exception {
+        boolean isFirst = Set.of("id", "name").iterator().next().equals("name");
+        assert !(isFirst && new Random().nextInt(5) == 3);
+    }
+}
