@@ -1,8 +1,8 @@
 // expect: verified
-// options: --outcomes
-// outcome: 1819017253
-// outcome: 773033388
-// outcome: 823399834
+// options: --outcomes --no-arbitrary
+// outcome: 1036370006
+// outcome: 1984514908
+// outcome: 421779079
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Any of three like threads can be the second to draw, and then hashes a new object, by its own sequence. */

@@ -136,26 +136,38 @@ fn a_long_computation_hides_no_lost_update_before_it() {
     check.exits(1).prints("changed it after").prints("(computes for long)");
 }
 
-/// A pipe in the trace's place gets each version in turn.
-#[cfg(unix)]
+/// The search goes on for good after its violation, until it is killed.
 #[test]
 fn the_trace_is_written_before_it_is_explained() {
-    use std::io::Write;
-
     let sandbox = Sandbox::new();
-    crate::finish(sandbox.command("mkfifo").arg("Embrace.trace.json")).exits(0);
-    let path = sandbox.path("Embrace.trace.json");
-    let mut pipe = std::fs::File::options().read(true).write(true).open(path).unwrap();
-    sandbox.call(&format!("check --jobs 1 --trace-dir . -cp {} Embrace", *CLASSES)).exits(1);
-    pipe.write_all(b"null\n").unwrap();
-    let written = serde_json::Deserializer::from_reader(pipe).into_iter::<Value>();
-    let traces: Vec<_> = written.map(Result::unwrap).take_while(Value::is_object).collect();
+    let source = "public class Endless {
+        static volatile long count;
+        public static void main(String[] args) {
+            new Thread(() -> { assert count > 0; }).start();
+            while (true) count++;
+        }
+    }";
+    sandbox.write("Endless.java", source);
+    let words = "--jobs 1 --keep-going --max-time 60s --max-memory 1g --trace-dir . Endless.java";
+    let mut check = sandbox.heddle("check");
+    let mut check =
+        check.args(words.split(' ')).stdout(std::process::Stdio::null()).spawn().unwrap();
+    let path = sandbox.path("Endless.trace.json");
+    while !path.exists() && check.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    check.kill().unwrap();
+    check.wait().unwrap();
 
-    let [early, last] = &traces[..] else { panic!("{traces:?}") };
-    assert!(early["violation"].is_null() && last["violation"]["kind"] == "deadlock");
-    sandbox.write("early.json", early.to_string());
+    let early: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+    assert!(early["violation"].is_null());
     assert!(
-        !sandbox.call("replay early.json").exits(1).prints("deadlock").stdout.contains("warning")
+        !sandbox
+            .call("replay Endless.trace.json")
+            .exits(1)
+            .prints("AssertionError")
+            .stdout
+            .contains("warning")
     );
 }
 

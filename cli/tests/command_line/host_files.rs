@@ -23,7 +23,7 @@ fn what_a_program_does_to_files_stays_in_the_overlay() {
 
     let seen = "appended=host+ emptied= made=new renamed/inner=host, earlier reader: host+";
     finish(sandbox.heddle("run").args(["-cp", &CLASSES, "ChangesFiles"])).exits(0).prints(seen);
-    let (finished, result) = sandbox.check("--outcomes ChangesFiles");
+    let (finished, result) = sandbox.check("--outcomes --no-arbitrary ChangesFiles");
     finished.exits(0);
     assert_eq!(result["outcomes"], serde_json::json!([format!("{seen}\n")]));
     assert_eq!(survey(), before);

@@ -15,6 +15,7 @@ impl Fork for Checker {
             options: self.options.clone(),
             vocabulary: self.vocabulary,
             prefix: None,
+            earlier_prefix: None,
             preloaded: Vec::new(),
             not_preloadable: self.not_preloadable.clone(),
             forked_at: Some(pass.instructions()),

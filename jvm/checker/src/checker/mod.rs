@@ -34,6 +34,8 @@ pub struct Checker {
     vocabulary: &'static Vocabulary,
     /// The execution before or at the end of its prefix. No search has run on it. A fork has none.
     prefix: Option<Execution>,
+    /// That of a round with fewer processors, which is to be made again.
+    earlier_prefix: Option<Box<Execution>>,
     /// The classes that are initialised after the prefix, and those that cannot be.
     preloaded: Vec<ClassRef>,
     not_preloadable: FxHashSet<u32>,
@@ -94,6 +96,7 @@ impl Checker {
             options,
             vocabulary,
             prefix: Some(prefix),
+            earlier_prefix: None,
             forked_at: None,
         })
     }
@@ -206,7 +209,18 @@ impl Checker {
             prefix.rules.perturbing.round.perturbations = round.perturbations;
             return Ok(false);
         }
-        *prefix = prefix.prefix_in(round, out_of_budget).map_err(halt_for)?;
+        let instructions = prefix.vm.running.instructions;
+        let next = match self.earlier_prefix.take_if(|_| self.rounds.is_repeating) {
+            Some(mut earlier) => {
+                earlier.vm.running.instructions = instructions;
+                *earlier
+            }
+            None => prefix.prefix_in(round, out_of_budget).map_err(halt_for)?,
+        };
+        let last = std::mem::replace(prefix, next);
+        if self.rounds.in_doubt.is_some() {
+            self.earlier_prefix.get_or_insert_with(|| last.into());
+        }
         Ok(true)
     }
 

@@ -22,8 +22,8 @@ pub(super) struct Rounds {
     sampled_with: Option<Perturbations>,
     /// Whether a hang or an unread failure counts depends on the other executions. So the last round
     /// with fewer processors is made again, if it has let one pass.
-    in_doubt: Option<Round>,
-    is_repeating: bool,
+    pub in_doubt: Option<Round>,
+    pub is_repeating: bool,
 }
 
 impl Checker {
