@@ -1,5 +1,6 @@
 // expect: exception
 // release: 9
+// options: --processors 2
 // needs: stall
 
 import java.util.concurrent.CompletableFuture;
