@@ -40,6 +40,7 @@ libraries! {
     jctools: "JcToolsTest";
     logback: "LogbackTest";
     mockito: "MockitoTest" "InlineMocksTest";
+    netty: "NettyTest";
     temporary_files: "TemporaryFilesTest" "TemporaryFolderTest";
 }
 

@@ -358,6 +358,13 @@ impl Outcome {
             Premise::LateProtocols => {
                 ("late-protocols", "a call that races with a protocol's declaration comes first")
             }
+            Premise::InitializerCycle => (
+                "jdk-initialisers",
+                "no two threads begin to initialise classes of the JDK that need each other",
+            ),
+            Premise::Repetitions => {
+                ("repetitions", "a repetition that finds the same static state does as the last did")
+            }
             Premise::TimeoutMode if self.semantics.timeouts == Timeouts::Any => {
                 ("timeouts-any", "a timed wait may expire at any moment (--timeouts any)")
             }

@@ -1,12 +1,18 @@
 // test: cacheLoadsOnce verified
 // test: lookThenPutLoadsTwice assertion
 // test: futuresCombine verified
+// test: assertionInUnreadFuture assertion
+// test: assertionInUnreadTransform assertion
+// test: failureThatIsRead verified
+// test: failureThatIsCaught verified
 // test: stripesInOppositeOrders deadlock
 // test: eventBusCallsOneAtATime verified
 // test: rateLimiterSpacesCalls verified
 // test: memoizesAndCounts verified
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assertions.fail;
 
 import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
@@ -25,6 +31,7 @@ import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.SettableFuture;
 import com.google.common.util.concurrent.Striped;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -66,6 +73,34 @@ class GuavaTest {
         given.set(3);
         assertEquals(List.of(2, 3), both.get(5, TimeUnit.SECONDS));
         assertTrue(MoreExecutors.shutdownAndAwaitTermination(pool, 5, TimeUnit.SECONDS));
+    }
+
+    @Test
+    void assertionInUnreadFuture() throws Exception {
+        ListeningExecutorService pool = MoreExecutors.listeningDecorator(Executors.newSingleThreadExecutor());
+        pool.submit(() -> assertEquals(1, loads.get()));
+        loads.incrementAndGet();
+        assertTrue(MoreExecutors.shutdownAndAwaitTermination(pool, 5, TimeUnit.SECONDS));
+    }
+
+    @Test
+    void assertionInUnreadTransform() {
+        ListenableFuture<Integer> failed = MoreExecutors.newDirectExecutorService().submit(() -> fail("lost"));
+        Futures.transform(failed, it -> 2 * it, MoreExecutors.directExecutor());
+    }
+
+    @Test
+    void failureThatIsRead() throws Exception {
+        ListeningExecutorService pool = MoreExecutors.listeningDecorator(Executors.newSingleThreadExecutor());
+        ListenableFuture<Integer> failed = pool.submit(() -> fail("expected"));
+        assertThrows(ExecutionException.class, failed::get);
+        assertTrue(MoreExecutors.shutdownAndAwaitTermination(pool, 5, TimeUnit.SECONDS));
+    }
+
+    @Test
+    void failureThatIsCaught() {
+        ListenableFuture<Integer> failed = MoreExecutors.newDirectExecutorService().submit(() -> fail("expected"));
+        Futures.catching(failed, AssertionError.class, it -> 0, MoreExecutors.directExecutor());
     }
 
     @Test

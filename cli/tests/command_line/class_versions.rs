@@ -74,3 +74,17 @@ fn code_that_confuses_classes_is_bad_input() {
     let cause = "a value of java.lang.String is used as one of java.awt.Point";
     sandbox.call("check -cp . Confused").exits(2).complains(cause);
 }
+
+#[test]
+fn a_field_that_has_become_final_cannot_be_written() {
+    let sandbox = Sandbox::new();
+    for (modifier, write) in [("static", "Limits.most = 2;"), ("", "new Limits().most = 2;")] {
+        sandbox.write("Limits.java", format!("class Limits {{ {modifier} int most = 1; }}"));
+        sandbox.write("Stale.java", main_class("Stale", write));
+        sandbox.jdk_tool("javac", "Limits.java Stale.java");
+        sandbox.write("Limits.java", format!("class Limits {{ {modifier} final int most = 1; }}"));
+        sandbox.jdk_tool("javac", "Limits.java");
+        let run = sandbox.call("run -cp . Stale");
+        run.exits(1).complains("IllegalAccessError").complains("final field Limits.most");
+    }
+}

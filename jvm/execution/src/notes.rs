@@ -53,6 +53,10 @@ pub enum Premise {
     ForkJoinRegions,
     /// A protocol was declared when other threads could already call its object.
     LateProtocols,
+    /// Two of the JDK's initialisers need each other, and have run as one step.
+    InitializerCycle,
+    /// A repeated test has not run all its repetitions.
+    Repetitions,
 }
 
 impl Notes {

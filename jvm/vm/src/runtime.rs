@@ -97,6 +97,8 @@ pub enum Operation<'a> {
         class: ClassRef,
         mirror: Ref,
     },
+    /// The thread uses a class that it is still initialising. This must not trap.
+    UseUninitialized(ClassRef),
     /// The program defines a class in a built-in loader.
     DefineClass,
     /// A built-in loader is asked for a class that only the program can have defined.

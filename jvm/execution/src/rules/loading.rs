@@ -1,9 +1,11 @@
 //! What classes and interned strings are to the reduction. All executions share some of both.
 
+use classfile::access::PUBLIC;
 use vm::{ClassRef, Lock, Outcome, Ref};
 
 use super::Checking;
 use crate::assumptions::{Assumption, Refinement};
+use crate::notes::Premise;
 
 impl Checking<'_> {
     /// Has the class initialised before the next pass.
@@ -43,6 +45,23 @@ impl Checking<'_> {
         }
         if class.is_system || self.is_searching() && self.has_self_contained_initializer(class) {
             self.initialize_early(class);
+        }
+        Ok(())
+    }
+
+    /// A thread that had begun with the inner of two such classes would deadlock with this one,
+    /// which no search sees, since an initialiser of the JDK is one step.
+    pub(super) fn use_uninitialized(&mut self, outer: ClassRef) -> Outcome<()> {
+        if !outer.is_system || !self.is_searching() || !self.has_rivals() {
+            return Ok(());
+        }
+        // Only a class that a program can name is likely to be begun with.
+        let can_begin = |class: ClassRef| {
+            class.access & PUBLIC != 0 && !(self.rules.facts().is_internal)(class)
+        };
+        let inner = self.vm.class_in_initialization();
+        if inner.is_some_and(|inner| inner != outer && can_begin(inner) && can_begin(outer)) {
+            self.rules.notes.premises.insert(Premise::InitializerCycle);
         }
         Ok(())
     }

@@ -264,6 +264,7 @@ impl Runtime for Rules {
             Operation::EndedLast => this.ended_last(),
             Operation::Hash { object, is_new } => this.hash(object, is_new),
             Operation::Initialize { class, mirror } => this.initialize(class, mirror),
+            Operation::UseUninitialized(class) => this.use_uninitialized(class),
             Operation::DefineClass => this.invalidate(Assumption::NO_LATE_CLASSES),
             Operation::LookUpClass => this.look_up_class(),
         }

@@ -4,13 +4,14 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use classfile::access::FINAL;
 use classfile::descriptor::BasicType;
 
 use super::cache::StaticCache;
 use crate::access::Variable;
 use crate::class::{FieldRef, Location};
 use crate::context::Context;
-use crate::memory::Order;
+use crate::memory::{Mode, Order};
 use crate::trap::{Outcome, Trap};
 use crate::value::{Ref, Value};
 
@@ -18,7 +19,7 @@ impl Context<'_> {
     /// The cache holds the field's word in its low half, and its location in the high one.
     #[inline(never)]
     pub(super) fn get_field(&mut self, object: Ref, index: u16, cache: &AtomicU64) -> Outcome<u64> {
-        let field = self.instance_field_at(index, cache)?;
+        let field = self.instance_field_at(index, cache, Mode::Read)?;
         self.read(object.non_null()?, field)
     }
 
@@ -30,13 +31,13 @@ impl Context<'_> {
         cache: &AtomicU64,
         value: u64,
     ) -> Outcome<()> {
-        let field = self.instance_field_at(index, cache)?;
+        let field = self.instance_field_at(index, cache, Mode::Write)?;
         self.write(object.non_null()?, field, value)
     }
 
     #[inline(never)]
     pub(super) fn get_static_field(&mut self, index: u16, cache: StaticCache) -> Outcome<u64> {
-        let (mirror, field) = self.static_field_at(index, cache)?;
+        let (mirror, field) = self.static_field_at(index, cache, Mode::Read)?;
         self.read(mirror, field)
     }
 
@@ -47,7 +48,7 @@ impl Context<'_> {
         cache: StaticCache,
         value: u64,
     ) -> Outcome<()> {
-        let (mirror, field) = self.static_field_at(index, cache)?;
+        let (mirror, field) = self.static_field_at(index, cache, Mode::Write)?;
         self.write(mirror, field, value)
     }
 
@@ -102,7 +103,12 @@ impl Context<'_> {
     }
 
     #[inline]
-    fn instance_field_at(&mut self, index: u16, cache: &AtomicU64) -> Outcome<FieldRef> {
+    fn instance_field_at(
+        &mut self,
+        index: u16,
+        cache: &AtomicU64,
+        mode: Mode,
+    ) -> Outcome<FieldRef> {
         let cached = cache.load(Relaxed);
         if cached != 0
             && let Some(&Location::Field(field)) =
@@ -110,7 +116,7 @@ impl Context<'_> {
         {
             return Ok(field);
         }
-        let (field, is_settled) = self.link_field(index, false)?;
+        let (field, is_settled) = self.link_field(index, false, mode)?;
         if is_settled {
             cache.store(u64::from(field.location) << 32 | u64::from(field.word), Relaxed);
         }
@@ -118,11 +124,16 @@ impl Context<'_> {
     }
 
     #[inline]
-    fn static_field_at(&mut self, index: u16, cache: StaticCache) -> Outcome<(Ref, FieldRef)> {
+    fn static_field_at(
+        &mut self,
+        index: u16,
+        cache: StaticCache,
+        mode: Mode,
+    ) -> Outcome<(Ref, FieldRef)> {
         let field = match cache.get() {
             Some(field) => field,
             None => {
-                let (field, is_settled) = self.link_field(index, true)?;
+                let (field, is_settled) = self.link_field(index, true, mode)?;
                 if is_settled {
                     cache.set(field);
                 }
@@ -134,13 +145,22 @@ impl Context<'_> {
     }
 
     #[cold]
-    fn link_field(&mut self, index: u16, is_static: bool) -> Outcome<(FieldRef, bool)> {
+    fn link_field(&mut self, index: u16, is_static: bool, mode: Mode) -> Outcome<(FieldRef, bool)> {
         let referrer = self.running.stack.top().body.method.class;
         let field = self.resolve_field(referrer, index)?;
         if field.is_static() != is_static {
             let expected = if is_static { "static" } else { "non-static" };
             let message = format!("Expected {expected} field {field:?}");
             return Err(Trap::raise("java/lang/IncompatibleClassChangeError", message));
+        }
+        let is_foreign = field.class != referrer && !referrer.is_trusted();
+        if mode == Mode::Write && field.access & FINAL != 0 && is_foreign {
+            let kind = if is_static { "static" } else { "non-static" };
+            let message = format!(
+                "Update to {kind} final field {field:?} attempted from a different class \
+                 ({referrer:?}) than the field's declaring class"
+            );
+            return Err(Trap::raise("java/lang/IllegalAccessError", message));
         }
         Ok((field, self.is_settled(referrer, index)))
     }

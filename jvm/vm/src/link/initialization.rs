@@ -51,7 +51,9 @@ impl Context<'_> {
         let mirror = self.mirror(class);
         match Initialization::from_word(self.state.heap.word(mirror, header::INITIALIZATION)) {
             Initialization::Done => Ok(()),
-            Initialization::RunningOn(thread) if thread == self.running.thread => Ok(()),
+            Initialization::RunningOn(thread) if thread == self.running.thread => {
+                self.synchronize(Operation::UseUninitialized(class))
+            }
             Initialization::RunningOn(owner) => {
                 Err(self.block_on(Blocker::Initialization { class, owner }))
             }

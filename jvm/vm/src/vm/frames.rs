@@ -3,7 +3,7 @@
 use classfile::code::{CallKind, Op, Reg};
 
 use super::Vm;
-use crate::class::CodePlace;
+use crate::class::{ClassRef, CodePlace};
 use crate::frame_flags::{ATOMIC, UNOBSERVED};
 use crate::thread::{Frame, Stack};
 use crate::value::{Ref, Value};
@@ -31,6 +31,13 @@ impl Vm {
     pub fn frame_argument(&self, skip: usize, position: usize) -> Option<Ref> {
         let depth = self.running.stack.frames.len().checked_sub(skip + 1)?;
         self.running.stack.live_reference(depth, position as Reg)
+    }
+
+    /// The innermost class that the running thread is initialising.
+    pub fn class_in_initialization(&self) -> Option<ClassRef> {
+        let initialize = self.upcall("initialize");
+        let skip = self.frames().position(|place| place.method == initialize)?;
+        self.frame_argument(skip, 0).map(|mirror| self.mirrored_class(mirror))
     }
 
     /// Whether a frame whose op is to run again is at a call that a null receiver has not stopped,

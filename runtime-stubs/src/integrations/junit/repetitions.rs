@@ -4,7 +4,7 @@
 use std::hash::{DefaultHasher, Hasher};
 
 use classfile::access::FINAL;
-use execution::rules;
+use execution::{Premise, checking, rules};
 use rustc_hash::{FxHashMap, FxHashSet};
 use vm::{ANY_DESCRIPTOR, Context, FieldRef, Natives, Operation, Outcome, Ref, Trap, Vm, header};
 
@@ -54,6 +54,7 @@ fn is_to_run(cx: &mut Context) -> Outcome<bool> {
     if begun >= least && now == before && !cx.has_flag(IS_TOLD) && !is_waiting {
         cx.table_put(PROGRESS, Ref::NULL);
         cx.set_flag(ARE_OVER, true);
+        checking(cx).rules.notes.premises.insert(Premise::Repetitions);
         return Ok(false);
     }
     // Threads that the last has left behind would multiply the schedules of the next, to no end.
