@@ -12,8 +12,8 @@ struct Futures {
     outcome: &'static [&'static str],
     /// The class of an outcome that is a failure, and its field for the throwable.
     failure: (&'static str, &'static str),
-    /// The method that stores a throwable.
-    stores: &'static str,
+    /// The methods that store a throwable.
+    stores: &'static [&'static str],
     /// The method that is given an outcome to hand out.
     hands_out: &'static str,
     /// The method that looks whether the future has failed.
@@ -27,7 +27,7 @@ static LIBRARIES: [Futures; 2] = [
         class: "com/google/common/util/concurrent/AbstractFuture",
         outcome: &["valueField", "value"],
         failure: ("com/google/common/util/concurrent/AbstractFuture$Failure", "exception"),
-        stores: "setException",
+        stores: &["setException", "setExceptionInternal"],
         hands_out: "getDoneValue",
         looks: "tryInternalFastPathGetFailure",
         tasks: &["com/google/common/util/concurrent/InterruptibleTask"],
@@ -36,7 +36,7 @@ static LIBRARIES: [Futures; 2] = [
         class: "io/netty/util/concurrent/DefaultPromise",
         outcome: &["result"],
         failure: ("io/netty/util/concurrent/DefaultPromise$CauseHolder", "cause"),
-        stores: "setFailure0",
+        stores: &["setFailure0"],
         hands_out: "cause0",
         looks: "isSuccess",
         tasks: &[
@@ -52,9 +52,10 @@ pub(super) fn is_task(class: &str) -> bool {
 
 /// The field for the outcome, if the class is one of these futures.
 pub(super) fn outcome_field(class: ClassRef) -> Option<&'static str> {
-    let library = LIBRARIES.iter().find(|it| class.extends(it.class))?;
-    let future = class.lineage().skip_while(|it| it.name != library.class);
-    future.flat_map(|it| it.fields()).map(|it| it.name).find(|it| library.outcome.contains(it))
+    LIBRARIES.iter().find_map(|library| {
+        let future = class.lineage().skip_while(|it| it.name != library.class);
+        future.flat_map(|it| it.fields()).map(|it| it.name).find(|it| library.outcome.contains(it))
+    })
 }
 
 /// The field for the throwable, if the class is that of a failed outcome.
@@ -91,10 +92,14 @@ pub(super) fn register(natives: &mut Natives) {
             note_read(cx, argument(it, it.len() - 1));
             Ok(())
         });
-        natives
-            .class(library.class)
-            .add_raw(library.stores, ANY_DESCRIPTOR, noting(|cx, it| storing(cx, library, it)))
-            .add_raw(library.hands_out, ANY_DESCRIPTOR, hand_out)
-            .add_raw(library.looks, ANY_DESCRIPTOR, looking(outcome));
+        let mut class = natives.class(library.class);
+        for name in library.stores {
+            class.add_raw(name, ANY_DESCRIPTOR, noting(|cx, it| storing(cx, library, it)));
+        }
+        class.add_raw(library.hands_out, ANY_DESCRIPTOR, hand_out).add_raw(
+            library.looks,
+            ANY_DESCRIPTOR,
+            looking(outcome),
+        );
     }
 }
