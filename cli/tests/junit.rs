@@ -191,6 +191,17 @@ fn the_summary_counts_the_tests_without_a_thread_apart() {
 }
 
 #[test]
+fn a_proof_says_if_it_has_left_out_repetitions() {
+    let names_them = |selector| {
+        let result = results(&test(&Sandbox::new(), &["--json", "-", selector])).remove(0);
+        assert_eq!(answer(&result), "verified");
+        result["assumptions"].as_array().unwrap().contains(&"repetitions".into())
+    };
+    assert!(names_them("StartGateTest#atomicSequenceIsUnique"));
+    assert!(!names_them("RepetitionTest#skipsTheLast"));
+}
+
+#[test]
 fn a_disabled_test_is_skipped_under_sampling_too() {
     let words = ["--strategy", "sampling", "--walks", "3", "--json", "-", "SkippedTest#disabled"];
     let finished = test(&Sandbox::new(), &words);

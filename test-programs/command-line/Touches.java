@@ -60,6 +60,12 @@ public class Touches {
                 return new Loader().define(file);
             case "sine":
                 return Math.sin(1);
+            case "cycle":
+                // The initialiser of this class needs its subclasses.
+                Runnable use = () -> javax.swing.text.StyleConstants.Bold.toString();
+                new Thread(use).start();
+                use.run();
+                return use;
             default:
                 ExecutorService pool = Executors.newSingleThreadExecutor();
                 Object result = pool.submit(() -> what).get();

@@ -22,6 +22,7 @@ fn a_proof_lists_what_the_program_touched_and_nothing_else() {
         ("allocation", json!(["zeroed-memory"])),
         ("definition", json!(["defined-classes"])),
         ("sine", json!(["rounding"])),
+        ("cycle", json!(["jdk-initialisers"])),
     ] {
         let (check, result) = sandbox.check(&format!("--processors 2 Touches -- {what}"));
         check.exits(0);
