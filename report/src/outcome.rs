@@ -344,6 +344,7 @@ impl Outcome {
                 "weak-references",
                 "soft references stay, and others are cleared only by System.gc() or as the program asks",
             ),
+            Premise::RecentWrites => ("recent-writes", "a stale read sees one of eight writes at most"),
             Premise::WeakCompareAndSet => {
                 ("weak-compare-and-set", "a weak compare-and-set does not fail for no reason")
             }

@@ -13,6 +13,7 @@ pub(crate) fn name(perturbation: Perturbation) -> &'static str {
         Perturbation::SpuriousWakeup => "spurious-wakeup",
         Perturbation::Collection => "collection",
         Perturbation::Random => "random",
+        Perturbation::Reordering => "reordering",
         Perturbation::Processors => "processors",
         Perturbation::Arbitrary => "arbitrary",
     }
@@ -37,6 +38,9 @@ pub(crate) fn conditions(needs: &Needs) -> impl Iterator<Item = String> {
             Perturbation::SpuriousWakeup => "a wait returns for no reason, as Java allows",
             Perturbation::Collection => "the garbage collector clears a weak reference",
             Perturbation::Random => "an unseeded random number has the value that is shown",
+            Perturbation::Reordering => {
+                "memory is seen out of order, as the Java memory model allows"
+            }
             Perturbation::Processors => "the machine has 4 processors, and not 2",
             Perturbation::Arbitrary => {
                 "identity hashes, UUIDs or an unspecified order come out differently"
@@ -107,6 +111,7 @@ fn switch(perturbation: Perturbation) -> &'static str {
         Perturbation::SpuriousWakeup => "--no-spurious-wakeups",
         Perturbation::Collection => "--no-collection",
         Perturbation::Random => "--no-random",
+        Perturbation::Reordering => "--memory-model sc",
         Perturbation::Processors => "--processors 2",
         Perturbation::Arbitrary => "--no-arbitrary",
     }
@@ -126,6 +131,7 @@ fn noun(perturbation: Perturbation, semantics: Semantics) -> String {
         Perturbation::SpuriousWakeup => "spurious wake-ups",
         Perturbation::Collection => "weak references that are cleared at any moment",
         Perturbation::Random => "every value of an unseeded random number",
+        Perturbation::Reordering => "stale reads",
         Perturbation::Processors => "4 processors as well as 2",
         Perturbation::Arbitrary => "other identity hashes, UUIDs and unspecified orders",
     }

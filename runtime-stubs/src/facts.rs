@@ -6,6 +6,7 @@ use vm::{Class, FieldRef, Origin};
 use crate::catalog;
 use crate::integrations::{assertions, jpf};
 use crate::jdk::chance::{self, common_pool, processors};
+use crate::jdk::safety;
 use crate::jdk::threads::waits;
 use crate::models::ownership;
 
@@ -14,6 +15,8 @@ pub const FACTS: Facts = Facts {
     is_not_thread_safe,
     passes_races_on,
     acts_for_caller,
+    safety: safety::safety,
+    is_direct_weak_update: safety::is_direct_weak_update,
     is_read_raw,
     is_mutator,
     synchronizer: ownership::synchronizer,

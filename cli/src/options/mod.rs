@@ -256,6 +256,11 @@ pub struct SemanticsOptions {
         &[("warn", Races::Warn), ("error", Races::Error), ("off", Races::Off)]
     ))]
     races: Races,
+    /// Whether a read may see the earlier writes that the Java memory model allows, or only the latest
+    #[arg(long, value_name = "MODEL", default_value = "java", value_parser = values::one_of(
+        &[("java", MemoryModel::Java), ("sc", MemoryModel::SequentiallyConsistent)]
+    ))]
+    memory_model: MemoryModel,
     /// Throwable classes that may end a task, or a thread other than the main or test thread
     #[arg(long, value_name = "GLOB", value_delimiter = ',')]
     pub ignore_uncaught: Vec<String>,
@@ -294,6 +299,13 @@ pub struct SemanticsOptions {
     no_arbitrary: bool,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum MemoryModel {
+    #[default]
+    Java,
+    SequentiallyConsistent,
+}
+
 impl From<SemanticsOptions> for Semantics {
     fn from(options: SemanticsOptions) -> Self {
         let SemanticsOptions { races, timeouts, sleeps, .. } = options;
@@ -310,6 +322,7 @@ impl From<SemanticsOptions> for Semantics {
         let without = [
             options.no_collection.then_some(Perturbation::Collection),
             options.no_random.then_some(Perturbation::Random),
+            (options.memory_model != MemoryModel::Java).then_some(Perturbation::Reordering),
             options.no_arbitrary.then_some(Perturbation::Arbitrary),
         ];
         let without = without.into_iter().flatten().collect();

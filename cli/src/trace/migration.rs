@@ -20,7 +20,7 @@ pub fn from_format_1(trace: &mut Value) -> Option<()> {
     ];
     options.insert("spurious_wakeups".into(), if wakes { "any" } else { "never" }.into());
     options.insert("max_stall".into(), 0.into());
-    options.insert("without".into(), json!(["collection", "random", "arbitrary"]));
+    options.insert("without".into(), json!(["collection", "random", "reordering", "arbitrary"]));
     options.insert("ignores_explicit_gc".into(), true.into());
     options.insert("recycles_hashes".into(), true.into());
 

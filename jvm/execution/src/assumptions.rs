@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use vm::{ClassRef, Location, LocationId, Program, Vm, Watch};
 
 use crate::failures::Unavoidable;
+use crate::reordered::Reordered;
 
 /// A way to save states that is exact until the program does some particular thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +49,8 @@ impl Assumption {
     /// No failure lies unread in a future when a test returns or later, so nothing need wait for the
     /// threads that it leaves behind.
     pub const NO_UNREAD_FAILURES: Self = Self::always("no-unread-failures");
+    /// No code but the JDK's has a fence, so nothing need be kept for one.
+    pub const NO_FENCES: Self = Self::always("no-fences");
     /// Symmetric threads are seldom told apart while they run.
     pub const SYMMETRIC_THREADS: Self = Self::always("like-threads");
 }
@@ -102,6 +105,7 @@ pub struct Assumptions {
     /// The program can end, and seems to have a state from which it cannot.
     pub may_hang: bool,
     pub unavoidable: Unavoidable,
+    pub reordered: Reordered,
     /// Not yet in force, as a pass must not change its rules.
     pub pending: Vec<Refinement>,
 }
@@ -140,6 +144,8 @@ pub enum Refinement {
     /// An execution has ended without a failure that was [`Unavoidable`], so those with it fail.
     AvoidableFailure,
     Hang,
+    /// Reads may see the earlier writes of more locations than the pass has let them.
+    Reorderable,
 }
 
 /// Somebody writes the location in a shared object.
@@ -206,8 +212,10 @@ impl Assumptions {
         self.pending.iter().any(|it| matches!(it, Written(_) | ReadBeforeWait(_)))
     }
 
-    pub fn has_races(&self) -> bool {
-        !self.is_reducing || self.locations.iter().any(|flags| flags & RACY != 0)
+    /// Whether a location that was taken for constant has been written. Its reads have gone unseen,
+    /// and may order what seems to race.
+    pub(crate) fn may_have_missed_reads(&self) -> bool {
+        self.pending.iter().any(|it| matches!(it, Refinement::Written(_)))
     }
 
     /// Keeps a refinement for the next pass.
@@ -254,7 +262,7 @@ impl Assumptions {
                         invalid.push(assumption.name);
                     }
                 }
-                Refinement::AvoidableFailure => {}
+                Refinement::AvoidableFailure | Refinement::Reorderable => {}
                 Refinement::Hang => self.may_hang = true,
                 Refinement::LateClass(class) => late_classes.push(class),
                 Refinement::EarlyLiteral(text) => {

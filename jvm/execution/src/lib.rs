@@ -23,6 +23,7 @@ mod perturbation;
 mod properties;
 mod protocols;
 mod races;
+mod reordered;
 mod round_robin;
 mod rules;
 mod sampling;
@@ -41,7 +42,7 @@ pub use finding::{Broken, Finding, When};
 pub use footprint::{Aspect, Footprint, Name, SymmetryBreakers, bit_of_thread, end_of, has_member};
 pub use hints::Hints;
 pub use histories::{FailingHistory, Focus, Histories, SharedHistories};
-pub use library::{Facts, Holders, Library, Synchronizer, TestAssertion};
+pub use library::{Facts, Holders, Library, Safety, Synchronizer, TestAssertion};
 pub use monitor::Monitor;
 pub use notes::{Notes, Premise};
 pub use observers::Observers;
@@ -50,10 +51,11 @@ pub use properties::{Predicate, Statement};
 pub use protocols::ProtocolScope;
 pub use races::{
     AccessKind, Accesses, EventLog, Logged, LoggedKind, MAX_EVENTS, RaceFinder, SharedAccess,
-    Unordered, is_reported, is_users_race, unordered_accesses,
+    Unordered, is_reported, is_users_race,
 };
+pub use reordered::{ANY_METHOD, Reorderable, Reordered};
 pub use round_robin::{RoundRobinEnd, run_round_robin};
-pub use rules::{Checking, Overrun, Rules, Stream, Unread, checking, is_assertion, rules};
+pub use rules::{Checking, Forced, Overrun, Rules, Stream, Unread, checking, is_assertion, rules};
 pub use sampling::{Pending, Sampling, Signal};
 pub use semantics::{Purpose, Races, Semantics, Sleeps, SpuriousWakeups, Timeouts};
 pub use steering::{Course, Point, Steering};

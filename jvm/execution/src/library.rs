@@ -21,6 +21,10 @@ pub struct Facts {
     pub passes_races_on: fn(&Class) -> bool,
     /// Whether the class's caller is the one who chooses the mode of an access, or makes a call.
     pub acts_for_caller: fn(&Class) -> bool,
+    /// For a class of the JDK.
+    pub safety: fn(&Class) -> Safety,
+    /// Whether the user's code has itself asked for the weak compare-and-set that is being made.
+    pub is_direct_weak_update: fn(&Vm) -> bool,
     /// Whether natives read the field without announcing it.
     pub is_read_raw: fn(FieldRef) -> bool,
     /// Whether a library's method of this name is meant to change something.
@@ -53,6 +57,17 @@ pub struct Facts {
     pub task_interfaces: &'static [&'static str],
     /// Guides: what a call of a test library asserts, if it is an assertion.
     pub test_assertion: fn(MemberRef) -> Option<TestAssertion>,
+}
+
+/// What a class promises to the threads that share its objects.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Safety {
+    Unsafe,
+    /// It carries out the accesses that its caller asks for.
+    Plumbing,
+    ThreadSafe,
+    /// The same, and it hands other data from thread to thread.
+    Concurrent,
 }
 
 /// Thread numbers. Only the readers of a lock can be several.

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
 use vm::ThrowableReport;
 
 use crate::perturbation::Perturbations;
+use crate::reordered::Reorderable;
 
 #[derive(Clone, Default)]
 pub struct Notes {
@@ -13,8 +15,10 @@ pub struct Notes {
     pub occasions: Perturbations,
     /// A draw has had more values than were tried.
     pub has_left_out_values: bool,
-    /// The user's code has made a release, acquire or opaque access.
-    pub has_weak_access: bool,
+    /// What has been seen to race, or to be accessed in a weak mode.
+    pub reorderable: FxHashSet<Reorderable>,
+    /// A thread has begun to wait for a deadline during the search.
+    pub has_timers: bool,
     /// Failures that went into a `Future` which nobody read.
     pub swallowed: Vec<ThrowableReport>,
 }
@@ -44,6 +48,8 @@ pub enum Premise {
     /// A library waits by polling between short sleeps.
     Polls,
     WeakCompareAndSet,
+    /// A read could have seen a write that was no longer kept.
+    RecentWrites,
     /// A timed wait occurred, so the timeout mode matters.
     TimeoutMode,
     /// A thread slept while another was alive.
@@ -61,11 +67,13 @@ pub enum Premise {
 
 impl Notes {
     pub fn absorb(&mut self, other: Self) {
-        let Self { premises, occasions, has_left_out_values, has_weak_access, swallowed } = other;
+        let Self { premises, occasions, has_left_out_values, reorderable, has_timers, swallowed } =
+            other;
         self.premises.extend(premises);
         self.occasions = self.occasions | occasions;
         self.has_left_out_values |= has_left_out_values;
-        self.has_weak_access |= has_weak_access;
+        self.reorderable.extend(reorderable);
+        self.has_timers |= has_timers;
         swallowed.into_iter().for_each(|report| self.add_swallowed(report));
     }
 

@@ -28,6 +28,10 @@ impl Observers {
     pub fn get<T: Any>(&self) -> Option<&T> {
         self.0.iter().find_map(|it| (&**it as &dyn Any).downcast_ref())
     }
+
+    pub(crate) fn get_mut<T: Any>(&mut self) -> Option<&mut T> {
+        self.0.iter_mut().find_map(|it| (&mut **it as &mut dyn Any).downcast_mut())
+    }
 }
 
 impl Observer for Observers {

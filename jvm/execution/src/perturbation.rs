@@ -19,6 +19,8 @@ pub enum Perturbation {
     Collection,
     /// An unseeded draw is a choice.
     Random,
+    /// A read sees an earlier write, or a weak compare-and-set fails for no reason.
+    Reordering,
     /// There are more of them.
     Processors,
     /// What nobody can enumerate follows from another seed.
@@ -51,13 +53,14 @@ pub struct Needs {
 }
 
 impl Perturbation {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Stall,
         Self::Sleep,
         Self::Timeout,
         Self::SpuriousWakeup,
         Self::Collection,
         Self::Random,
+        Self::Reordering,
         Self::Processors,
         Self::Arbitrary,
     ];

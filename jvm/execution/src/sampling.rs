@@ -5,6 +5,7 @@
 
 use fastrand::Rng;
 use vm::{Event, Lock, Ref, Vm, Woken};
+use weak_memory::Clocks;
 
 use crate::races::{RaceFinder, SharedAccess};
 
@@ -22,6 +23,18 @@ pub struct Sampling {
     /// How many choices for or against a perturbation the dice have answered.
     pub rare_draws: usize,
     pub race_finder: Option<Box<RaceFinder>>,
+    /// These find the races that are never both about to run.
+    pub clocks: Option<Box<Clocks>>,
+    /// How stale this execution's reads are, once that has been drawn.
+    pub staleness: Option<Staleness>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Staleness {
+    /// One read in so many sees any write that it may.
+    odds: usize,
+    /// The other plain reads go on seeing what they have seen, as if a compiler had hoisted them.
+    is_hoisting: bool,
 }
 
 /// Something that may let another thread move.
@@ -54,6 +67,25 @@ impl Sampling {
         let Some(dice) = self.dice.as_mut().filter(|_| count > 1) else { return 0 };
         self.rare_draws += 1;
         if dice.usize(..FIRST_ODDS + self.rare_draws) == 0 { dice.usize(1..count) } else { 0 }
+    }
+
+    /// Which of so many writes a read sees. The first is the latest, and a plain read has a `lasting` one.
+    pub(crate) fn draw_write(&mut self, count: usize, lasting: Option<usize>) -> usize {
+        const ODDS: [usize; 4] = [1, 3, 16, 256];
+        let Some(dice) = &mut self.dice else { return 0 };
+        let draw = || Staleness { odds: ODDS[dice.usize(..ODDS.len())], is_hoisting: dice.bool() };
+        let Staleness { odds, is_hoisting } = *self.staleness.get_or_insert_with(draw);
+        // A hoisted read that is given ever more chances would never show a hang.
+        self.rare_draws += usize::from(is_hoisting);
+        match lasting.filter(|_| is_hoisting) {
+            Some(lasting)
+                if dice.usize(..odds.saturating_mul(self.rare_draws.saturating_pow(2))) != 0 =>
+            {
+                lasting
+            }
+            None if dice.usize(..odds) != 0 => 0,
+            _ => dice.usize(..count),
+        }
     }
 
     #[inline]

@@ -93,6 +93,10 @@ pub struct Transition {
     pub has_moved_timers: bool,
     /// It has begun with a perturbation, or chosen one where a plain execution would not have.
     pub is_perturbed: bool,
+    /// A read has seen a write that it need never see, however often it is repeated.
+    pub is_unsure: bool,
+    /// That write was a stale one, which the read cannot go on seeing for ever.
+    pub is_transient: bool,
     /// It only tries out what a wake-up for no reason would lead to.
     pub(crate) is_trial: bool,
     /// Where in the arena its objects begin.

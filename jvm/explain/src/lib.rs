@@ -19,7 +19,7 @@ mod vocabulary;
 
 pub use explainer::{Explainer, Suspect};
 pub use findings::*;
-pub use limits::{BadTarget, Limit};
+pub use limits::{BadTarget, Limit, load_buffering_on};
 pub use single::{replay, replay_booted, run};
 pub use views::{MAX_ELEMENTS, Viewer};
 pub use vocabulary::{Library, Receiving, StarvedPool, Vocabulary, WaitDescription};

@@ -38,6 +38,13 @@ impl fmt::Display for Limit {
     }
 }
 
+/// Why a proof under the Java memory model has a gap.
+pub fn load_buffering_on(location: &str) -> String {
+    format!(
+        "a read of {location} might see a write that has not run yet (load buffering), which Heddle does not try"
+    )
+}
+
 /// Why a line cannot be the target of a guided search.
 pub enum BadTarget {
     NoClass,

@@ -90,6 +90,10 @@ impl Recorder {
             round: execution.rules.perturbing.round,
             preloaded,
             literals: execution.rules.assumptions.early_literals.clone(),
+            reordered: match execution.rules.reorders() {
+                true => execution.rules.assumptions.reordered.names.clone(),
+                false => Default::default(),
+            },
             failures: execution.rules.failures.clone(),
             unavoidable: execution.rules.assumptions.unavoidable.names(),
             steps: self.steps,

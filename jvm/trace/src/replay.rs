@@ -2,7 +2,7 @@
 
 use execution::{
     Accesses, Assumptions, Course, EventLog, Execution, Finding, MAX_TRANSITION_TICKS, Monitor,
-    Move, Named, Point, Start, Steering, Unavoidable, Unordered, is_reported, unordered_accesses,
+    Move, Named, Point, Reordered, Start, Steering, Unavoidable, Unordered, is_reported,
 };
 use state::{Parts, Store};
 use vm::{Event, Failure, LoaderId, Stop, Suspension};
@@ -133,6 +133,7 @@ fn adopt_assumptions(execution: &mut Execution, schedule: &Schedule) {
     assumptions.named = Named::Only(schedule.assumptions.clone());
     assumptions.early_literals.clone_from(&schedule.literals);
     assumptions.unavoidable = Unavoidable::of(schedule.unavoidable.clone());
+    assumptions.reordered = Reordered::of_names(schedule.reordered.clone());
     let mut steering = Steering::default();
     steering.leads_into_cycle = matches!(schedule.ending, Ending::Cycle(_));
     steering.is_reported = schedule.ending != Ending::Sample;
@@ -150,7 +151,7 @@ fn take_step(execution: &mut Execution, step: &Step) -> Result<Stepped, Failure>
     }
     execution.rules.accesses.clear();
     let picks = step.picks.as_slice().into();
-    let chosen = Move { thread: step.thread, start: step.start, picks, is_polling: step.polls };
+    let chosen = Move { picks, is_polling: step.polls, ..Move::new(thread, step.start) };
     if !execution.begin_move(&chosen) {
         execution.emit(Event::ClockMoved);
         return Ok(Stepped::AsRecorded);
@@ -208,11 +209,11 @@ fn race_between(execution: &Execution, threads: [u16; 2]) -> Option<Finding> {
 }
 
 fn unordered_on(execution: &mut Execution, location: &str) -> Option<Finding> {
-    let log = execution.rules.observers.detach::<EventLog>()?.events;
+    let log = execution.rules.observers.detach::<EventLog>()?;
     let is_there =
         |it: &Unordered| execution.vm.program.location(it.location).to_string() == location;
-    let race = unordered_accesses(&log).into_iter().find(is_there)?;
-    Some(Finding::Unordered(log, race))
+    let race = log.races.into_iter().find(is_there)?;
+    Some(Finding::Unordered(log.events, race))
 }
 
 /// Whether all that a test has left behind waits for good.

@@ -25,6 +25,9 @@ pub struct Schedule {
     pub preloaded: Vec<String>,
     /// The texts, in UTF-16, whose literal is interned before the first step.
     pub literals: Vec<Vec<u16>>,
+    /// The names of the locations whose earlier writes a read may see.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub reordered: BTreeSet<String>,
     /// What counts as a failure.
     #[serde(default)]
     pub failures: Failures,

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use classfile::descriptor::BasicType;
 
-use crate::class::{ClassRef, FieldRef};
+use crate::class::{ClassRef, FieldRef, Location};
 use crate::context::Context;
 use crate::header;
-use crate::memory::{Access, Mode, Order};
+use crate::memory::{Access, Mode, Order, Updated};
 use crate::runtime::Operation;
 use crate::trap::{Outcome, Trap};
 use crate::value::{Ref, Value, widen};
@@ -58,12 +58,12 @@ impl Context<'_> {
     /// The register of a field. The holder of a static field is its class's mirror.
     #[inline]
     pub fn read(&mut self, holder: Ref, field: FieldRef) -> Outcome<u64> {
-        self.load(Variable::field(holder, field), Order::of(field))
+        self.load(Variable::field(holder, field), field.order())
     }
 
     #[inline]
     pub fn write(&mut self, holder: Ref, field: FieldRef, register: u64) -> Outcome<()> {
-        self.store(Variable::field(holder, field), Order::of(field), register)
+        self.store(Variable::field(holder, field), field.order(), register)
     }
 
     /// All elements of an array, read at once. `T` must be their type.
@@ -74,9 +74,11 @@ impl Context<'_> {
 
     #[inline(always)]
     pub fn load(&mut self, variable: Variable, order: Order) -> Outcome<u64> {
-        let latest = variable.read(self.vm);
+        let latest = variable.raw_read(self.vm);
         match variable.access(self.vm, Mode::Read, order) {
-            Some(access) => self.runtime.load(self.vm, access, latest),
+            Some(access) => {
+                self.runtime.load(self.vm, access, latest).map(|it| widen(variable.of, it))
+            }
             None => Ok(latest),
         }
     }
@@ -84,7 +86,7 @@ impl Context<'_> {
     #[inline(always)]
     pub fn store(&mut self, variable: Variable, order: Order, register: u64) -> Outcome<()> {
         self.announce_store(variable, order, register)?;
-        variable.write(self.vm, register);
+        variable.raw_write(self.vm, register);
         Ok(())
     }
 
@@ -95,22 +97,23 @@ impl Context<'_> {
         &mut self,
         variable: Variable,
         order: Order,
-        change: impl FnOnce(u64) -> Option<u64>,
+        change: impl Fn(u64) -> Option<u64>,
     ) -> Outcome<u64> {
-        let old = variable.read(self.vm);
-        let new = change(old);
-        if let Some(access) = variable.access(self.vm, Mode::Write, order) {
-            self.runtime.update(self.vm, access, new)?;
-        }
-        if let Some(new) = new {
-            variable.write(self.vm, new);
-        }
-        Ok(old)
+        let latest = variable.raw_read(self.vm);
+        let Updated { old, stored } = match variable.access(self.vm, Mode::Write, order) {
+            Some(access) => {
+                let change = |old| change(widen(variable.of, old));
+                self.runtime.update(self.vm, access, latest, &change)?
+            }
+            None => Updated { old: latest, stored: change(latest) },
+        };
+        stored.into_iter().for_each(|it| variable.raw_write(self.vm, it));
+        Ok(widen(variable.of, old))
     }
 
     /// Announces an access to a field, for a native that makes it raw, or only stands for it.
     pub fn announce_field(&mut self, holder: Ref, field: FieldRef, mode: Mode) -> Outcome<()> {
-        let access = Variable::field(holder, field).access(self.vm, mode, Order::of(field));
+        let access = Variable::field(holder, field).access(self.vm, mode, field.order());
         access.map_or(Ok(()), |access| self.runtime.announce(self.vm, access))
     }
 
@@ -182,6 +185,23 @@ impl Variable {
         Self { holder, place: Place::Field(field), of: field.basic_type }
     }
 
+    /// The one that an access is to, unless that is to more or less than one.
+    pub fn of_access(vm: &Vm, access: Access) -> Option<Self> {
+        let (holder, start) = (access.object, access.start as usize);
+        match vm.program.location(access.location) {
+            Location::Field(field) => Some(Self::field(holder, field)),
+            Location::Elements(class) => {
+                let of = class.component?.basic_type;
+                let is_whole = access.end as usize - start == of.size() && start % of.size() == 0;
+                is_whole.then_some(Self { holder, place: Place::Element(start), of })
+            }
+        }
+    }
+
+    pub fn basic_type(self) -> BasicType {
+        self.of
+    }
+
     /// `of` must be as wide as the array's elements, and the position within its bounds.
     #[inline(always)]
     pub(crate) fn element(array: Ref, position: usize, of: BasicType) -> Self {
@@ -214,8 +234,9 @@ impl Variable {
         })
     }
 
+    /// The runtime does not see this.
     #[inline(always)]
-    fn read(self, vm: &Vm) -> u64 {
+    pub fn raw_read(self, vm: &Vm) -> u64 {
         match self.place {
             Place::Field(field) if field.basic_type == self.of => vm.raw_read(self.holder, field),
             Place::Field(field) => widen(self.of, vm.raw_read(self.holder, field)),
@@ -223,8 +244,9 @@ impl Variable {
         }
     }
 
+    /// Nor this.
     #[inline(always)]
-    pub(crate) fn write(self, vm: &mut Vm, register: u64) {
+    pub fn raw_write(self, vm: &mut Vm, register: u64) {
         vm.running.shared_writes += u64::from(vm.state.heap.is_shared(self.holder));
         match self.place {
             Place::Field(field) => vm.raw_write(self.holder, field, register),

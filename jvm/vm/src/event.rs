@@ -51,6 +51,12 @@ pub enum Event<'a> {
         access: Access,
         value: Option<u64>,
     },
+    /// The read of the last access sees `value`, although `latest` has been written since.
+    StaleRead {
+        access: Access,
+        value: u64,
+        latest: u64,
+    },
     Acquire(Lock),
     Release(Lock),
     /// Any other operation that may make another thread's past happen before this one.

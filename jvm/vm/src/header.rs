@@ -36,6 +36,8 @@ pub fn identity_hash(seed: u32) -> u32 {
 pub enum Initialization {
     Pending,
     Done,
+    /// The same, and the runtime hears of each use of the class.
+    Followed,
     Failed,
     RunningOn(usize),
 }
@@ -46,7 +48,8 @@ impl Initialization {
             Self::Pending => 0,
             Self::Done => 1,
             Self::Failed => 2,
-            Self::RunningOn(thread) => 3 + thread as u32,
+            Self::Followed => 3,
+            Self::RunningOn(thread) => 4 + thread as u32,
         }
     }
 
@@ -55,7 +58,8 @@ impl Initialization {
             0 => Self::Pending,
             1 => Self::Done,
             2 => Self::Failed,
-            thread => Self::RunningOn(thread as usize - 3),
+            3 => Self::Followed,
+            thread => Self::RunningOn(thread as usize - 4),
         }
     }
 }

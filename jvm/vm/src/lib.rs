@@ -41,7 +41,7 @@ pub use header::{Initialization, identity_hash};
 pub use heap::{Heap, References};
 pub use launch::{BootCache, ClockSetting, Launch};
 pub use link::{Hidden, method_reference};
-pub use memory::{Access, Lock, Mode, Order};
+pub use memory::{Access, Fence, Lock, Mode, Order, Updated};
 pub use program::{AddressMark, CoreClasses, LoadError, Program, Shared};
 pub use runtime::{Operation, Runtime};
 pub use support::{Role, Roles, Support};

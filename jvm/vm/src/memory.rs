@@ -1,5 +1,7 @@
 //! The words for accesses to memory, and for locks.
 
+pub use weak_memory::Order;
+
 use crate::class::{FieldRef, LocationId};
 use crate::value::Ref;
 
@@ -23,14 +25,22 @@ pub enum Mode {
     Write,
 }
 
-/// The access modes of `VarHandle`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Order {
-    Plain,
-    Opaque,
+/// What a fence keeps in order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fence {
+    /// The reads before it, and all that comes after it.
     Acquire,
+    /// All that comes before it, and the writes after it.
     Release,
-    Volatile,
+    Full,
+}
+
+/// How an update has gone.
+#[derive(Clone, Copy)]
+pub struct Updated {
+    pub old: u64,
+    /// What memory is to hold now, if that is to change.
+    pub stored: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,14 +58,6 @@ impl Access {
     pub fn of_field(holder: Ref, field: FieldRef, mode: Mode, order: Order) -> Self {
         let (start, location) = (field.word * 4, field.location);
         Self { object: holder, start, end: start + 4, location, mode, order, element_size: 0 }
-    }
-}
-
-impl Order {
-    /// That of a field's own declaration.
-    #[inline]
-    pub fn of(field: FieldRef) -> Self {
-        if field.is_volatile() { Self::Volatile } else { Self::Plain }
     }
 }
 

@@ -5,7 +5,7 @@ use std::any::Any;
 use crate::class::{ClassRef, MethodRef};
 use crate::event::Observer;
 use crate::failure::Failure;
-use crate::memory::{Access, Lock};
+use crate::memory::{Access, Fence, Lock, Updated};
 use crate::thread::{Blocker, Timer, Wakeup};
 use crate::trap::Outcome;
 use crate::value::Ref;
@@ -24,8 +24,14 @@ pub trait Runtime: Observer + Any {
 
     fn store(&mut self, vm: &mut Vm, access: Access, value: u64) -> Outcome<()>;
 
-    /// An atomic read-modify-write. `new` is `None` for a compare-and-set that fails.
-    fn update(&mut self, vm: &mut Vm, access: Access, new: Option<u64>) -> Outcome<()>;
+    /// An atomic read-modify-write. `change` gives `None` for a compare-and-set that fails.
+    fn update(
+        &mut self,
+        vm: &mut Vm,
+        access: Access,
+        latest: u64,
+        change: &dyn Fn(u64) -> Option<u64>,
+    ) -> Outcome<Updated>;
 
     /// An access that a native makes by itself, such as a copy of many elements.
     fn announce(&mut self, vm: &mut Vm, access: Access) -> Outcome<()>;
@@ -47,6 +53,10 @@ pub trait Runtime: Observer + Any {
     /// Comes now and then before a native, since ticks say nothing of how long those take.
     fn may_go_on(&mut self, vm: &Vm) -> Result<(), Failure>;
 
+    /// Whether each use of a class whose initialiser has just ended is to be an
+    /// [`Operation::UseInitialized`].
+    fn follows_uses(&mut self, vm: &mut Vm, class: ClassRef) -> bool;
+
     /// Whether [`Runtime::call`] is to hear of this call of an instance method by the top frame.
     fn follows_call(&self, vm: &Vm, method: MethodRef, receiver: Ref) -> bool;
 
@@ -66,6 +76,12 @@ pub enum Operation<'a> {
     /// The lock is free.
     Acquire(Lock),
     Release(Lock),
+    Fence(Fence),
+    /// The thread leaves the monitor of an object that no other can reach yet. This and the next
+    /// come only while all reads are watched, and must not trap.
+    ReleaseUnshared(Ref),
+    /// The outermost constructor of this object returns.
+    Constructed(Ref),
 
     /// With the numbers of the threads in the wait set.
     Notify(&'a [usize]),
@@ -99,6 +115,8 @@ pub enum Operation<'a> {
     },
     /// The thread uses a class that it is still initialising. This must not trap.
     UseUninitialized(ClassRef),
+    /// The thread uses the class with this mirror. This must not trap.
+    UseInitialized(Ref),
     /// The program defines a class in a built-in loader.
     DefineClass,
     /// A built-in loader is asked for a class that only the program can have defined.

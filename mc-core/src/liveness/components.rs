@@ -9,7 +9,7 @@ use std::convert::Infallible;
 
 use rustc_hash::FxHashSet;
 
-use super::graph::Graph;
+use super::graph::{Graph, Link};
 use crate::model::{Actor, StateId};
 use crate::tarjan::{Query, Target, Tarjan};
 
@@ -89,8 +89,9 @@ impl Decomposition<'_> {
     }
 
     fn follow(&mut self, query: Query) -> Option<Target> {
-        let state = self.graph.edges(query.from).get(query.edge)?.state;
+        let &Link { state, is_transient, .. } = self.graph.edges(query.from).get(query.edge)?;
         Some(match self.mark(state) {
+            _ if is_transient => Target::Outside,
             UNVISITED => {
                 self.marks[state.0 as usize] = query.next_position as u32 + 1;
                 Target::Unvisited(state)
@@ -104,7 +105,7 @@ impl Decomposition<'_> {
         self.movers.clear();
         let mut is_contended = false;
         for edge in members.iter().flat_map(|&state| self.graph.edges(state)) {
-            if self.mark(edge.state) != OUTSIDE {
+            if self.mark(edge.state) != OUTSIDE && !edge.is_transient {
                 self.movers.insert(edge.actor);
                 is_contended |= edge.contends;
             }

@@ -22,17 +22,18 @@ pub(super) struct Link {
     pub actor: Actor,
     pub state: StateId,
     pub contends: bool,
+    pub is_transient: bool,
 }
 
 impl Link {
     pub fn new(actor: Actor, state: StateId) -> Self {
-        Self { actor, state, contends: false }
+        Self { actor, state, contends: false, is_transient: false }
     }
 }
 
 impl From<&Successor> for Link {
-    fn from(successor: &Successor) -> Self {
-        Self { actor: successor.actor, state: successor.state, contends: successor.contends }
+    fn from(&Successor { actor, state, contends, is_transient, .. }: &Successor) -> Self {
+        Self { actor, state, contends, is_transient }
     }
 }
 

@@ -35,13 +35,15 @@ pub(super) fn short_lasso(graph: &Graph, components: &Components, root: StateId)
         stem.extend(hops.iter().map(|hop| hop.successor(graph).state));
     }
     let entry = stem[stem.len() - 1];
-    let cycle = fair_cycle(graph, entry, |state| components.of(state) == components.of(entry));
+    let is_inside =
+        |edge: Link| !edge.is_transient && components.of(edge.state) == components.of(entry);
+    let cycle = fair_cycle(graph, entry, is_inside);
     Lasso { stem, cycle }
 }
 
 /// Goes to the nearest move of an actor that is owed one, and home when none is. The way there
 /// may enable more actors, but each is owed only once.
-fn fair_cycle(graph: &Graph, home: StateId, is_inside: impl Fn(StateId) -> bool) -> Vec<usize> {
+fn fair_cycle(graph: &Graph, home: StateId, is_inside: impl Fn(Link) -> bool) -> Vec<usize> {
     let mut owed: FxHashSet<_> = graph.enabled(home).iter().copied().collect();
     let mut moved = FxHashSet::default();
     let (mut cycle, mut current) = (Vec::new(), home);
@@ -65,7 +67,7 @@ fn fair_cycle(graph: &Graph, home: StateId, is_inside: impl Fn(StateId) -> bool)
 fn shortest_path(
     graph: &Graph,
     start: StateId,
-    is_inside: impl Fn(StateId) -> bool,
+    is_inside: impl Fn(Link) -> bool,
     is_goal: impl Fn(Link) -> bool,
 ) -> Vec<Hop> {
     let mut arrivals: Vec<Option<Hop>> = vec![None; graph.id_limit()];
@@ -73,7 +75,7 @@ fn shortest_path(
     while let Some(from) = queue.pop_front() {
         for (edge, &successor) in (0..).zip(graph.edges(from)) {
             let (hop, state) = (Hop { from, edge }, successor.state);
-            if !is_inside(state) {
+            if !is_inside(successor) {
                 continue;
             }
             if is_goal(successor) {

@@ -87,10 +87,13 @@ impl Formulas {
                 return Some(self.counterexample(system, &product.way_to(id), suffix));
             }
             links.clear();
-            for &Link { actor, state, .. } in system.edges(node.state) {
+            for &Link { actor, state, is_transient, .. } in system.edges(node.state) {
                 if system.is_expanded(state) {
                     self.for_each_next(node, state, |next| {
-                        links.push(Link::new(actor, product.id_of(next, id.0)));
+                        links.push(Link {
+                            is_transient,
+                            ..Link::new(actor, product.id_of(next, id.0))
+                        });
                     });
                 }
             }
@@ -113,7 +116,10 @@ impl Formulas {
             let Link { actor, state: next, .. } = product.graph.edges(at)[hop];
             let (from, to) = (product.node(at).state, product.node(next).state);
             let mut edges = system.edges(from).iter();
-            cycle.extend(edges.position(|edge| edge.actor == actor && edge.state == to));
+            cycle
+                .extend(edges.position(|edge| {
+                    edge.actor == actor && edge.state == to && !edge.is_transient
+                }));
             at = next;
         }
         let stem: Vec<Node> = lasso.stem.iter().map(|&id| product.node(id)).collect();

@@ -63,6 +63,10 @@ pub struct Successor {
     pub footprint: FootprintMask,
     /// The move may defeat an attempt of another actor, which the model does not show as a move.
     pub contends: bool,
+    /// The move need never come, however often its actor moves from this state.
+    pub is_unsure: bool,
+    /// It cannot come for ever, so no cycle has it.
+    pub is_transient: bool,
 }
 
 impl Successor {
@@ -78,6 +82,8 @@ impl Successor {
             cost: 1,
             footprint: FootprintMask::EVERYTHING,
             contends: false,
+            is_unsure: false,
+            is_transient: false,
         }
     }
 }

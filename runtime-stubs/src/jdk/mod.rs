@@ -7,6 +7,7 @@ pub mod collector;
 pub mod invoke;
 pub mod lang;
 pub mod reflect;
+pub mod safety;
 pub mod threads;
 mod upcalls;
 

@@ -32,6 +32,7 @@ pub fn await_lasting(
         if timeout.is_some() {
             checking(cx).announce_late_read();
         }
+        checking(cx).receive_all_of(object);
         cx.stop_timer();
         return Ok(is_reached);
     }

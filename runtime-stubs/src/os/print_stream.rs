@@ -84,8 +84,16 @@ fn print(cx: &mut Context, stream: Ref, mut text: Vec<u16>, ends_line: bool) -> 
         return Err(Trap::original());
     }
     let text: String = char::decode_utf16(text).map(|it| it.unwrap_or('?')).collect();
-    cx.await_free_monitor(lock_of(cx, stream))?;
+    pass_lock(cx, stream)?;
     checking(cx).write_output(destination, text.as_bytes())
+}
+
+/// Stands for taking the stream's lock, and giving it back.
+fn pass_lock(cx: &mut Context, stream: Ref) -> Outcome<()> {
+    let lock = lock_of(cx, stream);
+    cx.block_while_held(lock)?;
+    checking(cx).ordered_if_reordering()?;
+    cx.await_free_monitor(lock)
 }
 
 fn print_string(cx: &mut Context, stream: Ref, string: Ref, ends_line: bool) -> Outcome<()> {
@@ -107,17 +115,13 @@ fn write(cx: &mut Context, stream: Ref, array: Ref, start: i32, length: i32) -> 
         let bytes = cx.new_byte_array(&bytes);
         return Err(PRINTING.tail_call(cx, "writeLocked", &[stream, bytes]));
     }
-    cx.await_free_monitor(lock_of(cx, stream))?;
+    pass_lock(cx, stream)?;
     checking(cx).write_output(destination, &bytes)
 }
 
 fn flush(cx: &mut Context, stream: Ref) -> Outcome<()> {
     destination(cx, stream)?;
-    if needs_lock(cx, stream) {
-        Err(Trap::original())
-    } else {
-        cx.await_free_monitor(lock_of(cx, stream))
-    }
+    if needs_lock(cx, stream) { Err(Trap::original()) } else { pass_lock(cx, stream) }
 }
 
 fn format(cx: &mut Context, stream: Ref, format: Ref, values: Ref) -> Outcome<Ref> {

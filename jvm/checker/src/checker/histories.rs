@@ -56,7 +56,7 @@ impl Checker {
 
     /// What a search with a focus comes across on its way is no part of the result.
     fn replace_findings(&mut self) -> Findings {
-        std::mem::replace(self.findings(), Findings { has_sampled: true, ..Findings::default() })
+        std::mem::replace(self.findings(), Findings { needs_no_audit: true, ..Findings::default() })
     }
 
     fn findings(&mut self) -> &mut Findings {

@@ -10,7 +10,7 @@ mod watching;
 use std::sync::Arc;
 
 use coverage::Coverage;
-use execution::{Assumption, Execution, Named, Perturbations, Rules};
+use execution::{Assumption, Execution, Named, Perturbation, Perturbations, Rules};
 use explain::{Limit, Observations, Shape, Violation, Vocabulary};
 use mc_core::{
     Expansion, Forget, Guided, Halt, Liveness, Ltl, Metered, Model, Prune, Report, Request, Sample,
@@ -116,10 +116,12 @@ impl Checker {
         if let Named::AllBut(invalidated) = &rules.assumptions.named {
             observations.assumptions_invalidated = invalidated.iter().copied().collect();
         }
-        observations.relies_on_sequential_consistency |= rules.notes.has_weak_access;
         observations.occasions = self.allowed_occasions();
         observations.turned_off = rules.notes.occasions - observations.occasions;
         observations.covered = self.rounds.covered.map(|it| it & observations.occasions);
+        let uncovered = rules.notes.occasions - self.rounds.covered.unwrap_or_default();
+        observations.relies_on_sequential_consistency =
+            uncovered.contains(Perturbation::Reordering);
         let sampled: u64 = self.samplers().map(Sampler::instructions).sum();
         observations.instructions = self.earlier_instructions + vm.running.instructions + sampled;
         observations.shape =
@@ -287,7 +289,11 @@ impl Model for Checker {
             ),
         };
         self.guidance.forget_states();
-        Ok(self.pass.insert(pass).initial)
+        let Execution { vm, rules } = &mut self.pass.insert(pass).execution;
+        rules.assumptions.reordered.catch_up(vm.program, &rules.notes.reorderable);
+        let is_kept = self.is_audit_likely();
+        self.pass().keep_order(is_kept);
+        Ok(self.pass().initial)
     }
 
     fn expand(
@@ -316,7 +322,8 @@ impl Model for Checker {
         if pass.is_stale(&self.not_preloadable) {
             return Err(Halt::Restart);
         }
-        pass.sample_hidden_races(pass.instructions() - pass.began_at)?;
+        self.audit()?;
+        let pass = self.pass();
         if pass.time.has_doubt {
             return Err(halt_at(Limit::Cycling));
         }

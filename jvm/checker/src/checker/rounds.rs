@@ -4,7 +4,7 @@
 //! Only those are added that the program has given occasion for.
 
 use execution::{Perturbation, Perturbations, Round};
-use explain::Limit;
+use explain::{Limit, load_buffering_on};
 use mc_core::Halt;
 
 use super::Checker;
@@ -24,6 +24,8 @@ pub(super) struct Rounds {
     /// with fewer processors is made again, if it has let one pass.
     pub in_doubt: Option<Round>,
     pub is_repeating: bool,
+    /// A pass has come to its end without the edges that an audit needs.
+    has_missed_audit: bool,
 }
 
 impl Checker {
@@ -31,11 +33,14 @@ impl Checker {
     pub(super) fn end_round(&mut self, is_proved: bool) -> Result<(), Halt> {
         let in_force = self.round().perturbations;
         let has_left_out_values = self.execution().rules.notes.has_left_out_values;
+        let load_buffering = self.pass().findings.load_buffering.clone();
         self.rounds.has_gap |= !is_proved;
         if !self.rounds.has_gap && !self.rounds.is_repeating {
-            let partial =
-                Perturbations::from_iter(has_left_out_values.then_some(Perturbation::Random));
-            self.rounds.covered = Some(in_force - partial);
+            let partial = [
+                has_left_out_values.then_some(Perturbation::Random),
+                load_buffering.as_ref().map(|_| Perturbation::Reordering),
+            ];
+            self.rounds.covered = Some(in_force - partial.into_iter().flatten().collect());
         }
         let had_ended = self.pass().findings.has_ended;
         if self.are_seeds_due() {
@@ -66,9 +71,39 @@ impl Checker {
             Err(halt_at(Limit::EarlierRound))
         } else if is_proved && has_left_out_values {
             Err(halt_at(Limit::RandomValues))
+        } else if let Some(location) = load_buffering.filter(|_| is_proved) {
+            Err(Halt::Incomplete(load_buffering_on(&location)))
         } else {
             Ok(())
         }
+    }
+
+    /// Looks for the races that no state shows, at the end of a pass. A later round has all the
+    /// executions of this one, so it is left to that if need be.
+    pub(super) fn audit(&mut self) -> Result<(), Halt> {
+        let is_last = matches!(self.next_perturbation(), None | Some(Perturbation::Processors));
+        let pass = self.pass.as_mut().expect("the search has started");
+        if pass.findings.needs_no_audit || !pass.time.has_passed() && !pass.has_weak_signals() {
+            return Ok(());
+        }
+        if !pass.keeps_order() {
+            self.rounds.has_missed_audit |= is_last;
+            return if is_last { Err(Halt::Restart) } else { Ok(()) };
+        }
+        pass.audit_races()?;
+        if pass.is_stale(&self.not_preloadable) {
+            return Err(Halt::Restart);
+        }
+        if pass.execution.rules.reorders() { pass.audit_load_buffering() } else { Ok(()) }
+    }
+
+    /// Whether the pass that is about to begin should keep what an audit needs.
+    pub(super) fn is_audit_likely(&self) -> bool {
+        use Perturbation::{Processors, Reordering};
+        let pass = self.pass.as_ref().expect("the search has started");
+        let is_late = matches!(self.next_perturbation(), None | Some(Reordering | Processors));
+        let may_hide = pass.execution.rules.notes.has_timers || pass.has_weak_signals();
+        self.rounds.has_missed_audit || is_late && may_hide && !self.options.is_hunt
     }
 
     fn next_perturbation(&self) -> Option<Perturbation> {

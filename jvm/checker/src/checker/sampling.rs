@@ -51,7 +51,12 @@ impl Sample<Violation> for Checker {
         let further = if is_late { choices } else { Perturbations::NONE };
         self.variants.is_running = is_late && self.prepare_variant(seed);
         if self.variants.is_running {
-            return self.variants.sampler.iter_mut().for_each(|it| it.begin_variant(seed, further));
+            let pass = self.pass.as_ref().expect("the search has started");
+            return self
+                .variants
+                .sampler
+                .iter_mut()
+                .for_each(|it| it.begin_variant(pass, seed, further));
         }
         if self.sampler.as_ref().is_some_and(|it| it.lag == Lag::Base) {
             self.drop_sampler();
@@ -112,7 +117,7 @@ impl Checker {
         let (Some(sampler), Some(pass)) = (&mut self.variants.sampler, &mut self.pass) else {
             unreachable!("a variant has been made")
         };
-        sampler.begin_variant(rng.u64(..), Perturbations::NONE);
+        sampler.begin_variant(pass, rng.u64(..), Perturbations::NONE);
         loop {
             let sampled = sampler.go_on(pass, &self.options, scheduler, MAX_STEPS_OF_A_SEED)?;
             if let Some(reason) = pass.execution.rules.budget.lack_of_time()

@@ -112,7 +112,11 @@ impl Peek<'_> {
             Op::GetStatic { index, .. } => match self.field(class, index)? {
                 field if field.name == ASSERTIONS_DISABLED => 0,
                 field => {
-                    let mirror = field.class.mirror.get().filter(|&&it| vm.is_ready(it));
+                    let mirror = field
+                        .class
+                        .mirror
+                        .get()
+                        .filter(|&&it| vm.state.heap.has(it) && vm.is_initialized(field.class));
                     vm.raw_read(*mirror.filter(|_| field.is_static())?, field)
                 }
             },

@@ -28,9 +28,11 @@ impl Pass {
         referee.findings = Findings { is_aside: true, ..Findings::default() };
         let Execution { vm, rules } = &mut referee.execution;
         (rules.sampling, rules.steering, vm.running.watched_reads.is_sparing) = (None, None, false);
-        (rules.budget.is_enforced, vm.running.watched_reads.all) =
-            (false, !rules.assumptions.is_reducing);
+        rules.budget.is_enforced = false;
         rules.assumptions.pending.clear();
+        let is_reducing = rules.assumptions.is_reducing;
+        referee.execution.watch_all_reads(!is_reducing);
+        referee.keep_order(false);
         referee
     }
 

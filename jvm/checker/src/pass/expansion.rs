@@ -156,7 +156,7 @@ impl Pass {
     ) -> Result<(), Halt> {
         self.moves.clear();
         self.trials.clear();
-        self.last_move = None;
+        (self.last_move, self.unsure_exits) = (None, 0);
         self.findings.is_in_doubt =
             self.execution.rules.assumptions.may_have_delayed_read() && self.time.has_passed();
         if !self.findings.untold.is_empty() && !self.findings.is_paused {
@@ -250,6 +250,9 @@ impl Pass {
             if !matches!(arrival, Arrival::Stuck(_)) {
                 out.serves_request |=
                     self.machines.add_move(state, &self.execution.rules.charts.steps, to);
+                self.log_edge(state, chosen.thread, to);
+                self.unsure_exits +=
+                    u32::from(to.is_none() && self.execution.rules.transition.is_unsure);
             }
             match arrival {
                 Arrival::Stuck(stuck) => return Ok(Some(stuck)),

@@ -26,7 +26,9 @@ pub(crate) struct Findings {
     /// The state being expanded may break the rules of time, so its faults and outcomes are left to
     /// the next pass.
     pub is_in_doubt: bool,
-    pub has_sampled: bool,
+    /// A location of which a read could matter if it saw a write that has not run yet.
+    pub load_buffering: Option<String>,
+    pub needs_no_audit: bool,
     pub has_livelock: bool,
     /// Some execution has come to its proper end, and a false assumption has dropped some.
     pub has_ended: bool,
@@ -87,7 +89,6 @@ impl Findings {
     /// Says whether the location is new.
     pub fn note_race(&mut self, location: LocationId, races: Races, race: Race) -> bool {
         let is_new = self.racy_locations.insert(location) && self.claim(Claim::Race(location));
-        self.observations.relies_on_sequential_consistency = true;
         if is_new && races != Races::Off {
             self.observations.races.push(race);
         }
@@ -105,6 +106,7 @@ impl Findings {
             racy_locations: self.racy_locations.clone(),
             faults: self.faults.clone(),
             untold: Vec::new(),
+            load_buffering: None,
             bytes: 0,
             claims: Some(Arc::clone(self.claims.get_or_insert_default())),
             ..*self
@@ -119,13 +121,11 @@ impl Findings {
         self.has_ended |= other.has_ended;
         self.has_dropped |= other.has_dropped;
         // The execution and the checker keep the other observations.
-        let Observations { races, outcomes, reachable, relies_on_sequential_consistency, .. } =
-            other.observations;
+        let Observations { races, outcomes, reachable, .. } = other.observations;
         self.observations.races.extend(races);
         self.observations.outcomes.extend(outcomes);
         for (name, is_seen) in reachable {
             *self.observations.reachable.entry(name).or_default() |= is_seen;
         }
-        self.observations.relies_on_sequential_consistency |= relies_on_sequential_consistency;
     }
 }

@@ -1,68 +1,127 @@
 //! Finds the races that hide behind something which orders threads without making one happen
-//! before the other: a long sleep, an opaque flag, or another race.
+//! before the other: a sleep, a look at a thread's state, an opaque flag, or another race.
 //!
-//! Such accesses are never both about to run, so no state shows them. They add no behaviour,
-//! and only need reporting. Vector clocks find them along a sample of executions.
+//! Such accesses are never both about to run, so no state shows them. Where a program has any of
+//! those, the pass keeps what each edge does to happens-before, and audits that graph at its end.
 
-use execution::{EventLog, Races, unordered_accesses};
+use execution::{Assumption, EventLog, Execution, Races, Reorderable};
 use explain::Race;
 use mc_core::{Halt, StateId};
-use rustc_hash::FxHashSet;
 use trace::{Ending, Schedule, follow};
-use vm::{LocationId, identity_hash};
+use vm::{LocationId, Ref};
+use weak_memory::{Access, Flow, Graph, Holder, Renaming, Step, Transition};
 
 use super::{Pass, halt_for};
 
-const MAX_SAMPLES: u32 = 64;
-const MAX_SAMPLE_STEPS: usize = 2000;
-
-/// The samples take about this many instructions, or a twentieth of the search's if that is more.
-const SAMPLING_INSTRUCTIONS: u64 = 400_000;
-
-/// They get more for as long as the report would call the program free of races.
-const INSTRUCTIONS_FOR_A_FIRST_RACE: u64 = 8_000_000;
+/// The edges of a pass, with what they do to happens-before.
+#[derive(Default)]
+pub(super) struct OrderGraph {
+    pub graph: Graph,
+    /// A buffer.
+    transition: Transition,
+}
 
 impl Pass {
-    /// To be called at the end of a pass. A race that counts as an error is left in the findings.
-    pub fn sample_hidden_races(&mut self, searched_instructions: u64) -> Result<(), Halt> {
-        let may_hide = self.execution.rules.assumptions.has_races()
-            || self.execution.rules.notes.has_weak_access
-            || self.time.has_passed();
-        if !may_hide || std::mem::replace(&mut self.findings.has_sampled, true) {
-            return Ok(());
+    /// Says whether the pass, which has expanded no state yet, is to keep its edges.
+    pub fn keep_order(&mut self, is_kept: bool) {
+        self.order = is_kept.then(Box::default);
+        self.execution.rules.ordering.steps = is_kept.then(Vec::new);
+    }
+
+    pub fn keeps_order(&self) -> bool {
+        self.order.is_some()
+    }
+
+    /// Whether something other than time can keep two accesses apart without ordering them.
+    pub fn has_weak_signals(&self) -> bool {
+        let rules = &self.execution.rules;
+        !rules.notes.reorderable.is_empty()
+            || !rules.assumptions.is_reducing
+            || !rules.assumptions.include(Assumption::UNOBSERVED_THREAD_STATES)
+    }
+
+    /// To be called just after a move has been made, and the state that it leads to has been saved.
+    #[inline]
+    pub(super) fn log_edge(&mut self, from: StateId, thread: u16, to: Option<StateId>) {
+        let (Execution { vm, rules }, store) = (&mut self.execution, &self.store);
+        let (Some(order), Some(steps)) = (&mut self.order, &mut rules.ordering.steps) else {
+            return;
+        };
+        if self.findings.is_paused || self.findings.is_aside {
+            return;
         }
-        let (start, mut paths) = (self.instructions(), FxHashSet::default());
-        for sample in 0..MAX_SAMPLES {
-            let allowed = match self.findings.racy_locations.is_empty() {
-                true => INSTRUCTIONS_FOR_A_FIRST_RACE,
-                false => SAMPLING_INSTRUCTIONS,
-            };
-            if self.instructions() - start > allowed.max(searched_instructions / 20) {
-                break;
-            }
-            let path = match self.within_budget(|pass| pass.sample_path(sample)) {
-                Err(_) if !self.findings.untold.is_empty() => break,
-                path => path?,
-            };
-            if !paths.insert(path.clone()) {
-                continue;
-            }
-            let mut schedule = self.schedule_along(&path, Ending::Sample);
-            for (location, race) in self.races_along(&schedule)? {
-                if self.findings.note_race(
-                    location,
-                    self.execution.rules.semantics.races,
-                    race.clone(),
-                ) && self.execution.rules.semantics.races == Races::Error
-                {
-                    schedule.ending = Ending::Unordered(race.location);
-                    self.secure(&schedule);
-                    let violation = self.violation_of(&schedule);
-                    self.findings.untold.push(violation);
-                }
+        let transition = &mut order.transition;
+        std::mem::swap(&mut transition.steps, steps);
+        steps.clear();
+        transition.thread = thread;
+        transition.living.clear();
+        if to.is_some() {
+            transition.living.extend(vm.living_numbers());
+            let mentioned = transition.steps.iter().flat_map(objects_of).map(Ref);
+            let objects = store.walked_objects().chain(mentioned).filter(|&it| vm.is_shared(it));
+            let moves = objects.map(|it| (it.0, store.new_address(vm, it).unwrap_or(Ref::NULL).0));
+            let mut objects = Vec::from_iter(moves.filter(|it| it.0 != it.1));
+            objects.sort_unstable();
+            objects.dedup();
+            let has_moves = !objects.is_empty();
+            transition
+                .steps
+                .extend(has_moves.then(|| Step::Rename(Renaming { objects, threads: Vec::new() })));
+        }
+        order.graph.add(from.0, to.map(|it| it.0), transition);
+    }
+
+    /// The same for a state that only stands for another, under other names.
+    pub(super) fn log_renaming(&mut self, from: StateId, renaming: Renaming, to: StateId) {
+        if let Some(steps) = &mut self.execution.rules.ordering.steps {
+            *steps = vec![Step::Rename(renaming)];
+            self.log_edge(from, 0, Some(to));
+        }
+    }
+
+    /// To be called at the end of a pass. A race that counts as an error is left in the findings.
+    pub fn audit_races(&mut self) -> Result<(), Halt> {
+        let Some(mut order) = self.order.take() else { return Ok(()) };
+        let (known, reported) =
+            (self.execution.rules.notes.reorderable.clone(), self.findings.racy_locations.clone());
+        let is_open = |write: &Access| {
+            !known.contains(&Reorderable::Writes(write.location, write.label))
+                || write.is_users && !reported.contains(&write.location)
+        };
+        let races = order.graph.races(self.initial.0, is_open, &mut |bytes| self.heed_audit(bytes));
+        self.order = Some(order);
+        for weak_memory::Race { accesses, path } in races? {
+            self.execution.rules.note_unordered(accesses);
+            let is_news = !self.findings.racy_locations.contains(&accesses[0].location);
+            if let Some(path) = path.filter(|_| is_news) {
+                self.report_races_along(&Vec::from_iter(path.into_iter().map(StateId)));
             }
         }
         if self.findings.untold.is_empty() { Ok(()) } else { Err(Halt::Restart) }
+    }
+
+    /// For an audit that takes so many bytes by now.
+    pub(super) fn heed_audit(&mut self, bytes: usize) -> Result<(), Halt> {
+        let budget = &mut self.execution.rules.budget;
+        let lack = budget.lack_of_time().or_else(|| budget.meter.as_mut()?.check(bytes));
+        lack.map_or(Ok(()), |reason| Err(Halt::Incomplete(reason)))
+    }
+
+    fn report_races_along(&mut self, path: &[StateId]) {
+        // The threads of such a path change places, so it is found again without that.
+        if self.has_canonicalized() {
+            return self.give_up_symmetry();
+        }
+        let (mut schedule, races) =
+            (self.schedule_along(path, Ending::Sample), self.execution.rules.semantics.races);
+        for (location, race) in self.races_along(&schedule).unwrap_or_default() {
+            if self.findings.note_race(location, races, race.clone()) && races == Races::Error {
+                schedule.ending = Ending::Unordered(race.location);
+                self.secure(&schedule);
+                let violation = self.violation_of(&schedule);
+                self.findings.untold.push(violation);
+            }
+        }
     }
 
     /// The first race on each location.
@@ -70,30 +129,21 @@ impl Pass {
         let followed = self.rehearse(|pass| follow(&mut pass.execution, &mut pass.store, schedule));
         let log = self.execution.rules.observers.detach::<EventLog>();
         followed.map_err(halt_for)?;
-        let (log, mut explainer) = (log.expect("a sample is logged").events, self.explainer());
-        let races = unordered_accesses(&log).into_iter();
-        Ok(races.map(|race| (race.location, explainer.unordered(&log, race))).collect())
+        let (log, mut explainer) = (log.expect("a sample is logged"), self.explainer());
+        Ok(log
+            .races
+            .iter()
+            .map(|&race| (race.location, explainer.unordered(&log.events, race)))
+            .collect())
     }
+}
 
-    /// A path on which the threads keep running for a while, the same for the same `seed`.
-    fn sample_path(&mut self, seed: u32) -> Result<Vec<StateId>, Halt> {
-        let mut path = vec![self.initial];
-        let mut last = None;
-        while path.len() < MAX_SAMPLE_STEPS {
-            let mut successors = self.expand_quietly(path[path.len() - 1]).successors;
-            self.execution.rules.budget.heed(&self.execution.vm.state.heap).map_err(halt_for)?;
-            successors.retain(|successor| !path.contains(&successor.state));
-            if successors.is_empty() {
-                break;
-            }
-            let random = identity_hash(seed << 16 | path.len() as u32) as usize;
-            let stays = successors
-                .iter()
-                .find(|it| Some(it.actor) == last && (random >> 16) % 8 < seed as usize % 8);
-            let next = stays.unwrap_or(&successors[random % successors.len()]);
-            last = Some(next.actor);
-            path.push(next.state);
-        }
-        Ok(path)
-    }
+fn objects_of(step: &Step) -> impl Iterator<Item = u32> {
+    let of = |holder| if let Holder::Object(object, _) = holder { Some(object) } else { None };
+    let objects = match *step {
+        Step::Access(access) => [Some(access.object), None],
+        Step::Flow(Flow::Pass(from, to)) => [of(from), of(to)],
+        _ => [None, None],
+    };
+    objects.into_iter().flatten()
 }

@@ -37,23 +37,25 @@ impl Pass {
         out: &mut Expansion<Fault>,
         is_pruned: bool,
     ) -> Result<(), Halt> {
+        let may_end = out.may_end && self.unsure_exits == 0;
+        let successors = out.successors.iter().filter(|it| !it.is_unsure);
         if self.execution.rules.test.is_none() && !self.execution.rules.assumptions.may_hang {
             // Pruning has left the moves as they were, so they fit the successors only by thread.
             let has =
                 |actor, kind| self.moves.iter().any(|it| it.thread == actor && is_sure(it) == kind);
             let is_unsure = |actor| has(actor, false) && !has(actor, true);
-            let sure = out.successors.iter().filter(|it| !is_unsure(it.actor)).map(|it| it.state);
-            let has_doubled = self.walked.add(state, sure, out.may_end);
+            let sure = successors.filter(|it| !is_unsure(it.actor)).map(|it| it.state);
+            let has_doubled = self.walked.add(state, sure, may_end);
             return if has_doubled { self.look_for_livelock(false) } else { Ok(()) };
         }
         // Every cycle has an edge to an id that is not higher, and most new edges lead higher.
         // Pruning may drop that edge, but the state with the highest id has no other.
-        let mut go_back = out.successors.iter().map(|successor| successor.state <= state);
+        let mut go_back = successors.map(|successor| successor.state <= state);
         let may_close_cycle = match is_pruned {
-            true => (!out.enabled.is_empty() || go_back.len() > 0) && go_back.all(|it| it),
+            true => (!out.enabled.is_empty() || !out.successors.is_empty()) && go_back.all(|it| it),
             false => go_back.any(|it| it),
         };
-        if out.may_end || self.findings.has_livelock {
+        if may_end || self.findings.has_livelock {
             return Ok(());
         }
         let limit = match may_close_cycle {
@@ -155,7 +157,8 @@ impl Pass {
                 return Round { entry, ..round };
             }
             let successors = self.successors(state);
-            let mut sure = (0..successors.len()).filter(|&it| is_sure(&self.moves[it]));
+            let mut sure = (0..successors.len())
+                .filter(|&it| is_sure(&self.moves[it]) && !successors[it].is_unsure);
             let first = sure.clone().next().unwrap_or(0);
             let next = sure.find(|&it| Some(successors[it].actor) > last_actor).unwrap_or(first);
             round.moves.push((state, self.moves[next].clone()));
@@ -188,10 +191,10 @@ impl Pass {
             return vec![Edge::Exit];
         }
         let Expansion { successors, transitions, serves_request, .. } = self.expand_quietly(from);
-        if transitions as usize > successors.len() || serves_request {
+        if (transitions - self.unsure_exits) as usize > successors.len() || serves_request {
             return vec![Edge::Exit];
         }
-        let sure = successors.iter().zip(&self.moves).filter(|it| is_sure(it.1));
+        let sure = successors.iter().zip(&self.moves).filter(|it| is_sure(it.1) && !it.0.is_unsure);
         sure.map(|(it, _)| Edge::To { state: it.state, marked: false }).collect()
     }
 }

@@ -28,6 +28,7 @@ impl Pass {
         let Rules { transition, assumptions, .. } = &self.execution.rules;
         to.contends =
             transition.has_contended && assumptions.uses_models && !assumptions.may_starve;
+        (to.is_unsure, to.is_transient) = (transition.is_unsure, transition.is_transient);
         if guidance.wants_footprints
             && usize::from(to.actor) < self.execution.vm.state.threads.len()
         {

@@ -5,6 +5,7 @@ mod expansion;
 mod findings;
 mod hidden_races;
 mod livelocks;
+mod load_buffering;
 mod measures;
 mod polling;
 mod properties;
@@ -19,7 +20,7 @@ mod timeout_cache;
 mod wakeups;
 
 use coverage::PathsByState;
-use execution::{Execution, Move, Refinement};
+use execution::{Execution, Move, Perturbation, Refinement};
 pub use expansion::Fault;
 pub(crate) use expansion::users_place;
 use explain::{Explainer, Limit, Vocabulary};
@@ -50,6 +51,7 @@ pub(crate) struct Pass {
     pub time: TimeAnalysis,
     pub pruning: Pruning,
     walked: WalkedGraph,
+    order: Option<Box<hidden_races::OrderGraph>>,
     pub moves_made: u64,
     /// The instruction count at the start, and that at which refinements are put in force.
     pub began_at: u64,
@@ -66,6 +68,8 @@ pub(crate) struct Pass {
     trials: Vec<wakeups::Trial>,
     /// One of its moves that ends the program.
     last_move: Option<Move>,
+    /// How many of its moves that lead to no state need never come.
+    unsure_exits: u32,
     /// While there are other workers.
     shared_refinements: Option<SharedRefinements>,
 }
@@ -88,13 +92,16 @@ impl Pass {
     }
 
     fn of_frozen(
-        execution: Execution,
+        mut execution: Execution,
         mut store: Store,
         preloaded: Vec<String>,
         options: &CheckOptions,
         vocabulary: &'static Vocabulary,
     ) -> Self {
+        execution.rules.ordering.steps = None;
         Self {
+            order: None,
+            unsure_exits: 0,
             initial: store.save(&execution.vm),
             preloaded,
             began_at: execution.vm.running.instructions,
@@ -133,6 +140,7 @@ impl Pass {
         self.machines.forget_states();
         self.time.forget_states();
         self.walked = WalkedGraph::default();
+        self.keep_order(self.keeps_order());
         self.paths = PathsByState::default();
     }
 
@@ -149,6 +157,7 @@ impl Pass {
             machines: self.machines.clone(),
             time: self.time.fork(),
             pruning: self.pruning.fork(),
+            order: self.keeps_order().then(Box::default),
             walked: WalkedGraph::default(),
             paths: self.paths.clone(),
             moves: Vec::new(),
@@ -167,6 +176,9 @@ impl Pass {
         self.findings.absorb(other.findings);
         self.time.absorb(&other.time);
         self.walked.absorb(other.walked);
+        if let (Some(ours), Some(theirs)) = (&mut self.order, other.order) {
+            ours.graph.absorb(theirs.graph);
+        }
         self.pruning.pruner.absorb(other.pruning.pruner);
         self.execution.rules.assumptions.absorb(other.execution.rules.assumptions);
         self.execution.rules.notes.absorb(other.execution.rules.notes);
@@ -219,6 +231,7 @@ impl Pass {
             + self.store.own_memory()
             + self.time.memory()
             + self.walked.memory()
+            + self.order.as_ref().map_or(0, |it| it.graph.memory())
             + self.paths.memory()
             + self.findings.bytes
             + self.pruning.pruner.own_memory()
@@ -237,7 +250,13 @@ impl Pass {
     /// Whether the pass has seen that its assumptions are wrong.
     #[inline]
     pub fn is_stale(&mut self, not_preloadable: &FxHashSet<u32>) -> bool {
-        let pending = &mut self.execution.rules.assumptions.pending;
+        let rules = &mut self.execution.rules;
+        if rules.is_in_force(Perturbation::Reordering)
+            && rules.assumptions.reordered.lags_behind(&rules.notes.reorderable)
+        {
+            rules.assumptions.refine(Refinement::Reorderable);
+        }
+        let pending = &mut rules.assumptions.pending;
         pending.retain(
             |it| !matches!(it, Refinement::LateClass(class) if not_preloadable.contains(&class.id)),
         );

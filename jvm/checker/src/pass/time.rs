@@ -197,6 +197,7 @@ impl Pass {
                 Arrival::Stuck(_) => break,
                 // Nothing says that a perturbation ever comes.
                 _ if self.execution.rules.transition.is_perturbed => {}
+                _ if self.execution.rules.transition.is_unsure => {}
                 Arrival::State(state) => edges.push(Edge::To {
                     state,
                     marked: self.execution.rules.transition.has_read_clock,

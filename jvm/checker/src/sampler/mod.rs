@@ -98,10 +98,11 @@ impl Sampler {
             self.run.time.dismiss_referee();
             (self.executions, self.round) = (0, pass.execution.rules.perturbing.round);
         }
-        self.reset(seed, further);
+        self.reset(pass, seed, further);
     }
 
-    pub fn begin_variant(&mut self, seed: u64, further: Perturbations) {
+    /// `pass` is the check's own.
+    pub fn begin_variant(&mut self, pass: &Pass, seed: u64, further: Perturbations) {
         let execution = &mut self.run.pass.execution;
         execution.rules.assumptions.pending.retain(|it| !matches!(it, Refinement::LateClass(_)));
         if !execution.rules.assumptions.pending.is_empty() {
@@ -109,7 +110,7 @@ impl Sampler {
             self.run.time.dismiss_referee();
             self.executions = 0;
         }
-        self.reset(seed, further);
+        self.reset(pass, seed, further);
     }
 
     pub fn pass(&self) -> &Pass {
@@ -127,8 +128,14 @@ impl Sampler {
         !has_fixed_settings && !preloaded.is_empty()
     }
 
-    fn reset(&mut self, seed: u64, further: Perturbations) {
-        let run = &mut self.run;
+    fn reset(&mut self, pass: &Pass, seed: u64, further: Perturbations) {
+        let (run, notes) = (&mut self.run, &pass.execution.rules.notes);
+        let Execution { vm, rules } = &mut run.pass.execution;
+        if rules.assumptions.reordered.catch_up(vm.program, &notes.reorderable) {
+            run.time.dismiss_referee();
+            self.executions = 0;
+        }
+        let may_hide_races = notes.has_timers || pass.has_weak_signals();
         if run.pass.shared_memory() > MAX_STORED_BYTES {
             run.pass.forget();
             run.time.dismiss_referee();
@@ -140,6 +147,7 @@ impl Sampler {
         run.reset(Sampling {
             dice: Some(rng.fork()),
             race_finder: is_watched.then(Box::default),
+            clocks: (is_watched && may_hide_races).then(Box::default),
             ..Sampling::default()
         });
         run.census = is_watched.then(Default::default);

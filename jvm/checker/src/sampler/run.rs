@@ -458,11 +458,12 @@ impl Run {
     fn collect_if_due(&mut self) {
         let vm = &mut self.pass.execution.vm;
         if vm.state.heap.fresh_words() > SMALL_YOUNG_HEAP.max(2 * self.live_words) {
-            let roots = vm.roots();
+            let roots = vm.roots_of_collection();
             vm.state.heap.collect_young(roots);
             self.live_words = vm.state.heap.fresh_words();
             // Addresses are about to be used again.
             self.sampling().race_finder.iter_mut().for_each(|finder| finder.order_all());
+            self.sampling().clocks.iter_mut().for_each(|clocks| **clocks = Default::default());
         }
     }
 }

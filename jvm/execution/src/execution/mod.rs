@@ -83,6 +83,8 @@ impl Execution {
     /// Has every read of a shared object announced, or only those that the assumptions need. Returns
     /// which it was before.
     pub fn watch_all_reads(&mut self, all: bool) -> bool {
-        std::mem::replace(&mut self.vm.running.watched_reads.all, all)
+        let watched = &mut self.vm.running.watched_reads;
+        watched.all = all;
+        std::mem::replace(&mut watched.is_all_lasting, all)
     }
 }

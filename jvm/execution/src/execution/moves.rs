@@ -65,7 +65,10 @@ impl Execution {
             }
             Start::Spin => {
                 self.checking().advance_clock_for_spinning();
-                self.rules.transition.picks_made = 0;
+                self.rules.begin_ordering(&mut self.vm);
+                let transition = &mut self.rules.transition;
+                (transition.picks_made, transition.is_unsure, transition.is_transient) =
+                    (0, false, false);
                 return false;
             }
         };
@@ -186,6 +189,7 @@ impl Execution {
     pub(crate) fn begin_transition(&mut self, thread: usize, wakeup: Option<Wakeup>) {
         let object = self.vm.state.threads[thread].status.object;
         let is_mounting = wakeup.is_none() && (self.rules.facts().can_pin)(&self.vm, object);
+        self.rules.begin_ordering(&mut self.vm);
         let State { heap, threads, .. } = &mut self.vm.state;
         self.rules.transition = Transition {
             is_mounting,

@@ -50,6 +50,11 @@ impl Footprint {
         });
     }
 
+    /// For a read that may see one of several writes.
+    pub(crate) fn log_choice(&mut self, vm: &Vm, access: Access) {
+        self.log_access(vm, access, AccessKind::Synchronizing);
+    }
+
     #[inline]
     pub(crate) fn log_aspect(&mut self, vm: &Vm, object: Ref, aspect: Aspect, mode: Mode) {
         if self.is_logging(vm) {

@@ -2,7 +2,8 @@
 //!
 //! Objects go by their addresses, so the execution must run without a restore in between.
 
-use vm::{Access, CodePlace, Event, Lock, Observer, Ref, Vm};
+use vm::{Access, CodePlace, Event, LocationId, Lock, Observer, Vm};
+use weak_memory::{Clocks, Step};
 
 use super::ownership::is_users_race;
 use crate::library::Facts;
@@ -13,6 +14,17 @@ pub const MAX_EVENTS: usize = 200_000;
 pub struct EventLog {
     facts: &'static Facts,
     pub events: Vec<Logged>,
+    /// The user's first race on each location.
+    pub races: Vec<Unordered>,
+    clocks: Clocks,
+}
+
+/// Two accesses that happens-before does not order.
+#[derive(Clone, Copy)]
+pub struct Unordered {
+    pub location: LocationId,
+    /// Their positions in the log.
+    pub events: [usize; 2],
 }
 
 #[derive(Clone)]
@@ -36,13 +48,27 @@ pub enum LoggedKind {
     Start(usize, String),
     /// The name of a thread that has been waited for. The taking of its monitor comes with it.
     Join(String),
-    SeeLife(Ref),
-    Synchronize,
 }
 
 impl EventLog {
     pub fn new(facts: &'static Facts) -> Self {
-        Self { facts, events: Vec::new() }
+        Self { facts, events: Vec::new(), races: Vec::new(), clocks: Clocks::default() }
+    }
+
+    /// The step of an access comes after its event.
+    pub(crate) fn follow(&mut self, thread: u16, step: &Step) {
+        if self.events.len() >= MAX_EVENTS {
+            return;
+        }
+        let position = self.events.len().saturating_sub(1);
+        if let (Some((earlier, at)), Step::Access(later)) =
+            (self.clocks.advance(thread, step, position), step)
+            && earlier.is_users
+            && later.is_users
+            && self.races.iter().all(|it| it.location != later.location)
+        {
+            self.races.push(Unordered { location: later.location, events: [at, position] });
+        }
     }
 }
 
@@ -58,8 +84,6 @@ impl Observer for EventLog {
             Event::Release(lock) => LoggedKind::Release(lock),
             Event::Start(number) => LoggedKind::Start(number, vm.thread_name(number)),
             Event::Join(thread) => LoggedKind::Join(vm.name_of_thread(thread)),
-            Event::SeeLife(thread) => LoggedKind::SeeLife(thread),
-            Event::Synchronize => LoggedKind::Synchronize,
             _ => return,
         };
         let stack = match kind {

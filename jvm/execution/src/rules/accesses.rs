@@ -92,13 +92,6 @@ impl Checking<'_> {
         self.has_rivals() && !self.rules.transition.has_made(&self.vm.state.heap, object)
     }
 
-    /// Notes an opaque, acquire or release access, if the user's code is what makes it.
-    pub fn note_weak_access(&mut self) {
-        if self.vm.is_booted() && !self.rules.notes.has_weak_access {
-            self.rules.notes.has_weak_access = self.rules.is_acting_for_user(self.vm);
-        }
-    }
-
     /// How an object gets its identity hash, if it has none.
     pub fn hashing_for(&mut self, object: Ref) -> Hashing {
         let is_recycled = self.rules.semantics.recycles_hashes

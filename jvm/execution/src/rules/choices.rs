@@ -5,6 +5,7 @@
 //! switch of its own: a beginning joins the transition after it, and a return the one before.
 
 use vm::{Event, Mode, Outcome, Runtime, Trap};
+use weak_memory::{Global, Holder};
 
 use super::Checking;
 use super::reduction::Effect;
@@ -39,6 +40,7 @@ impl Checking<'_> {
     pub fn begin_atomic(&mut self) -> Outcome<()> {
         self.end_prefix()?;
         self.ordered_unlogged(true)?;
+        self.exchange_with_outside();
         self.emit(Event::Synchronize);
         self.note(Premise::AtomicBlocks);
         self.rules.transition.atomic_depth += 1;
@@ -46,6 +48,7 @@ impl Checking<'_> {
     }
 
     pub fn end_atomic(&mut self) -> Outcome<()> {
+        self.exchange_with_outside();
         self.emit(Event::Synchronize);
         let depth = &mut self.rules.transition.atomic_depth;
         *depth = depth.saturating_sub(1);
@@ -64,6 +67,8 @@ impl Checking<'_> {
     pub fn announce_call(&mut self) -> Outcome<()> {
         self.admit(Effect::Plain)?;
         self.rules.footprint.log_returns(self.vm, Mode::Read);
+        // A history says that this call comes after those that have returned.
+        self.receive(Holder::Global(Global::Outside));
         Ok(())
     }
 
@@ -71,6 +76,7 @@ impl Checking<'_> {
     pub fn announce_return(&mut self) -> Outcome<()> {
         self.commit()?;
         self.rules.footprint.log_returns(self.vm, Mode::Write);
+        self.send(Holder::Global(Global::Outside));
         Ok(())
     }
 

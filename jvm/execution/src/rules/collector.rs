@@ -11,6 +11,7 @@ impl Checking<'_> {
     pub fn see_whole_state(&mut self) -> Outcome<()> {
         self.ordered_unlogged(true)?;
         self.rules.footprint.log_total(self.vm);
+        self.receive_from_all();
         self.emit(Event::Synchronize);
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use classfile::access::PUBLIC;
 use vm::{ClassRef, Lock, Outcome, Ref};
+use weak_memory::{Holder, Part};
 
 use super::Checking;
 use crate::assumptions::{Assumption, Refinement};
@@ -63,6 +64,11 @@ impl Checking<'_> {
         if inner.is_some_and(|inner| inner != outer && can_begin(inner) && can_begin(outer)) {
             self.rules.notes.premises.insert(Premise::InitializerCycle);
         }
+        Ok(())
+    }
+
+    pub(super) fn use_initialized(&mut self, mirror: Ref) -> Outcome<()> {
+        self.receive(Holder::Object(mirror.0, Part::Initializer));
         Ok(())
     }
 

@@ -5,13 +5,16 @@ mod choices;
 mod collector;
 mod ending;
 mod loading;
+mod ordering;
 mod output;
 mod overlap;
 mod perturbing;
 mod premises;
 mod processors;
 mod protocols;
+mod publication;
 mod reduction;
+mod reordering;
 mod sampled;
 mod self_contained;
 mod statements;
@@ -19,6 +22,7 @@ mod suite;
 mod threads;
 mod time;
 mod time_limits;
+mod trust;
 mod unread;
 
 use std::any::Any;
@@ -26,14 +30,16 @@ use std::sync::Arc;
 
 use coverage::Branches;
 pub use ending::is_assertion;
+use ordering::Ordering;
 pub use output::Stream;
 pub(crate) use perturbing::Perturbing;
+pub use reordering::Forced;
 use rustc_hash::FxHashMap;
 pub use time_limits::Overrun;
 pub use unread::Unread;
 use vm::{
-    Access, Context, Event, Failure, MethodRef, Observer, Operation, Order, Outcome, Ref, Runtime,
-    Shared, Stop, Trap, Vm, Wakeup,
+    Access, ClassRef, Context, Event, Failure, MethodRef, Observer, Operation, Outcome, Ref,
+    Runtime, Shared, Stop, Trap, Updated, Vm, Wakeup,
 };
 
 use crate::assumptions::{Assumption, Assumptions, Refinement};
@@ -76,6 +82,7 @@ pub struct Rules {
     pub transition: Transition,
     pub accesses: Accesses,
     pub footprint: Footprint,
+    pub ordering: Ordering,
     pub hints: Hints,
     pub charts: Charts,
 
@@ -92,8 +99,8 @@ pub struct Rules {
 struct Tables {
     protocols: Protocols,
     test_notes: Shared<Vec<TestNote>>,
-    /// By class id: whether its initialiser may run before the search.
-    self_contained: Shared<FxHashMap<u32, bool>>,
+    /// By class id: whether its initialiser stays within a scope.
+    self_contained: Shared<FxHashMap<(u32, self_contained::Scope), bool>>,
 }
 
 /// The rules, as they apply to the running thread of a VM. Natives get it from [`checking`].
@@ -134,6 +141,7 @@ impl Rules {
             transition: Transition::default(),
             accesses: Accesses::default(),
             footprint: Footprint::default(),
+            ordering: Ordering::default(),
             hints: Hints::default(),
             charts: Charts::default(),
             notes: Notes::default(),
@@ -220,26 +228,33 @@ impl Checking<'_> {
             sampling.observe(self.vm, &event);
         }
         self.rules.observers.observe(self.vm, &event);
+        if self.rules.ordering.is_followed && !matches!(event, Event::Access { .. }) {
+            self.follow_event(event);
+        }
     }
 }
 
 impl Runtime for Rules {
-    /// Executions are sequentially consistent.
     fn load(&mut self, vm: &mut Vm, access: Access, latest: u64) -> Outcome<u64> {
-        self.on(vm).access(access, None).map(|()| latest)
+        self.on(vm).load(access, latest)
     }
 
     fn store(&mut self, vm: &mut Vm, access: Access, value: u64) -> Outcome<()> {
-        self.on(vm).access(access, Some(value))
+        self.on(vm).store(access, value)
     }
 
-    /// An update is atomic even in plain mode, so it is no part of a data race.
-    fn update(&mut self, vm: &mut Vm, access: Access, new: Option<u64>) -> Outcome<()> {
-        self.on(vm).access(Access { order: access.order.max(Order::Opaque), ..access }, new)
+    fn update(
+        &mut self,
+        vm: &mut Vm,
+        access: Access,
+        latest: u64,
+        change: &dyn Fn(u64) -> Option<u64>,
+    ) -> Outcome<Updated> {
+        self.on(vm).update(access, latest, change)
     }
 
     fn announce(&mut self, vm: &mut Vm, access: Access) -> Outcome<()> {
-        self.on(vm).access(access, None)
+        self.on(vm).announce(access)
     }
 
     fn synchronize(&mut self, vm: &mut Vm, operation: Operation<'_>) -> Outcome<()> {
@@ -250,6 +265,9 @@ impl Runtime for Rules {
             Operation::UseMonitor(object) => this.use_monitor(object),
             Operation::Acquire(lock) => this.acquire(lock),
             Operation::Release(lock) => this.release(lock),
+            Operation::Fence(fence) => this.fence(fence),
+            Operation::ReleaseUnshared(object) => this.release_unshared(object),
+            Operation::Constructed(object) => this.constructed(object),
             Operation::Notify(waiters) => this.notify(waiters),
             Operation::TakePermit => this.ordered_on(this.vm.current_thread(), Aspect::Permit),
             Operation::Unpark(thread) => this.unpark(thread),
@@ -265,6 +283,7 @@ impl Runtime for Rules {
             Operation::Hash { object, is_new } => this.hash(object, is_new),
             Operation::Initialize { class, mirror } => this.initialize(class, mirror),
             Operation::UseUninitialized(class) => this.use_uninitialized(class),
+            Operation::UseInitialized(mirror) => this.use_initialized(mirror),
             Operation::DefineClass => this.invalidate(Assumption::NO_LATE_CLASSES),
             Operation::LookUpClass => this.look_up_class(),
         }
@@ -293,6 +312,11 @@ impl Runtime for Rules {
 
     fn may_go_on(&mut self, vm: &Vm) -> Result<(), Failure> {
         self.budget.heed(&vm.state.heap)
+    }
+
+    fn follows_uses(&mut self, vm: &mut Vm, class: ClassRef) -> bool {
+        let (mirror, mut this) = (vm.mirror(class), self.on(vm));
+        this.is_order_followed() && !this.is_uninvolved(mirror)
     }
 
     fn follows_call(&self, vm: &Vm, method: MethodRef, receiver: Ref) -> bool {

@@ -127,8 +127,10 @@ impl Checking<'_> {
             perturbing.needed_by_base.insert(perturbation);
         }
         // Every answer to a draw is as plain as any other, and a setting is no choice.
+        // Which read of several is sure to come is not a matter of which is stale.
         transition.is_perturbed |=
-            perturbation != Perturbation::Random && !Perturbations::SETTINGS.contains(perturbation);
+            !matches!(perturbation, Perturbation::Random | Perturbation::Reordering)
+                && !Perturbations::SETTINGS.contains(perturbation);
         self.vm.state.clock.has_woken_spuriously |= perturbation == Perturbation::SpuriousWakeup
             && semantics.spurious_wakeups == SpuriousWakeups::Once;
     }

@@ -11,6 +11,7 @@
 
 use vm::frame_flags::{ATOMIC, FRAMEWORK, UNOBSERVED};
 use vm::{Event, Lock, Mode, Outcome, Ref, Trap};
+use weak_memory::{Holder, Part};
 
 use super::{Checking, Rules};
 use crate::assumptions::Refinement;
@@ -135,6 +136,8 @@ impl Checking<'_> {
         self.ordered_unlogged(true).inspect_err(|_| self.note_pending(Pending::On(object)))?;
         self.signal(Signal::Changed(object));
         self.rules.footprint.log_aspect(self.vm, object, aspect, Mode::Write);
+        let part = if matches!(aspect, Aspect::Permit) { Part::Permit } else { Part::Model };
+        self.exchange(Holder::Object(object.0, part));
         self.emit(Event::Synchronize);
         Ok(())
     }

@@ -4,7 +4,6 @@ use vm::{Mode, Order, Outcome};
 
 use super::Checking;
 use super::reduction::Effect;
-use crate::assumptions::Refinement;
 use crate::races::{AccessKind, SharedAccess};
 use crate::sampling::{Pending, Signal};
 
@@ -41,11 +40,8 @@ impl Checking<'_> {
     #[inline]
     pub(super) fn find_race(&mut self, made: SharedAccess) {
         let finder = self.rules.sampling.as_mut().and_then(|it| it.race_finder.as_mut());
-        // The reads of a location that was taken for constant have gone unseen, and may order the two.
-        let has_missed_reads =
-            || self.rules.assumptions.pending.iter().any(|it| matches!(it, Refinement::Written(_)));
         if let Some(earlier) = finder.and_then(|it| it.access(made))
-            && !has_missed_reads()
+            && !self.rules.assumptions.may_have_missed_reads()
         {
             self.rules.assumptions.learn_race(self.vm.program, [earlier, made]);
         }

@@ -15,14 +15,32 @@ use super::Checking;
 /// The scan gives up beyond this many methods.
 const MAX_METHODS: usize = 200;
 
+/// What an initialiser may use.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Scope {
+    Library,
+    /// The user's code too, and the constants of the JDK.
+    Program,
+}
+
 impl Checking<'_> {
     pub(super) fn has_self_contained_initializer(&mut self, class: ClassRef) -> bool {
-        if let Some(&known) = self.rules.tables.self_contained.lock().get(&class.id) {
+        self.stays_within(class, Scope::Library)
+    }
+
+    /// Whether it can neither read nor change what the rest of the program has written.
+    pub(super) fn builds_only_its_own(&mut self, class: ClassRef) -> bool {
+        self.stays_within(class, Scope::Program)
+    }
+
+    fn stays_within(&mut self, class: ClassRef, scope: Scope) -> bool {
+        if let Some(&known) = self.rules.tables.self_contained.lock().get(&(class.id, scope)) {
             return known;
         }
-        let found = Scan { cx: self.context(), class, seen: FxHashSet::default() }.initializer();
+        let found =
+            Scan { cx: self.context(), class, scope, seen: FxHashSet::default() }.initializer();
         // The first answer stands, whichever worker gave it.
-        *self.rules.tables.self_contained.lock().entry(class.id).or_insert(found.is_some())
+        *self.rules.tables.self_contained.lock().entry((class.id, scope)).or_insert(found.is_some())
     }
 }
 
@@ -30,6 +48,7 @@ impl Checking<'_> {
 struct Scan<'a> {
     cx: Context<'a>,
     class: ClassRef,
+    scope: Scope,
     seen: FxHashSet<u32>,
 }
 
@@ -50,7 +69,9 @@ impl Scan<'_> {
         }
 
         require(
-            !self.cx.has_native(method) && !owner.is_user_code && self.seen.len() <= MAX_METHODS,
+            !self.cx.has_native(method)
+                && (self.scope == Scope::Program || !owner.is_user_code)
+                && self.seen.len() <= MAX_METHODS,
         )?;
         method.code()?.code.ops.iter().try_for_each(|op| self.op(owner, op))
     }
@@ -58,7 +79,9 @@ impl Scan<'_> {
     fn op(&mut self, owner: ClassRef, op: &Op) -> Option<()> {
         match op {
             Op::GetStatic { index, .. } | Op::PutStatic { index, .. } => {
-                require(self.cx.resolve_field(owner, *index).ok()?.class == self.class)
+                let field = self.cx.resolve_field(owner, *index).ok()?;
+                let is_of_jdk = field.is_constant && field.class.is_system;
+                require(field.class == self.class || self.scope == Scope::Program && is_of_jdk)
             }
             // A mirror is the one older object with fields that change.
             Op::GetField { index, .. } | Op::PutField { index, .. } => {

@@ -41,7 +41,7 @@ impl Checking<'_> {
             self.invalidate(Assumption::UNOBSERVED_THREAD_ENDS)?;
         }
         self.announce_thread_read(Some(thread));
-        self.context().await_free_monitor(thread)?;
+        self.context().block_while_held(thread)?;
         if self.vm.is_thread_alive(thread) {
             return Err(self.context().block_on(Blocker::Join { thread }));
         }
@@ -51,6 +51,7 @@ impl Checking<'_> {
         if has_started {
             self.rules.footprint.log_end_of(self.vm, Some(thread));
         }
+        self.context().await_free_monitor(thread)?;
         self.emit(Event::Join(thread));
         Ok(())
     }
@@ -94,6 +95,7 @@ impl Checking<'_> {
 
     pub(super) fn ended_last(&mut self) -> Outcome<()> {
         self.rules.footprint.log_end_of(self.vm, None);
+        self.receive_ends();
         Ok(())
     }
 

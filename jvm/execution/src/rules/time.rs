@@ -123,6 +123,7 @@ impl Checking<'_> {
         let has_company = self.vm.state.threads.iter().filter(|it| it.is_alive()).count() > 1;
         let expiry = self.rules.semantics.is_timeout(timer).then_some(Perturbation::Timeout);
         let notes = &mut self.rules.notes;
+        notes.has_timers |= self.vm.state.heap.is_frozen();
         let (nanos, overtaking) = match timer {
             Timer::ShortSleep(nanos) => (nanos, Some(Perturbation::Sleep)),
             Timer::Sleep(nanos) | Timer::Timeout(nanos) => (nanos, None),

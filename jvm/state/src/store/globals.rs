@@ -1,4 +1,5 @@
-//! The part of a state that is neither an object nor a thread: the clock and the output.
+//! The part of a state that is neither an object nor a thread: the clock, the output and the
+//! views of weak memory.
 
 use vm::{Clock, Vm};
 
@@ -15,7 +16,8 @@ pub(super) struct LoadedGlobals {
     pub keeps_output: bool,
 }
 
-/// The words of a record before the output, which is the text written since the freeze.
+/// The words of a record before the output, which is the text written since the freeze. The views
+/// come last.
 const FIXED_WORDS: usize = 13;
 
 impl LoadedGlobals {
@@ -29,7 +31,9 @@ impl Store {
     pub(super) fn encode_globals(&mut self, clock: Clock, output: &[u8]) {
         let length =
             if self.globals.keeps_output { output.len() } else { self.globals.output_length };
-        if (clock, length) == (self.globals.clock, self.globals.output_length) {
+        if (clock, length) == (self.globals.clock, self.globals.output_length)
+            && !self.views.have_changed()
+        {
             return;
         }
         let output = &output[self.globals.frozen.1..length];
@@ -52,13 +56,15 @@ impl Store {
         self.words.resize(FIXED_WORDS + output.len().div_ceil(4), 0);
         bytemuck::cast_slice_mut(&mut self.words[FIXED_WORDS..])[..output.len()]
             .copy_from_slice(output);
-        let differs = (clock, length) != self.globals.frozen;
+        self.words.extend(&self.views.words);
+        let differs = (clock, length) != self.globals.frozen || !self.views.words.is_empty();
         self.changes.push((KEY, differs.then(|| self.records.intern(&self.words))));
     }
 
     pub(super) fn load_globals(&mut self, vm: &mut Vm, record: Option<u32>) {
         vm.state.output.truncate(self.globals.frozen.1);
         self.globals.clock = self.globals.frozen.0;
+        self.views.load(&[]);
         if let Some(record) = record {
             let words = self.records.get(record, &mut self.words);
             self.globals.clock = Clock {
@@ -73,6 +79,7 @@ impl Store {
             };
             let output: &[u8] = bytemuck::cast_slice(&words[FIXED_WORDS..]);
             vm.state.output.extend_from_slice(&output[..words[11] as usize]);
+            self.views.load(&words[FIXED_WORDS + words[11].div_ceil(4) as usize..]);
         }
         self.globals.output_length = vm.state.output.len();
     }

@@ -5,6 +5,7 @@ mod forgetting;
 mod globals;
 mod objects;
 mod threads;
+mod views;
 mod walk;
 
 use mc_core::StateId;
@@ -32,6 +33,8 @@ pub struct Store {
     objects: objects::LoadedObjects,
     threads: Vec<threads::LoadedThread>,
     globals: globals::LoadedGlobals,
+
+    views: views::LoadedViews,
 
     walk: walk::Walk,
     /// Counts the objects that encoding has looked at.
@@ -62,6 +65,7 @@ impl Store {
             objects: objects::LoadedObjects::default(),
             threads: Vec::new(),
             globals: globals::LoadedGlobals::new(vm, keeps_output),
+            views: views::LoadedViews::default(),
             walk: walk::Walk::default(),
             work: 0,
             hashed_words: 0,
@@ -80,19 +84,22 @@ impl Store {
     /// What [`Store::save`] would store, which is equal exactly for equal states.
     pub fn encode(&mut self, vm: &Vm) -> Parts {
         // A new part of the state must be encoded here.
-        let State { heap, threads, clock, output, base: _ } = &vm.state;
+        let State { heap, threads, clock, views, output, base: _ } = &vm.state;
         self.changes.clear();
         self.addresses.cover(heap.address_limit());
         if self.threads.len() < threads.len() {
             self.threads.resize_with(threads.len(), Default::default);
         }
-        self.walk.extent = self.collect_changed_objects(vm).max(self.collect_roots(vm));
+        let of_views = self.collect_views(vm, views);
+        self.walk.extent =
+            self.collect_changed_objects(vm).max(self.collect_roots(vm)).max(of_views);
         if self.walk.extent != Extent::Nothing {
             self.encode_by_walking(vm);
         }
         if self.walk.extent != Extent::All {
             self.encode_in_place(vm);
         }
+        self.encode_views(vm);
         self.encode_globals(*clock, output);
 
         let mut parts = Parts::new();
@@ -119,7 +126,8 @@ impl Store {
                 }
             }
         }
-        let State { heap: _, threads, clock, output, base: _ } = &mut vm.state;
+        let State { heap: _, threads, clock, views, output, base: _ } = &mut vm.state;
+        self.views.restore(views);
         self.restore_globals(clock, output);
         let count = threads.len().max(self.parts.len() - 1);
         threads.resize_with(count, Default::default);

@@ -55,11 +55,54 @@ impl Store {
             }
             self.visit_queue(vm, false);
         }
+        self.walk_earlier_values(vm);
 
         let is_vacated = |it: &&Ref| self.addresses[**it].given_in != self.walk.epoch;
         let vacated = self.objects.young[..walked].iter().filter(is_vacated);
         self.changes.extend(vacated.map(|it| (it.0, None)));
         self.work += self.walk.queue.len() as u64;
+    }
+
+    /// An object that a read may still see lives for as long as the variable's own object does.
+    fn walk_earlier_values(&mut self, vm: &Vm) {
+        /// No thread has this number, so its stack can stand for them.
+        const NOBODY: usize = u16::MAX as usize;
+        let (mut waiting, mut ordinal) = (self.views.earlier_values(), 0);
+        loop {
+            let address_of = |object: u32| self.new_address(vm, Ref(object));
+            let reached = waiting.extract_if(.., |it| address_of(it.0.object).is_some());
+            let mut reached = Vec::from_iter(reached);
+            if reached.is_empty() {
+                return;
+            }
+            reached.sort_by_key(|it| (address_of(it.0.object), it.0.offset));
+            for (_, object) in reached {
+                let queued = self.walk.queue.len();
+                self.reach(vm, object, Link::stack(NOBODY, ordinal), false);
+                ordinal += (self.walk.queue.len() - queued) as u32;
+            }
+            self.visit_queue(vm, false);
+        }
+    }
+
+    /// The address that an object has in the state that was last encoded, if that has the object.
+    /// The VM must be as it was then.
+    pub fn new_address(&self, vm: &Vm, object: Ref) -> Option<Ref> {
+        let known = &self.addresses[object];
+        match self.is_walked(vm, object) {
+            true => (known.reached_in == self.walk.epoch).then_some(known.destination),
+            false => (vm.state.heap.is_base(object) || known.record != NONE).then_some(object),
+        }
+    }
+
+    /// The objects that may have another address in that state than in the loaded one, or none.
+    pub fn walked_objects(&self) -> impl Iterator<Item = Ref> {
+        let loaded = match self.walk.extent {
+            Extent::Nothing => 0,
+            Extent::Loose => self.objects.loose,
+            Extent::All => self.objects.young.len(),
+        };
+        self.objects.young[..loaded].iter().copied()
     }
 
     fn walk_anchored(&mut self, vm: &Vm) {

@@ -24,7 +24,7 @@ struct Snapshot {
 impl Vm {
     /// `None` if the boot has done something that a snapshot has no place for.
     pub(super) fn snapshot(&self) -> Option<Vec<u8>> {
-        let State { heap, threads, clock, output, base } = &self.state;
+        let State { heap, threads, clock, views: _, output, base } = &self.state;
         let [Thread { status, stack }] = &threads[..] else { return None };
         let is_plain = *status == main_status(status.object, status.hashes)
             && stack.frames.is_empty()
@@ -57,6 +57,7 @@ impl Context<'_> {
             heap: Heap::restored(self.program, heap),
             threads: vec![main],
             clock: Clock::default(),
+            views: Default::default(),
             output: Vec::new(),
             base,
         };

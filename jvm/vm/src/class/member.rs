@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use classfile::code::{Code, Liveness, Op, Pc};
 use classfile::descriptor::BasicType;
 use classfile::{ClassFile, Constant, FormatError, Member, access};
+use weak_memory::Order;
 
 use super::target::Target;
 use super::{ClassRef, Origin};
@@ -39,6 +40,16 @@ impl Field {
 
     pub fn is_volatile(&self) -> bool {
         self.access & access::VOLATILE != 0
+    }
+
+    pub fn is_final(&self) -> bool {
+        self.access & access::FINAL != 0
+    }
+
+    /// That of its declaration.
+    #[inline]
+    pub fn order(&self) -> Order {
+        if self.is_volatile() { Order::Volatile } else { Order::Plain }
     }
 
     /// The offset that `Unsafe` uses. The base of a static field is its class's mirror.

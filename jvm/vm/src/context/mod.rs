@@ -81,7 +81,7 @@ impl<'a> Context<'a> {
 
     /// No thread may be running, and a frozen heap must never have been undone.
     pub fn collect_garbage(&mut self) {
-        let roots = self.roots();
+        let roots = self.roots_of_collection();
         let was_frozen = self.state.heap.thaw();
         self.emit(Event::BeforeCollection);
         self.state.heap.collect(roots);

@@ -209,7 +209,12 @@ pub(super) fn run_frames<const EMITS_OPS: bool>(
                 instructions -= 1;
             }
             Op::Return { src, .. } => leave!(at.bits(src)),
-            Op::ReturnVoid => leave!(0),
+            Op::ReturnVoid => {
+                if vm.running.watched_reads.all {
+                    slow!(cx!().announce_constructed());
+                }
+                leave!(0)
+            }
             Op::Throw { src } => {
                 publish!();
                 return Err(Trap::throw(at.get::<Ref>(src).non_null()?));
@@ -276,7 +281,7 @@ pub(super) fn run_frames<const EMITS_OPS: bool>(
 
             Op::New { dst, index, ref cache } => {
                 let class = cache.load(Acquire).checked_sub(1).map(|id| vm.program.class(id));
-                match class.filter(|&class| vm.is_initialized(class)) {
+                match class.filter(|&class| vm.is_free_to_use(class)) {
                     Some(class) => at.set(dst, vm.allocate(class)),
                     None => at.set(dst, slow!(cx!().instantiate(index, cache))),
                 }

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use crate::class::MethodRef;
 use crate::context::Context;
 use crate::frame_flags::{ANNOUNCED, ANNOUNCING, FrameFlags};
+use crate::runtime::Operation;
 use crate::trap::{Outcome, Trap};
 use crate::value::{Ref, Value};
 
@@ -56,6 +57,27 @@ impl Context<'_> {
             self.next_action();
         }
         Ok(())
+    }
+
+    /// For a method that is about to return nothing. Its own frame may no longer hold the receiver.
+    #[inline(never)]
+    pub(super) fn announce_constructed(&mut self) -> Outcome<()> {
+        let stack = &self.running.stack;
+        let [.., caller, callee] = &stack.frames[..] else { return Ok(()) };
+        let method = callee.body.method;
+        let object =
+            (method.name == "<init>").then(|| stack.first_argument_at(stack.frames.len() - 2));
+        let is_inner = |object| {
+            caller.body.method.name == "<init>"
+                && stack.receiver(stack.frames.len() - 2) == Some(object)
+        };
+        match object
+            .flatten()
+            .filter(|&it| !it.is_null() && self.is_instance(it, method.class) && !is_inner(it))
+        {
+            Some(object) => self.synchronize(Operation::Constructed(object)),
+            None => Ok(()),
+        }
     }
 
     /// The top frame's call has got a frame, a result or a throwable. Gives the flag for that frame.

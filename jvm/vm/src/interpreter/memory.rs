@@ -4,7 +4,6 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use classfile::access::FINAL;
 use classfile::descriptor::BasicType;
 
 use super::cache::StaticCache;
@@ -81,7 +80,7 @@ impl Context<'_> {
         if component.basic_type == BasicType::Boolean {
             value &= 1;
         }
-        element.write(self.vm, value);
+        element.raw_write(self.vm, value);
         Ok(())
     }
 
@@ -154,7 +153,7 @@ impl Context<'_> {
             return Err(Trap::raise("java/lang/IncompatibleClassChangeError", message));
         }
         let is_foreign = field.class != referrer && !referrer.is_trusted();
-        if mode == Mode::Write && field.access & FINAL != 0 && is_foreign {
+        if mode == Mode::Write && field.is_final() && is_foreign {
             let kind = if is_static { "static" } else { "non-static" };
             let message = format!(
                 "Update to {kind} final field {field:?} attempted from a different class \

@@ -15,7 +15,7 @@ impl Context<'_> {
     /// Returns once the class is initialised, or is being initialised by this thread.
     #[inline]
     pub fn initialize(&mut self, class: ClassRef) -> Outcome<()> {
-        if self.is_initialized(class) { Ok(()) } else { self.begin_initialization(class) }
+        if self.is_free_to_use(class) { Ok(()) } else { self.begin_initialization(class) }
     }
 
     /// Initialises what must be initialised before the class's own initialiser runs.
@@ -38,7 +38,9 @@ impl Context<'_> {
         let mirror = self.mirror(class);
         self.synchronize(Operation::Release(Lock::Initialization(mirror)))?;
         if failure.is_null() {
-            self.set_initialization(mirror, Initialization::Done);
+            let is_followed = self.runtime.follows_uses(self.vm, class);
+            let done = if is_followed { Initialization::Followed } else { Initialization::Done };
+            self.set_initialization(mirror, done);
         } else {
             self.set_initialization(mirror, Initialization::Failed);
             self.table_put(&failure_key(class), failure);
@@ -51,6 +53,7 @@ impl Context<'_> {
         let mirror = self.mirror(class);
         match Initialization::from_word(self.state.heap.word(mirror, header::INITIALIZATION)) {
             Initialization::Done => Ok(()),
+            Initialization::Followed => self.synchronize(Operation::UseInitialized(mirror)),
             Initialization::RunningOn(thread) if thread == self.running.thread => {
                 self.synchronize(Operation::UseUninitialized(class))
             }

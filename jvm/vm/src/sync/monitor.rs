@@ -26,6 +26,8 @@ impl Context<'_> {
         let entries = self.own_entries(object.non_null()?)?;
         if entries == 1 && self.state.heap.is_shared(object) {
             self.synchronize(Operation::Release(Lock::Monitor(object)))?;
+        } else if entries == 1 && self.running.watched_reads.all {
+            self.synchronize(Operation::ReleaseUnshared(object))?;
         }
         self.set_monitor(object, entries - 1);
         Ok(())
@@ -41,7 +43,7 @@ impl Context<'_> {
         Ok(())
     }
 
-    fn block_while_held(&mut self, object: Ref) -> Outcome<()> {
+    pub fn block_while_held(&mut self, object: Ref) -> Outcome<()> {
         match self.monitor(object).0 {
             Some(owner) if owner != self.running.thread => {
                 Err(self.block_on(Blocker::Monitor { object, owner }))

@@ -82,14 +82,26 @@ impl Vm {
         found.unwrap_or_else(|| panic!("the library lacks the upcall {name}"))
     }
 
-    #[inline(always)]
     pub fn is_initialized(&self, class: ClassRef) -> bool {
+        let progress = |&mirror: &Ref| {
+            let heap = &self.state.heap;
+            heap.has(mirror)
+                .then(|| Initialization::from_word(heap.word(mirror, header::INITIALIZATION)))
+        };
+        let progress = class.mirror.get().and_then(progress);
+        !class.needs_initialization
+            || matches!(progress, Some(Initialization::Done | Initialization::Followed))
+    }
+
+    /// Whether a class is initialised, and the runtime need not hear of its use.
+    #[inline(always)]
+    pub(crate) fn is_free_to_use(&self, class: ClassRef) -> bool {
         !class.needs_initialization || class.mirror.get().is_some_and(|&it| self.is_ready(it))
     }
 
-    /// Whether this heap has the mirror, and its class is initialised.
+    /// The same by a mirror, which this heap may lack.
     #[inline(always)]
-    pub fn is_ready(&self, mirror: Ref) -> bool {
+    pub(crate) fn is_ready(&self, mirror: Ref) -> bool {
         self.state.heap.has(mirror)
             && self.state.heap.word(mirror, header::INITIALIZATION)
                 == Initialization::Done.to_word()

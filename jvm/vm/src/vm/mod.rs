@@ -25,6 +25,7 @@ use hashes::EarlyHashes;
 pub use hashes::Hashing;
 pub(crate) use objects::static_field;
 use rustc_hash::FxHashMap;
+use weak_memory::Views;
 
 use crate::class::{FieldRef, LocationId, Target};
 use crate::heap::Heap;
@@ -50,6 +51,8 @@ pub struct State {
     /// By thread number. The number of a thread that has ended is used again.
     pub threads: Vec<Thread>,
     pub clock: Clock,
+    /// The earlier writes that a read may still see, if the runtime keeps any.
+    pub views: Views,
     /// Standard output so far, if it is kept.
     pub output: Vec<u8>,
     pub base: Base,
@@ -109,6 +112,8 @@ pub struct Running {
 #[derive(Clone, Default)]
 pub struct WatchedReads {
     pub all: bool,
+    /// The runtime's own note of whether that is to hold in every transition.
+    pub is_all_lasting: bool,
     /// The runtime also does without the plain accesses, even the writes, at [`Watch::Ordered`].
     pub is_sparing: bool,
     locations: Vec<Watch>,
@@ -139,6 +144,7 @@ impl Vm {
             heap: Heap::new(program),
             threads: Vec::new(),
             clock: Clock::default(),
+            views: Views::default(),
             output: Vec::new(),
             base: Base { phase, ..Base::default() },
         };
@@ -217,6 +223,18 @@ impl Vm {
             }
         }
         roots
+    }
+
+    /// Those, and the objects whose addresses a collection must not give away either.
+    pub fn roots_of_collection(&self) -> Vec<Ref> {
+        let mut roots = self.roots();
+        roots.extend(self.state.views.addresses().map(Ref));
+        roots
+    }
+
+    /// The numbers of the threads that are alive.
+    pub fn living_numbers(&self) -> impl Iterator<Item = u16> {
+        (0..).zip(&self.state.threads).filter(|it| it.1.is_alive()).map(|it| it.0)
     }
 }
 

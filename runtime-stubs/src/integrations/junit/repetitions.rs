@@ -81,7 +81,8 @@ fn mirrors(vm: &Vm) -> impl Iterator<Item = Ref> {
     let classes = vm.program.classes.iter().map(|(_, class)| *class);
     let classes = classes.filter(|class| !class.continues_regions && !class.is_hidden());
     let classes = classes.filter(|class| class.fields().iter().any(is_static_state));
-    classes.filter_map(|it| it.mirror.get().copied()).filter(|&it| vm.is_ready(it))
+    let mirrors = classes.filter(|it| vm.is_initialized(it)).filter_map(|it| it.mirror.get());
+    mirrors.copied().filter(|&it| vm.state.heap.has(it))
 }
 
 fn is_static_state(field: FieldRef) -> bool {

@@ -1,7 +1,7 @@
 //! What each access method of `VarHandle`, and each accessor of `Unsafe`, does to a variable.
 
 use classfile::descriptor::BasicType;
-use execution::{Premise, checking};
+use execution::checking;
 use vm::{Context, Order, Outcome, Ref, Value, Variable, widen};
 
 /// What the end of a name promises.
@@ -67,17 +67,14 @@ impl AccessMode {
         values: &[u64],
     ) -> Outcome<u64> {
         use Operation::*;
-        if self.is_weak() {
-            checking(cx).note_weak_access();
-        }
         let variable = Variable::at_offset(cx, holder, offset, of)?;
         let Some(&given) = values.first() else { return cx.load(variable, self.order) };
         let given = widen(of, given);
         if self.operation == Set {
             return cx.store(variable, self.order, given).map(|()| 0);
         }
-        if self.operation == WeakCompareAndSet {
-            checking(cx).note_outside_jdk(Premise::WeakCompareAndSet);
+        if self.operation == WeakCompareAndSet && checking(cx).fails_weakly()? {
+            return cx.update(variable, self.order, |_| None).map(|_| 0);
         }
         let old = cx.update(variable, self.order, |old| match self.operation {
             Get => None,
@@ -92,15 +89,6 @@ impl AccessMode {
         })?;
         let tells_success = matches!(self.operation, CompareAndSet | WeakCompareAndSet);
         Ok(if tells_success { u64::from(old == given) } else { old })
-    }
-
-    /// Whether it is atomic, and promises less order than a volatile access.
-    fn is_weak(self) -> bool {
-        match self.order {
-            Order::Plain => self.operation == Operation::WeakCompareAndSet,
-            Order::Opaque | Order::Acquire | Order::Release => true,
-            Order::Volatile => false,
-        }
     }
 }
 

@@ -4,7 +4,10 @@
 //! the ordering that its name promises.
 
 use classfile::descriptor::BasicType;
-use vm::{ANY_DESCRIPTOR, ClassNatives, Context, Natives, Outcome, Ref, Trap, Value, widen};
+use vm::{
+    ANY_DESCRIPTOR, ClassNatives, Context, Fence, Natives, Operation, Outcome, Ref, Trap, Value,
+    widen,
+};
 
 use super::AccessMode;
 use super::memory::{self, Span};
@@ -19,6 +22,14 @@ const TYPES: [(&str, BasicType); 9] = [
     ("Char", BasicType::Char),
     ("Float", BasicType::Float),
     ("Double", BasicType::Double),
+];
+
+/// `VarHandle`'s call these. The last differs from a release fence only in load buffering.
+const FENCES: [(&str, Fence); 4] = [
+    ("loadFence", Fence::Acquire),
+    ("fullFence", Fence::Full),
+    ("storeFence", Fence::Release),
+    ("storeStoreFence", Fence::Release),
 ];
 
 const UPDATE_ORDERS: &[&str] = &["", "Acquire", "Release"];
@@ -79,8 +90,7 @@ pub fn register(natives: &mut Natives) {
     for (name, of) in TYPES {
         register_type(&mut natives, name, of);
     }
-    // Executions are sequentially consistent without them.
-    for fence in ["loadFence", "storeFence", "fullFence", "storeStoreFence"] {
-        natives.ignore(fence, "()V");
+    for (name, fence) in FENCES {
+        natives.add(name, "()V", move |cx: &mut Context| cx.synchronize(Operation::Fence(fence)));
     }
 }

@@ -75,6 +75,7 @@ fn state(cx: &mut Context, thread: Ref) -> Outcome<Ref> {
 fn all_threads(cx: &mut Context) -> Outcome<Ref> {
     cx.synchronize(Operation::Visible)?;
     checking(cx).announce_thread_read(None);
+    checking(cx).receive_ends();
     let class = cx.jdk_class("java/lang/Thread")?;
     let threads = cx.live_threads();
     Ok(cx.new_reference_array(class, &threads))

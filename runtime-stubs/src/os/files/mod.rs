@@ -14,6 +14,7 @@ mod paths;
 
 use std::io;
 
+use execution::checking;
 pub use node::{Attribute, Status};
 pub use open_file::{OpenFile, Position, close_descriptor, descriptor_number};
 pub use paths::{Links, working_directory};
@@ -100,5 +101,7 @@ fn announce_change(cx: &mut Context) -> Outcome<()> {
 /// Other threads may go first, even in the middle of a library operation that is otherwise atomic.
 fn announce(cx: &mut Context) -> Outcome<()> {
     cx.end_region();
-    cx.synchronize(Operation::Visible)
+    cx.synchronize(Operation::Visible)?;
+    checking(cx).exchange_with_outside();
+    Ok(())
 }

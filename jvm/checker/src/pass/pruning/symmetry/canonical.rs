@@ -8,6 +8,7 @@ use mc_core::pruning::{Access, ActorSet, Enabledness, PendingExpansion, Persiste
 use mc_core::{Expansion, Halt, StateId, Successor};
 use smallvec::SmallVec;
 use vm::{Blocker, Ref, Watch};
+use weak_memory::Step;
 
 use super::Symmetry;
 use super::discovery::{find_symmetric_threads, newcomers};
@@ -67,7 +68,9 @@ impl Pass {
     /// The threads that have not run yet, if there are enough of them to look for symmetric ones.
     pub(in crate::pass::pruning) fn newcomers(&self) -> ActorSet {
         let failures = &self.pruning.symmetry.history.failures;
-        if !self.pruning.reductions.symmetry || failures.load(Relaxed) >= MAX_FAILURES {
+        // The views of weak memory are not sorted with the threads.
+        let is_wanted = self.pruning.reductions.symmetry && !self.execution.rules.reorders();
+        if !is_wanted || failures.load(Relaxed) >= MAX_FAILURES {
             return 0;
         }
         let is_any_use = |it: &ActorSet| {
@@ -136,7 +139,20 @@ impl Pass {
         )?;
         self.pruning.symmetry.history.has_canonicalized.store(true, Relaxed);
         marker.write(&mut self.execution.vm);
-        Some(self.store.save(&self.execution.vm))
+        let canonical = self.store.save(&self.execution.vm);
+        self.log_renaming(state, Default::default(), canonical);
+        Some(canonical)
+    }
+
+    pub(in crate::pass) fn has_canonicalized(&self) -> bool {
+        self.pruning.symmetry.history.has_canonicalized.load(Relaxed)
+    }
+
+    pub(in crate::pass) fn give_up_symmetry(&mut self) {
+        self.execution
+            .rules
+            .assumptions
+            .refine(Refinement::Invalidated(Assumption::SYMMETRIC_THREADS));
     }
 
     pub(in crate::pass::pruning) fn expand_canonical(
@@ -183,10 +199,7 @@ impl Pass {
             symmetry.marker.members.iter().filter(|it| self.execution.vm.has_thread(it.thread));
         symmetry.early_splits += u64::from(symmetry.marker.settled == 0 && alive.count() > 1);
         if symmetry.early_splits > FREE_SPLITS + symmetry.expansions / EXPANSIONS_PER_SPLIT {
-            self.execution
-                .rules
-                .assumptions
-                .refine(Refinement::Invalidated(Assumption::SYMMETRIC_THREADS));
+            self.give_up_symmetry();
         }
     }
 
@@ -253,7 +266,10 @@ impl Pass {
         let Symmetry { marker, arrangements, .. } = &mut self.pruning.symmetry;
         if !marker.members.is_empty() {
             let arrangement = marker.sorted(&self.execution.vm);
-            marker.rearrange(&mut self.execution.vm, &self.store, &arrangement);
+            let renaming = marker.rearrange(&mut self.execution.vm, &self.store, &arrangement);
+            if let Some(steps) = &mut self.execution.rules.ordering.steps {
+                steps.push(Step::Rename(renaming.into()));
+            }
             self.paths.renumber(|thread| marker.new_number(&arrangement, thread));
             arrangements.push(arrangement);
         }
@@ -268,17 +284,21 @@ impl Pass {
         let next = (place + 1..members.len()).find(is_open);
         let candidates =
             (place..members.len()).filter(|&it| members[it].group == members[place].group);
-        let split = candidates.map(|candidate| {
+        let mut split = Vec::new();
+        for candidate in Vec::from_iter(candidates) {
+            let marker = &self.pruning.symmetry.marker;
             let mut arrangement = marker.unchanged();
             arrangement[place..=candidate].rotate_right(1);
             self.store.restore(&mut self.execution.vm, state);
-            marker.rearrange(&mut self.execution.vm, &self.store, &arrangement);
+            let renaming = marker.rearrange(&mut self.execution.vm, &self.store, &arrangement);
             match next {
                 Some(next) => marker.settle(&mut self.execution.vm, next),
                 None => Marker::remove(&mut self.execution.vm),
             }
-            (self.store.save(&self.execution.vm), arrangement)
-        });
-        split.collect()
+            let settled = self.store.save(&self.execution.vm);
+            self.log_renaming(state, renaming.into(), settled);
+            split.push((settled, arrangement));
+        }
+        split
     }
 }

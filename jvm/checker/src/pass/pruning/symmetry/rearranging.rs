@@ -13,7 +13,7 @@ use super::marker::Marker;
 pub(super) type Arrangement = SmallVec<[u8; 16]>;
 
 /// What becomes of the owned objects and the thread numbers that change.
-struct Renaming {
+pub(super) struct Renaming {
     objects: SmallVec<[(Ref, Ref); 16]>,
     threads: SmallVec<[(usize, usize); 8]>,
     /// A bit for each of those objects, since most references are to none of them.
@@ -34,6 +34,15 @@ impl Renaming {
     }
 }
 
+impl From<Renaming> for weak_memory::Renaming {
+    fn from(Renaming { objects, threads, .. }: Renaming) -> Self {
+        Self {
+            objects: objects.iter().map(|it| (it.0.0, it.1.0)).collect(),
+            threads: threads.iter().map(|it| (it.0 as u16, it.1 as u16)).collect(),
+        }
+    }
+}
+
 impl Marker {
     pub(super) fn unchanged(&self) -> Arrangement {
         (0..self.members.len() as u8).collect()
@@ -45,7 +54,12 @@ impl Marker {
     }
 
     /// The VM may have made a move since `store` restored the state that this marker was read from.
-    pub(super) fn rearrange(&self, vm: &mut Vm, store: &Store, arrangement: &Arrangement) {
+    pub(super) fn rearrange(
+        &self,
+        vm: &mut Vm,
+        store: &Store,
+        arrangement: &Arrangement,
+    ) -> Renaming {
         let mut renaming =
             Renaming { objects: SmallVec::new(), threads: SmallVec::new(), filter: 0 };
         for (to, &from) in self.members.iter().zip(arrangement) {
@@ -61,6 +75,7 @@ impl Marker {
             self.rename_in_heap(vm, store, &renaming);
             self.rename_in_threads(vm, &renaming);
         }
+        renaming
     }
 
     fn rename_in_heap(&self, vm: &mut Vm, store: &Store, renaming: &Renaming) {
