@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use classfile::ClassFile;
 use classpath::{ClassPath, ListedClass};
-use runtime_stubs::JUNIT_PACKAGES;
+use runtime_stubs::{JUNIT_PACKAGES, STRESS_TEST_ANNOTATION};
 
 use crate::error::Error;
 
@@ -39,8 +39,8 @@ pub(crate) fn candidates_if(
     classes
 }
 
-/// Whether a class has a test method of JUnit's, of its own or inherited. A library that only
-/// builds on JUnit has none.
+/// Whether a class is a test of jcstress's, or has a test method of JUnit's, of its own or
+/// inherited. A library that only builds on JUnit has none.
 pub(crate) fn has_tests(class_path: &ClassPath, class: &str) -> bool {
     let marks_test = |descriptor: &str| {
         descriptor.strip_prefix('L').is_some_and(is_junits)
@@ -52,6 +52,8 @@ pub(crate) fn has_tests(class_path: &ClassPath, class: &str) -> bool {
         let mut annotations = class.methods.iter().flat_map(|it| class.annotations(&it.attributes));
         class.super_name == Some("junit/framework/TestCase")
             || annotations.any(|it| marks_test(it.descriptor))
+            || (class.annotations(&class.attributes).iter())
+                .any(|it| it.descriptor == STRESS_TEST_ANNOTATION)
     };
     let name = class.replace('.', "/");
     !is_junits(&name) && lineage(class_path, &name).iter().any(declares_one)
@@ -74,6 +76,7 @@ pub(crate) fn looks_like_test(class_path: &ClassPath, class: &str) -> bool {
     simple_name.contains("Test")
         || simple_name.ends_with("IT")
         || mentions(class_path, class, "junit/")
+        || mentions(class_path, class, STRESS_TEST_ANNOTATION)
 }
 
 /// The outermost first.

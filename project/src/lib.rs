@@ -26,7 +26,7 @@ pub mod unique_id;
 pub use build_tool::{Build, Module, Project};
 pub use discovery::Discovery;
 pub use error::Error;
-pub use parts::{Part, Parts, has_junit};
+pub use parts::{Part, Parts, has_test_framework};
 pub use program::{JavaOptions, Launcher, Program, unmatched_globs};
 pub use selection::{Filter, Selection, Selector, Shard};
 pub use setting::{RecordedJdk, Setting};

@@ -130,7 +130,7 @@ fn selected_tasks<'a>(
             Some(file) => module.classes_from(file, task),
             None => selected_classes(selection, module, task),
         };
-        if !classes.is_empty() && has_junit(&task.class_path) {
+        if !classes.is_empty() && has_test_framework(&task.class_path) {
             selected.push((module, task, Tests::Classes(classes)));
         } else if !classes.is_empty() {
             without_junit.push(&module.name);
@@ -141,7 +141,8 @@ fn selected_tasks<'a>(
         let depth = |module: &Module| {
             file.starts_with(&module.folder).then(|| module.folder.iter().count())
         };
-        let around = tasks.filter(|it| has_junit(&it.1.class_path)).max_by_key(|it| depth(it.0));
+        let around =
+            tasks.filter(|it| has_test_framework(&it.1.class_path)).max_by_key(|it| depth(it.0));
         selected.extend(around.map(|(module, task)| (module, task, Tests::Source(file.clone()))));
     }
     selected
@@ -162,7 +163,7 @@ fn selected_classes(selection: &Selection, module: &Module, task: &TestTask) -> 
     classes
 }
 
-pub fn has_junit(class_path: &[PathBuf]) -> bool {
+pub fn has_test_framework(class_path: &[PathBuf]) -> bool {
     let mut names = class_path.iter().filter_map(|entry| entry.file_name());
-    names.any(|name| name.to_string_lossy().contains("junit"))
+    names.any(|name| ["junit", "jcstress"].iter().any(|it| name.to_string_lossy().contains(it)))
 }

@@ -169,7 +169,7 @@ impl Selection {
         }
         if tests.is_empty() {
             return Err(Error::bad_input(
-                "no tests were found; -cp must hold the compiled tests, and their JUnit",
+                "no tests were found; -cp must hold the compiled tests, and their JUnit or jcstress",
             ));
         }
         Ok(())

@@ -31,6 +31,11 @@ impl Test {
         self.name.split('#').next().unwrap_or_default()
     }
 
+    /// Whether it is one of jcstress's, which race on purpose and grade their outcomes.
+    pub fn is_stress_test(&self) -> bool {
+        runtime_stubs::is_stress_test(&self.found.id)
+    }
+
     pub fn is_one_invocation(&self) -> bool {
         !self.invocation.is_empty()
     }

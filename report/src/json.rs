@@ -1,7 +1,7 @@
 //! The result as JSON. Scripts depend on these names: add to them, and never rename or drop one.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use coverage::{Coverage, Ratio};
@@ -13,7 +13,7 @@ use vm::{StackFrame, ThrowableReport};
 use crate::extent::Extent;
 use crate::findings::kind_name;
 use crate::outcome::{Found, Outcome, Verdict};
-use crate::{machines, perturbations, text};
+use crate::{grading, machines, perturbations, text};
 
 const FORMAT: u32 = 1;
 
@@ -45,7 +45,9 @@ pub struct ResultJson<'a> {
     accepted: Vec<AcceptedJson<'a>>,
     races: Vec<RaceJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    outcomes: Option<&'a BTreeSet<String>>,
+    outcomes: Option<Vec<&'a String>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    expectations: Vec<grading::Row<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     memory_model: Option<&'static str>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -226,7 +228,11 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
             violations: outcome.violations.iter().map(Into::into).collect(),
             accepted: accepted.collect(),
             races: races.collect(),
-            outcomes: outcome.lists_outcomes().then_some(&observations.outcomes),
+            outcomes: match observations.grading.is_empty() {
+                true => outcome.lists_outcomes().then(|| observations.outcomes.iter().collect()),
+                false => Some(observations.grading.found.keys().collect()),
+            },
+            expectations: grading::rows(&observations.grading),
             memory_model: outcome.is_proof().then_some(memory_model),
             never_ends: outcome.is_proof() && observations.has_no_end,
             state_machines: machines::of(outcome),

@@ -10,6 +10,7 @@ mod coverage;
 mod extent;
 mod findings;
 mod format;
+mod grading;
 mod html;
 mod json;
 mod junit_xml;

@@ -164,6 +164,7 @@ impl Outcome {
     fn add_work(&mut self, earlier: Self) {
         let (ours, theirs) = (&mut self.observations, earlier.observations);
         ours.outcomes.extend(theirs.outcomes);
+        ours.grading.absorb(theirs.grading);
         for (name, is_seen) in theirs.reachable {
             *ours.reachable.entry(name).or_default() |= is_seen;
         }
@@ -237,6 +238,7 @@ impl Outcome {
     pub(crate) fn has_news(&self) -> bool {
         !matches!(self.verdict(), Verdict::Verified | Verdict::Skipped)
             || !self.races().is_empty()
+            || !self.observations.grading.is_empty()
             || !self.observations.machines.is_empty()
             || !self.observations.swallowed.is_empty()
             || !self.unconfirmed().is_empty()

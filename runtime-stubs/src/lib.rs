@@ -20,6 +20,7 @@ mod vocabulary;
 
 pub use catalog::reference::reference_page;
 pub use catalog::{MODELS, named_methods};
+pub use integrations::jcstress::{TEST_ANNOTATION as STRESS_TEST_ANNOTATION, is_stress_test};
 pub use integrations::junit::{PACKAGES as JUNIT_PACKAGES, TEST_DRIVER};
 pub use os::locale_name;
 pub use table::Model;

@@ -68,7 +68,7 @@ pub enum Command {
     /// Explore every schedule of a program
     #[command(after_help = examples::CHECK)]
     Check(Box<Check>),
-    /// Explore every schedule of each JUnit test
+    /// Explore every schedule of each JUnit or jcstress test
     #[command(after_help = examples::TEST)]
     Test(Box<Test>),
     /// Run one recorded schedule again
@@ -255,7 +255,7 @@ pub struct SemanticsOptions {
     #[arg(long, value_name = "MODE", default_value = "warn", value_parser = values::one_of(
         &[("warn", Races::Warn), ("error", Races::Error), ("off", Races::Off)]
     ))]
-    races: Races,
+    pub races: Races,
     /// Throwable classes that may end a task, or a thread other than the main or test thread
     #[arg(long, value_name = "GLOB", value_delimiter = ',')]
     pub ignore_uncaught: Vec<String>,

@@ -32,7 +32,11 @@ pub fn fetch_jars(project: &Path, goals: &[&str], folder: &str) -> PathBuf {
 pub fn compile(folder: &str, class_path: impl AsRef<OsStr>, sources: &[PathBuf]) -> PathBuf {
     let classes = fresh_folder(folder);
     let mut javac = Command::new(JDK.tool("javac").unwrap());
-    javac.args(["-J-XX:TieredStopAtLevel=1", "-g", "-cp"]).arg(class_path).arg("-d").arg(&classes);
+    javac
+        .args(["-J-XX:TieredStopAtLevel=1", "-g", "-proc:none", "-cp"])
+        .arg(class_path)
+        .arg("-d")
+        .arg(&classes);
     javac.args(["-sourcepath", test_programs::API_SOURCES, "-implicit:none"]);
     let compiled = finish(javac.args(sources));
     assert_eq!(compiled.code, Some(0), "{}", compiled.stderr);

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use vm::ThrowableReport;
 
+use crate::grading::Grading;
 use crate::perturbation::Perturbations;
 
 #[derive(Clone, Default)]
@@ -17,6 +18,7 @@ pub struct Notes {
     pub has_weak_access: bool,
     /// Failures that went into a `Future` which nobody read.
     pub swallowed: Vec<ThrowableReport>,
+    pub grading: Grading,
 }
 
 /// Something that Heddle fixes and a real JVM does not, and that the program touched.
@@ -61,12 +63,14 @@ pub enum Premise {
 
 impl Notes {
     pub fn absorb(&mut self, other: Self) {
-        let Self { premises, occasions, has_left_out_values, has_weak_access, swallowed } = other;
+        let Self { premises, occasions, has_left_out_values, has_weak_access, swallowed, grading } =
+            other;
         self.premises.extend(premises);
         self.occasions = self.occasions | occasions;
         self.has_left_out_values |= has_left_out_values;
         self.has_weak_access |= has_weak_access;
         swallowed.into_iter().for_each(|report| self.add_swallowed(report));
+        self.grading.absorb(grading);
     }
 
     pub fn add_swallowed(&mut self, report: ThrowableReport) {

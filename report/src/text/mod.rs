@@ -13,10 +13,10 @@ use explain::{Analysis, Race, Violation, Warning};
 use project::Sources;
 use vm::ThrowableReport;
 
-use crate::machines;
 use crate::outcome::{Ending, Found, Outcome, Verdict};
 use crate::page::{DOUBTFUL, GOOD, Page, count};
 use crate::styled::{Styled, escape_controls, shell_word};
+use crate::{grading, machines};
 
 /// The text stops listing outcomes once it has listed this much.
 const MAX_BYTES_OF_OUTCOMES: usize = 1 << 20;
@@ -35,6 +35,7 @@ pub fn render(outcome: &Outcome) -> Styled {
     if outcome.lists_outcomes() {
         write_outcomes(&mut page, outcome);
     }
+    grading::write(&mut page, outcome);
     machines::write(&mut page, outcome);
     write_warnings(&mut page, outcome);
     page.section(summary(outcome));

@@ -3,6 +3,7 @@
 pub mod assertions;
 pub mod assertj;
 pub mod jacoco;
+pub mod jcstress;
 pub mod jpf;
 pub mod junit;
 pub mod logback;
@@ -19,6 +20,7 @@ pub const PACKAGES: &[&str] = &["org/mockito/", "net/bytebuddy/"];
 
 pub fn register(natives: &mut Natives) {
     assertj::register(natives);
+    jcstress::register(natives);
     jpf::register(natives);
     junit::register(natives);
     mockito::register(natives);

@@ -1,4 +1,4 @@
-//! `heddle test`: every schedule of each JUnit test.
+//! `heddle test`: every schedule of each JUnit or jcstress test.
 
 mod parts;
 mod requests;

@@ -2,8 +2,8 @@
 
 use project::files::absolute;
 use project::{
-    Build, Discovery, Module, Part, Parts, Program, Project, Selection, Setting, has_junit,
-    unmatched_globs,
+    Build, Discovery, Module, Part, Parts, Program, Project, Selection, Setting,
+    has_test_framework, unmatched_globs,
 };
 
 use crate::error::Error;
@@ -14,7 +14,7 @@ use crate::output;
 pub fn modules(options: &Options) -> Result<Vec<Module>, Error> {
     // Many a shell has a `CLASSPATH` that is not meant for tests.
     let inherited = classpath::expand(&std::env::var("CLASSPATH").unwrap_or_default());
-    let is_given = options.surroundings.class_path.is_some() || has_junit(&inherited);
+    let is_given = options.surroundings.class_path.is_some() || has_test_framework(&inherited);
     let Some(project) = Project::find(&absolute(".".as_ref())?).filter(|_| !is_given) else {
         return Ok(Vec::new());
     };

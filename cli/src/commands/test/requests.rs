@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use execution::Races;
 use project::{Discovery, Part, Test};
 
 use crate::config::{Annotations, Config};
@@ -77,6 +78,11 @@ impl<'a> Requests<'a> {
             .map_err(|cause| Error::bad_input(format!("for {}, {cause}", test.name)))?;
         checking.search.seed = Some(request::seed(&checking.search).wrapping_add(attempt));
         checking.reports.trace_dir.extend(&particulars.trace_folder);
+        if test.is_stress_test() {
+            // Its report lists all its own outcomes, also those that come after a forbidden one.
+            (checking.search.keep_going, checking.search.outcomes) = (true, false);
+            checking.semantics.races = Races::Off;
+        }
         let budgets = &mut checking.budgets;
         budgets.max_time =
             budgets.max_time.or(of_run.max_total_time).or(Some(DEFAULT_TIME_OF_A_TEST));

@@ -111,6 +111,7 @@ impl Checker {
             observations.machines = machines.reports();
         }
         observations.swallowed = rules.notes.swallowed.clone();
+        observations.grading = rules.notes.grading.clone();
         observations.premises = rules.premises(vm).collect();
         observations.assumptions_used = rules.assumptions.used.iter().copied().collect();
         if let Named::AllBut(invalidated) = &rules.assumptions.named {

@@ -1,6 +1,6 @@
 //! Finds all that can happen in one state.
 
-use execution::{Move, Perturbation, Site, Start, Stuck, find_deadlock};
+use execution::{Execution, Move, Perturbation, Site, Start, Stuck, find_deadlock};
 use explain::{Limit, Violation};
 use mc_core::{Expansion, Guide, Halt, StateId, Successor};
 use smallvec::SmallVec;
@@ -309,7 +309,8 @@ impl Pass {
         out: &mut Expansion<Fault>,
     ) -> Result<(), Halt> {
         self.restore(state);
-        if self.execution.rules.blames_other_test(&self.execution.vm) {
+        let Execution { vm, rules } = &mut self.execution;
+        if rules.blames_other_test(vm) || self.findings.is_open() && rules.accepts_hang(vm) {
             return Ok(());
         }
         let mut places = Vec::new();

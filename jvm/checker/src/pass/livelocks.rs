@@ -78,11 +78,18 @@ impl Pass {
             }
             // So may a deadline that was not let pass.
             InBottom::Yes { .. } if self.time.has_doubt => {}
+            InBottom::Yes { .. } if self.accepts_hang(state) => {}
             InBottom::Yes { .. } => {
                 out.faults.extend(self.findings.is_new_livelock().then_some(Fault::Livelock));
             }
         }
         Ok(())
+    }
+
+    /// Whether it is an outcome that the test accepts if it can never end from this state.
+    fn accepts_hang(&mut self, state: StateId) -> bool {
+        self.restore(state);
+        self.execution.rules.accepts_hang(&self.execution.vm)
     }
 
     /// For the state that has just been expanded.

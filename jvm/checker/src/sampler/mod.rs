@@ -186,6 +186,7 @@ impl Sampler {
         let mut notes = std::mem::take(&mut ours.notes);
         if !self.run.time.is_certain() {
             notes.swallowed.clear();
+            notes.grading.found.clear();
         }
         // That is for the proof to find, in its own round.
         notes.has_left_out_values = false;
@@ -308,7 +309,9 @@ impl Sampler {
             }
             Some(End::Fault(fault)) => fault,
         };
+        let Execution { vm, rules } = &mut run.pass.execution;
         let is_new = match &fault {
+            Fault::Deadlock(_) | Fault::Livelock if rules.accepts_hang(vm) => false,
             Fault::Failure(it) => findings.is_new(it.description.clone(), it.stack.clone()),
             Fault::Deadlock(places) => findings.is_new_deadlock(places.clone()),
             &Fault::Race(pair) => races::note_race(&mut run.pass, pair),

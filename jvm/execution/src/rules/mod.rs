@@ -4,6 +4,7 @@ mod accesses;
 mod choices;
 mod collector;
 mod ending;
+mod grading;
 mod loading;
 mod output;
 mod overlap;

@@ -6,7 +6,7 @@ mod shape;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use execution::{Needs, Perturbations, Premise};
+use execution::{Grading, Needs, Perturbations, Premise};
 pub use explanation::{Clue, Explanation, HeldLock, Mark};
 pub(crate) use explanation::{enumeration, names_of};
 pub use machines::{MachineReport, Witness};
@@ -152,6 +152,8 @@ pub struct Observations {
     /// One for each location.
     pub races: Vec<Race>,
     pub outcomes: BTreeSet<String>,
+    /// The outcomes of a test that grades its own.
+    pub grading: Grading,
     /// The name of each `Verify.reachable`, and whether it was true in some state.
     pub reachable: BTreeMap<String, bool>,
     pub premises: BTreeSet<Premise>,

@@ -21,7 +21,7 @@ public final class Tests {
             return;
         }
         if (frameworks.isEmpty()) {
-            noteProblem("the class path holds no JUnit");
+            noteProblem("the class path holds no JUnit, and no jcstress");
             return;
         }
         warmUp(frameworks);
@@ -35,9 +35,12 @@ public final class Tests {
         }
     }
 
-    /** The platform's engines, and the JUnit 3 or 4 that none of them serves. */
+    /** jcstress, the platform's engines, and the JUnit 3 or 4 that none of them serves. */
     private static List<Framework> frameworks() {
         List<Framework> frameworks = new ArrayList<>();
+        if (Foreign.has(Jcstress.TEST)) {
+            frameworks.add(new Jcstress());
+        }
         Platform platform = Foreign.has(Platform.ENGINE) ? new Platform() : null;
         if (platform != null) {
             frameworks.add(platform);
