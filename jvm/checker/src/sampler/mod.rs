@@ -164,6 +164,10 @@ impl Sampler {
     ) -> Result<Sampled<Violation>, Halt> {
         std::mem::swap(&mut pass.findings, &mut self.run.pass.findings);
         let mut sampled = self.run_slice(scheduler, max_steps);
+        let grading = std::mem::take(&mut self.run.pass.execution.rules.notes.grading);
+        if self.run.time.is_certain() {
+            pass.execution.rules.notes.grading.absorb(grading);
+        }
         if let (Ok(sampled), Some((fault, work))) = (&mut sampled, self.found.take()) {
             let without_settings = self
                 .is_variant
@@ -186,8 +190,9 @@ impl Sampler {
         let mut notes = std::mem::take(&mut ours.notes);
         if !self.run.time.is_certain() {
             notes.swallowed.clear();
-            notes.grading.found.clear();
         }
+        // Shrinking has run these executions, and has not confirmed them.
+        notes.grading.found.clear();
         // That is for the proof to find, in its own round.
         notes.has_left_out_values = false;
         theirs.notes.absorb(notes);

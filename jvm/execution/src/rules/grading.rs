@@ -12,8 +12,8 @@ const HANG: &str = "test hang";
 
 impl Rules {
     pub fn note_outcome(&mut self, outcome: String, expectation: Expectation) {
-        // The execution may have broken the rules of time, and the next pass will tell.
-        if !self.assumptions.may_have_delayed_read() {
+        // A pass may have broken the rules of time, and the next will tell. A sampler has its own test.
+        if self.sampling.is_some() || !self.assumptions.may_have_delayed_read() {
             self.notes.grading.found.insert(outcome, expectation);
         }
     }
@@ -26,7 +26,7 @@ impl Rules {
             return false;
         };
         let passes = expectation.grade.passes();
-        self.note_outcome(outcome, expectation);
+        self.notes.grading.found.insert(outcome, expectation);
         if passes {
             self.note_test(vm, TestNote::Passed);
         }
