@@ -57,7 +57,7 @@ impl Checking<'_> {
             });
         }
         self.admit(if kind == AccessKind::Assumed { Effect::Plain } else { Effect::Ordered })?;
-        if matches!(kind, AccessKind::Switch { .. })
+        if matches!(kind, AccessKind::Switch { .. } | AccessKind::Synchronizing)
             && self.rules.steering.as_ref().is_some_and(|it| it.stops_before(site))
         {
             return Err(Trap::pause());
