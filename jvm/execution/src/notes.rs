@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 use vm::ThrowableReport;
 
+use crate::grading::Grading;
 use crate::perturbation::Perturbations;
 use crate::reordered::Reorderable;
 
@@ -21,6 +22,7 @@ pub struct Notes {
     pub has_timers: bool,
     /// Failures that went into a `Future` which nobody read.
     pub swallowed: Vec<ThrowableReport>,
+    pub grading: Grading,
 }
 
 /// Something that Heddle fixes and a real JVM does not, and that the program touched.
@@ -67,14 +69,22 @@ pub enum Premise {
 
 impl Notes {
     pub fn absorb(&mut self, other: Self) {
-        let Self { premises, occasions, has_left_out_values, reorderable, has_timers, swallowed } =
-            other;
+        let Self {
+            premises,
+            occasions,
+            has_left_out_values,
+            reorderable,
+            has_timers,
+            swallowed,
+            grading,
+        } = other;
         self.premises.extend(premises);
         self.occasions = self.occasions | occasions;
         self.has_left_out_values |= has_left_out_values;
         self.reorderable.extend(reorderable);
         self.has_timers |= has_timers;
         swallowed.into_iter().for_each(|report| self.add_swallowed(report));
+        self.grading.absorb(grading);
     }
 
     pub fn add_swallowed(&mut self, report: ThrowableReport) {

@@ -172,6 +172,10 @@ impl Sampler {
     ) -> Result<Sampled<Violation>, Halt> {
         std::mem::swap(&mut pass.findings, &mut self.run.pass.findings);
         let mut sampled = self.run_slice(scheduler, max_steps);
+        let grading = std::mem::take(&mut self.run.pass.execution.rules.notes.grading);
+        if self.run.time.is_certain() {
+            pass.execution.rules.notes.grading.absorb(grading);
+        }
         if let (Ok(sampled), Some((fault, work))) = (&mut sampled, self.found.take()) {
             let without_settings = self
                 .is_variant
@@ -195,6 +199,8 @@ impl Sampler {
         if !self.run.time.is_certain() {
             notes.swallowed.clear();
         }
+        // Shrinking has run these executions, and has not confirmed them.
+        notes.grading.found.clear();
         // That is for the proof to find, in its own round.
         notes.has_left_out_values = false;
         theirs.notes.absorb(notes);
@@ -316,7 +322,9 @@ impl Sampler {
             }
             Some(End::Fault(fault)) => fault,
         };
+        let Execution { vm, rules } = &mut run.pass.execution;
         let is_new = match &fault {
+            Fault::Deadlock(_) | Fault::Livelock if rules.accepts_hang(vm) => false,
             Fault::Failure(it) => findings.is_new(it.description.clone(), it.stack.clone()),
             Fault::Deadlock(places) => findings.is_new_deadlock(places.clone()),
             &Fault::Race(pair) => races::note_race(&mut run.pass, pair),
