@@ -33,6 +33,8 @@ class Programs extends Scenarios {
 
     // scenario: 50 states
     static Object settingChanged() throws Exception {
+        // A new key could make the map grow, depending on how many properties the JDK has.
+        System.setProperty("mode", "slow");
         Party other = call(() -> System.getProperty("mode"));
         System.setProperty("mode", "fast");
         return other.result();
