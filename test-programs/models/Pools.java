@@ -114,6 +114,15 @@ class Pools extends Scenarios {
         return pool.isShutdown() && !pool.isTerminated();
     }
 
+    /** The second call does not wait for the first to end the pool. */
+    // scenario: 400 states
+    static Object shutDownTwice() {
+        ThreadPoolExecutor pool = pool(1);
+        new Thread(pool::shutdown).start();
+        pool.shutdown();
+        return pool.isTerminated();
+    }
+
     // scenario: 7500 states, sampled for 2 outcomes
     static Object forkJoinCounted() throws Exception {
         ForkJoinPool pool = new ForkJoinPool(1);

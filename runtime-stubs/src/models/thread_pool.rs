@@ -13,56 +13,45 @@ use crate::table::atomicity::{original_apart, original_if};
 use crate::table::invalidation::Invalidation::CallIf;
 use crate::table::methods::{Methods, all_of, of};
 use crate::table::roles::{
-    EXECUTOR_CLOSE, POOL_SHUTDOWN, REJECTION, is_called_by, is_called_within, is_working_for,
+    EXECUTOR_CLOSE, REJECTION, WORKER_LOOP, is_called_within, is_working_for,
 };
 use crate::table::waits::inside;
 use crate::table::{Model, UnderTest, receiver};
 
 const WORKER: &str = "java/util/concurrent/ThreadPoolExecutor$Worker";
 
-pub static HELPERS: Model =
-    Model::new("thread-pool", "Other threads see each of an executor's helper methods whole.")
-        .rules(&[
-            Atomic(of(
-                POOL,
-                "awaitTermination compareAndIncrementWorkerCount interruptIdleWorkers",
-            )),
-            Custom(of(POOL, "advanceRunState"), || advance_run_state.erase(), "atomically"),
-            Custom(
-                of(POOL, "tryTerminate()V"),
-                || try_terminate.erase(),
-                "atomically, if `orderly-shutdown` holds; in the `shutdown` of a pool without workers, after a switch",
-            ),
-            Atomic(of(WORKER, "<init> lock interruptIfStarted")),
-            Custom(of(WORKER, "unlock()V"), || unlock_worker.erase(), "atomically"),
-            // These check the pool's state, act, and check again.
-            NeverAtomic(of(
-                SCHEDULER,
-                "delayedExecute onShutdown",
-            )),
-            NeverAtomic(of(
-                "java/util/concurrent/ScheduledThreadPoolExecutor$ScheduledFutureTask",
-                "run",
-            )),
-            Atomic(of(
-                DELAYED_QUEUE,
-                "offer remove",
-            )),
-            Atomic(of(PER_TASK, "newThread tryTerminate").since(21)),
-            OwnRegion(of(PER_TASK, "taskComplete").since(21)),
-        ])
-        .never_invalidated("Each works under a lock, or takes effect in one write.")
-        .roles(&[(POOL_SHUTDOWN, of(POOL, "shutdown"))])
-        .waits(&[
-            inside(
-                "ThreadPoolExecutor",
-                "getTask",
-                "pool",
-                "is an idle worker of {} that has not been shut down",
-            ),
-            inside("Executor", "awaitTermination", "pool", "waits for {} to terminate"),
-        ])
-        .under_test(UnderTest::Dropped);
+pub static HELPERS: Model = Model::new(
+    "thread-pool",
+    "Other threads see each of an executor's helper methods whole.",
+)
+.rules(&[
+    Atomic(of(POOL, "awaitTermination compareAndIncrementWorkerCount interruptIdleWorkers")),
+    Custom(of(POOL, "advanceRunState"), || advance_run_state.erase(), "atomically"),
+    Custom(
+        of(POOL, "tryTerminate()V"),
+        || try_terminate.erase(),
+        "atomically, if `orderly-shutdown` holds, unless it ends a pool that has no workers",
+    ),
+    Atomic(of(WORKER, "<init> lock interruptIfStarted")),
+    Custom(of(WORKER, "unlock()V"), || unlock_worker.erase(), "atomically"),
+    // These check the pool's state, act, and check again.
+    NeverAtomic(of(SCHEDULER, "delayedExecute onShutdown")),
+    NeverAtomic(of("java/util/concurrent/ScheduledThreadPoolExecutor$ScheduledFutureTask", "run")),
+    Atomic(of(DELAYED_QUEUE, "offer remove")),
+    Atomic(of(PER_TASK, "newThread tryTerminate").since(21)),
+    OwnRegion(of(PER_TASK, "taskComplete").since(21)),
+])
+.never_invalidated("Each works under a lock, or takes effect in one write.")
+.waits(&[
+    inside(
+        "ThreadPoolExecutor",
+        "getTask",
+        "pool",
+        "is an idle worker of {} that has not been shut down",
+    ),
+    inside("Executor", "awaitTermination", "pool", "waits for {} to terminate"),
+])
+.under_test(UnderTest::Dropped);
 
 pub static UNWATCHED: Model = Model::new(
     "unwatched-pools",
@@ -113,6 +102,7 @@ pub const ROLES: &[(Role, Methods)] = &[
 
 // Run states in a pool's `ctl`.
 const SHUT_DOWN: i32 = 0;
+const STOPPED: i32 = 1 << 29;
 const TERMINATED: i32 = 3 << 29;
 const COUNT_MASK: i32 = (1 << 29) - 1;
 
@@ -163,9 +153,10 @@ fn advance_run_state(cx: &mut Context, pool: Ref) -> Outcome<()> {
 
 /// It finds the queue empty before it ends the pool, so only a task that comes late can tell.
 fn try_terminate(cx: &mut Context, pool: Ref) -> Outcome<()> {
-    // A pool without workers ends in its `shutdown`, but others can see it shut down before that.
-    if is_called_by(cx, POOL_SHUTDOWN) && control(cx, pool) == SHUT_DOWN {
-        cx.end_region();
+    // A pool without workers ends in its `shutdown`. Others can see it shut down before that, and a
+    // second `shutdown` does not wait for the first to finish.
+    if matches!(control(cx, pool), SHUT_DOWN | STOPPED) && !is_working_for(cx, WORKER_LOOP) {
+        return Err(original_apart(false));
     }
     Err(original_if(HELPERS.holds(cx) && shutdown::ORDERLY.holds(cx)))
 }
