@@ -18,6 +18,8 @@ pub struct Notes {
     pub has_left_out_values: bool,
     /// What has been seen to race, or to be accessed in a weak mode.
     pub reorderable: FxHashSet<Reorderable>,
+    /// A read has gone without a choice that [`Reorderable::Reads`] would give it.
+    pub has_kept_reads_in_order: bool,
     /// A thread has begun to wait for a deadline during the search.
     pub has_timers: bool,
     /// Failures that went into a `Future` which nobody read.
@@ -74,6 +76,7 @@ impl Notes {
             occasions,
             has_left_out_values,
             reorderable,
+            has_kept_reads_in_order,
             has_timers,
             swallowed,
             grading,
@@ -82,6 +85,7 @@ impl Notes {
         self.occasions = self.occasions | occasions;
         self.has_left_out_values |= has_left_out_values;
         self.reorderable.extend(reorderable);
+        self.has_kept_reads_in_order |= has_kept_reads_in_order;
         self.has_timers |= has_timers;
         swallowed.into_iter().for_each(|report| self.add_swallowed(report));
         self.grading.absorb(grading);

@@ -15,6 +15,9 @@ pub enum Reorderable {
     Writes(LocationId, u32),
     /// What the objects of the class with this id hold when they are first shared.
     Initial(u32),
+    /// The plain reads of one variable by one thread, so that the second may see an earlier write
+    /// than the first. A failure that can do without is likelier, so this comes last.
+    Reads,
 }
 
 /// It is fixed for the length of an execution, or a pick would mean something else in a replay.
@@ -42,6 +45,7 @@ impl Reorderable {
                 format!("{array} in {:?}.{}", method.class, method.name)
             }
             Self::Initial(class) => format!("new {:?}", program.class(class)),
+            Self::Reads => "plain reads".to_owned(),
         }
     }
 }

@@ -61,6 +61,9 @@ pub struct Checker {
 /// that it finds meanwhile need no restart of their own.
 const MIN_REFINING_INSTRUCTIONS: u64 = 20_000;
 
+/// See [`execution::Reorderable::Reads`].
+const MOVES_WITH_READS_IN_ORDER: u64 = 50_000;
+
 impl Checker {
     /// Boots the JDK. The program itself starts with the search.
     pub fn new(
@@ -178,6 +181,10 @@ impl Checker {
     /// Asks for a restart once a pass has gone on for a while with assumptions that are wrong.
     fn heed_refinements(&mut self) -> Result<(), Halt> {
         let pass = self.pass.as_mut().expect("the search has started");
+        // A long pass is not worth making twice.
+        if pass.moves_made > MOVES_WITH_READS_IN_ORDER {
+            pass.let_reads_swap();
+        }
         let is_stale = pass.is_stale(&self.not_preloadable);
         pass.exchange_refinements();
         if pass.store.is_nearly_full() {

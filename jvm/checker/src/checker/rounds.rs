@@ -91,6 +91,9 @@ impl Checker {
             return if is_last { Err(Halt::Restart) } else { Ok(()) };
         }
         pass.audit_races()?;
+        if !pass.is_stale(&self.not_preloadable) {
+            pass.let_reads_swap();
+        }
         if pass.is_stale(&self.not_preloadable) {
             return Err(Halt::Restart);
         }

@@ -17,6 +17,8 @@ use crate::sampler::{Lag, Sampler};
 
 /// The work for which samples keep to the round of the proof, so that a plain violation comes first.
 const HEAD_START_OF_PLAIN: u64 = 30_000_000;
+/// The same for the plain reads that keep their order.
+const HEAD_START_OF_COHERENT: u64 = 4 * HEAD_START_OF_PLAIN;
 /// The pass's own sampler does this many times the work of the variants.
 const WORK_FOR_EACH_OF_VARIANTS: u64 = 2;
 /// A variant gives way to the next once it has run for this many times its making.
@@ -47,6 +49,9 @@ pub(super) struct Variants {
 impl Sample<Violation> for Checker {
     fn begin_execution(&mut self, seed: u64) {
         let is_late = self.options.is_hunt || self.work() > HEAD_START_OF_PLAIN;
+        if self.work() > HEAD_START_OF_COHERENT {
+            self.pass().let_reads_swap();
+        }
         let choices = self.round_of_a_hunt().perturbations;
         let further = if is_late { choices } else { Perturbations::NONE };
         self.variants.is_running = is_late && self.prepare_variant(seed);

@@ -20,7 +20,7 @@ mod timeout_cache;
 mod wakeups;
 
 use coverage::PathsByState;
-use execution::{Execution, Move, Perturbation, Refinement};
+use execution::{Execution, Move, Perturbation, Refinement, Reorderable};
 pub use expansion::Fault;
 pub(crate) use expansion::users_place;
 use explain::{Explainer, Limit, Vocabulary};
@@ -244,6 +244,14 @@ impl Pass {
     pub fn exchange_refinements(&mut self) {
         if let Some(shared) = &mut self.shared_refinements {
             shared.exchange(&mut self.execution.rules.assumptions);
+        }
+    }
+
+    /// Has the passes to come reorder the plain reads of one variable too, if that adds anything.
+    pub fn let_reads_swap(&mut self) {
+        let rules = &mut self.execution.rules;
+        if rules.notes.has_kept_reads_in_order {
+            rules.note_reorderable(Reorderable::Reads);
         }
     }
 

@@ -162,8 +162,14 @@ impl Checking<'_> {
         }
         let replaces = |old| action.written(old).is_some();
         let may_choose = made.reads && (may_keep || !made.writes);
-        let choices =
+        let mut choices =
             may_choose.then(|| views.choices(thread, &made, replaces, has_fences)).flatten();
+        if let Some(choices) = choices.as_mut().filter(|_| access.order == Order::Plain)
+            && !self.rules.assumptions.reordered.contains(self.vm.program, Reorderable::Reads)
+        {
+            self.rules.notes.has_kept_reads_in_order |= choices.keep_coherent();
+        }
+        choices.take_if(|it| it.values.len() < 2);
         let pick = choices.as_ref().map_or(Ok(0), |it| self.choose_write(it, access))?;
         let old = choices.as_ref().map_or(latest, |it| it.values[pick].0);
         let written = action.written(old).map(|it| widen(variable.basic_type(), it));

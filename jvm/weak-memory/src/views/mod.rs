@@ -34,12 +34,24 @@ pub struct Views {
     pub has_failed_weakly: bool,
 }
 
-/// The writes that a read may see, of which there are two or more.
+/// The writes that a read may see.
 pub struct Choices {
     /// Each with its position in the history. The first is the latest.
     pub values: SmallVec<[(u64, usize); MAX_WRITES]>,
     /// The one that the read may see every time, however often it is repeated.
     pub lasting: usize,
+}
+
+impl Choices {
+    /// Leaves out the writes that come before one which the thread's plain reads have seen already.
+    /// Says whether there were any.
+    pub fn keep_coherent(&mut self) -> bool {
+        let (count, lasting) = (self.values.len(), self.values[self.lasting]);
+        let latest = self.values[0];
+        self.values.retain(|it| it.1 >= lasting.1 || *it == latest);
+        self.lasting = self.values.iter().take_while(|&&it| it != lasting).count();
+        self.values.len() < count
+    }
 }
 
 impl Views {
