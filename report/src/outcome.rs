@@ -347,6 +347,7 @@ impl Outcome {
                 "soft references stay, and others are cleared only by System.gc() or as the program asks",
             ),
             Premise::RecentWrites => ("recent-writes", "a stale read sees one of eight writes at most"),
+            Premise::Untorn => ("no-tearing", "a racing access to a long, a double or several bytes is not torn"),
             Premise::WeakCompareAndSet => {
                 ("weak-compare-and-set", "a weak compare-and-set does not fail for no reason")
             }

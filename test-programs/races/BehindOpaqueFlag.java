@@ -1,5 +1,6 @@
 // expect: verified
 // release: 11
+// options: --memory-model sc
 // races: BehindOpaqueFlag.data
 // An opaque flag does not race, but publishes nothing; release and acquire do.
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -1,5 +1,6 @@
 // expect: verified
 // release: 8
+// options: --memory-model sc
 // races: BehindRacyFlag.data BehindRacyFlag.ready
 // A plain flag races, and so does the data that it was meant to publish.
 public class BehindRacyFlag {

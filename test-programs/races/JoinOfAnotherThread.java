@@ -1,5 +1,6 @@
 // expect: verified
 // release: 8
+// options: --memory-model sc
 // races: JoinOfAnotherThread.value
 
 import java.util.concurrent.locks.LockSupport;

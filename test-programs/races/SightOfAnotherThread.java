@@ -1,5 +1,6 @@
 // expect: verified
 // release: 8
+// options: --memory-model sc
 // races: SightOfAnotherThread.value
 
 // Seeing that one thread has ended orders what that thread has done, and nothing of a different one.

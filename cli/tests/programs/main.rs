@@ -33,6 +33,7 @@ const FOLDERS: &[(&str, &[Variant])] = &[
     ("time", &[Plain, Bfs]),
     ("stalls", &[Plain, NoReduction, Bfs]),
     ("wakeups", &[Plain, NoReduction, Bfs]),
+    ("memory", &[Plain, NoReduction, Bfs]),
     ("chance", &[Plain]),
     ("livelock", &[Plain, Bfs]),
     ("failures", &[Plain, Bfs]),

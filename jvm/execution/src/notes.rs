@@ -54,6 +54,8 @@ pub enum Premise {
     WeakCompareAndSet,
     /// A read could have seen a write that was no longer kept.
     RecentWrites,
+    /// A plain access to a `long`, a `double` or several elements races.
+    Untorn,
     /// A timed wait occurred, so the timeout mode matters.
     TimeoutMode,
     /// A thread slept while another was alive.

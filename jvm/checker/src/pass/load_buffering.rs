@@ -2,13 +2,13 @@
 //!
 //! The audit names the reads that a later write of their own thread may overtake. But most such
 //! writes are made only because of what was read, as when a thread answers a flag. So the thread is
-//! tried out with the value from the future, and counts only if it still makes the write.
+//! tried out with the value from the future, and counts only if it still makes the same write.
 
 use execution::{Forced, Move, Reorderable, Start};
 use mc_core::{Halt, StateId};
 use rustc_hash::FxHashSet;
 use vm::Suspension;
-use weak_memory::{LoadBuffering, Step};
+use weak_memory::{Access, LoadBuffering, Step};
 
 use super::Pass;
 
@@ -57,6 +57,10 @@ impl Pass {
         let variable = suspect.read.variable();
         self.execution.rules.ordering.forced = Some(Forced { variable, value, was_readable: None });
         let mut chosen = Move::new(suspect.thread.into(), Start::Run);
+        let is_overtaking = |write: &Access| {
+            let is_alike = |value: Option<u64>| value.is_none() || value == write.value;
+            suspect.overtaking.iter().any(|it| it.0 == write.location && is_alike(it.1))
+        };
         let mut has_read = false;
         for _ in 0..TRIAL_TRANSITIONS {
             let suspension = self.execution.make_move(&mut self.store, &chosen);
@@ -68,8 +72,7 @@ impl Pass {
                 let Step::Access(access) = step else { continue };
                 if access.variable() == variable {
                     has_read |= access.reads;
-                } else if has_read && access.writes && suspect.overtaking.contains(&access.location)
-                {
+                } else if has_read && access.writes && is_overtaking(access) {
                     return true;
                 }
             }

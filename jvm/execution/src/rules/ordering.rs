@@ -177,6 +177,7 @@ impl Checking<'_> {
         }
         if fence != Fence::Acquire {
             self.send(Holder::Thread(thread, Role::Fenced));
+            self.share_exposed();
         }
         if self.rules.ordering.reorders && self.is_order_followed() {
             self.vm.state.views.refresh(thread);

@@ -136,6 +136,30 @@ impl Checking<'_> {
         }
     }
 
+    /// A release fence does for all that the thread has built what the end of a constructor does for
+    /// a final field. No processor reads a field before the reference that leads to it.
+    pub(super) fn share_exposed(&mut self) {
+        if !self.rules.ordering.reorders || !self.is_order_followed() {
+            return;
+        }
+        let (stack, mut pending, mut seen) =
+            (&self.vm.running.stack, Vec::new(), FxHashSet::default());
+        (0..stack.frames.len())
+            .for_each(|depth| stack.for_each_reference(depth, |it| pending.push(it)));
+        while let Some(object) = pending.pop() {
+            if object.is_null() || self.vm.is_shared(object) || !seen.insert(object) {
+                continue;
+            }
+            if self.is_exposed(object) {
+                self.vm.state.heap.share(object);
+            } else {
+                let heap = &self.vm.state.heap;
+                heap.references(object)
+                    .for_each(|word| pending.push(Ref(heap.content(object)[word])));
+            }
+        }
+    }
+
     /// To be called before a read of a field. One of a final field sees what the constructor had
     /// written to it, and to all that it leads to.
     pub(super) fn read_final(&mut self, access: Access, value: u64) {

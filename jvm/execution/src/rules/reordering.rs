@@ -339,10 +339,12 @@ impl Checking<'_> {
             return;
         }
         self.rules.note_reorderable(key);
-        if Variable::of_access(self.vm, access)
-            .is_some_and(|it| it.basic_type() == BasicType::Reference)
-            && may_expose
-        {
+        let of = Variable::of_access(self.vm, access).map(Variable::basic_type);
+        if access.order == Order::Plain && of.is_none_or(|it| it.size() == 8) {
+            let is_allowed = self.rules.allowed(self.vm).contains(Perturbation::Reordering);
+            self.rules.notes.premises.extend(is_allowed.then_some(Premise::Untorn));
+        }
+        if may_expose && of == Some(BasicType::Reference) {
             self.expose(Ref::from_register(value));
         }
     }

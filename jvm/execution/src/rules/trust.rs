@@ -19,7 +19,7 @@ impl Checking<'_> {
     /// For the access that the running thread is making.
     #[inline]
     pub(super) fn trust(&mut self, access: Access) -> Trust {
-        if self.vm.top().flags & ATOMIC != 0 || self.rules.transition.atomic_depth > 0 {
+        if self.vm.top().flags & ATOMIC != 0 {
             return Trust::Concurrent;
         }
         if let Location::Field(field) = self.vm.program.location(access.location) {

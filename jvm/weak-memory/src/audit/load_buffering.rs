@@ -23,9 +23,11 @@ pub struct LoadBuffering {
     pub read: Access,
     /// What the other thread writes, if that means the same there.
     pub value: Option<u64>,
-    /// The locations of the writes that overtake the read.
-    pub overtaking: SmallVec<[u32; 2]>,
+    pub overtaking: Overtaking,
 }
+
+/// The writes that may overtake a read, in order, each as its location and [`Access::value`].
+pub type Overtaking = SmallVec<[(u32, Option<u64>); 2]>;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Load {
@@ -37,7 +39,7 @@ struct Load {
     knowers: Knowers,
     /// What comes after a write that may overtake it, by program order and by reading.
     followers: Knowers,
-    overtaking: SmallVec<[u32; 2]>,
+    overtaking: Overtaking,
 }
 
 /// What keeps the thread's later writes behind the read.
@@ -139,8 +141,13 @@ impl Load {
             && !write.overlaps(&self.read)
         {
             self.followers.insert(Holder::latest(write.variable()));
-            if let Err(index) = self.overtaking.binary_search(&write.location) {
-                self.overtaking.insert(index, write.location);
+            // A loop that counts would make ever new facts, so any value stands for a third.
+            let mut values = self.overtaking.iter().filter(|it| it.0 == write.location);
+            let new = (write.location, write.value.filter(|_| values.nth(1).is_none()));
+            if !self.overtaking.contains(&(write.location, write.value))
+                && let Err(index) = self.overtaking.binary_search(&new)
+            {
+                self.overtaking.insert(index, new);
             }
         }
     }
