@@ -17,6 +17,7 @@ public class PublishedAtomic {
             shared = new Config();
         }).start();
         Config seen = shared;
-        assert seen == null || seen.left == null || seen.left.decrementAndGet() == 4;
+        AtomicInteger left = seen == null ? null : seen.left;
+        assert left == null || left.decrementAndGet() == 4;
     }
 }

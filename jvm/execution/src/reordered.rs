@@ -1,12 +1,15 @@
 //! The parts of memory whose earlier writes a read may see. Only those pay for weak memory.
 
 use std::collections::BTreeSet;
+use std::ops::Bound;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vm::{Access, LocationId, Order, Program};
 
 /// The label of all writes to a location that are not told apart.
 pub const ANY_METHOD: u32 = u32::MAX;
+
+const NEW: &str = "new ";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reorderable {
@@ -44,7 +47,7 @@ impl Reorderable {
                     (program.location(location), program.methods[method as usize]);
                 format!("{array} in {:?}.{}", method.class, method.name)
             }
-            Self::Initial(class) => format!("new {:?}", program.class(class)),
+            Self::Initial(class) => format!("{NEW}{:?}", program.class(class)),
             Self::Reads => "plain reads".to_owned(),
         }
     }
@@ -53,6 +56,12 @@ impl Reorderable {
 impl Reordered {
     pub fn of_names(names: BTreeSet<String>) -> Self {
         Self { names, ..Self::default() }
+    }
+
+    /// Whether it has any [`Reorderable::Initial`].
+    pub(crate) fn has_initial(&self) -> bool {
+        let from = (Bound::Included(NEW), Bound::Unbounded);
+        self.names.range::<str, _>(from).next().is_some_and(|it| it.starts_with(NEW))
     }
 
     /// For a set that only grows.

@@ -81,7 +81,7 @@ impl Pass {
                 Suspension::Pause | Suspension::Tick => Start::Run,
                 Suspension::Blocked if has_deadline() => Start::Expire,
                 // Another thread may let it go on.
-                Suspension::Blocked => return true,
+                Suspension::Blocked if suspect.may_wait => return true,
                 _ => break,
             };
         }

@@ -42,37 +42,38 @@ impl Checking<'_> {
         }
     }
 
-    /// To be called before a write to a shared variable takes effect.
-    pub(super) fn publish(&mut self, variable: Variable, value: Option<u64>) {
-        let Some(value) = value.filter(|_| variable.basic_type() == BasicType::Reference) else {
+    /// To be called before a write to a shared variable takes effect. If it `is_safe`, whoever reads
+    /// it sees all that it leads to, and only another way to those objects can be a race.
+    pub(super) fn publish(&mut self, variable: Variable, value: Option<u64>, is_safe: bool) {
+        let value = value.filter(|_| variable.basic_type() == BasicType::Reference);
+        let Some(value) = value.filter(|_| self.rules.assumptions.reordered.has_initial()) else {
             return;
         };
         let (mut pending, mut seen) = (vec![Ref::from_register(value)], FxHashSet::default());
         let mut written = Vec::new();
         while let Some(object) = pending.pop() {
-            if object.is_null()
-                || self.vm.is_shared(object)
-                || !self.is_exposed(object)
-                || !seen.insert(object)
-            {
+            if object.is_null() || self.vm.is_shared(object) || !seen.insert(object) {
                 continue;
             }
+            let (class, is_exposed) = (self.vm.class_of(object), self.is_exposed(object));
             let locked = &mut self.vm.state.views.locked_early;
-            if locked.extract_if(.., |it| *it == object.0).count() > 0 {
+            if locked.extract_if(.., |it| *it == object.0).count() > 0 || !is_exposed && !is_safe {
+                continue;
+            }
+            let mut slots = changeable(self.vm, object);
+            let references = slots.iter().filter(|it| it.is_reference);
+            pending.extend(references.map(|it| Ref::from_register(it.value)));
+            if !is_exposed {
                 continue;
             }
             // No constructor of a lambda is seen to end.
-            if self.vm.class_of(object).is_hidden() {
+            if class.is_hidden() {
                 self.freeze(object);
             }
-            let mut slots = changeable(self.vm, object);
-            if self.vm.class_of(object).is_array() && slots.len() > MAX_ELEMENTS {
+            if class.is_array() && slots.len() > MAX_ELEMENTS {
                 slots.truncate(MAX_ELEMENTS);
                 self.rules.notes.premises.insert(Premise::RecentWrites);
             }
-            pending.extend(
-                slots.iter().filter(|it| it.is_reference).map(|it| Ref::from_register(it.value)),
-            );
             written.extend(slots);
         }
         // It is not known in which order they were written, so a volatile field counts as the last.
@@ -139,7 +140,9 @@ impl Checking<'_> {
     /// A release fence does for all that the thread has built what the end of a constructor does for
     /// a final field. No processor reads a field before the reference that leads to it.
     pub(super) fn share_exposed(&mut self) {
-        if !self.rules.ordering.reorders || !self.is_order_followed() {
+        let has_initial =
+            self.rules.ordering.reorders && self.rules.assumptions.reordered.has_initial();
+        if !has_initial || !self.is_order_followed() {
             return;
         }
         let (stack, mut pending, mut seen) =

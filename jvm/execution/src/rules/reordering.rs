@@ -126,7 +126,7 @@ impl Checking<'_> {
             let stored = action.written(latest);
             self.access(access, stored)?;
             self.note_weakness(access, stored.unwrap_or(latest));
-            variable.into_iter().for_each(|it| self.publish(it, stored));
+            variable.into_iter().for_each(|it| self.publish(it, stored, true));
             match made.map(|it| weak_memory::Access { writes: stored.is_some(), ..it }) {
                 Some(made) => {
                     self.make_in_order(weak_memory::Access { is_trusted: true, ..made });
@@ -175,7 +175,7 @@ impl Checking<'_> {
         let written = action.written(old).map(|it| widen(variable.basic_type(), it));
         self.access(access, written)?;
         self.note_weakness(access, written.unwrap_or(old));
-        self.publish(variable, written);
+        self.publish(variable, written, !may_keep || access.order.releases());
         (made.writes, made.is_stale) = (written.is_some(), pick != 0);
         if let Some(choices) = &choices {
             self.note_choice(access, choices, pick);

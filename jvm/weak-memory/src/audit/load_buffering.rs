@@ -24,6 +24,8 @@ pub struct LoadBuffering {
     /// What the other thread writes, if that means the same there.
     pub value: Option<u64>,
     pub overtaking: Overtaking,
+    /// The thread may have had to wait between the read and one of those.
+    pub may_wait: bool,
 }
 
 /// The writes that may overtake a read, in order, each as its location and [`Access::value`].
@@ -40,6 +42,8 @@ struct Load {
     /// What comes after a write that may overtake it, by program order and by reading.
     followers: Knowers,
     overtaking: Overtaking,
+    has_acquired: bool,
+    may_wait: bool,
 }
 
 /// What keeps the thread's later writes behind the read.
@@ -73,13 +77,15 @@ impl Graph {
                     knowers: Knowers::of(thread),
                     followers: Knowers::default(),
                     overtaking: SmallVec::new(),
+                    has_acquired: false,
+                    may_wait: false,
                 })
             };
             let found = |load: &Load, write: &Access, _: &dyn Fn() -> Vec<u32>| {
                 let (transition, read) = load.origin;
                 let is_known = all.iter().any(|(known, it)| {
-                    (*known, it.read, it.value, &it.overtaking)
-                        == (transition, read, write.value, &load.overtaking)
+                    (*known, it.read, it.value, &it.overtaking, it.may_wait)
+                        == (transition, read, write.value, &load.overtaking, load.may_wait)
                 });
                 if !is_known {
                     let edges = walk.edges.iter().filter(|it| it.transition == transition);
@@ -91,6 +97,7 @@ impl Graph {
                             read,
                             value: write.value,
                             overtaking: load.overtaking.clone(),
+                            may_wait: load.may_wait,
                         },
                     ));
                 }
@@ -104,6 +111,7 @@ impl Graph {
 
 impl Load {
     fn acquire(&mut self) {
+        self.has_acquired = true;
         if self.stage == Stage::Released {
             self.stage = Stage::Fenced;
         }
@@ -141,6 +149,7 @@ impl Load {
             && !write.overlaps(&self.read)
         {
             self.followers.insert(Holder::latest(write.variable()));
+            self.may_wait |= self.has_acquired;
             // A loop that counts would make ever new facts, so any value stands for a third.
             let mut values = self.overtaking.iter().filter(|it| it.0 == write.location);
             let new = (write.location, write.value.filter(|_| values.nth(1).is_none()));
@@ -200,6 +209,7 @@ impl Fact for Load {
     fn covers(&self, other: &Self) -> bool {
         (self.origin, self.read, self.thread, self.stage)
             == (other.origin, other.read, other.thread, other.stage)
+            && (self.has_acquired, self.may_wait) == (other.has_acquired, other.may_wait)
             && self.knowers.is_within(&other.knowers)
             && other.followers.is_within(&self.followers)
             && other.overtaking.iter().all(|it| self.overtaking.contains(it))
