@@ -1,6 +1,8 @@
 // test: manyProducers verified
 // test: twoProducersOnAQueueForOne assertion
 // test: aQueuePublishesItsElements verified
+// test: aRingForOneKeepsItsOrder verified
+// test: aRingForManyLosesNothing verified
 // test: oneThreadPutsFirst verified
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -49,6 +51,38 @@ class JcToolsTest {
             }
             assertEquals(7, message.text);
         });
+    }
+
+    static void send(Queue<Message> queue, int... texts) {
+        for (int text : texts) {
+            Message message = new Message();
+            message.text = text;
+            while (!queue.offer(message)) {}
+        }
+    }
+
+    static int receive(Queue<Message> queue) {
+        Message message;
+        while ((message = queue.poll()) == null) {}
+        return message.text;
+    }
+
+    @Test
+    void aRingForOneKeepsItsOrder() throws Exception {
+        Queue<Message> queue = new SpscArrayQueue<>(4);
+        Threads.together(() -> send(queue, 1, 2, 3, 4, 5), () -> {
+            for (int text = 1; text <= 5; text++) {
+                assertEquals(text, receive(queue));
+            }
+        });
+    }
+
+    @Test
+    void aRingForManyLosesNothing() throws Exception {
+        Queue<Message> queue = new MpscArrayQueue<>(2);
+        new Thread(() -> send(queue, 1, 2)).start();
+        new Thread(() -> send(queue, 4)).start();
+        assertEquals(7, receive(queue) + receive(queue) + receive(queue));
     }
 
     @Test

@@ -205,7 +205,7 @@ impl Checking<'_> {
         objects.into_iter().for_each(|object| self.flow(Flow::Settle(object.0)));
     }
 
-    fn is_exposed(&mut self, object: Ref) -> bool {
+    pub(super) fn is_exposed(&mut self, object: Ref) -> bool {
         let initial = Reorderable::Initial(self.vm.class_of(object).id);
         self.rules.assumptions.reordered.contains(self.vm.program, initial)
     }

@@ -153,8 +153,10 @@ impl Checking<'_> {
             self.read_final(access, latest);
         }
         let key = Reorderable::Writes(made.location, made.label);
-        let may_keep =
-            made.writes && self.rules.assumptions.reordered.contains(self.vm.program, key);
+        // An update that sees an exposed object before its fields must not undo what those hold.
+        let may_keep = made.writes
+            && (self.rules.assumptions.reordered.contains(self.vm.program, key)
+                || made.reads && self.is_exposed(access.object));
         let views = &mut self.vm.state.views;
         // A native may have written it unseen.
         if views.latest(made.variable()).is_some_and(|it| it != latest) {
