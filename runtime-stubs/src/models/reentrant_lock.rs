@@ -108,8 +108,10 @@ pub static UNTESTED: Model = Model::new(
 
 /// A real `lock` clears its thread's interrupt flag for as long as it waits.
 fn may_see_cleared_flag(cx: &mut Context, arguments: &[u64]) -> bool {
-    receiver(arguments) != cx.current_thread()
-        && checking(cx).may_be_interrupted()
+    let thread = receiver(arguments);
+    // An interrupt from before the search has invalidated nothing.
+    thread != cx.current_thread()
+        && (checking(cx).may_be_interrupted() || cx.raw_get(thread, "interrupted"))
         && !is_called_by(cx, SPARES_INTERRUPTS)
 }
 
