@@ -47,11 +47,27 @@ impl Job {
         let is_incomplete = matches!(report.conclusion, Conclusion::Incomplete(_));
         let coverage = (self.wants_coverage || is_incomplete).then(|| checker.coverage());
         let observations = checker.observations();
-        // The reports need the room.
-        if !report.counterexamples.is_empty() && self.wants_coverage {
+        // The reports and the checks of a repair need the room.
+        let needs_room =
+            |it: &Violation| self.wants_coverage || !it.reordering.weak_locations.is_empty();
+        if report.counterexamples.iter().any(needs_room) {
             drop(ManuallyDrop::into_inner(checker));
         }
         Ok(Explored { report, observations, coverage })
+    }
+
+    /// Searches a repaired program up to its first violation. See [`Options::resident_bytes`].
+    pub fn explore_repair(
+        &self,
+        checker: &mut Checker,
+        budget: Budget,
+        resident_bytes: Option<fn() -> Option<usize>>,
+    ) -> Explored {
+        let options = Options { budget, keep_going: false, resident_bytes, ..self.search_options };
+        let mut report =
+            search_in_parallel(checker, self.plan.portfolio_of_auto(), &options, self.plan.jobs);
+        checker.add_untold(&mut report);
+        Explored { report, observations: checker.observations(), coverage: None }
     }
 
     fn search(&self, checker: &mut Checker, options: Options) -> Report<Violation> {

@@ -21,6 +21,7 @@ mod protected;
 #[doc(hidden)]
 pub mod readers;
 mod recording;
+mod repair;
 mod request;
 mod suite;
 mod trace;

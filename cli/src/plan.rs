@@ -74,6 +74,11 @@ impl Plan {
         if self.strategy != Name::Auto {
             return Portfolio::new(Some(self.member(self.strategy, Key::Estimate, 0)), Vec::new());
         }
+        self.portfolio_of_auto()
+    }
+
+    /// It both hunts and proves, whatever strategy was asked for.
+    pub fn portfolio_of_auto(&self) -> Portfolio<Checker> {
         let auxiliaries = (0..AUXILIARIES.len().max(self.jobs)).map(|index| self.auxiliary(index));
 
         Portfolio::new(Some(self.member(Name::Dfs, Key::Estimate, 0)), auxiliaries.collect())

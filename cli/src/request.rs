@@ -1,6 +1,7 @@
 //! What `heddle check` and `heddle test` have in common: from their options to a search, and from
 //! its end to an outcome with traces.
 
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
@@ -65,6 +66,7 @@ impl Request {
             },
             is_hunt: search.strategy.is_hunt(),
             on_violation: None,
+            strengthened: BTreeSet::new(),
         };
         let plan = Plan::new(search.strategy, figures, seed, workers, &budgets)?;
         let search_options = mc_core::Options {
@@ -183,7 +185,7 @@ impl Request {
 }
 
 /// What must be reachable, and has not been reached.
-fn absences(observations: &Observations) -> impl Iterator<Item = Violation> {
+pub fn absences(observations: &Observations) -> impl Iterator<Item = Violation> {
     let unseen = observations.reachable.iter().filter(|(_, is_seen)| !**is_seen);
     let messages =
         unseen.map(|(name, _)| format!("`{name}` is to be reachable, but is true in no state"));

@@ -20,6 +20,7 @@ pub enum Command<'a> {
     Statics,
     Heap,
     Monitors,
+    Stale,
     List,
     Output,
     Help,
@@ -76,7 +77,7 @@ const fn spelling(
 }
 
 #[rustfmt::skip]
-const SPELLINGS: [Spelling; 33] = {
+const SPELLINGS: [Spelling; 34] = {
     use Command::*;
     use Direction::{Back, Forward};
     [
@@ -109,6 +110,7 @@ const SPELLINGS: [Spelling; 33] = {
         spelling("statics", "", "the static fields of your classes", |_| Ok(Statics)),
         spelling("heap", "", "the objects that your code can reach", |_| Ok(Heap)),
         spelling("monitors locks", "", "who holds each monitor and lock, and who waits for it", |_| Ok(Monitors)),
+        spelling("stale", "", "each read that misses the latest write, with its step", |_| Ok(Stale)),
         spelling("list l", "", "the source around this line", |_| Ok(List)),
         spelling("output", "", "what the program has printed so far", |_| Ok(Output)),
         spelling("help h ?", "", "this list", |_| Ok(Help)),

@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use coverage::{Coverage, Ratio};
 use execution::Perturbation;
-use explain::{Race, Shape, Warning, WarningKind};
+use explain::{Race, Shape, StaleRead, Warning, WarningKind};
 use serde::Serialize;
 use vm::{StackFrame, ThrowableReport};
 
 use crate::extent::Extent;
 use crate::findings::kind_name;
 use crate::outcome::{Found, Outcome, Verdict};
+use crate::repair::Repair;
 use crate::{grading, machines, perturbations, text};
 
 const FORMAT: u32 = 1;
@@ -41,6 +42,8 @@ pub struct ResultJson<'a> {
     /// A replay's `verified` speaks for one schedule only.
     replay: bool,
     violations: Vec<ViolationJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repair: Option<RepairJson<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     accepted: Vec<AcceptedJson<'a>>,
     races: Vec<RaceJson<'a>>,
@@ -114,6 +117,8 @@ struct ViolationJson<'a> {
     needs: Vec<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stall_seconds: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    stale_reads: Vec<StaleReadJson<'a>>,
     trace: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     found_by: Option<&'a str>,
@@ -124,6 +129,36 @@ struct ViolationJson<'a> {
     throwables: Vec<ThrowableJson<'a>>,
     threads: Vec<ThreadJson<'a>>,
     output: &'a str,
+}
+
+#[derive(Serialize)]
+struct StaleReadJson<'a> {
+    thread: &'a str,
+    variable: &'a str,
+    location: &'a str,
+    seen: &'a str,
+    latest: &'a str,
+    at: Option<String>,
+    missed_write: Option<MissedWriteJson<'a>>,
+    reason: &'a str,
+}
+
+#[derive(Serialize)]
+struct MissedWriteJson<'a> {
+    thread: &'a str,
+    at: Option<String>,
+    /// `at` is where the object was shared, after the write.
+    before_sharing: bool,
+}
+
+#[derive(Serialize)]
+struct RepairJson<'a> {
+    volatile: Vec<&'a str>,
+    proved: bool,
+    states: u64,
+    executions: u64,
+    message: String,
+    advice: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -144,6 +179,7 @@ struct ThreadJson<'a> {
 struct RaceJson<'a> {
     location: &'a str,
     accesses: [AccessJson<'a>; 2],
+    harmless: bool,
     /// The reason.
     #[serde(skip_serializing_if = "Option::is_none")]
     accepted: Option<&'a str>,
@@ -216,6 +252,7 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
             .map(|(found, reason)| AcceptedJson { reason, violation: found.into() });
         let races = outcome.races().into_iter().map(|race| RaceJson {
             accepted: outcome.accepted.races.get(&race.location).map(String::as_str),
+            harmless: outcome.is_harmless(race),
             ..race.into()
         });
         Self {
@@ -226,6 +263,7 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
             incomplete: (outcome.verdict() == Verdict::Incomplete).then(|| outcome.into()),
             replay: search.is_none(),
             violations: outcome.violations.iter().map(Into::into).collect(),
+            repair: outcome.repair.as_ref().map(Into::into),
             accepted: accepted.collect(),
             races: races.collect(),
             outcomes: match observations.grading.is_empty() {
@@ -304,6 +342,7 @@ impl<'a> From<&'a Found> for ViolationJson<'a> {
             needs: perturbations::names(violation.needs.perturbations),
             stall_seconds: (violation.needs.perturbations.contains(Perturbation::Stall))
                 .then(|| Duration::from_nanos(violation.needs.stall).as_secs_f64()),
+            stale_reads: violation.reordering.stale_reads.iter().map(Into::into).collect(),
             trace: trace.as_ref().map(|file| file.to_string_lossy()),
             found_by: strategy.as_deref(),
             steps: violation.steps.len(),
@@ -311,6 +350,32 @@ impl<'a> From<&'a Found> for ViolationJson<'a> {
             throwables: throwables.collect(),
             threads: threads.collect(),
             output: &violation.output,
+        }
+    }
+}
+
+impl<'a> From<&'a StaleRead> for StaleReadJson<'a> {
+    fn from(read: &'a StaleRead) -> Self {
+        let StaleRead { thread, variable, location, seen, latest, reason, .. } = read;
+        let at = read.place.as_ref().map(StackFrame::to_string);
+        let missed_write = read.missed.as_ref().map(|write| MissedWriteJson {
+            thread: &write.thread,
+            at: write.place.as_ref().map(StackFrame::to_string),
+            before_sharing: write.is_publication,
+        });
+        Self { thread, variable, location, seen, latest, at, missed_write, reason }
+    }
+}
+
+impl<'a> From<&'a Repair> for RepairJson<'a> {
+    fn from(repair: &'a Repair) -> Self {
+        Self {
+            volatile: repair.locations.iter().map(|it| it.name.as_str()).collect(),
+            proved: repair.is_proved,
+            states: repair.states,
+            executions: repair.executions,
+            message: repair.finding(),
+            advice: repair.advice().collect(),
         }
     }
 }
@@ -323,7 +388,7 @@ impl<'a> From<&'a Race> for RaceJson<'a> {
             locks: access.locks.iter().map(|lock| lock.name.as_str()).collect(),
             stack: frames(&access.stack),
         });
-        Self { location: &race.location, accesses, accepted: None }
+        Self { location: &race.location, accesses, harmless: false, accepted: None }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a check or a replay has found of one target.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use coverage::Coverage;
@@ -8,6 +8,8 @@ use execution::{Perturbations, Premise, Races, Semantics, Timeouts};
 use explain::{Observations, Race, Violation, Warning};
 use mc_core::Stats;
 use project::Sources;
+
+use crate::repair::Repair;
 
 /// All that is known about one target.
 pub struct Outcome {
@@ -20,6 +22,10 @@ pub struct Outcome {
     /// `None` for a replay.
     pub search: Option<Search>,
     pub violations: Vec<Found>,
+    /// For violations that need stale reads, if one has been checked.
+    pub repair: Option<Repair>,
+    /// The locations of its races that another test of its suite has not shown to be harmless.
+    pub doubted_races: BTreeSet<String>,
     /// What `heddle.toml` has taken out of the violations and the warnings.
     pub accepted: Accepted,
     /// Of the violations in order or of a replay, if a page or the debugger needs them.
@@ -128,6 +134,8 @@ impl Outcome {
             semantics,
             search: None,
             violations: Vec::new(),
+            repair: None,
+            doubted_races: BTreeSet::new(),
             accepted: Accepted::default(),
             recordings: Vec::new(),
             ending: Ending::Complete,
@@ -234,10 +242,15 @@ impl Outcome {
         self.target.split_once('#').unwrap_or((&self.target, "main"))
     }
 
-    /// Whether its report has a finding, a reason or a warning.
+    /// Whether its report has a finding, a reason, a warning or a harmless race.
     pub(crate) fn has_news(&self) -> bool {
+        self.has_news_of_its_own() || !self.races().is_empty()
+    }
+
+    /// The same without the harmless races, which a suite tells once for all its tests.
+    pub(crate) fn has_news_of_its_own(&self) -> bool {
         !matches!(self.verdict(), Verdict::Verified | Verdict::Skipped)
-            || !self.races().is_empty()
+            || self.races().len() > self.harmless_races().len()
             || !self.observations.grading.is_empty()
             || !self.observations.machines.is_empty()
             || !self.observations.swallowed.is_empty()

@@ -72,6 +72,18 @@ impl Page {
         self.lines(indent, PLAIN, text.as_ref());
     }
 
+    /// Breaks sentences into lines between their words.
+    pub(crate) fn wrapped(&mut self, indent: usize, text: &str) {
+        let mut lines = Vec::<String>::new();
+        for word in text.split(' ') {
+            match lines.last_mut().filter(|line| indent + width(line) + width(word) < WIDTH) {
+                Some(line) => line.extend([" ", word]),
+                None => lines.push(word.to_owned()),
+            }
+        }
+        lines.iter().for_each(|line| self.line(indent, line));
+    }
+
     fn lines(&mut self, indent: usize, style: Style, text: &str) {
         for (number, line) in text.lines().enumerate() {
             self.spans(if number == 0 { indent } else { indent + 2 }, &[(style, line)]);

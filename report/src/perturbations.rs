@@ -1,7 +1,7 @@
 //! The perturbations in words: what a violation needs, and what a search has covered.
 
 use execution::{Needs, Perturbation, Perturbations, Semantics, SpuriousWakeups};
-use explain::Observations;
+use explain::{Observations, Reordering, Violation};
 use vm::describe_nanos;
 
 /// Its name in JSON and in a suite's summary.
@@ -29,7 +29,9 @@ pub(crate) fn covered(observations: &Observations) -> Vec<&'static str> {
 }
 
 /// A sentence for each perturbation that a violation needs.
-pub(crate) fn conditions(needs: &Needs) -> impl Iterator<Item = String> {
+pub(crate) fn conditions(
+    Violation { needs, reordering, .. }: &Violation,
+) -> impl Iterator<Item = String> {
     needs.perturbations.iter().map(|perturbation| {
         let condition = match perturbation {
             Perturbation::Stall => &stall(needs),
@@ -38,9 +40,7 @@ pub(crate) fn conditions(needs: &Needs) -> impl Iterator<Item = String> {
             Perturbation::SpuriousWakeup => "a wait returns for no reason, as Java allows",
             Perturbation::Collection => "the garbage collector clears a weak reference",
             Perturbation::Random => "an unseeded random number has the value that is shown",
-            Perturbation::Reordering => {
-                "memory is seen out of order, as the Java memory model allows"
-            }
+            Perturbation::Reordering => &out_of_order(reordering),
             Perturbation::Processors => "the machine has 4 processors, and not 2",
             Perturbation::Arbitrary => {
                 "identity hashes, UUIDs or an unspecified order come out differently"
@@ -100,6 +100,26 @@ fn stall(Needs { stall, stalled, .. }: &Needs) -> String {
         format!("{who} for a moment")
     } else {
         format!("{who} for {}", describe_nanos(*stall))
+    }
+}
+
+fn out_of_order(Reordering { stale_reads, weak_failure, .. }: &Reordering) -> String {
+    let reads = Vec::from_iter(stale_reads.iter().map(|it| (&it.thread, &it.variable)));
+    let stale = reads.first().map(|first @ (thread, variable)| {
+        if reads.iter().all(|it| it == first) {
+            format!("{thread} reads a stale value of `{variable}`")
+        } else if reads.iter().all(|it| it.0 == *thread) {
+            format!("{thread} reads stale values")
+        } else {
+            "threads read stale values".to_owned()
+        }
+    });
+    let failure = (weak_failure.as_ref())
+        .map(|thread| format!("a weak compare-and-set of {thread} fails for no reason"));
+    match (stale, failure) {
+        (Some(stale), Some(failure)) => format!("{stale}, or {failure}"),
+        (Some(one), None) | (None, Some(one)) => one,
+        (None, None) => "memory is seen out of order, as the Java memory model allows".to_owned(),
     }
 }
 

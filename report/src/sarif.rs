@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::findings::{is_joining, kind_name};
 use crate::outcome::{Found, Outcome};
 use crate::styled::escape_controls;
-use crate::text::race_warning;
+use crate::text::{harmless_race, race_warning};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -69,10 +69,13 @@ impl Findings<'_> {
         let mut races = self.outcome.races();
         races.retain(|race| told.iter().all(|it| it.location != race.location));
         let warnings = races.into_iter().map(|race| {
-            let text = race_warning(race);
+            let (level, text) = match self.outcome.is_harmless(race) {
+                true => ("note", harmless_race(race)),
+                false => ("warning", race_warning(race)),
+            };
             let reason = accepted.races.get(&race.location);
             let mut result = self.result(ViolationKind::Race, &text, &accesses(race), reason);
-            result["level"] = "warning".into();
+            result["level"] = level.into();
             result
         });
         open.chain(known).chain(warnings).collect()
@@ -83,6 +86,19 @@ impl Findings<'_> {
         let text = format!("{}: {}", kind_name(violation.kind), violation.message);
         let mut result = self.result(violation.kind, &text, &stacks(violation), reason);
         result["properties"]["trace"] = json!(trace.as_ref().map(|it| it.to_string_lossy()));
+        if let Some(repair) = self.outcome.repair.as_ref().filter(|_| reason.is_none()) {
+            result["properties"]["repair"] = repair.finding().into();
+        }
+        let stale_reads = violation.reordering.stale_reads.iter();
+        let marks = stale_reads.flat_map(|read| &read.clue.marks);
+        if let Value::Array(related) = &mut result["relatedLocations"] {
+            for mark in marks {
+                let mut location = self.location(&mark.place);
+                (location["id"], location["message"]) =
+                    ((related.len() + 1).into(), message(&mark.label));
+                related.push(location);
+            }
+        }
         let flows = self.thread_flows(violation);
         if !flows.is_empty() {
             result["codeFlows"] = json!([{"threadFlows": flows}]);

@@ -70,6 +70,16 @@ export interface Recording {
   frames: Frame[];
   objects: HeapObject[];
   output: [step: number, text: string][];
+  stale_reads: StaleRead[];
+}
+
+/** A read that a step makes, and that sees an earlier write than the one which its cell shows. */
+export interface StaleRead {
+  step: number;
+  object: number;
+  key: Cell["key"];
+  seen: Value;
+  latest: Value;
 }
 
 export interface Thread {

@@ -97,6 +97,15 @@ test("a deadlock is a cycle, and the program's text stays text", async () => {
   assert.deepEqual(mishaps, []);
 });
 
+test("a stale read is marked, with the value that it sees", async () => {
+  const source = join(PROGRAMS, "memory", "ExplainedHandOver.java");
+  const { page, mishaps } = await harness.open("check", source);
+  await page.locator(".step .stale").first().waitFor();
+  assert.deepEqual(await texts(page, ".step:has(.stale) code"), ["assert data == 42;"]);
+  assert.match(String(await texts(page, ".stale + .effects")), /\.data as 0, not 42/);
+  assert.deepEqual(mishaps, []);
+});
+
 test("the theme is the system's until it is switched", async () => {
   const { page } = await replay("Unguarded");
   const isDark = () =>

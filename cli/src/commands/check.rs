@@ -2,17 +2,20 @@
 
 use std::time::Instant;
 
-use project::{Setting, unmatched_globs};
-use report::Outcome;
+use checker::Booted;
+use mc_core::Budget;
+use project::{Launcher, Setting, unmatched_globs};
+use report::{Outcome, Repair};
 
 use crate::config::{Config, follow_jpf_file};
 use crate::destination::Destination;
 use crate::error::Error;
 use crate::exit::Exit;
+use crate::job::Job;
 use crate::options::{Check, Layer};
 use crate::recording::Recordings;
 use crate::request::Request;
-use crate::{host, user_code};
+use crate::{host, progress, repair, user_code};
 
 pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let started = Instant::now();
@@ -39,13 +42,36 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let setting = Setting { options: request.job.check_options.semantics, ..setting.clone() };
     let mut outcome = Outcome::new(target, &setting.jdk.version, setting.options);
     tracing::info!(program = target, workers, "checking a program");
-    let explored =
-        crate::progress::of_program(&outcome.target, request.job.search_options.budget, || {
-            request.job.explore_program(launch, request.check_options(&outcome.target, &setting))
-        });
+    let search_started = Instant::now();
+    let explored = progress::of_program(&outcome.target, request.job.search_options.budget, || {
+        request.job.explore_program(launch, request.check_options(&outcome.target, &setting))
+    });
     let traces_written =
         request.conclude(&mut outcome, &setting, explored, &Recordings::new(&launcher))?;
+    outcome.repair = find_repair(&outcome, &request.job, search_started, &launcher);
     outcome.seconds = started.elapsed().as_secs_f64();
     config.warn_of_idle_entries(std::slice::from_ref(&outcome), false);
     traces_written.and(destination.publish(&mut outcome))
+}
+
+/// The classes of a JVM are never freed, so one boot serves all its checks.
+fn find_repair(
+    outcome: &Outcome,
+    job: &Job,
+    started: Instant,
+    launcher: &Launcher<'_>,
+) -> Option<Repair> {
+    let mut booted = None;
+    repair::find(outcome, job, (job.search_options.budget, started), &mut |options, budget| {
+        let began = Instant::now();
+        if booted.is_none() {
+            host::require_room_to_boot().ok()?;
+            booted = Booted::new(launcher.launch_again().ok()?, runtime_stubs::library()).ok();
+        }
+        let mut checker = booted.as_mut()?.checker(options).ok()?;
+        let budget = Budget { spent: budget.spent + began.elapsed(), ..budget };
+        Some(progress::of_program(&format!("a repair of {}", outcome.target), budget, || {
+            job.explore_repair(&mut checker, budget, Some(host::resident_memory))
+        }))
+    })
 }

@@ -16,6 +16,7 @@ use super::shares::{Claim, Shares};
 use crate::error::Error;
 use crate::job::Explored;
 use crate::recording::Recordings;
+use crate::repair;
 use crate::request::Request;
 
 /// Says what is asked of a test. Each attempt, counted from 0, has a seed of its own.
@@ -155,9 +156,15 @@ impl Tester<'_> {
         let budget = Budget { deadline, spent, ..job.search_options.budget };
         let options = request.check_options(name, &self.setting_of(request, name));
         let (explored, notes) = crate::progress::of_test(name, budget, || {
-            suite.check(run, &options, budget, |checker, rest| job.explore_test(checker, rest))
+            suite.check(run.clone(), &options, budget, |checker, rest| {
+                job.explore_test(checker, rest)
+            })
         });
         let mut outcome = self.conclude(request, name, explored)?;
+        outcome.repair = repair::find(&outcome, job, (budget, started), &mut |options, budget| {
+            let search = |checker: &mut _, rest| job.explore_repair(checker, rest, None);
+            suite.check(run.clone(), &options, budget, search).0.ok()
+        });
         outcome.seconds = started.elapsed().as_secs_f64();
         Ok((outcome, notes))
     }

@@ -33,6 +33,7 @@ mod protocols;
 mod release;
 mod replay;
 mod reports;
+mod stale_reads;
 mod state_machines;
 mod targets;
 mod traces;

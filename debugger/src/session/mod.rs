@@ -68,6 +68,7 @@ impl<'a> Session<'a> {
             Command::Statics => self.show_statics(),
             Command::Heap => self.show_heap(),
             Command::Monitors => self.show_monitors(),
+            Command::Stale => self.show_stale_reads(),
             Command::List => self.show_source()?,
             Command::Output => self.show_output(),
             Command::Help => command::help().for_each(|line| self.say(line)),

@@ -1,6 +1,6 @@
 //! The commands that look at the chosen step.
 
-use explain::inspect::{Cell, FrameId, Object, ObjectId, ThreadId, Value, present};
+use explain::inspect::{Cell, FrameId, Object, ObjectId, StaleRead, ThreadId, Value, present};
 
 use super::Session;
 use crate::command::Refusal;
@@ -24,6 +24,9 @@ impl<'a> Session<'a> {
             if self.recording.loop_start == Some(step) { ", repeating from here" } else { "" };
         self.say(format!("{heading}{repeats}: {}", self.whereabouts(step)));
         self.show_lines(0);
+        for read in self.recording.stale_reads_of(step) {
+            self.say(format!("  ! {}", self.staleness(read)));
+        }
     }
 
     /// How the state differs from that at an earlier or a later step.
@@ -199,6 +202,15 @@ impl<'a> Session<'a> {
             lines.extend(waiting);
         }
         self.show_list(&lines, "No monitor or lock is held or waited for.");
+    }
+
+    pub(super) fn show_stale_reads(&mut self) {
+        let line = |read: &StaleRead| {
+            let (number, place) = (read.step + 1, self.whereabouts(read.step));
+            format!("step {number}: {place} {}", self.staleness(read))
+        };
+        let lines: Vec<_> = self.recording.stale_reads.iter().map(line).collect();
+        self.show_list(&lines, "Every read of these steps sees the latest write.");
     }
 
     pub(super) fn show_source(&mut self) -> Result<(), Refusal> {

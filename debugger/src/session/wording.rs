@@ -1,6 +1,6 @@
 //! Puts values, objects and threads into words.
 
-use explain::inspect::{Key, ObjectId, Status, ThreadId, Value, present};
+use explain::inspect::{Key, ObjectId, StaleRead, Status, ThreadId, Value, present};
 
 use super::Session;
 use crate::command::Refusal;
@@ -79,6 +79,13 @@ impl Session<'_> {
         let holder = object.name.as_deref().unwrap_or(object.label.trim_start_matches("class "));
         let dot = if matches!(key, Key::Name(_)) { "." } else { "" };
         format!("{holder}{dot}{}", self.key_text(key))
+    }
+
+    /// Such as `reads show.left -> 1 (stale; the latest write is 0)`.
+    pub(super) fn staleness(&self, read: &StaleRead) -> String {
+        let (seen, latest) = (self.brief(&read.seen), self.brief(&read.latest));
+        let path = self.path(read.object, &read.key);
+        format!("reads {path} -> {seen} (stale; the latest write is {latest})")
     }
 
     /// A phrase that follows the thread's name.

@@ -39,6 +39,12 @@ impl Booted {
         Ok(search(&mut Checker::of(execution, &self.library.vocabulary, options, Arc::default())?))
     }
 
+    /// A check of the program with the arguments of its launch. The last one must have been dropped.
+    pub fn checker(&mut self, options: CheckOptions) -> Result<Checker, Failure> {
+        let execution = self.copy(options.semantics, options.purpose());
+        Checker::of(execution, &self.library.vocabulary, options, Arc::default())
+    }
+
     pub fn replay(
         &mut self,
         argument: &str,

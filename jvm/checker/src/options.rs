@@ -1,5 +1,6 @@
 //! How a check explores.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -23,6 +24,8 @@ pub struct CheckOptions {
     /// The search is not expected to end, so it does not begin with the plain executions alone.
     pub is_hunt: bool,
     pub on_violation: Option<OnViolation>,
+    /// The names of the locations whose accesses all count as volatile, to try a repair.
+    pub strengthened: BTreeSet<String>,
 }
 
 /// Gets the schedule of each violation as soon as it is found, before it is shrunk and explained.
@@ -59,6 +62,7 @@ impl Default for CheckOptions {
             shrinking: Shrinking::AnyNumbers,
             is_hunt: false,
             on_violation: None,
+            strengthened: BTreeSet::new(),
         }
     }
 }

@@ -30,6 +30,7 @@ mod rules;
 mod sampling;
 mod semantics;
 mod steering;
+mod strengthened;
 mod suite;
 mod transition;
 mod waits;
@@ -61,6 +62,7 @@ pub use rules::{Checking, Forced, Overrun, Rules, Stream, Unread, checking, is_a
 pub use sampling::{Pending, Sampling, Signal};
 pub use semantics::{Purpose, Races, Semantics, Sleeps, SpuriousWakeups, Timeouts};
 pub use steering::{Course, Point, Steering};
+pub use strengthened::Strengthened;
 pub use suite::{ChildRun, FoundTest, TestNote, TestRun};
 pub use transition::{MAX_TRANSITION_TICKS, Move, Start, Transition};
 pub use waits::{Stuck, Wait, find_deadlock};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use ::coverage::{ClassCoverage, Coverage, Ratio};
-use explain::inspect::{Frame, FrameId, Object, Recording, Thread, ThreadId};
+use explain::inspect::{Frame, FrameId, Object, Recording, StaleRead, Thread, ThreadId};
 use project::{SourceFile, Sources};
 use serde::Serialize;
 
@@ -44,6 +44,7 @@ struct RecordingJson<'a> {
     frames: &'a [Frame],
     objects: &'a [Object],
     output: &'a [(usize, String)],
+    stale_reads: &'a [StaleRead],
 }
 
 #[derive(Serialize)]
@@ -128,6 +129,7 @@ impl<'a> RecordingJson<'a> {
             frames: &recording.frames,
             objects: &recording.objects,
             output: &recording.output,
+            stale_reads: &recording.stale_reads,
         }
     }
 }

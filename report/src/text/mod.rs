@@ -2,6 +2,7 @@
 
 mod accepted;
 pub(crate) mod incomplete;
+mod reordering;
 mod schedule;
 mod snippet;
 pub mod suite;
@@ -22,6 +23,10 @@ use crate::{grading, machines};
 const MAX_BYTES_OF_OUTCOMES: usize = 1 << 20;
 
 pub fn render(outcome: &Outcome) -> Styled {
+    render_with(outcome, &outcome.harmless_races())
+}
+
+fn render_with(outcome: &Outcome, harmless_races: &[&Race]) -> Styled {
     let mut page = Page::default();
     for Found { violation, trace, .. } in &outcome.violations {
         violation::write(&mut page, violation, &outcome.sources);
@@ -30,6 +35,7 @@ pub fn render(outcome: &Outcome) -> Styled {
             page.line(2, replay_command(&search.replayer, trace));
         }
     }
+    outcome.repair.iter().for_each(|repair| reordering::write_repair(&mut page, repair));
     accepted::write(&mut page, outcome);
     write_ending(&mut page, outcome);
     if outcome.lists_outcomes() {
@@ -37,6 +43,9 @@ pub fn render(outcome: &Outcome) -> Styled {
     }
     grading::write(&mut page, outcome);
     machines::write(&mut page, outcome);
+    for race in harmless_races {
+        reordering::write_harmless_race(&mut page, race, &outcome.target, &outcome.sources);
+    }
     write_warnings(&mut page, outcome);
     page.section(summary(outcome));
     page.into()
@@ -118,7 +127,7 @@ fn write_outcomes(page: &mut Page, outcome: &Outcome) {
 }
 
 fn write_warnings(page: &mut Page, outcome: &Outcome) {
-    for race in outcome.races_as_warnings() {
+    for race in outcome.races_as_warnings().into_iter().filter(|it| !outcome.is_harmless(it)) {
         page.headline(DOUBTFUL, "warning", race_warning(race));
         violation::write_clues(page, &race.clues(), &outcome.sources);
     }
@@ -146,6 +155,10 @@ pub(crate) fn unconfirmed_warning(warning: &Warning) -> String {
 
 pub(crate) fn race_warning(race: &Race) -> String {
     format!("data race on {}", race.location)
+}
+
+pub(crate) fn harmless_race(race: &Race) -> String {
+    format!("harmless {}", race_warning(race))
 }
 
 pub(crate) fn swallowed_warning(failure: &ThrowableReport) -> String {

@@ -1,8 +1,10 @@
 //! The results of `heddle test`, in the manner of a test runner.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use coverage::Coverage;
+use explain::Race;
 use mc_core::ProgressMonitor;
 
 use crate::findings::kind_name;
@@ -43,16 +45,17 @@ pub fn test_name(name: &str) -> String {
     page.into()
 }
 
-/// The full report of each test that has something to say, the coverage if any is incomplete, the
-/// tests that fail or cannot be checked once more, and the counts.
+/// The full report of each test that has something to say, the harmless races, the coverage if any
+/// is incomplete, the tests that fail or cannot be checked once more, and the counts.
 pub fn render(outcomes: &[Outcome], covered: Option<&Coverage>, elapsed: Duration) -> Styled {
     let mut report = Styled::default();
     let (plain, perturbed): (Vec<_>, Vec<_>) =
         outcomes.iter().partition(|it| it.needs().is_empty());
     for outcome in plain.iter().chain(&perturbed).filter(|outcome| gets_full_report(outcome)) {
         report.append(&format!("\n{}\n", test_name(&format!("---- {} ----", outcome.target))));
-        report.append(text::render(outcome));
+        report.append(text::render_with(outcome, &[]));
     }
+    append_harmless_races(&mut report, outcomes);
     let is_any_incomplete = outcomes.iter().any(|it| it.verdict() == Verdict::Incomplete);
     if let Some(covered) = covered.filter(|it| is_any_incomplete && it.statements().covered > 0) {
         let mut page = Page::default();
@@ -73,11 +76,33 @@ pub fn render(outcomes: &[Outcome], covered: Option<&Coverage>, elapsed: Duratio
     report
 }
 
+/// Each once, with the accesses that the first of its tests has found.
+fn append_harmless_races(report: &mut Styled, outcomes: &[Outcome]) {
+    let mut races = BTreeMap::<&str, (&Race, &Outcome, u64)>::new();
+    for outcome in outcomes {
+        for race in outcome.harmless_races() {
+            races.entry(&race.location).or_insert((race, outcome, 0)).2 += 1;
+        }
+    }
+    if !races.is_empty() {
+        report.append("\n---- harmless races ----\n");
+    }
+    let mut page = Page::default();
+    for (race, first, tests) in races.into_values() {
+        let scope = match tests {
+            1 => first.target.clone(),
+            _ => format!("the {} with this race", count(tests, "test")),
+        };
+        text::reordering::write_harmless_race(&mut page, race, &scope, &first.sources);
+    }
+    report.append(Styled::from(page));
+}
+
 fn gets_full_report(outcome: &Outcome) -> bool {
     let has_not_begun = outcome.has_finished_nothing()
         && outcome.observations.instructions == 0
         && outcome.reason() == Some(ProgressMonitor::INTERRUPTED);
-    !has_not_begun && (outcome.has_news() || outcome.lists_outcomes())
+    !has_not_begun && (outcome.has_news_of_its_own() || outcome.lists_outcomes())
 }
 
 /// Such as `: 3 verified, 1 skipped`.

@@ -3,7 +3,7 @@
 use explain::{Clue, Violation};
 use project::Sources;
 
-use super::{schedule, snippet};
+use super::{reordering, schedule, snippet};
 use crate::findings::kind_name;
 use crate::page::{BAD, FAINT, GUTTER, PLAIN, Page, STRONG, count};
 use crate::styled::shell_word;
@@ -18,8 +18,9 @@ const LONGEST_OUTPUT_LINE: usize = 1000;
 pub fn write(page: &mut Page, violation: &Violation, sources: &Sources) {
     let Violation { explanation, steps, loop_start, output, .. } = violation;
     page.headline(BAD, kind_name(violation.kind), &explanation.summary);
-    crate::perturbations::conditions(&violation.needs).for_each(|it| page.line(2, it));
+    crate::perturbations::conditions(violation).for_each(|it| page.line(2, it));
     write_clues(page, &explanation.clues, sources);
+    reordering::write_stale_reads(page, &violation.reordering.stale_reads, sources);
     schedule::write(page, steps, *loop_start, violation.schedule.preemption_count());
     if !output.is_empty() {
         page.styled_paragraph(STRONG, "Output:");

@@ -19,6 +19,10 @@ export function findEffects(execution) {
     if (known.length < MOST_OF_A_STEP) known.push(text());
   };
 
+  for (const { step, object, key, seen, latest } of execution.recording.stale_reads) {
+    const [value, missed] = [seen, latest].map((it) => execution.valueText(it));
+    note(step + 1, 0, () => `sees ${execution.pathOf(object, key)} as ${value}, not ${missed}`);
+  }
   execution.threads.forEach(({ name, state }, thread) => {
     [...changesOf(state)].forEach(([step, { status }], position) => {
       if (position === 0) note(step, 0, () => `starts ${name}`);
@@ -32,9 +36,8 @@ export function findEffects(execution) {
     for (const [step, thread] of changesOf(holder)) {
       note(step, since - 1, () => `${thread === null ? "unlocks" : "locks"} ${name}`);
     }
-    const prefix = execution.holderName(object);
     for (const { key, value: history } of cells) {
-      const path = () => `${prefix}${typeof key === "string" ? "." : ""}${execution.keyText(key)}`;
+      const path = () => execution.pathOf(object, key);
       for (const [step, value] of changesOf(history)) {
         note(step, since, () =>
           value === null ? `removes ${path()}` : `${path()} = ${execution.valueText(value)}`,

@@ -117,6 +117,15 @@ export class Execution {
   }
 
   /**
+   * Such as `show.left`.
+   * @param {number} object
+   * @param {Cell["key"]} key
+   */
+  pathOf(object, key) {
+    return `${this.holderName(object)}${typeof key === "string" ? "." : ""}${this.keyText(key)}`;
+  }
+
+  /**
    * A phrase that follows the thread's name.
    * @param {number} thread
    * @param {number} step

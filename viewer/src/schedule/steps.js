@@ -19,8 +19,9 @@ const MOST_RAILS = 8;
  */
 export function stepList(cursor, ending) {
   const { execution } = cursor;
-  const { failure, loop_start, is_cut } = execution.recording;
+  const { failure, loop_start, is_cut, stale_reads } = execution.recording;
   const effects = findEffects(execution);
+  const staleSteps = new Set(stale_reads.map((read) => read.step));
   const list = new VirtualList(STEP_ROW);
   list.element.style.setProperty("--digits", `${grouped(execution.lastStep + 1).length}ch`);
 
@@ -45,6 +46,7 @@ export function stepList(cursor, ending) {
       rails(execution, step),
       isSwitch && execution.badge(execution.threadOf(step)),
       isEnd ? html("strong", {}, ending) : codeOf(execution, step),
+      staleSteps.has(step) && html("span", { class: "stale" }, "stale read"),
       told && html("span", { class: "effects", title: told }, told),
     );
     row.addEventListener("click", () => cursor.goTo(step));

@@ -111,6 +111,7 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
         let is_all = options.selectors.is_empty() && tests.len() == found.len() && !fail_fast;
         config.warn_of_idle_entries(&outcomes, is_all);
     }
+    report::compare_races(&mut outcomes);
     let exit = destination.publish_suite(outcomes, coverages, started.elapsed());
     unwritten.into_inner().map_or(exit, Err)
 }

@@ -10,7 +10,7 @@ mod watching;
 use std::sync::Arc;
 
 use coverage::Coverage;
-use execution::{Assumption, Execution, Named, Perturbation, Perturbations, Rules};
+use execution::{Assumption, Execution, Named, Perturbation, Perturbations, Rules, Strengthened};
 use explain::{Limit, Observations, Shape, Violation, Vocabulary};
 use mc_core::{
     Expansion, Forget, Guided, Halt, Liveness, Ltl, Metered, Model, Prune, Report, Request, Sample,
@@ -83,6 +83,7 @@ impl Checker {
         analyses: Arc<Analyses>,
     ) -> Result<Self, Failure> {
         prefix.rules.failures.clone_from(&options.failures);
+        prefix.rules.strengthened = Strengthened::of_names(options.strengthened.clone());
         Ok(Self {
             preloaded: Vec::new(),
             not_preloadable: FxHashSet::default(),

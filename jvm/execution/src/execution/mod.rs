@@ -77,7 +77,7 @@ impl Execution {
 
     /// Puts the pending refinements in force, and returns the classes to initialise early.
     pub fn apply_refinements(&mut self) -> Vec<ClassRef> {
-        self.rules.assumptions.apply_refinements(&mut self.vm)
+        self.rules.apply_refinements(&mut self.vm)
     }
 
     /// Has every read of a shared object announced, or only those that the assumptions need. Returns

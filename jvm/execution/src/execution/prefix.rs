@@ -116,6 +116,7 @@ impl Execution {
         let (theirs, ours) = (&mut copy.rules, self.rules.clone());
         (theirs.test, theirs.budget, theirs.notes) = (ours.test, ours.budget, ours.notes);
         (theirs.histories, theirs.charts) = (ours.histories, ours.charts);
+        theirs.strengthened = ours.strengthened;
         (theirs.perturbing.round, theirs.perturbing.origin) = (round, Some(Arc::clone(origin)));
         copy.run_prefix(out_of_budget)?;
         copy.checking().put_settings_in_force();

@@ -19,6 +19,7 @@ mod reordering;
 mod sampled;
 mod self_contained;
 mod statements;
+mod strengthening;
 mod suite;
 mod threads;
 mod time;
@@ -58,6 +59,7 @@ use crate::races::Accesses;
 use crate::sampling::Sampling;
 use crate::semantics::{Purpose, Semantics};
 use crate::steering::Steering;
+use crate::strengthened::Strengthened;
 use crate::suite::{ChildRequests, TestNote, TestRun};
 use crate::transition::Transition;
 
@@ -69,6 +71,7 @@ pub struct Rules {
     pub semantics: Semantics,
     pub failures: Failures,
     pub purpose: Purpose,
+    pub strengthened: Strengthened,
     /// The test that this copy of a suite runs.
     pub test: Option<TestRun>,
     child_requests: ChildRequests,
@@ -131,6 +134,7 @@ impl Rules {
             semantics,
             failures: Failures::ignoring(Vec::new()),
             purpose,
+            strengthened: Strengthened::default(),
             test: None,
             child_requests: ChildRequests::default(),
             assumptions: Assumptions::default(),
@@ -237,10 +241,12 @@ impl Checking<'_> {
 
 impl Runtime for Rules {
     fn load(&mut self, vm: &mut Vm, access: Access, latest: u64) -> Outcome<u64> {
+        let access = self.on(vm).strengthened(access);
         self.on(vm).load(access, latest)
     }
 
     fn store(&mut self, vm: &mut Vm, access: Access, value: u64) -> Outcome<()> {
+        let access = self.on(vm).strengthened(access);
         self.on(vm).store(access, value)
     }
 
@@ -251,6 +257,7 @@ impl Runtime for Rules {
         latest: u64,
         change: &dyn Fn(u64) -> Option<u64>,
     ) -> Outcome<Updated> {
+        let access = self.on(vm).strengthened(access);
         self.on(vm).update(access, latest, change)
     }
 

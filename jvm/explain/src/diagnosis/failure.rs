@@ -91,7 +91,7 @@ pub(super) fn explain(
             continue;
         };
         told.push(origin_of(write));
-        let overwrite = stale_write(narration, write);
+        let overwrite = lost_update(narration, write);
         if overwrite.is_none_or(|[.., stale]| stale.id != write.id) {
             clues.push(last_write(narrator, write));
         }
@@ -152,7 +152,8 @@ fn reads_behind<'a>(narrator: &Narrator<'a>, throw: &Entry) -> Vec<&'a Entry> {
     });
     let is_foreign = |event: &&Entry| {
         let write = event.source().and_then(|id| narration.event(id));
-        narrator.has_news(event) && write.is_some_and(|write| write.thread != event.thread)
+        event.is_stale()
+            || narrator.has_news(event) && write.is_some_and(|write| write.thread != event.thread)
     };
     let foreign = || recent.iter().copied().filter(is_foreign).take(2).collect();
     let mut reads: Vec<&Entry> =
@@ -184,7 +185,7 @@ fn last_write(narrator: &mut Narrator<'_>, write: &Entry) -> Clue {
 
 /// The latest write, up to `last`, that came after another thread's, though its own thread had last
 /// read before that. Returns the read, the other thread's write and this one.
-fn stale_write<'a>(narration: &'a Narration, last: &'a Entry) -> Option<[&'a Entry; 3]> {
+fn lost_update<'a>(narration: &'a Narration, last: &'a Entry) -> Option<[&'a Entry; 3]> {
     const MAX_CANDIDATES: usize = 500;
     let (slot, _) = last.subject()?;
     let matters =

@@ -5,6 +5,7 @@ mod failure;
 mod livelock;
 mod notification;
 mod property;
+mod reordering;
 
 use execution::Stuck;
 pub(crate) use failure::Failed;
@@ -71,6 +72,7 @@ pub(crate) fn diagnose(
         (None, None, ViolationKind::Deadlock) => deadlock::explain(narrator, &survivors, stuck),
         (None, None, _) => livelock::explain(narrator, loop_start, schedule, &survivors),
     };
+    violation.reordering = reordering::explain(narrator);
     let preemptions = schedule.preemptions.as_deref().unwrap_or_default();
     (violation.steps, violation.loop_start) =
         narrator.steps(last_event, loop_start, preemptions, kind == ViolationKind::Deadlock);

@@ -2,6 +2,7 @@
 
 mod explanation;
 mod machines;
+mod reordering;
 mod shape;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,6 +11,7 @@ use execution::{Grading, Needs, Perturbations, Premise};
 pub use explanation::{Clue, Explanation, HeldLock, Mark};
 pub(crate) use explanation::{enumeration, names_of};
 pub use machines::{MachineReport, Witness};
+pub use reordering::{MissedWrite, Owner, Reordering, StaleRead, WeakLocation};
 pub use shape::{Contention, Shape};
 use trace::{Divergence, Schedule};
 use vm::{StackFrame, ThrowableReport};
@@ -22,6 +24,7 @@ pub struct Violation {
     pub message: String,
     pub explanation: Explanation,
     pub needs: Needs,
+    pub reordering: Reordering,
     /// The uncaught throwable, then its causes.
     pub throwables: Vec<ThrowableReport>,
     /// The class for `--ignore-uncaught`, if the throwable may be meant to end its thread or task.
@@ -61,6 +64,7 @@ impl Violation {
             message,
             explanation: Explanation::default(),
             needs: Needs::default(),
+            reordering: Reordering::default(),
             throwables: Vec::new(),
             ignorable: None,
             race: None,

@@ -5,14 +5,19 @@ use std::ops::Range;
 use classfile::code::{Op, Pc};
 use rustc_hash::FxHashMap;
 use trace::{Ending, Schedule};
-use vm::{Event, Observer, Ref, Value as _, Vm};
+use vm::{
+    ARRAY_BASE_OFFSET, Access, Event, Location, Observer, Ref, Value as _, Variable, Vm, widen,
+};
 
 use super::methods::Methods;
 use super::objects::Objects;
-use super::recording::{FrameId, Recording, Step};
+use super::recording::{FrameId, Key, Recording, StaleRead, Step};
 use super::stacks::Stacks;
 use super::threads::Threads;
 use crate::vocabulary::Library;
+
+/// One step may be a long call into a library.
+const MAX_STALE_READS_OF_A_STEP: usize = 8;
 
 pub(super) struct Recorder {
     library: &'static Library,
@@ -64,6 +69,11 @@ impl Observer for Recorder {
                 }
             }
             Event::Resume(thread) => self.resume(vm, thread),
+            Event::StaleRead { access, value, latest }
+                if self.is_recording() && !self.is_probing =>
+            {
+                self.add_stale_read(vm, access, [value, latest]);
+            }
             Event::Suspend(suspension) => self.threads.suspend(vm, suspension),
             Event::Step { index, .. } if self.ending == Ending::Cycle(index) => {
                 self.recording.loop_start = Some(self.recording.steps.len());
@@ -195,6 +205,27 @@ impl Recorder {
             let bits = vm.running.stack.registers[frame.base as usize + usize::from(object)];
             self.objects.object(vm, Ref::from_register(bits));
         }
+    }
+
+    fn add_stale_read(&mut self, vm: &Vm, access: Access, values: [u64; 2]) -> Option<()> {
+        let step = self.recording.steps.len().checked_sub(1)?;
+        let of = Variable::of_access(vm, access)?.basic_type();
+        let object = self.objects.object(vm, access.object)?;
+        let key = match vm.program.location(access.location) {
+            Location::Field(field) => Key::Name(field.name.to_owned()),
+            Location::Elements(_) => {
+                Key::Index((access.start as usize - ARRAY_BASE_OFFSET as usize) / of.size())
+            }
+        };
+        let [seen, latest] = values.map(|bits| self.objects.value(vm, of, widen(of, bits)));
+        let read = StaleRead { step, object, key, seen, latest };
+        let known = self.recording.stale_reads_of(step);
+        if known.len() < MAX_STALE_READS_OF_A_STEP && !known.contains(&read) {
+            self.objects.bytes += size_of::<StaleRead>();
+            self.recording.stale_reads.push(read);
+        }
+        self.is_provisional = false;
+        Some(())
     }
 
     /// `has_moved_on` says that the frame has gone to another line, or round a loop.

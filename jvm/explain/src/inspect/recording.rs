@@ -34,6 +34,8 @@ pub struct Recording {
     pub objects: Vec<Object>,
     /// Standard output in pieces, each with the first step that comes after it.
     pub output: Vec<(usize, String)>,
+    /// In the order of their steps.
+    pub stale_reads: Vec<StaleRead>,
     /// About how much memory it takes.
     pub bytes: usize,
 }
@@ -46,6 +48,16 @@ pub struct Step {
     pub frame: Option<FrameId>,
     /// It does not go on with a line that an earlier step has begun.
     pub begins_line: bool,
+}
+
+/// A read that a step makes, and that sees an earlier write than the one which its cell shows.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct StaleRead {
+    pub step: usize,
+    pub object: ObjectId,
+    pub key: Key,
+    pub seen: Value,
+    pub latest: Value,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -150,6 +162,11 @@ impl Recording {
 
     pub fn method_of(&self, frame: FrameId) -> &StackFrame {
         &self.methods[self.frames[frame].method]
+    }
+
+    pub fn stale_reads_of(&self, step: usize) -> &[StaleRead] {
+        let rest = &self.stale_reads[self.stale_reads.partition_point(|it| it.step < step)..];
+        &rest[..rest.partition_point(|it| it.step == step)]
     }
 
     pub fn line_of(&self, step: usize) -> Option<u16> {

@@ -5,7 +5,7 @@ use classfile::code::Op;
 use classfile::descriptor::BasicType;
 use vm::{
     Access, Blocker, Event, Location, Lock, Mode, Observer, Order, Ref, Suspension, Value, Vm,
-    Wakeup, Woken,
+    Wakeup, Woken, widen,
 };
 
 use super::calls::{is_users, op_of};
@@ -22,6 +22,9 @@ const MAX_REMARKS: usize = 16;
 impl Observer for Narration {
     fn observe(&mut self, vm: &mut Vm, event: &Event<'_>) {
         let vm = &*vm;
+        if let Some(memory) = self.memory.as_mut().filter(|_| !self.is_probing) {
+            memory.observe(vm, event);
+        }
         match *event {
             Event::Replay => {
                 self.first_tick = vm.running.ticks;
@@ -75,6 +78,7 @@ impl Observer for Narration {
             // Of a thread that is only probed, nothing counts but where it blocks.
             _ if self.is_probing => {}
             Event::Access { access, value } => self.add_access(vm, access, value),
+            Event::StaleRead { access, value, .. } => self.mark_stale(vm, access, value),
             Event::Acquire(Lock::Monitor(object)) => self.add_locking(vm, object, What::Lock),
             Event::Release(Lock::Monitor(object)) => self.add_locking(vm, object, What::Unlock),
             Event::Acquire(Lock::Library(_))
@@ -219,20 +223,35 @@ impl Narration {
             self.sightings.add_write(slot, new.into_iter().chain([old]).map(Ref::from_register));
         }
         let is_volatile = access.order != Order::Plain;
+        let is_overtaken = mode == Mode::Read
+            && self.memory.as_ref().is_some_and(|it| it.is_last_write_overtaken(slot, old));
         if is_own_op(vm) {
             let value: Datum = (of, new.unwrap_or(old));
             let is_final = field.is_some_and(|field| field.access & access::FINAL != 0);
             let source = self.count(vm.current_thread(), slot, mode, self.next_id);
-            self.add(
-                vm,
-                What::Access(OwnAccess { slot, mode, value, is_volatile, is_final, source }),
-            );
+            let (source, is_stale) = (source.filter(|_| !is_overtaken), false);
+            let access = OwnAccess { slot, mode, value, is_volatile, is_final, is_stale, source };
+            self.add(vm, What::Access(access));
         } else {
             self.add_to_call(vm, slot, mode, |doings, source| {
                 doings.writes |= mode == Mode::Write;
                 doings.synchronizes |= mode == Mode::Write && is_volatile;
-                doings.source = doings.source.max(source);
+                doings.source = doings.source.max(source.filter(|_| !is_overtaken));
             });
+        }
+    }
+
+    /// Corrects the event of the access that has just been added.
+    fn mark_stale(&mut self, vm: &Vm, read: Access, seen: u64) {
+        if !is_own_op(vm) {
+            if let Some((.., doings)) = self.doings(vm) {
+                doings.is_stale = true;
+            }
+        } else if let Some(Entry { what: What::Access(access), .. }) =
+            self.events.values_mut().next_back()
+            && access.slot == (read.object, read.start)
+        {
+            (access.value.1, access.is_stale) = (widen(access.value.0, seen), true);
         }
     }
 

@@ -6,6 +6,7 @@ mod attention;
 mod calls;
 mod listening;
 mod locks;
+mod memory;
 mod table;
 mod thinning;
 mod wording;
@@ -16,11 +17,13 @@ use std::sync::Arc;
 pub(crate) use attention::Attention;
 use calls::OpenCall;
 use classfile::MemberRef;
+use execution::Perturbation;
+pub(crate) use memory::{Made, Memory, Missed, Signal, Staleness};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use trace::Schedule;
 use vm::{ClassRef, CodePlace, Mode, Ref, StackFrame, Vm};
-pub(crate) use wording::Narrator;
+pub(crate) use wording::{Narrator, STALE};
 
 use crate::naming::{Datum, Sightings, Slot};
 
@@ -42,6 +45,8 @@ pub(crate) type EntryId = u64;
 pub(crate) struct Narration {
     pub sightings: Sightings,
     pub attention: Attention,
+    /// `None` unless reads may be stale.
+    pub memory: Option<Memory>,
     /// The VM's ticks at the first step, and the steps that preempt a thread.
     first_tick: u64,
     preemptions: Vec<usize>,
@@ -126,6 +131,8 @@ pub(crate) struct OwnAccess {
     pub value: Datum,
     pub is_volatile: bool,
     pub is_final: bool,
+    /// It has read an earlier write than the latest, and `value` is what it saw.
+    pub is_stale: bool,
     /// The last write before it.
     pub source: Option<EntryId>,
 }
@@ -145,6 +152,8 @@ pub(crate) struct Call {
 pub(crate) struct Doings {
     slots: SmallVec<[Slot; 4]>,
     pub writes: bool,
+    /// One of its reads has seen an earlier write than the latest.
+    is_stale: bool,
     /// The last write, by another call or by the user's code, to anything that it has read.
     pub source: Option<EntryId>,
     /// It matters, whatever other threads do.
@@ -165,7 +174,8 @@ struct Traffic {
 impl Narration {
     pub fn new(attention: Attention, schedule: &Schedule) -> Self {
         let preemptions = schedule.preemptions.clone().unwrap_or_default();
-        Self { attention, preemptions, ..Self::default() }
+        let reorders = schedule.round.perturbations.contains(Perturbation::Reordering);
+        Self { attention, preemptions, memory: reorders.then(Memory::default), ..Self::default() }
     }
 
     /// Whether some part of the execution has not been taken down.
@@ -351,9 +361,18 @@ impl Entry {
         matches!(&self.what, What::InCall(_, doings) if doings.synchronizes)
     }
 
-    /// The last write to what it has read.
+    pub fn is_stale(&self) -> bool {
+        match &self.what {
+            What::Access(access) => access.is_stale,
+            What::InCall(_, doings) => doings.is_stale,
+            _ => false,
+        }
+    }
+
+    /// The last write to what it has read, if it has seen that.
     pub fn source(&self) -> Option<EntryId> {
         match &self.what {
+            _ if self.is_stale() => None,
             What::Access(access) if access.mode == Mode::Read => access.source,
             What::InCall(_, doings) => doings.source,
             _ => None,

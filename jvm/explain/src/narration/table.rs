@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use vm::{Mode, Ref};
 
-use super::wording::Narrator;
+use super::wording::{Narrator, STALE};
 use super::{Call, Doings, Entry, EntryId, What};
 use crate::findings::{Action, StepReport, Weight};
 
@@ -79,6 +79,7 @@ impl Table<'_, '_> {
         // What a loop keeps reading says why it does not end.
         let is_telling = self.is_in_loop(event) && narrator.has_news(event);
         narrator.cited.contains(&event.id)
+            || event.is_stale()
             || match &event.what {
                 What::Access(access) => {
                     is_telling
@@ -161,6 +162,9 @@ impl Table<'_, '_> {
                 .iter()
                 .map(|woken| format!("wakes {}", woken.as_deref().unwrap_or("nobody")));
             open.remarks.extend(doings.remarks.iter().cloned().chain(wakes));
+            if doings.is_stale && !open.remarks.iter().any(|it| it == STALE) {
+                open.remarks.push(STALE.to_owned());
+            }
             open.blocks = doings.blocks;
         }
     }

@@ -9,6 +9,9 @@ use crate::literals::literal;
 use crate::naming::{Datum, Names};
 use crate::vocabulary::Vocabulary;
 
+/// The remark on a read that has seen an earlier write than the latest, or on a call with one.
+pub(crate) const STALE: &str = "stale";
+
 /// All that it takes to speak of an execution that has ended.
 pub(crate) struct Narrator<'a> {
     pub vm: &'a Vm,
@@ -39,6 +42,9 @@ impl Narrator<'_> {
                 _ => None,
             });
             label += &self.result(result.flatten());
+            if event.is_stale() {
+                label += &format!(" ({STALE})");
+            }
         }
         Some(Mark { place: event.place()?, label, is_primary })
     }
@@ -57,6 +63,7 @@ impl Narrator<'_> {
                 let (slot, value) =
                     (self.names.slot(self.vm, access.slot), self.value(access.value));
                 match access.mode {
+                    Mode::Read if access.is_stale => format!("reads {slot} -> {value} ({STALE})"),
                     Mode::Read => format!("reads {slot} -> {value}"),
                     Mode::Write => format!("writes {slot} = {value}"),
                 }
@@ -104,6 +111,7 @@ impl Narrator<'_> {
     /// Whether a read tells more than the name of what it reads.
     pub fn has_news(&self, event: &Entry) -> bool {
         match &event.what {
+            _ if event.is_stale() => true,
             What::Access(access) if access.mode == Mode::Read && !access.is_final => {
                 let (of, bits) = access.value;
                 access.source.is_some()
@@ -123,7 +131,7 @@ impl Narrator<'_> {
         (self.vocabulary().is_incidental)(call.callee)
     }
 
-    fn value(&mut self, value: Datum) -> String {
+    pub fn value(&mut self, value: Datum) -> String {
         self.names.value(self.vm, value)
     }
 
