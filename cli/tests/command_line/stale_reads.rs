@@ -36,7 +36,7 @@ fn the_data_name_the_read_the_write_and_the_repair() {
     assert_eq!(result["repair"]["proved"], true);
     for file in ["out.sarif", "out.xml"] {
         let text = fs::read_to_string(sandbox.path(file)).unwrap();
-        assert!(text.contains("reads data -> 0 (stale)"), "{text}");
+        assert!(text.replace("&gt;", ">").contains("reads data -> 0 (stale)"), "{text}");
         assert!(text.contains("with `ExplainedHandOver.ready` volatile, no schedule"), "{text}");
     }
 }
@@ -59,11 +59,12 @@ fn a_repair_of_two_fields_holds_in_the_source_and_its_failed_tries_leave_no_trac
 
 #[test]
 fn a_repair_whose_check_does_not_finish_is_no_proof() {
-    let endless = "writer.join(); for (long i = 0; i >= 0; i++) new Thread().start();";
+    let counting = "for (int i = 0; i < 8; i++) new Thread(() -> { count = count * 3 + 1; count *= 5; \
+                    count += 7; }).start();";
     let text = source("ExplainedHandOver")
-        .replace("assert data == 42;", "assert data == 42 : \"stale\";")
-        .replace("writer.join();", endless);
-    let options = "--strategy random-walk --walk-steps 40 --max-time 4s";
+        .replace("static int data;", "static int data; static volatile int count;")
+        .replace("writer.join();", counting);
+    let options = "--strategy pct --max-states 20000";
     let (finished, result) = check(&Sandbox::new(), "ExplainedHandOver", &text, options);
     finished.exits(1).prints("but that is no proof");
     assert_eq!(result["repair"]["proved"], false);

@@ -199,8 +199,10 @@ impl Narration {
     }
 
     fn add_access(&mut self, vm: &Vm, access: Access, value: Option<u64>) {
-        let (slot, mode, top) =
-            ((access.object, access.start), access.mode, vm.running.stack.top());
+        // An update that fails, as a stale or a weak one may, must not pass for the last change.
+        let is_idle = self.memory.is_some() && value.is_none() && access.order != Order::Plain;
+        let mode = if is_idle { Mode::Read } else { access.mode };
+        let (slot, top) = ((access.object, access.start), vm.running.stack.top());
         let field = match vm.program.location(access.location) {
             Location::Field(field) => Some(field),
             Location::Elements(_) => None,
@@ -235,7 +237,7 @@ impl Narration {
         } else {
             self.add_to_call(vm, slot, mode, |doings, source| {
                 doings.writes |= mode == Mode::Write;
-                doings.synchronizes |= mode == Mode::Write && is_volatile;
+                doings.synchronizes |= access.mode == Mode::Write && is_volatile;
                 doings.source = doings.source.max(source.filter(|_| !is_overtaken));
             });
         }
