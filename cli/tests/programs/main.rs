@@ -26,7 +26,6 @@ const FOLDERS: &[(&str, &[Variant])] = &[
     ("monitors", &[Plain, NoReduction, Bfs]),
     ("outcomes", &[Plain, NoReduction, Bfs]),
     ("races", &[Plain, NoReduction, Bfs]),
-    ("memory", &[Plain]),
     ("properties", &[Plain, NoReduction, Bfs]),
     ("reduction", &[Plain]),
     ("states", &[Plain]),

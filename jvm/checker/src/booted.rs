@@ -39,7 +39,7 @@ impl Booted {
         Ok(search(&mut Checker::of(execution, &self.library.vocabulary, options, Arc::default())?))
     }
 
-    /// A check of the program with the arguments of its launch. The last one must have been dropped.
+    /// A check of the program with its own arguments. The last one must have been dropped.
     pub fn checker(&mut self, options: CheckOptions) -> Result<Checker, Failure> {
         let execution = self.copy(options.semantics, options.purpose());
         Checker::of(execution, &self.library.vocabulary, options, Arc::default())
