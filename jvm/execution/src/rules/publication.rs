@@ -42,37 +42,38 @@ impl Checking<'_> {
         }
     }
 
-    /// To be called before a write to a shared variable takes effect.
-    pub(super) fn publish(&mut self, variable: Variable, value: Option<u64>) {
-        let Some(value) = value.filter(|_| variable.basic_type() == BasicType::Reference) else {
+    /// To be called before a write to a shared variable takes effect. If it `is_safe`, whoever reads
+    /// it sees all that it leads to, and only another way to those objects can be a race.
+    pub(super) fn publish(&mut self, variable: Variable, value: Option<u64>, is_safe: bool) {
+        let value = value.filter(|_| variable.basic_type() == BasicType::Reference);
+        let Some(value) = value.filter(|_| self.rules.assumptions.reordered.has_initial()) else {
             return;
         };
         let (mut pending, mut seen) = (vec![Ref::from_register(value)], FxHashSet::default());
         let mut written = Vec::new();
         while let Some(object) = pending.pop() {
-            if object.is_null()
-                || self.vm.is_shared(object)
-                || !self.is_exposed(object)
-                || !seen.insert(object)
-            {
+            if object.is_null() || self.vm.is_shared(object) || !seen.insert(object) {
                 continue;
             }
+            let (class, is_exposed) = (self.vm.class_of(object), self.is_exposed(object));
             let locked = &mut self.vm.state.views.locked_early;
-            if locked.extract_if(.., |it| *it == object.0).count() > 0 {
+            if locked.extract_if(.., |it| *it == object.0).count() > 0 || !is_exposed && !is_safe {
+                continue;
+            }
+            let mut slots = changeable(self.vm, object);
+            let references = slots.iter().filter(|it| it.is_reference);
+            pending.extend(references.map(|it| Ref::from_register(it.value)));
+            if !is_exposed {
                 continue;
             }
             // No constructor of a lambda is seen to end.
-            if self.vm.class_of(object).is_hidden() {
+            if class.is_hidden() {
                 self.freeze(object);
             }
-            let mut slots = changeable(self.vm, object);
-            if self.vm.class_of(object).is_array() && slots.len() > MAX_ELEMENTS {
+            if class.is_array() && slots.len() > MAX_ELEMENTS {
                 slots.truncate(MAX_ELEMENTS);
                 self.rules.notes.premises.insert(Premise::RecentWrites);
             }
-            pending.extend(
-                slots.iter().filter(|it| it.is_reference).map(|it| Ref::from_register(it.value)),
-            );
             written.extend(slots);
         }
         // It is not known in which order they were written, so a volatile field counts as the last.
@@ -136,6 +137,32 @@ impl Checking<'_> {
         }
     }
 
+    /// A release fence does for all that the thread has built what the end of a constructor does for
+    /// a final field. No processor reads a field before the reference that leads to it.
+    pub(super) fn share_exposed(&mut self) {
+        let has_initial =
+            self.rules.ordering.reorders && self.rules.assumptions.reordered.has_initial();
+        if !has_initial || !self.is_order_followed() {
+            return;
+        }
+        let (stack, mut pending, mut seen) =
+            (&self.vm.running.stack, Vec::new(), FxHashSet::default());
+        (0..stack.frames.len())
+            .for_each(|depth| stack.for_each_reference(depth, |it| pending.push(it)));
+        while let Some(object) = pending.pop() {
+            if object.is_null() || self.vm.is_shared(object) || !seen.insert(object) {
+                continue;
+            }
+            if self.is_exposed(object) {
+                self.vm.state.heap.share(object);
+            } else {
+                let heap = &self.vm.state.heap;
+                heap.references(object)
+                    .for_each(|word| pending.push(Ref(heap.content(object)[word])));
+            }
+        }
+    }
+
     /// To be called before a read of a field. One of a final field sees what the constructor had
     /// written to it, and to all that it leads to.
     pub(super) fn read_final(&mut self, access: Access, value: u64) {
@@ -178,7 +205,7 @@ impl Checking<'_> {
         objects.into_iter().for_each(|object| self.flow(Flow::Settle(object.0)));
     }
 
-    fn is_exposed(&mut self, object: Ref) -> bool {
+    pub(super) fn is_exposed(&mut self, object: Ref) -> bool {
         let initial = Reorderable::Initial(self.vm.class_of(object).id);
         self.rules.assumptions.reordered.contains(self.vm.program, initial)
     }

@@ -126,7 +126,7 @@ impl Checking<'_> {
             let stored = action.written(latest);
             self.access(access, stored)?;
             self.note_weakness(access, stored.unwrap_or(latest));
-            variable.into_iter().for_each(|it| self.publish(it, stored));
+            variable.into_iter().for_each(|it| self.publish(it, stored, true));
             match made.map(|it| weak_memory::Access { writes: stored.is_some(), ..it }) {
                 Some(made) => {
                     self.make_in_order(weak_memory::Access { is_trusted: true, ..made });
@@ -153,8 +153,10 @@ impl Checking<'_> {
             self.read_final(access, latest);
         }
         let key = Reorderable::Writes(made.location, made.label);
-        let may_keep =
-            made.writes && self.rules.assumptions.reordered.contains(self.vm.program, key);
+        // An update that sees an exposed object before its fields must not undo what those hold.
+        let may_keep = made.writes
+            && (self.rules.assumptions.reordered.contains(self.vm.program, key)
+                || made.reads && self.is_exposed(access.object));
         let views = &mut self.vm.state.views;
         // A native may have written it unseen.
         if views.latest(made.variable()).is_some_and(|it| it != latest) {
@@ -175,7 +177,7 @@ impl Checking<'_> {
         let written = action.written(old).map(|it| widen(variable.basic_type(), it));
         self.access(access, written)?;
         self.note_weakness(access, written.unwrap_or(old));
-        self.publish(variable, written);
+        self.publish(variable, written, !may_keep || access.order.releases());
         (made.writes, made.is_stale) = (written.is_some(), pick != 0);
         if let Some(choices) = &choices {
             self.note_choice(access, choices, pick);
@@ -339,10 +341,12 @@ impl Checking<'_> {
             return;
         }
         self.rules.note_reorderable(key);
-        if Variable::of_access(self.vm, access)
-            .is_some_and(|it| it.basic_type() == BasicType::Reference)
-            && may_expose
-        {
+        let of = Variable::of_access(self.vm, access).map(Variable::basic_type);
+        if access.order == Order::Plain && of.is_none_or(|it| it.size() == 8) {
+            let is_allowed = self.rules.allowed(self.vm).contains(Perturbation::Reordering);
+            self.rules.notes.premises.extend(is_allowed.then_some(Premise::Untorn));
+        }
+        if may_expose && of == Some(BasicType::Reference) {
             self.expose(Ref::from_register(value));
         }
     }
