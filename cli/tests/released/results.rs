@@ -22,7 +22,9 @@ pub fn trials() -> Vec<Trial> {
         ("suite", SUITE, 1),
     ];
     let checks = checks.map(|(fixture, name, code)| {
-        trial(fixture, code, || fixtures::check(&fixtures::checkout(name), name, &["--json", "-"]))
+        // That is what the release checked, and says so in `memory_model`.
+        let options = ["--json", "-", "--memory-model", "sc"];
+        trial(fixture, code, move || fixtures::check(&fixtures::checkout(name), name, &options))
     });
     checks.into_iter().chain([trial("replay", 1, replay)]).collect()
 }

@@ -163,6 +163,15 @@ impl Checking<'_> {
         }
     }
 
+    /// To be called before a native fills an array. What trusted code writes, every thread sees.
+    pub fn announce_filling(&mut self, array: Ref) {
+        let is_new = self.rules.ordering.reorders && !self.vm.is_shared(array);
+        if is_new && self.is_order_followed() && self.is_exposed(array) && !self.is_untrusted_call()
+        {
+            self.vm.state.heap.share(array);
+        }
+    }
+
     /// To be called before a read of a field. One of a final field sees what the constructor had
     /// written to it, and to all that it leads to.
     pub(super) fn read_final(&mut self, access: Access, value: u64) {

@@ -69,11 +69,24 @@ impl Checking<'_> {
             let is_write = access.mode == Mode::Write;
             let reads = !is_write || access.order != Order::Plain;
             if let Some(made) = self.describe(access, reads, is_write) {
+                if self.rules.ordering.reorders && made.is_element && !made.is_trusted {
+                    self.check_copy(&made)?;
+                }
                 self.make_in_order(weak_memory::Access { is_trusted: true, ..made });
                 self.log_step(Step::Access(made));
             }
         }
         Ok(())
+    }
+
+    /// A copy goes element by element once some of those can be seen out of order.
+    fn check_copy(&mut self, made: &weak_memory::Access) -> Outcome<()> {
+        let key = Reorderable::Writes(made.location, made.label);
+        let is_reordered = match made.writes {
+            true => self.rules.assumptions.reordered.contains(self.vm.program, key),
+            false => self.vm.state.views.may_be_stale(self.vm.running.thread as u16, made.object),
+        };
+        if is_reordered { self.invalidate(Assumption::ATOMIC_COPIES) } else { Ok(()) }
     }
 
     /// Whether the weak compare-and-set that the running thread is about to make fails for no reason.

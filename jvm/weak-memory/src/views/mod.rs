@@ -96,6 +96,13 @@ impl Views {
         self.view(holder).is_some()
     }
 
+    /// Whether a thread's plain read of some variable of an object could see more than one write.
+    pub fn may_be_stale(&self, thread: u16, object: Address) -> bool {
+        let view = self.view(Holder::thread(thread));
+        let is_visible = |write: &&Write| view.is_none_or(|it| !it.hidden.contains(write.slot));
+        self.histories_of(object).iter().any(|it| it.writes.iter().filter(is_visible).count() > 1)
+    }
+
     /// [`Flow::Pass`], for the writes to some variables only.
     pub fn pass_some(&mut self, from: Holder, to: Holder, is_wanted: impl Fn(Variable) -> bool) {
         let Some(mut view) = self.view(from).cloned() else { return };

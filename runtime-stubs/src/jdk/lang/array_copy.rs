@@ -1,6 +1,6 @@
 //! `System.arraycopy`.
 
-use execution::rules;
+use execution::{checking, rules};
 use vm::{ClassRef, Context, Mode, Natives, Outcome, Ref, Trap, Value, Vm};
 
 use super::COPIES;
@@ -16,7 +16,10 @@ fn array_copy(
 ) -> Outcome<()> {
     let (source, destination) = components(cx, from.non_null()?, to.non_null()?)?;
     check_bounds(cx, [("source", from, start), ("destination", to, at)], count)?;
-    if count > 1 && (is_copied_by_element(cx, from) || is_copied_by_element(cx, to)) {
+    checking(cx).announce_filling(to);
+    // Only an access to one element can be stale.
+    let is_divisible = count > 1 || count == 1 && rules(cx).reorders();
+    if is_divisible && (is_copied_by_element(cx, from) || is_copied_by_element(cx, to)) {
         let by_element = COPIES.method(cx, "copyElements")?;
         let [from, to] = [from, to].map(Value::to_register);
         let [start, at, count] = [start, at, count].map(Value::to_register);

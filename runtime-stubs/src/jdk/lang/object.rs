@@ -10,7 +10,8 @@ use super::array_copy::is_copied_by_element;
 fn clone(cx: &mut Context, object: Ref) -> Outcome<Ref> {
     let class = cx.class_of(object);
     if class.is_array() {
-        if cx.array_length(object) > 1 && is_copied_by_element(cx, object) {
+        let is_divisible = cx.array_length(object) > usize::from(!rules(cx).reorders());
+        if is_divisible && is_copied_by_element(cx, object) {
             return Err(COPIES.tail_call(cx, "cloneArray", &[object]));
         }
     } else if !class.is_subtype_of(cx.jdk_class("java/lang/Cloneable")?) {

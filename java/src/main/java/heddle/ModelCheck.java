@@ -51,6 +51,9 @@ public @interface ModelCheck {
     /** What a data race counts as: {@code "warn"}, {@code "error"} or {@code "off"}. */
     String races() default "";
 
+    /** Which writes a read may see: {@code "java"}, or only the latest with {@code "sc"}. */
+    String memoryModel() default "";
+
     /**
      * Throwable classes that may end a task or a thread other than the test's, as globs with commas
      * between them, such as {@code "java.lang.IllegalStateException,com.acme.*"}.
