@@ -24,16 +24,7 @@ pub struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     pub fn compile(programs: &'a [Program], waits: Waits, effort: u64) -> Result<Self, String> {
-        let jdk = Jdk::locate(None).map_err(|error| error.0)?;
-        let folder = TempDir::new().map_err(|error| error.to_string())?;
-        let (file, text) =
-            (folder.path().join(format!("{MAIN_CLASS}.java")), source(programs, waits));
-        std::fs::write(&file, &text).map_err(|error| error.to_string())?;
-        let case = Case { source: file, text, ..Case::default() };
-        let classes = test_programs::compile(&jdk, &[case], None, folder.path())?;
-        let class_path = ClassPath::open(&[classes], jdk.release()).map_err(|error| error.0)?;
-        let launch = Launch::plain(jdk, class_path, MAIN_CLASS);
-        let booted = Booted::new(launch, runtime_stubs::library()).map_err(|it| it.to_string())?;
+        let (booted, folder) = boot(source(programs, waits))?;
         Ok(Self { programs, effort, booted, _folder: folder })
     }
 
@@ -90,4 +81,18 @@ impl<'a> Batch<'a> {
         };
         Err(format!("the trace of \"{}\" replays as: {ending}", violation.message))
     }
+}
+
+/// Compiles a source, and boots the JDK for it. The folder holds its classes.
+pub fn boot(text: String) -> Result<(Booted, TempDir), String> {
+    let jdk = Jdk::locate(None).map_err(|error| error.0)?;
+    let folder = TempDir::new().map_err(|error| error.to_string())?;
+    let file = folder.path().join(format!("{MAIN_CLASS}.java"));
+    std::fs::write(&file, &text).map_err(|error| error.to_string())?;
+    let case = Case { source: file, text, ..Case::default() };
+    let classes = test_programs::compile(&jdk, &[case], None, folder.path())?;
+    let class_path = ClassPath::open(&[classes], jdk.release()).map_err(|error| error.0)?;
+    let launch = Launch::plain(jdk, class_path, MAIN_CLASS);
+    let booted = Booted::new(launch, runtime_stubs::library()).map_err(|it| it.to_string())?;
+    Ok((booted, folder))
 }

@@ -3,12 +3,14 @@
 //! A seed gives a syntax tree, which is printed as Java and checked in every variant.
 //! The tree itself is enumerated naively too, so that the variants cannot all be wrong alike.
 //! [`hotspot`] holds the answers to a real JVM, and [`sequential`] tests the virtual machine itself.
+//! [`litmus`] tests the memory model.
 
 mod answer;
 mod batch;
 mod generate;
 pub mod hotspot;
 mod java;
+pub mod litmus;
 mod naive;
 pub mod sequential;
 mod shrink;

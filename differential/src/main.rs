@@ -8,11 +8,12 @@ use std::{fmt, fs, io};
 
 use clap::Parser;
 use heddle_differential::sequential::Comparison;
-use heddle_differential::{MAIN_CLASS, Tally, hotspot};
+use heddle_differential::{MAIN_CLASS, Tally, hotspot, litmus};
 
 /// The programs that share a call of javac.
 const BATCH: u64 = 100;
 const HOTSPOT_BATCH: u64 = 400;
+const LITMUS_BATCH: u64 = 500;
 const SEQUENTIAL_BATCH: u64 = 200;
 
 /// Checks generated programs with each reduction, on the JDK of JAVA_HOME, and compares the answers
@@ -29,6 +30,9 @@ struct Options {
     /// Run each program many times on java instead, and look for its outcomes among Heddle's
     #[arg(long, conflicts_with = "sequential")]
     hotspot: bool,
+    /// Generate litmus programs instead, and compare their outcomes with an axiomatic memory model
+    #[arg(long, conflicts_with_all = ["sequential", "hotspot", "against", "effort"])]
+    litmus: bool,
     /// Compare only the way to check that has this name in the summary; may be repeated
     #[arg(long, value_name = "NAME", conflicts_with_all = ["sequential", "hotspot"])]
     against: Vec<String>,
@@ -48,6 +52,7 @@ fn main() -> ExitCode {
     let disagreements = match &options.sequential {
         Some(heddle) => compare_with_java(&options, heddle),
         None if options.hotspot => run_on_hotspot(&options),
+        None if options.litmus => compare_with_axioms(&options),
         None => compare_reductions(&options),
     };
     match disagreements {
@@ -104,6 +109,27 @@ fn run_on_hotspot(options: &Options) -> Result<usize, String> {
         ))?;
     }
     Ok(tally.surprises.len())
+}
+
+/// Returns the number of disagreements.
+fn compare_with_axioms(options: &Options) -> Result<usize, String> {
+    let mut tally = litmus::Tally::default();
+    for seeds in options.batches(LITMUS_BATCH) {
+        let known = tally.disagreements.len();
+        tally.add(seeds)?;
+        for disagreement in &tally.disagreements[known..] {
+            say(format_args!("seed {}: {}", disagreement.seed, disagreement.complaint))?;
+            options.keep(disagreement.seed, &disagreement.source)?;
+        }
+        let (programs, count) = (tally.programs, tally.disagreements.len());
+        say(format_args!("{programs} programs, {count} disagreements"))?;
+    }
+    for (way, agreements) in &tally.agreements {
+        say(format_args!("{agreements:>8} agree: {way}"))?;
+    }
+    say(format_args!("{:>8} have a further outcome with load buffering", tally.load_buffering))?;
+    say(format_args!("{:>8} have none, but are incomplete", tally.needlessly_incomplete))?;
+    Ok(tally.disagreements.len())
 }
 
 /// Returns the number of disagreements.

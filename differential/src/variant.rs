@@ -55,6 +55,11 @@ pub const REFERENCE: Variant =
 /// What a user gets.
 pub const DEFAULT: Variant = Variant::new("all reductions", Reductions::ALL).up_to(3_000);
 
+pub const SAMPLING: Variant =
+    Variant { order: Order::Sampling, ..Variant::new("sampling", Reductions::ALL) }.up_to(2_000);
+
+pub const NO_REDUCTION: Variant = Variant::new("no reduction", NONE).up_to(4_000);
+
 pub const VARIANTS: [Variant; 13] = [
     DEFAULT.up_to(30_000),
     Variant::new("sleep sets", Reductions { sleep_sets: true, ..UNPRUNED }),
@@ -70,8 +75,8 @@ pub const VARIANTS: [Variant; 13] = [
     )
     .up_to(2_000),
     Variant::new("all but library models", REAL_CODE).up_to(2_000),
-    Variant { order: Order::Sampling, ..Variant::new("sampling", Reductions::ALL) }.up_to(2_000),
-    Variant::new("no reduction", NONE).up_to(4_000),
+    SAMPLING,
+    NO_REDUCTION,
     Variant { order: Order::Sampling, ..Variant::new("sampling the real code", REAL_CODE) }
         .up_to(4_000),
 ];
@@ -81,7 +86,7 @@ impl Variant {
         Self { name, reductions, order: Order::Dfs, jobs: 1, max_states: 30_000 }
     }
 
-    const fn up_to(self, max_states: u64) -> Self {
+    pub const fn up_to(self, max_states: u64) -> Self {
         Self { max_states, ..self }
     }
 
