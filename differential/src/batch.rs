@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use checker::{Booted, CheckOptions, Shrinking};
 use classpath::{ClassPath, Jdk};
+use execution::{Perturbation, Semantics};
 use explain::{Replayed, Violation, ViolationKind};
 use mc_core::Conclusion;
 use tempfile::TempDir;
@@ -40,8 +41,12 @@ impl<'a> Batch<'a> {
         index: usize,
         variant: &Variant,
     ) -> Result<Option<Answer>, String> {
+        let mut semantics = self.programs[index].semantics;
+        if variant.is_sequentially_consistent {
+            semantics.without.insert(Perturbation::Reordering);
+        }
         let options = CheckOptions {
-            semantics: self.programs[index].semantics,
+            semantics,
             // Whether such an execution has an outcome depends on which were searched before it.
             failures: CheckOptions::default().failures.without(execution::Check::Unread),
             reductions: variant.reductions,
@@ -57,11 +62,12 @@ impl<'a> Batch<'a> {
         match report.conclusion {
             Conclusion::Exhausted | Conclusion::Counterexample => {}
             Conclusion::Incomplete(_) if variant.is_sampling() => {}
+            Conclusion::Incomplete(reason) if is_load_buffering(&reason) => {}
             Conclusion::Incomplete(_) => return Ok(None),
             Conclusion::Unsupported(reason) | Conclusion::BadInput(reason) => return Err(reason),
         }
         let violations = report.counterexamples;
-        violations.iter().try_for_each(|violation| self.replay(index, violation))?;
+        violations.iter().try_for_each(|violation| self.replay(index, semantics, violation))?;
         let throwables = violations.iter().filter_map(|violation| violation.throwables.first());
         Ok(Some(Answer {
             outcomes: observations.outcomes,
@@ -72,8 +78,12 @@ impl<'a> Batch<'a> {
         }))
     }
 
-    fn replay(&mut self, index: usize, violation: &Violation) -> Result<(), String> {
-        let semantics = self.programs[index].semantics;
+    fn replay(
+        &mut self,
+        index: usize,
+        semantics: Semantics,
+        violation: &Violation,
+    ) -> Result<(), String> {
         let ending = match self.booted.replay(&index.to_string(), semantics, &violation.schedule) {
             Ok(Replayed::Violation(again)) if again.message == violation.message => return Ok(()),
             Ok(Replayed::Violation(other)) => other.message,
@@ -95,4 +105,9 @@ pub fn boot(text: String) -> Result<(Booted, TempDir), String> {
     let launch = Launch::plain(jdk, class_path, MAIN_CLASS);
     let booted = Booted::new(launch, runtime_stubs::library()).map_err(|it| it.to_string())?;
     Ok((booted, folder))
+}
+
+/// Whether a search that is incomplete for this reason has still tried all that Heddle ever does.
+pub fn is_load_buffering(reason: &str) -> bool {
+    reason.contains("load buffering")
 }

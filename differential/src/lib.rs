@@ -26,7 +26,7 @@ use answer::Answer;
 use batch::Batch;
 use java::Waits;
 use syntax::{Family, Program};
-use variant::{REFERENCE, VARIANTS, Variant};
+use variant::{CONSISTENT_REFERENCE, REFERENCE, VARIANTS, Variant};
 
 pub use java::MAIN_CLASS;
 
@@ -159,12 +159,21 @@ impl Rival {
         index: usize,
     ) -> Result<bool, String> {
         let reference = reference.as_ref().map_err(|it| format!("the reference fails: {it}"))?;
-        let Some(reference) = reference else { return Ok(false) };
-        let answer = match self {
-            // It looks for no livelocks.
-            Self::Enumeration => naive::enumerate(&batch.programs[index])
-                .map(|it| Answer { has_livelock: reference.has_livelock, ..it }),
-            Self::Variant(variant) => batch.check(index, variant)?,
+        let consistent;
+        let (reference, answer) = match self {
+            Self::Enumeration => {
+                let Some(naive) = naive::enumerate(&batch.programs[index]) else {
+                    return Ok(false);
+                };
+                consistent = batch.check(index, &CONSISTENT_REFERENCE)?;
+                let Some(reference) = &consistent else { return Ok(false) };
+                // It looks for no livelocks.
+                (reference, Some(Answer { has_livelock: reference.has_livelock, ..naive }))
+            }
+            Self::Variant(variant) => {
+                let Some(reference) = reference else { return Ok(false) };
+                (reference, batch.check(index, variant)?)
+            }
         };
         let may_miss = matches!(self, Self::Variant(variant) if variant.is_sampling());
         match answer {

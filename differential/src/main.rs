@@ -127,8 +127,12 @@ fn compare_with_axioms(options: &Options) -> Result<usize, String> {
     for (way, agreements) in &tally.agreements {
         say(format_args!("{agreements:>8} agree: {way}"))?;
     }
+    say(format_args!("{:>8} have only one right set of outcomes", tally.exact))?;
     say(format_args!("{:>8} have a further outcome with load buffering", tally.load_buffering))?;
-    say(format_args!("{:>8} have none, but are incomplete", tally.needlessly_incomplete))?;
+    say(format_args!(
+        "{:>8} are incomplete although no outcome is missing",
+        tally.needlessly_incomplete
+    ))?;
     Ok(tally.disagreements.len())
 }
 

@@ -21,6 +21,8 @@ const LEAST_TIME: Duration = Duration::from_secs(2);
 pub struct Variant {
     pub name: &'static str,
     pub reductions: Reductions,
+    /// As with `--memory-model sc`.
+    pub is_sequentially_consistent: bool,
     order: Order,
     jobs: usize,
     /// A program that needs more is not compared in this variant.
@@ -51,6 +53,9 @@ const REAL_CODE: Reductions = Reductions { library_models: false, ..Reductions::
 /// The others are compared with this. It is the simplest that finishes nearly every program.
 pub const REFERENCE: Variant =
     Variant::new("long transitions and library models", UNPRUNED).up_to(3_000);
+
+/// The naive enumeration is compared with this, since it knows no weak memory.
+pub const CONSISTENT_REFERENCE: Variant = Variant { is_sequentially_consistent: true, ..REFERENCE };
 
 /// What a user gets.
 pub const DEFAULT: Variant = Variant::new("all reductions", Reductions::ALL).up_to(3_000);
@@ -83,7 +88,14 @@ pub const VARIANTS: [Variant; 13] = [
 
 impl Variant {
     const fn new(name: &'static str, reductions: Reductions) -> Self {
-        Self { name, reductions, order: Order::Dfs, jobs: 1, max_states: 30_000 }
+        Self {
+            name,
+            reductions,
+            is_sequentially_consistent: false,
+            order: Order::Dfs,
+            jobs: 1,
+            max_states: 30_000,
+        }
     }
 
     pub const fn up_to(self, max_states: u64) -> Self {

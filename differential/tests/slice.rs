@@ -1,6 +1,6 @@
 //! The first few seeds.
 
-use heddle_differential::{Tally, hotspot};
+use heddle_differential::{Tally, hotspot, litmus};
 
 const PROGRAMS: u64 = 20;
 
@@ -20,4 +20,14 @@ fn hotspot_shows_no_outcome_that_heddle_lacks() {
     tally.add(0..PROGRAMS, 1).unwrap();
     assert!(tally.surprises.is_empty(), "{:#?}", tally.surprises);
     assert!(tally.programs > 0 && tally.seen_outcomes as u64 >= tally.programs, "{tally:?}");
+}
+
+#[test]
+fn litmus_programs_have_the_outcomes_of_the_axioms() {
+    let mut tally = litmus::Tally::default();
+    tally.add(0..2 * PROGRAMS).unwrap();
+    let complaints: Vec<_> = tally.disagreements.iter().map(|it| &*it.complaint).collect();
+    assert!(complaints.is_empty(), "{}", complaints.join("\n"));
+    assert_eq!(tally.agreements[&litmus::Way::AllReductions], tally.programs);
+    assert_eq!(tally.agreements.len(), 3, "{tally:?}");
 }

@@ -5,113 +5,152 @@
 //! "Chosen" settles what those leave open, by what a JVM can do on x86, AArch64 or POWER.
 
 use super::events::{Events, Execution};
-use super::relation::Relation;
+use super::relation::{Relation, Set};
 
-const ALL: u32 = u32::MAX;
+const ALL: Set = Set::MAX;
 
-/// Which cycles an execution may have in program order and reads-from.
+/// Where modes are mixed, the specifications allow more than any JVM can do. Heddle may show what
+/// the first of these allows, and must show or warn of what the others do.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Cycles {
-    None,
-    /// Those on which some read is not kept before a later write of its thread.
+pub enum Standard {
+    /// The specifications, with no cycle in program order and reads-from.
+    Specified,
+    /// What a JVM can do, with such a cycle too if a read on it is not kept before a later write.
     LoadBuffering,
+    /// What a JVM can do without such a cycle.
+    Acyclic,
+    /// The same, where the total order of the volatile accesses closes no such cycle either.
+    InOrder,
 }
 
-pub fn allow(events: &Events, execution: &Execution, cycles: Cycles) -> bool {
-    let kept = match cycles {
-        Cycles::None => events.program_order,
-        Cycles::LoadBuffering => kept_order(events, execution),
-    };
-    if !(kept | execution.reads_from | execution.handovers).is_acyclic() {
+pub fn allow(events: &Events, execution: &Execution, standard: Standard) -> bool {
+    let axioms = Axioms { events, execution, standard };
+    let (kept, communication) = (axioms.kept_order(), execution.reads_from | execution.handovers);
+    let causes = if standard == Standard::LoadBuffering { kept } else { events.program_order };
+    if !(causes | communication).is_acyclic() {
         return false;
     }
-    let known = events.thread_order | execution.handovers | releases(events, execution);
-    let known = known.closure();
+    let known = (events.thread_order | execution.handovers | axioms.releases()).closure();
     // The total order adds to happens-before, so what fails without it fails with any.
-    if !reads_are_right(events, execution, known) {
+    if !axioms.reads_are_right(known) {
         return false;
     }
-    volatile_order(events, execution, known).has_order(events.volatile, |order| {
+    let causality = match standard {
+        Standard::Specified => Relation::default(),
+        // Chosen: a volatile access comes after another that it follows through reads-from and kept
+        // order, since the barriers of all three processors are cumulative.
+        Standard::LoadBuffering | Standard::Acyclic => kept | communication,
+        Standard::InOrder => events.program_order | communication,
+    };
+    (axioms.volatile_order(known) | causality.closure()).has_order(events.volatile, |order| {
         let order = Relation::chain(order);
-        let happens_before = (known | volatile_edges(events, execution, order)).closure();
-        reads_are_right(events, execution, happens_before)
-            && (order | volatile_order(events, execution, happens_before)).is_acyclic()
+        let happens_before = (known | axioms.volatile_edges(order)).closure();
+        axioms.reads_are_right(happens_before)
+            && (order | axioms.volatile_order(happens_before)).is_acyclic()
     })
 }
 
-/// The accesses in opaque mode and above are coherent. A plain read sees any write that it does not
-/// happen before, and that no other hides.
-pub fn reads_are_right(events: &Events, execution: &Execution, happens_before: Relation) -> bool {
-    let contradicts = |later: Relation| !happens_before.then(later).is_irreflexive();
-    happens_before.is_irreflexive()
-        && !contradicts(execution.reads_from)
-        && !contradicts(coherence(events, execution))
-        && !contradicts(missed_by_plain_reads(events, execution, happens_before))
+/// If it says no, no standard allows an execution that has this part.
+pub fn may_allow(events: &Events, part: &Execution) -> bool {
+    let axioms = Axioms { events, execution: part, standard: Standard::Specified };
+    axioms.reads_are_right(events.thread_order)
 }
 
-/// The extended coherence order.
-///
-/// Chosen: plain writes have a place in the modification order, since caches are coherent. Plain
-/// reads have none, since a compiler may move or merge them. The halves of an update that are
-/// documented as plain count as opaque, since the update is one instruction or one exclusive pair.
-fn coherence(events: &Events, execution: &Execution) -> Relation {
-    let reads_from = execution.reads_from.between(ALL, !events.plain);
-    let reads_before = reads_from.inverse().then(execution.modification_order).without_loops();
-    (reads_from | execution.modification_order | reads_before).closure()
+struct Axioms<'a> {
+    events: &'a Events,
+    execution: &'a Execution,
+    standard: Standard,
 }
 
-/// From each plain read to the writes that would hide the one that it sees.
-fn missed_by_plain_reads(
-    events: &Events,
-    execution: &Execution,
-    happens_before: Relation,
-) -> Relation {
-    let hides = (happens_before & events.same_variable).between(ALL, execution.writes);
-    execution.reads_from.between(ALL, events.plain).inverse().then(hides)
-}
+impl Axioms<'_> {
+    /// No read sees a write that it happens before, or one that another hides. Nothing happens
+    /// before what precedes it in the coherence order, except that a compiler may move a plain read
+    /// below later reads, as far as the next fence.
+    fn reads_are_right(&self, happens_before: Relation) -> bool {
+        let Events { program_order, plain, reads, fences, .. } = *self.events;
+        let fenced = program_order.between(ALL, fences).then(program_order);
+        let movable = program_order.between(plain & reads, reads & !self.execution.writes) - fenced;
+        let missed = self.missed_by_plain_reads(happens_before);
+        happens_before.is_irreflexive()
+            && happens_before.then(self.execution.reads_from | missed).is_irreflexive()
+            && (happens_before - movable).then(self.coherence()).is_irreflexive()
+    }
 
-/// From each release to the acquires that read from its release sequence.
-///
-/// Chosen: only updates continue a release sequence, as in C++20, since AArch64 does not order a
-/// later plain store behind a releasing one. Fences act on plain accesses too, as their
-/// documentation says and as every JVM does.
-fn releases(events: &Events, execution: &Execution) -> Relation {
-    let Events { program_order, fences, reads, acquiring, releasing, .. } = *events;
-    let Execution { reads_from, writes, .. } = *execution;
-    let release =
-        Relation::on(writes & releasing) | program_order.between(fences & releasing, writes);
-    let acquire =
-        Relation::on(reads & acquiring) | program_order.between(reads, fences & acquiring);
-    // Only an update has both a write that it reads and a read that sees it.
-    release.then(reads_from.closure()).then(acquire)
-}
+    /// The extended coherence order.
+    ///
+    /// Chosen: plain writes have a place in it, since caches are coherent. So have the halves of an
+    /// update that are documented as plain, since it is one instruction or one exclusive pair.
+    fn coherence(&self) -> Relation {
+        let order = self.execution.modification_order;
+        let reads_from = self.execution.reads_from.between(ALL, self.coherent_reads());
+        (reads_from | order | reads_from.inverse().then(order).without_loops()).closure()
+    }
 
-/// A volatile write synchronises with every later volatile read of its variable, and a full fence
-/// with every later one.
-fn volatile_edges(events: &Events, execution: &Execution, order: Relation) -> Relation {
-    (order & events.same_variable).between(execution.writes, events.reads)
-        | order.between(events.fences, events.fences)
-}
+    /// Chosen: a JVM need not show a plain read that defies coherence where the JLS does not speak,
+    /// which is for a variable that has accesses in other modes too, and in a program with fences.
+    fn coherent_reads(&self) -> Set {
+        let Events { plain, fences, beside_other_modes, .. } = *self.events;
+        match self.standard {
+            Standard::Specified => !plain,
+            _ if fences != 0 => ALL,
+            _ => beside_other_modes,
+        }
+    }
 
-/// What the total order of the volatile accesses and the full fences must agree with.
-///
-/// Chosen: it agrees with the coherence order, as in C++20, and a fence stands for the accesses on
-/// either side of it. That includes a plain read, which no compiler moves across a fence.
-fn volatile_order(events: &Events, execution: &Execution, happens_before: Relation) -> Relation {
-    let (volatile, fences) = (events.volatile, events.volatile & events.fences);
-    let from = Relation::on(volatile) | happens_before.between(fences, ALL);
-    let to = Relation::on(volatile) | happens_before.between(ALL, fences);
-    let observed =
-        coherence(events, execution) | missed_by_plain_reads(events, execution, happens_before);
-    happens_before.between(volatile, volatile) | from.then(observed).then(to)
-}
+    /// From each plain read to the writes that would hide the one that it sees.
+    fn missed_by_plain_reads(&self, happens_before: Relation) -> Relation {
+        let Execution { reads_from, writes, .. } = *self.execution;
+        let hides = (happens_before & self.events.same_variable).between(ALL, writes);
+        reads_from.between(ALL, self.events.plain).inverse().then(hides)
+    }
 
-/// The part of program order that load buffering respects: all that follows an acquire, all that
-/// precedes a release, and a read before a fence.
-fn kept_order(events: &Events, execution: &Execution) -> Relation {
-    let Events { program_order, fences, reads, acquiring, releasing, .. } = *events;
-    let (stores, loads) = (execution.writes & !reads, reads & !execution.writes);
-    program_order.between(acquiring & !stores | fences, ALL)
-        | program_order.between(ALL, releasing & !loads)
-        | program_order.between(reads, fences)
+    /// From each release to the acquires that read from its release sequence.
+    ///
+    /// Chosen: only updates continue a release sequence, as in C++20, since AArch64 does not order a
+    /// later plain store behind a releasing one. Fences act on plain accesses too, as their
+    /// documentation says.
+    fn releases(&self) -> Relation {
+        let Events { program_order, fences, reads, acquiring, releasing, .. } = *self.events;
+        let Execution { reads_from, writes, .. } = *self.execution;
+        let release =
+            Relation::on(writes & releasing) | program_order.between(fences & releasing, writes);
+        let acquire =
+            Relation::on(reads & acquiring) | program_order.between(reads, fences & acquiring);
+        // Only an update has both a write that it reads and a read that sees it.
+        release.then(reads_from.closure()).then(acquire)
+    }
+
+    /// A volatile write synchronises with every later volatile read of its variable, and a full
+    /// fence with every later one.
+    fn volatile_edges(&self, order: Relation) -> Relation {
+        let Events { same_variable, reads, fences, .. } = *self.events;
+        (order & same_variable).between(self.execution.writes, reads)
+            | order.between(fences, fences)
+    }
+
+    /// What the total order of the volatile accesses and the full fences must agree with.
+    ///
+    /// Chosen: it agrees with the coherence order, as in C++20, and a fence stands for the accesses
+    /// on either side of it. That includes a plain read, which no compiler moves across a fence.
+    fn volatile_order(&self, happens_before: Relation) -> Relation {
+        let Events { volatile, fences, .. } = *self.events;
+        let from = Relation::on(volatile) | happens_before.between(volatile & fences, ALL);
+        let to = Relation::on(volatile) | happens_before.between(ALL, volatile & fences);
+        let observed = self.coherence() | self.missed_by_plain_reads(happens_before);
+        happens_before.between(volatile, volatile) | from.then(observed).then(to)
+    }
+
+    /// The part of program order that every JVM respects: all that follows an acquire, all that
+    /// precedes a release, and a read before a fence.
+    ///
+    /// Chosen: an access also stays before a write to its own variable, as on every processor.
+    fn kept_order(&self) -> Relation {
+        let Events { program_order, same_variable, fences, reads, acquiring, releasing, .. } =
+            *self.events;
+        let writes = self.execution.writes;
+        program_order.between(acquiring & !(writes & !reads) | fences, ALL)
+            | program_order.between(ALL, releasing & !(reads & !writes))
+            | program_order.between(reads, fences)
+            | (program_order & same_variable).between(ALL, writes)
+    }
 }

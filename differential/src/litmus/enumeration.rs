@@ -2,17 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::axioms::{self, Cycles};
+use super::axioms::{self, Standard};
 use super::events::{Events, Execution};
 use super::relation::{MAX_EVENTS, Relation, Set, members};
 use super::syntax::{Access, Action, Operation, Outcome, Program};
 
+/// The outcomes under each [`Standard`]. Each of the last three includes those after it.
 #[derive(Clone, Debug, Default)]
 pub struct Allowed {
-    /// Those of the executions in which no read depends on what comes after it.
+    pub specified: BTreeSet<Outcome>,
+    pub load_buffering: BTreeSet<Outcome>,
     pub acyclic: BTreeSet<Outcome>,
-    /// Those, and the ones that need load buffering.
-    pub all: BTreeSet<Outcome>,
+    pub in_order: BTreeSet<Outcome>,
 }
 
 pub fn enumerate(program: &Program) -> Allowed {
@@ -22,14 +23,15 @@ pub fn enumerate(program: &Program) -> Allowed {
     let mut allowed = Allowed::default();
     combine(&Execution::default(), &parts, &mut |execution| {
         let outcome: Outcome = members(events.reads).map(|it| execution.results[it]).collect();
-        if !allowed.all.contains(&outcome) {
-            if !axioms::allow(&events, execution, Cycles::LoadBuffering) {
-                return;
-            }
-            allowed.all.insert(outcome.clone());
-        }
-        if !allowed.acyclic.contains(&outcome) && axioms::allow(&events, execution, Cycles::None) {
-            allowed.acyclic.insert(outcome);
+        let add = |known: &mut BTreeSet<Outcome>, standard| {
+            known.contains(&outcome)
+                || axioms::allow(&events, execution, standard) && known.insert(outcome.clone())
+        };
+        add(&mut allowed.specified, Standard::Specified);
+        if add(&mut allowed.load_buffering, Standard::LoadBuffering)
+            && add(&mut allowed.acyclic, Standard::Acyclic)
+        {
+            add(&mut allowed.in_order, Standard::InOrder);
         }
     });
     allowed
@@ -87,8 +89,8 @@ fn histories(events: &Events, variable: usize) -> Vec<Execution> {
             };
             let reads: Vec<_> = members(select(|_| true) & !writes).map(sources).collect();
             combine(&written, &reads, &mut |history| {
-                // This only saves time: happens-before includes the order of the threads.
-                if axioms::reads_are_right(events, history, events.thread_order) {
+                // This only saves time.
+                if axioms::may_allow(events, history) {
                     histories.push(*history);
                 }
             });

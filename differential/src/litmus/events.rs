@@ -1,6 +1,6 @@
 //! The events of a litmus program, and the choices that make an execution of them.
 
-use super::relation::{MAX_EVENTS, Relation, Set};
+use super::relation::{MAX_EVENTS, Relation, Set, members};
 use super::syntax::{Access, Action, Mode, Operation, Program};
 
 /// What all executions of a program have in common.
@@ -14,6 +14,8 @@ pub struct Events {
     pub same_variable: Relation,
     pub reads: Set,
     pub plain: Set,
+    /// The accesses of the variables that have one in a mode other than plain.
+    pub beside_other_modes: Set,
     pub fences: Set,
     /// The accesses and fences in volatile mode.
     pub volatile: Set,
@@ -63,15 +65,17 @@ impl Events {
                 it == Action::Fence(mode) || it.access().is_some_and(|it| it.mode == mode)
             })
         };
+        let (same_variable, plain) = (Relation::of(alike), in_mode(Mode::Plain));
         let volatile = in_mode(Mode::Volatile);
         let locks = select(&actions, |it| matches!(it, Action::Lock(_)));
         let unlocks = select(&actions, |it| it == Action::Unlock);
         Self {
             program_order,
             thread_order,
-            same_variable: Relation::of(alike),
+            same_variable,
             reads: select(&actions, Action::has_result),
-            plain: in_mode(Mode::Plain),
+            plain,
+            beside_other_modes: members(!plain).fold(0, |all, it| all | same_variable.after(it)),
             fences: select(&actions, |it| matches!(it, Action::Fence(_))),
             volatile,
             acquiring: in_mode(Mode::Acquire) | volatile | locks,

@@ -48,6 +48,8 @@ struct Generator {
     /// That of the latest access.
     variable: usize,
     has_updates: bool,
+    /// Heddle lets only one compare-and-set in an execution fail for no reason, so one is enough.
+    has_set: bool,
     has_fences: bool,
     has_locks: bool,
 }
@@ -73,6 +75,7 @@ impl Generator {
         Self {
             variables,
             variable: 0,
+            has_set: false,
             has_updates: random.u8(..3) == 0,
             has_fences: random.u8(..3) == 0,
             has_locks: random.u8(..6) == 0,
@@ -111,10 +114,13 @@ impl Generator {
         let operation = if self.has_updates && is_strong && self.random.bool() {
             let old = self.random.i32(0..value);
             let add = Operation::Add(10 * value);
-            self.pick(&[add, add, Operation::Exchange(old, value), Operation::Set(old, value)])
+            let all = [add, add, Operation::Exchange(old, value), Operation::Set(old, value)];
+            let is_spent = self.has_set && strength != Strength::Volatile;
+            self.pick(&all[..all.len() - usize::from(is_spent)])
         } else {
             self.pick(&[Operation::Read, Operation::Write(value)])
         };
+        self.has_set |= matches!(operation, Operation::Set(..));
         self.variables[variable].writes += i32::from(operation != Operation::Read);
         Action::Access(Access { variable, mode: self.mode(strength, operation), operation })
     }

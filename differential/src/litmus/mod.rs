@@ -25,9 +25,11 @@ pub struct Tally {
     pub programs: u64,
     /// For each way to check, the programs on which it has finished and agreed with the axioms.
     pub agreements: BTreeMap<Way, u64>,
+    /// The programs in which the axioms leave Heddle no latitude.
+    pub exact: u64,
     /// The programs in which load buffering gives a further outcome.
     pub load_buffering: u64,
-    /// Those in which it gives none, and which Heddle calls incomplete all the same.
+    /// Those that Heddle calls incomplete although it has found every outcome.
     pub needlessly_incomplete: u64,
     pub disagreements: Vec<Disagreement>,
 }
@@ -46,8 +48,12 @@ impl Tally {
         let mut referee = Referee::compile(&programs)?;
         for (index, seed) in seeds.enumerate() {
             self.programs += 1;
-            let further =
-                [Way::NoReduction, Way::Sampling].get((seed % THOROUGH) as usize).copied();
+            let further = match seed % THOROUGH {
+                // With more threads it would seldom finish.
+                0 if programs[index].threads.len() == 2 => Some(Way::NoReduction),
+                1 => Some(Way::Sampling),
+                _ => None,
+            };
             for way in [Way::AllReductions].into_iter().chain(further) {
                 match referee.check(index, way) {
                     Ok(Some(ruling)) => self.count(way, &ruling),
@@ -68,9 +74,11 @@ impl Tally {
     fn count(&mut self, way: Way, ruling: &Ruling) {
         *self.agreements.entry(way).or_default() += 1;
         if way == Way::AllReductions {
-            let has_more = ruling.allowed.all != ruling.allowed.acyclic;
-            self.load_buffering += u64::from(has_more);
-            self.needlessly_incomplete += u64::from(!has_more && !ruling.is_verified);
+            let Allowed { specified, load_buffering, acyclic, in_order } = &ruling.allowed;
+            self.exact += u64::from(specified == in_order);
+            self.load_buffering += u64::from(load_buffering != acyclic);
+            self.needlessly_incomplete +=
+                u64::from(!ruling.is_verified && load_buffering.is_subset(&ruling.found));
         }
     }
 }

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::enumeration::{Allowed, enumerate};
 use super::java::source;
 use super::syntax::{Outcome, Program};
-use crate::batch::boot;
+use crate::batch::{boot, is_load_buffering};
 use crate::variant::{DEFAULT, NO_REDUCTION, SAMPLING, Variant};
 
 /// Programs that share one call of javac and one boot of the JDK.
@@ -32,6 +32,7 @@ pub enum Way {
 #[derive(Debug)]
 pub struct Ruling {
     pub allowed: Allowed,
+    pub found: BTreeSet<Outcome>,
     /// Otherwise Heddle has only sampled, or has warned of load buffering.
     pub is_verified: bool,
 }
@@ -47,28 +48,29 @@ impl<'a> Referee<'a> {
         let search = catch_unwind(AssertUnwindSafe(|| self.search(index, &way.variant())));
         let (conclusion, found) = search.unwrap_or_else(|_| Err("it panics".to_owned()))?;
         let allowed = enumerate(&self.programs[index]);
-        let added: Vec<_> = found.difference(&allowed.acyclic).collect();
+        let added: Vec<_> = found.difference(&allowed.specified).collect();
         if !added.is_empty() {
             return Err(format!("it adds {added:?}"));
         }
         let is_verified = match conclusion {
             Conclusion::Exhausted => true,
-            Conclusion::Incomplete(reason) if reason.contains("load buffering") => false,
+            Conclusion::Incomplete(reason) if is_load_buffering(&reason) => false,
             Conclusion::Incomplete(_) if way == Way::Sampling => false,
             Conclusion::Incomplete(_) => return Ok(None),
             other => return Err(format!("it ends as {other:?}")),
         };
-        let (due, verdict) = match is_verified {
-            true => (&allowed.all, "verified"),
-            false => (&allowed.acyclic, "incomplete"),
-        };
-        let missed: Vec<_> = due.difference(&found).collect();
-        if !missed.is_empty() && (is_verified || way != Way::Sampling) {
-            let is_cyclic = missed.iter().all(|it| !allowed.acyclic.contains(*it));
-            let cause = if is_cyclic { ", which load buffering gives" } else { "" };
-            return Err(format!("it says {verdict}, and misses {missed:?}{cause}"));
+        let warned_of = [
+            (&allowed.acyclic, ", which needs a volatile access to be overtaken"),
+            (&allowed.load_buffering, ", which needs load buffering"),
+        ];
+        let due = (is_verified || way != Way::Sampling).then_some((&allowed.in_order, ""));
+        for (due, cause) in due.into_iter().chain(warned_of.into_iter().filter(|_| is_verified)) {
+            if let Some(missed) = due.difference(&found).next() {
+                let verdict = if is_verified { "verified" } else { "incomplete" };
+                return Err(format!("it says {verdict}, and misses {missed:?}{cause}"));
+            }
         }
-        Ok(Some(Ruling { allowed, is_verified }))
+        Ok(Some(Ruling { allowed, found, is_verified }))
     }
 
     fn search(

@@ -1,6 +1,6 @@
 //! Binary relations over the few events of a litmus program.
 
-use std::ops::{BitAnd, BitOr};
+use std::ops::{BitAnd, BitOr, Sub};
 
 /// A bit for each event.
 pub type Set = u32;
@@ -87,10 +87,6 @@ impl Relation {
         self
     }
 
-    pub fn is_empty(self) -> bool {
-        self.0 == [0; MAX_EVENTS]
-    }
-
     pub fn is_irreflexive(self) -> bool {
         self.0 == self.without_loops().0
     }
@@ -147,6 +143,15 @@ impl BitAnd for Relation {
 
     fn bitand(mut self, other: Self) -> Self {
         (0..MAX_EVENTS).for_each(|event| self.0[event] &= other.0[event]);
+        self
+    }
+}
+
+impl Sub for Relation {
+    type Output = Self;
+
+    fn sub(mut self, other: Self) -> Self {
+        (0..MAX_EVENTS).for_each(|event| self.0[event] &= !other.0[event]);
         self
     }
 }
