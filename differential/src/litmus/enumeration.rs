@@ -7,7 +7,7 @@ use super::events::{Events, Execution};
 use super::relation::{MAX_EVENTS, Relation, Set, members};
 use super::syntax::{Access, Action, Operation, Outcome, Program};
 
-/// The outcomes under each [`Standard`]. Each of the last three includes those after it.
+/// The outcomes under each [`Standard`]. From the second on, each includes those after it.
 #[derive(Clone, Debug, Default)]
 pub struct Allowed {
     pub specified: BTreeSet<Outcome>,

@@ -41,6 +41,13 @@ pub struct Disagreement {
     pub source: String,
 }
 
+impl Disagreement {
+    /// Whether the outcome that Heddle misses needs a weaker access to overtake a volatile one.
+    pub fn needs_overtaking(&self) -> bool {
+        self.complaint.ends_with(referee::OVERTAKEN)
+    }
+}
+
 impl Tally {
     /// Compares the programs of these seeds, as one batch.
     pub fn add(&mut self, seeds: Range<u64>) -> Result<(), String> {

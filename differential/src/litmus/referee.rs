@@ -14,6 +14,10 @@ use super::syntax::{Outcome, Program};
 use crate::batch::{boot, is_load_buffering};
 use crate::variant::{DEFAULT, NO_REDUCTION, SAMPLING, Variant};
 
+/// How a complaint ends if Heddle misses an outcome only because it puts the volatile accesses in the
+/// order in which they run.
+pub(super) const OVERTAKEN: &str = ", which needs a volatile access to be overtaken";
+
 /// Programs that share one call of javac and one boot of the JDK.
 pub struct Referee<'a> {
     programs: &'a [Program],
@@ -60,7 +64,7 @@ impl<'a> Referee<'a> {
             other => return Err(format!("it ends as {other:?}")),
         };
         let warned_of = [
-            (&allowed.acyclic, ", which needs a volatile access to be overtaken"),
+            (&allowed.acyclic, OVERTAKEN),
             (&allowed.load_buffering, ", which needs load buffering"),
         ];
         let due = (is_verified || way != Way::Sampling).then_some((&allowed.in_order, ""));
