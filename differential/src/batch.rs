@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use checker::{Booted, CheckOptions, Shrinking};
 use classpath::{ClassPath, Jdk};
+use execution::{Perturbation, Semantics};
 use explain::{Replayed, Violation, ViolationKind};
 use mc_core::Conclusion;
 use tempfile::TempDir;
@@ -24,16 +25,7 @@ pub struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     pub fn compile(programs: &'a [Program], waits: Waits, effort: u64) -> Result<Self, String> {
-        let jdk = Jdk::locate(None).map_err(|error| error.0)?;
-        let folder = TempDir::new().map_err(|error| error.to_string())?;
-        let (file, text) =
-            (folder.path().join(format!("{MAIN_CLASS}.java")), source(programs, waits));
-        std::fs::write(&file, &text).map_err(|error| error.to_string())?;
-        let case = Case { source: file, text, ..Case::default() };
-        let classes = test_programs::compile(&jdk, &[case], None, folder.path())?;
-        let class_path = ClassPath::open(&[classes], jdk.release()).map_err(|error| error.0)?;
-        let launch = Launch::plain(jdk, class_path, MAIN_CLASS);
-        let booted = Booted::new(launch, runtime_stubs::library()).map_err(|it| it.to_string())?;
+        let (booted, folder) = boot(source(programs, waits))?;
         Ok(Self { programs, effort, booted, _folder: folder })
     }
 
@@ -49,8 +41,12 @@ impl<'a> Batch<'a> {
         index: usize,
         variant: &Variant,
     ) -> Result<Option<Answer>, String> {
+        let mut semantics = self.programs[index].semantics;
+        if variant.is_sequentially_consistent {
+            semantics.without.insert(Perturbation::Reordering);
+        }
         let options = CheckOptions {
-            semantics: self.programs[index].semantics,
+            semantics,
             // Whether such an execution has an outcome depends on which were searched before it.
             failures: CheckOptions::default().failures.without(execution::Check::Unread),
             reductions: variant.reductions,
@@ -66,11 +62,12 @@ impl<'a> Batch<'a> {
         match report.conclusion {
             Conclusion::Exhausted | Conclusion::Counterexample => {}
             Conclusion::Incomplete(_) if variant.is_sampling() => {}
+            Conclusion::Incomplete(reason) if is_load_buffering(&reason) => {}
             Conclusion::Incomplete(_) => return Ok(None),
             Conclusion::Unsupported(reason) | Conclusion::BadInput(reason) => return Err(reason),
         }
         let violations = report.counterexamples;
-        violations.iter().try_for_each(|violation| self.replay(index, violation))?;
+        violations.iter().try_for_each(|violation| self.replay(index, semantics, violation))?;
         let throwables = violations.iter().filter_map(|violation| violation.throwables.first());
         Ok(Some(Answer {
             outcomes: observations.outcomes,
@@ -81,8 +78,12 @@ impl<'a> Batch<'a> {
         }))
     }
 
-    fn replay(&mut self, index: usize, violation: &Violation) -> Result<(), String> {
-        let semantics = self.programs[index].semantics;
+    fn replay(
+        &mut self,
+        index: usize,
+        semantics: Semantics,
+        violation: &Violation,
+    ) -> Result<(), String> {
         let ending = match self.booted.replay(&index.to_string(), semantics, &violation.schedule) {
             Ok(Replayed::Violation(again)) if again.message == violation.message => return Ok(()),
             Ok(Replayed::Violation(other)) => other.message,
@@ -90,4 +91,23 @@ impl<'a> Batch<'a> {
         };
         Err(format!("the trace of \"{}\" replays as: {ending}", violation.message))
     }
+}
+
+/// Compiles a source, and boots the JDK for it. The folder holds its classes.
+pub fn boot(text: String) -> Result<(Booted, TempDir), String> {
+    let jdk = Jdk::locate(None).map_err(|error| error.0)?;
+    let folder = TempDir::new().map_err(|error| error.to_string())?;
+    let file = folder.path().join(format!("{MAIN_CLASS}.java"));
+    std::fs::write(&file, &text).map_err(|error| error.to_string())?;
+    let case = Case { source: file, text, ..Case::default() };
+    let classes = test_programs::compile(&jdk, &[case], None, folder.path())?;
+    let class_path = ClassPath::open(&[classes], jdk.release()).map_err(|error| error.0)?;
+    let launch = Launch::plain(jdk, class_path, MAIN_CLASS);
+    let booted = Booted::new(launch, runtime_stubs::library()).map_err(|it| it.to_string())?;
+    Ok((booted, folder))
+}
+
+/// Whether a search that is incomplete for this reason has still tried all that Heddle ever does.
+pub fn is_load_buffering(reason: &str) -> bool {
+    reason.contains("load buffering")
 }
