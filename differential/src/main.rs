@@ -133,8 +133,6 @@ fn compare_with_axioms(options: &Options) -> Result<usize, String> {
         "{:>8} are incomplete although no outcome is missing",
         tally.needlessly_incomplete
     ))?;
-    let overtaken = tally.disagreements.iter().filter(|it| it.needs_overtaking()).count();
-    say(format_args!("{overtaken:>8} disagree because no volatile access is overtaken"))?;
     Ok(tally.disagreements.len())
 }
 

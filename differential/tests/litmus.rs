@@ -103,7 +103,6 @@ fn the_classic_tests_have_the_specified_answers() {
 }
 
 #[test]
-#[ignore = "Heddle puts volatile accesses in the order in which they run, and misses these"]
 fn a_weaker_access_can_overtake_a_volatile_one() {
     check(OVERTAKEN.iter().map(parse).collect());
 }

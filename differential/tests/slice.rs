@@ -26,11 +26,8 @@ fn hotspot_shows_no_outcome_that_heddle_lacks() {
 fn litmus_programs_have_the_outcomes_of_the_axioms() {
     let mut tally = litmus::Tally::default();
     tally.add(0..2 * PROGRAMS).unwrap();
-    // Heddle is known to miss those. The ignored test in `litmus.rs` stands for them.
-    let others = tally.disagreements.iter().filter(|it| !it.needs_overtaking());
-    let complaints: Vec<_> = others.map(|it| &*it.complaint).collect();
+    let complaints: Vec<_> = tally.disagreements.iter().map(|it| &*it.complaint).collect();
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
-    let compared = tally.agreements[&litmus::Way::AllReductions] + tally.disagreements.len() as u64;
-    assert_eq!(compared, tally.programs);
+    assert_eq!(tally.agreements[&litmus::Way::AllReductions], tally.programs);
     assert_eq!(tally.agreements.len(), 3, "{tally:?}");
 }

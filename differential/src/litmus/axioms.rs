@@ -19,8 +19,6 @@ pub enum Standard {
     LoadBuffering,
     /// What a JVM can do without such a cycle.
     Acyclic,
-    /// The same, where the total order of the volatile accesses closes no such cycle either.
-    InOrder,
 }
 
 pub fn allow(events: &Events, execution: &Execution, standard: Standard) -> bool {
@@ -40,7 +38,6 @@ pub fn allow(events: &Events, execution: &Execution, standard: Standard) -> bool
         // Chosen: a volatile access comes after another that it follows through reads-from and kept
         // order, since the barriers of all three processors are cumulative.
         Standard::LoadBuffering | Standard::Acyclic => kept | communication,
-        Standard::InOrder => events.program_order | communication,
     };
     (axioms.volatile_order(known) | causality.closure()).has_order(events.volatile, |order| {
         let order = Relation::chain(order);
@@ -74,6 +71,15 @@ impl Axioms<'_> {
         happens_before.is_irreflexive()
             && happens_before.then(self.execution.reads_from | missed).is_irreflexive()
             && (happens_before - movable).then(self.coherence()).is_irreflexive()
+            && (self.standard == Standard::Specified || self.reads_are_settled(happens_before))
+    }
+
+    /// Chosen: no read sees a write that precedes, in the coherence order, one that happens before
+    /// the read. No compiler can have kept the earlier value, and caches are coherent.
+    fn reads_are_settled(&self, happens_before: Relation) -> bool {
+        let Execution { reads_from, modification_order, .. } = *self.execution;
+        let missed = reads_from.inverse().then(modification_order).without_loops();
+        missed.then(happens_before).is_irreflexive()
     }
 
     /// The extended coherence order.

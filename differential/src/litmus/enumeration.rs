@@ -13,7 +13,6 @@ pub struct Allowed {
     pub specified: BTreeSet<Outcome>,
     pub load_buffering: BTreeSet<Outcome>,
     pub acyclic: BTreeSet<Outcome>,
-    pub in_order: BTreeSet<Outcome>,
 }
 
 pub fn enumerate(program: &Program) -> Allowed {
@@ -28,10 +27,8 @@ pub fn enumerate(program: &Program) -> Allowed {
                 || axioms::allow(&events, execution, standard) && known.insert(outcome.clone())
         };
         add(&mut allowed.specified, Standard::Specified);
-        if add(&mut allowed.load_buffering, Standard::LoadBuffering)
-            && add(&mut allowed.acyclic, Standard::Acyclic)
-        {
-            add(&mut allowed.in_order, Standard::InOrder);
+        if add(&mut allowed.load_buffering, Standard::LoadBuffering) {
+            add(&mut allowed.acyclic, Standard::Acyclic);
         }
     });
     allowed

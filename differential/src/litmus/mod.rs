@@ -41,13 +41,6 @@ pub struct Disagreement {
     pub source: String,
 }
 
-impl Disagreement {
-    /// Whether the outcome that Heddle misses needs a weaker access to overtake a volatile one.
-    pub fn needs_overtaking(&self) -> bool {
-        self.complaint.ends_with(referee::OVERTAKEN)
-    }
-}
-
 impl Tally {
     /// Compares the programs of these seeds, as one batch.
     pub fn add(&mut self, seeds: Range<u64>) -> Result<(), String> {
@@ -81,8 +74,8 @@ impl Tally {
     fn count(&mut self, way: Way, ruling: &Ruling) {
         *self.agreements.entry(way).or_default() += 1;
         if way == Way::AllReductions {
-            let Allowed { specified, load_buffering, acyclic, in_order } = &ruling.allowed;
-            self.exact += u64::from(specified == in_order);
+            let Allowed { specified, load_buffering, acyclic } = &ruling.allowed;
+            self.exact += u64::from(specified == acyclic);
             self.load_buffering += u64::from(load_buffering != acyclic);
             self.needlessly_incomplete +=
                 u64::from(!ruling.is_verified && load_buffering.is_subset(&ruling.found));

@@ -14,10 +14,6 @@ use super::syntax::{Outcome, Program};
 use crate::batch::{boot, is_load_buffering};
 use crate::variant::{DEFAULT, NO_REDUCTION, SAMPLING, Variant};
 
-/// How a complaint ends if Heddle misses an outcome only because it puts the volatile accesses in the
-/// order in which they run.
-pub(super) const OVERTAKEN: &str = ", which needs a volatile access to be overtaken";
-
 /// Programs that share one call of javac and one boot of the JDK.
 pub struct Referee<'a> {
     programs: &'a [Program],
@@ -63,12 +59,11 @@ impl<'a> Referee<'a> {
             Conclusion::Incomplete(_) => return Ok(None),
             other => return Err(format!("it ends as {other:?}")),
         };
-        let warned_of = [
-            (&allowed.acyclic, OVERTAKEN),
-            (&allowed.load_buffering, ", which needs load buffering"),
+        let due = [
+            (is_verified || way != Way::Sampling).then_some((&allowed.acyclic, "")),
+            is_verified.then_some((&allowed.load_buffering, ", which needs load buffering")),
         ];
-        let due = (is_verified || way != Way::Sampling).then_some((&allowed.in_order, ""));
-        for (due, cause) in due.into_iter().chain(warned_of.into_iter().filter(|_| is_verified)) {
+        for (due, cause) in due.into_iter().flatten() {
             if let Some(missed) = due.difference(&found).next() {
                 let verdict = if is_verified { "verified" } else { "incomplete" };
                 return Err(format!("it says {verdict}, and misses {missed:?}{cause}"));

@@ -18,6 +18,8 @@ pub enum Reorderable {
     Writes(LocationId, u32),
     /// What the objects of the class with this id hold when they are first shared.
     Initial(u32),
+    /// The volatile writes to a location, so that a volatile access that runs later may come first.
+    Overtaken(LocationId),
     /// The plain reads of one variable by one thread, so that the second may see an earlier write
     /// than the first. A failure that can do without is likelier, so this comes last.
     Reads,
@@ -48,6 +50,7 @@ impl Reorderable {
                 format!("{array} in {:?}.{}", method.class, method.name)
             }
             Self::Initial(class) => format!("{NEW}{:?}", program.class(class)),
+            Self::Overtaken(location) => format!("volatile {}", program.location(location)),
             Self::Reads => "plain reads".to_owned(),
         }
     }

@@ -85,8 +85,8 @@ impl Context<'_> {
 
     #[inline(always)]
     pub fn store(&mut self, variable: Variable, order: Order, register: u64) -> Outcome<()> {
-        self.announce_store(variable, order, register)?;
-        variable.raw_write(self.vm, register);
+        let held = self.announce_store(variable, order, register)?;
+        variable.raw_write(self.vm, held);
         Ok(())
     }
 
@@ -172,9 +172,9 @@ impl Context<'_> {
         variable: Variable,
         order: Order,
         register: u64,
-    ) -> Outcome<()> {
+    ) -> Outcome<u64> {
         let access = variable.access(self.vm, Mode::Write, order);
-        access.map_or(Ok(()), |access| self.runtime.store(self.vm, access, register))
+        access.map_or(Ok(register), |access| self.runtime.store(self.vm, access, register))
     }
 }
 

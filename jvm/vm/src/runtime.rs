@@ -22,7 +22,8 @@ pub trait Runtime: Observer + Any {
     /// `latest` is what memory holds. Returns what the load sees.
     fn load(&mut self, vm: &mut Vm, access: Access, latest: u64) -> Outcome<u64>;
 
-    fn store(&mut self, vm: &mut Vm, access: Access, value: u64) -> Outcome<()>;
+    /// Returns what memory is to hold. A write can take effect before one that has run already.
+    fn store(&mut self, vm: &mut Vm, access: Access, value: u64) -> Outcome<u64>;
 
     /// An atomic read-modify-write. `change` gives `None` for a compare-and-set that fails.
     fn update(

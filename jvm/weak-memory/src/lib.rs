@@ -16,4 +16,4 @@ pub use clocks::Clocks;
 pub use step::{
     Access, Address, Flow, Global, Holder, Order, Part, Renaming, Role, Step, Variable,
 };
-pub use views::{Choices, MAX_WRITES, Views};
+pub use views::{Choice, Choices, MAX_WRITES, Views};

@@ -43,8 +43,10 @@ pub enum Role {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Global {
-    /// The one order of all full fences and volatile accesses.
+    /// The full fences so far.
     Fences,
+    /// The writes that the volatile accesses so far have made or seen.
+    Volatiles,
     /// The threads that have ended.
     Ends,
     /// The system calls, and the harnesses that stand between threads.
@@ -65,6 +67,8 @@ pub enum Part {
     Latest(u32),
     /// All volatile writes to it.
     Volatile(u32),
+    /// The volatile reads of it, which come before its next write but need not happen before that.
+    Readers(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -92,6 +96,8 @@ pub struct Access {
     pub is_trusted: bool,
     /// It has read an earlier write than the latest.
     pub is_stale: bool,
+    /// A volatile access that runs later may come before its write.
+    pub may_be_overtaken: bool,
     /// The family of variables that it belongs to. Races are sought for one at a time.
     pub location: u32,
     /// Races that differ in these two are told apart.

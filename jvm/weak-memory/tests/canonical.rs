@@ -21,6 +21,7 @@ enum Action {
     Fence {
         acquires: bool,
         releases: bool,
+        overtakes: bool,
     },
     Lock(u32),
     Unlock(u32),
@@ -51,6 +52,7 @@ struct Machine {
     living: Vec<u16>,
     has_fences: bool,
     keeps_reads_in_order: bool,
+    overtakes: bool,
 }
 
 impl Machine {
@@ -73,8 +75,10 @@ impl Machine {
             }
             Action::Lock(variable) => self.views.apply(Flow::Pass(monitor(variable), own)),
             Action::Unlock(variable) => self.views.apply(Flow::Pass(own, monitor(variable))),
-            Action::Fence { acquires, releases } if self.has_fences => {
-                self.fence(thread, acquires, releases);
+            Action::Fence { acquires, releases, overtakes } if self.has_fences => {
+                let can_overtake = acquires && releases && self.views.can_fence_overtake(thread);
+                self.fence(thread, acquires, releases, can_overtake && overtakes);
+                return Some((Vec::new(), can_overtake.into()));
             }
             Action::Access { variable, order, kind, pick } => {
                 return self.access(thread, variable as usize, order, kind, pick);
@@ -84,17 +88,20 @@ impl Machine {
         None
     }
 
-    fn fence(&mut self, thread: u16, acquires: bool, releases: bool) {
-        let (own, fences) = (Holder::thread(thread), Holder::Global(Global::Fences));
+    fn fence(&mut self, thread: u16, acquires: bool, releases: bool, overtakes: bool) {
+        let own = Holder::thread(thread);
         let [pending, fenced] = [Role::Pending, Role::Fenced].map(|it| Holder::Thread(thread, it));
-        let flows = [
-            (acquires, Flow::Pass(pending, own)),
-            (acquires, Flow::Clear(pending)),
-            (acquires && releases, Flow::Pass(fences, own)),
-            (acquires && releases, Flow::Pass(own, fences)),
-            (releases, Flow::Pass(own, fenced)),
-        ];
-        flows.into_iter().filter(|it| it.0).for_each(|it| self.views.apply(it.1));
+        if acquires {
+            self.views.apply(Flow::Pass(pending, own));
+            self.views.apply(Flow::Clear(pending));
+        }
+        if acquires && releases {
+            self.views.pass_fence(thread, overtakes);
+            self.views.apply(Flow::Pass(own, Holder::Global(Global::Fences)));
+        }
+        if releases {
+            self.views.apply(Flow::Pass(own, fenced));
+        }
         self.views.refresh(thread);
     }
 
@@ -127,6 +134,7 @@ impl Machine {
             order,
             is_trusted: false,
             is_stale: false,
+            may_be_overtaken: self.overtakes,
             location: 0,
             label: 0,
             is_users: true,
@@ -134,7 +142,8 @@ impl Machine {
         };
         let Self { views, has_fences, .. } = self;
         let replaces = |old| written(old).is_some();
-        let choices = access.reads.then(|| views.choices(thread, &access, replaces, *has_fences));
+        let may_choose = access.reads || access.may_be_overtaken;
+        let choices = may_choose.then(|| views.choices(thread, &access, replaces, *has_fences));
         let mut choices = choices.flatten();
         if let Some(choices) = &mut choices
             && order == Order::Plain
@@ -142,10 +151,10 @@ impl Machine {
         {
             choices.keep_coherent();
         }
-        choices.take_if(|it| it.values.len() < 2);
+        choices.take_if(|it| it.all.len() < 2);
         let latest = self.memory[variable];
         let offer: Offer = choices.as_ref().map_or((vec![latest], 0), |choices| {
-            (choices.values.iter().map(|it| it.0).collect(), choices.lasting)
+            (choices.all.iter().map(|it| it.value).collect(), choices.lasting)
         });
         let pick = pick % offer.0.len();
         let written = written(offer.0[pick]);
@@ -154,12 +163,15 @@ impl Machine {
             views.begin_history(access.variable(), latest, false);
         }
         let chosen = choices.as_ref().map(|it| (it, pick));
-        let source = access.reads.then(|| views.read(thread, &access, chosen, *has_fences));
+        let source = match access.reads {
+            true => views.read(thread, &access, chosen, *has_fences),
+            false => chosen.filter(|_| pick != 0).map(|it| it.0.all[pick]),
+        };
         if let Some(value) = written {
-            views.write(thread, &access, (value, source.flatten()), &self.living);
+            views.write(thread, &access, (value, source), &self.living);
         }
         self.memory[variable] = views.latest(access.variable()).unwrap_or(latest);
-        access.reads.then_some(offer)
+        Some(offer).filter(|it| access.reads || it.0.len() > 1)
     }
 
     /// Does what a search does between two transitions. The objects swap their order.
@@ -175,13 +187,14 @@ impl Machine {
 }
 
 fn machines() -> impl Strategy<Value = Machine> {
-    any::<[bool; 2]>().prop_map(|[has_fences, keeps_reads_in_order]| Machine {
+    any::<[bool; 3]>().prop_map(|[has_fences, keeps_reads_in_order, overtakes]| Machine {
         views: Views::default(),
         memory: [0; _],
         addresses: std::array::from_fn(|it| it as Address + 1),
         living: (0..THREADS).collect(),
         has_fences,
         keeps_reads_in_order,
+        overtakes,
     })
 }
 
@@ -197,7 +210,9 @@ fn executions() -> impl Strategy<Value = Vec<(u16, Action)>> {
     let action = prop_oneof![
         16 => (0..VARIABLES, order, kind, 0..8_usize)
             .prop_map(|(variable, order, kind, pick)| Action::Access { variable, order, kind, pick }),
-        2 => (1..4_u8).prop_map(|it| Action::Fence { acquires: it & 1 != 0, releases: it > 1 }),
+        2 => (1..4_u8, any::<bool>()).prop_map(|(it, overtakes)| {
+            Action::Fence { acquires: it & 1 != 0, releases: it > 1, overtakes }
+        }),
         1 => (0..VARIABLES).prop_map(Action::Lock),
         1 => (0..VARIABLES).prop_map(Action::Unlock),
         1 => Just(Action::End),
@@ -208,7 +223,7 @@ fn executions() -> impl Strategy<Value = Vec<(u16, Action)>> {
 
 proptest! {
     #![proptest_config(Config {
-        cases: 3_000,
+        cases: 10_000,
         max_shrink_iters: 50_000,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,

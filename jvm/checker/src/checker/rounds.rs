@@ -91,7 +91,8 @@ impl Checker {
             return if is_last { Err(Halt::Restart) } else { Ok(()) };
         }
         pass.audit_races()?;
-        if !pass.is_stale(&self.not_preloadable) {
+        if pass.execution.rules.reorders() && !pass.is_stale(&self.not_preloadable) {
+            pass.audit_volatile_order()?;
             pass.let_reads_swap();
         }
         if pass.is_stale(&self.not_preloadable) {

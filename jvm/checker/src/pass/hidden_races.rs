@@ -4,7 +4,7 @@
 //! Such accesses are never both about to run, so no state shows them. Where a program has any of
 //! those, the pass keeps what each edge does to happens-before, and audits that graph at its end.
 
-use execution::{Assumption, EventLog, Execution, Races, Reorderable};
+use execution::{ANY_METHOD, Assumption, EventLog, Execution, Races, Reorderable};
 use explain::Race;
 use mc_core::{Halt, StateId};
 use trace::{Ending, Schedule, follow};
@@ -98,6 +98,20 @@ impl Pass {
             }
         }
         if self.findings.untold.is_empty() { Ok(()) } else { Err(Halt::Restart) }
+    }
+
+    /// To be called at the end of a pass in which reads may be stale.
+    pub fn audit_volatile_order(&mut self) -> Result<(), Halt> {
+        let Some(mut order) = self.order.take() else { return Ok(()) };
+        let known = self.execution.rules.notes.reorderable.clone();
+        let is_open = |location| !known.contains(&Reorderable::Overtaken(location));
+        let locations = order.graph.overtaken(is_open, &mut |bytes| self.heed_audit(bytes));
+        self.order = Some(order);
+        for location in locations? {
+            self.execution.rules.note_reorderable(Reorderable::Writes(location, ANY_METHOD));
+            self.execution.rules.note_reorderable(Reorderable::Overtaken(location));
+        }
+        Ok(())
     }
 
     /// For an audit that takes so many bytes by now.

@@ -26,7 +26,7 @@ impl Pass {
         };
         let locations = self.execution.rules.notes.reorderable.iter().filter_map(|it| match it {
             Reorderable::Writes(location, _) => Some(*location),
-            Reorderable::Initial(_) | Reorderable::Reads => None,
+            Reorderable::Initial(_) | Reorderable::Overtaken(_) | Reorderable::Reads => None,
         });
         let locations = FxHashSet::from_iter(locations);
         let suspects = order

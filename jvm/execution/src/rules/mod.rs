@@ -245,7 +245,7 @@ impl Runtime for Rules {
         self.on(vm).load(access, latest)
     }
 
-    fn store(&mut self, vm: &mut Vm, access: Access, value: u64) -> Outcome<()> {
+    fn store(&mut self, vm: &mut Vm, access: Access, value: u64) -> Outcome<u64> {
         let access = self.on(vm).strengthened(access);
         self.on(vm).store(access, value)
     }

@@ -168,21 +168,43 @@ impl Checking<'_> {
         let is_full = fence == Fence::Full;
         self.ordered_in_time(is_full && self.rules.ordering.reorders)?;
         let thread = self.vm.running.thread as u16;
+        let has_views = self.rules.ordering.reorders && self.is_order_followed();
+        let overtakes = is_full && has_views && self.fence_overtakes(thread)?;
         if fence != Fence::Release {
             self.receive(Holder::Thread(thread, Role::Pending));
             self.flow(Flow::Clear(Holder::Thread(thread, Role::Pending)));
         }
         if is_full {
-            self.exchange(Holder::Global(Global::Fences));
+            let fences = Holder::Global(Global::Fences);
+            if self.is_order_followed() {
+                self.vm.state.views.pass_fence(thread, overtakes);
+                self.log_step(Step::Flow(Flow::Pass(fences, self.own_holder())));
+            }
+            self.send(fences);
         }
         if fence != Fence::Acquire {
             self.send(Holder::Thread(thread, Role::Fenced));
             self.share_exposed();
         }
-        if self.rules.ordering.reorders && self.is_order_followed() {
+        if has_views {
             self.vm.state.views.refresh(thread);
         }
         Ok(())
+    }
+
+    fn fence_overtakes(&mut self, thread: u16) -> Outcome<bool> {
+        if !self.vm.state.views.can_fence_overtake(thread)
+            || self.choose_for(Perturbation::Reordering, 2)? == 0
+        {
+            return Ok(false);
+        }
+        self.perturbed(Perturbation::Reordering);
+        self.rules.transition.is_unsure = true;
+        self.emit(Event::Phrase(&|_| {
+            "makes a fence, which comes before a volatile write that it does not synchronise with"
+                .into()
+        }));
+        Ok(true)
     }
 
     pub(super) fn log_step(&mut self, step: Step) {

@@ -91,6 +91,7 @@ impl Checking<'_> {
                 order: if is_volatile { Order::Release } else { Order::Plain },
                 is_trusted: false,
                 is_stale: false,
+                may_be_overtaken: false,
                 location: 0,
                 label: ANY_METHOD,
                 is_users: false,
@@ -216,7 +217,7 @@ impl Checking<'_> {
 
     pub(super) fn is_exposed(&mut self, object: Ref) -> bool {
         let initial = Reorderable::Initial(self.vm.class_of(object).id);
-        self.rules.assumptions.reordered.contains(self.vm.program, initial)
+        self.is_reordered(initial)
     }
 }
 

@@ -46,8 +46,8 @@ impl Checking<'_> {
     }
 
     #[inline]
-    pub(super) fn store(&mut self, access: Access, value: u64) -> Outcome<()> {
-        self.act(access, 0, Action::Store(value)).map(drop)
+    pub(super) fn store(&mut self, access: Access, value: u64) -> Outcome<u64> {
+        self.act(access, 0, Action::Store(value)).map(|it| it.stored.unwrap_or(value))
     }
 
     /// An update is atomic even in plain mode, so it is no part of a data race.
@@ -79,11 +79,15 @@ impl Checking<'_> {
         Ok(())
     }
 
+    pub(super) fn is_reordered(&mut self, wanted: Reorderable) -> bool {
+        self.rules.assumptions.reordered.contains(self.vm.program, wanted)
+    }
+
     /// A copy goes element by element once some of those can be seen out of order.
     fn check_copy(&mut self, made: &weak_memory::Access) -> Outcome<()> {
         let key = Reorderable::Writes(made.location, made.label);
         let is_reordered = match made.writes {
-            true => self.rules.assumptions.reordered.contains(self.vm.program, key),
+            true => self.is_reordered(key),
             false => self.vm.state.views.may_be_stale(self.vm.running.thread as u16, made.object),
         };
         if is_reordered { self.invalidate(Assumption::ATOMIC_COPIES) } else { Ok(()) }
@@ -95,16 +99,17 @@ impl Checking<'_> {
         if !is_users || !self.rules.allowed(self.vm).contains(Perturbation::Reordering) {
             self.note_outside_jdk(Premise::WeakCompareAndSet);
         }
+        let thread = self.vm.current_thread().0;
         if !is_users
             || !self.occasion(Perturbation::Reordering)?
-            || self.vm.state.views.has_failed_weakly
+            || self.vm.state.views.failed_weakly.contains(&thread)
             || self.choose_for(Perturbation::Reordering, 2)? == 0
         {
             return Ok(false);
         }
         self.perturbed(Perturbation::Reordering);
         self.rules.transition.is_unsure = true;
-        self.vm.state.views.has_failed_weakly = true;
+        self.vm.state.views.failed_weakly.push(thread);
         self.emit(Event::Phrase(&|_| {
             "makes a weak compare-and-set, which fails for no reason".into()
         }));
@@ -167,33 +172,34 @@ impl Checking<'_> {
         }
         let key = Reorderable::Writes(made.location, made.label);
         // An update that sees an exposed object before its fields must not undo what those hold.
-        let may_keep = made.writes
-            && (self.rules.assumptions.reordered.contains(self.vm.program, key)
-                || made.reads && self.is_exposed(access.object));
+        let may_keep =
+            made.writes && (self.is_reordered(key) || made.reads && self.is_exposed(access.object));
+        made.may_be_overtaken =
+            may_keep && self.is_reordered(Reorderable::Overtaken(made.location));
         let views = &mut self.vm.state.views;
         // A native may have written it unseen.
         if views.latest(made.variable()).is_some_and(|it| it != latest) {
             views.settle(made.variable());
         }
         let replaces = |old| action.written(old).is_some();
-        let may_choose = made.reads && (may_keep || !made.writes);
+        let may_choose = made.may_be_overtaken || made.reads && (may_keep || !made.writes);
         let mut choices =
             may_choose.then(|| views.choices(thread, &made, replaces, has_fences)).flatten();
         if let Some(choices) = choices.as_mut().filter(|_| access.order == Order::Plain)
-            && !self.rules.assumptions.reordered.contains(self.vm.program, Reorderable::Reads)
+            && !self.is_reordered(Reorderable::Reads)
         {
             self.rules.notes.has_kept_reads_in_order |= choices.keep_coherent();
         }
-        choices.take_if(|it| it.values.len() < 2);
+        choices.take_if(|it| it.all.len() < 2);
         let pick = choices.as_ref().map_or(Ok(0), |it| self.choose_write(it, access))?;
-        let old = choices.as_ref().map_or(latest, |it| it.values[pick].0);
+        let old = choices.as_ref().map_or(latest, |it| it.all[pick].value);
         let written = action.written(old).map(|it| widen(variable.basic_type(), it));
         self.access(access, written)?;
         self.note_weakness(access, written.unwrap_or(old));
         self.publish(variable, written, !may_keep || access.order.releases());
         (made.writes, made.is_stale) = (written.is_some(), pick != 0);
         if let Some(choices) = &choices {
-            self.note_choice(access, choices, pick);
+            self.note_choice(access, made.reads, choices, pick);
         }
 
         let is_kept = made.writes && may_keep;
@@ -204,7 +210,10 @@ impl Checking<'_> {
             views.begin_history(made.variable(), latest, is_reference);
         }
         let chosen = choices.as_ref().map(|it| (it, pick));
-        let source = made.reads.then(|| views.read(thread, &made, chosen, has_fences)).flatten();
+        let source = match made.reads {
+            true => views.read(thread, &made, chosen, has_fences),
+            false => chosen.filter(|_| pick != 0).map(|it| it.0.all[pick]),
+        };
         match written {
             Some(value) if is_kept => {
                 if views.write(thread, &made, (value, source), &living) {
@@ -231,7 +240,7 @@ impl Checking<'_> {
 
     fn choose_write(&mut self, choices: &Choices, access: Access) -> Outcome<usize> {
         self.admit_choice()?;
-        let (count, is_plain) = (choices.values.len(), access.order == Order::Plain);
+        let (count, is_plain) = (choices.all.len(), access.order == Order::Plain);
         let lasting = is_plain.then_some(choices.lasting);
         let sampling = self.rules.sampling.as_mut();
         Ok(self
@@ -240,17 +249,21 @@ impl Checking<'_> {
             .choose(count, || sampling.map_or(0, |it| it.draw_write(count, lasting))))
     }
 
-    fn note_choice(&mut self, access: Access, choices: &Choices, pick: usize) {
-        // What one coherent read sees can decide what another may.
-        let mode = if access.order == Order::Plain { Mode::Read } else { Mode::Write };
+    fn note_choice(&mut self, access: Access, reads: bool, choices: &Choices, pick: usize) {
+        let mode = if choices.is_binding { Mode::Write } else { Mode::Read };
         self.rules.footprint.log_choice(self.vm, Access { mode, ..access });
         let transition = &mut self.rules.transition;
         transition.is_unsure |= pick != choices.lasting;
         transition.is_transient |= pick != choices.lasting && pick != 0;
         if pick != 0 {
             self.perturbed(Perturbation::Reordering);
-            let [latest, value] = [0, pick].map(|it| choices.values[it].0);
-            self.emit(Event::StaleRead { access, value, latest });
+            let [latest, value] = [0, pick].map(|it| choices.all[it].value);
+            self.emit(match reads {
+                true => Event::StaleRead { access, value, latest },
+                false => Event::Phrase(&|_| {
+                    "makes that write take effect before the last one, which it does not synchronise with".into()
+                }),
+            });
         }
     }
 
@@ -264,7 +277,7 @@ impl Checking<'_> {
         if !made.reads || made.variable() != forced.variable {
             return None;
         }
-        let is_among = choices.is_some_and(|it| it.values.iter().any(|it| it.0 == forced.value));
+        let is_among = choices.is_some_and(|it| it.all.iter().any(|it| it.value == forced.value));
         forced.was_readable.get_or_insert(latest == forced.value || is_among);
         Some(forced.value)
     }
@@ -309,6 +322,7 @@ impl Checking<'_> {
             order,
             is_trusted,
             is_stale: false,
+            may_be_overtaken: false,
             location,
             label: if writes && !is_trusted { label } else { ANY_METHOD },
             is_users: !is_trusted && is_users_race(self.vm, self.rules.facts(), access),

@@ -87,7 +87,7 @@ impl Memory {
             Event::Release(Lock::Monitor(lock) | Lock::Library(lock)) => {
                 self.locks.entry(vm.current_thread()).or_default().retain(|it| *it != lock);
             }
-            Event::Phrase(_) if vm.state.views.has_failed_weakly => {
+            Event::Phrase(_) if vm.state.views.failed_weakly.contains(&vm.current_thread().0) => {
                 self.weak_failure.get_or_insert_with(|| vm.current_thread());
             }
             _ => {}

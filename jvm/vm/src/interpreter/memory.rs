@@ -67,10 +67,10 @@ impl Context<'_> {
         array: Ref,
         position: i32,
         of: BasicType,
-        mut value: u64,
+        value: u64,
     ) -> Outcome<()> {
         let element = self.checked_element(array, position, of)?;
-        self.announce_store(element, Order::Plain, value)?;
+        let mut held = self.announce_store(element, Order::Plain, value)?;
         let component = self.class_of(array).component.expect("it was checked to be an array");
         let object = Ref::from_register(value);
         if of == BasicType::Reference && !object.is_null() && !self.is_instance(object, component) {
@@ -78,9 +78,9 @@ impl Context<'_> {
             return Err(Trap::raise("java/lang/ArrayStoreException", class));
         }
         if component.basic_type == BasicType::Boolean {
-            value &= 1;
+            held &= 1;
         }
-        element.raw_write(self.vm, value);
+        element.raw_write(self.vm, held);
         Ok(())
     }
 

@@ -6,6 +6,7 @@
 
 mod knowers;
 mod load_buffering;
+mod overtaking;
 mod races;
 mod spread;
 

@@ -8,7 +8,7 @@ use super::history::{History, Write};
 use super::view::{Slot, Slots, View};
 use crate::step::{Address, Global, Holder, Part, Role, Variable};
 
-const GLOBALS: [Global; 3] = [Global::Fences, Global::Ends, Global::Outside];
+const GLOBALS: [Global; 4] = [Global::Fences, Global::Volatiles, Global::Ends, Global::Outside];
 const PARTS: [Part; 6] =
     [Part::Monitor, Part::Model, Part::Permit, Part::End, Part::Initializer, Part::Finals];
 
@@ -43,8 +43,10 @@ impl Views {
     /// Gives each object a new address, and drops those that get none.
     pub fn rename(&mut self, new: impl Fn(Address) -> Option<Address>) {
         let moved = |object: &mut Address| new(*object).map(|it| *object = it).is_some();
-        self.locked_early.retain_mut(moved);
-        self.locked_early.sort_unstable();
+        for objects in [&mut self.locked_early, &mut self.failed_weakly] {
+            objects.retain_mut(moved);
+            objects.sort_unstable();
+        }
         self.views.retain_mut(|it| match &mut it.0 {
             Holder::Object(object, _) => moved(object),
             _ => true,
@@ -73,7 +75,7 @@ impl Views {
             |slots: &Slots| slots.iter().filter_map(|it| numbers[it as usize]).collect();
         let renumber = |view: &mut View| {
             view.known.subtract(&view.hidden);
-            (view.known, view.hidden) = (renumbered(&view.known), renumbered(&view.hidden));
+            view.parts_mut().into_iter().for_each(|it| *it = renumbered(it));
         };
         for write in self.histories.iter_mut().flat_map(|it| &mut it.writes) {
             write.earlier = renumbered(&write.earlier);
@@ -88,8 +90,10 @@ impl Views {
         if self.is_empty() {
             return;
         }
-        words.extend([self.has_failed_weakly.into(), self.locked_early.len() as u32]);
-        words.extend(&self.locked_early);
+        for objects in [&self.locked_early, &self.failed_weakly] {
+            words.push(objects.len() as u32);
+            words.extend(objects);
+        }
         words.push(self.histories.len() as u32);
         for History { variable, holds_references, writes } in &self.histories {
             words.extend([
@@ -98,17 +102,18 @@ impl Views {
                 (*holds_references).into(),
                 writes.len() as u32,
             ]);
-            for Write { value, slot: _, earlier, carried, is_first, is_updated } in writes {
-                let flags = u32::from(*is_first) | u32::from(*is_updated) << 1;
+            for write @ Write { value, earlier, carried, .. } in writes {
+                let flags = u32::from(write.is_first)
+                    | u32::from(write.is_updated) << 1
+                    | u32::from(write.may_be_overtaken) << 2;
                 words.extend([*value as u32, (value >> 32) as u32, flags]);
-                [earlier, &carried.known, &carried.hidden]
-                    .into_iter()
-                    .for_each(|it| push_slots(it, words));
+                push_slots(earlier, words);
+                carried.parts().into_iter().for_each(|it| push_slots(it, words));
             }
         }
         for (holder, view) in &self.views {
             words.extend(holder_words(*holder));
-            [&view.known, &view.hidden].into_iter().for_each(|it| push_slots(it, words));
+            view.parts().into_iter().for_each(|it| push_slots(it, words));
         }
     }
 
@@ -118,8 +123,9 @@ impl Views {
         if words.0.is_empty() {
             return views;
         }
-        views.has_failed_weakly = words.next() != 0;
-        views.locked_early = (0..words.next()).map(|_| words.next()).collect();
+        for objects in [&mut views.locked_early, &mut views.failed_weakly] {
+            *objects = (0..words.next()).map(|_| words.next()).collect();
+        }
         for _ in 0..words.next() {
             let variable = Variable { object: words.next(), offset: words.next() };
             let holds_references = words.next() != 0;
@@ -145,8 +151,9 @@ fn holder_words(holder: Holder) -> [u32; 3] {
         Holder::Global(global) => [1, 0, global as u32],
         Holder::Object(object, Part::Latest(offset)) => [2, object, offset],
         Holder::Object(object, Part::Volatile(offset)) => [3, object, offset],
+        Holder::Object(object, Part::Readers(offset)) => [4, object, offset],
         Holder::Object(object, part) => {
-            [4, object, PARTS.iter().take_while(|&&it| it != part).count() as u32]
+            [5, object, PARTS.iter().take_while(|&&it| it != part).count() as u32]
         }
     }
 }
@@ -157,6 +164,7 @@ fn holder_of([kind, owner, part]: [u32; 3]) -> Holder {
         1 => Holder::Global(GLOBALS[part as usize]),
         2 => Holder::Object(owner, Part::Latest(part)),
         3 => Holder::Object(owner, Part::Volatile(part)),
+        4 => Holder::Object(owner, Part::Readers(part)),
         _ => Holder::Object(owner, PARTS[part as usize]),
     }
 }
@@ -177,7 +185,8 @@ impl Reader<'_> {
     }
 
     fn view(&mut self) -> View {
-        View { known: self.slots(), hidden: self.slots() }
+        let [known, hidden, before, caused] = std::array::from_fn(|_| self.slots());
+        View { known, hidden, before, caused }
     }
 
     fn write(&mut self, slot: Slot) -> Write {
@@ -190,6 +199,7 @@ impl Reader<'_> {
             carried,
             is_first: flags & 1 != 0,
             is_updated: flags & 2 != 0,
+            may_be_overtaken: flags & 4 != 0,
         }
     }
 }

@@ -29,6 +29,23 @@ pub(super) struct Write {
     pub is_first: bool,
     /// The next write is an update that has read this one, so nothing can come between them.
     pub is_updated: bool,
+    pub may_be_overtaken: bool,
+}
+
+impl Write {
+    /// What a thread knows from having made this write, or seen it.
+    pub fn seen(&self) -> View {
+        View {
+            known: Slots::from_iter([self.slot]),
+            hidden: self.earlier.clone(),
+            ..View::default()
+        }
+    }
+
+    /// For one that may be overtaken.
+    pub fn is_volatile(&self) -> bool {
+        self.carried.before.contains(self.slot)
+    }
 }
 
 impl History {
@@ -40,10 +57,29 @@ impl History {
         self.writes.iter().map(|it| it.slot).collect()
     }
 
+    pub fn position(&self, slot: Slot) -> usize {
+        self.writes.iter().position(|it| it.slot == slot).expect("the write is in this history")
+    }
+
+    /// Adds a write at the end, or an update right after the write at `source` that it has read.
+    pub fn insert(&mut self, mut write: Write, source: Option<usize>) {
+        if let Some(source) = source.map(|it| &mut self.writes[it]) {
+            source.is_updated = true;
+            write.earlier.insert(source.slot);
+        }
+        self.writes.insert(source.map_or(self.writes.len(), |it| it + 1), write);
+    }
+
     /// The writes that come before whatever is done with this view.
     pub fn past(&self, view: &View) -> Slots {
         let past = self.writes.iter().filter(|it| it.is_first || view.is_past(it.slot));
         past.map(|it| it.slot).collect()
+    }
+
+    /// Whether a view knows of the write at a position, and of all others that have its value.
+    pub fn is_surely_known(&self, position: usize, view: &View) -> bool {
+        let mut alike = self.writes.iter().filter(|it| it.value == self.writes[position].value);
+        alike.all(|it| it.is_first || view.is_past(it.slot))
     }
 
     /// Adds to a view all that follows from what it knows.
@@ -108,7 +144,9 @@ impl History {
             (1..writes.len() - 1).filter(|&it| writes[it].is_updated || !writes[it - 1].is_updated);
         let comes_again =
             |&it: &usize| writes[it + 1..].iter().any(|w| w.value == writes[it].value);
-        let position = may_go.clone().find(comes_again).or(may_go.min()).unwrap_or(0);
+        // A view that knows a write hides those before it, so one that follows must stay.
+        let is_followed = |&it: &usize| writes.iter().any(|w| w.earlier.contains(writes[it].slot));
+        let position = may_go.min_by_key(|it| (!is_followed(it), !comes_again(it))).unwrap_or(0);
         self.writes.remove(position);
         true
     }

@@ -15,6 +15,10 @@ pub(super) struct View {
     pub known: Slots,
     /// The writes that come before those, which it can no longer read.
     pub hidden: Slots,
+    /// Of the writes that may be overtaken, those that come before it in the volatile order.
+    pub before: Slots,
+    /// Those, and the others of which it has learnt in any way.
+    pub caused: Slots,
 }
 
 impl Slots {
@@ -24,6 +28,10 @@ impl Slots {
 
     pub fn contains(&self, slot: Slot) -> bool {
         self.0.get(slot as usize / 64).is_some_and(|word| word >> (slot % 64) & 1 != 0)
+    }
+
+    pub fn intersects(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).any(|(ours, theirs)| ours & theirs != 0)
     }
 
     pub fn insert(&mut self, slot: Slot) {
@@ -84,18 +92,35 @@ impl FromIterator<Slot> for Slots {
 }
 
 impl View {
+    pub fn parts(&self) -> [&Slots; 4] {
+        [&self.known, &self.hidden, &self.before, &self.caused]
+    }
+
+    pub fn parts_mut(&mut self) -> [&mut Slots; 4] {
+        [&mut self.known, &mut self.hidden, &mut self.before, &mut self.caused]
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.known.is_empty() && self.hidden.is_empty()
+        self.parts().into_iter().all(Slots::is_empty)
     }
 
     pub fn join(&mut self, other: &Self) {
-        self.known.join(&other.known);
-        self.hidden.join(&other.hidden);
+        for (ours, theirs) in self.parts_mut().into_iter().zip(other.parts()) {
+            ours.join(theirs);
+        }
     }
 
     pub fn keep(&mut self, slots: &Slots) {
-        self.known.keep(slots);
-        self.hidden.keep(slots);
+        self.parts_mut().into_iter().for_each(|it| it.keep(slots));
+    }
+
+    /// Its place in the volatile order, without what happens before it.
+    pub fn order(&self) -> Self {
+        Self { before: self.before.clone(), caused: self.caused.clone(), ..Self::default() }
+    }
+
+    pub fn causes(&self) -> Self {
+        Self { caused: self.caused.clone(), ..Self::default() }
     }
 
     /// Whether the write comes before all that its holder does from now on.
