@@ -69,6 +69,9 @@ const MIXED: &[Row<Weak>] = &[
     ("a fence is ordered with volatile accesses",
         "volatile write x 1; volatile read y | opaque write y 1; full fence; opaque read x",
         &[0, 0], No),
+    ("a weak acquire can rise above a weak release",
+        "opaque read y; release write z 1; acquire add x 1 | opaque read x; release write y 1",
+        &[1, 0, 1], Buffered),
     ("two monitors order nothing",
         "plain write x 1; lock 0; unlock; plain read y | plain write y 1; lock 1; unlock; plain read x",
         &[0, 0], Yes),
@@ -89,6 +92,16 @@ const OVERTAKEN: &[Row<Weak>] = &[
     ("the same before a fence",
         "volatile write x 1; opaque write y 1 | opaque read y; full fence; opaque read x",
         &[1, 0], Yes),
+    ("the same behind a fence",
+        "volatile write x 1; full fence; opaque write y 1 | opaque read y; volatile read x",
+        &[1, 0], Yes),
+    ("a volatile read comes before another that has seen a weak write",
+        "opaque write x 1 | volatile read x; plain write y 1 | plain read y; volatile read x",
+        &[1, 1, 0], Yes),
+    ("the order has no cycle through a read that has missed a write",
+        "volatile write x 1; plain write y 1; volatile read z \
+         | plain read y; volatile write z 1; volatile read x",
+        &[0, 1, 0], No),
 ];
 
 #[test]

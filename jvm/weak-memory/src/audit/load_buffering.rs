@@ -52,7 +52,7 @@ enum Stage {
     Nothing,
     /// The read cannot sink below a release, but a write can rise above it.
     Released,
-    /// A fence, or an acquire after a release.
+    /// A fence, or an acquire after a release, where each is volatile or that of a lock.
     Fenced,
 }
 
@@ -132,14 +132,15 @@ impl Load {
             }
             Step::Flow(Flow::Pass(from, _)) if *from == own => self.release(),
             Step::Flow(Flow::Pass(..) | Flow::Gather(..)) => self.acquire(),
-            Step::Access(access) if access.order > Order::Opaque => {
-                if access.writes && access.order.releases() {
+            Step::Access(access) if access.order == Order::Volatile => {
+                if access.writes {
                     self.release();
                 }
-                if access.reads && access.order.acquires() {
+                if access.reads {
                     self.acquire();
                 }
             }
+            Step::Access(access) => self.has_acquired |= access.order == Order::Acquire,
             _ => {}
         }
         if let Step::Access(write) = step
