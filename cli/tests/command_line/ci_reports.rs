@@ -35,7 +35,8 @@ fn trouble(xml: &str) -> Option<(String, String)> {
 fn each_verdict_has_its_element() {
     for (line, element, rules, notifications) in [
         ("Echo", None, json!([]), 0),
-        ("Racy", None, json!([["race", "warning"]]), 0),
+        ("Racy", None, json!([["race", "note"]]), 0),
+        ("--memory-model sc Racy", None, json!([["race", "warning"]]), 0),
         ("Embrace", Some("failure"), json!([["deadlock", "error"]]), 0),
         ("CallsNative", Some("error"), json!([]), 1),
         ("--strategy dfs --max-states 1 Embrace", Some("skipped"), json!([]), 1),

@@ -131,7 +131,7 @@ fn a_deadlock_is_accepted_by_its_place() {
 #[test]
 fn an_accepted_race_still_limits_the_proof_and_the_search_goes_on_past_it() {
     let sandbox = with_config("[[accept]]\nrace = 'Racy.*'\nreason = 'a statistic'");
-    let (check, result) = sandbox.check("Racy");
+    let (check, result) = sandbox.check("--memory-model sc Racy");
     check.exits(0).prints("accepted race: ").prints("sequential consistency only");
     assert_eq!(result["warnings"], json!([]));
     assert_eq!(result["races"][0]["accepted"], "a statistic");

@@ -25,7 +25,7 @@ thread 2       [==]  poll() -> 1
 The closest sequential run: offer(1) -> true, poll() -> 1, poll() -> null";
     let sandbox = Sandbox::new();
     for options in [
-        "--strategy dfs --jobs 1 --keep-going",
+        "--strategy dfs --jobs 1 --keep-going --memory-model sc",
         "--strategy random-walk --seed 3",
         "--strategy pct --seed 4",
         "--strategy random-dfs --seed 5 --jobs 3",

@@ -39,7 +39,7 @@ fn json_on_standard_output_stands_alone() {
 
 #[test]
 fn a_race_is_a_warning_that_narrows_the_proof() {
-    let (check, result) = Sandbox::new().check("--outcomes Racy");
+    let (check, result) = Sandbox::new().check("--memory-model sc --outcomes Racy");
     check.exits(0).prints("sequential consistency only");
     assert_eq!(result["races"][0]["location"], "Racy.value");
     assert_eq!(result["outcomes"], json!(["0\n", "1\n"]));
@@ -48,7 +48,7 @@ fn a_race_is_a_warning_that_narrows_the_proof() {
 
 #[test]
 fn races_off_hides_the_warning_but_not_the_narrower_proof() {
-    let (check, result) = Sandbox::new().check("--races off Racy");
+    let (check, result) = Sandbox::new().check("--memory-model sc --races off Racy");
     check.exits(0).prints("sequential consistency only");
     assert_eq!((&result["races"], &result["warnings"]), (&json!([]), &json!([])));
 }

@@ -204,7 +204,7 @@ impl Variable {
 
     /// `of` must be as wide as the array's elements, and the position within its bounds.
     #[inline(always)]
-    pub(crate) fn element(array: Ref, position: usize, of: BasicType) -> Self {
+    pub fn element(array: Ref, position: usize, of: BasicType) -> Self {
         Self { holder: array, place: Place::Element(element_offset(position, of)), of }
     }
 

@@ -65,6 +65,11 @@ impl Checking<'_> {
     /// An access that a native makes by itself sees the latest writes.
     pub(super) fn announce(&mut self, access: Access) -> Outcome<()> {
         self.access(access, None)?;
+        if access.element_size != 0
+            && let Some(element) = Variable::of_access(self.vm, access)
+        {
+            self.note_weakness(access, element.raw_read(self.vm));
+        }
         if self.is_order_followed() {
             let is_write = access.mode == Mode::Write;
             let reads = !is_write || access.order != Order::Plain;

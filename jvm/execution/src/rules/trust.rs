@@ -42,6 +42,11 @@ impl Checking<'_> {
         !self.vm.is_in_region() && self.trust_in_callers() == Trust::None
     }
 
+    /// Whether the accesses of such a native may be seen out of order.
+    pub fn reorders_call(&mut self) -> bool {
+        self.rules.ordering.reorders && self.is_untrusted_call()
+    }
+
     /// A class that is not safe is trusted where a safe one uses it.
     #[inline]
     fn trust_in_callers(&mut self) -> Trust {

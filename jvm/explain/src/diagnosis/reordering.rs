@@ -161,8 +161,8 @@ fn modes(write: Order, read: Order, is_element: bool) -> String {
                 .to_owned()
         }
         (Order::Volatile, Order::Volatile) => {
-            "Both accesses are volatile, but the write that is seen is not ordered before the \
-             other."
+            "Both accesses are volatile, but nothing puts the write before the read in the order \
+             of all volatile accesses."
                 .to_owned()
         }
         _ => format!(

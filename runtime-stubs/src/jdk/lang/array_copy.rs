@@ -1,7 +1,7 @@
 //! `System.arraycopy`.
 
 use execution::{checking, rules};
-use vm::{ClassRef, Context, Mode, Natives, Outcome, Ref, Trap, Value, Vm};
+use vm::{ClassRef, Context, Mode, Natives, Order, Outcome, Ref, Trap, Value, Variable, Vm};
 
 use super::COPIES;
 use crate::models::program::ATOMIC_COPIES;
@@ -18,7 +18,17 @@ fn array_copy(
     check_bounds(cx, [("source", from, start), ("destination", to, at)], count)?;
     checking(cx).announce_filling(to);
     // Only an access to one element can be stale.
-    let is_divisible = count > 1 || count == 1 && rules(cx).reorders();
+    let may_be_stale = count == 1 && checking(cx).reorders_call();
+    if may_be_stale && cx.is_shared(from) != cx.is_shared(to) {
+        let element =
+            |array, position| Variable::element(array, position as usize, source.basic_type);
+        let value = cx.load(element(from, start), Order::Plain)?;
+        if !source.is_primitive() && !fits(cx, Ref::from_register(value), destination) {
+            return Err(element_mismatch(source, destination));
+        }
+        return cx.store(element(to, at), Order::Plain, value);
+    }
+    let is_divisible = count > 1 || may_be_stale;
     if is_divisible && (is_copied_by_element(cx, from) || is_copied_by_element(cx, to)) {
         let by_element = COPIES.method(cx, "copyElements")?;
         let [from, to] = [from, to].map(Value::to_register);
@@ -27,10 +37,10 @@ fn array_copy(
     }
     let [start, at, count] = [start, at, count].map(|value| value as usize);
     cx.announce_elements(from, start..start + count, Mode::Read)?;
-    let fits = |element: Ref| element.is_null() || cx.is_instance(element, destination);
+    let is_fit = |&position: &usize| fits(cx, cx.raw_element(from, position), destination);
     let fitting = match source.is_subtype_of(destination) {
         true => count,
-        false => (start..start + count).take_while(|&it| fits(cx.raw_element(from, it))).count(),
+        false => (start..start + count).take_while(is_fit).count(),
     };
     cx.announce_elements(to, at..at + fitting, Mode::Write)?;
     if fitting > 0 {
@@ -42,6 +52,10 @@ fn array_copy(
 /// Whether other threads may run between the elements of a copy to or from this array.
 pub fn is_copied_by_element(cx: &mut Context, array: Ref) -> bool {
     rules(cx).is_searching(cx) && cx.is_shared(array) && !ATOMIC_COPIES.holds(cx)
+}
+
+fn fits(vm: &Vm, element: Ref, component: ClassRef) -> bool {
+    element.is_null() || vm.is_instance(element, component)
 }
 
 fn components(vm: &Vm, from: Ref, to: Ref) -> Outcome<(ClassRef, ClassRef)> {
