@@ -3,7 +3,7 @@
 use crate::error::{FormatError, malformed};
 
 /// A type as far as the first letter of its descriptor tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum BasicType {
     Boolean,
     Byte,

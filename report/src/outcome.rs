@@ -361,6 +361,7 @@ impl Outcome {
             ),
             Premise::RecentWrites => ("recent-writes", "a stale read sees one of eight writes at most"),
             Premise::Untorn => ("no-tearing", "a racing access to a long, a double or several bytes is not torn"),
+            Premise::OneWidth => ("one-width", "bytes are not stale for an access of another width than that which wrote them"),
             Premise::WeakCompareAndSet => {
                 ("weak-compare-and-set", "a weak compare-and-set does not fail for no reason")
             }

@@ -16,6 +16,7 @@ pub const FACTS: Facts = Facts {
     passes_races_on,
     acts_for_caller,
     safety: safety::safety,
+    borrows_collection: safety::borrows_collection,
     is_direct_weak_update: safety::is_direct_weak_update,
     is_read_raw,
     is_mutator,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Code, Kind, Op, Pc, Reg};
+use super::{BinaryOp, Code, Kind, Op, Pc, Reg};
 
 /// Which registers matter at each op. All others may hold anything.
 #[derive(Debug)]
@@ -93,7 +93,9 @@ impl Sets {
         while std::mem::take(&mut changed) {
             for (pc, op) in code.ops.iter().enumerate().rev() {
                 sets.surviving(code, pc as Pc, &mut set);
-                add_operands(op, &mut set);
+                if !sets.is_idle_sum(op, pc as Pc) {
+                    add_operands(op, &mut set);
+                }
                 let known = &mut sets.bits[pc * words..][..words];
                 changed |= *known != *set;
                 known.copy_from_slice(&set);
@@ -137,6 +139,20 @@ impl Sets {
 
     fn before(&self, pc: Pc) -> &[u64] {
         &self.bits[pc as usize * self.words..][..self.words]
+    }
+
+    /// Whether an op adds for nobody. A counter that nothing else reads would otherwise keep the
+    /// states of its loop from repeating.
+    fn is_idle_sum(&self, op: &Op, pc: Pc) -> bool {
+        let (Op::IntAddConst { dst, .. }
+        | Op::IntAdd { dst, .. }
+        | Op::Binary { op: BinaryOp::LongAdd, dst, .. }
+        | Op::BinaryConst { op: BinaryOp::LongAdd, dst, .. }) = *op
+        else {
+            return false;
+        };
+        let (word, shift) = place(dst);
+        self.before(pc + 1)[word] >> shift & 3 == 0
     }
 
     /// Fills `set` with the registers whose values from before the op are needed after it.

@@ -2,7 +2,7 @@
 
 use classfile::MemberRef;
 use smallvec::SmallVec;
-use vm::{Blocker, Class, FieldRef, Launch, Ref, Vm};
+use vm::{Blocker, Class, FieldRef, Launch, Method, Ref, Vm};
 
 use crate::assumptions::Assumption;
 
@@ -23,6 +23,8 @@ pub struct Facts {
     pub acts_for_caller: fn(&Class) -> bool,
     /// For a class of the JDK.
     pub safety: fn(&Class) -> Safety,
+    /// Whether a method of a [`Safety::Concurrent`] class works on a collection of its caller's.
+    pub borrows_collection: fn(&Method) -> bool,
     /// Whether the user's code has itself asked for the weak compare-and-set that is being made.
     pub is_direct_weak_update: fn(&Vm) -> bool,
     /// Whether natives read the field without announcing it.
@@ -65,6 +67,8 @@ pub enum Safety {
     Unsafe,
     /// It carries out the accesses that its caller asks for.
     Plumbing,
+    /// Its own fields are safe, but it does to what it is given only what its caller asks for.
+    Lending,
     ThreadSafe,
     /// The same, and it hands other data from thread to thread.
     Concurrent,

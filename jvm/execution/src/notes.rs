@@ -56,6 +56,8 @@ pub enum Premise {
     RecentWrites,
     /// A plain access to a `long`, a `double` or several elements races.
     Untorn,
+    /// An access has covered bytes that could be stale for one of another width.
+    OneWidth,
     /// A timed wait occurred, so the timeout mode matters.
     TimeoutMode,
     /// A thread slept while another was alive.

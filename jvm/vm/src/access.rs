@@ -99,6 +99,7 @@ impl Context<'_> {
         order: Order,
         change: impl Fn(u64) -> Option<u64>,
     ) -> Outcome<u64> {
+        self.announce_release(variable, order)?;
         let latest = variable.raw_read(self.vm);
         let Updated { old, stored } = match variable.access(self.vm, Mode::Write, order) {
             Some(access) => {
@@ -165,6 +166,14 @@ impl Context<'_> {
         Ok(self.hash_of(object, hashing) as i32)
     }
 
+    #[inline(always)]
+    fn announce_release(&mut self, variable: Variable, order: Order) -> Outcome<()> {
+        if order.releases() && self.running.watched_reads.all && !self.is_shared(variable.holder) {
+            self.synchronize(Operation::WriteUnshared(variable.holder))?;
+        }
+        Ok(())
+    }
+
     /// The first half of [`Context::store`], for a store that may still throw.
     #[inline(always)]
     pub(crate) fn announce_store(
@@ -173,6 +182,7 @@ impl Context<'_> {
         order: Order,
         register: u64,
     ) -> Outcome<u64> {
+        self.announce_release(variable, order)?;
         let access = variable.access(self.vm, Mode::Write, order);
         access.map_or(Ok(register), |access| self.runtime.store(self.vm, access, register))
     }
@@ -185,14 +195,14 @@ impl Variable {
         Self { holder, place: Place::Field(field), of: field.basic_type }
     }
 
-    /// The one that an access is to, unless that is to more or less than one.
+    /// The one that an access is to, unless that is to several.
     pub fn of_access(vm: &Vm, access: Access) -> Option<Self> {
         let (holder, start) = (access.object, access.start as usize);
         match vm.program.location(access.location) {
             Location::Field(field) => Some(Self::field(holder, field)),
             Location::Elements(class) => {
-                let of = class.component?.basic_type;
-                let is_whole = access.end as usize - start == of.size() && start % of.size() == 0;
+                let of = access.value_type.unwrap_or(class.component?.basic_type);
+                let is_whole = access.end as usize - start == of.size();
                 is_whole.then_some(Self { holder, place: Place::Element(start), of })
             }
         }
@@ -262,7 +272,11 @@ impl Variable {
             Place::Field(field) if field.is_constant => return None,
             Place::Field(field) => Access::of_field(self.holder, field, mode, order),
             Place::Element(start) => {
-                element_access(vm, self.holder, start..start + self.of.size(), mode, order)
+                let bytes = start..start + self.of.size();
+                Access {
+                    value_type: Some(self.of),
+                    ..element_access(vm, self.holder, bytes, mode, order)
+                }
             }
         };
         vm.running.watched_reads.wants(&access).then_some(access)
@@ -274,5 +288,14 @@ fn element_access(vm: &Vm, array: Ref, bytes: Range<usize>, mode: Mode, order: O
     let class = vm.class_of(array);
     let element_size = class.component.map_or(1, |it| it.basic_type.size() as u8);
     let (start, end) = (bytes.start as u32, bytes.end.min(u32::MAX as usize) as u32);
-    Access { object: array, start, end, location: class.elements, mode, order, element_size }
+    Access {
+        object: array,
+        start,
+        end,
+        location: class.elements,
+        mode,
+        order,
+        element_size,
+        value_type: None,
+    }
 }

@@ -2,6 +2,8 @@
 
 pub use weak_memory::Order;
 
+use classfile::descriptor::BasicType;
+
 use crate::class::{FieldRef, LocationId};
 use crate::value::Ref;
 
@@ -16,6 +18,8 @@ pub struct Access {
     pub order: Order,
     /// Zero for a field.
     pub element_size: u8,
+    /// What an access to an array takes its bytes for, if they are one value.
+    pub value_type: Option<BasicType>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,7 +61,16 @@ impl Access {
     #[inline]
     pub fn of_field(holder: Ref, field: FieldRef, mode: Mode, order: Order) -> Self {
         let (start, location) = (field.word * 4, field.location);
-        Self { object: holder, start, end: start + 4, location, mode, order, element_size: 0 }
+        Self {
+            object: holder,
+            start,
+            end: start + 4,
+            location,
+            mode,
+            order,
+            element_size: 0,
+            value_type: None,
+        }
     }
 }
 

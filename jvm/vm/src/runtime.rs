@@ -79,9 +79,11 @@ pub enum Operation<'a> {
     Release(Lock),
     Fence(Fence),
     /// The thread leaves the monitor of an object that no other can reach yet. This and the next
-    /// come only while all reads are watched, and must not trap.
+    /// two come only while all reads are watched, and must not trap.
     ReleaseUnshared(Ref),
-    /// The outermost constructor of this object returns.
+    /// It is about to make a volatile write or a release to such an object.
+    WriteUnshared(Ref),
+    /// A constructor that sets final fields of this object returns.
     Constructed(Ref),
 
     /// With the numbers of the threads in the wait set.

@@ -160,7 +160,7 @@ impl Machine {
         let written = written(offer.0[pick]);
         access.writes = written.is_some();
         if access.writes {
-            views.begin_history(access.variable(), latest, false);
+            views.begin_history(&access, latest, false);
         }
         let chosen = choices.as_ref().map(|it| (it, pick));
         let source = match access.reads {

@@ -1,7 +1,7 @@
 //! What the JDK's classes promise to the threads that share their objects.
 
 use execution::Safety;
-use vm::{Class, Origin, Vm};
+use vm::{Class, Method, Origin, Vm};
 
 /// These only carry out the accesses that their callers ask for.
 const PLUMBING: [&str; 16] = [
@@ -24,7 +24,7 @@ const PLUMBING: [&str; 16] = [
 ];
 
 /// What lies in these is safe for threads or immutable, and may race on purpose.
-const SAFE: [&str; 36] = [
+const SAFE: [&str; 33] = [
     "com/sun/",
     "java/io/",
     "java/lang/",
@@ -39,11 +39,8 @@ const SAFE: [&str; 36] = [
     "java/text/DateFormatSymbols",
     "java/text/DecimalFormatSymbols",
     "java/time/",
-    "java/util/Collections$Synchronized",
     "java/util/Currency",
-    "java/util/Formatter",
     "java/util/Hashtable",
-    "java/util/ImmutableCollections",
     "java/util/Locale",
     "java/util/Properties",
     "java/util/Random",
@@ -71,17 +68,36 @@ const UNSAFE: [&str; 4] = [
     "java/lang/StringLatin1",
 ];
 
+/// These read and fill the arrays, builders and collections of their callers. The bytes of a string
+/// are never shared.
+const LENDING: [&str; 6] = [
+    "java/io/ByteArray",
+    "java/io/InputStream",
+    "java/io/OutputStream",
+    "java/io/PrintStream",
+    "java/lang/String",
+    "java/util/Formatter",
+];
+
 pub fn safety(class: &Class) -> Safety {
     let is_in = |prefixes: &[&str]| prefixes.iter().any(|it| class.name.starts_with(it));
     if is_in(&PLUMBING) {
         Safety::Plumbing
     } else if class.name.starts_with("java/util/concurrent/") {
         Safety::Concurrent
+    } else if is_in(&LENDING) && !is_in(&UNSAFE) {
+        Safety::Lending
     } else if matches!(class.origin, Origin::Support) || is_in(&SAFE) && !is_in(&UNSAFE) {
         Safety::ThreadSafe
     } else {
         Safety::Unsafe
     }
+}
+
+pub fn borrows_collection(method: &Method) -> bool {
+    ["(Ljava/util/Collection;", "(Ljava/util/Map;"]
+        .iter()
+        .any(|it| method.descriptor.starts_with(it))
 }
 
 /// Whether the user's code has itself asked for the weak compare-and-set that is being made. A

@@ -275,6 +275,7 @@ impl Runtime for Rules {
             Operation::Release(lock) => this.release(lock),
             Operation::Fence(fence) => this.fence(fence),
             Operation::ReleaseUnshared(object) => this.release_unshared(object),
+            Operation::WriteUnshared(object) => this.write_unshared(object),
             Operation::Constructed(object) => this.constructed(object),
             Operation::Notify(waiters) => this.notify(waiters),
             Operation::TakePermit => this.ordered_on(this.vm.current_thread(), Aspect::Permit),

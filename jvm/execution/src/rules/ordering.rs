@@ -86,6 +86,7 @@ impl Checking<'_> {
     }
 
     pub(super) fn send(&mut self, to: Holder) {
+        self.reveal();
         self.flow(Flow::Pass(self.own_holder(), to));
     }
 
@@ -174,6 +175,9 @@ impl Checking<'_> {
             self.receive(Holder::Thread(thread, Role::Pending));
             self.flow(Flow::Clear(Holder::Thread(thread, Role::Pending)));
         }
+        if fence != Fence::Acquire {
+            self.share_exposed();
+        }
         if is_full {
             let fences = Holder::Global(Global::Fences);
             if self.is_order_followed() {
@@ -184,7 +188,6 @@ impl Checking<'_> {
         }
         if fence != Fence::Acquire {
             self.send(Holder::Thread(thread, Role::Fenced));
-            self.share_exposed();
         }
         if has_views {
             self.vm.state.views.refresh(thread);

@@ -1,8 +1,9 @@
 //! What a thread may see of an object that has reached it by a race.
 //!
 //! No write to an unshared object is observed. So if objects of a class may be *exposed* in that
-//! way, each gets its writes when it is first shared: every field then has a history, from zero to
-//! its value. What a final field leads to is shared when the constructor ends, and has none.
+//! way, each is *revealed* before it is shared, or before its thread passes on what it knows: every
+//! field then gets a history, from zero to its value. What a final field leads to is shared when the
+//! constructor ends, and has none.
 
 use classfile::descriptor::BasicType;
 use rustc_hash::FxHashSet;
@@ -36,7 +37,8 @@ impl Checking<'_> {
             let class = self.vm.class_of(object);
             if class.is_array() || self.rules.safety_of(class) <= Safety::Plumbing {
                 self.rules.note_reorderable(Reorderable::Initial(class.id));
-                let slots = changeable(self.vm, object).into_iter().filter(|it| it.is_reference);
+                let slots =
+                    changeable(self.vm, object, false).into_iter().filter(|it| it.is_reference);
                 pending.extend(slots.map(|it| Ref::from_register(it.value)));
             }
         }
@@ -46,122 +48,150 @@ impl Checking<'_> {
     /// it sees all that it leads to, and only another way to those objects can be a race.
     pub(super) fn publish(&mut self, variable: Variable, value: Option<u64>, is_safe: bool) {
         let value = value.filter(|_| variable.basic_type() == BasicType::Reference);
-        let Some(value) = value.filter(|_| self.rules.assumptions.reordered.has_initial()) else {
+        let Some(root) = value.map(Ref::from_register).filter(|_| self.has_exposed()) else {
             return;
         };
-        let (mut pending, mut seen) = (vec![Ref::from_register(value)], FxHashSet::default());
-        let mut written = Vec::new();
-        while let Some(object) = pending.pop() {
-            if object.is_null() || self.vm.is_shared(object) || !seen.insert(object) {
-                continue;
+        let objects = self.exposed_from(vec![root], |_| is_safe);
+        if !is_safe {
+            let unfinished = self.unfinished().filter(|it| *it == root || objects.contains(it));
+            for object in Vec::from_iter(unfinished) {
+                let escaped = &mut self.vm.state.views.escaped;
+                escaped.extend((!escaped.contains(&object.0)).then_some(object.0));
             }
-            let (class, is_exposed) = (self.vm.class_of(object), self.is_exposed(object));
-            let locked = &mut self.vm.state.views.locked_early;
-            if locked.extract_if(.., |it| *it == object.0).count() > 0 || !is_exposed && !is_safe {
-                continue;
-            }
-            let mut slots = changeable(self.vm, object);
-            let references = slots.iter().filter(|it| it.is_reference);
-            pending.extend(references.map(|it| Ref::from_register(it.value)));
-            if !is_exposed {
-                continue;
-            }
-            // No constructor of a lambda is seen to end.
-            if class.is_hidden() {
-                self.freeze(object);
-            }
-            if class.is_array() && slots.len() > MAX_ELEMENTS {
-                slots.truncate(MAX_ELEMENTS);
-                self.rules.notes.premises.insert(Premise::RecentWrites);
-            }
-            written.extend(slots);
         }
-        // It is not known in which order they were written, so a volatile field counts as the last.
-        written.sort_by_key(|it| it.is_volatile);
-        let (thread, living) =
-            (self.vm.running.thread as u16, Vec::from_iter(self.vm.living_numbers()));
-        for Slot { variable, value, is_reference, is_volatile } in written {
-            let made = weak_memory::Access {
-                object: variable.object,
-                start: variable.offset,
-                end: variable.offset,
-                is_element: false,
-                reads: false,
-                writes: true,
-                order: if is_volatile { Order::Release } else { Order::Plain },
-                is_trusted: false,
-                is_stale: false,
-                may_be_overtaken: false,
-                location: 0,
-                label: ANY_METHOD,
-                is_users: false,
-                value: None,
-            };
-            self.vm.state.views.begin_history(variable, 0, is_reference);
-            self.vm.state.views.write(thread, &made, (value, None), &living);
+        self.reveal_each(&objects);
+    }
+
+    /// To be called before the running thread passes on what it knows.
+    #[inline]
+    pub(super) fn reveal(&mut self) {
+        if self.has_exposed() {
+            let objects = self.exposed_on_stack();
+            self.reveal_each(&objects);
         }
     }
 
-    /// What a thread has done under an object's own lock, another sees under that lock too.
+    /// What a thread has done under a lock, another sees under that lock too.
     pub(super) fn release_unshared(&mut self, object: Ref) -> Outcome<()> {
-        if self.rules.ordering.reorders && self.is_order_followed() && self.is_exposed(object) {
+        self.write_unshared(object)?;
+        if self.vm.is_shared(object) {
             self.send(Holder::Object(object.0, Part::Monitor));
-            let locked = &mut self.vm.state.views.locked_early;
-            locked.extend((!locked.contains(&object.0)).then_some(object.0));
         }
         Ok(())
     }
 
+    /// A release through an object matters if a race may lead to that.
+    pub(super) fn write_unshared(&mut self, object: Ref) -> Outcome<()> {
+        if self.has_exposed() {
+            let objects = self.exposed_on_stack();
+            if self.unshared_from(objects.clone(), |_| true).contains(&object) {
+                self.reveal_each(&objects);
+            }
+        }
+        Ok(())
+    }
+
+    /// The freeze of JLS 17.5.1. It promises nothing about an object that has got away before it.
     pub(super) fn constructed(&mut self, object: Ref) -> Outcome<()> {
-        if self.rules.ordering.reorders && self.is_order_followed() {
-            self.freeze(object);
-        }
-        Ok(())
-    }
-
-    /// That of JLS 17.5.1.
-    fn freeze(&mut self, object: Ref) {
         let class = self.vm.class_of(object);
-        if self.rules.safety_of(class) > Safety::Plumbing {
-            return;
+        if !self.rules.ordering.reorders
+            || !self.is_order_followed()
+            || self.rules.safety_of(class) > Safety::Plumbing
+            || self.vm.state.views.escaped.contains(&object.0)
+        {
+            return Ok(());
         }
-        let finals = || fields(class).filter(|it| it.is_final());
-        if finals().next().is_some() {
-            let finals = Holder::Object(object.0, Part::Finals);
-            self.vm.state.views.apply(Flow::Pass(self.own_holder(), finals));
-        }
+        let finals = Holder::Object(object.0, Part::Finals);
+        self.vm.state.views.apply(Flow::Pass(self.own_holder(), finals));
         if self.is_exposed(object) {
-            for field in finals().filter(|it| it.basic_type == BasicType::Reference) {
+            let is_held = |it: &FieldRef| it.is_final() && it.basic_type == BasicType::Reference;
+            for field in fields(class).filter(is_held) {
                 let held = Ref::from_register(self.vm.raw_read(object, field));
                 self.vm.state.heap.share(held);
             }
         }
+        Ok(())
     }
 
     /// A release fence does for all that the thread has built what the end of a constructor does for
     /// a final field. No processor reads a field before the reference that leads to it.
     pub(super) fn share_exposed(&mut self) {
-        let has_initial =
-            self.rules.ordering.reorders && self.rules.assumptions.reordered.has_initial();
-        if !has_initial || !self.is_order_followed() {
-            return;
+        if self.has_exposed() {
+            self.exposed_on_stack().into_iter().for_each(|it| self.vm.state.heap.share(it));
         }
-        let (stack, mut pending, mut seen) =
-            (&self.vm.running.stack, Vec::new(), FxHashSet::default());
-        (0..stack.frames.len())
-            .for_each(|depth| stack.for_each_reference(depth, |it| pending.push(it)));
+    }
+
+    #[inline]
+    fn has_exposed(&self) -> bool {
+        self.rules.ordering.reorders
+            && self.rules.assumptions.reordered.has_initial()
+            && self.is_order_followed()
+    }
+
+    /// The JDK's own frames are left out, which hold many arrays that no race leads to.
+    fn exposed_on_stack(&mut self) -> Vec<Ref> {
+        let (stack, mut roots) = (&self.vm.running.stack, Vec::new());
+        for (depth, frame) in stack.frames.iter().enumerate() {
+            if !frame.body.method.class.is_system {
+                stack.for_each_reference(depth, |it| roots.push(it));
+            }
+        }
+        self.exposed_from(roots, |it| it <= Safety::Plumbing)
+    }
+
+    /// The way leads through exposed objects, and through others whose safety it `may_pass`.
+    fn exposed_from(&mut self, roots: Vec<Ref>, may_pass: impl Fn(Safety) -> bool) -> Vec<Ref> {
+        let mut objects = self.unshared_from(roots, may_pass);
+        objects.retain(|&it| self.is_exposed(it));
+        objects
+    }
+
+    fn unshared_from(
+        &mut self,
+        mut pending: Vec<Ref>,
+        may_pass: impl Fn(Safety) -> bool,
+    ) -> Vec<Ref> {
+        let (mut objects, mut seen) = (Vec::new(), FxHashSet::default());
         while let Some(object) = pending.pop() {
             if object.is_null() || self.vm.is_shared(object) || !seen.insert(object) {
                 continue;
             }
-            if self.is_exposed(object) {
-                self.vm.state.heap.share(object);
-            } else {
+            objects.push(object);
+            let class = self.vm.class_of(object);
+            let safety =
+                if class.is_array() { Safety::Unsafe } else { self.rules.safety_of(class) };
+            if class != self.vm.program.core().string
+                && (may_pass(safety) || self.is_exposed(object))
+            {
                 let heap = &self.vm.state.heap;
                 heap.references(object)
                     .for_each(|word| pending.push(Ref(heap.content(object)[word])));
             }
         }
+        objects
+    }
+
+    /// The objects whose constructors the running thread is in.
+    fn unfinished(&self) -> impl Iterator<Item = Ref> {
+        let stack = &self.vm.running.stack;
+        (0..stack.frames.len()).filter_map(|depth| stack.constructed_at(depth))
+    }
+
+    fn reveal_each(&mut self, objects: &[Ref]) {
+        let (thread, living) =
+            (self.vm.running.thread as u16, Vec::from_iter(self.vm.living_numbers()));
+        for &object in objects {
+            let mut slots = changeable(self.vm, object, self.unfinished().any(|it| it == object));
+            if self.vm.class_of(object).is_array() && slots.len() > MAX_ELEMENTS {
+                slots.truncate(MAX_ELEMENTS);
+                self.rules.notes.premises.insert(Premise::RecentWrites);
+            }
+            for Slot { write, value, is_reference } in slots {
+                self.vm.state.views.begin_history(&write, 0, is_reference);
+                self.vm.state.views.write(thread, &write, (value, None), &living);
+            }
+        }
+        objects.iter().for_each(|&it| self.vm.state.heap.share(it));
     }
 
     /// To be called before a native fills an array. What trusted code writes, every thread sees.
@@ -221,34 +251,46 @@ impl Checking<'_> {
     }
 }
 
-/// A variable that is neither final nor zero.
+/// A variable that is not zero, with the write that stands for all so far.
 struct Slot {
-    variable: weak_memory::Variable,
+    write: weak_memory::Access,
     value: u64,
     is_reference: bool,
-    is_volatile: bool,
 }
 
-fn changeable(vm: &Vm, object: Ref) -> Vec<Slot> {
-    let slot = |offset: usize, of: BasicType, value, is_volatile| {
-        let variable = weak_memory::Variable { object: object.0, offset: offset as u32 };
-        (value != 0).then_some(Slot {
-            variable,
-            value,
-            is_reference: of == BasicType::Reference,
-            is_volatile,
-        })
-    };
+/// Final fields count only in an object that `is_unfinished`.
+fn changeable(vm: &Vm, object: Ref, is_unfinished: bool) -> Vec<Slot> {
     let class = vm.class_of(object);
-    let Some(of) = class.component.map(|it| it.basic_type) else {
-        let of_field = |it: FieldRef| {
-            slot(it.offset() as usize, it.basic_type, vm.raw_read(object, it), it.is_volatile())
+    let slot = |offset: usize, of: BasicType, value| {
+        let write = weak_memory::Access {
+            object: object.0,
+            start: offset as u32,
+            end: (offset + of.size()) as u32,
+            is_element: class.is_array(),
+            reads: false,
+            writes: true,
+            order: Order::Plain,
+            is_trusted: false,
+            is_stale: false,
+            may_be_overtaken: false,
+            location: 0,
+            label: ANY_METHOD,
+            is_users: false,
+            value: None,
         };
-        return fields(class).filter(|it| !it.is_final()).filter_map(of_field).collect();
+        (value != 0).then_some(Slot { write, value, is_reference: of == BasicType::Reference })
+    };
+    let Some(of) = class.component.map(|it| it.basic_type) else {
+        let of_field =
+            |it: FieldRef| slot(it.offset() as usize, it.basic_type, vm.raw_read(object, it));
+        return fields(class)
+            .filter(|it| is_unfinished || !it.is_final())
+            .filter_map(of_field)
+            .collect();
     };
     let offsets = (0..vm.array_length(object)).map(|position| element_offset(position, of));
     offsets
-        .filter_map(|it| slot(it, of, vm.raw_read_at(object, it, of), false))
+        .filter_map(|it| slot(it, of, vm.raw_read_at(object, it, of)))
         .take(MAX_ELEMENTS + 1)
         .collect()
 }

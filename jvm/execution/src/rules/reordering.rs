@@ -143,12 +143,16 @@ impl Checking<'_> {
         let variable =
             Variable::of_access(self.vm, access).filter(|_| self.rules.ordering.reorders);
         let made = self.describe(access, reads, writes);
+        let variable = variable.filter(|_| !made.is_some_and(|it| self.has_other_width(&it)));
         let (Some(variable), Some(made @ weak_memory::Access { is_trusted: false, .. })) =
             (variable, made)
         else {
             let stored = action.written(latest);
             self.access(access, stored)?;
             self.note_weakness(access, stored.unwrap_or(latest));
+            if stored.is_some() && made.is_some_and(|it| it.order.releases()) {
+                self.reveal();
+            }
             variable.into_iter().for_each(|it| self.publish(it, stored, true));
             match made.map(|it| weak_memory::Access { writes: stored.is_some(), ..it }) {
                 Some(made) => {
@@ -161,6 +165,13 @@ impl Checking<'_> {
             return Ok(Updated { old: latest, stored });
         };
         self.act_out_of_order(access, variable, made, action)
+    }
+
+    /// Such an access sees the latest writes.
+    fn has_other_width(&mut self, made: &weak_memory::Access) -> bool {
+        let has = made.is_element && !made.is_trusted && self.vm.state.views.has_other_width(made);
+        self.rules.notes.premises.extend(has.then_some(Premise::OneWidth));
+        has
     }
 
     fn act_out_of_order(
@@ -201,6 +212,9 @@ impl Checking<'_> {
         let written = action.written(old).map(|it| widen(variable.basic_type(), it));
         self.access(access, written)?;
         self.note_weakness(access, written.unwrap_or(old));
+        if written.is_some() && access.order.releases() {
+            self.reveal();
+        }
         self.publish(variable, written, !may_keep || access.order.releases());
         (made.writes, made.is_stale) = (written.is_some(), pick != 0);
         if let Some(choices) = &choices {
@@ -212,7 +226,7 @@ impl Checking<'_> {
         let (views, is_reference) =
             (&mut self.vm.state.views, variable.basic_type() == BasicType::Reference);
         if is_kept {
-            views.begin_history(made.variable(), latest, is_reference);
+            views.begin_history(&made, latest, is_reference);
         }
         let chosen = choices.as_ref().map(|it| (it, pick));
         let source = match made.reads {
@@ -374,7 +388,11 @@ impl Checking<'_> {
         }
         self.rules.note_reorderable(key);
         let of = Variable::of_access(self.vm, access).map(Variable::basic_type);
-        if access.order == Order::Plain && of.is_none_or(|it| it.size() == 8) {
+        if access.order == Order::Plain
+            && of.is_none_or(|it| {
+                it.size() == 8 || it.size() > access.element_size.into() && access.element_size != 0
+            })
+        {
             let is_allowed = self.rules.allowed(self.vm).contains(Perturbation::Reordering);
             self.rules.notes.premises.extend(is_allowed.then_some(Premise::Untorn));
         }

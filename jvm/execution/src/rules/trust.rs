@@ -25,7 +25,7 @@ impl Checking<'_> {
         if let Location::Field(field) = self.vm.program.location(access.location) {
             match self.rules.safety_of(field.class) {
                 Safety::Concurrent => return Trust::Concurrent,
-                Safety::ThreadSafe => return Trust::Safe,
+                Safety::ThreadSafe | Safety::Lending => return Trust::Safe,
                 _ if field.class.is_system
                     && (self.rules.facts().is_harmless)(field, self.vm.class_of(access.object)) =>
                 {
@@ -50,12 +50,15 @@ impl Checking<'_> {
     /// A class that is not safe is trusted where a safe one uses it.
     #[inline]
     fn trust_in_callers(&mut self) -> Trust {
-        for class in self.vm.running.stack.frames.iter().rev().map(|it| it.body.method.class) {
-            match self.rules.safety_of(class) {
-                _ if !class.is_system => return Trust::None,
+        let (borrows_collection, mut is_in_unsafe) = (self.rules.facts().borrows_collection, false);
+        for method in self.vm.running.stack.frames.iter().rev().map(|it| it.body.method) {
+            match self.rules.safety_of(method.class) {
+                _ if !method.class.is_system => return Trust::None,
+                Safety::Concurrent if is_in_unsafe && borrows_collection(&method) => {}
                 Safety::Concurrent => return Trust::Concurrent,
                 Safety::ThreadSafe => break,
-                Safety::Unsafe | Safety::Plumbing => {}
+                Safety::Unsafe => is_in_unsafe = true,
+                Safety::Plumbing | Safety::Lending => {}
             }
         }
         Trust::Safe

@@ -232,7 +232,7 @@ pub(super) fn run_frames<const EMITS_OPS: bool>(
             Op::PutField { src, object, index, kind, ref cache } => {
                 let (object, cached) = (at.get::<Ref>(object), cache.load(Relaxed));
                 let slot = vm.state.heap.slot(object);
-                if cached != 0 && slot.flags == 0 {
+                if cached != 0 && slot.flags == 0 && !vm.running.watched_reads.all {
                     vm.write_at(slot, cached as u32, kind, at.bits(src));
                 } else {
                     slow!(cx!().put_field(object, index, cache, at.bits(src)));

@@ -59,22 +59,14 @@ impl Context<'_> {
         Ok(())
     }
 
-    /// For a method that is about to return nothing. Its own frame may no longer hold the receiver.
+    /// For a method that is about to return nothing.
     #[inline(never)]
     pub(super) fn announce_constructed(&mut self) -> Outcome<()> {
-        let stack = &self.running.stack;
-        let [.., caller, callee] = &stack.frames[..] else { return Ok(()) };
-        let method = callee.body.method;
-        let object =
-            (method.name == "<init>").then(|| stack.first_argument_at(stack.frames.len() - 2));
-        let is_inner = |object| {
-            caller.body.method.name == "<init>"
-                && stack.receiver(stack.frames.len() - 2) == Some(object)
-        };
-        match object
-            .flatten()
-            .filter(|&it| !it.is_null() && self.is_instance(it, method.class) && !is_inner(it))
-        {
+        let (stack, method) = (&self.running.stack, self.top().body.method);
+        let has_finals = || method.class.fields().iter().any(|it| it.is_final() && !it.is_static());
+        let object = (method.name == "<init>" && has_finals())
+            .then(|| stack.constructed_at(stack.frames.len() - 1));
+        match object.flatten().filter(|&it| !it.is_null() && self.is_instance(it, method.class)) {
             Some(object) => self.synchronize(Operation::Constructed(object)),
             None => Ok(()),
         }

@@ -99,6 +99,16 @@ impl Stack {
         is_live.then(|| Ref::from_register(self.registers[start + usize::from(register)]))
     }
 
+    /// The object that the frame of a constructor builds. It may no longer hold that itself, and
+    /// nor may the constructor of a subclass that has called it.
+    pub fn constructed_at(&self, depth: usize) -> Option<Ref> {
+        let is_constructor = |&it: &usize| self.frames[it].body.method.name == "<init>";
+        (1..=depth)
+            .rev()
+            .take_while(is_constructor)
+            .find_map(|it| self.receiver(it).or_else(|| self.first_argument_at(it - 1)))
+    }
+
     /// The first argument of the call at which a frame is, if it is a reference.
     pub fn first_argument_at(&self, depth: usize) -> Option<Ref> {
         let frame = &self.frames[depth];

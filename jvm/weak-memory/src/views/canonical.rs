@@ -43,7 +43,7 @@ impl Views {
     /// Gives each object a new address, and drops those that get none.
     pub fn rename(&mut self, new: impl Fn(Address) -> Option<Address>) {
         let moved = |object: &mut Address| new(*object).map(|it| *object = it).is_some();
-        for objects in [&mut self.locked_early, &mut self.failed_weakly] {
+        for objects in [&mut self.escaped, &mut self.failed_weakly] {
             objects.retain_mut(moved);
             objects.sort_unstable();
         }
@@ -90,15 +90,16 @@ impl Views {
         if self.is_empty() {
             return;
         }
-        for objects in [&self.locked_early, &self.failed_weakly] {
+        for objects in [&self.escaped, &self.failed_weakly] {
             words.push(objects.len() as u32);
             words.extend(objects);
         }
         words.push(self.histories.len() as u32);
-        for History { variable, holds_references, writes } in &self.histories {
+        for History { variable, size, holds_references, writes } in &self.histories {
             words.extend([
                 variable.object,
                 variable.offset,
+                *size,
                 (*holds_references).into(),
                 writes.len() as u32,
             ]);
@@ -123,14 +124,14 @@ impl Views {
         if words.0.is_empty() {
             return views;
         }
-        for objects in [&mut views.locked_early, &mut views.failed_weakly] {
+        for objects in [&mut views.escaped, &mut views.failed_weakly] {
             *objects = (0..words.next()).map(|_| words.next()).collect();
         }
         for _ in 0..words.next() {
             let variable = Variable { object: words.next(), offset: words.next() };
-            let holds_references = words.next() != 0;
+            let (size, holds_references) = (words.next(), words.next() != 0);
             let writes = (0..words.next()).map(|_| words.write(views.new_slot())).collect();
-            views.histories.push(History { variable, holds_references, writes });
+            views.histories.push(History { variable, size, holds_references, writes });
         }
         while !words.0.is_empty() {
             views.views.push((holder_of([words.next(), words.next(), words.next()]), words.view()));

@@ -13,6 +13,8 @@ pub const MAX_WRITES: usize = 8;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct History {
     pub variable: Variable,
+    /// In bytes.
+    pub size: u32,
     pub holds_references: bool,
     /// Each comes after those that are [`Write::earlier`]. Memory holds the last.
     pub writes: Vec<Write>,

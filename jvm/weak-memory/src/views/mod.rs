@@ -16,7 +16,7 @@ pub use history::MAX_WRITES;
 use history::{History, Write};
 use view::{Slot, Slots, View};
 
-use crate::step::{Address, Flow, Global, Holder, Part, Role, Variable};
+use crate::step::{Access, Address, Flow, Global, Holder, Part, Role, Variable};
 
 const FENCES: Holder = Holder::Global(Global::Fences);
 const VOLATILES: Holder = Holder::Global(Global::Volatiles);
@@ -31,8 +31,8 @@ pub struct Views {
     /// The slots below this have been handed out, and so many were in use at the last count.
     slots: Slot,
     counted: Slot,
-    /// The objects that were locked while only one thread could reach them.
-    pub locked_early: Vec<Address>,
+    /// The objects that a race has led to before their constructors had ended.
+    pub escaped: Vec<Address>,
     /// The threads in which a weak compare-and-set has failed for no reason.
     pub failed_weakly: Vec<Address>,
 }
@@ -40,7 +40,7 @@ pub struct Views {
 impl Views {
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.histories.is_empty() && self.locked_early.is_empty() && self.failed_weakly.is_empty()
+        self.histories.is_empty() && self.escaped.is_empty() && self.failed_weakly.is_empty()
     }
 
     pub fn apply(&mut self, flow: Flow) {
@@ -86,6 +86,17 @@ impl Views {
         self.histories_of(object).iter().any(|it| it.writes.iter().filter(is_visible).count() > 1)
     }
 
+    /// Whether some bytes of an access to an array have a history as part of another value.
+    pub fn has_other_width(&self, access: &Access) -> bool {
+        let mut bytes = self
+            .histories_of(access.object)
+            .iter()
+            .map(|it| it.variable.offset..it.variable.offset + it.size);
+        bytes.any(|it| {
+            it.start < access.end && access.start < it.end && it != (access.start..access.end)
+        })
+    }
+
     /// [`Flow::Pass`], for the writes to some variables only.
     pub fn pass_some(&mut self, from: Holder, to: Holder, is_wanted: impl Fn(Variable) -> bool) {
         let Some(mut view) = self.view(from).cloned() else { return };
@@ -117,14 +128,15 @@ impl Views {
     }
 
     /// Begins a history with the value that memory holds, unless there is one.
-    pub fn begin_history(&mut self, variable: Variable, value: u64, holds_references: bool) {
+    pub fn begin_history(&mut self, write: &Access, value: u64, holds_references: bool) {
+        let (variable, size) = (write.variable(), write.end - write.start);
         let Err(index) = self.find(variable) else { return };
         if self.histories.is_empty() {
             (self.views, self.slots, self.counted) = Default::default();
         }
         let (slot, carried) = (self.new_slot(), self.take(Holder::latest(variable)));
         let writes = vec![Write { value, slot, carried, is_first: true, ..Write::default() }];
-        self.histories.insert(index, History { variable, holds_references, writes });
+        self.histories.insert(index, History { variable, size, holds_references, writes });
     }
 
     /// The objects that it mentions, or that a read may still find.
@@ -135,7 +147,7 @@ impl Views {
         });
         let values = self.references().flat_map(|(_, values)| values);
         let variables = self.histories.iter().map(|it| it.variable.object);
-        let marked = self.locked_early.iter().chain(&self.failed_weakly);
+        let marked = self.escaped.iter().chain(&self.failed_weakly);
         holders.chain(variables).chain(values).chain(marked.copied())
     }
 

@@ -4,7 +4,7 @@ use classfile::assemble::{ClassBuilder, CodeBuilder};
 use classfile::code::CallKind;
 use classfile::descriptor::{self, BasicType, class_name};
 use classfile::{Constant, access};
-use vm::{ClassRef, Context, Linked, MethodRef, Outcome, Value};
+use vm::{ClassRef, Context, Linked, MethodRef, Operation, Outcome, Value};
 
 use super::call_site::{CallSite, OBJECT, kind};
 use super::signature::is_fixed;
@@ -31,6 +31,9 @@ pub fn link(cx: &mut Context, site: &CallSite) -> Outcome<Option<Linked>> {
         let instance = cx.allocate(class);
         for (field, &value) in class.fields().iter().zip(captured) {
             cx.raw_write(instance, field, value);
+        }
+        if cx.running.watched_reads.all {
+            cx.synchronize(Operation::Constructed(instance))?;
         }
         Ok(instance.to_register())
     }))))

@@ -1,4 +1,4 @@
-//! `System.arraycopy`.
+//! `System.arraycopy`, and the comparison of arrays in bulk.
 
 use execution::{checking, rules};
 use vm::{ClassRef, Context, Mode, Natives, Order, Outcome, Ref, Trap, Value, Variable, Vm};
@@ -112,7 +112,17 @@ fn refusal(problem: String) -> Trap {
     Trap::raise("java/lang/ArrayStoreException", format!("arraycopy: {problem}"))
 }
 
+/// Leaves all elements to the caller's own loop if they may be stale, since each has its own writes.
+fn mismatch(cx: &mut Context, _: Ref, _: i64, _: Ref, _: i64, length: i32) -> Outcome<i32> {
+    if checking(cx).reorders_call() { Ok(!length) } else { Err(Trap::original()) }
+}
+
 pub fn register(natives: &mut Natives) {
+    natives.class("jdk/internal/util/ArraysSupport").add(
+        "vectorizedMismatch",
+        "(Ljava/lang/Object;JLjava/lang/Object;JII)I",
+        mismatch,
+    );
     natives.class("java/lang/System").add(
         "arraycopy",
         "(Ljava/lang/Object;ILjava/lang/Object;II)V",
