@@ -8,7 +8,7 @@ use execution::{Forced, Move, Reorderable, Start};
 use mc_core::{Halt, StateId};
 use rustc_hash::FxHashSet;
 use vm::Suspension;
-use weak_memory::{Access, LoadBuffering, Step};
+use weak_memory::{Access, LoadBuffering, Step, Views};
 
 use super::Pass;
 
@@ -41,7 +41,10 @@ impl Pass {
             for &state in &suspect.states {
                 self.heed_audit(0)?;
                 trials += 1;
-                if trials > MAX_TRIALS || referee.still_overtakes(StateId(state), &suspect) {
+                if trials > MAX_TRIALS
+                    || referee.still_overtakes(StateId(state), &suspect)
+                        && !referee.only_fills_cache(StateId(state), &suspect)
+                {
                     let location = self.execution.vm.program.location(suspect.read.location);
                     self.findings.load_buffering = Some(location.to_string());
                     return Ok(());
@@ -51,12 +54,50 @@ impl Pass {
         Ok(())
     }
 
-    fn still_overtakes(&mut self, state: StateId, suspect: &LoadBuffering) -> bool {
-        let Some(value) = suspect.value else { return true };
+    fn begin_trial(&mut self, state: StateId, suspect: &LoadBuffering, value: Option<u64>) -> Move {
         self.restore(state);
         let variable = suspect.read.variable();
-        self.execution.rules.ordering.forced = Some(Forced { variable, value, was_readable: None });
-        let mut chosen = Move::new(suspect.thread.into(), Start::Run);
+        self.execution.rules.ordering.forced =
+            value.map(|value| Forced { variable, value, was_readable: None, read: None });
+        Move::new(suspect.thread.into(), Start::Run)
+    }
+
+    /// Whether the thread, if it does not see the value, writes that itself and then is where it
+    /// would have been, as with a hash code that is cached. Seeing it early only saves work.
+    fn only_fills_cache(&mut self, state: StateId, suspect: &LoadBuffering) -> bool {
+        let chosen = self.begin_trial(state, suspect, suspect.value);
+        let suspension = self.execution.make_move(&mut self.store, &chosen);
+        let (Suspension::Pause, Some(Forced { read: Some(variable), value, .. })) =
+            (suspension, self.execution.rules.ordering.forced)
+        else {
+            return false;
+        };
+        variable.raw_write(&mut self.execution.vm, value);
+        let with_value = self.save_without_views();
+        self.begin_trial(state, suspect, None);
+        for _ in 0..TRIAL_TRANSITIONS {
+            if !matches!(
+                self.execution.make_move(&mut self.store, &chosen),
+                Suspension::Pause | Suspension::Tick
+            ) {
+                break;
+            }
+            if variable.raw_read(&self.execution.vm) == value {
+                return self.save_without_views() == with_value;
+            }
+        }
+        false
+    }
+
+    fn save_without_views(&mut self) -> StateId {
+        self.execution.vm.state.views = Views::default();
+        self.store.save(&self.execution.vm)
+    }
+
+    fn still_overtakes(&mut self, state: StateId, suspect: &LoadBuffering) -> bool {
+        let Some(value) = suspect.value else { return true };
+        let (mut chosen, variable) =
+            (self.begin_trial(state, suspect, Some(value)), suspect.read.variable());
         let is_overtaking = |write: &Access| {
             let is_alike = |value: Option<u64>| value.is_none() || value == write.value;
             suspect.overtaking.iter().any(|it| it.0 == write.location && is_alike(it.1))

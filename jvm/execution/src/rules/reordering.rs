@@ -19,6 +19,8 @@ pub struct Forced {
     pub value: u64,
     /// Whether the first read could have seen that value anyway.
     pub was_readable: Option<bool>,
+    /// That read's.
+    pub read: Option<Variable>,
 }
 
 /// What an access does to the value that it sees.
@@ -253,7 +255,7 @@ impl Checking<'_> {
             variable.raw_write(self.vm, value);
         }
         self.log_step(Step::Access(made));
-        let old = self.forced_value(&made, latest, choices.as_ref()).unwrap_or(old);
+        let old = self.forced_value((variable, &made), latest, choices.as_ref()).unwrap_or(old);
         Ok(Updated { old, stored: written.map(|it| holds.unwrap_or(it)) })
     }
 
@@ -288,7 +290,7 @@ impl Checking<'_> {
 
     fn forced_value(
         &mut self,
-        made: &weak_memory::Access,
+        (variable, made): (Variable, &weak_memory::Access),
         latest: u64,
         choices: Option<&Choices>,
     ) -> Option<u64> {
@@ -298,6 +300,7 @@ impl Checking<'_> {
         }
         let is_among = choices.is_some_and(|it| it.all.iter().any(|it| it.value == forced.value));
         forced.was_readable.get_or_insert(latest == forced.value || is_among);
+        forced.read = Some(variable);
         Some(forced.value)
     }
 
