@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use fastrand::Rng;
 use mc_core::pruning::{Access, Dependence, Enabledness, NextTransition, ProgramPoint, Pruner};
-use mc_core::{Actor, StateId};
+use mc_core::{Actor, StateId, Successor};
 
 const VARIABLES: usize = 5;
 
@@ -160,7 +160,8 @@ impl Search<'_> {
         {
             let kept =
                 moves.iter().filter(|it| transitions[it.0].bit() & set.movers != 0).map(|it| it.1);
-            if pruner.postpone(id, set, kept.clone()) {
+            let successors = Vec::from_iter(kept.clone().map(|it| Successor::new(0, it)));
+            if pruner.postpone(id, set, successors.iter()) {
                 return kept.collect();
             }
         }

@@ -2,7 +2,7 @@
 
 use super::futures::Refutation;
 use super::{ActorSet, Dependence, Ended, FootprintId, MAX_ACTORS, ProgramPoint, Pruner};
-use crate::model::{Actor, StateId};
+use crate::model::{Actor, StateId, Successor};
 
 /// What one living actor would do next in a state.
 #[derive(Clone, Debug)]
@@ -131,20 +131,21 @@ impl Pruner {
     }
 
     /// Settles for the successors by a set that is not full. Refuses if that could put the other
-    /// actors off for ever.
-    pub fn postpone(
+    /// actors off for ever, as it would if the only way on were one that need never be taken.
+    pub fn postpone<'a>(
         &mut self,
         state: StateId,
         set: PersistentSet,
-        successors: impl Iterator<Item = StateId> + Clone,
+        successors: impl Iterator<Item = &'a Successor> + Clone,
     ) -> bool {
-        if !successors.clone().any(|it| self.shared.state_table.delegate(state, it)) {
+        let mut sure = successors.clone().filter(|it| !it.is_unsure);
+        if !sure.any(|it| self.shared.state_table.delegate(state, it.state)) {
             return false;
         }
         self.shared.state_table.wake_all(state);
         self.note_reliance(state, set.others);
         // Nobody sleeps there, since a chain of delegates must end where every actor moves.
-        successors.for_each(|it| self.arrive(it, 0));
+        successors.for_each(|it| self.arrive(it.state, 0));
         true
     }
 

@@ -158,7 +158,7 @@ impl Pass {
     /// Keeps only the moves of a set, if it leaves any out and that starves no thread.
     fn postpone(&mut self, state: StateId, set: PersistentSet, out: &mut Expansion<Fault>) -> bool {
         let is_kept = |actor: u16| set.movers >> actor & 1 == 1;
-        let kept = out.successors.iter().filter(|it| is_kept(it.actor)).map(|it| it.state);
+        let kept = out.successors.iter().filter(|it| is_kept(it.actor));
         let is_reduced = !set.is_full && self.pruning.pruner.postpone(state, set, kept);
         if is_reduced {
             out.successors.retain(|it| is_kept(it.actor));
