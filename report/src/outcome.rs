@@ -180,6 +180,7 @@ impl Outcome {
         ours.premises.extend(theirs.premises);
         ours.occasions = ours.occasions | theirs.occasions;
         ours.turned_off = ours.turned_off | theirs.turned_off;
+        ours.has_started_thread |= theirs.has_started_thread;
         ours.relies_on_sequential_consistency |= theirs.relies_on_sequential_consistency;
         ours.instructions += theirs.instructions;
         add_new(&mut ours.races, theirs.races, |it| &it.location);

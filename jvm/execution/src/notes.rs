@@ -22,6 +22,7 @@ pub struct Notes {
     pub has_kept_reads_in_order: bool,
     /// A thread has begun to wait for a deadline during the search.
     pub has_timers: bool,
+    pub has_started_thread: bool,
     /// Failures that went into a `Future` which nobody read.
     pub swallowed: Vec<ThrowableReport>,
     pub grading: Grading,
@@ -82,6 +83,7 @@ impl Notes {
             reorderable,
             has_kept_reads_in_order,
             has_timers,
+            has_started_thread,
             swallowed,
             grading,
         } = other;
@@ -91,6 +93,7 @@ impl Notes {
         self.reorderable.extend(reorderable);
         self.has_kept_reads_in_order |= has_kept_reads_in_order;
         self.has_timers |= has_timers;
+        self.has_started_thread |= has_started_thread;
         swallowed.into_iter().for_each(|report| self.add_swallowed(report));
         self.grading.absorb(grading);
     }

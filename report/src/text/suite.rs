@@ -137,7 +137,7 @@ fn details(outcomes: &[&Outcome]) -> Vec<String> {
     let incomplete = outcomes.iter().filter(|it| it.verdict() == Verdict::Incomplete);
     let executions: u64 = incomplete.map(|it| it.stats.executions).sum();
     let details = [
-        tally("with one thread", |it| it.is_proof() && it.stats.last_pass_states == 1),
+        tally("with one thread", |it| it.is_proof() && !it.observations.has_started_thread),
         tally("finished no execution", Outcome::has_finished_nothing),
         tally("allowed", Outcome::is_allowed),
         (executions > 0).then(|| format!("{} passed", count(executions, "whole execution"))),

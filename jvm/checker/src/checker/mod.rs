@@ -115,6 +115,7 @@ impl Checker {
             observations.machines = machines.reports();
         }
         observations.swallowed = rules.notes.swallowed.clone();
+        observations.has_started_thread = rules.notes.has_started_thread;
         observations.grading = rules.notes.grading.clone();
         observations.premises = rules.premises(vm).collect();
         observations.assumptions_used = rules.assumptions.used.iter().copied().collect();

@@ -76,6 +76,7 @@ impl Checking<'_> {
     }
 
     pub(super) fn started(&mut self, number: usize) -> Outcome<()> {
+        self.rules.notes.has_started_thread = true;
         self.rules.transition.is_alone = false;
         (self.rules.facts().on_branching)(self.vm);
         self.rules.footprint.log_start(self.vm, number);

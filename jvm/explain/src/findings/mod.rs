@@ -171,8 +171,8 @@ pub struct Observations {
     pub assumptions_invalidated: BTreeSet<&'static str>,
     /// Failures that went into a `Future` which nobody read.
     pub swallowed: Vec<ThrowableReport>,
-    /// The user's code has a race, reported or not, or makes a release, acquire or opaque access.
-    /// A proof then holds for sequentially consistent executions only.
+    pub has_started_thread: bool,
+    /// A read could be stale, and no proof covers that.
     pub relies_on_sequential_consistency: bool,
     /// It is a program, and no execution has ended. After a proof, it never ends.
     pub has_no_end: bool,
