@@ -175,9 +175,6 @@ impl Checking<'_> {
             self.receive(Holder::Thread(thread, Role::Pending));
             self.flow(Flow::Clear(Holder::Thread(thread, Role::Pending)));
         }
-        if fence != Fence::Acquire {
-            self.share_exposed();
-        }
         if is_full {
             let fences = Holder::Global(Global::Fences);
             if self.is_order_followed() {

@@ -11,7 +11,7 @@ use vm::{
     Access, Class, ClassRef, FieldRef, Location, Order, Outcome, Ref, Value, Variable, Vm,
     element_offset,
 };
-use weak_memory::{Flow, Holder, Part};
+use weak_memory::{Choice, Flow, Holder, Part};
 
 use super::Checking;
 use crate::library::Safety;
@@ -113,12 +113,20 @@ impl Checking<'_> {
         Ok(())
     }
 
-    /// A release fence does for all that the thread has built what the end of a constructor does for
-    /// a final field. No processor reads a field before the reference that leads to it.
-    pub(super) fn share_exposed(&mut self) {
-        if self.has_exposed() {
-            self.exposed_on_stack().into_iter().for_each(|it| self.vm.state.heap.share(it));
-        }
+    /// A release fence before the write of a reference does for all that it leads to what the end of
+    /// a constructor does for a final field.
+    pub(super) fn read_reference(
+        &mut self,
+        read: &weak_memory::Access,
+        chosen: Option<Choice>,
+        value: u64,
+    ) {
+        let (thread, reached) =
+            (self.vm.running.thread as u16, reach(self.vm, Some(Ref::from_register(value))));
+        let is_reached = |it: weak_memory::Variable| {
+            reached.as_ref().is_none_or(|all| all.contains(&Ref(it.object)))
+        };
+        self.vm.state.views.follow_reference(thread, read.variable(), chosen, is_reached);
     }
 
     #[inline]

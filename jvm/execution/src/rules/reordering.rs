@@ -223,10 +223,17 @@ impl Checking<'_> {
             self.note_choice(access, made.reads, choices, pick);
         }
 
+        let is_reference = variable.basic_type() == BasicType::Reference;
+        if has_fences
+            && is_reference
+            && made.reads
+            && self.vm.state.views.latest(made.variable()).is_some()
+        {
+            self.read_reference(&made, choices.as_ref().map(|it| it.all[pick]), old);
+        }
         let is_kept = made.writes && may_keep;
         let living = if is_kept { Vec::from_iter(self.vm.living_numbers()) } else { Vec::new() };
-        let (views, is_reference) =
-            (&mut self.vm.state.views, variable.basic_type() == BasicType::Reference);
+        let views = &mut self.vm.state.views;
         if is_kept {
             views.begin_history(&made, latest, is_reference);
         }

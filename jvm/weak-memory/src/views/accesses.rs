@@ -149,6 +149,28 @@ impl Views {
         Some(Choice { value, position, overtaken })
     }
 
+    /// To be called before [`Views::read`] of a reference, with the variables that it `leads_to`. No
+    /// processor reads those before the reference, so a fence before its write needs none after this.
+    pub fn follow_reference(
+        &mut self,
+        thread: u16,
+        variable: Variable,
+        chosen: Option<Choice>,
+        leads_to: impl Fn(Variable) -> bool,
+    ) {
+        let Ok(index) = self.find(variable) else { return };
+        let history = &self.histories[index];
+        let write = chosen.map_or(history.latest(), |it| &history.writes[it.position]);
+        if write.is_fenced && !write.is_first && !self.own_view(thread).is_past(write.slot) {
+            let View { known, hidden, .. } = write.carried.clone();
+            self.join_some(
+                Holder::thread(thread),
+                View { known, hidden, ..View::default() },
+                leads_to,
+            );
+        }
+    }
+
     /// Makes the write of an access that every thread is taken to see at once.
     pub fn overwrite(&mut self, thread: u16, access: &Access) {
         let latest = Holder::latest(access.variable());
@@ -201,7 +223,9 @@ impl Views {
         let role = if access.order.releases() { Role::Current } else { Role::Fenced };
         self.view(Holder::Thread(thread, role)).into_iter().for_each(|view| carried.join(view));
         let position = self.histories[index].position(slot);
-        self.histories[index].writes[position].carried = carried;
+        let write = &mut self.histories[index].writes[position];
+        write.is_fenced = role == Role::Fenced;
+        write.carried = carried;
         if !is_last {
             self.complete_views(index);
         }

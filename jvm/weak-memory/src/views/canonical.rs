@@ -106,7 +106,8 @@ impl Views {
             for write @ Write { value, earlier, carried, .. } in writes {
                 let flags = u32::from(write.is_first)
                     | u32::from(write.is_updated) << 1
-                    | u32::from(write.may_be_overtaken) << 2;
+                    | u32::from(write.may_be_overtaken) << 2
+                    | u32::from(write.is_fenced) << 3;
                 words.extend([*value as u32, (value >> 32) as u32, flags]);
                 push_slots(earlier, words);
                 carried.parts().into_iter().for_each(|it| push_slots(it, words));
@@ -201,6 +202,7 @@ impl Reader<'_> {
             is_first: flags & 1 != 0,
             is_updated: flags & 2 != 0,
             may_be_overtaken: flags & 4 != 0,
+            is_fenced: flags & 8 != 0,
         }
     }
 }

@@ -32,6 +32,8 @@ pub(super) struct Write {
     /// The next write is an update that has read this one, so nothing can come between them.
     pub is_updated: bool,
     pub may_be_overtaken: bool,
+    /// It is no release, so it carries what its thread knew at its last release fence.
+    pub is_fenced: bool,
 }
 
 impl Write {

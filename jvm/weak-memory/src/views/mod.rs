@@ -99,7 +99,12 @@ impl Views {
 
     /// [`Flow::Pass`], for the writes to some variables only.
     pub fn pass_some(&mut self, from: Holder, to: Holder, is_wanted: impl Fn(Variable) -> bool) {
-        let Some(mut view) = self.view(from).cloned() else { return };
+        if let Some(view) = self.view(from).cloned() {
+            self.join_some(to, view, is_wanted);
+        }
+    }
+
+    fn join_some(&mut self, to: Holder, mut view: View, is_wanted: impl Fn(Variable) -> bool) {
         let wanted = self.histories.iter().filter(|it| is_wanted(it.variable));
         view.keep(&wanted.flat_map(|it| &it.writes).map(|it| it.slot).collect());
         self.join(to, &view);
