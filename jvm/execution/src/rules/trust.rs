@@ -54,7 +54,7 @@ impl Checking<'_> {
         for method in self.vm.running.stack.frames.iter().rev().map(|it| it.body.method) {
             match self.rules.safety_of(method.class) {
                 _ if !method.class.is_system => return Trust::None,
-                Safety::Concurrent if is_in_unsafe && borrows_collection(&method) => {}
+                Safety::Concurrent if is_in_unsafe && borrows_collection(method) => {}
                 Safety::Concurrent => return Trust::Concurrent,
                 Safety::ThreadSafe => break,
                 Safety::Unsafe => is_in_unsafe = true,
