@@ -151,7 +151,7 @@ fn tests_are_listed_from_a_jar() {
 
 #[test]
 fn a_class_path_may_hold_junit_tests_too() {
-    let class_path = [&[CLASSES.clone()], &JARS[..]].concat();
+    let class_path = [std::slice::from_ref(&*CLASSES), &JARS[..]].concat();
     let finished = test_on(&Sandbox::new(), &class_path, &["--json", "-", "Mixed"]);
     let results = results(&finished);
     let targets = Vec::from_iter(results.iter().map(|it| it["target"].as_str().unwrap()));
