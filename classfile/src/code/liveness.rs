@@ -56,7 +56,8 @@ impl Liveness {
         Self { registers: registers.into(), before, during_call }
     }
 
-    /// The registers needed to run the op at `pc` and go on, in ascending order.
+    /// The registers needed to run the op at `pc` and go on, in ascending order. An integer
+    /// addition whose result nothing reads needs no operand.
     pub fn before(&self, pc: Pc) -> &[(Reg, Kind)] {
         self.list(&self.before[pc as usize])
     }

@@ -1,7 +1,7 @@
 //! Checks the promises of `Code` and `Liveness` by a forward analysis that shares nothing with
 //! the translator's own.
 
-use classfile::code::{Code, Kind, Liveness, Op, Pc};
+use classfile::code::{BinaryOp, Code, Kind, Liveness, Op, Pc, Reg};
 use classfile::descriptor::{self, BasicType};
 use classfile::{ClassFile, Constant, Member, access};
 
@@ -23,14 +23,32 @@ pub fn check(class: &ClassFile, method: &Member, code: &Code) {
     for (pc, registers) in written_before(class, method, code).into_iter().enumerate() {
         let Some(registers) = registers else { continue };
         let (op, live) = (&code.ops[pc], liveness.before(pc as Pc));
-        op.reads(|register, kind| {
-            assert!(live.contains(&(register, kind)), "{pc} in {}", context())
+        let is_read_next = |dst| liveness.before(pc as Pc + 1).iter().any(|live| live.0 == dst);
+        if sum_into(op).is_none_or(is_read_next) {
+            op.reads(|register, kind| {
+                assert!(live.contains(&(register, kind)), "{pc} in {}", context())
+            });
+        }
+        op.successors(pc as Pc, |next| {
+            let kept = liveness.before(next).iter().filter(|later| Some(later.0) != op.writes());
+            kept.for_each(|later| assert!(live.contains(later), "{pc} in {}", context()));
         });
         for &(register, kind) in live.iter().chain(liveness.during_call(pc as Pc)) {
             let is_written = registers[usize::from(register)] & bit(kind) != 0;
             assert!(is_written, "register {register} at {pc} in {}", context());
         }
         assert!(live.is_sorted_by(|a, b| a.0 < b.0));
+    }
+}
+
+/// Where an integer addition puts its result. Its operands matter only if that does.
+fn sum_into(op: &Op) -> Option<Reg> {
+    match *op {
+        Op::IntAdd { dst, .. }
+        | Op::IntAddConst { dst, .. }
+        | Op::Binary { op: BinaryOp::LongAdd, dst, .. }
+        | Op::BinaryConst { op: BinaryOp::LongAdd, dst, .. } => Some(dst),
+        _ => None,
     }
 }
 

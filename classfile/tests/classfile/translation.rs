@@ -121,6 +121,18 @@ fn a_handler_keeps_alive_only_what_it_reads() {
 }
 
 #[test]
+fn a_counter_is_alive_only_if_something_else_reads_it() {
+    let alive_at_entry = |result| {
+        let code = translate("(II)I", |code| {
+            code.op(IINC).op(0).op(1).load_argument(result).op(IRETURN);
+        });
+        Liveness::of(&code.unwrap()).before(0).to_vec()
+    };
+    assert_eq!(alive_at_entry(0), [(0, Kind::Narrow)]);
+    assert_eq!(alive_at_entry(1), [(1, Kind::Narrow)]);
+}
+
+#[test]
 fn bad_code_is_refused_with_its_cause() {
     let cases: [(&[u8], &str); 12] = [
         (&[NOP], "runs off the end"),
