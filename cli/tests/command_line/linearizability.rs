@@ -30,6 +30,7 @@ The closest sequential run: offer(1) -> true, poll() -> 1, poll() -> null";
         "--strategy pct --seed 4",
         "--strategy random-dfs --seed 5 --jobs 3",
         "--no-reduction",
+        "--strategy dfs --jobs 1 --no-reduction",
     ] {
         let (_, result) = sandbox.check(&format!("-cp {} {options} UnguardedDeque", *CASES));
         assert_eq!(message(&result), smallest, "with {options}");

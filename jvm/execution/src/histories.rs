@@ -15,6 +15,8 @@ pub struct Histories {
     pub reported: Vec<FailingHistory>,
     /// The least that has been seen under the focus.
     pub least: Option<FailingHistory>,
+    /// The most calls that a scenario of the check in focus has been seen to have.
+    pub largest_size: i32,
 }
 
 /// Executions that are about anything else end early.

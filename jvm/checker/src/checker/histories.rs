@@ -1,16 +1,18 @@
 //! Finds the smallest history that fails a linearizability check.
 //!
 //! A strategy may come upon any failing history first. Further searches then go through the
-//! scenarios size by size. They only cut executions short, so what they find replays without them.
+//! rounds in order, and in each through the scenarios size by size. They only cut executions short,
+//! so what they find replays without them.
 
 use std::time::Duration;
 
-use execution::{FailingHistory, Focus, Histories, SharedHistories};
+use execution::{FailingHistory, Focus, Histories, Perturbations, SharedHistories};
 use explain::Violation;
 use mc_core::strategy::{Dfs, Sweep};
 use mc_core::{Budget, Conclusion, Member, Options, Portfolio, Report, Stats, search_in_parallel};
 
 use super::Checker;
+use super::rounds::{Rounds, round_of};
 use crate::options::Shrinking;
 use crate::pass::Findings;
 
@@ -32,13 +34,20 @@ impl Checker {
         };
         let histories = pass.execution.rules.histories.clone();
         let told = std::mem::take(&mut histories.lock().reported);
+        let covered = self.rounds.covered;
+        // A search that stops at its first violation has found none in the rounds that it covers.
+        let first = match covered {
+            Some(_) if !options.keep_going => self.round().perturbations,
+            _ => Perturbations::NONE,
+        };
+        let rounds = std::mem::replace(&mut self.rounds, Rounds::held(covered));
         let mut misuse = None;
         for violation in &mut report.counterexamples {
             let Some(found) = told.iter().find(|it| it.text == violation.message) else { continue };
             let findings = self.replace_findings();
             let stats = &mut report.stats;
             let mut hunt = Hunt { checker: self, histories: &histories, options, jobs, stats };
-            match hunt.smallest(found) {
+            match hunt.plainest(found, first) {
                 Ok(smallest) => *violation = smallest,
                 Err(conclusion @ Conclusion::BadInput(_)) => misuse = Some(conclusion),
                 Err(_) => violation.note_unshrunk_history(),
@@ -52,6 +61,7 @@ impl Checker {
             report.found_by.clear();
         }
         histories.lock().focus = None;
+        self.rounds = rounds;
     }
 
     /// What a search with a focus comes across on its way is no part of the result.
@@ -74,23 +84,50 @@ struct Hunt<'a> {
 }
 
 impl Hunt<'_> {
-    /// The error is the conclusion of the search that did not find it.
-    fn smallest(&mut self, found: &FailingHistory) -> Result<Violation, Conclusion> {
-        let check = found.check;
-        for size in 1..=found.size {
-            let report = self.search(Focus { check, size, wanted: None });
-            if report.conclusion != Conclusion::Exhausted {
-                return Err(report.conclusion);
+    /// The smallest history of the first round that has one. The error is the conclusion of the
+    /// search that did not find it.
+    fn plainest(
+        &mut self,
+        found: &FailingHistory,
+        mut perturbations: Perturbations,
+    ) -> Result<Violation, Conclusion> {
+        loop {
+            if self.checker.round().perturbations != perturbations {
+                self.checker.rounds.next = Some(round_of(perturbations));
             }
-            let least = self.histories.lock().least.take();
+            if let Some(smallest) = self.smallest_of_round(found)? {
+                return Ok(smallest);
+            }
+            let next = self.checker.next_perturbation().ok_or(Conclusion::Exhausted)?;
+            perturbations = perturbations.with(next);
+        }
+    }
+
+    fn smallest_of_round(
+        &mut self,
+        found: &FailingHistory,
+    ) -> Result<Option<Violation>, Conclusion> {
+        let check = found.check;
+        for size in 1.. {
+            let report = self.search(Focus { check, size, wanted: None });
+            match report.conclusion {
+                Conclusion::Exhausted => {}
+                // The history that was found needs a later round, which may well be within reach.
+                Conclusion::Incomplete(_) if size > found.size => break,
+                conclusion => return Err(conclusion),
+            }
+            let Histories { least, largest_size, .. } = std::mem::take(&mut *self.histories.lock());
             if let Some(least) = least {
                 let text = least.text.clone();
                 let report = self.search(Focus { check, size, wanted: Some(least) });
                 let smallest = report.counterexamples.into_iter().find(|it| it.message == text);
-                return smallest.ok_or(report.conclusion);
+                return smallest.map(Some).ok_or(report.conclusion);
+            }
+            if size >= largest_size {
+                break;
             }
         }
-        Err(Conclusion::Exhausted)
+        Ok(None)
     }
 
     fn search(&mut self, focus: Focus) -> Report<Violation> {

@@ -26,11 +26,23 @@ pub(super) struct Rounds {
     pub is_repeating: bool,
     /// A pass has come to its end without the edges that an audit needs.
     has_missed_audit: bool,
+    /// A search ends with its round, and its caller chooses the next.
+    is_held: bool,
+}
+
+impl Rounds {
+    /// For searches that keep to one round each, and prove nothing beyond what is `covered`.
+    pub fn held(covered: Option<Perturbations>) -> Self {
+        Self { covered, is_held: true, ..Self::default() }
+    }
 }
 
 impl Checker {
     /// Ends a round. It asks for a restart if there is another.
     pub(super) fn end_round(&mut self, is_proved: bool) -> Result<(), Halt> {
+        if self.rounds.is_held {
+            return Ok(());
+        }
         let in_force = self.round().perturbations;
         let has_left_out_values = self.execution().rules.notes.has_left_out_values;
         let load_buffering = self.pass().findings.load_buffering.clone();
@@ -110,7 +122,7 @@ impl Checker {
         self.rounds.has_missed_audit || is_late && may_hide && !self.options.is_hunt
     }
 
-    fn next_perturbation(&self) -> Option<Perturbation> {
+    pub(super) fn next_perturbation(&self) -> Option<Perturbation> {
         let open = self.allowed_occasions() - self.round().perturbations;
         open.without(Perturbation::Arbitrary).iter().next().filter(|_| !self.rounds.is_repeating)
     }

@@ -65,7 +65,7 @@ impl Checking<'_> {
 
     /// Announces that the running thread begins a call of a history.
     pub fn announce_call(&mut self) -> Outcome<()> {
-        self.admit(Effect::Plain)?;
+        self.admit_end_of_call(Effect::Plain)?;
         self.rules.footprint.log_returns(self.vm, Mode::Read);
         // A history says that this call comes after those that have returned.
         self.receive(Holder::Global(Global::Outside));
@@ -74,16 +74,33 @@ impl Checking<'_> {
 
     /// Announces that its call has returned.
     pub fn announce_return(&mut self) -> Outcome<()> {
-        self.commit()?;
+        self.admit_end_of_call(Effect::Release)?;
         self.rules.footprint.log_returns(self.vm, Mode::Write);
         self.send(Holder::Global(Global::Outside));
         Ok(())
+    }
+
+    /// A call's two ends may stick to its accesses, since the shortest calls are the hardest to
+    /// explain. Where reads may be stale they may not: only a call that overlaps another can miss
+    /// that one's writes.
+    fn admit_end_of_call(&mut self, effect: Effect) -> Outcome<()> {
+        self.admit(if self.rules.ordering.reorders { Effect::Ordered } else { effect })
     }
 
     /// Ends the execution if a search has a focus, and this lies beside it.
     pub fn end_if(&mut self, is_beside: impl FnOnce(&Focus) -> bool) -> Outcome<()> {
         let must_end = self.rules.histories.lock().focus.as_ref().is_some_and(is_beside);
         if must_end { Err(self.halt(0)?) } else { Ok(()) }
+    }
+
+    /// An earlier check than that in focus is passed by its scenario without calls.
+    pub fn focus_on_size(&mut self, check: i32, size: i32) -> Outcome<()> {
+        let mut histories = self.rules.histories.lock();
+        if histories.focus.as_ref().is_some_and(|focus| focus.check == check) {
+            histories.largest_size = histories.largest_size.max(size);
+        }
+        drop(histories);
+        self.end_if(|focus| size != if check == focus.check { focus.size } else { 0 })
     }
 
     /// Says whether the violation is to show this history. The search is told the same for all

@@ -11,9 +11,8 @@ fn begin_check(cx: &mut Context, object: Ref) -> Outcome<i32> {
     Err(Trap::original().unobserved())
 }
 
-/// An earlier check than that in focus is passed by its scenario without calls.
 fn focus_on_size(cx: &mut Context, check: i32, size: i32) -> Outcome<()> {
-    checking(cx).end_if(|focus| size != if check == focus.check { focus.size } else { 0 })
+    checking(cx).focus_on_size(check, size)
 }
 
 fn focus_on_scenario(cx: &mut Context, scenario: i32) -> Outcome<()> {
