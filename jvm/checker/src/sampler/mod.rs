@@ -13,7 +13,9 @@ mod standstill;
 mod time;
 mod waits;
 
-use execution::{Assumption, Execution, Perturbations, Refinement, Round, Rules, Sampling};
+use execution::{
+    Assumption, Execution, Perturbation, Perturbations, Refinement, Round, Rules, Sampling,
+};
 use explain::{Shape, Violation};
 use fastrand::Rng;
 use mc_core::{Halt, SampleEnd, Sampled, Scheduler};
@@ -39,6 +41,9 @@ const CLOCK_MOVES_AFTER_TEST: u64 = 16;
 const LONG_EXECUTION: u64 = 2_000;
 const LONG_WORK: u64 = 2_000_000;
 const FIRST_LONGEST_WALK: u64 = 5_000_000;
+/// Stale reads make a long execution several times as slow. They come into one in so many of those
+/// that are perturbed, which leaves the others about half of the time.
+const REORDERING_PERIOD: u32 = 4;
 /// It takes a lookup to see whether a test has returned.
 const STEPS_BETWEEN_TESTS: u64 = 8;
 
@@ -151,10 +156,15 @@ impl Sampler {
             ..Sampling::default()
         });
         run.census = is_watched.then(Default::default);
+        let mut possible = self.round.perturbations | further;
+        let is_long = pass.longest_walk.is_some();
+        if is_long && rng.u32(..REORDERING_PERIOD) != 0 {
+            possible = possible.without(Perturbation::Reordering);
+        }
         // The very first execution is a plain one.
         run.perturbing = (self.is_variant || run.work() > 0 && rng.bool()).then_some(rng);
         let perturbations = match run.perturbing {
-            Some(_) => self.round.perturbations | further,
+            Some(_) => possible,
             None => self.round.perturbations & Perturbations::SETTINGS,
         };
         run.pass.execution.rules.perturbing.round = Round { perturbations, ..self.round };

@@ -216,11 +216,12 @@ impl Checking<'_> {
     pub(super) fn read_final(&mut self, access: Access, value: u64) {
         let finals = Holder::Object(access.object.0, Part::Finals);
         let Location::Field(field) = self.vm.program.location(access.location) else { return };
-        if !field.is_final() || !self.vm.state.views.knows_any(finals) {
+        let own = self.own_holder();
+        if !field.is_final() || !self.vm.state.views.knows_more(finals, own) {
             return;
         }
         let root = (field.basic_type == BasicType::Reference).then(|| Ref::from_register(value));
-        let (reached, own) = (reach(self.vm, root), self.own_holder());
+        let reached = reach(self.vm, root);
         let is_reached = |object| reached.as_ref().is_none_or(|it| it.contains(&Ref(object)));
         let is_own =
             |it: weak_memory::Variable| (it.object, it.offset) == (access.object.0, access.start);

@@ -74,9 +74,9 @@ impl Views {
         }
     }
 
-    /// Whether a holder knows of any write.
-    pub fn knows_any(&self, holder: Holder) -> bool {
-        self.view(holder).is_some()
+    /// Whether a holder knows of any write that another does not.
+    pub fn knows_more(&self, holder: Holder, than: Holder) -> bool {
+        self.view(holder).is_some_and(|view| !self.view(than).is_some_and(|it| it.includes(view)))
     }
 
     /// Whether a thread's plain read of some variable of an object could see more than one write.

@@ -34,9 +34,14 @@ impl Slots {
         self.0.iter().zip(&other.0).any(|(ours, theirs)| ours & theirs != 0)
     }
 
+    fn includes(&self, other: &Self) -> bool {
+        self.0.len() >= other.0.len()
+            && self.0.iter().zip(&other.0).all(|(ours, theirs)| theirs & !ours == 0)
+    }
+
     pub fn insert(&mut self, slot: Slot) {
         let word = slot as usize / 64;
-        self.0.resize(self.0.len().max(word + 1), 0);
+        self.extend_to(word + 1);
         self.0[word] |= 1 << (slot % 64);
     }
 
@@ -49,7 +54,7 @@ impl Slots {
 
     /// Says whether it has grown.
     pub fn join(&mut self, other: &Self) -> bool {
-        self.0.resize(self.0.len().max(other.0.len()), 0);
+        self.extend_to(other.0.len());
         let pairs = self.0.iter_mut().zip(&other.0);
         pairs.fold(false, |grows, (ours, &theirs)| {
             let old = std::mem::replace(ours, *ours | theirs);
@@ -74,6 +79,13 @@ impl Slots {
                 std::iter::successors(Some(word), |&rest| Some(rest & rest.wrapping_sub(1)));
             rests.take_while(|&rest| rest != 0).map(move |it| position * 64 + it.trailing_zeros())
         })
+    }
+
+    #[inline]
+    fn extend_to(&mut self, words: usize) {
+        if self.0.len() < words {
+            self.0.resize(words, 0);
+        }
     }
 
     fn trim(&mut self) {
@@ -102,6 +114,10 @@ impl View {
 
     pub fn is_empty(&self) -> bool {
         self.parts().into_iter().all(Slots::is_empty)
+    }
+
+    pub fn includes(&self, other: &Self) -> bool {
+        self.parts().into_iter().zip(other.parts()).all(|(ours, theirs)| ours.includes(theirs))
     }
 
     pub fn join(&mut self, other: &Self) {
