@@ -147,6 +147,10 @@ impl Holder {
         Self::Object(variable.object, Part::Latest(variable.offset))
     }
 
+    pub(crate) fn readers(variable: Variable) -> Self {
+        Self::Object(variable.object, Part::Readers(variable.offset))
+    }
+
     pub(crate) fn is_part_of(self, object: Address) -> bool {
         matches!(self, Self::Object(it, _) if it == object)
     }

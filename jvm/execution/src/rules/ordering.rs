@@ -76,6 +76,12 @@ impl Checking<'_> {
             && self.vm.running.stack.frames.last().is_none_or(|it| it.flags & UNOBSERVED == 0)
     }
 
+    /// Whether it decides which writes a read may see.
+    #[inline]
+    pub(super) fn has_views(&self) -> bool {
+        self.rules.ordering.reorders && self.is_order_followed()
+    }
+
     pub(super) fn own_holder(&self) -> Holder {
         Holder::thread(self.vm.running.thread as u16)
     }
@@ -169,7 +175,7 @@ impl Checking<'_> {
         let is_full = fence == Fence::Full;
         self.ordered_in_time(is_full && self.rules.ordering.reorders)?;
         let thread = self.vm.running.thread as u16;
-        let has_views = self.rules.ordering.reorders && self.is_order_followed();
+        let has_views = self.has_views();
         let overtakes = is_full && has_views && self.fence_overtakes(thread)?;
         if fence != Fence::Release {
             self.receive(Holder::Thread(thread, Role::Pending));

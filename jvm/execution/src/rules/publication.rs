@@ -94,8 +94,7 @@ impl Checking<'_> {
     /// The freeze of JLS 17.5.1. It promises nothing about an object that has got away before it.
     pub(super) fn constructed(&mut self, object: Ref) -> Outcome<()> {
         let class = self.vm.class_of(object);
-        if !self.rules.ordering.reorders
-            || !self.is_order_followed()
+        if !self.has_views()
             || self.rules.safety_of(class) > Safety::Plumbing
             || self.vm.state.views.escaped.contains(&object.0)
         {
@@ -121,19 +120,16 @@ impl Checking<'_> {
         chosen: Option<Choice>,
         value: u64,
     ) {
-        let (thread, reached) =
-            (self.vm.running.thread as u16, reach(self.vm, Some(Ref::from_register(value))));
-        let is_reached = |it: weak_memory::Variable| {
-            reached.as_ref().is_none_or(|all| all.contains(&Ref(it.object)))
-        };
-        self.vm.state.views.follow_reference(thread, read.variable(), chosen, is_reached);
+        let (thread, variable) = (self.vm.running.thread as u16, read.variable());
+        if self.vm.state.views.is_behind_fence(thread, variable, chosen) {
+            let is_reached = reach(self.vm, Some(Ref::from_register(value)));
+            self.vm.state.views.follow_reference(thread, variable, chosen, is_reached);
+        }
     }
 
     #[inline]
     fn has_exposed(&self) -> bool {
-        self.rules.ordering.reorders
-            && self.rules.assumptions.reordered.has_initial()
-            && self.is_order_followed()
+        self.has_views() && self.rules.assumptions.reordered.has_initial()
     }
 
     /// The JDK's own frames are left out, which hold many arrays that no race leads to.
@@ -204,9 +200,8 @@ impl Checking<'_> {
 
     /// To be called before a native fills an array. What trusted code writes, every thread sees.
     pub fn announce_filling(&mut self, array: Ref) {
-        let is_new = self.rules.ordering.reorders && !self.vm.is_shared(array);
-        if is_new && self.is_order_followed() && self.is_exposed(array) && !self.is_untrusted_call()
-        {
+        let is_new = self.has_views() && !self.vm.is_shared(array);
+        if is_new && self.is_exposed(array) && !self.is_untrusted_call() {
             self.vm.state.heap.share(array);
         }
     }
@@ -221,11 +216,10 @@ impl Checking<'_> {
             return;
         }
         let root = (field.basic_type == BasicType::Reference).then(|| Ref::from_register(value));
-        let reached = reach(self.vm, root);
-        let is_reached = |object| reached.as_ref().is_none_or(|it| it.contains(&Ref(object)));
+        let is_reached = reach(self.vm, root);
         let is_own =
             |it: weak_memory::Variable| (it.object, it.offset) == (access.object.0, access.start);
-        self.vm.state.views.pass_some(finals, own, |it| is_own(it) || is_reached(it.object));
+        self.vm.state.views.pass_some(finals, own, |it| is_own(it) || is_reached(it));
     }
 
     /// Whether the initialiser of the class with this mirror has nothing to do with what the
@@ -308,8 +302,14 @@ fn fields(class: ClassRef) -> impl Iterator<Item = FieldRef> {
     class.lineage().flat_map(Class::fields).filter(|it| !it.is_static())
 }
 
+/// Says whether a reference leads to a variable.
+fn reach(vm: &Vm, root: Option<Ref>) -> impl Fn(weak_memory::Variable) -> bool + use<> {
+    let objects = reached_objects(vm, root);
+    move |variable| objects.as_ref().is_none_or(|it| it.contains(&Ref(variable.object)))
+}
+
 /// `None` if there are too many. Classes lead to everything, so they are left out.
-fn reach(vm: &Vm, root: Option<Ref>) -> Option<FxHashSet<Ref>> {
+fn reached_objects(vm: &Vm, root: Option<Ref>) -> Option<FxHashSet<Ref>> {
     let (mut pending, mut seen) = (Vec::from_iter(root), FxHashSet::default());
     while let Some(object) = pending.pop() {
         if !object.is_null()

@@ -224,11 +224,7 @@ impl Checking<'_> {
         }
 
         let is_reference = variable.basic_type() == BasicType::Reference;
-        if has_fences
-            && is_reference
-            && made.reads
-            && self.vm.state.views.latest(made.variable()).is_some()
-        {
+        if has_fences && is_reference && made.reads {
             self.read_reference(&made, choices.as_ref().map(|it| it.all[pick]), old);
         }
         let is_kept = made.writes && may_keep;

@@ -2,13 +2,12 @@
 //!
 //! That needs a thread which has learnt of the write without synchronising, as through a plain flag.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use super::Graph;
 use super::knowers::Knowers;
 use super::spread::Fact;
-use crate::step::{Access, Flow, Global, Holder, Order, Part, Step};
+use crate::step::{Access, Flow, Global, Holder, Order, Step};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Written {
@@ -20,15 +19,6 @@ struct Written {
     fenced: Knowers,
 }
 
-/// What all transitions together do to one location.
-#[derive(Default)]
-struct Use {
-    first_thread: Option<u16>,
-    has_two_threads: bool,
-    has_write: bool,
-    has_volatile: bool,
-}
-
 impl Graph {
     /// The locations of such writes, among those that are `open`.
     pub fn overtaken<E>(
@@ -36,18 +26,13 @@ impl Graph {
         is_open: impl Fn(u32) -> bool,
         heed: &mut impl FnMut(usize) -> Result<(), E>,
     ) -> Result<Vec<u32>, E> {
-        let (walk, mut uses) = (self.walk(), BTreeMap::<u32, Use>::new());
-        for (thread, access) in walk.accesses().filter(|it| !it.1.is_trusted) {
-            let all = uses.entry(access.location).or_default();
-            all.has_two_threads |= *all.first_thread.get_or_insert(thread) != thread;
-            all.has_write |= access.writes;
-            all.has_volatile |= access.order == Order::Volatile;
-        }
-        uses.retain(|&location, it| {
-            it.has_two_threads && it.has_write && it.has_volatile && is_open(location)
-        });
-        let mut locations = Vec::new();
-        for location in uses.into_keys() {
+        let (walk, mut locations) = (self.walk(), Vec::new());
+        for (location, accesses) in walk.contested() {
+            let has_write = accesses.iter().any(|it| it.writes);
+            let has_volatile = accesses.iter().any(|it| it.order == Order::Volatile);
+            if !has_write || !has_volatile || !is_open(location) {
+                continue;
+            }
             let begin = |_, thread, write: &Access| {
                 (write.location == location && write.writes && !write.is_trusted)
                     .then(|| Written::by(thread, write))
@@ -76,7 +61,7 @@ impl Written {
 
     fn follow_access(&mut self, thread: u16, access: &Access, found: impl FnOnce(&Self)) {
         let (own, latest) = (Holder::thread(thread), Holder::latest(access.variable()));
-        let readers = Holder::Object(access.object, Part::Readers(access.start));
+        let readers = Holder::readers(access.variable());
         let is_volatile = access.order == Order::Volatile;
         if !self.knowers.contains(own) {
             if access.writes && is_volatile {

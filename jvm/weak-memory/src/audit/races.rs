@@ -1,6 +1,5 @@
 //! Follows each access until every thread knows of it, or one that does not makes a conflicting one.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use super::Graph;
@@ -21,16 +20,6 @@ struct Made {
     knowers: Knowers,
 }
 
-/// What all transitions together do to one location.
-#[derive(Default)]
-struct Use {
-    first_thread: Option<u16>,
-    has_two_threads: bool,
-    has_plain: bool,
-    /// One of each kind that is still of interest.
-    writes: Vec<Access>,
-}
-
 impl Graph {
     /// One race for each location and pair of labels, and one more if a later one is the user's.
     /// `is_open` says whether a race with a write would still be news.
@@ -40,20 +29,16 @@ impl Graph {
         is_open: impl Fn(&Access) -> bool,
         heed: &mut impl FnMut(usize) -> Result<(), E>,
     ) -> Result<Vec<Race>, E> {
-        let (walk, mut uses) = (self.walk(), BTreeMap::<u32, Use>::new());
-        for (thread, access) in walk.accesses().filter(|it| !it.1.is_trusted) {
-            let all = uses.entry(access.location).or_default();
-            all.has_two_threads |= *all.first_thread.get_or_insert(thread) != thread;
-            all.has_plain |= access.order == Order::Plain;
-            let kinds = &mut all.writes;
-            if access.writes && is_open(access) && !kinds.iter().any(|it| kind(it) == kind(access))
-            {
-                kinds.push(*access);
+        let (walk, mut races) = (self.walk(), Vec::<Race>::new());
+        for (location, accesses) in walk.contested() {
+            // One of each kind that is still of interest.
+            let mut writes = Vec::<Access>::new();
+            for &write in accesses.iter().filter(|it| it.writes && is_open(it)) {
+                if !writes.iter().any(|it| kind(it) == kind(write)) {
+                    writes.push(*write);
+                }
             }
-        }
-        let mut races = Vec::<Race>::new();
-        for (location, Use { has_two_threads, has_plain, mut writes, .. }) in uses {
-            if !has_two_threads || !has_plain || writes.is_empty() {
+            if writes.is_empty() || !accesses.iter().any(|it| it.order == Order::Plain) {
                 continue;
             }
             let begin = |_, thread, access: &Access| {

@@ -1,6 +1,6 @@
 //! Carries facts about past accesses along the edges of a graph, breadth first.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::hash::Hash;
 use std::ops::ControlFlow;
 
@@ -76,6 +76,16 @@ impl Walk<'_> {
                 _ => None,
             })
         })
+    }
+
+    /// The accesses that are not trusted, for each location where two threads make some.
+    pub fn contested(&self) -> impl Iterator<Item = (u32, Vec<&Access>)> {
+        let mut all = BTreeMap::<u32, Vec<_>>::new();
+        for made in self.accesses().filter(|it| !it.1.is_trusted) {
+            all.entry(made.1.location).or_default().push(made);
+        }
+        all.retain(|_, made| made.iter().any(|it| it.0 != made[0].0));
+        all.into_iter().map(|(location, made)| (location, made.iter().map(|it| it.1).collect()))
     }
 
     /// Follows the facts that `begin` makes of the accesses of each transition, by its number.

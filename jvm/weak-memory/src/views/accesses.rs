@@ -149,6 +149,11 @@ impl Views {
         Some(Choice { value, position, overtaken })
     }
 
+    /// Whether [`Views::follow_reference`] can tell the thread anything.
+    pub fn is_behind_fence(&self, thread: u16, variable: Variable, chosen: Option<Choice>) -> bool {
+        self.fenced_write(thread, variable, chosen).is_some()
+    }
+
     /// To be called before [`Views::read`] of a reference, with the variables that it `leads_to`. No
     /// processor reads those before the reference, so a fence before its write needs none after this.
     pub fn follow_reference(
@@ -158,17 +163,24 @@ impl Views {
         chosen: Option<Choice>,
         leads_to: impl Fn(Variable) -> bool,
     ) {
-        let Ok(index) = self.find(variable) else { return };
-        let history = &self.histories[index];
-        let write = chosen.map_or(history.latest(), |it| &history.writes[it.position]);
-        if write.is_fenced && !write.is_first && !self.own_view(thread).is_past(write.slot) {
+        if let Some(write) = self.fenced_write(thread, variable, chosen) {
             let View { known, hidden, .. } = write.carried.clone();
-            self.join_some(
-                Holder::thread(thread),
-                View { known, hidden, ..View::default() },
-                leads_to,
-            );
+            let view = View { known, hidden, ..View::default() };
+            self.join_some(Holder::thread(thread), view, leads_to);
         }
+    }
+
+    /// The write that a read sees, if it comes after a fence and is news to the thread.
+    fn fenced_write(
+        &self,
+        thread: u16,
+        variable: Variable,
+        chosen: Option<Choice>,
+    ) -> Option<&Write> {
+        let history = &self.histories[self.find(variable).ok()?];
+        let write = chosen.map_or(history.latest(), |it| &history.writes[it.position]);
+        let is_known = self.view(Holder::thread(thread)).is_some_and(|it| it.is_past(write.slot));
+        (write.is_fenced && !write.is_first && !is_known).then_some(write)
     }
 
     /// Makes the write of an access that every thread is taken to see at once.

@@ -11,7 +11,7 @@
 use super::history::{History, Write};
 use super::view::{Slot, Slots, View};
 use super::{Choice, FENCES, VOLATILES, Views};
-use crate::step::{Access, Holder, Order, Part, Role, Variable};
+use crate::step::{Access, Holder, Order, Role, Variable};
 
 impl Views {
     /// Whether a full fence that a thread is about to make can overtake a write.
@@ -101,7 +101,7 @@ impl Views {
     pub(super) fn leave_place(&mut self, thread: u16, access: &Access, has_missed: bool) {
         let role = if access.order == Order::Volatile { Role::Current } else { Role::Fenced };
         let order = self.order_of(Holder::Thread(thread, role));
-        self.join(readers(access.variable()), &order);
+        self.join(Holder::readers(access.variable()), &order);
         if has_missed {
             self.join(VOLATILES, &order);
         }
@@ -109,7 +109,7 @@ impl Views {
 
     /// What a write passes on of the order, whatever its mode.
     pub(super) fn order_of_write(&mut self, thread: u16, access: &Access) -> View {
-        let mut view = self.order_of(readers(access.variable()));
+        let mut view = self.order_of(Holder::readers(access.variable()));
         // A fence after this write comes after the reads that have missed it.
         if access.order != Order::Volatile {
             self.join(Holder::Thread(thread, Role::Pending), &view);
@@ -189,7 +189,7 @@ impl Views {
         let mut view = self.order_of(Holder::thread(thread));
         view.join(&self.order_of(VOLATILES));
         if writes {
-            view.join(&self.order_of(readers(variable)));
+            view.join(&self.order_of(Holder::readers(variable)));
         }
         view
     }
@@ -260,8 +260,4 @@ impl History {
         trial.close();
         trial.writes.iter().all(|it| !it.earlier.contains(it.slot))
     }
-}
-
-fn readers(variable: Variable) -> Holder {
-    Holder::Object(variable.object, Part::Readers(variable.offset))
 }
