@@ -81,10 +81,15 @@ impl ClassPath {
 
     /// Looks up a class by its internal name.
     pub fn find_class(&self, name: &str) -> Result<Option<PathClass<'_>>, Error> {
+        if is_class_name(name) { self.find_file(&format!("{name}.class")) } else { Ok(None) }
+    }
+
+    /// Looks up a class by the path of its file, which must be one that stays inside a folder.
+    pub fn find_file(&self, file: &str) -> Result<Option<PathClass<'_>>, Error> {
         let mut answers = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
-        let answer = match answers.get(name) {
+        let answer = match answers.get(file) {
             Some(&answer) => answer,
-            None => *answers.entry(name.into()).or_insert(self.load(name)?),
+            None => *answers.entry(file.into()).or_insert(self.load(file)?),
         };
         Ok(answer.map(|Found { bytes, source }| {
             let Source { path, jar } = &self.sources[source];
@@ -140,15 +145,11 @@ impl ClassPath {
         source.and_then(|source| source.jar.as_ref()).map_or(&[], Jar::manifest_bytes)
     }
 
-    fn load(&self, name: &str) -> Result<Option<Found>, Error> {
-        if !is_class_name(name) {
-            return Ok(None);
-        }
-        let file = format!("{name}.class");
+    fn load(&self, file: &str) -> Result<Option<Found>, Error> {
         for (source, Source { path, jar }) in self.sources.iter().enumerate() {
             let bytes = match jar {
-                Some(jar) => jar.read(&file)?,
-                None => folder::read(path, &file)?,
+                Some(jar) => jar.read(file)?,
+                None => folder::read(path, file)?,
             };
             if let Some(bytes) = bytes {
                 return Ok(Some(Found { bytes: Box::leak(bytes.into_boxed_slice()), source }));

@@ -65,6 +65,7 @@ impl Request {
                 (false, false) => checker::Shrinking::AnyNumbers,
             },
             is_hunt: search.strategy.is_hunt(),
+            asks_about_set_up: false,
             on_violation: None,
             strengthened: BTreeSet::new(),
         };

@@ -354,7 +354,14 @@ impl Outcome {
                 ("module-boundaries", "the JDK exports the internal packages that the program uses")
             }
             Premise::Rounding => ("rounding", "Math's functions round their last bit correctly"),
-            Premise::Mocks => ("mocks", "a mock is a subclass, and intercepts only what one can override"),
+            Premise::Redefinitions => (
+                "redefinitions",
+                "a class is redefined only where the other threads could be switched",
+            ),
+            Premise::FixedSetUp => (
+                "set-up",
+                "all that comes before the test's method runs on one schedule (--set-up explore)",
+            ),
             Premise::Clock => ("clock", "the clock is virtual, and starts on the day of the check"),
             Premise::WeakReferences => (
                 "weak-references",

@@ -21,13 +21,13 @@ mod vocabulary;
 pub use catalog::reference::reference_page;
 pub use catalog::{MODELS, named_methods};
 pub use integrations::jcstress::{TEST_ANNOTATION as STRESS_TEST_ANNOTATION, is_stress_test};
-pub use integrations::junit::{PACKAGES as JUNIT_PACKAGES, TEST_DRIVER};
+pub use integrations::junit::{PACKAGES as JUNIT_PACKAGES, TEST_DRIVER, may_share_set_ups};
 pub use os::locale_name;
 pub use table::Model;
 pub use table::methods::Methods;
 use vm::Natives;
 
-use crate::integrations::{jacoco, junit, mockito};
+use crate::integrations::{agents, jacoco, junit, mockito};
 
 static CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/support_classes.rs"));
 
@@ -53,8 +53,7 @@ pub fn library() -> &'static explain::Library {
         instruction_filter: jacoco::remove_probes,
         roles: catalog::roles,
         is_generated: mockito::is_generated,
-        ignores_final: mockito::is_mock,
-        may_ignore_final: mockito::is_on_class_path,
+        boot_files: agents::boot_files,
     };
     let vm = vm::Library {
         support,
@@ -63,6 +62,7 @@ pub fn library() -> &'static explain::Library {
         link_call_site: jdk::invoke::link_call_site,
         link_polymorphic: jdk::invoke::link_polymorphic,
         load_constant: jdk::invoke::load_constant,
+        is_version_idle: mockito::is_version_idle,
         register_finalizer: jdk::collector::finalizers::register_finalizer,
     };
     let execution = execution::Library { vm, facts: facts::FACTS };

@@ -18,7 +18,7 @@ pub use build::{BuildOptions, ConfigOptions, FromJUnit};
 use checker::SourceLine;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use classpath::Jdk;
-use execution::{Perturbation, Races, Semantics, Sleeps, SpuriousWakeups, Timeouts};
+use execution::{Perturbation, Races, Semantics, SetUp, Sleeps, SpuriousWakeups, Timeouts};
 pub use filter::TestFilter;
 pub use layer::{Layer, PROPERTIES, Scope, Settable};
 use project::{JavaOptions, Program};
@@ -297,6 +297,12 @@ pub struct SemanticsOptions {
     /// Try no other identity hashes, UUIDs or unspecified orders
     #[arg(long)]
     no_arbitrary: bool,
+    /// Whether a test's set-up is explored with it, or runs on one schedule and gets a result of its
+    /// own. With auto, it is explored if that can be done to the end
+    #[arg(long, value_name = "MODE", default_value = "auto", value_parser = values::one_of(
+        &[("auto", SetUp::Auto), ("explore", SetUp::Explored), ("once", SetUp::Fixed)]
+    ))]
+    set_up: SetUp,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -334,6 +340,7 @@ impl From<SemanticsOptions> for Semantics {
             max_stall,
             without,
             ignores_seeds: options.ignore_seeds,
+            set_up: options.set_up,
             ..Self::default()
         }
     }

@@ -2,6 +2,7 @@
 //! every test a little time, and the later ones share the rest among those that can use it.
 
 mod invocations;
+mod set_ups;
 mod shares;
 mod tester;
 mod workers;
@@ -11,8 +12,10 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use coverage::Coverage;
+use mc_core::Budget;
 use project::{Discovery, Test};
 use report::{Outcome, Verdict};
+use set_ups::{SetUps, TIME_OF_A_START_UP};
 use shares::{Claim, Shares};
 use tester::{Checked, Requests, Tester, Unfinished};
 use workers::Workers;
@@ -57,15 +60,30 @@ pub fn check_tests(
     on_result: &mut dyn FnMut(&Outcome) -> Result<(), Error>,
     unwritten: &OnceLock<Error>,
 ) -> Result<Results, Error> {
-    let Discovery { suite, setting, launcher, .. } = discovery;
+    let Discovery { mut suite, setting, launcher, .. } = discovery;
     let classes: BTreeSet<String> = tests.iter().map(|test| test.class().to_owned()).collect();
-    let mut workers = Workers::new(suite, &launcher, classes.into_iter().collect(), terms.jobs);
-    let tester = Tester { setting, requests, unwritten, recordings: Recordings::new(&launcher) };
+    let classes = Vec::from_iter(classes);
+    let start_up = Budget {
+        max_time: Some(TIME_OF_A_START_UP),
+        deadline: terms.deadline,
+        monitor: Some(&MONITOR),
+        ..Budget::default()
+    };
+    let set_ups = &SetUps::new(match runtime_stubs::may_share_set_ups(suite.launch()) {
+        true => suite.shared_set_ups(&classes, start_up),
+        false => Default::default(),
+    });
+    let mut workers = Workers::new(suite, &launcher, classes, terms.jobs);
+    let recordings = Recordings::new(&launcher);
+    let tester = Tester { setting, requests, unwritten, recordings, set_ups, start_up };
     let mut ledger = Ledger { results: Vec::new(), on_result };
 
     let shares = terms.deadline.map(|end| Shares::new(end, terms.jobs, tests.len() as u32));
+    // A worker keeps one set-up at a time.
+    let mut tasks = Vec::from_iter(tests.iter().enumerate());
+    tasks.sort_by_key(|(_, test)| set_ups.owners.get(test.class()));
     workers.run(
-        tests.iter().enumerate().collect(),
+        tasks,
         &|suite, (position, test), report| {
             let mut may_go_on = true;
             tester.begin(suite, test, shares.as_ref(), &mut |checked| {

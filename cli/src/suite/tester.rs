@@ -1,17 +1,18 @@
 //! Checks one test on a worker's VM, for as long as its budgets and its slice of time allow.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use checker::Suite;
-use execution::{TestNote, TestRun};
+use checker::{CheckOptions, Suite};
+use execution::{Semantics, SetUp, TestNote, TestRun};
 use mc_core::Budget;
 use project::{Setting, Test};
 use report::Outcome;
 use vm::Failure;
 
 use super::invocations::for_each_invocation;
+use super::set_ups::{self, SetUps};
 use super::shares::{Claim, Shares};
 use crate::error::Error;
 use crate::job::Explored;
@@ -28,6 +29,20 @@ pub struct Tester<'a> {
     /// Takes the first failure to write a trace.
     pub unwritten: &'a OnceLock<Error>,
     pub recordings: Recordings<'a>,
+    pub set_ups: &'a SetUps,
+    /// For what tests share of their set-up.
+    pub start_up: Budget,
+}
+
+/// One check that is to be made.
+#[derive(Clone, Copy)]
+struct Attempt<'a> {
+    request: &'a Request,
+    run: &'a TestRun,
+    name: &'a str,
+    slice: Option<Duration>,
+    /// What earlier attempts have used of the test's own time.
+    spent: Duration,
 }
 
 pub enum Checked {
@@ -68,14 +83,19 @@ impl Tester<'_> {
                 Failure::BadInput(reason) => Failure::Unsupported(reason),
                 other => other,
             };
-            report(Checked::Final(self.conclude(request, &test.name, Err(obstacle))?.into()));
+            let setting = self.setting_of(&test.name, request.job.check_options.semantics);
+            report(Checked::Final(self.conclude(request, &setting, Err(obstacle))?.into()));
             return Ok(());
         }
         // The slice of the latest check, if that can be made again by itself.
         let (last_slice, mut checks) = (Cell::new(None), 0);
+        let report = RefCell::new(report);
         let mut check = |run: TestRun, name: &str| {
-            let mut check =
-                |slice| self.check(suite, request, run.clone(), name, slice, Duration::ZERO);
+            let mut check = |slice| {
+                let attempt = Attempt { request, run: &run, name, slice, spent: Duration::ZERO };
+                let of_set_up = &mut |it: Outcome| report.borrow_mut()(Checked::Final(it.into()));
+                self.check_with_set_up(suite, test, attempt, of_set_up)
+            };
             let Some(shares) = shares else { return check(None) };
             let slice = shares.first_slice(checks);
             checks += 1;
@@ -93,7 +113,7 @@ impl Tester<'_> {
             Ok(checked)
         };
         for_each_invocation(test, &mut check, &mut |outcome| {
-            report(match last_slice.get().filter(|_| is_cut_short(&outcome)) {
+            report.borrow_mut()(match last_slice.get().filter(|_| is_cut_short(&outcome)) {
                 Some(last_slice) => {
                     let test = test.narrowed_to(&outcome.target);
                     let claim = Claim::of(&outcome, false, false);
@@ -119,7 +139,8 @@ impl Tester<'_> {
         let mut outcomes = Vec::new();
         let mut check = |run, name: &str| {
             let rest = end.saturating_duration_since(Instant::now());
-            self.check(suite, request, run, name, Some(rest), spent)
+            let attempt = Attempt { request, run: &run, name, slice: Some(rest), spent };
+            self.check_with_set_up(suite, &test, attempt, &mut |_| {})
         };
         for_each_invocation(&test, &mut check, &mut |outcome| outcomes.push(outcome))?;
         let Some(mut outcome) = outcomes.pop() else { return Ok(Checked::Final(earlier.into())) };
@@ -139,50 +160,110 @@ impl Tester<'_> {
         })
     }
 
-    /// `spent` is what earlier attempts have used of the test's own time.
+    /// Runs the set-up as has been decided for the class, or decides that if it starts a thread.
+    /// `of_set_up` gets the set-up's own result, if this is the first test to run it on one schedule.
+    fn check_with_set_up(
+        &self,
+        suite: &mut Suite,
+        test: &Test,
+        attempt: Attempt<'_>,
+        of_set_up: &mut dyn FnMut(Outcome),
+    ) -> Result<(Outcome, Vec<TestNote>), Error> {
+        let asked = attempt.request.job.check_options.semantics.set_up;
+        if asked == SetUp::Explored || !attempt.run.has_method() || test.is_stress_test() {
+            return self.check(suite, attempt, Some(SetUp::Explored));
+        }
+        let (class, decision) = (test.class(), self.set_ups.decision_for(test.class()));
+        let owner = self.set_ups.owners.get(class).cloned();
+        if decision.get().is_none() && owner.is_none() {
+            let checked = self.check(suite, attempt, None)?;
+            if !checked.1.contains(&TestNote::SetUpStartsThread) {
+                return Ok(checked);
+            }
+        }
+        let name = &[self.set_ups.owner_of(class), set_ups::RESULT_SUFFIX].concat();
+        let mut alone =
+            |slice| self.check(suite, Attempt { name, slice, ..attempt }, Some(SetUp::Alone));
+        let probe_time = attempt.slice.unwrap_or(Duration::MAX).min(set_ups::TIME_OF_A_PROBE);
+        let mut probe = None;
+        let decided = *decision.get_or_init(|| {
+            // The start of an application context is always too long.
+            let needs_probe = asked == SetUp::Auto && owner.is_none();
+            match probe.insert(needs_probe.then(|| alone(Some(probe_time)))) {
+                Some(Ok((outcome, _))) if !set_ups::is_heavy(outcome) => SetUp::Explored,
+                _ => SetUp::Fixed,
+            }
+        });
+        if let Some(probe) = probe.filter(|_| decided == SetUp::Fixed) {
+            of_set_up(match probe.transpose()? {
+                Some((outcome, _)) if !is_cut_short(&outcome) || attempt.slice.is_some() => outcome,
+                _ => alone(attempt.slice)?.0,
+            });
+        }
+        if decided == SetUp::Explored && asked == SetUp::Auto {
+            return self.check(suite, attempt, Some(decided));
+        }
+        let run = &match owner {
+            Some(owner) => TestRun::Sharing { owner, run: attempt.run.clone().into() },
+            None => attempt.run.clone(),
+        };
+        self.check(suite, Attempt { run, ..attempt }, Some(SetUp::Fixed))
+    }
+
+    /// Without a way to run the set-up, it stops with a note if that starts a thread.
     fn check(
         &self,
         suite: &mut Suite,
-        request: &Request,
-        run: TestRun,
-        name: &str,
-        slice: Option<Duration>,
-        spent: Duration,
+        Attempt { request, run, name, slice, spent }: Attempt<'_>,
+        set_up: Option<SetUp>,
     ) -> Result<(Outcome, Vec<TestNote>), Error> {
         let _span = tracing::info_span!("test", name).entered();
-        tracing::info!(?slice, "checking a test");
-        let (started, job) = (Instant::now(), &request.job);
+        tracing::info!(?slice, ?set_up, "checking a test");
+        let job = &request.job;
+        let semantics =
+            Semantics { set_up: set_up.unwrap_or_default(), ..job.check_options.semantics };
+        let setting = &self.setting_of(name, semantics);
+        let asks_about_set_up = set_up.is_none();
+        let options =
+            CheckOptions { semantics, asks_about_set_up, ..request.check_options(name, setting) };
+        if set_up == Some(SetUp::Fixed) {
+            let budget =
+                Budget { max_memory: job.search_options.budget.max_memory, ..self.start_up };
+            let prepare = || suite.prepare(run.clone(), &options, budget);
+            if let Err(failure) = crate::progress::of_test(name, budget, prepare) {
+                return Ok((self.conclude(request, setting, Err(failure))?, Vec::new()));
+            }
+        }
+        let started = Instant::now();
         let deadline = slice.map(|slice| started + slice);
         let budget = Budget { deadline, spent, ..job.search_options.budget };
-        let options = request.check_options(name, &self.setting_of(request, name));
         let (explored, notes) = crate::progress::of_test(name, budget, || {
             suite.check(run.clone(), &options, budget, |checker, rest| {
                 job.explore_test(checker, rest)
             })
         });
-        let mut outcome = self.conclude(request, name, explored)?;
+        let mut outcome = self.conclude(request, setting, explored)?;
         outcome.repair = repair::find(&outcome, job, (budget, started), &mut |options, budget| {
             let search = |checker: &mut _, rest| job.explore_repair(checker, rest, None);
-            suite.check(run.clone(), &options, budget, search).0.ok()
+            suite.check(run.clone(), &CheckOptions { semantics, ..options }, budget, search).0.ok()
         });
         outcome.seconds = started.elapsed().as_secs_f64();
         Ok((outcome, notes))
     }
 
-    fn setting_of(&self, request: &Request, name: &str) -> Setting {
-        let options = request.job.check_options.semantics;
+    fn setting_of(&self, name: &str, options: Semantics) -> Setting {
         Setting { test: Some(name.to_owned()), options, ..self.setting.clone() }
     }
 
     fn conclude(
         &self,
         request: &Request,
-        name: &str,
+        setting: &Setting,
         explored: Result<Explored, Failure>,
     ) -> Result<Outcome, Error> {
-        let setting = self.setting_of(request, name);
+        let name = setting.test.as_deref().unwrap_or_default();
         let mut outcome = Outcome::new(name, &setting.jdk.version, setting.options);
-        if let Err(error) = request.conclude(&mut outcome, &setting, explored, &self.recordings)? {
+        if let Err(error) = request.conclude(&mut outcome, setting, explored, &self.recordings)? {
             let _ = self.unwritten.set(error);
         }
         Ok(outcome)

@@ -23,6 +23,8 @@ pub struct CheckOptions {
     pub shrinking: Shrinking,
     /// The search is not expected to end, so it does not begin with the plain executions alone.
     pub is_hunt: bool,
+    /// A test's check stops with a note if its set-up starts a thread.
+    pub asks_about_set_up: bool,
     pub on_violation: Option<OnViolation>,
     /// The names of the locations whose accesses all count as volatile, to try a repair.
     pub strengthened: BTreeSet<String>,
@@ -61,6 +63,7 @@ impl Default for CheckOptions {
             context_depth: Self::DEFAULT_CONTEXT_DEPTH,
             shrinking: Shrinking::AnyNumbers,
             is_hunt: false,
+            asks_about_set_up: false,
             on_violation: None,
             strengthened: BTreeSet::new(),
         }

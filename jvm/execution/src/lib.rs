@@ -60,7 +60,7 @@ pub use reordered::{ANY_METHOD, Reorderable, Reordered};
 pub use round_robin::{RoundRobinEnd, run_round_robin};
 pub use rules::{Checking, Forced, Overrun, Rules, Stream, Unread, checking, is_assertion, rules};
 pub use sampling::{Pending, Sampling, Signal};
-pub use semantics::{Purpose, Races, Semantics, Sleeps, SpuriousWakeups, Timeouts};
+pub use semantics::{Purpose, Races, Semantics, SetUp, Sleeps, SpuriousWakeups, Timeouts};
 pub use steering::{Course, Point, Steering};
 pub use strengthened::Strengthened;
 pub use suite::{ChildRun, FoundTest, TestNote, TestRun};

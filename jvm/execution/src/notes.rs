@@ -49,7 +49,8 @@ pub enum Premise {
     DefinedClasses,
     /// That of `Math.sin` and its like.
     Rounding,
-    Mocks,
+    /// An agent has redefined a class while another thread was alive.
+    Redefinitions,
     /// A library waits by polling between short sleeps.
     Polls,
     WeakCompareAndSet,
@@ -72,6 +73,7 @@ pub enum Premise {
     InitializerCycle,
     /// A repeated test has not run all its repetitions.
     Repetitions,
+    FixedSetUp,
 }
 
 impl Notes {

@@ -19,6 +19,18 @@ pub fn run_round_robin(
     execution: &mut Execution,
     may_go_on: &mut dyn FnMut(&mut Execution) -> Result<(), Failure>,
 ) -> Result<RoundRobinEnd, Failure> {
+    run_rounds(execution, None, &mut |it| may_go_on(it).map_err(Stop::Error))
+        .map_err(Stop::into_failure)
+}
+
+/// The same up to any stop. While a thread is `held` back, time does not pass.
+pub(crate) fn run_rounds(
+    execution: &mut Execution,
+    held: Option<usize>,
+    may_go_on: &mut dyn FnMut(&mut Execution) -> Result<(), Stop>,
+) -> Result<RoundRobinEnd, Stop> {
+    // A replay must switch where the check did, whatever else cuts a slice short.
+    let has_whole_slices = !execution.rules.has_one_schedule();
     let (mut collector, mut monitor) = (Collector::default(), Monitor::default());
     let violated = |broken| RoundRobinEnd::Violated(Finding::Property(broken));
     loop {
@@ -29,7 +41,7 @@ pub fn run_round_robin(
         for thread in 0.. {
             if thread == execution.vm.state.threads.len() {
                 break;
-            } else if !execution.vm.has_thread(thread) {
+            } else if !execution.vm.has_thread(thread) || held == Some(thread) {
                 continue;
             }
             let is_due = execution.begin_transition_on_time(thread);
@@ -40,12 +52,14 @@ pub fn run_round_robin(
                 let suspension =
                     execution.resume(thread, end.saturating_sub(execution.vm.running.ticks));
                 if std::mem::take(&mut execution.rules.transition.is_evaluation_due)
-                    && let Some(broken) = monitor.check(execution)?
+                    && let Some(broken) = monitor.check(execution).map_err(Stop::Error)?
                 {
                     return Ok(violated(broken));
                 }
-                if !matches!(suspension, Suspension::Pause) {
-                    break suspension;
+                match suspension {
+                    Suspension::Pause => {}
+                    Suspension::Tick if has_whole_slices && execution.vm.running.ticks < end => {}
+                    other => break other,
                 }
             };
             match suspension {
@@ -60,7 +74,7 @@ pub fn run_round_robin(
                         Stop::Failed(kind, chain) => {
                             Ok(RoundRobinEnd::Violated(Finding::Failure(kind, chain)))
                         }
-                        other => Err(other.into_failure()),
+                        other => Err(other),
                     };
                 }
                 Suspension::Tick => {
@@ -69,9 +83,12 @@ pub fn run_round_robin(
                 }
                 _ => has_moved = true,
             }
-            collector.keep_up(execution)?;
+            collector.keep_up(execution).map_err(Stop::Error)?;
         }
-        let deadline = execution.vm.next_deadline();
+        if held.is_some() && has_moved {
+            continue;
+        }
+        let deadline = execution.vm.next_deadline().filter(|_| held.is_none());
         let nanos = if has_moved {
             let worked = (execution.vm.running.ticks - ticks_before) * MILLISECOND / TIME_SLICE;
             let nanos = if spins_on_clock { worked.max(MILLISECOND / 10) } else { worked };

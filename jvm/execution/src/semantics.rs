@@ -26,6 +26,8 @@ pub struct Semantics {
     /// Identity hashes soon repeat even where the program sees them.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub recycles_hashes: bool,
+    #[serde(skip_serializing_if = "SetUp::is_auto")]
+    pub set_up: SetUp,
 }
 
 impl Default for Semantics {
@@ -40,6 +42,7 @@ impl Default for Semantics {
             ignores_seeds: false,
             ignores_explicit_gc: false,
             recycles_hashes: false,
+            set_up: SetUp::default(),
         }
     }
 }
@@ -68,6 +71,27 @@ impl Semantics {
             other => !self.without.contains(*other),
         };
         Perturbation::ALL.into_iter().filter(is_on).collect()
+    }
+}
+
+/// How all that comes before a test's method is run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SetUp {
+    /// As `Explored`, unless whoever runs the suite chooses otherwise.
+    #[default]
+    Auto,
+    /// In every schedule, like the test.
+    Explored,
+    /// On one schedule, without perturbations.
+    Fixed,
+    /// In every schedule, and the execution ends where the test would begin.
+    Alone,
+}
+
+impl SetUp {
+    fn is_auto(&self) -> bool {
+        *self == Self::Auto
     }
 }
 

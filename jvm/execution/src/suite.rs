@@ -14,6 +14,12 @@ pub enum TestRun {
     /// The framework is told the test only once it has prepared the container's children. The tests
     /// of one container thus have the start of their executions in common.
     Within(Box<ChildRun>),
+    /// Before the run, the driver starts what the tests of the class `owner` have in common with
+    /// those of others, such as an application context.
+    Sharing {
+        owner: String,
+        run: Box<TestRun>,
+    },
 }
 
 /// A test with its predecessors, which run in the order of the fields.
@@ -42,7 +48,24 @@ impl TestRun {
         match self {
             Self::Alone(id) | Self::After { id, .. } => id,
             Self::Within(run) => &run.test,
+            Self::Sharing { run, .. } => run.id(),
         }
+    }
+
+    /// Whether its id names a method at all, so that the end of its set-up can be told.
+    pub fn has_method(&self) -> bool {
+        self.methods().next().is_some()
+    }
+
+    pub(crate) fn is_of_method(&self, name: &str) -> bool {
+        self.methods().any(|method| method == name)
+    }
+
+    fn methods(&self) -> impl Iterator<Item = &str> {
+        const KINDS: [&str; 4] = ["method", "test", "test-template", "test-factory"];
+        let segments = self.id().split("/[").filter_map(|segment| segment.split_once(':'));
+        let names = segments.filter(|(kind, _)| KINDS.contains(kind));
+        names.filter_map(|(_, value)| value.split(['(', '#', ']', '%']).next())
     }
 
     /// What the driver is told at first.
@@ -51,11 +74,12 @@ impl TestRun {
             Self::Alone(id) => vec![id.clone()],
             Self::After { predecessors, id } => predecessors.iter().chain([id]).cloned().collect(),
             Self::Within(run) => run.outside.iter().chain([&run.container]).cloned().collect(),
+            Self::Sharing { run, .. } => run.ids(),
         }
     }
 }
 
-/// How far the driver has got in asking for the children of a [`ChildRun`], in the prefix.
+/// How far the driver has got in asking what runs next, in the prefix.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ChildRequests {
     /// So many are answered without a stop.
@@ -101,4 +125,11 @@ pub enum TestNote {
     Ended,
     /// A predecessor has failed or deadlocked, which is its own result and not this test's.
     OtherTestFailed,
+    /// The check has stopped there, since it was not told how to run such a set-up.
+    SetUpStartsThread,
+    /// The tests of a class can be [`TestRun::Sharing`].
+    SharesSetUp {
+        class: String,
+        owner: String,
+    },
 }

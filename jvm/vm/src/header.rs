@@ -15,7 +15,9 @@ pub const ELEMENTS: u32 = 4;
 /// A mirror has the fields of `java.lang.Class`, then these words, then its class's statics.
 pub const MIRRORED_CLASS: u32 = 26;
 pub const INITIALIZATION: u32 = 27;
-pub const STATICS: u32 = 28;
+/// The id of the class's current [`crate::Origin::Version`], or zero if it has not been redefined.
+pub const VERSION: u32 = 28;
+pub const STATICS: u32 = 30;
 
 /// Set in [`HASH`] once an object that was allocated after the freeze has escaped its thread.
 pub const SHARED_BIT: u32 = 1 << 31;

@@ -3,8 +3,6 @@
 use classfile::ClassFile;
 use classfile::code::InstructionFilter;
 
-use crate::launch::Launch;
-
 pub struct Support {
     /// Support classes by internal name. They join `java.base`, may use private members of any
     /// class, and do not show in stack traces.
@@ -19,10 +17,9 @@ pub struct Support {
     /// Whether a class that the program defines under this name is a library's work, and so not
     /// the user's code.
     pub is_generated: fn(&str) -> bool,
-    /// Whether a class of this name may extend a final class, and override final methods.
-    pub ignores_final: fn(&str) -> bool,
-    /// Whether a program may come to define such a class.
-    pub may_ignore_final: fn(&Launch) -> bool,
+    /// The files of the class path that may hold a class of this name for the boot loader. An agent
+    /// would add it to that loader's search, which classes that all executions share cannot wait for.
+    pub boot_files: fn(&str) -> &'static [&'static str],
 }
 
 /// A mark that the library puts on methods, to know their frames later. Its number is below 64.

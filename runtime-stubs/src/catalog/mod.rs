@@ -9,7 +9,7 @@ use execution::Assumption;
 use rustc_hash::FxHashMap;
 use vm::{ClassRef, Context, Natives, Outcome, Role, Roles};
 
-use crate::integrations::{assertj, jpf, logback, mock_calls, mockito, polling};
+use crate::integrations::{assertj, jpf, logback, mock_calls, polling};
 use crate::jdk::lang::clock;
 use crate::jdk::threads::thread;
 use crate::models::{
@@ -78,11 +78,10 @@ pub static MODELS: &[&Model] = &[
 ];
 
 /// The roles that natives ask for whatever is assumed.
-const OTHER_ROLES: [&[(Role, Methods)]; 9] = [
+const OTHER_ROLES: [&[(Role, Methods)]; 8] = [
     ownership::ROLES,
     assertj::ROLES,
     clock::ROLES,
-    mockito::ROLES,
     polling::ROLES,
     spinning::ROLES,
     thread::ROLES,

@@ -6,7 +6,7 @@
 
 use vm::{Context, Operation, Outcome, Ref, Trap, TypedNative};
 
-use super::mockito::SUBCLASS_MAKER;
+use super::mockito::ADVICE;
 use crate::table::Model;
 use crate::table::atomicity::Rule::{AfterSwitch, Atomic, Custom, NeverAtomic, OwnRegion};
 use crate::table::atomicity::original_apart;
@@ -18,7 +18,8 @@ pub static STUBBED_ALONE: Model = Model::new(
     "No mock of Mockito's is stubbed or reset while another thread could be calling it.",
 )
 .rules(&[
-    // It has moved between versions.
+    OwnRegion(of(ADVICE, "handle handleStatic")),
+    // The mock of an interface or an abstract class comes here. It has moved between versions.
     OwnRegion(of("org/mockito/internal/creation/bytebuddy/MockMethodInterceptor", "doIntercept")),
     OwnRegion(of(
         "org/mockito/internal/creation/bytebuddy/access/MockMethodInterceptor",
@@ -50,9 +51,10 @@ pub static STUBBED_ALONE: Model = Model::new(
 
 pub static GENERATED_CLASSES: Model =
     Model::new("generated-classes", "Nobody can tell which thread made the class for a mock.")
-        .rules(&[Atomic(of(SUBCLASS_MAKER, "createMockType"))])
+        .rules(&[Atomic(of(CLASS_CACHE, "mockClass mockClassStatic mockClassConstruction"))])
         .never_invalidated("Mockito keeps the class in a cache, and gives every thread the same.");
 
+const CLASS_CACHE: &str = "org/mockito/internal/creation/bytebuddy/TypeCachingBytecodeGenerator";
 const CONTAINER: &str = "org/mockito/internal/stubbing/InvocationContainerImpl";
 
 const HAS_OTHER_THREADS: &str = "another thread is alive";

@@ -1,5 +1,6 @@
 //! What some well-known libraries need to run unchanged, as `docs/libraries.md` tells.
 
+pub mod agents;
 pub mod assertions;
 pub mod assertj;
 pub mod jacoco;
@@ -19,6 +20,7 @@ use crate::os::refuse;
 pub const PACKAGES: &[&str] = &["org/mockito/", "net/bytebuddy/"];
 
 pub fn register(natives: &mut Natives) {
+    agents::register(natives);
     assertj::register(natives);
     jcstress::register(natives);
     jpf::register(natives);

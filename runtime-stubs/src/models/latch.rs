@@ -34,6 +34,7 @@ pub static MODEL: Model = Model::new(
     PARKING_UNSAFELY,
 ])
 .waits(&[parked_on("CountDownLatch$", "CountDownLatch", "waits for {} to reach zero")])
+.with_own_waiters()
 .under_test(UnderTest::DroppedFor(LATCH));
 
 fn is_latch(vm: &Vm, sync: Ref) -> bool {

@@ -84,6 +84,7 @@ pub static MODEL: Model = Model::new(
     inside("Deque", "take", "empty deque", "waits to take from {}"),
     inside("Deque", "put", "full deque", "waits to put into {}"),
 ])
+.with_own_waiters()
 .under_test(UnderTest::DroppedFor(REENTRANT_LOCK));
 
 /// The locks inside the JDK's classes are never tested, whatever the program does with its own.

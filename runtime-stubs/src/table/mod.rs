@@ -32,6 +32,7 @@ pub struct Model {
     pub(crate) waits: &'static [WaitEntry],
     pub(crate) under_test: UnderTest,
     invalidator: Option<Invalidator>,
+    has_own_waiters: bool,
 }
 
 /// What a check of linearizability, which is about the library's own code, does with a model.
@@ -71,6 +72,7 @@ impl Model {
             waits: &[],
             under_test: UnderTest::Kept,
             invalidator: None,
+            has_own_waiters: false,
         }
     }
 
@@ -99,6 +101,11 @@ impl Model {
         Self { waits, ..self }
     }
 
+    /// For a model that would not wake a thread which waits in the real code.
+    pub(crate) const fn with_own_waiters(self) -> Self {
+        Self { has_own_waiters: true, ..self }
+    }
+
     pub(crate) const fn under_test(self, under_test: UnderTest) -> Self {
         Self { under_test, ..self }
     }
@@ -120,7 +127,8 @@ impl Model {
 
     /// Whether the search takes the assumption. Outside a search, none is taken.
     pub(crate) fn holds(&self, cx: &mut Context) -> bool {
-        !self.hides_starvation(cx) && checking(cx).assumes(self.assumption)
+        let misses_waiters = self.has_own_waiters && rules(cx).set_up.has_left_threads;
+        !misses_waiters && !self.hides_starvation(cx) && checking(cx).assumes(self.assumption)
     }
 
     /// The same for an operation that must not overlap a write of `field`, which the search checks.

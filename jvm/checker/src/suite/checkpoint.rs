@@ -18,15 +18,32 @@ pub(super) struct Checkpoint {
     addresses: AddressMark,
     /// What the driver has noted on the way here.
     notes: Vec<TestNote>,
+    /// The class whose set-up it has run, if that is one which several share.
+    owner: Option<String>,
+}
+
+/// The options that an execution has gone by so far.
+#[derive(PartialEq)]
+struct Terms {
+    semantics: Semantics,
+    purpose: Purpose,
+    failures: Failures,
+    asks_about_set_up: bool,
+}
+
+/// What the tests of several classes begin with, such as the start of an application context.
+pub(super) struct SharedSetUp {
+    owner: String,
+    terms: Terms,
+    /// `None` if it fails, which each test must then see for itself.
+    pub checkpoint: Option<Checkpoint>,
 }
 
 /// A class of tests that the framework has prepared, and whose first children may have run.
 pub(super) struct Container {
     id: String,
     outside: Vec<String>,
-    semantics: Semantics,
-    purpose: Purpose,
-    failures: Failures,
+    terms: Terms,
     /// `None` if the framework cannot leave the choice open, or a thread starts before it is made.
     checkpoint: Option<Checkpoint>,
     /// The children that have run before the checkpoint.
@@ -38,7 +55,8 @@ pub(super) struct Container {
 impl Checkpoint {
     pub fn new(execution: Execution) -> Self {
         let notes = execution.rules.take_test_notes();
-        Self { addresses: execution.vm.program.mark_addresses(), execution, notes }
+        let owner = execution.rules.owner_of_set_up().map(str::to_owned);
+        Self { addresses: execution.vm.program.mark_addresses(), execution, notes, owner }
     }
 
     pub fn copy(&mut self, purpose: Purpose) -> Execution {
@@ -49,19 +67,24 @@ impl Checkpoint {
 
     pub fn copy_for(&mut self, test: TestRun, options: &CheckOptions) -> Execution {
         let mut copy = self.copy(options.purpose());
+        let test = match self.owner.clone() {
+            Some(owner) => TestRun::Sharing { owner, run: test.into() },
+            None => test,
+        };
+        copy.rules.set_up.is_undecided = options.asks_about_set_up;
         (copy.rules.test, copy.rules.semantics) = (Some(test), options.semantics);
         copy.rules.failures.clone_from(&options.failures);
         copy
     }
 
-    /// Where the driver of this run next asks for a child, unless the prefix ends before that.
+    /// Where the driver of this run next asks what to run, unless the prefix ends before that.
     fn next(
         &mut self,
-        run: &ChildRun,
+        run: TestRun,
         options: &CheckOptions,
         meter: &Meter,
     ) -> Result<Option<Self>, Failure> {
-        let mut copy = self.copy_for(TestRun::Within(run.clone().into()), options);
+        let mut copy = self.copy_for(run, options);
         copy.rules.budget.meter = Some(meter.clone());
         let heap = RefCell::new(meter.clone());
         let asks = copy.run_to_next_child(&|bytes| {
@@ -76,6 +99,43 @@ impl Checkpoint {
             Err(_) => Ok(None),
         }
     }
+
+    /// [`Checkpoint::next`], without the garbage that every test would copy.
+    fn next_collected(
+        &mut self,
+        run: TestRun,
+        options: &CheckOptions,
+        meter: &Meter,
+    ) -> Result<Option<Self>, Failure> {
+        let mut checkpoint = self.next(run, options, meter)?;
+        checkpoint.iter_mut().for_each(|it| it.execution.context().collect_garbage());
+        Ok(checkpoint)
+    }
+}
+
+impl Terms {
+    fn of(options: &CheckOptions) -> Self {
+        let &CheckOptions { semantics, asks_about_set_up, .. } = options;
+        let (purpose, failures) = (options.purpose(), options.failures.clone());
+        Self { semantics, purpose, failures, asks_about_set_up }
+    }
+}
+
+impl SharedSetUp {
+    /// `test` is any of those that share it.
+    pub fn prepare(
+        ready: &mut Checkpoint,
+        (owner, test): (&str, &TestRun),
+        options: &CheckOptions,
+        meter: &Meter,
+    ) -> Result<Self, Failure> {
+        let checkpoint = ready.next_collected(test.clone(), options, meter)?;
+        Ok(Self { owner: owner.to_owned(), terms: Terms::of(options), checkpoint })
+    }
+
+    pub fn serves(&self, owner: &str, options: &CheckOptions) -> bool {
+        self.owner == owner && self.terms == Terms::of(options)
+    }
 }
 
 impl Container {
@@ -85,17 +145,12 @@ impl Container {
         options: &CheckOptions,
         meter: &Meter,
     ) -> Result<Self, Failure> {
-        let mut checkpoint = ready.next(run, options, meter)?;
-        // Discovery leaves much garbage, which every test would copy.
-        if let Some(Checkpoint { execution, .. }) = &mut checkpoint {
-            execution.context().collect_garbage();
-        }
+        let checkpoint =
+            ready.next_collected(TestRun::Within(run.clone().into()), options, meter)?;
         Ok(Self {
             id: run.container.clone(),
             outside: run.outside.clone(),
-            semantics: options.semantics,
-            purpose: options.purpose(),
-            failures: options.failures.clone(),
+            terms: Terms::of(options),
             checkpoint,
             passed: Vec::new(),
             last: None,
@@ -105,8 +160,7 @@ impl Container {
     /// Whether the run begins with all that has happened here.
     pub fn serves(&self, run: &ChildRun, options: &CheckOptions) -> bool {
         (&self.id, &self.outside) == (&run.container, &run.outside)
-            && (self.semantics, self.purpose) == (options.semantics, options.purpose())
-            && self.failures == options.failures
+            && self.terms == Terms::of(options)
             && run.siblings.starts_with(&self.passed)
     }
 
@@ -121,7 +175,7 @@ impl Container {
         while let Some(sibling) = run.siblings.get(self.passed.len())
             && self.last.as_ref() != Some(sibling)
         {
-            match checkpoint.next(run, options, meter)? {
+            match checkpoint.next(TestRun::Within(run.clone().into()), options, meter)? {
                 Some(next) => {
                     *checkpoint = next;
                     self.passed.push(sibling.clone());

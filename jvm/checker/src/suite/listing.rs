@@ -1,5 +1,6 @@
 //! Has the framework find the tests of classes. That runs the user's code, so budgets hold for it.
 
+use std::collections::HashMap;
 use std::time::Instant;
 
 use execution::{Execution, FoundTest, Purpose, TestNote, run_round_robin};
@@ -14,12 +15,11 @@ type Listed = Result<Vec<FoundTest>, Failure>;
 impl Suite {
     /// The tests of each class, or why they are not known. Each class has the budget's time.
     pub fn list(&mut self, classes: &[String], budget: Budget) -> Vec<Listed> {
-        self.container = None;
         let mut lists = Vec::new();
         while lists.len() < classes.len() {
             let interruption = match budget.check_time(Instant::now()) {
                 Some(reason) => Failure::Incomplete(reason),
-                None => self.run_listing(&classes[lists.len()..], budget),
+                None => self.run_listing(&classes[lists.len()..], false, budget),
             };
             let mut list = Ok(Vec::new());
             for note in self.ready.execution.rules.take_test_notes() {
@@ -39,10 +39,30 @@ impl Suite {
         lists
     }
 
+    /// For each class whose tests can be [`execution::TestRun::Sharing`], the owner.
+    pub fn shared_set_ups(
+        &mut self,
+        classes: &[String],
+        budget: Budget,
+    ) -> HashMap<String, String> {
+        // A class that it does not come to runs its set-up by itself.
+        self.run_listing(classes, true, budget);
+        let notes = self.ready.execution.rules.take_test_notes().into_iter();
+        let pairs = notes.filter_map(|note| match note {
+            TestNote::SharesSetUp { class, owner } => Some((class, owner)),
+            _ => None,
+        });
+        pairs.collect()
+    }
+
     /// Returns what is wrong with the class at which it has stopped, if it has not listed them all.
-    fn run_listing(&mut self, classes: &[String], budget: Budget) -> Failure {
+    fn run_listing(&mut self, classes: &[String], of_set_ups: bool, budget: Budget) -> Failure {
+        (self.shared, self.container) = (None, None);
         let mut copy = self.ready.copy(Purpose::Listing);
         copy.checking().ask_for_listing(classes);
+        if of_set_ups {
+            copy.checking().ask_for_set_ups();
+        }
         copy.rules.budget.is_enforced = true;
         let (mut notes, mut heap) = (None, Meter::new(budget, Instant::now()));
         let end = run_round_robin(&mut copy, &mut |Execution { vm, rules }| {

@@ -6,7 +6,7 @@ mod listing;
 use std::sync::Arc;
 use std::time::Instant;
 
-use checkpoint::{Checkpoint, Container};
+use checkpoint::{Checkpoint, Container, SharedSetUp};
 use coverage::Coverage;
 use execution::{Execution, Purpose, Semantics, TestNote, TestRun};
 use explain::Vocabulary;
@@ -20,8 +20,9 @@ use crate::options::CheckOptions;
 /// An execution that has run none of the user's code, and whose main thread waits for a request.
 pub struct Suite {
     ready: Checkpoint,
-    /// That of the latest test. Its addresses lie beyond those of `ready`, so any other copy of
-    /// `ready` ends it.
+    /// These are the latest test's. The addresses of each lie beyond those of the checkpoint that it
+    /// has gone on from, so any other copy of that one ends it.
+    shared: Option<SharedSetUp>,
     container: Option<Container>,
     vocabulary: &'static Vocabulary,
     analyses: Arc<Analyses>,
@@ -35,6 +36,7 @@ impl Suite {
         execution.run_driver()?;
         Ok(Self {
             ready: Checkpoint::new(execution),
+            shared: None,
             container: None,
             vocabulary: &library.vocabulary,
             analyses: Arc::default(),
@@ -68,6 +70,18 @@ impl Suite {
         (result, self.ready.execution.rules.take_test_notes())
     }
 
+    /// Runs what a test has in common with others, so that its check need not.
+    pub fn prepare(
+        &mut self,
+        test: TestRun,
+        options: &CheckOptions,
+        budget: Budget,
+    ) -> Result<(), Failure> {
+        let prepared = self.start_of(test, options, &Meter::new(budget, Instant::now()));
+        self.ready.execution.rules.take_test_notes();
+        prepared.map(drop)
+    }
+
     /// What all its tests have run of the user's classes. This reads the class path.
     pub fn coverage(&self) -> Coverage {
         Coverage::of(self.ready.execution.vm.program)
@@ -93,16 +107,40 @@ impl Suite {
         if let Some(reason) = meter.check_time(Phase::Searching) {
             return Err(Failure::Incomplete(reason));
         }
+        let test = self.share_set_up(test, options, meter)?;
+        let base = self.shared.as_mut().and_then(|it| it.checkpoint.as_mut());
+        let base = base.unwrap_or(&mut self.ready);
         let TestRun::Within(run) = &test else {
             self.container = None;
-            return Ok(self.ready.copy_for(test, options));
+            return Ok(base.copy_for(test, options));
         };
         self.container.take_if(|container| !container.serves(run, options));
         let container = match &mut self.container {
             Some(container) => container,
-            none => none.insert(Container::prepare(&mut self.ready, run, options, meter)?),
+            none => none.insert(Container::prepare(base, run, options, meter)?),
         };
         let shared = container.copy_for(run, options, meter)?;
-        Ok(shared.unwrap_or_else(|| self.ready.copy_for(run.named_at_once(), options)))
+        Ok(shared.unwrap_or_else(|| base.copy_for(run.named_at_once(), options)))
+    }
+
+    /// Has the set-up that the test shares at hand, and no other. Gives the rest of its run.
+    fn share_set_up(
+        &mut self,
+        test: TestRun,
+        options: &CheckOptions,
+        meter: &Meter,
+    ) -> Result<TestRun, Failure> {
+        let TestRun::Sharing { owner, run } = &test else {
+            if self.shared.take().is_some() {
+                self.container = None;
+            }
+            return Ok(test);
+        };
+        if !self.shared.as_ref().is_some_and(|it| it.serves(owner, options)) {
+            (self.shared, self.container) = (None, None);
+            let shared = SharedSetUp::prepare(&mut self.ready, (owner, &test), options, meter)?;
+            self.shared = Some(shared);
+        }
+        Ok(run.as_ref().clone())
     }
 }

@@ -3,6 +3,7 @@
 mod moves;
 mod predicates;
 mod prefix;
+mod set_up;
 
 pub use predicates::Valuation;
 pub(crate) use prefix::{Collector, TIME_SLICE};

@@ -53,6 +53,23 @@ impl Execution {
         }
         let was_enforced = std::mem::replace(&mut self.rules.budget.is_enforced, true);
         self.rules.is_in_prefix = true;
+        if self.rules.is_in_fixed_set_up(&self.vm) {
+            self.run_fixed_set_up(out_of_budget)?;
+        }
+        if !self.rules.is_driver_waiting() && !self.rules.set_up.has_left_threads {
+            self.run_main_thread(out_of_budget)?;
+            self.vm.state.threads[MAIN].status.shown = 0;
+        }
+        (self.rules.budget.is_enforced, self.rules.is_in_prefix) = (was_enforced, false);
+        self.rules.budget.settle();
+        self.vm.state.base.phase = Phase::Branched;
+        Ok(self.rules.grant_child())
+    }
+
+    fn run_main_thread(
+        &mut self,
+        out_of_budget: &dyn Fn(usize) -> Option<String>,
+    ) -> Result<(), Failure> {
         let mut collector = Collector::default();
         let (start, mut next_probe, mut waits) = (self.vm.running.ticks, FIRST_PROBE, 0);
         loop {
@@ -86,11 +103,7 @@ impl Execution {
                 next_probe *= 4;
             }
         }
-        (self.rules.budget.is_enforced, self.rules.is_in_prefix) = (was_enforced, false);
-        self.rules.budget.settle();
-        self.vm.state.base.phase = Phase::Branched;
-        self.vm.state.threads[MAIN].status.shown = 0;
-        Ok(self.rules.grant_child())
+        Ok(())
     }
 
     /// The end of the prefix in another round, for an execution that is at the end of its own. The
@@ -208,7 +221,7 @@ impl Execution {
     }
 
     /// What this prefix will take once it has been copied for a pass.
-    fn memory_with_pass(&self) -> usize {
+    pub(super) fn memory_with_pass(&self) -> usize {
         let heap = &self.vm.state.heap;
         2 * heap.memory() + heap.address_limit() * Store::BYTES_PER_ADDRESS
     }

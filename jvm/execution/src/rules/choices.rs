@@ -38,7 +38,7 @@ impl Checking<'_> {
 
     /// No other thread runs until the matching [`Checking::end_atomic`].
     pub fn begin_atomic(&mut self) -> Outcome<()> {
-        self.end_prefix()?;
+        self.end_prefix_unless_fixed()?;
         self.ordered_unlogged(true)?;
         self.exchange_with_outside();
         self.emit(Event::Synchronize);

@@ -25,7 +25,7 @@ impl Checking<'_> {
         let (text, caller) = (self.vm.text_utf16(string), self.vm.top().body.method.class);
         // A test shares the literals with the other tests, so only its search can keep a table.
         if caller.is_user_code {
-            self.end_prefix()?;
+            self.end_prefix_unless_fixed()?;
         }
         // From here the table is part of the state. The JDK never asks whether its own string won,
         // so it is given the literal.

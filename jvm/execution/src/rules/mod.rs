@@ -18,6 +18,7 @@ mod reduction;
 mod reordering;
 mod sampled;
 mod self_contained;
+mod set_up;
 mod statements;
 mod strengthening;
 mod suite;
@@ -37,6 +38,8 @@ pub use output::Stream;
 pub(crate) use perturbing::Perturbing;
 pub use reordering::Forced;
 use rustc_hash::FxHashMap;
+use set_up::SetUpProgress;
+pub(crate) use set_up::SetUpStage;
 pub use time_limits::Overrun;
 pub use unread::Unread;
 use vm::{
@@ -75,6 +78,7 @@ pub struct Rules {
     /// The test that this copy of a suite runs.
     pub test: Option<TestRun>,
     child_requests: ChildRequests,
+    pub set_up: SetUpProgress,
     pub assumptions: Assumptions,
     pub perturbing: Perturbing,
     pub(crate) is_in_prefix: bool,
@@ -137,6 +141,7 @@ impl Rules {
             strengthened: Strengthened::default(),
             test: None,
             child_requests: ChildRequests::default(),
+            set_up: SetUpProgress::default(),
             assumptions: Assumptions::default(),
             perturbing: Perturbing::default(),
             is_in_prefix: false,

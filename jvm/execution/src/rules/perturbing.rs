@@ -49,7 +49,7 @@ impl Rules {
 
     /// Those that the options leave on.
     pub fn allowed(&self, vm: &Vm) -> Perturbations {
-        let allowed = self.semantics.perturbations();
+        let allowed = self.semantics.perturbations() - self.set_up.fixed_settings;
         match vm.launch().may_vary_processors {
             true => allowed,
             false => allowed.without(Perturbation::Processors),
@@ -88,6 +88,14 @@ impl Checking<'_> {
             return Ok(false);
         }
         let is_setting = Perturbations::SETTINGS.contains(perturbation);
+        if self.rules.is_in_fixed_set_up(self.vm) && is_setting {
+            self.rules.set_up.fixed_settings.insert(perturbation);
+        }
+        if self.rules.is_in_fixed_set_up(self.vm)
+            || self.rules.set_up.fixed_settings.contains(perturbation)
+        {
+            return Ok(false);
+        }
         // A predicate is undone, and has one answer.
         if !is_setting && self.rules.transition.evaluating.is_some() {
             return Ok(false);

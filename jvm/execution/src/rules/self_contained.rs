@@ -107,7 +107,7 @@ impl Scan<'_> {
         if callee.is_static() {
             self.initializes(callee.class)?;
         } else {
-            require(callee.name == "<init>" || self.cx.is_never_overridden(callee))?;
+            require(callee.name == "<init>" || callee.is_never_overridden())?;
         }
         self.method(callee)
     }

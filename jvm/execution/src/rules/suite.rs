@@ -10,6 +10,7 @@ const ENDED: &str = "test ended";
 const OTHER: &str = "test other";
 const SKIPPED: &str = "test skipped";
 const CLASSES: &str = "test classes";
+const SET_UPS: &str = "test set-ups";
 
 impl Rules {
     pub fn note_test(&self, vm: &Vm, note: TestNote) {
@@ -48,10 +49,26 @@ impl Rules {
     }
 
     fn child_run(&self) -> Option<&ChildRun> {
-        match &self.test {
-            Some(TestRun::Within(run)) => Some(run),
+        let run = match self.test.as_ref()? {
+            TestRun::Sharing { run, .. } => run,
+            run => run,
+        };
+        match run {
+            TestRun::Within(run) => Some(run),
             _ => None,
         }
+    }
+
+    pub fn owner_of_set_up(&self) -> Option<&str> {
+        match &self.test {
+            Some(TestRun::Sharing { owner, .. }) => Some(owner),
+            _ => None,
+        }
+    }
+
+    /// Whether the prefix has stopped only because the driver asks what runs next.
+    pub(crate) fn is_driver_waiting(&self) -> bool {
+        self.child_requests.is_waiting
     }
 
     pub fn has_test_ended(&self, vm: &Vm) -> bool {
@@ -87,13 +104,30 @@ impl Checking<'_> {
         Ok(Ref::NULL)
     }
 
-    /// The id of the child to run at this position. The prefix stops before each, in a replay too,
-    /// so that a copy which goes on from here cannot be told from an execution that came all the way.
-    pub fn await_child(&mut self, position: usize) -> Outcome<Ref> {
-        if position >= self.rules.child_requests.granted && !self.vm.state.heap.is_frozen() {
+    /// The name of the class whose set-up the test shares, or null.
+    pub fn owner_of_set_up(&mut self) -> Ref {
+        self.rules.owner_of_set_up().map_or(Ref::NULL, |owner| self.vm.new_string(owner))
+    }
+
+    /// [`Checking::await_request`], once that set-up has run.
+    pub fn await_request_in_set_up(&mut self) -> Outcome<Ref> {
+        self.await_answer(0)?;
+        self.await_request()
+    }
+
+    /// The prefix stops before each answer, in a replay too, so that a copy which goes on from here
+    /// cannot be told from an execution that came all the way.
+    fn await_answer(&mut self, earlier: usize) -> Outcome<()> {
+        if earlier >= self.rules.child_requests.granted && !self.vm.state.heap.is_frozen() {
             self.rules.child_requests.is_waiting = true;
             self.end_prefix()?;
         }
+        Ok(())
+    }
+
+    /// The id of the child to run at this position.
+    pub fn await_child(&mut self, position: usize) -> Outcome<Ref> {
+        self.await_answer(position + usize::from(self.rules.owner_of_set_up().is_some()))?;
         let run = self.rules.child_run().expect("the driver asks only if it chooses children");
         Ok(self.vm.new_string(run.siblings.get(position).unwrap_or(&run.test)))
     }
@@ -101,6 +135,15 @@ impl Checking<'_> {
     pub fn ask_for_listing(&mut self, classes: &[String]) {
         let classes = self.vm.new_strings(classes);
         self.vm.table_put(CLASSES, classes);
+    }
+
+    /// Has the driver say which of the classes share a set-up, and not list their tests.
+    pub fn ask_for_set_ups(&mut self) {
+        self.vm.set_flag(SET_UPS, true);
+    }
+
+    pub fn asks_for_set_ups(&self) -> bool {
+        self.vm.has_flag(SET_UPS)
     }
 
     pub fn classes_to_list(&self) -> Ref {

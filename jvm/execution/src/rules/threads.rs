@@ -63,7 +63,7 @@ impl Checking<'_> {
         is_daemon: bool,
     ) -> Outcome<()> {
         if is_scheduled {
-            self.end_prefix()?;
+            self.start_thread_in_prefix()?;
         }
         // Whether the program waits for it depends on whether the last other thread has ended.
         if !is_daemon && self.vm.status().is_daemon {

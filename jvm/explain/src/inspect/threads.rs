@@ -210,7 +210,7 @@ fn coming_wait(vm: &Vm, library: &Library, number: usize) -> Option<Wait> {
             object(monitor).map(|object| Wait::Monitor { object, owner: vm.monitor(object).0 })
         }
         Op::Invoke { call, .. } if matches!(call.kind, CallKind::Virtual | CallKind::Interface) => {
-            let called = frame.body.method.class.constant(call.index).ok()?.member()?;
+            let called = frame.body.method.source.constant(call.index).ok()?.member()?;
             let lock = (library.vocabulary.lock_taken_by)(vm, called, object(call.arguments[0])?)?;
             Some(Wait::on(vm, &library.execution.facts, number, lock))
                 .filter(|it| !it.holders().contains(&number))

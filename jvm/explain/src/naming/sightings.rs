@@ -145,7 +145,7 @@ pub(crate) fn receiver_of_call(vm: &Vm, stack: &Stack, depth: usize) -> Option<(
     if !matches!(call.kind, CallKind::Virtual | CallKind::Interface) {
         return None;
     }
-    let named = method_reference(frame.body.method.class, call.index).ok()?.0.class;
+    let named = method_reference(frame.body.method.source, call.index).ok()?.0.class;
     let is_library = |&above: &usize| {
         let frame = &stack.frames[above];
         !frame.body.method.class.is_user_code && frame.flags & frame_flags::RETRY == 0

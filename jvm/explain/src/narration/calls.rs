@@ -116,7 +116,7 @@ fn read_call(vm: &Vm, depth: usize, is_intact: bool, id: EntryId) -> Option<Call
     if call.kind == CallKind::Dynamic {
         return None;
     }
-    let callee = method_reference(frame.body.method.class, call.index).ok()?.0;
+    let callee = method_reference(frame.body.method.source, call.index).ok()?.0;
     let mut registers = call.arguments.iter().zip(&call.argument_kinds);
     let mut next = || {
         let (&register, &kind) = registers.next()?;

@@ -72,6 +72,8 @@ pub struct Method {
     /// Good within this process only, so it must not reach the program's behaviour.
     pub id: u32,
     pub class: ClassRef,
+    /// The class whose constant pool its code refers to: that one, or a version of it.
+    pub source: ClassRef,
     /// The position in [`super::Class::methods`].
     pub slot: u16,
     pub name: &'static str,
@@ -115,9 +117,9 @@ impl Method {
         self.access & access::NATIVE != 0
     }
 
-    /// That of its class.
+    /// The one that holds its code.
     pub fn file(&self) -> &'static ClassFile {
-        self.class.file.as_ref().expect("a class with methods has a file")
+        self.source.file.as_ref().expect("a class with methods has a file")
     }
 
     /// Whether it has the run-time visible annotation with this descriptor.

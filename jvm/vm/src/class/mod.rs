@@ -13,7 +13,7 @@ mod target;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 
 pub use call_sites::SiteName;
 use classfile::descriptor::BasicType;
@@ -67,6 +67,8 @@ pub struct Class {
     pub(crate) array_class: OnceLock<ClassRef>,
     /// For each pool index, one more than the id of the class that it resolves to.
     pub(crate) resolved: OnceLock<Box<[AtomicU32]>>,
+    /// Some execution has redefined it, so a call must look for the current version.
+    pub(crate) has_versions: AtomicBool,
 }
 
 /// A class loader. The program's own loaders are numbered along each execution.
@@ -110,6 +112,11 @@ pub enum Origin {
         host: ClassRef,
         suffix: u64,
     },
+    /// The code and constants that an agent has given a class. Its methods belong to that class,
+    /// and no object or `Class` object stands for it.
+    Version {
+        of: ClassRef,
+    },
     Array,
     Primitive,
 }
@@ -121,6 +128,14 @@ impl Class {
 
     pub fn methods(&self) -> &[Method] {
         self.members.get().map_or(&[], |members| &members.1)
+    }
+
+    /// The class that the program knows: this one, unless it is a version of another.
+    pub fn identity(&'static self) -> ClassRef {
+        match self.origin {
+            Origin::Version { of } => of,
+            _ => self,
+        }
     }
 
     pub fn is_interface(&self) -> bool {
@@ -253,7 +268,7 @@ impl Class {
     pub fn defined_class(&'static self) -> Option<ClassRef> {
         match self.origin {
             Origin::Defined | Origin::Hidden { .. } => Some(self),
-            Origin::Generated { host, .. } => host.defined_class(),
+            Origin::Generated { host, .. } | Origin::Version { of: host } => host.defined_class(),
             _ => self.component?.defined_class(),
         }
     }

@@ -9,6 +9,8 @@ pub(crate) struct Target {
     pub entry: Entry,
     /// The method that the site names, or the static one that it is linked to.
     pub resolved: Option<MethodRef>,
+    /// The method that the entry is for.
+    pub selected: Option<MethodRef>,
 }
 
 #[derive(Clone, Copy)]

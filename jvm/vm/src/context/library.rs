@@ -24,6 +24,9 @@ pub struct Library {
     /// The register for a method type, method handle or dynamic constant at a pool index. It is
     /// asked at every use.
     pub load_constant: fn(&mut Context, ClassRef, u16) -> Outcome<u64>,
+    /// Whether a call of a redefined method, with this first argument, may as well run the method
+    /// as it was loaded.
+    pub is_version_idle: fn(&Context, MethodRef, Ref) -> bool,
     /// Hears of each object that `new` makes of a class with a finalizer. If it traps, another is made.
     pub register_finalizer: fn(&mut Context, Ref) -> Outcome<()>,
 }

@@ -9,7 +9,7 @@ use crate::context::{Context, Linked};
 use crate::frame_flags::FrameFlags;
 use crate::link::method_reference;
 use crate::trap::{Cause, Outcome, Trap};
-use crate::value::Ref;
+use crate::value::{Ref, Value};
 use crate::{frame_flags, header};
 
 /// The depth at which a call throws `StackOverflowError`. HotSpot's default stack holds 10,000 to
@@ -33,14 +33,14 @@ impl Context<'_> {
                 let linked = (self.library.link_call_site)(self, caller, call.index)?;
                 return self.bind_linked(call, linked, Guard::None);
             }
-            None => Some(self.resolve_call(caller.class, call)?),
+            None => Some(self.resolve_call(caller.source, call)?),
         };
         let Some(resolved) = resolved else { return Err(Trap::null_pointer()) };
         if !matches!(call.kind, CallKind::Static | CallKind::Dynamic) {
             receiver.non_null()?;
         }
         let target = if resolved.is_signature_polymorphic() {
-            let descriptor = method_reference(caller.class, call.index)?.0.descriptor;
+            let descriptor = method_reference(caller.source, call.index)?.0.descriptor;
             let link = self.library.link_polymorphic;
             let linked = link(self, caller.class, resolved, descriptor)?;
             let guard = if resolved.is_static() { Guard::None } else { Guard::Receiver };
@@ -48,12 +48,12 @@ impl Context<'_> {
         } else if resolved.is_static() {
             self.initialize(resolved.class)?;
             self.direct_target(resolved)?
-        } else if call.kind == CallKind::Special || self.is_never_overridden(resolved) {
+        } else if call.kind == CallKind::Special || resolved.is_never_overridden() {
             self.direct_target(resolved)?
         } else {
             self.virtual_target(resolved, receiver)?
         };
-        if self.may_fill_cache(cached.is_some(), caller.class, call.index) {
+        if self.may_fill_cache(cached.is_some(), caller.source, call.index) {
             cache::set_target(call, target);
         }
         Ok(target)
@@ -91,7 +91,10 @@ impl Context<'_> {
         flags: FrameFlags,
     ) -> Outcome<()> {
         let entry = match flags & frame_flags::ORIGINAL {
-            0 => self.direct_target(method)?.entry,
+            0 => {
+                let receiver = arguments.first().map_or(Ref::NULL, |&it| Ref::from_register(it));
+                self.direct_target(self.version_to_call(method, receiver))?.entry
+            }
             _ => Entry::Code(translated(method)?),
         };
         let flags = flags & !frame_flags::ORIGINAL;
@@ -195,14 +198,14 @@ impl Context<'_> {
             }
             Linked::Native(native) => {
                 let entry = Entry::Native(self.library.natives.keep(native), None);
-                Box::leak(Box::new(Target { guard, entry, resolved: None }))
+                Box::leak(Box::new(Target { guard, entry, resolved: None, selected: None }))
             }
         };
         cache::set_target(call, target);
         Ok(target)
     }
 
-    fn direct_target(&mut self, method: MethodRef) -> Outcome<&'static Target> {
+    pub(super) fn direct_target(&mut self, method: MethodRef) -> Outcome<&'static Target> {
         if let Some(known) = method.target.get() {
             return Ok(known);
         }
@@ -212,7 +215,9 @@ impl Context<'_> {
             (false, _) => Guard::Receiver,
         };
         let native = self.library.natives.find(method);
-        let entry = match native.filter(|_| !method.class.is_user_code) {
+        let entry = match native
+            .filter(|_| !method.class.is_user_code && method.source == method.class)
+        {
             Some(native) => Entry::Native(native, Some(method)),
             None => {
                 require_code(method)?;
@@ -220,7 +225,8 @@ impl Context<'_> {
                 if body.does_nothing() { Entry::Nothing } else { Entry::Code(body) }
             }
         };
-        Ok(method.target.get_or_init(|| Target { guard, entry, resolved: Some(method) }))
+        let (resolved, selected) = (Some(method), Some(method));
+        Ok(method.target.get_or_init(|| Target { guard, entry, resolved, selected }))
     }
 
     fn virtual_target(&mut self, resolved: MethodRef, receiver: Ref) -> Outcome<&'static Target> {
@@ -235,8 +241,8 @@ impl Context<'_> {
                 format!("Class {class:?} does not implement the requested interface {wanted:?}");
             return Err(Trap::raise("java/lang/IncompatibleClassChangeError", message));
         }
-        let entry = self.direct_target(class.select(resolved)?)?.entry;
-        let new = Target { guard: Guard::Class(class.id), entry, resolved: Some(resolved) };
+        let direct = self.direct_target(class.select(resolved)?)?;
+        let new = Target { guard: Guard::Class(class.id), resolved: Some(resolved), ..*direct };
         let target =
             *self.program.targets.lock().entry(key).or_insert_with(|| Box::leak(new.into()));
         self.caches.targets.insert(key, target);

@@ -324,12 +324,19 @@ pub(super) fn run_frames<const EMITS_OPS: bool>(
 
             Op::Invoke { dst, ref call } => {
                 let receiver = || call.arguments.first().map_or(Ref::NULL, |&it| at.get(it));
-                let target = match cache::target(call) {
+                let mut target = match cache::target(call) {
                     Some(target) if vm.holds(target.guard, receiver) => target,
                     _ => slow!(cx!().link_call(call, receiver())),
                 };
                 if vm.program.has_followed_calls.load(Relaxed) {
                     slow!(cx!().divert_followed_call(call, target.resolved));
+                }
+                if vm.program.has_versions.load(Relaxed)
+                    && let Some(method) = target.selected
+                    && method.class.has_versions.load(Relaxed)
+                {
+                    let version = cx!().version_to_call(method, receiver());
+                    target = slow!(cx!().direct_target(version));
                 }
                 match target.entry {
                     Entry::Code(body) => {

@@ -145,14 +145,14 @@ impl Context<'_> {
 
     #[cold]
     fn link_field(&mut self, index: u16, is_static: bool, mode: Mode) -> Outcome<(FieldRef, bool)> {
-        let referrer = self.running.stack.top().body.method.class;
+        let referrer = self.running_class();
         let field = self.resolve_field(referrer, index)?;
         if field.is_static() != is_static {
             let expected = if is_static { "static" } else { "non-static" };
             let message = format!("Expected {expected} field {field:?}");
             return Err(Trap::raise("java/lang/IncompatibleClassChangeError", message));
         }
-        let is_foreign = field.class != referrer && !referrer.is_trusted();
+        let is_foreign = field.class != referrer.identity() && !referrer.is_trusted();
         if mode == Mode::Write && field.is_final() && is_foreign {
             let kind = if is_static { "static" } else { "non-static" };
             let message = format!(

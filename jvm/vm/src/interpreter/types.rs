@@ -88,7 +88,7 @@ impl Context<'_> {
 
     #[inline]
     pub(super) fn running_class(&self) -> ClassRef {
-        self.running.stack.top().body.method.class
+        self.running.stack.top().body.method.source
     }
 
     /// The module and loader of a class, in HotSpot's words.

@@ -50,7 +50,7 @@ impl Context<'_> {
         if !(handler.start..handler.end).contains(&frame.pc) {
             return false;
         }
-        let owner = frame.body.method.class;
+        let owner = frame.body.method.source;
         let Some(Ok(Constant::Class(name))) =
             (handler.catch_index != 0).then(|| owner.constant(handler.catch_index))
         else {

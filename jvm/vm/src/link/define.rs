@@ -79,7 +79,7 @@ impl Context<'_> {
                 let is_proxy = (self.program.support.is_generated)(file.name)
                     || supertypes.first().is_some_and(|it| it.name == "java/lang/reflect/Proxy");
                 let is_system = loader.is_null() || file.name.starts_with("jdk/internal/");
-                let mut class = Class::of_file(self.program, file, id, origin, supertypes)?;
+                let mut class = Class::of_file(file, id, origin, supertypes)?;
                 class.is_system = is_system;
                 class.is_user_code = !is_system
                     && !is_proxy
@@ -103,6 +103,7 @@ impl Context<'_> {
     /// its own name means itself and the host's name the host. Its name must not depend on the
     /// order in which classes were linked, since traces hold it.
     pub fn generate_class(&mut self, host: ClassRef, bytes: &[u8]) -> Outcome<ClassRef> {
+        let host = host.identity();
         let file = ClassFile::parse(self.program.keep_bytes(bytes))
             .unwrap_or_else(|error| panic!("a class generated for {host:?} is malformed: {error}"));
         let mut supertypes = Vec::new();
@@ -116,17 +117,17 @@ impl Context<'_> {
             return Ok(class);
         }
         let origin = Origin::Generated { host, suffix: suffix(&file, 0) };
-        let mut class = Class::of_file(self.program, file, host.loader, origin, supertypes)?;
+        let mut class = Class::of_file(file, host.loader, origin, supertypes)?;
         class.is_system = host.is_system;
         Ok(self.link_once(definition, class))
     }
 
     /// Another worker may have been faster.
-    fn link_once(&self, definition: Definition, class: Class) -> ClassRef {
+    pub(super) fn link_once(&self, definition: Definition, class: Class) -> ClassRef {
         self.program.defined.lock().entry(definition).or_insert_with(|| class.link(self.program))
     }
 
-    fn known(&self, definition: &Definition) -> Option<ClassRef> {
+    pub(super) fn known(&self, definition: &Definition) -> Option<ClassRef> {
         self.program.defined.lock().get(definition).copied()
     }
 }

@@ -42,6 +42,7 @@ impl Context<'_> {
     /// The class that an internal name or array descriptor means in `context`. It may call the
     /// context's loader, and throws `NoClassDefFoundError` if there is none.
     pub fn load_class(&mut self, context: ClassRef, name: &str) -> Outcome<ClassRef> {
+        let context = context.identity();
         let missing = || Trap::raise("java/lang/NoClassDefFoundError", name);
         let (dimensions, element) = match split_array(name).ok_or_else(missing)? {
             (_, Element::Primitive(_)) => return self.jdk_class(name),

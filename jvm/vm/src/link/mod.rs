@@ -5,6 +5,7 @@ mod initialization;
 mod instantiation;
 mod lookup;
 mod native_frames;
+mod redefinition;
 mod resolution;
 mod selection;
 mod wording;

@@ -25,7 +25,7 @@ impl Context<'_> {
         if !is_the_vms && callee.flags & frame_flags::RETRY == 0 || !self.has_entered_call(skip) {
             return None;
         }
-        let named = super::method_reference(caller.body.method.class, call.index).ok()?.0;
+        let named = super::method_reference(caller.body.method.source, call.index).ok()?.0;
         let loader = self.loader_of(caller.body.method.class);
         let class = self.jdk_class(named.class).ok();
         let class = class.or_else(|| self.find_loaded_class(loader, named.class).ok()?)?;

@@ -26,7 +26,7 @@ impl Class {
                 "the class {self:?} in {} is damaged: {problem}; build it again",
                 entry.display()
             ))),
-            Origin::Defined | Origin::Hidden { .. } => {
+            Origin::Defined | Origin::Hidden { .. } | Origin::Version { .. } => {
                 Trap::raise("java/lang/VerifyError", format!("{self:?}: {problem}"))
             }
             _ => Trap::unsupported(format!("the code of {self:?}: {problem}")),
@@ -136,7 +136,7 @@ impl Context<'_> {
         let is_fixed = class.defined_class().is_none()
             && (referrer.loader.is_built_in()
                 || name.trim_start_matches(['[', 'L']).starts_with("java/"));
-        if !self.has_branched() || is_fixed || class == referrer {
+        if !self.has_branched() || is_fixed || class == referrer.identity() {
             let size = referrer.file.as_ref().map_or(0, |file| file.pool.size());
             let ids =
                 referrer.resolved.get_or_init(|| (0..size).map(|_| AtomicU32::new(0)).collect());
@@ -161,6 +161,7 @@ fn check_access(
     flags: u16,
     describe: impl FnOnce() -> String,
 ) -> Outcome<()> {
+    let referrer = referrer.identity();
     let is_allowed = if flags & access::PUBLIC != 0 || referrer == owner || referrer.is_trusted() {
         true
     } else if flags & access::PRIVATE != 0 {

@@ -3,9 +3,8 @@
 use classfile::access;
 
 use super::wording::method_declaration;
-use crate::class::{Class, ClassRef, MethodRef};
+use crate::class::{Class, ClassRef, Method, MethodRef};
 use crate::trap::{Outcome, Trap};
-use crate::vm::Vm;
 
 impl Class {
     /// The method that a virtual or interface call of `resolved` runs on an instance of this class.
@@ -69,13 +68,9 @@ fn overrides(method: MethodRef, other: MethodRef) -> bool {
         .any(|middle| overrides(method, middle) && overrides(middle, other))
 }
 
-impl Vm {
-    /// Whether a virtual call of the method runs that very method, whatever its receiver.
-    pub fn is_never_overridden(&self, method: MethodRef) -> bool {
-        let is_final = (method.access | method.class.access) & access::FINAL != 0;
-        let core = self.program.core();
-        let is_final_binding =
-            !self.program.may_ignore_final || [core.object, core.string].contains(&method.class);
-        method.is_private() || is_final && is_final_binding
+impl Method {
+    /// Whether a virtual call of it runs this very method, whatever its receiver.
+    pub fn is_never_overridden(&self) -> bool {
+        self.is_private() || (self.access | self.class.access) & access::FINAL != 0
     }
 }

@@ -84,7 +84,9 @@ impl Program {
     fn loader_and_module(&self, class: ClassRef) -> (Ref, Ref) {
         let module = match (&class.origin, class.component) {
             (_, Some(component)) => return self.loader_and_module(component),
-            (Origin::Generated { host, .. }, _) => return self.loader_and_module(host),
+            (Origin::Generated { host, .. } | Origin::Version { of: host }, _) => {
+                return self.loader_and_module(host);
+            }
             (Origin::Defined | Origin::Hidden { .. }, _) => return (Ref::NULL, Ref::NULL),
             (Origin::ClassPath { .. }, _) => None,
             (Origin::Jdk { module }, _) => Some(*module),

@@ -59,7 +59,6 @@ impl Program {
             // These come with the launch.
             launch: _,
             support: _,
-            may_ignore_final: _,
             core: _,
             // These follow from the classes and the constants.
             methods: _,
@@ -75,6 +74,7 @@ impl Program {
             // A boot leaves nothing in these.
             numbering: _,
             has_followed_calls: _,
+            has_versions: _,
         } = self;
         Some(ProgramImage {
             classes: classes.iter().map(|(_, class)| class_image(class)).collect::<Option<_>>()?,
@@ -128,7 +128,10 @@ fn class_image(class: ClassRef) -> Option<ClassImage<'static>> {
         Origin::Generated { host, .. } => {
             Source::Generated { host: host.id, bytes: class.file.as_ref()?.bytes }
         }
-        Origin::ClassPath { .. } | Origin::Defined | Origin::Hidden { .. } => return None,
+        Origin::ClassPath { .. }
+        | Origin::Defined
+        | Origin::Hidden { .. }
+        | Origin::Version { .. } => return None,
     };
     let [mirror, sole_instance] = [&class.mirror, &class.sole_instance].map(|it| it.get().copied());
     Some(ClassImage { source, mirror, sole_instance })

@@ -3,6 +3,7 @@
 
 use std::iter;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 
 use classfile::descriptor::BasicType;
 use classfile::{ClassFile, Member, access};
@@ -10,7 +11,7 @@ use classfile::{ClassFile, Member, access};
 use super::Program;
 use super::loading::{LoadError, MAX_SUPERTYPES};
 use crate::class::{Class, ClassRef, Field, Layout, LoaderId, Location, Method, Origin};
-use crate::support::{Roles, Support};
+use crate::support::Roles;
 
 impl Class {
     pub(crate) fn primitive(basic_type: BasicType) -> Self {
@@ -34,7 +35,6 @@ impl Class {
     /// `supertypes` are the superclass and then the interfaces. It is a library's class, unless the
     /// caller says otherwise before linking it.
     pub(crate) fn of_file(
-        program: &Program,
         file: ClassFile,
         loader: LoaderId,
         origin: Origin,
@@ -48,12 +48,25 @@ impl Class {
         let bare = Self::bare(file.name, loader, origin, file.access);
         let superclass = file.super_name.map(|_| supertypes.remove(0));
         let class = Self { file: Some(file), superclass, interfaces: supertypes, ..bare };
-        match class.incompatibility(program.support) {
+        match class.incompatibility() {
             Some(problem) => Err(LoadError::Linkage(
                 "java/lang/IncompatibleClassChangeError",
                 format!("class {} {problem}", class.name.replace('/', ".")),
             )),
             None => Ok(class),
+        }
+    }
+
+    /// `file` must have the methods of `of`, in the same order.
+    pub(crate) fn version(program: &Program, of: ClassRef, mut file: ClassFile) -> Self {
+        file.fields.clear();
+        Self {
+            file: Some(file),
+            superclass: of.superclass,
+            interfaces: of.interfaces.clone(),
+            is_system: of.is_system,
+            mirror: program.mirror(of).into(),
+            ..Self::bare(of.name, of.loader, Origin::Version { of }, of.access)
         }
     }
 
@@ -125,11 +138,12 @@ impl Class {
             sole_instance: OnceLock::new(),
             array_class: OnceLock::new(),
             resolved: OnceLock::new(),
+            has_versions: AtomicBool::new(false),
         }
     }
 
     /// Why it cannot have its supertypes, in HotSpot's words.
-    fn incompatibility(&self, support: &Support) -> Option<String> {
+    fn incompatibility(&self) -> Option<String> {
         let is_sealed_against = |supertype: &&ClassRef| {
             let permitted = supertype.file.as_ref().and_then(ClassFile::permitted_subclasses);
             !matches!(self.origin, Origin::Generated { .. })
@@ -143,9 +157,7 @@ impl Class {
             Some(parent) if parent.is_interface() => {
                 Some(format!("has interface {parent:?} as super class"))
             }
-            Some(parent)
-                if parent.access & access::FINAL != 0 && !(support.ignores_final)(self.name) =>
-            {
+            Some(parent) if parent.access & access::FINAL != 0 => {
                 Some(format!("cannot inherit from final class {parent:?}"))
             }
             _ => {
@@ -210,7 +222,8 @@ fn method(
 ) -> Method {
     Method {
         id: (first_id + slot) as u32,
-        class,
+        class: class.identity(),
+        source: class,
         slot: slot as u16,
         name: member.name,
         descriptor: member.descriptor,

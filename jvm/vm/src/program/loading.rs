@@ -115,7 +115,7 @@ impl Program {
         }
         loading.pop();
 
-        let mut class = Class::of_file(self, file, found.loader, found.origin, supertypes)?;
+        let mut class = Class::of_file(file, found.loader, found.origin, supertypes)?;
         class.is_system = is_system;
         class.is_user_code = found.is_user_code;
         let mut named = self.named.lock();
@@ -138,6 +138,12 @@ impl Program {
             };
             if let Some(loader) = loader {
                 return Ok(Some(system(class.bytes, Origin::Jdk { module: class.module }, loader)));
+            }
+        }
+        for file in (self.support.boot_files)(name) {
+            if let Some(class) = self.launch.class_path.find_file(file)? {
+                let origin = Origin::ClassPath { entry: class.entry.to_owned() };
+                return Ok(Some(system(class.bytes, origin, LoaderId::BOOT)));
             }
         }
         if !search_class_path {

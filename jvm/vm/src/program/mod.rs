@@ -30,7 +30,6 @@ use crate::value::Ref;
 pub struct Program {
     pub launch: &'static Launch,
     pub(crate) support: &'static Support,
-    pub(crate) may_ignore_final: bool,
     pub(crate) numbering: Shared<()>,
     pub classes: boxcar::Vec<ClassRef>,
     pub methods: boxcar::Vec<MethodRef>,
@@ -51,6 +50,8 @@ pub struct Program {
     pub(crate) raisers: Shared<FxHashMap<(&'static str, bool), MethodRef>>,
     /// Until this is set, no runtime is asked [`crate::Runtime::follows_call`].
     pub has_followed_calls: AtomicBool,
+    /// Until this is set, no call looks for a newer version of its method.
+    pub(crate) has_versions: AtomicBool,
     symbols: Shared<FxHashMap<Box<str>, u32>>,
     kept_bytes: Shared<FxHashSet<&'static [u8]>>,
     addresses: Shared<addresses::Addresses>,
@@ -112,7 +113,6 @@ impl Program {
         support: &'static Support,
     ) -> Result<&'static Self, LoadError> {
         let program: &'static Self = Box::leak(Box::new(Self {
-            may_ignore_final: (support.may_ignore_final)(launch),
             launch,
             support,
             numbering: Shared::default(),
@@ -129,6 +129,7 @@ impl Program {
             targets: Shared::default(),
             raisers: Shared::default(),
             has_followed_calls: AtomicBool::new(false),
+            has_versions: AtomicBool::new(false),
             symbols: Shared::default(),
             kept_bytes: Shared::default(),
             addresses: Shared::default(),
@@ -151,7 +152,7 @@ impl Program {
 
     /// All that any execution has loaded.
     pub fn classes(&self) -> impl Iterator<Item = ClassRef> {
-        self.classes.iter().map(|(_, &class)| class)
+        self.classes.iter().map(|(_, &class)| class).filter(|&class| class.identity() == class)
     }
 
     /// The classes that its code has needed in any execution, as far as they are the same in all.

@@ -56,6 +56,11 @@ impl Vm {
         }
     }
 
+    /// Tells the VM of the module that has the classes which an agent adds to the boot loader.
+    pub fn define_unnamed_boot_module(&mut self, module: Ref) {
+        self.program.boot_layer.lock().unnamed_modules[LoaderId::BOOT.0 as usize] = module;
+    }
+
     /// Makes the application class loader known, in case no module of the boot layer is its.
     pub(crate) fn define_application_loader(&mut self, loader: Ref) {
         let mut layer = self.program.boot_layer.lock();

@@ -93,7 +93,7 @@ fn follow(body: &Body, holder: Holder, least: Option<i32>) -> Option<Vec<Holder>
 
 /// The class and the name of what is called. A dynamic call has no class.
 fn callee(body: &Body, call: &Call) -> Option<(&'static str, &'static str)> {
-    let class = body.method.class;
+    let class = body.method.source;
     if call.kind == CallKind::Dynamic {
         let Constant::InvokeDynamic(site) = class.constant(call.index).ok()? else { return None };
         return Some(("", site.name));
@@ -120,7 +120,7 @@ fn origin(body: &Body, mut pc: Pc, mut register: Reg) -> Option<&Op> {
 
 fn is_standard_stream(body: &Body, op: &Op) -> bool {
     matches!(*op, Op::GetStatic { index, .. } if matches!(
-        body.method.class.constant(index),
+        body.method.source.constant(index),
         Ok(Constant::Field(field)) if field.class == "java/lang/System"
     ))
 }

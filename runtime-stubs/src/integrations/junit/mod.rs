@@ -4,6 +4,7 @@ mod annotations;
 mod children;
 mod foreign;
 mod repetitions;
+mod set_ups;
 mod time_limits;
 
 use classfile::access::{PUBLIC, SUPER};
@@ -11,6 +12,7 @@ use classfile::assemble::ClassBuilder;
 use classfile::code::CallKind;
 use classfile::descriptor::BasicType;
 use execution::{FoundTest, TestNote, checking, rules};
+pub use set_ups::may_share_set_ups;
 use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Trap, Value, Vm};
 
 use crate::models::swallowed;
@@ -124,7 +126,11 @@ pub fn register(natives: &mut Natives) {
         .add("noteReached", "(Z)V", note_reached)
         .add("noteSkipped", "()V", |cx: &mut Context| checking(cx).skip_test())
         .add("noteDisabled", "()V", noting(TestNote::Disabled))
-        .add("notePassed", "()V", noting(TestNote::Passed))
+        .add("notePassed", "()V", |cx: &mut Context| {
+            checking(cx).require_end_of_set_up()?;
+            rules(cx).note_test(cx, TestNote::Passed);
+            Ok(())
+        })
         .add("setOtherTestRunning", "(Z)V", |cx: &mut Context, it: bool| {
             checking(cx).set_other_test_running(it)
         })
@@ -133,5 +139,6 @@ pub fn register(natives: &mut Natives) {
     children::register(natives);
     foreign::register(natives);
     repetitions::register(natives);
+    set_ups::register(natives);
     time_limits::register(natives);
 }

@@ -64,7 +64,7 @@ fn may_be_caught(vm: &Vm) -> bool {
 
 /// A `finally` throws again, and so does what a `try` with resources is compiled to.
 fn may_swallow(frame: &Frame, handler: &Handler) -> bool {
-    let Some(file) = frame.body.method.class.file.as_ref() else { return false };
+    let file = frame.body.method.file();
     let Ok(Constant::Class(caught)) = file.pool.get(handler.catch_index) else { return false };
     let start = Frame { pc: handler.target, ..*frame }.place().bytecode_offset;
     let closes_resource = || {

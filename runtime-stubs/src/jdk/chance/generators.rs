@@ -118,7 +118,7 @@ fn is_given_the_time(vm: &Vm) -> bool {
     // A variable could seed a second generator alike, and another branch could give a known seed.
     call.arguments.last() == Some(dst)
         && !local_registers.contains(&Some(*dst))
-        && method_reference(frame.body.method.class, source.index).is_ok_and(|(method, _)| {
+        && method_reference(frame.body.method.source, source.index).is_ok_and(|(method, _)| {
             method.class == "java/lang/System"
                 && matches!(method.name, "nanoTime" | "currentTimeMillis")
         })

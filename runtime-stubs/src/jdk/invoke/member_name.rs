@@ -118,7 +118,7 @@ fn set_method(vm: &mut Vm, member: Ref, method: MethodRef, named: ClassRef, is_d
     let (what, kind, class) = match method.class {
         class if method.is_static() => (IS_METHOD, kind::INVOKE_STATIC, class),
         class if method.name == "<init>" => (IS_CONSTRUCTOR, kind::INVOKE_SPECIAL, class),
-        class if !is_dispatched || vm.is_never_overridden(method) => {
+        class if !is_dispatched || method.is_never_overridden() => {
             (IS_METHOD, kind::INVOKE_SPECIAL, class)
         }
         class if !class.is_interface() => (IS_METHOD, kind::INVOKE_VIRTUAL, class),

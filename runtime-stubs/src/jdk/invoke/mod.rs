@@ -21,7 +21,7 @@ pub use linker::load_constant;
 use vm::{ClassRef, Context, Linked, MethodRef, Natives, Outcome};
 
 pub fn link_call_site(cx: &mut Context, caller: MethodRef, index: u16) -> Outcome<Linked> {
-    let site = CallSite::running(cx, caller.class, index)?;
+    let site = CallSite::running(cx, caller.source, index)?;
     // A direct linker declines what is unusual or wrong, so that the JDK's bootstrap method judges.
     let direct = match site.bootstrap.target() {
         Some(("java/lang/invoke/LambdaMetafactory", "metafactory" | "altMetafactory")) => {

@@ -48,7 +48,7 @@ pub fn is_fixed(host: ClassRef, class: ClassRef) -> bool {
     match (&class.origin, class.component) {
         (_, Some(component)) => is_fixed(host, component),
         (Origin::Primitive, _) => true,
-        (Origin::Defined | Origin::Hidden { .. }, _) => class == host,
+        (Origin::Defined | Origin::Hidden { .. }, _) => class == host.identity(),
         _ => host.loader.is_built_in() || class.name.starts_with("java/"),
     }
 }

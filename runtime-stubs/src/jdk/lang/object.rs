@@ -35,6 +35,13 @@ fn copy_field(cx: &mut Context, from: Ref, to: Ref, position: i32) -> Outcome<bo
 }
 
 pub fn register(natives: &mut Natives) {
-    natives.class("java/lang/Object").add("clone", "()Ljava/lang/Object;", clone);
+    natives.class("java/lang/Object").add("clone", "()Ljava/lang/Object;", clone).add(
+        "getClass",
+        "()Ljava/lang/Class;",
+        |cx: &mut Context, object: Ref| {
+            let class = cx.class_of(object);
+            Ok(cx.mirror(class))
+        },
+    );
     natives.class(COPIES.0).add("copyField", ANY_DESCRIPTOR, copy_field);
 }

@@ -5,6 +5,7 @@
 
 use classfile::access;
 use classfile::descriptor::{self, BasicType};
+use execution::checking;
 use vm::{
     ANY_DESCRIPTOR, ClassRef, Context, MethodRef, Mode, Natives, Outcome, Ref, Trap, Value, Vm,
     widen,
@@ -119,6 +120,7 @@ fn call(cx: &mut Context, receiver: Ref, executable: Ref, arguments: Ref) -> Out
         let message = format!("{class}.{} cannot be invoked reflectively", method.name);
         return Err(Trap::raise("java/lang/UnsupportedOperationException", message));
     }
+    checking(cx).call_reflectively(method)?;
     let mut registers = convert_arguments(cx, executable, arguments)?;
     if !method.is_static() {
         registers.insert(0, receiver.to_register());

@@ -78,6 +78,7 @@ pub fn register(natives: &mut Natives) {
         .class("jdk/internal/loader/BootLoader")
         .add("setBootLoaderUnnamedModule0", ANY_DESCRIPTOR, |cx: &mut Context, module: Ref| {
             cx.table_put(BOOT_UNNAMED_KEY, module);
+            cx.define_unnamed_boot_module(module);
             Ok(())
         })
         .forward("getSystemPackageLocation", location, [CLASSES.0, "bootPackageLocation", location])

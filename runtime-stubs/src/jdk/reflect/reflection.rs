@@ -42,7 +42,7 @@ fn called_name(place: CodePlace) -> Option<&'static str> {
     const CODE_START: usize = 8;
     let code = place.method.member.attributes.get("Code")?;
     let operand = code.get(CODE_START + usize::from(place.bytecode_offset) + 1..)?.first_chunk()?;
-    let called = place.method.class.file.as_ref()?.pool.get(u16::from_be_bytes(*operand)).ok()?;
+    let called = place.method.file().pool.get(u16::from_be_bytes(*operand)).ok()?;
     Some(called.member()?.name)
 }
 

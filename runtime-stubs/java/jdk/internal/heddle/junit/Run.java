@@ -51,6 +51,9 @@ final class Run {
 
     /** Runs those of the offered children that Heddle names: the predecessors, and then the test. */
     void runChosenChildren() {
+        if (hasFixedSetUp()) {
+            SpringContexts.startFor(ids.get(ids.size() - 1));
+        }
         boolean isTest = false;
         for (int position = 0; !isTest; position++) {
             String id = awaitChild(position);
@@ -138,6 +141,8 @@ final class Run {
     private static native String awaitChild(int position);
 
     private static native boolean isLastChild(int position);
+
+    private static native boolean hasFixedSetUp();
 
     /** Halts at a container. */
     private static native void noteReached(boolean isContainer);

@@ -26,7 +26,14 @@ public final class Tests {
         }
         warmUp(frameworks);
         String[] ids = awaitRequest();
-        if (ids == null) {
+        String owner = ownerOfSetUp();
+        if (owner != null) {
+            SpringContexts.start(Foreign.load(owner));
+            ids = awaitRequestInSetUp();
+        }
+        if (asksForSetUps()) {
+            SpringContexts.group(classesToList());
+        } else if (ids == null) {
             Listing.list(frameworks, classesToList());
         } else {
             runInRegions(frameworks, new Run(Arrays.asList(ids)));
@@ -98,6 +105,14 @@ public final class Tests {
 
     /** Each copy goes on from here. Returns the ids of the tests to run, or null for a listing. */
     private static native String[] awaitRequest();
+
+    /** The class whose set-up the test shares with others, or null. */
+    private static native String ownerOfSetUp();
+
+    /** Copies go on from here too, with that set-up behind them. */
+    private static native String[] awaitRequestInSetUp();
+
+    private static native boolean asksForSetUps();
 
     private static native String[] classesToList();
 
