@@ -8,7 +8,8 @@ use crate::reader::Reader;
 
 pub struct Annotation {
     pub descriptor: &'static str,
-    /// The elements that are given as a primitive or a string. A string is a `Constant::Utf8`.
+    /// The elements that are given as a primitive, a string or a class. The last two are a
+    /// `Constant::Utf8`, which for a class is its descriptor.
     pub constants: Vec<(&'static str, Constant)>,
 }
 
@@ -30,7 +31,7 @@ impl ClassFile {
         let mut constants = Vec::new();
         for _ in 0..reader.u16()? {
             let name = self.pool.name(reader.u16()?)?;
-            if reader.0.first().is_some_and(|tag| b"BCDFIJSZs".contains(tag)) {
+            if reader.0.first().is_some_and(|tag| b"BCDFIJSZsc".contains(tag)) {
                 reader.u8()?;
                 constants.push((name, self.pool.get(reader.u16()?)?));
             } else {

@@ -38,6 +38,7 @@ libraries! {
     guava: "GuavaTest";
     hamcrest: "HamcrestTest";
     jctools: "JcToolsTest";
+    log4j: "Log4jTest";
     logback: "LogbackTest";
     mockito: "MockitoTest" "InlineMocksTest";
     netty: "NettyTest";

@@ -59,6 +59,9 @@ pub struct ResultJson<'a> {
     state_machines: Vec<machines::Machine<'a>>,
     covered: Vec<&'static str>,
     assumptions: Vec<&'static str>,
+    /// The user's, by their targets.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    models: BTreeMap<String, String>,
     warnings: Vec<String>,
     unconfirmed: Vec<WarningJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -275,7 +278,8 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
             never_ends: outcome.is_proof() && observations.has_no_end,
             state_machines: machines::of(outcome),
             covered: perturbations::covered(observations),
-            assumptions: outcome.assumptions().map(|(name, _)| name).collect(),
+            assumptions: outcome.assumptions().into_iter().map(|(name, _)| name).collect(),
+            models: outcome.models().map(|[model, target]| (target, model)).collect(),
             warnings: warnings.collect(),
             unconfirmed: outcome.unconfirmed().iter().map(Into::into).collect(),
             coverage: outcome.coverage_of_program().map(Into::into),

@@ -322,9 +322,24 @@ impl Outcome {
         self.violations.iter().filter_map(|found| found.violation.race.as_ref())
     }
 
+    /// The binary name of each of the user's models that has been called, and that of its target.
+    pub(crate) fn models(&self) -> impl Iterator<Item = [String; 2]> {
+        self.observations.premises.iter().filter_map(|premise| match premise {
+            Premise::Model { model, target } => Some([model, target].map(|it| it.replace('/', "."))),
+            _ => None,
+        })
+    }
+
     /// The name and the wording of each.
-    pub(crate) fn assumptions(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        self.observations.premises.iter().map(|premise| match premise {
+    pub(crate) fn assumptions(&self) -> Vec<(&'static str, &'static str)> {
+        let mut all = Vec::from_iter(self.observations.premises.iter().map(|it| self.assumption(it)));
+        all.dedup();
+        all
+    }
+
+    fn assumption(&self, premise: &Premise) -> (&'static str, &'static str) {
+        match premise {
+            Premise::Model { .. } => ("models", "each of your models can do all that its target can"),
             Premise::IdentityHashes => {
                 ("identity-hashes", "identity hash codes are the same on every run")
             }
@@ -360,7 +375,8 @@ impl Outcome {
             ),
             Premise::FixedSetUp => (
                 "set-up",
-                "all that comes before the test's method runs on one schedule (--set-up explore)",
+                "all before the test's method runs on one schedule, and that the threads from there \
+                 stop when they are idle for a second after the test (--set-up explore)",
             ),
             Premise::Clock => ("clock", "the clock is virtual, and starts on the day of the check"),
             Premise::WeakReferences => (
@@ -376,7 +392,7 @@ impl Outcome {
             Premise::SleepOrder => {
                 ("sleep-order", "no thread that could run is held up for as long as a second")
             }
-            Premise::AtomicBlocks => ("atomic-blocks", "no other thread runs inside Verify.atomic"),
+            Premise::AtomicBlocks => ("atomic-blocks", "no other thread runs inside Verify.atomic or an @Atomic method"),
             Premise::ForkJoinRegions => (
                 "fork-join-regions",
                 "a ForkJoinPool queues and steals in single steps, and its workers search in one order",
@@ -405,7 +421,7 @@ impl Outcome {
                 "timeouts-last",
                 "a timed wait expires only when nothing else can happen (--timeouts last)",
             ),
-        })
+        }
     }
 }
 

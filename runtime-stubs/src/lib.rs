@@ -27,6 +27,7 @@ pub use table::Model;
 pub use table::methods::Methods;
 use vm::Natives;
 
+use crate::api::user_models::UserModels;
 use crate::integrations::{agents, jacoco, junit, mockito};
 
 static CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/support_classes.rs"));
@@ -45,6 +46,8 @@ pub fn library() -> &'static explain::Library {
     jdk::register(&mut natives);
     models::register(&mut natives);
     os::register(&mut natives);
+    let user_models: &UserModels = Box::leak(Box::default());
+    user_models.register(&mut natives);
     catalog::register(&mut natives);
     jdk::chance::common_pool::add_guards(&mut natives);
     let support = vm::Support {
@@ -52,7 +55,7 @@ pub fn library() -> &'static explain::Library {
         framework_packages: [junit::PACKAGES, integrations::PACKAGES].concat(),
         instruction_filter: jacoco::remove_probes,
         roles: catalog::roles,
-        is_generated: mockito::is_generated,
+        is_generated: integrations::is_generated,
         boot_files: agents::boot_files,
     };
     let vm = vm::Library {
@@ -62,6 +65,8 @@ pub fn library() -> &'static explain::Library {
         link_call_site: jdk::invoke::link_call_site,
         link_polymorphic: jdk::invoke::link_polymorphic,
         load_constant: jdk::invoke::load_constant,
+        stand_in: Box::new(|vm, method| user_models.stand_in(vm, method)),
+        advice: api::user_models::advice,
         is_version_idle: mockito::is_version_idle,
         register_finalizer: jdk::collector::finalizers::register_finalizer,
     };

@@ -19,7 +19,7 @@ use crate::{CASES, CLASSES, jars, scenarios};
 
 const LIBRARIES: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/../test-programs/models/libraries/Libraries.java");
-const LIBRARY_SCENARIOS: [&str; 4] = ["called", "stubbed", "stamped", "stampRead"];
+const LIBRARY_SCENARIOS: [&str; 6] = ["called", "stubbed", "stamped", "stampRead", "logged", "stopped"];
 
 /// Other versions of the libraries have these.
 const ABSENT: [&str; 2] = [

@@ -37,6 +37,7 @@ const FOLDERS: &[(&str, &[Variant])] = &[
     ("chance", &[Plain]),
     ("livelock", &[Plain, Bfs]),
     ("failures", &[Plain, Bfs]),
+    ("user-models", &[Plain, NoReduction, Bfs]),
     ("protocols", &[Plain, NoReduction]),
     ("jpf", &[Plain, NoReduction]),
     ("linearizability", &[Plain]),

@@ -16,6 +16,9 @@ pub struct Notes {
     pub occasions: Perturbations,
     /// A draw has had more values than were tried.
     pub has_left_out_values: bool,
+    /// The program has stated a scheduling policy, and that has kept a thread from moving.
+    pub has_policy: bool,
+    pub has_vetoed: bool,
     /// What has been seen to race, or to be accessed in a weak mode.
     pub reorderable: FxHashSet<Reorderable>,
     /// A read has gone without a choice that [`Reorderable::Reads`] would give it.
@@ -74,6 +77,11 @@ pub enum Premise {
     /// A repeated test has not run all its repetitions.
     Repetitions,
     FixedSetUp,
+    /// One of the user's has been called. These are internal names.
+    Model {
+        model: &'static str,
+        target: &'static str,
+    },
 }
 
 impl Notes {
@@ -82,6 +90,8 @@ impl Notes {
             premises,
             occasions,
             has_left_out_values,
+            has_policy,
+            has_vetoed,
             reorderable,
             has_kept_reads_in_order,
             has_timers,
@@ -92,6 +102,8 @@ impl Notes {
         self.premises.extend(premises);
         self.occasions = self.occasions | occasions;
         self.has_left_out_values |= has_left_out_values;
+        self.has_policy |= has_policy;
+        self.has_vetoed |= has_vetoed;
         self.reorderable.extend(reorderable);
         self.has_kept_reads_in_order |= has_kept_reads_in_order;
         self.has_timers |= has_timers;

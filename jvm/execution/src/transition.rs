@@ -108,6 +108,8 @@ pub struct Transition {
     pub has_contended: bool,
     /// How the thread's wait is to end.
     pub(crate) wakeup: Option<Wakeup>,
+    /// The execution ends in place of that wait.
+    pub(crate) is_past_end: bool,
     /// Its thread is a virtual one that may first need a carrier.
     pub(crate) is_mounting: bool,
     /// What `getState` showed before it.
@@ -116,7 +118,9 @@ pub struct Transition {
     pub(crate) picks: SmallVec<[(u16, u16); 2]>,
     pub(crate) picks_made: usize,
     /// How many atomic blocks the thread is in. No state lies inside one.
-    pub(crate) atomic_depth: u32,
+    pub atomic_depth: u32,
+    /// It is testing the condition of a `Verify.await`, which sees the latest writes.
+    pub(crate) is_awaiting: bool,
     /// It has changed what predicates see, so it ends before it changes anything else.
     pub(crate) is_evaluation_due: bool,
     /// A false `Verify.assume` has ended the execution.

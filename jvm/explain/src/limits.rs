@@ -14,6 +14,7 @@ pub enum Limit {
     AllDropped,
     RandomValues,
     EarlierRound,
+    Vetoed,
     RecordingSize,
     /// While the tests of a class were being listed.
     ListingExit,
@@ -30,6 +31,7 @@ impl fmt::Display for Limit {
             Self::Ending => "could not decide whether the program or test can end",
             Self::RandomValues => "an unseeded random number has more than 64 values, of which three were tried",
             Self::EarlierRound => "schedules were left out in an earlier round",
+            Self::Vetoed => "only the schedules that the policy of Verify.schedule allows were explored",
             Self::AllDropped => {
                 "a false assumption (Verify.assume) dropped every execution that the search \
                  followed to its end"

@@ -40,7 +40,7 @@ pub use failure::Failure;
 pub use header::{Initialization, identity_hash};
 pub use heap::{Heap, References};
 pub use launch::{BootCache, ClockSetting, Launch};
-pub use link::{Hidden, method_reference};
+pub use link::{Hidden, method_declaration, method_reference, source_type};
 pub use memory::{Access, Fence, Lock, Mode, Order, Updated};
 pub use program::{AddressMark, CoreClasses, LoadError, Program, Shared};
 pub use runtime::{Operation, Runtime};

@@ -109,6 +109,9 @@ fn write_proof(page: &mut Page, outcome: &Outcome) {
     for (_, wording) in outcome.assumptions() {
         page.line(2, format!("It assumes that {wording}."));
     }
+    for [model, target] in outcome.models() {
+        page.line(2, format!("The model {model} stands in for {target}."));
+    }
 }
 
 fn write_outcomes(page: &mut Page, outcome: &Outcome) {

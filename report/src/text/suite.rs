@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use coverage::Coverage;
+use execution::Premise;
 use explain::Race;
 use mc_core::ProgressMonitor;
 
@@ -33,9 +34,17 @@ pub fn progress(outcome: &Outcome) -> Styled {
     };
     let needs = perturbations::names(outcome.needs()).join(" and ");
     let needs = if needs.is_empty() { needs } else { format!("needs {needs}, ") };
-    let rest = format!(" {} ({needs}{size}, {:.2} s)", outcome.target, outcome.seconds);
+    let assumed = if outcome.is_proof() { users_assumptions(outcome) } else { String::new() };
+    let rest = format!(" {} ({needs}{assumed}{size}, {:.2} s)", outcome.target, outcome.seconds);
     page.spans(0, &[(style, &format!("{answer:<11}")), (PLAIN, &rest)]);
     page.into()
+}
+
+/// What a proof rests on that the project itself decides. Each part ends in a comma.
+fn users_assumptions(outcome: &Outcome) -> String {
+    let is_fixed = outcome.observations.premises.contains(&Premise::FixedSetUp);
+    let set_up = is_fixed.then(|| "assumes one schedule of its set-up, ".to_owned());
+    set_up.into_iter().chain(outcome.models().map(|[model, _]| format!("with {model}, "))).collect()
 }
 
 /// A name on a line of its own.

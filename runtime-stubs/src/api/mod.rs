@@ -2,6 +2,7 @@
 
 mod harness;
 mod protocol;
+pub mod user_models;
 mod verify;
 
 use vm::Natives;

@@ -9,8 +9,20 @@ pub fn register(natives: &mut Natives) {
             checking(cx).state_predicate(kind, name, predicate)
         }
     };
+    let guide = |kind, name| {
+        move |cx: &mut Context, function: Ref| {
+            let name = cx.literal(name);
+            checking(cx).state_predicate(kind, name, function)
+        }
+    };
     natives
         .class("heddle/Verify")
+        .add("atomicDepth", "()I", |cx: &mut Context| Ok(rules(cx).transition.atomic_depth as i32))
+        .add("awaitInBlocks", ANY_DESCRIPTOR, |cx: &mut Context, condition: Ref, depth: i32| {
+            checking(cx).await_condition(condition, depth as u32)
+        })
+        .add("score", ANY_DESCRIPTOR, guide(Predicate::Score, "Verify.score"))
+        .add("schedule", ANY_DESCRIPTOR, guide(Predicate::Policy, "Verify.schedule"))
         .add("choose", "(I)I", choose)
         .add("assume", "(Z)V", assume)
         .add("beginAtomic", "()V", |cx: &mut Context| checking(cx).begin_atomic())

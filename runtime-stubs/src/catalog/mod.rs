@@ -9,7 +9,7 @@ use execution::Assumption;
 use rustc_hash::FxHashMap;
 use vm::{ClassRef, Context, Natives, Outcome, Role, Roles};
 
-use crate::integrations::{assertj, jpf, logback, mock_calls, polling};
+use crate::integrations::{assertj, jpf, log_stamps, log4j, mock_calls, polling};
 use crate::jdk::lang::clock;
 use crate::jdk::threads::thread;
 use crate::models::{
@@ -72,7 +72,8 @@ pub static MODELS: &[&Model] = &[
     &file_operations::CLOSED_WHEN_IDLE,
     &mock_calls::STUBBED_ALONE,
     &mock_calls::GENERATED_CLASSES,
-    &logback::UNREAD_STAMPS,
+    &log_stamps::UNREAD_STAMPS,
+    &log4j::STOPPED_ALONE,
     &jpf::counters::UNREAD,
     &jpf::counters::GROWING,
 ];

@@ -25,11 +25,6 @@ const SCOPES: [(&str, &str); 2] = [
 /// The key of an array of the mocks. A class stands for its static methods, once for each scope.
 const MOCKS: &str = "mockito mocks";
 
-/// Whether Mockito or Byte Buddy has made a class of this name.
-pub fn is_generated(name: &str) -> bool {
-    name.contains("$MockitoMock$") || name.contains("$ByteBuddy$")
-}
-
 /// See [`vm::Library::is_version_idle`].
 pub fn is_version_idle(cx: &Context, method: MethodRef, receiver: Ref) -> bool {
     let subject = if method.is_static() { method.class.mirror.get() } else { Some(&receiver) };

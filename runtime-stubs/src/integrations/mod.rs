@@ -7,7 +7,8 @@ pub mod jacoco;
 pub mod jcstress;
 pub mod jpf;
 pub mod junit;
-pub mod logback;
+pub mod log4j;
+pub mod log_stamps;
 pub mod mock_calls;
 pub mod mockito;
 pub mod polling;
@@ -16,8 +17,23 @@ use vm::Natives;
 
 use crate::os::refuse;
 
-/// Their code is part of its caller's atomic region, as that of the JDK is.
-pub const PACKAGES: &[&str] = &["org/mockito/", "net/bytebuddy/"];
+/// Their code is part of its caller's atomic region, as that of the JDK is, and what they do for
+/// their own ends gives no occasion for a perturbation.
+pub const PACKAGES: &[&str] = &["org/mockito/", "net/bytebuddy/", "org/apache/logging/log4j/"];
+
+/// Whether a library has made a class of this name, such as a mock or a proxy.
+pub fn is_generated(name: &str) -> bool {
+    const MARKS: [&str; 7] = [
+        "$MockitoMock$",
+        "$ByteBuddy$",
+        "$$SpringCGLIB$$",
+        "$$EnhancerBy",
+        "$$FastClassBy",
+        "$HibernateProxy",
+        "$HibernateInstantiator",
+    ];
+    MARKS.iter().any(|mark| name.contains(mark))
+}
 
 pub fn register(natives: &mut Natives) {
     agents::register(natives);

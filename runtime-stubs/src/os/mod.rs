@@ -17,7 +17,7 @@ mod unix_dispatcher;
 
 pub use environment::locale_name;
 pub use launch::boot_key;
-pub use print_stream::is_console_unseen;
+pub use print_stream::{is_console_unseen, is_standard_stream};
 use vm::{ANY_DESCRIPTOR, ClassNatives, Natives, Trap};
 
 pub fn register(natives: &mut Natives) {

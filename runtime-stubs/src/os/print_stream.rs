@@ -48,6 +48,11 @@ pub fn is_console_unseen(cx: &mut Context) -> bool {
     stays && !rules(cx).keeps_output() && cx.raw_elements::<Ref>(cx.table_get(KEY)) == streams
 }
 
+/// Whether it is one of the streams that `System.out` and `System.err` were at first.
+pub fn is_standard_stream(vm: &Vm, stream: Ref) -> bool {
+    vm.raw_elements::<Ref>(vm.table_get(KEY)).contains(&stream)
+}
+
 /// Where a standard stream writes to, if it is open and holds nothing back. Any other stream runs
 /// the JDK's code.
 fn destination(vm: &Vm, stream: Ref) -> Outcome<Stream> {

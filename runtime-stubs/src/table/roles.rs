@@ -46,6 +46,8 @@ pub const LOGGER: Role = Role(19);
 pub const LOG_ENCODER: Role = Role(20);
 /// It looks for deadlocks only to name the cause of a timeout.
 pub const EXPLAINS_TIMEOUT: Role = Role(21);
+/// It starts the shutdown hooks, and waits for them.
+pub const HOOK_RUNNER: Role = Role(22);
 /// It keeps the proxy classes that it has made.
 pub const PROXY_CACHE: Role = Role(23);
 /// It compares what it reads of the clock only with what its own thread reads during the same wait.

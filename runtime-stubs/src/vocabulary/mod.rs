@@ -111,6 +111,10 @@ fn kind(class: ClassRef) -> Option<&'static str> {
 }
 
 fn wait(vm: &Vm, frames: &[Receiving], blocker: Ref) -> Option<WaitDescription> {
+    if blocker == vm.state.base.table {
+        let phrase = "waits for the condition of a Verify.await";
+        return Some(WaitDescription { phrase, kind: "", subject: Ref::NULL });
+    }
     let library = frames.iter().take_while(|(method, _)| method.class.is_system);
     let concurrent = library.filter(|(method, _)| method.class.name.starts_with(CONCURRENT));
     let operations = concurrent.filter_map(|&(method, _)| Some((method.class, operation(method)?)));

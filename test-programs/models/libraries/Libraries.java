@@ -1,4 +1,4 @@
-// The models of Mockito and Logback. The argument names a scenario, and each must be verified.
+// The models of Mockito, Logback and Log4j 2. The argument names a scenario, and each must be verified.
 
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
@@ -7,6 +7,7 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.LoggingEvent;
 import java.util.function.IntSupplier;
+import org.apache.logging.log4j.LogManager;
 
 public class Libraries {
     static void beside(Runnable other, Runnable own) throws InterruptedException {
@@ -33,6 +34,14 @@ public class Libraries {
             }
             case "stamped" -> beside(() -> {}, Libraries::event);
             case "stampRead" -> beside(() -> {}, () -> event().getTimeStamp());
+            case "logged" -> {
+                var logger = LogManager.getLogger("scenario");
+                beside(() -> {}, () -> logger.error("hello"));
+            }
+            case "stopped" -> {
+                LogManager.getLogger("scenario");
+                beside(() -> {}, LogManager::shutdown);
+            }
             default -> throw new IllegalArgumentException(args[0]);
         }
     }

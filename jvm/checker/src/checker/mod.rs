@@ -315,7 +315,9 @@ impl Model for Checker {
         self.follow(request);
         let pass = self.pass.as_mut().expect("the search has started");
         pass.exchange_refinements();
-        let prunes = request.may_prune && pass.pruning.is_wanted();
+        // The move that stands for others may be one that a policy forbids.
+        let prunes =
+            request.may_prune && pass.pruning.is_wanted() && !pass.execution.rules.notes.has_policy;
         pass.within_budget(|pass| match prunes {
             true => pass.expand_pruned(state, expansion, &mut self.guidance),
             false => pass.expand_for(state, expansion, &mut self.guidance),

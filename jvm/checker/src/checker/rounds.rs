@@ -46,7 +46,8 @@ impl Checker {
         let in_force = self.round().perturbations;
         let has_left_out_values = self.execution().rules.notes.has_left_out_values;
         let load_buffering = self.pass().findings.load_buffering.clone();
-        self.rounds.has_gap |= !is_proved;
+        let has_vetoed = self.execution().rules.notes.has_vetoed;
+        self.rounds.has_gap |= !is_proved || has_vetoed;
         if !self.rounds.has_gap && !self.rounds.is_repeating {
             let partial = [
                 has_left_out_values.then_some(Perturbation::Random),
@@ -79,6 +80,8 @@ impl Checker {
         };
         if self.rounds.next.is_some() || has_news {
             Err(Halt::Restart)
+        } else if is_proved && has_vetoed {
+            Err(halt_at(Limit::Vetoed))
         } else if is_proved && self.rounds.has_gap {
             Err(halt_at(Limit::EarlierRound))
         } else if is_proved && has_left_out_values {

@@ -156,6 +156,7 @@ impl Pass {
     ) -> Result<(), Halt> {
         self.moves.clear();
         self.trials.clear();
+        self.vetoed.clear();
         (self.last_move, self.unsure_exits) = (None, 0);
         self.findings.is_in_doubt =
             self.execution.rules.assumptions.may_have_delayed_read() && self.time.has_passed();
@@ -245,6 +246,11 @@ impl Pass {
                 Err(_) if self.findings.is_paused || self.findings.is_aside => break,
                 arrival => arrival?,
             };
+            if self.vetoed.contains(&actor.into()) && !matches!(arrival, Arrival::Stuck(_)) {
+                // It could move, so this is no deadlock, and nobody knows where it would lead.
+                (self.execution.rules.notes.has_vetoed, out.may_end) = (true, true);
+                break;
+            }
             chosen.is_polling = self.execution.rules.transition.is_polling && chosen.start.is_run();
             let to = if let Arrival::State(to) = arrival { Some(to) } else { None };
             if !matches!(arrival, Arrival::Stuck(_)) {

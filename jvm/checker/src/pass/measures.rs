@@ -37,8 +37,11 @@ impl Pass {
         match guidance.guide {
             Guide::None | Guide::Blocked => {}
             Guide::Structural => to.cost = weight(&self.execution.rules, from.accesses),
-            _ => {
+            guide => {
                 let instructions = self.execution.vm.running.instructions - from.instructions;
+                if guide == Guide::User && let Some(score) = self.execution.score() {
+                    self.execution.rules.hints.priority = Some(score);
+                }
                 guidance.assess(&self.execution, from.state, instructions, to);
             }
         }

@@ -70,6 +70,8 @@ pub(crate) struct Pass {
     last_move: Option<Move>,
     /// How many of its moves that lead to no state need never come.
     unsure_exits: u32,
+    /// The threads that the program's policy keeps from moving in the last expansion.
+    vetoed: Vec<usize>,
     /// While there are other workers.
     shared_refinements: Option<SharedRefinements>,
 }
@@ -119,6 +121,7 @@ impl Pass {
             moves: Vec::new(),
             trials: Vec::new(),
             last_move: None,
+            vetoed: Vec::new(),
             moves_made: 0,
             shrinking: options.shrinking,
             on_violation: options.on_violation.clone(),
@@ -163,6 +166,7 @@ impl Pass {
             moves: Vec::new(),
             trials: Vec::new(),
             last_move: None,
+            vetoed: Vec::new(),
             moves_made: 0,
             shared_refinements: Some(self.shared_refinements.get_or_insert_default().clone()),
             ..*self

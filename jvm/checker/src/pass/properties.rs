@@ -22,7 +22,8 @@ impl Pass {
         self.restore(state);
         let valuation = valuation.map_err(halt_of)?;
         out.formulas.extend(valuation.formulas());
-        let Valuation { broken, goals, .. } = valuation;
+        let Valuation { broken, goals, vetoed, .. } = valuation;
+        self.vetoed = vetoed;
         for (statement, _) in broken {
             let name = self.execution.vm.text(statement.text);
             if self.findings.is_new(format!("invariant {name}"), Vec::new()) {

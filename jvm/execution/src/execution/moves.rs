@@ -56,6 +56,10 @@ impl Execution {
     /// is one.
     pub fn begin_move(&mut self, chosen: &Move) -> bool {
         let thread = usize::from(chosen.thread);
+        let is_past_end = chosen.start == Start::Expire && {
+            let idle = self.vm.state.threads[thread].status.timer.remaining().unwrap_or(0);
+            self.checking().is_past_end_of_set_up(idle)
+        };
         let wakeup = match chosen.start {
             Start::Run => None,
             Start::Spurious => Some(Wakeup::Spurious),
@@ -73,6 +77,7 @@ impl Execution {
             }
         };
         self.begin_transition(thread, wakeup);
+        self.rules.transition.is_past_end = is_past_end;
         self.rules.transition.picks.extend(chosen.picks.iter().map(|&pick| (pick, 0)));
         if let Some(perturbation) = chosen.start.perturbation() {
             self.checking().perturbed(perturbation);

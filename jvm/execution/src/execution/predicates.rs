@@ -16,6 +16,8 @@ pub struct Valuation {
     pub broken: Vec<(Statement, Option<String>)>,
     /// Each `reachable`, and whether it is true here.
     pub goals: Vec<(Statement, bool)>,
+    /// The threads that a policy does not let move.
+    pub vetoed: Vec<usize>,
     pub(crate) formulas: Vec<(Statement, &'static Translated, ActiveFormula)>,
 }
 
@@ -37,7 +39,11 @@ impl Execution {
         let mut propositions = Vec::new();
         for &statement in &statements {
             let Some(kind) = statement.kind else { continue };
-            match (kind, self.evaluate(statement)?) {
+            if kind == Predicate::Policy {
+                self.add_vetoes(statement, &mut valuation.vetoed)?;
+                continue;
+            }
+            match (kind, self.evaluate(statement, None)?) {
                 (_, None) | (Predicate::Invariant, Some(Answer::Is(true))) => {}
                 (Predicate::Invariant, Some(Answer::Is(false))) => {
                     valuation.broken.push((statement, None))
@@ -47,17 +53,14 @@ impl Execution {
                         .broken
                         .push((statement, Some(self.vm.summarize_throwable(throwable))));
                 }
-                (_, Some(Answer::Threw(throwable))) => {
-                    let misdeed = format!("throws {}", self.vm.sketch_throwable(throwable));
-                    return Err(Stop::Error(statement.refusal(&self.vm, &misdeed)));
-                }
+                (_, Some(Answer::Threw(throwable))) => return Err(self.thrown(statement, throwable)),
                 (Predicate::Reachable, Some(Answer::Is(truth))) => {
                     valuation.goals.push((statement, truth))
                 }
                 (Predicate::Proposition, Some(Answer::Is(true))) => {
                     propositions.push(self.vm.text(statement.text))
                 }
-                (Predicate::Proposition, Some(Answer::Is(false))) => {}
+                (Predicate::Proposition | Predicate::Score | Predicate::Policy, _) => {}
             }
         }
         for statement in statements.into_iter().filter(|it| it.kind.is_none()) {
@@ -71,6 +74,33 @@ impl Execution {
             valuation.formulas.push((statement, translated, formula));
         }
         Ok(valuation)
+    }
+
+    /// What the program's `Verify.score` makes of the state. This leaves the VM changed too. What is
+    /// wrong with that function shows when the state is expanded.
+    pub fn score(&mut self) -> Option<i32> {
+        let statements = Statement::all(&self.vm);
+        let score = *statements.iter().find(|it| it.kind == Some(Predicate::Score))?;
+        let transition = std::mem::take(&mut self.rules.transition);
+        let answer = self.evaluate(score, None);
+        self.rules.transition = transition;
+        matches!(answer, Ok(Some(Answer::Is(_)))).then_some(self.vm.running.result as i32)
+    }
+
+    fn add_vetoes(&mut self, policy: Statement, vetoed: &mut Vec<usize>) -> Result<(), Stop> {
+        for thread in Vec::from_iter(self.living_threads()) {
+            match self.evaluate(policy, Some(self.vm.state.threads[thread].status.object))? {
+                Some(Answer::Is(false)) => vetoed.push(thread),
+                Some(Answer::Threw(throwable)) => return Err(self.thrown(policy, throwable)),
+                Some(Answer::Is(true)) | None => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn thrown(&self, statement: Statement, throwable: Ref) -> Stop {
+        let misdeed = format!("throws {}", self.vm.sketch_throwable(throwable));
+        Stop::Error(statement.refusal(&self.vm, &misdeed))
     }
 
     /// [`Execution::evaluate_predicates`], on a copy.
@@ -101,15 +131,19 @@ impl Execution {
     }
 
     /// `None` if the state has no answer, because another thread is initialising a class that the
-    /// predicate needs.
-    fn evaluate(&mut self, statement: Statement) -> Result<Option<Answer>, Stop> {
+    /// predicate needs. A policy is asked about a `thread`.
+    fn evaluate(&mut self, statement: Statement, thread: Option<Ref>) -> Result<Option<Answer>, Stop> {
         let vm = &mut self.vm;
         let first_fresh_word = vm.state.heap.used_words();
         self.rules.transition =
             Transition { evaluating: Some(statement), first_fresh_word, ..Transition::default() };
         let (number, last_to_run) = (vm.state.threads.len(), vm.running.thread);
         let status = Status { object: vm.allocate(vm.program.core().thread), ..Status::default() };
-        let stack = vm.upcall_stack("evaluate", &[statement.predicate]);
+        let stack = match (statement.kind, thread) {
+            (_, Some(thread)) => vm.upcall_stack("allows", &[statement.predicate, thread]),
+            (Some(Predicate::Score), _) => vm.upcall_stack("score", &[statement.predicate]),
+            _ => vm.upcall_stack("evaluate", &[statement.predicate]),
+        };
         vm.state.threads.push(Thread { status, stack });
 
         let suspension = self.run_for(number, MAX_TRANSITION_TICKS);

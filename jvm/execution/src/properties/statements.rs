@@ -11,6 +11,10 @@ pub enum Predicate {
     Invariant,
     Proposition,
     Reachable,
+    /// An `IntSupplier` that guides the search.
+    Score,
+    /// A `Predicate<Thread>` that says which threads may move.
+    Policy,
 }
 
 #[derive(Clone, Copy)]
@@ -19,15 +23,21 @@ pub struct Statement {
     pub kind: Option<Predicate>,
     /// A string: the name, or the formula.
     pub text: Ref,
-    /// A `BooleanSupplier`, or null for a formula.
+    /// A `BooleanSupplier` unless its kind says otherwise, or null for a formula.
     pub(crate) predicate: Ref,
     /// A backtrace of the user's innermost frame.
     place: Ref,
 }
 
 /// By the number that the heap has for each.
-const KINDS: [Option<Predicate>; 4] =
-    [Some(Predicate::Invariant), Some(Predicate::Proposition), Some(Predicate::Reachable), None];
+const KINDS: [Option<Predicate>; 6] = [
+    Some(Predicate::Invariant),
+    Some(Predicate::Proposition),
+    Some(Predicate::Reachable),
+    None,
+    Some(Predicate::Score),
+    Some(Predicate::Policy),
+];
 
 impl Statement {
     /// In the order in which they were first made.

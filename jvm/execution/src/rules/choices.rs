@@ -13,6 +13,7 @@ use crate::assumptions::Assumption;
 use crate::charts::Chart;
 use crate::histories::{FailingHistory, Focus};
 use crate::notes::Premise;
+use crate::sampling::Signal;
 
 /// Only an atomic block makes more than a few in one transition.
 const MAX_CHOICES_OF_A_TRANSITION: usize = 1000;
@@ -50,6 +51,7 @@ impl Checking<'_> {
     pub fn end_atomic(&mut self) -> Outcome<()> {
         self.exchange_with_outside();
         self.emit(Event::Synchronize);
+        self.signal(Signal::Signalled(self.vm.state.base.table));
         let depth = &mut self.rules.transition.atomic_depth;
         *depth = depth.saturating_sub(1);
         Ok(())

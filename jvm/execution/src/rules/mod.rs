@@ -1,6 +1,7 @@
 //! The VM's runtime: what an execution means, and where its transitions end.
 
 mod accesses;
+mod awaiting;
 mod choices;
 mod collector;
 mod ending;

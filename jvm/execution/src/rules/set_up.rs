@@ -1,7 +1,7 @@
 //! A test's *set-up* is all that runs before its method is called. Where that has too many
 //! schedules, it becomes part of the prefix, threads and all.
 
-use vm::{MethodRef, Outcome, Timer, Trap, Vm};
+use vm::{MethodRef, Outcome, SECOND, Timer, Trap, Vm};
 
 use super::{Checking, Rules};
 use crate::notes::Premise;
@@ -86,6 +86,16 @@ impl Checking<'_> {
             true => Err(Trap::limit("the end of the set-up cannot be told; use --set-up explore")),
             false => Ok(()),
         }
+    }
+
+    /// Whether the execution is over when nothing can move for so many nanoseconds. A pool's
+    /// housekeeper would go on for ever, and is no thread that the test has left behind.
+    pub(crate) fn is_past_end_of_set_up(&self, idle: u64) -> bool {
+        let mut threads = self.vm.state.threads.iter();
+        self.rules.set_up.has_left_threads
+            && idle >= SECOND
+            && threads.all(|thread| self.vm.state.heap.is_base(thread.status.object))
+            && self.rules.has_test_ended(self.vm)
     }
 
     /// Tells the search what it would have seen, had it run the set-up itself.

@@ -1,7 +1,7 @@
 //! Takes the program's statements, and watches what their predicates do.
 
 use temporal::SyntaxError;
-use vm::{Access, Mode, Outcome, Ref};
+use vm::{Access, Mode, Outcome, Ref, Stop, Trap};
 
 use super::Checking;
 use crate::assumptions::Refinement;
@@ -23,7 +23,15 @@ impl Checking<'_> {
                  its name must be an identifier, and no operator"
             )));
         }
-        self.add_statement(Some(kind), name, predicate.non_null()?)
+        self.rules.notes.has_policy |= kind == Predicate::Policy;
+        self.add_statement(Some(kind), name, predicate.non_null()?)?;
+        // A pass that evaluates nothing would go on, and find what the policy rules out.
+        let has_predicates = self.rules.assumptions.has_predicates;
+        let is_ignored = !has_predicates && self.is_searching() && self.rules.steering.is_none();
+        match kind == Predicate::Policy && is_ignored && self.takes_statements() {
+            true => Err(Trap::stop(Stop::Invalidated)),
+            false => Ok(()),
+        }
     }
 
     /// `formula` is a string.
@@ -98,9 +106,8 @@ impl Checking<'_> {
     /// Whether a write is one that a query makes for itself: in a class initialiser, or inside a
     /// library, which fills caches and takes locks. It is undone like any other.
     fn is_only_caching(&self) -> bool {
-        let evaluate = self.vm.upcall("evaluate");
         let library = self.vm.frames().map(|it| it.method).take_while(|it| !it.class.is_user_code);
-        let called = library.filter(|&it| !it.class.is_hidden() && it != evaluate).last();
+        let called = library.filter(|&it| !it.class.is_hidden() && it.class != self.vm.program.core().upcalls).last();
         called.is_some_and(|it| !(self.rules.facts().is_mutator)(it.name)) || self.is_initializing()
     }
 
@@ -116,7 +123,8 @@ impl Checking<'_> {
         let (name, stated) = (self.vm.text_utf16(text), Statement::all(self.vm));
         // A loop may state the same again and again. For a formula, each time counts.
         let replaced = stated.iter().position(|it| {
-            let is_same = kind == Some(Predicate::Proposition) || it.predicate == predicate;
+            let is_same = matches!(kind, Some(Predicate::Proposition | Predicate::Score))
+                || it.predicate == predicate;
             kind.is_some() && it.kind == kind && is_same && self.vm.text_utf16(it.text) == name
         });
         if replaced.is_none() && stated.len() == MAX_STATEMENTS {

@@ -100,6 +100,9 @@ impl Checking<'_> {
     /// The running thread's wait is about to end without what it was for.
     pub(super) fn wake_up(&mut self, wakeup: Wakeup) -> Outcome<()> {
         self.ordered_in_time(!self.rules.transition.is_trial)?;
+        if self.rules.transition.is_past_end {
+            return Err(self.halt(0)?);
+        }
         if wakeup == Wakeup::TimedOut {
             self.enforce_limits()?;
             self.advance_now(self.vm.launch().clock.tick.into());

@@ -14,6 +14,9 @@ pub struct SiteName<'a> {
 }
 
 impl<'a> SiteName<'a> {
+    /// The purpose of a class that only surrounds a call of its host's, and is none of the user's doing.
+    pub const WRAPPER: &'static str = "Wrapper";
+
     pub fn parse(class: &'a str) -> Option<Self> {
         let (prefix, number) = class.rsplit_once('$')?;
         let ((host, purpose), number) = (prefix.rsplit_once("$$")?, number.parse::<u32>().ok()?);
@@ -32,6 +35,7 @@ impl Class {
     /// A method reference such as `list::add` has no frame but a generated one.
     pub fn is_generated_for_user(&self) -> bool {
         matches!(self.origin, Origin::Generated { host, .. } if host.is_user_code)
+            && SiteName::parse(self.name).is_none_or(|it| it.purpose != SiteName::WRAPPER)
     }
 
     pub(crate) fn call_site(&self) -> Option<CodePlace> {

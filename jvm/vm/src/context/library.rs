@@ -7,6 +7,7 @@ use crate::launch::Launch;
 use crate::support::Support;
 use crate::trap::Outcome;
 use crate::value::Ref;
+use crate::vm::Vm;
 
 /// Everything that completes a JDK for the VM.
 pub struct Library {
@@ -24,12 +25,18 @@ pub struct Library {
     /// The register for a method type, method handle or dynamic constant at a pool index. It is
     /// asked at every use.
     pub load_constant: fn(&mut Context, ClassRef, u16) -> Outcome<u64>,
+    /// What runs in place of a method, ahead of its native. The answer is kept for all executions.
+    pub stand_in: Box<StandIns>,
+    /// What to add to the message that the running thread has come to something unsupported.
+    pub advice: fn(&Vm) -> Option<String>,
     /// Whether a call of a redefined method, with this first argument, may as well run the method
     /// as it was loaded.
     pub is_version_idle: fn(&Context, MethodRef, Ref) -> bool,
     /// Hears of each object that `new` makes of a class with a finalizer. If it traps, another is made.
     pub register_finalizer: fn(&mut Context, Ref) -> Outcome<()>,
 }
+
+type StandIns = dyn Fn(&Vm, MethodRef) -> Outcome<Option<Native>> + Send + Sync;
 
 /// What a linked call site runs. It gets the site's arguments, the receiver first.
 pub enum Linked {

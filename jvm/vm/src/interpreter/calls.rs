@@ -83,6 +83,16 @@ impl Context<'_> {
         })
     }
 
+    /// For a stand-in: does what the method does without it.
+    pub fn call_own_native(&mut self, method: MethodRef, arguments: &[u64]) -> Outcome<u64> {
+        let native = self.own_native(method).ok_or_else(Trap::original)?;
+        self.library.natives.get(native)(self, arguments)
+    }
+
+    fn own_native(&self, method: MethodRef) -> Option<NativeId> {
+        self.library.natives.find(method).filter(|_| !method.class.is_user_code)
+    }
+
     /// Makes a call that a trap of the top frame asks for.
     pub(crate) fn enter(
         &mut self,
@@ -214,15 +224,19 @@ impl Context<'_> {
             (true, false) => Guard::None,
             (false, _) => Guard::Receiver,
         };
-        let native = self.library.natives.find(method);
-        let entry = match native
-            .filter(|_| !method.class.is_user_code && method.source == method.class)
-        {
-            Some(native) => Entry::Native(native, Some(method)),
-            None => {
+        let is_version = method.source != method.class;
+        let stand_in = if is_version { None } else { (self.library.stand_in)(self, method)? };
+        let verified = || self.program.verified_body(method).map_err(|it| refusal(method, &it));
+        let entry = match (stand_in, self.own_native(method).filter(|_| !is_version)) {
+            (Some(stand_in), _) => {
+                // It may run the method's own code.
+                require_code(method).map_or(Ok(()), |()| verified().map(drop))?;
+                Entry::Native(self.library.natives.keep(stand_in), Some(method))
+            }
+            (None, Some(native)) => Entry::Native(native, Some(method)),
+            (None, None) => {
                 require_code(method)?;
-                let body = self.program.verified_body(method).map_err(|it| refusal(method, &it))?;
-                if body.does_nothing() { Entry::Nothing } else { Entry::Code(body) }
+                verified().map(|it| if it.does_nothing() { Entry::Nothing } else { Entry::Code(it) })?
             }
         };
         let (resolved, selected) = (Some(method), Some(method));

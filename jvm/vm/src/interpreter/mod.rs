@@ -16,7 +16,10 @@ use crate::event::Event;
 use crate::failure::Failure;
 use crate::thread::Status;
 use crate::trap::{Cause, Stop, Suspension};
-use crate::vm::Vm;
+use crate::value::Ref;
+use crate::vm::{Running, Vm};
+
+const UNMODELLED: &str = "Heddle does not model";
 
 impl Context<'_> {
     /// Runs a thread for `ticks` calls and backward jumps. If it ends, its number is freed.
@@ -39,6 +42,19 @@ impl Context<'_> {
     /// Runs [`crate::Running::stack`], which need not be a thread's own.
     pub fn interpret(&mut self, ticks: u64) -> Suspension {
         self.interpret_as::<false>(ticks)
+    }
+
+    /// For a native: runs an upcall on a stack of its own, to its end or for so many ticks. It counts
+    /// as part of the native's instruction.
+    pub fn call_aside(&mut self, upcall: &str, arguments: &[Ref], ticks: u64) -> Suspension {
+        let stack = self.upcall_stack(upcall, arguments);
+        let own = std::mem::replace(&mut self.running.stack, stack);
+        let Running { instructions, ticks: ticks_before, tick_limit, .. } = self.running;
+        let suspension = self.interpret(ticks);
+        let running = &mut self.vm.running;
+        (running.stack, running.instructions) = (own, instructions);
+        (running.ticks, running.tick_limit) = (ticks_before, tick_limit);
+        suspension
     }
 
     #[inline]
@@ -78,8 +94,11 @@ impl Context<'_> {
 
     /// Completes the message for something unsupported, while the stack is still there.
     fn with_stack(&self, mut stop: Box<Stop>) -> Box<Stop> {
-        if let Stop::Error(Failure::Unsupported(message)) = &mut *stop {
-            *message = format!("Heddle does not model {message}{}", self.running.stack.outline());
+        if let Stop::Error(Failure::Unsupported(message)) = &mut *stop
+            && !message.starts_with(UNMODELLED)
+        {
+            let advice = (self.library.advice)(self).unwrap_or_default();
+            *message = format!("{UNMODELLED} {message}{}{advice}", self.running.stack.outline());
         }
         stop
     }

@@ -12,3 +12,4 @@ mod wording;
 
 pub use define::Hidden;
 pub use resolution::method_reference;
+pub use wording::{method_declaration, source_type};

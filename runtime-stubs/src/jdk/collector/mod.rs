@@ -99,12 +99,19 @@ fn ask_about(cx: &mut Context, references: &[Ref]) -> Outcome<()> {
 }
 
 fn poll(cx: &mut Context, queue: Ref) -> Outcome<Ref> {
-    if is_asked_by(cx, |vm| Caller::direct(vm, 0)) && may_collect(cx)? {
+    if is_asked_by(cx, |vm| Caller::direct(vm, 0)) && !only_purges(cx) && may_collect(cx)? {
         let census = Census::take(Graph::of(cx)?);
         let cleared = census.cleared_with(census.dead_referents_for(queue));
         choose_to_clear(cx, &cleared)?;
     }
     Err(Trap::original())
+}
+
+/// Spring's caches poll at each `put`, only to drop entries, and a census of a large heap takes
+/// milliseconds. Their references are soft as a rule, and a weak one can still be gone when it is read.
+fn only_purges(vm: &Vm) -> bool {
+    let caller = vm.top().body.method.class;
+    caller.name == "org/springframework/util/ConcurrentReferenceHashMap$ReferenceManager"
 }
 
 fn may_collect(cx: &mut Context) -> Outcome<bool> {

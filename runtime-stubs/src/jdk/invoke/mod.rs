@@ -17,6 +17,7 @@ mod var_handle;
 mod variable;
 
 use call_site::CallSite;
+pub use call_site::generate_method;
 pub use linker::load_constant;
 use vm::{ClassRef, Context, Linked, MethodRef, Natives, Outcome};
 

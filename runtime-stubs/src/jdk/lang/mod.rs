@@ -4,7 +4,7 @@ mod access_mode;
 mod array_copy;
 pub mod clock;
 pub mod handles;
-mod libraries;
+pub mod libraries;
 mod math;
 pub mod memory;
 mod object;

@@ -2,13 +2,16 @@ package heddle;
 
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntSupplier;
+import java.util.function.Predicate;
 
 /**
  * Lets a program say which inputs Heddle is to try, and what must hold.
  *
- * <p>On an ordinary JVM the choices are random, {@link #atomic} just runs its block, and the other
- * calls do nothing.
+ * <p>On an ordinary JVM the choices are random, {@link #atomic} just runs its block, {@link #await}
+ * polls, and the other calls do nothing.
  *
  * <p>A predicate sees the state without changing it. One that blocks or writes ends the check as
  * bad input.
@@ -70,7 +73,7 @@ public final class Verify {
     /**
      * Runs a block with no thread switch inside. No predicate sees its intermediate states.
      *
-     * @param block code that never has to wait
+     * @param block code that waits only with {@link #await}
      */
     public static void atomic(Runnable block) {
         Objects.requireNonNull(block);
@@ -80,6 +83,16 @@ public final class Verify {
         } finally {
             endAtomic();
         }
+    }
+
+    /**
+     * Waits until a condition is true. In an atomic block or an {@link Atomic} method, other threads
+     * run while it waits, and none runs between the test that succeeds and the rest of the block.
+     *
+     * @param condition must only read; an interrupt ends the wait only if the condition says so
+     */
+    public static void await(BooleanSupplier condition) {
+        awaitInBlocks(Objects.requireNonNull(condition), atomicDepth());
     }
 
     /**
@@ -150,6 +163,25 @@ public final class Verify {
         // Heddle takes the place of this method.
     }
 
+    /**
+     * Has the {@code user} strategy score every state from now on, in place of {@link #priority}.
+     *
+     * @param score states with a higher one are explored first; it must only read, as a predicate
+     */
+    public static void score(IntSupplier score) {
+        // Heddle takes the place of this method.
+    }
+
+    /**
+     * Lets only some threads move from now on, as a scheduling policy does. A search that has left
+     * out a move for this reason is {@code incomplete} at best.
+     *
+     * @param policy whether a thread may make the next move; it must only read, as a predicate
+     */
+    public static void schedule(Predicate<Thread> policy) {
+        // Heddle takes the place of this method.
+    }
+
     /** A number from 0 to {@code count - 1}. */
     static long anyBelow(long count) {
         long least = 0;
@@ -176,6 +208,16 @@ public final class Verify {
 
     private static int choose(int count) {
         return ThreadLocalRandom.current().nextInt(count);
+    }
+
+    private static void awaitInBlocks(BooleanSupplier condition, int depth) {
+        while (!condition.getAsBoolean()) {
+            LockSupport.parkNanos(100_000);
+        }
+    }
+
+    private static int atomicDepth() {
+        return 0;
     }
 
     static void beginAtomic() {}

@@ -1,6 +1,8 @@
 package jdk.internal.heddle;
 
 import java.util.function.BooleanSupplier;
+import java.util.function.IntSupplier;
+import java.util.function.Predicate;
 import java.util.function.Consumer;
 
 /**
@@ -43,6 +45,14 @@ final class Upcalls {
 
     static boolean evaluate(BooleanSupplier predicate) {
         return predicate.getAsBoolean();
+    }
+
+    static int score(IntSupplier score) {
+        return score.getAsInt();
+    }
+
+    static boolean allows(Predicate<Thread> policy, Thread thread) {
+        return policy.test(thread);
     }
 
     static void preload(Class<?> type) {
