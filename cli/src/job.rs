@@ -56,8 +56,8 @@ impl Job {
         Ok(Explored { report, observations, coverage })
     }
 
-    /// Searches a repaired program up to its first violation. See [`Options::resident_bytes`].
-    pub fn explore_repair(
+    /// Searches as `auto` does, up to the first violation. See [`Options::resident_bytes`].
+    pub fn explore_for_proof(
         &self,
         checker: &mut Checker,
         budget: Budget,

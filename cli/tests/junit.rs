@@ -13,6 +13,8 @@ mod in_jars;
 mod large_suites;
 #[path = "junit/rough_use.rs"]
 mod rough_use;
+#[path = "junit/set_ups.rs"]
+mod set_ups;
 #[path = "junit/stale_reads.rs"]
 mod stale_reads;
 #[path = "common/suites.rs"]

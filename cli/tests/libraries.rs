@@ -31,6 +31,7 @@ macro_rules! libraries {
 }
 
 libraries! {
+    agents: "AgentTest";
     assertj: "AssertJTest";
     awaitility: "AwaitilityTest";
     caffeine: "CaffeineTest";

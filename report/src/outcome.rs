@@ -325,21 +325,26 @@ impl Outcome {
     /// The binary name of each of the user's models that has been called, and that of its target.
     pub(crate) fn models(&self) -> impl Iterator<Item = [String; 2]> {
         self.observations.premises.iter().filter_map(|premise| match premise {
-            Premise::Model { model, target } => Some([model, target].map(|it| it.replace('/', "."))),
+            Premise::Model { model, target } => {
+                Some([model, target].map(|it| it.replace('/', ".")))
+            }
             _ => None,
         })
     }
 
     /// The name and the wording of each.
     pub(crate) fn assumptions(&self) -> Vec<(&'static str, &'static str)> {
-        let mut all = Vec::from_iter(self.observations.premises.iter().map(|it| self.assumption(it)));
+        let mut all =
+            Vec::from_iter(self.observations.premises.iter().map(|it| self.assumption(it)));
         all.dedup();
         all
     }
 
     fn assumption(&self, premise: &Premise) -> (&'static str, &'static str) {
         match premise {
-            Premise::Model { .. } => ("models", "each of your models can do all that its target can"),
+            Premise::Model { .. } => {
+                ("models", "each of your models can do all that its target can")
+            }
             Premise::IdentityHashes => {
                 ("identity-hashes", "identity hash codes are the same on every run")
             }
@@ -350,17 +355,21 @@ impl Outcome {
                 "orders",
                 "Set.of, Map.of, folders and reflected members have the same order on every run",
             ),
-            Premise::Processors => ("processors", "there are as many processors as --processors says"),
-            Premise::VirtualThreads => {
-                ("virtual-threads", "a virtual thread that computes or spins keeps no other from running")
+            Premise::Processors => {
+                ("processors", "there are as many processors as --processors says")
             }
+            Premise::VirtualThreads => (
+                "virtual-threads",
+                "a virtual thread that computes or spins keeps no other from running",
+            ),
             Premise::ZeroedMemory => ("zeroed-memory", "Unsafe.allocateMemory gives zeros"),
             Premise::DefinedClasses => {
                 ("defined-classes", "the classes that the program defines pass HotSpot's verifier")
             }
-            Premise::Polls => {
-                ("polls", "a wait that polls, as Awaitility's does, depends only on the poll that ends it")
-            }
+            Premise::Polls => (
+                "polls",
+                "a wait that polls, as Awaitility's does, depends only on the poll that ends it",
+            ),
             Premise::Finalizers => ("finalizers", "a finalizer runs only after System.gc()"),
             Premise::MemorySizes => {
                 ("memory-sizes", "the heap has room for 4 GB, and a stack for 16,384 frames")
@@ -383,16 +392,25 @@ impl Outcome {
                 "weak-references",
                 "soft references stay, and others are cleared only by System.gc() or as the program asks",
             ),
-            Premise::RecentWrites => ("recent-writes", "a stale read sees one of eight writes at most"),
-            Premise::Untorn => ("no-tearing", "a racing access to a long, a double or several bytes is not torn"),
-            Premise::OneWidth => ("one-width", "bytes are not stale for an access of another width than that which wrote them"),
+            Premise::RecentWrites => {
+                ("recent-writes", "a stale read sees one of eight writes at most")
+            }
+            Premise::Untorn => {
+                ("no-tearing", "a racing access to a long, a double or several bytes is not torn")
+            }
+            Premise::OneWidth => (
+                "one-width",
+                "bytes are not stale for an access of another width than that which wrote them",
+            ),
             Premise::WeakCompareAndSet => {
                 ("weak-compare-and-set", "a weak compare-and-set does not fail for no reason")
             }
             Premise::SleepOrder => {
                 ("sleep-order", "no thread that could run is held up for as long as a second")
             }
-            Premise::AtomicBlocks => ("atomic-blocks", "no other thread runs inside Verify.atomic or an @Atomic method"),
+            Premise::AtomicBlocks => {
+                ("atomic-blocks", "no other thread runs inside Verify.atomic or an @Atomic method")
+            }
             Premise::ForkJoinRegions => (
                 "fork-join-regions",
                 "a ForkJoinPool queues and steals in single steps, and its workers search in one order",
@@ -404,9 +422,10 @@ impl Outcome {
                 "jdk-initialisers",
                 "no two threads begin to initialise classes of the JDK that need each other",
             ),
-            Premise::Repetitions => {
-                ("repetitions", "a repetition that finds the same static state does as the last did")
-            }
+            Premise::Repetitions => (
+                "repetitions",
+                "a repetition that finds the same static state does as the last did",
+            ),
             Premise::TimeoutMode if self.semantics.timeouts == Timeouts::Any => {
                 ("timeouts-any", "a timed wait may expire at any moment (--timeouts any)")
             }

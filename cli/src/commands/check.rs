@@ -71,7 +71,7 @@ fn find_repair(
         let mut checker = booted.as_mut()?.checker(options).ok()?;
         let budget = Budget { spent: budget.spent + began.elapsed(), ..budget };
         Some(progress::of_program(&format!("a repair of {}", outcome.target), budget, || {
-            job.explore_repair(&mut checker, budget, Some(host::resident_memory))
+            job.explore_for_proof(&mut checker, budget, Some(host::resident_memory))
         }))
     })
 }

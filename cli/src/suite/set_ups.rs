@@ -2,22 +2,26 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use execution::SetUp;
-use report::{Outcome, Verdict};
+use checker::{CheckOptions, Shrinking, Suite};
+use execution::{Semantics, SetUp, TestRun};
+use mc_core::Budget;
+
+use crate::job::Job;
 
 /// What follows the class in the name of a set-up's own result. No method can have this name.
 pub const RESULT_SUFFIX: &str = "#set-up";
 
-/// How long a set-up is searched to see whether it can be exhausted.
-pub const TIME_OF_A_PROBE: Duration = Duration::from_secs(5);
 /// A start-up that tests share counts against none of them, but must end.
 pub const TIME_OF_A_START_UP: Duration = Duration::from_secs(15 * 60);
 
-/// Each is a second or two of search. Work decides, and not time, so that the choice repeats.
+/// A set-up that takes more than any of these to prove is too heavy to repeat for each test.
+const MAX_TIME: Duration = Duration::from_secs(5);
 const MAX_INSTRUCTIONS: u64 = 100_000_000;
-const MAX_STATES: u64 = 100_000;
+const MAX_STATES: u64 = 20_000;
+/// Even where a test's share of the suite's time is less.
+const LEAST_TIME: Duration = Duration::from_secs(1);
 
 /// What all workers know of the set-ups.
 #[derive(Default)]
@@ -43,10 +47,32 @@ impl SetUps {
     }
 }
 
-/// Whether the search of a set-up alone shows that no test should have to repeat it.
-pub fn is_heavy(probe: &Outcome) -> bool {
-    let is_stuck = probe.verdict() == Verdict::Incomplete && probe.has_finished_nothing();
-    probe.observations.instructions > MAX_INSTRUCTIONS
-        || probe.stats.states > MAX_STATES
-        || is_stuck
+/// Searches the set-up of a test alone, and for a proof whatever the job's strategy is. A violation
+/// or something unsupported ends that too, and each test will then report it.
+pub fn can_be_exhausted(
+    suite: &mut Suite,
+    job: &Job,
+    run: &TestRun,
+    slice: Option<Duration>,
+) -> bool {
+    let semantics = Semantics { set_up: SetUp::Alone, ..job.check_options.semantics };
+    let options = CheckOptions {
+        semantics,
+        shrinking: Shrinking::Off,
+        is_hunt: false,
+        ..job.check_options.clone()
+    };
+    let budget = Budget {
+        max_time: Some(slice.map_or(MAX_TIME, |it| it.clamp(LEAST_TIME, MAX_TIME))),
+        max_states: Some(MAX_STATES),
+        max_memory: job.search_options.budget.max_memory,
+        ..Budget::default()
+    };
+    let started = Instant::now();
+    let search = |checker: &mut _, rest| job.explore_for_proof(checker, rest, None);
+    suite.check(run.clone(), &options, budget, search).0.is_ok_and(|explored| {
+        budget.check_time(started).is_none()
+            && explored.report.stats.states < MAX_STATES
+            && explored.observations.instructions < MAX_INSTRUCTIONS
+    })
 }

@@ -181,24 +181,23 @@ impl Tester<'_> {
                 return Ok(checked);
             }
         }
-        let name = &[self.set_ups.owner_of(class), set_ups::RESULT_SUFFIX].concat();
-        let mut alone =
-            |slice| self.check(suite, Attempt { name, slice, ..attempt }, Some(SetUp::Alone));
-        let probe_time = attempt.slice.unwrap_or(Duration::MAX).min(set_ups::TIME_OF_A_PROBE);
-        let mut probe = None;
+        let mut is_first = false;
         let decided = *decision.get_or_init(|| {
+            is_first = true;
             // The start of an application context is always too long.
-            let needs_probe = asked == SetUp::Auto && owner.is_none();
-            match probe.insert(needs_probe.then(|| alone(Some(probe_time)))) {
-                Some(Ok((outcome, _))) if !set_ups::is_heavy(outcome) => SetUp::Explored,
-                _ => SetUp::Fixed,
-            }
+            let is_light = asked == SetUp::Auto
+                && owner.is_none()
+                && set_ups::can_be_exhausted(
+                    suite,
+                    &attempt.request.job,
+                    attempt.run,
+                    attempt.slice,
+                );
+            if is_light { SetUp::Explored } else { SetUp::Fixed }
         });
-        if let Some(probe) = probe.filter(|_| decided == SetUp::Fixed) {
-            of_set_up(match probe.transpose()? {
-                Some((outcome, _)) if !is_cut_short(&outcome) || attempt.slice.is_some() => outcome,
-                _ => alone(attempt.slice)?.0,
-            });
+        if is_first && decided == SetUp::Fixed {
+            let name = &[self.set_ups.owner_of(class), set_ups::RESULT_SUFFIX].concat();
+            of_set_up(self.check(suite, Attempt { name, ..attempt }, Some(SetUp::Alone))?.0);
         }
         if decided == SetUp::Explored && asked == SetUp::Auto {
             return self.check(suite, attempt, Some(decided));
@@ -244,7 +243,7 @@ impl Tester<'_> {
         });
         let mut outcome = self.conclude(request, setting, explored)?;
         outcome.repair = repair::find(&outcome, job, (budget, started), &mut |options, budget| {
-            let search = |checker: &mut _, rest| job.explore_repair(checker, rest, None);
+            let search = |checker: &mut _, rest| job.explore_for_proof(checker, rest, None);
             suite.check(run.clone(), &CheckOptions { semantics, ..options }, budget, search).0.ok()
         });
         outcome.seconds = started.elapsed().as_secs_f64();

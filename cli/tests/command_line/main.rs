@@ -38,6 +38,7 @@ mod state_machines;
 mod targets;
 mod traces;
 mod user_code;
+mod user_models;
 
 use std::fs;
 use std::sync::LazyLock;

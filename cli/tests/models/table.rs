@@ -19,7 +19,8 @@ use crate::{CASES, CLASSES, jars, scenarios};
 
 const LIBRARIES: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/../test-programs/models/libraries/Libraries.java");
-const LIBRARY_SCENARIOS: [&str; 6] = ["called", "stubbed", "stamped", "stampRead", "logged", "stopped"];
+const LIBRARY_SCENARIOS: [&str; 6] =
+    ["called", "stubbed", "stamped", "stampRead", "logged", "stopped"];
 
 /// Other versions of the libraries have these.
 const ABSENT: [&str; 2] = [

@@ -5,6 +5,7 @@
 mod common;
 mod gradle;
 mod maven;
+mod spring;
 
 use std::collections::BTreeMap;
 use std::fs;

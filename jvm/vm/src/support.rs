@@ -19,7 +19,7 @@ pub struct Support {
     pub is_generated: fn(&str) -> bool,
     /// The files of the class path that may hold a class of this name for the boot loader. An agent
     /// would add it to that loader's search, which classes that all executions share cannot wait for.
-    pub boot_files: fn(&str) -> &'static [&'static str],
+    pub boot_files: fn(&str) -> Vec<String>,
 }
 
 /// A mark that the library puts on methods, to know their frames later. Its number is below 64.

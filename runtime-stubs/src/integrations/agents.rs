@@ -5,7 +5,9 @@
 
 use classfile::descriptor;
 use execution::{Premise, checking};
-use vm::{ANY_DESCRIPTOR, ClassRef, Context, Natives, Operation, Outcome, Ref, Trap, Value, Vm};
+use vm::{
+    ANY_DESCRIPTOR, ClassRef, Context, MethodRef, Natives, Operation, Outcome, Ref, Trap, Value, Vm,
+};
 
 use crate::os::refuse;
 use crate::support::Support;
@@ -19,23 +21,20 @@ const HAS_OTHER_USERS: &str = "agent has other users";
 
 const MOCKITO: &str = "org/mockito/";
 /// The transformers that leave a class alone while it loads, by the starts of their names.
-const RETRANSFORMERS: [&str; 3] =
-    [MOCKITO, "io/mockk/", "net/bytebuddy/dynamic/loading/ClassReloadingStrategy"];
+const RETRANSFORMERS: [&str; 2] = [MOCKITO, "io/mockk/"];
 
 /// See [`vm::Support::boot_files`].
-pub fn boot_files(class: &str) -> &'static [&'static str] {
-    match class {
-        "org/mockito/internal/creation/bytebuddy/inject/MockMethodDispatcher" => &[
-            "org/mockito/internal/creation/bytebuddy/inject-MockMethodDispatcher.raw",
-            "org/mockito/internal/creation/bytebuddy/inject/MockMethodDispatcher.raw",
-        ],
-        "io/mockk/proxy/jvm/dispatcher/JvmMockKDispatcher" => {
-            &["io/mockk/proxy/jvm/dispatcher/JvmMockKDispatcher.class"]
+pub fn boot_files(class: &str) -> Vec<String> {
+    match class.strip_prefix("org/mockito/internal/creation/bytebuddy/") {
+        Some("inject/MockMethodDispatcher") => {
+            vec![class.replace("inject/", "inject-") + ".raw", format!("{class}.raw")]
         }
-        "io/mockk/proxy/jvm/dispatcher/JvmMockKWeakMap" => {
-            &["io/mockk/proxy/jvm/dispatcher/JvmMockKWeakMap.class"]
+        _ if class.starts_with("io/mockk/proxy/jvm/dispatcher/JvmMockK")
+            && !class.contains('.') =>
+        {
+            vec![format!("{class}.class")]
         }
-        _ => &[],
+        _ => Vec::new(),
     }
 }
 
@@ -116,6 +115,14 @@ fn redefine(cx: &mut Context, mirror: Ref, bytes: Ref) -> Outcome<()> {
         checking(cx).rules.notes.premises.insert(Premise::Redefinitions);
     }
     let (class, bytes) = (modifiable(cx, mirror)?, cx.raw_bytes(bytes).to_vec());
+    // Its objects would run the JDK's code here, and a model of Heddle's there.
+    let is_modelled = |method: MethodRef| !method.is_native() && cx.has_native(method);
+    if !serves_only_mockito(cx)
+        && class.superclass.is_some()
+        && class.methods().iter().any(is_modelled)
+    {
+        return Err(Trap::unsupported(format!("a redefinition of {class:?}, except by Mockito")));
+    }
     let file = cx.parse_class(&bytes)?;
     cx.redefine_class(class, file)
 }

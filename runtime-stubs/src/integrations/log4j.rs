@@ -31,5 +31,7 @@ fn count() -> Native {
 
 fn has_company(cx: &mut Context, _arguments: &[u64]) -> bool {
     let others = cx.living_numbers().map(usize::from).filter(|&it| it != cx.running.thread);
-    others.map(|it| cx.stack_of(it)).any(|it| !it.places().any(|it| it.method.has_role(HOOK_RUNNER)))
+    others
+        .map(|it| cx.stack_of(it))
+        .any(|it| !it.places().any(|it| it.method.has_role(HOOK_RUNNER)))
 }

@@ -86,7 +86,9 @@ fn is_text_of_log4j_seen(cx: &mut Context, arguments: &[u64]) -> bool {
     let is_console = !stream.is_null()
         && match cx.class_of(stream).name.rsplit('/').next() {
             Some("ConsoleAppender$SystemOutStream" | "ConsoleAppender$SystemErrStream") => true,
-            Some("CloseShieldOutputStream") => is_standard_stream(cx, cx.raw_get(stream, "delegate")),
+            Some("CloseShieldOutputStream") => {
+                is_standard_stream(cx, cx.raw_get(stream, "delegate"))
+            }
             _ => false,
         };
     !(is_console && is_console_unseen(cx))

@@ -27,11 +27,12 @@ const MOCKS: &str = "mockito mocks";
 
 /// See [`vm::Library::is_version_idle`].
 pub fn is_version_idle(cx: &Context, method: MethodRef, receiver: Ref) -> bool {
+    if !serves_only_mockito(cx) {
+        return method.class.superclass.is_none() && cx.has_native(method);
+    }
     let subject = if method.is_static() { method.class.mirror.get() } else { Some(&receiver) };
     // Any constructor may be the one that makes a mock.
-    method.name != "<init>"
-        && !subject.is_some_and(|it| mocks(cx).contains(it))
-        && serves_only_mockito(cx)
+    method.name != "<init>" && !subject.is_some_and(|it| mocks(cx).contains(it))
 }
 
 fn mocks(vm: &Vm) -> Vec<Ref> {

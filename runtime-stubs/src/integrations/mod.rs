@@ -19,7 +19,8 @@ use crate::os::refuse;
 
 /// Their code is part of its caller's atomic region, as that of the JDK is, and what they do for
 /// their own ends gives no occasion for a perturbation.
-pub const PACKAGES: &[&str] = &["org/mockito/", "net/bytebuddy/", "org/apache/logging/log4j/"];
+pub const PACKAGES: &[&str] =
+    &["org/mockito/", "io/mockk/", "net/bytebuddy/", "org/apache/logging/log4j/"];
 
 /// Whether a library has made a class of this name, such as a mock or a proxy.
 pub fn is_generated(name: &str) -> bool {

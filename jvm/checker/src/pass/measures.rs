@@ -39,7 +39,9 @@ impl Pass {
             Guide::Structural => to.cost = weight(&self.execution.rules, from.accesses),
             guide => {
                 let instructions = self.execution.vm.running.instructions - from.instructions;
-                if guide == Guide::User && let Some(score) = self.execution.score() {
+                if guide == Guide::User
+                    && let Some(score) = self.execution.score()
+                {
                     self.execution.rules.hints.priority = Some(score);
                 }
                 guidance.assess(&self.execution, from.state, instructions, to);

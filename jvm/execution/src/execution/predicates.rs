@@ -53,7 +53,9 @@ impl Execution {
                         .broken
                         .push((statement, Some(self.vm.summarize_throwable(throwable))));
                 }
-                (_, Some(Answer::Threw(throwable))) => return Err(self.thrown(statement, throwable)),
+                (_, Some(Answer::Threw(throwable))) => {
+                    return Err(self.thrown(statement, throwable));
+                }
                 (Predicate::Reachable, Some(Answer::Is(truth))) => {
                     valuation.goals.push((statement, truth))
                 }
@@ -132,7 +134,11 @@ impl Execution {
 
     /// `None` if the state has no answer, because another thread is initialising a class that the
     /// predicate needs. A policy is asked about a `thread`.
-    fn evaluate(&mut self, statement: Statement, thread: Option<Ref>) -> Result<Option<Answer>, Stop> {
+    fn evaluate(
+        &mut self,
+        statement: Statement,
+        thread: Option<Ref>,
+    ) -> Result<Option<Answer>, Stop> {
         let vm = &mut self.vm;
         let first_fresh_word = vm.state.heap.used_words();
         self.rules.transition =

@@ -26,7 +26,8 @@ impl Checking<'_> {
         }
         // Whoever ends an atomic block signals this object.
         let object = self.vm.state.base.table;
-        let blocker = Blocker::Synchronizer { object, is_interruptible: false, wakes_spuriously: false };
+        let blocker =
+            Blocker::Synchronizer { object, is_interruptible: false, wakes_spuriously: false };
         Err(self.context().block_on(blocker))
     }
 

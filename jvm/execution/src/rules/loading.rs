@@ -7,6 +7,7 @@ use weak_memory::{Holder, Part};
 use super::Checking;
 use crate::assumptions::{Assumption, Refinement};
 use crate::notes::Premise;
+use crate::semantics::SetUp;
 
 impl Checking<'_> {
     /// Has the class initialised before the next pass.
@@ -28,8 +29,14 @@ impl Checking<'_> {
             self.end_prefix_unless_fixed()?;
         }
         // From here the table is part of the state. The JDK never asks whether its own string won,
-        // so it is given the literal.
-        if !self.is_searching() || caller.is_system || !self.rules.assumptions.may_intern(&text) {
+        // so it is given the literal. So are the libraries of a long set-up, as they are in a prefix,
+        // where each string that turned out to be a literal would cost a restart.
+        let is_in_set_up = self.rules.semantics.set_up == SetUp::Alone && !caller.is_user_code;
+        if !self.is_searching()
+            || caller.is_system
+            || is_in_set_up
+            || !self.rules.assumptions.may_intern(&text)
+        {
             return Ok(self.vm.literal_utf16(&text));
         }
         self.ordered_if(true)?;

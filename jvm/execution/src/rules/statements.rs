@@ -107,7 +107,9 @@ impl Checking<'_> {
     /// library, which fills caches and takes locks. It is undone like any other.
     fn is_only_caching(&self) -> bool {
         let library = self.vm.frames().map(|it| it.method).take_while(|it| !it.class.is_user_code);
-        let called = library.filter(|&it| !it.class.is_hidden() && it.class != self.vm.program.core().upcalls).last();
+        let called = library
+            .filter(|&it| !it.class.is_hidden() && it.class != self.vm.program.core().upcalls)
+            .last();
         called.is_some_and(|it| !(self.rules.facts().is_mutator)(it.name)) || self.is_initializing()
     }
 

@@ -236,7 +236,8 @@ impl Context<'_> {
             (None, Some(native)) => Entry::Native(native, Some(method)),
             (None, None) => {
                 require_code(method)?;
-                verified().map(|it| if it.does_nothing() { Entry::Nothing } else { Entry::Code(it) })?
+                verified()
+                    .map(|it| if it.does_nothing() { Entry::Nothing } else { Entry::Code(it) })?
             }
         };
         let (resolved, selected) = (Some(method), Some(method));

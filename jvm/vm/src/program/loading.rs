@@ -141,7 +141,7 @@ impl Program {
             }
         }
         for file in (self.support.boot_files)(name) {
-            if let Some(class) = self.launch.class_path.find_file(file)? {
+            if let Some(class) = self.launch.class_path.find_file(&file)? {
                 let origin = Origin::ClassPath { entry: class.entry.to_owned() };
                 return Ok(Some(system(class.bytes, origin, LoaderId::BOOT)));
             }

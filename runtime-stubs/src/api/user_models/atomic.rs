@@ -51,7 +51,8 @@ fn wrap(cx: &mut Context, method: MethodRef) -> Outcome<MethodRef> {
     let class = method.class;
     let forms = Vec::from_iter(class.methods().iter().filter(|it| it.has_annotation(CANONICAL)));
     if let Some(wrong) = forms.iter().find(|it| it.descriptor != "()V") {
-        let message = format!("{class:?}.{} is @Canonical, so it must take and return nothing", wrong.name);
+        let message =
+            format!("{class:?}.{} is @Canonical, so it must take and return nothing", wrong.name);
         return Err(checking(cx).misuse(message));
     }
     let receiver = if method.is_static() { String::new() } else { class.descriptor() };

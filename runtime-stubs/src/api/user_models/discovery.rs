@@ -47,8 +47,11 @@ impl Replacements {
         for file in files {
             let model = file.name.replace('/', ".");
             let found = Replacement::of(launch, &file);
-            let Some(found) = found.map_err(|it| format!("the model {model} {it}"))? else { continue };
-            if let Some(other) = all.insert(found.target, found).filter(|it| it.model != file.name) {
+            let Some(found) = found.map_err(|it| format!("the model {model} {it}"))? else {
+                continue;
+            };
+            if let Some(other) = all.insert(found.target, found).filter(|it| it.model != file.name)
+            {
                 let [other, target] = [other.model, other.target].map(|it| it.replace('/', "."));
                 return Err(format!("both {other} and {model} replace {target}; keep only one"));
             }

@@ -19,7 +19,10 @@ pub fn advice(vm: &Vm) -> Option<String> {
     if methods.is_empty() || !loads_library && !called.is_native() {
         methods = vec![if loads_library { caller } else { called }];
     }
-    Some(format!("\n\nA model on the class path can stand in for it:\n{}\n", skeleton(class, &methods)))
+    Some(format!(
+        "\n\nA model on the class path can stand in for it:\n{}\n",
+        skeleton(class, &methods)
+    ))
 }
 
 /// The innermost method that is not the JDK's, and what it has called.
@@ -37,7 +40,8 @@ fn last_call_of_program(vm: &Vm) -> Option<(MethodRef, MethodRef)> {
         let class = vm.program.find(LoaderId::APPLICATION, named.class).ok()??;
         class.find_method(named.name, named.descriptor)
     })?;
-    let is_plumbing = matches!(called.class.package(), "java/lang/reflect" | "java/lang/invoke" | "heddle");
+    let is_plumbing =
+        matches!(called.class.package(), "java/lang/reflect" | "java/lang/invoke" | "heddle");
     (!called.is_abstract() && !is_plumbing && !called.is_hidden()).then_some((caller, called))
 }
 

@@ -50,6 +50,9 @@ pub const ROLES: &[(Role, Methods)] = &[
     // These take it only for a time that is roughly now.
     (IGNORES_TIME, of("java/time/Clock", "<clinit>")),
     (IGNORES_TIME, of("sun/util/calendar/ZoneInfoFile", "<clinit>")),
+    // The host's name never changes, so it does not matter when this cache expires.
+    (IGNORES_TIME, of("java/net/InetAddress", "getLocalHost")),
+    (IGNORES_TIME, all_of("java/net/InetAddress$CachedLocalHost")),
     (RELAYS_TIME, all_of("java/time/**")),
     (TIMES_OWN_WAIT, all_of("java/util/concurrent/AbstractExecutorService*")),
     (TIMES_OWN_WAIT, all_of("java/util/concurrent/CompletableFuture*")),
