@@ -3,6 +3,10 @@
 // test: synchronizedCounts verified
 // test: oppositeLocks deadlock
 // test: coroutinesOnOneThread verified
+// test: aMockOfAFinalClassIsCalledTwice assertion
+import io.mockk.every
+import io.mockk.mockk
+import io.mockk.verify
 import java.util.concurrent.atomic.AtomicInteger
 import kotlin.concurrent.thread
 import kotlinx.coroutines.channels.Channel
@@ -49,5 +53,18 @@ class KotlinTest {
             channel.send(7)
         }
         assertEquals(7, channel.receive())
+    }
+
+    class Door {
+        fun open() = false
+    }
+
+    @Test
+    fun aMockOfAFinalClassIsCalledTwice() {
+        val door = mockk<Door>()
+        every { door.open() } returns true
+        check(door.open() && !Door().open())
+        twice { if (calls.get() == 0 && door.open()) calls.incrementAndGet() }
+        verify(exactly = 2) { door.open() }
     }
 }
