@@ -1,9 +1,9 @@
 //! Where the reports go.
 
-use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf, is_separator};
 use std::time::Duration;
+use std::{env, fs};
 
 use coverage::Coverage;
 use explain::MachineReport;
@@ -37,7 +37,11 @@ impl Destination {
             ("--json", Format::Json, &options.json),
             ("--junit-xml", Format::JUnitXml, &options.junit_xml),
             ("--sarif", Format::Sarif { source_root: source_root() }, &options.sarif),
-            ("--lcov", Format::Lcov, &options.lcov),
+            (
+                "--lcov",
+                Format::Lcov { folder: env::current_dir().unwrap_or_default() },
+                &options.lcov,
+            ),
             ("--html", Format::Html, &options.html),
         ];
         let (mut names, mut reports) = (Vec::new(), Vec::<(Format, Place)>::new());

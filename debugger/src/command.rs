@@ -27,6 +27,16 @@ pub enum Command<'a> {
     Quit,
 }
 
+impl Command<'_> {
+    /// Whether it leaves the step and the breakpoints as they are.
+    pub(crate) fn only_looks(&self) -> bool {
+        !matches!(
+            self,
+            Self::Move(_) | Self::Break(_) | Self::Watch(_) | Self::Delete(_) | Self::Quit
+        )
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Motion {
     By {

@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod command;
+pub mod dap;
 mod session;
 pub mod terminal;
 

@@ -15,7 +15,10 @@ pub enum Format {
     Sarif {
         source_root: PathBuf,
     },
-    Lcov,
+    /// The same from `folder`.
+    Lcov {
+        folder: PathBuf,
+    },
     Html,
 }
 
@@ -26,7 +29,9 @@ impl Format {
             Self::Json => json::render(outcomes),
             Self::JUnitXml => junit_xml::render(outcomes),
             Self::Sarif { source_root } => sarif::render(outcomes, source_root),
-            Self::Lcov => coverage.map(lcov::render).unwrap_or_default(),
+            Self::Lcov { folder } => {
+                coverage.map(|it| lcov::render(it, outcomes, folder)).unwrap_or_default()
+            }
             Self::Html => html::render(outcomes, coverage),
         }
     }

@@ -1,4 +1,7 @@
 //! The findings as SARIF 2.1.0. A search that was cut short is a notification, and no result.
+//!
+//! GitHub asks for more than the standard does: a file for every location outside a stack, a bound
+//! on code flows, help for each rule, and a fingerprint under a name of its own.
 
 use std::path::{Path, PathBuf};
 
@@ -19,6 +22,13 @@ const ROOT: &str = "SRCROOT";
 const ESCAPED_IN_PATHS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
+/// GitHub shows so many of a result's, and rejects a file with ten times that.
+const MAX_FLOW_LOCATIONS: usize = 1000;
+
+const HELP: &str = "Heddle has run this schedule, so it can happen. `heddle replay TRACE` runs it \
+    again, and `heddle replay --step TRACE` goes through it line by line. The result's property \
+    `trace` names the file. To let a known one pass, add an `[[accept]]` entry to heddle.toml.";
+
 const RULES: [(ViolationKind, &str); 7] = [
     (ViolationKind::Deadlock, "In some schedule, threads wait for ever."),
     (ViolationKind::Assertion, "In some schedule, an assertion fails."),
@@ -36,8 +46,14 @@ pub fn render(outcomes: &[Outcome], root: &Path) -> String {
         let text = format!("{} was not fully checked: {}", outcome.target, outcome.reason()?);
         Some(json!({"level": "warning", "message": message(&text)}))
     });
-    let rules = RULES
-        .map(|(kind, text)| json!({"id": kind_name(kind), "shortDescription": {"text": text}}));
+    let rules = RULES.map(|(kind, text)| {
+        json!({
+            "id": kind_name(kind),
+            "shortDescription": {"text": text},
+            "fullDescription": {"text": text},
+            "help": {"text": format!("{text} {HELP}")},
+        })
+    });
     let version = env!("CARGO_PKG_VERSION");
     let run = json!({
         "tool": {"driver": {"name": "Heddle", "version": version, "rules": rules}},
@@ -75,7 +91,7 @@ impl Findings<'_> {
             };
             let reason = accepted.races.get(&race.location);
             let mut result = self.result(ViolationKind::Race, &text, &accesses(race), reason);
-            result["level"] = level.into();
+            result["level"] = if reason.is_some() { "note" } else { level }.into();
             result
         });
         open.chain(known).chain(warnings).collect()
@@ -93,7 +109,7 @@ impl Findings<'_> {
         let marks = stale_reads.flat_map(|read| &read.clue.marks);
         if let Value::Array(related) = &mut result["relatedLocations"] {
             for mark in marks {
-                let mut location = self.location(&mark.place);
+                let Some(mut location) = self.location_in_file(&mark.place) else { continue };
                 (location["id"], location["message"]) =
                     ((related.len() + 1).into(), message(&mark.label));
                 related.push(location);
@@ -117,8 +133,9 @@ impl Findings<'_> {
         let places: Vec<(&String, &StackFrame)> = (stacks.iter())
             .filter_map(|(what, stack)| Some((what, stack.iter().find(|it| it.is_user_code)?)))
             .collect();
-        let mut locations = places.iter().enumerate().map(|(id, (what, frame))| {
-            let mut location = self.location(frame);
+        let in_files =
+            places.iter().filter_map(|(what, it)| Some((what, self.location_in_file(it)?)));
+        let mut locations = in_files.enumerate().map(|(id, (what, mut location))| {
             (location["id"], location["message"]) = (id.into(), message(what));
             location
         });
@@ -134,12 +151,16 @@ impl Findings<'_> {
         let suppressions = reason.map(|it| json!({"kind": "external", "justification": it}));
         json!({
             "ruleId": kind_name(kind),
-            "level": "error",
+            // GitHub ignores a suppression, but no note fails a check there.
+            "level": if reason.is_some() { "note" } else { "error" },
             "message": message(&format!("{text} (in {target})")),
             "locations": [first],
             "relatedLocations": locations.collect::<Vec<_>>(),
             "stacks": stacks,
-            "partialFingerprints": {"heddle/v1": format!("{fingerprint:016x}")},
+            "partialFingerprints": {
+                "heddle/v1": format!("{fingerprint:016x}"),
+                "primaryLocationLineHash": format!("{fingerprint:016x}:1"),
+            },
             "suppressions": suppressions.as_slice(),
             "properties": {"target": target},
         })
@@ -150,14 +171,19 @@ impl Findings<'_> {
         json!({"message": message(what), "frames": frames.collect::<Vec<_>>()})
     }
 
-    /// The schedule: what each thread does, numbered in the order of all.
+    /// The end of the schedule: what each thread does, numbered in the order of all.
     fn thread_flows(&self, violation: &Violation) -> Vec<Value> {
         let mut flows = Vec::<(&str, Vec<Value>)>::new();
         let actions = (violation.steps.iter())
             .flat_map(|step| step.actions.iter().map(|action| (step.thread.as_str(), action)));
-        for (order, (thread, action)) in actions.enumerate() {
-            let Some(frame) = &action.place else { continue };
-            let mut location = self.location(frame);
+        let latest = Vec::from_iter(actions.enumerate()).into_iter().rev().filter_map(
+            |(order, (thread, action))| {
+                Some((order, thread, action, self.location_in_file(action.place.as_ref()?)?))
+            },
+        );
+        for (order, thread, action, mut location) in
+            Vec::from_iter(latest.take(MAX_FLOW_LOCATIONS)).into_iter().rev()
+        {
             location["message"] = message(&format!("{thread} {}", action.description));
             let step = json!({"executionOrder": order + 1, "location": location});
             match flows.iter_mut().find(|flow| flow.0 == thread) {
@@ -172,6 +198,10 @@ impl Findings<'_> {
         let (class, method) = self.outcome.class_and_method();
         let (class, method) = (class.to_owned(), method.to_owned());
         self.location(&StackFrame { class, method, file: None, line: None, is_user_code: true })
+    }
+
+    fn location_in_file(&self, frame: &StackFrame) -> Option<Value> {
+        Some(self.location(frame)).filter(|it| it.get("physicalLocation").is_some())
     }
 
     fn location(&self, frame: &StackFrame) -> Value {
@@ -190,7 +220,9 @@ impl Findings<'_> {
     fn artifact(&self, frame: &StackFrame) -> Option<Value> {
         let Some(source) = self.outcome.sources.of_frame(frame).filter(|it| !it.is_in_jar) else {
             let class = PathBuf::from(frame.class.replace('.', "/"));
-            return Some(json!({"uri": uri(&class.with_file_name(frame.file.as_ref()?))}));
+            let outermost = class.file_name()?.to_str()?.split('$').next()?;
+            let file = frame.file.clone().unwrap_or_else(|| format!("{outermost}.java"));
+            return Some(json!({"uri": uri(&class.with_file_name(file))}));
         };
         let path = source.path.canonicalize().ok()?;
         Some(match path.strip_prefix(self.root) {

@@ -1,56 +1,20 @@
 // Has Heddle write reports, and opens them in a browser.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { pathToFileURL } from "node:url";
 
 import { chromium } from "playwright-core";
 
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-export const PROGRAMS = join(ROOT, "test-programs");
+import { HEDDLE, PATIENCE, PROGRAMS, openWorkshop } from "./workshop.js";
 
-const {
-  CARGO_TARGET_DIR = "target",
-  CHROMIUM,
-  HEDDLE,
-  JAVA_HOME,
-  JUNIT_CLASSPATH,
-  PATH = "",
-} = process.env;
-
-/** Only there to turn a hang into a failure. */
-const PATIENCE = 300_000;
+const { CHROMIUM, JUNIT_CLASSPATH, PATH = "" } = process.env;
 
 export async function startHarness() {
-  const folder = mkdtempSync(join(tmpdir(), "heddle-viewer-"));
+  const { folder, run } = openWorkshop();
   const args = ["--disable-gpu", "--disable-quic"];
   const browser = await chromium.launch({ executablePath: findBrowser(), args });
-
-  /** @type {(program: string, words: string[], code?: number) => void} */
-  const run = (program, words, code = 0) => {
-    const { status, stdout, stderr, error } = spawnSync(program, words, {
-      cwd: folder,
-      encoding: "utf8",
-      timeout: PATIENCE,
-    });
-    assert.equal(status, code, `${program} ${words.join(" ")}\n${error ?? stdout + stderr}`);
-  };
-  const sources = readdirSync(join(PROGRAMS, "debugging")).filter((name) => name.endsWith(".java"));
-  const javac = JAVA_HOME ? join(JAVA_HOME, "bin", "javac") : "javac";
-  run(javac, [
-    "-g",
-    "-encoding",
-    "UTF-8",
-    "-sourcepath",
-    join(ROOT, "java", "src", "main", "java"),
-    "-implicit:none",
-    "-d",
-    "classes",
-    ...sources.map((name) => join(PROGRAMS, "debugging", name)),
-  ]);
 
   /**
    * Runs Heddle, which must exit with `code`, and opens its report offline. `mishaps` collects
@@ -62,11 +26,7 @@ export async function startHarness() {
   async function open(code, command, words) {
     const report = join(folder, "report.html");
     const options = ["--html", report, "--source-path", join(PROGRAMS, "debugging")];
-    run(
-      HEDDLE ?? resolve(ROOT, CARGO_TARGET_DIR, "debug", "heddle"),
-      [command, ...options, ...words],
-      code,
-    );
+    run(HEDDLE, [command, ...options, ...words], code);
     const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, offline: true });
     const address = pathToFileURL(report).href;
     /** @type {string[]} */

@@ -5,7 +5,8 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
-import { PROGRAMS, startHarness } from "./harness.js";
+import { startHarness } from "./harness.js";
+import { PROGRAMS } from "./workshop.js";
 
 const HOSTILE_NAME = "</script><img src=x onerror=alert(1)>";
 

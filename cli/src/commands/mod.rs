@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod dap;
 mod replay;
 mod run;
 mod test;
@@ -25,6 +26,7 @@ fn execute() -> Result<Exit, Error> {
     match options::parse(std::env::args_os()) {
         Ok(Command::Check(options)) => check::check(options),
         Ok(Command::Completions { shell }) => completions::completions(shell),
+        Ok(Command::Dap { trace }) => dap::dap(trace),
         Ok(Command::Replay(options)) => replay::replay(options),
         Ok(Command::Run(options)) => run::run(options),
         Ok(Command::Test(options)) => test::test(options),

@@ -21,7 +21,28 @@ use crate::options::{Replay, ReportOptions};
 use crate::trace::{Finding, Trace};
 use crate::{host, output};
 
+pub(super) struct Finished {
+    pub outcome: Outcome,
+    /// An error if the trace no longer fits. The outcome has the recording up to there.
+    pub concluded: Result<(), Error>,
+    destination: Destination,
+}
+
 pub fn replay(options: Replay) -> Result<Exit, Error> {
+    let Finished { mut outcome, concluded, destination } = run(&options)?;
+    let exit = concluded.and_then(|()| destination.publish(&mut outcome));
+    if !options.step {
+        return exit;
+    }
+    // The way up to where a trace no longer fits is worth stepping through too.
+    let exit = exit.inspect_err(output::print_error).unwrap_or(Exit::BadInput);
+    let has_mistake =
+        terminal::run(&outcome.recordings[0], &outcome.sources, &mut StandardStreams)?;
+    Ok(if has_mistake { Exit::BadInput } else { exit })
+}
+
+/// Replays, and prints nothing.
+pub(super) fn run(options: &Replay) -> Result<Finished, Error> {
     let started = Instant::now();
     let mut trace = Trace::read(&options.trace)?;
     let moved = trace.follow_move(&options.trace);
@@ -35,8 +56,11 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
     }
     let Setting { jdk: recorded_jdk, test, .. } = &setting;
     let jdk = locate_jdk(options.jdk.as_deref(), recorded_jdk)?;
-    let reports =
-        ReportOptions { json: options.json, html: options.html.clone(), ..Default::default() };
+    let reports = ReportOptions {
+        json: options.json.clone(),
+        html: options.html.clone(),
+        ..Default::default()
+    };
     let destination =
         Destination::prepare(&reports, &[options.trace.clone(), jdk.home().to_owned()])?;
     let (launch, _launcher) = setting.launch(jdk)?;
@@ -74,15 +98,7 @@ pub fn replay(options: Replay) -> Result<Exit, Error> {
     let concluded =
         conclude(&mut outcome, replayed, &options.trace, recorded, schedule.step_count());
     outcome.seconds = started.elapsed().as_secs_f64();
-    let exit = concluded.and_then(|()| destination.publish(&mut outcome));
-    if !options.step {
-        return exit;
-    }
-    // The way up to where a trace no longer fits is worth stepping through too.
-    let exit = exit.inspect_err(output::print_error).unwrap_or(Exit::BadInput);
-    let has_mistake =
-        terminal::run(&outcome.recordings[0], &outcome.sources, &mut StandardStreams)?;
-    Ok(if has_mistake { Exit::BadInput } else { exit })
+    Ok(Finished { outcome, concluded, destination })
 }
 
 fn conclude(

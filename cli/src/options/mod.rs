@@ -74,6 +74,11 @@ pub enum Command {
     /// Run one recorded schedule again
     #[command(after_help = examples::REPLAY)]
     Replay(Replay),
+    /// Serve a trace to an editor, by the Debug Adapter Protocol on the standard streams
+    Dap {
+        /// For a launch configuration that names no trace
+        trace: Option<PathBuf>,
+    },
     /// Run one schedule, with the output and exit code of `java -ea`
     #[command(after_help = examples::RUN)]
     Run(Run),

@@ -1,4 +1,4 @@
-//! `--junit-xml` and `--sarif`.
+//! `--junit-xml`, `--sarif` and `--lcov`.
 
 use std::fs;
 
@@ -85,4 +85,28 @@ fn an_accepted_violation_is_skipped_and_suppressed() {
     let (xml, run) = reports(&sandbox, &["Embrace"]);
     assert_eq!(trouble(&xml), Some(("skipped".into(), "accepted deadlock: old".into())));
     assert_eq!(run["results"][0]["suppressions"][0]["justification"], "old");
+    assert_eq!(run["results"][0]["level"], "note");
+}
+
+#[test]
+fn sarif_of_a_long_schedule_keeps_to_the_rules_of_github() {
+    let (_, run) = reports(&Sandbox::new(), &["--no-shrink", "TakesTurns"]);
+    let rules = run["tool"]["driver"]["rules"].as_array().unwrap();
+    assert!(rules.iter().all(|it| it["help"]["text"].is_string()));
+    let result = &run["results"][0];
+    assert!(result["partialFingerprints"]["primaryLocationLineHash"].is_string());
+    let flows = result["codeFlows"][0]["threadFlows"].as_array().unwrap();
+    let steps = Vec::from_iter(flows.iter().flat_map(|it| it["locations"].as_array().unwrap()));
+    assert_eq!(steps.len(), 1000);
+    assert!(steps.iter().all(|it| it["location"]["physicalLocation"].is_object()));
+}
+
+#[test]
+fn lcov_names_a_source_by_its_path_from_the_current_folder() {
+    let sandbox = Sandbox::new();
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/../test-programs/command-line/Embrace.java");
+    sandbox.write("src/Embrace.java", fs::read(source).unwrap());
+    reports(&sandbox, &["--source-path", "src", "--lcov", "out/a.info", "Embrace"]);
+    let lcov = fs::read_to_string(sandbox.path("out/a.info")).unwrap();
+    assert!(lcov.contains("SF:src/Embrace.java\n"), "{lcov}");
 }

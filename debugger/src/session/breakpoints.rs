@@ -22,24 +22,29 @@ struct Breakpoint {
     condition: Condition,
 }
 
-enum Condition {
+pub enum Condition {
     /// In ascending order.
     Steps(Vec<usize>),
     Change(Address),
 }
 
 impl Breakpoints {
-    /// Says which stops a move that has got to `step`.
+    /// The number and the description of one that stops a move which has got to `step`.
     ///
     /// Going back, a watch stops before the line that makes the change; going forward, after it.
-    pub fn hit(&self, recording: &Recording, step: usize, direction: Direction) -> Option<String> {
+    pub fn hit(
+        &self,
+        recording: &Recording,
+        step: usize,
+        direction: Direction,
+    ) -> Option<(usize, &str)> {
         let (number, hit) = self.numbered().find(|(_, it)| match &it.condition {
             Condition::Steps(steps) => steps.binary_search(&step).is_ok(),
             Condition::Change(address) => address
                 .history(recording)
                 .changes_at(step + usize::from(direction == Direction::Back)),
         })?;
-        Some(format!("breakpoint {number}: {}", hit.description))
+        Some((number, &hit.description))
     }
 
     pub fn delete(&mut self, number: Option<usize>) -> Result<(), Refusal> {
@@ -63,20 +68,26 @@ impl Breakpoints {
         (1..).zip(&self.all).filter_map(|(number, it)| Some((number, it.as_ref()?)))
     }
 
-    fn add(&mut self, description: String, condition: Condition) -> String {
-        let told = format!("breakpoint {}: {description}", self.all.len() + 1);
+    /// Gives its number.
+    pub fn add(&mut self, description: String, condition: Condition) -> usize {
         self.all.push(Some(Breakpoint { description, condition }));
-        told
+        self.all.len()
     }
 }
 
 impl Session<'_> {
     pub(super) fn add_breakpoint(&mut self, place: &str) -> Result<(), Refusal> {
+        let number =
+            |line: &str| line.trim().parse().map_err(|_| format!("`{line}` is no line number"));
         let steps = match place.rsplit_once(':') {
-            Some((unit, line)) => self.steps_at_line(line, &|method| is_in_unit(method, unit))?,
+            Some((unit, line)) => {
+                self.steps_at_line(number(line)?, &|method| is_in_unit(method, unit))
+            }
             None if place.starts_with(|it: char| it.is_ascii_digit()) => {
                 let here = self.recording.method_of(self.chosen_frame()?);
-                self.steps_at_line(place, &|it| it.file == here.file && outer(it) == outer(here))?
+                self.steps_at_line(number(place)?, &|it| {
+                    it.file == here.file && outer(it) == outer(here)
+                })
             }
             None => self.entries_of(place),
         };
@@ -87,32 +98,31 @@ impl Session<'_> {
             ));
         }
         let times = count(steps.len() as u64, "time");
-        let told = self.breakpoints.add(place.to_owned(), Condition::Steps(steps));
-        self.say(format!("{told}, reached {times}"));
+        let number = self.breakpoints.add(place.to_owned(), Condition::Steps(steps));
+        self.say(format!("breakpoint {number}: {place}, reached {times}"));
         Ok(())
     }
 
     pub(super) fn add_watch(&mut self, expression: &str) -> Result<(), Refusal> {
         let address = self.address_of(expression)?;
-        let told =
-            self.breakpoints.add(format!("{expression} changes"), Condition::Change(address));
-        self.say(told);
+        let description = format!("{expression} changes");
+        let number = self.breakpoints.add(description.clone(), Condition::Change(address));
+        self.say(format!("breakpoint {number}: {description}"));
         Ok(())
     }
 
-    fn steps_at_line(
+    pub(crate) fn steps_at_line(
         &self,
-        line: &str,
+        line: u16,
         is_wanted: &dyn Fn(&StackFrame) -> bool,
-    ) -> Result<Vec<usize>, Refusal> {
-        let line: u16 = line.trim().parse().map_err(|_| format!("`{line}` is no line number"))?;
+    ) -> Vec<usize> {
         let recording = self.recording;
-        Ok(self.steps_in(is_wanted, |step| {
+        self.steps_in(is_wanted, |step| {
             recording.line_of(step) == Some(line) && recording.steps[step].begins_line
-        }))
+        })
     }
 
-    fn entries_of(&self, method: &str) -> Vec<usize> {
+    pub(crate) fn entries_of(&self, method: &str) -> Vec<usize> {
         let (class, name) = method.rsplit_once('.').unwrap_or(("", method));
         let is_wanted =
             |it: &StackFrame| it.method == name && (class.is_empty() || is_class(&it.class, class));

@@ -39,7 +39,7 @@ impl Session<'_> {
         address.ok_or_else(|| format!("{expression} is an object; name one of its fields"))
     }
 
-    pub(super) fn evaluate(&self, expression: &str) -> Result<Found, Refusal> {
+    pub(crate) fn evaluate(&self, expression: &str) -> Result<Found, Refusal> {
         let (root, selectors) = parse(expression).ok_or_else(|| {
             format!("cannot read `{expression}`; a value is a name, then any .field and [index]")
         })?;
@@ -133,7 +133,7 @@ impl Session<'_> {
         Ok((value, Some(Address::Member(id, cell))))
     }
 
-    fn find(&self, cells: &[Cell], key: &str) -> Option<(usize, Value)> {
+    pub(crate) fn find(&self, cells: &[Cell], key: &str) -> Option<(usize, Value)> {
         cells.iter().enumerate().find_map(|(position, cell)| {
             let value = cell.value.at(self.step);
             let is_it = || match &cell.key {

@@ -9,7 +9,9 @@ mod wording;
 use std::mem;
 
 use breakpoints::Breakpoints;
+pub(crate) use breakpoints::Condition;
 use explain::inspect::{FrameId, Recording, ThreadId};
+pub(crate) use expression::Address;
 use project::Sources;
 use report::Page;
 
@@ -21,11 +23,11 @@ pub const MAX_STEPS: u64 = 2_000_000;
 pub struct Session<'a> {
     recording: &'a Recording,
     sources: &'a Sources,
-    step: usize,
+    pub(crate) step: usize,
     /// What is being looked at. Each move goes back to the thread and the frame that run.
-    thread: ThreadId,
-    frame: Option<FrameId>,
-    breakpoints: Breakpoints,
+    pub(crate) thread: ThreadId,
+    pub(crate) frame: Option<FrameId>,
+    pub(crate) breakpoints: Breakpoints,
     /// The answer to the current command so far.
     page: Page,
 }
@@ -42,7 +44,7 @@ impl<'a> Session<'a> {
         }
         session.say("`help` lists the commands.");
         session.arrive(0);
-        let page = mem::take(&mut session.page);
+        let page = session.take_page();
         (session, page)
     }
 
@@ -74,7 +76,11 @@ impl<'a> Session<'a> {
             Command::Help => command::help().for_each(|line| self.say(line)),
             Command::Quit => {}
         }
-        Ok(mem::take(&mut self.page))
+        Ok(self.take_page())
+    }
+
+    pub(crate) fn take_page(&mut self) -> Page {
+        mem::take(&mut self.page)
     }
 
     fn say(&mut self, line: impl AsRef<str>) {

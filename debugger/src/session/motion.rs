@@ -6,7 +6,7 @@ use super::Session;
 use crate::command::{Direction, Motion, Refusal, Stride};
 
 impl Session<'_> {
-    pub(super) fn travel(&mut self, motion: Motion) -> Result<(), Refusal> {
+    pub(crate) fn travel(&mut self, motion: Motion) -> Result<(), Refusal> {
         let (start, last) = (self.step, self.recording.last_step());
         let goal = match motion {
             Motion::To(number) if (1..=last + 1).contains(&number) => number - 1,
@@ -45,7 +45,7 @@ impl Session<'_> {
                 step = if direction == Direction::Forward { step + 1 } else { step - 1 };
                 let hit = self.breakpoints.hit(self.recording, step, direction);
                 if hit.is_some() || step == edge || self.ends_stride(stride, step, &callers) {
-                    break hit;
+                    break hit.map(|(number, what)| format!("breakpoint {number}: {what}"));
                 }
             };
             self.stand_at(step);

@@ -67,9 +67,12 @@ impl<'a> Session<'a> {
         }
     }
 
+    pub(crate) fn look_at(&mut self, thread: ThreadId) {
+        (self.thread, self.frame) = (thread, self.users_frames(thread).next());
+    }
+
     pub(super) fn choose_thread(&mut self, name: &str) -> Result<(), Refusal> {
-        self.thread = self.thread_named(name)?;
-        self.frame = self.users_frames(self.thread).next();
+        self.look_at(self.thread_named(name)?);
         self.say(self.thread_heading(self.thread));
         self.show_frame();
         Ok(())
@@ -266,7 +269,7 @@ impl<'a> Session<'a> {
         present(cells, self.step).map(line).collect()
     }
 
-    fn thread_heading(&self, thread: ThreadId) -> String {
+    pub(crate) fn thread_heading(&self, thread: ThreadId) -> String {
         let daemon = if self.recording.threads[thread].is_daemon { " (daemon)" } else { "" };
         format!("{}{daemon} {}", self.recording.threads[thread].name, self.activity(thread))
     }

@@ -10,11 +10,11 @@ const CELLS_IN_A_LINE: usize = 8;
 
 impl Session<'_> {
     /// The objects that the execution has met up to this step.
-    pub(super) fn known_objects(&self) -> std::ops::Range<ObjectId> {
+    pub(crate) fn known_objects(&self) -> std::ops::Range<ObjectId> {
         0..self.recording.objects.partition_point(|object| object.since <= self.step)
     }
 
-    pub(super) fn started_threads(&self) -> impl Iterator<Item = ThreadId> {
+    pub(crate) fn started_threads(&self) -> impl Iterator<Item = ThreadId> {
         let threads = &self.recording.threads;
         (0..threads.len()).filter(|&id| threads[id].state.at(self.step).status != Status::Unborn)
     }
@@ -37,7 +37,7 @@ impl Session<'_> {
     }
 
     /// With the content of an object.
-    pub(super) fn summary(&self, value: &Value) -> String {
+    pub(crate) fn summary(&self, value: &Value) -> String {
         let &Value::Object(id) = value else { return self.brief(value) };
         let cells = present(&self.recording.objects[id].cells, self.step);
         let mut parts: Vec<_> = (cells.take(CELLS_IN_A_LINE + 1))
@@ -52,7 +52,7 @@ impl Session<'_> {
         }
     }
 
-    pub(super) fn key_text(&self, key: &Key) -> String {
+    pub(crate) fn key_text(&self, key: &Key) -> String {
         match key {
             Key::Name(name) => name.clone(),
             Key::Index(index) => format!("[{index}]"),
