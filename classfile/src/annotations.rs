@@ -14,12 +14,15 @@ pub struct Annotation {
 }
 
 impl ClassFile {
-    /// Those among the attributes of this class, or of one of its members.
+    /// Those among the attributes of this class, or of one of its members, whatever their retention.
     pub fn annotations(&self, attributes: &Attributes) -> Vec<Annotation> {
-        let Some(bytes) = attributes.get("RuntimeVisibleAnnotations") else { return Vec::new() };
-        let mut reader = Reader(bytes);
-        let count = reader.u16().unwrap_or(0);
-        (0..count).map_while(|_| self.read_annotation(&mut reader).ok()).collect()
+        let names = ["RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations"];
+        let read = |bytes| {
+            let mut reader = Reader(bytes);
+            let count = reader.u16().unwrap_or(0);
+            (0..count).map_while(move |_| self.read_annotation(&mut reader).ok())
+        };
+        names.into_iter().filter_map(|name| attributes.get(name)).flat_map(read).collect()
     }
 
     pub fn has_annotation(&self, member: &Member, descriptor: &str) -> bool {

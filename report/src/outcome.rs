@@ -385,7 +385,7 @@ impl Outcome {
             Premise::FixedSetUp => (
                 "set-up",
                 "all before the test's method runs on one schedule, and that the threads from there \
-                 stop when they are idle for a second after the test (--set-up explore)",
+                 stop after the test once they only keep house (--set-up explore)",
             ),
             Premise::Clock => ("clock", "the clock is virtual, and starts on the day of the check"),
             Premise::WeakReferences => (

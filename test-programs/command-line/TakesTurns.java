@@ -1,4 +1,5 @@
-/** Fails only after two thousand changes of thread. */
+// expect: assertion
+// It fails only after two thousand changes of thread.
 public class TakesTurns {
     static volatile int turn;
 

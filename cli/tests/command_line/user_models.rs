@@ -36,6 +36,11 @@ fn a_model_that_would_do_nothing_is_bad_input() {
         ),
         (model("A", "Device.class", "static int reed(int port) { return 0; }"), "has no method"),
         (model("A", "name = \"Devise\"", good), "replaces Devise, which is not on the class path"),
+        (model("A", "A.class", good), "replaces itself"),
+        (
+            model("A", "java.util.Stack.class", "int size() { return 0; }"),
+            "model of java.util.Vector",
+        ),
         (model("A", "", good), "either a class or a name"),
         (model("A", "Device.class", good) + &model("B", "Device.class", good), "both A and B"),
     ] {
@@ -70,7 +75,7 @@ fn a_score_leads_the_user_strategy_to_a_rare_state() {
             "int[] ones = {{0}}; {score} int bits = 0;
              for (int i = 0; i < 24; i++) {{
                  int bit = heddle.Verify.anyBoolean() == (i % 3 == 0) ? 1 : 0;
-                 ones[0] += bit;
+                 ones[0] += 2 * bit - 1;
                  bits = 2 * bits + bit;
              }}
              assert bits != (1 << 24) - 1;"

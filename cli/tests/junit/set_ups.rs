@@ -43,8 +43,12 @@ fn one_that_cannot_be_exhausted_runs_once_and_has_a_result_of_its_own() {
 
 #[test]
 fn its_idle_threads_stop_after_the_test_and_those_of_the_test_do_not() {
-    let wanted =
-        ["doesNothing verified*", "leavesAThreadThatFailsLater assertion*", "set-up verified"];
+    let wanted = [
+        "doesNothing verified*",
+        "leavesAThreadThatFailsLater assertion*",
+        "schedulesATaskThatFailsLater assertion*",
+        "set-up verified",
+    ];
     assert_eq!(answers("Housekeeping", &["--set-up", "once"]), wanted);
 }
 

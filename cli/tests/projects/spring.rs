@@ -1,4 +1,4 @@
-//! The Spring Boot sample, whose two test classes share one application context.
+//! The Spring Boot sample, in which two test classes share one application context.
 
 use crate::{Project, answers, expected, result_of};
 
@@ -13,6 +13,7 @@ fn the_context_starts_once_and_a_lost_update_is_found() {
         ("AccountsTest#keepsBothDeposits", "incomplete"),
         ("AccountsTest#losesAnUpdate", "assertion"),
         ("ContextTest#loads", "incomplete"),
+        ("PreparedTest#expectsNoCurrency", "assertion"),
     ];
     assert_eq!(answers(&results), expected(&wanted));
     for test in ["keepsBothDeposits", "loads"] {

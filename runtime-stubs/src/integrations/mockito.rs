@@ -71,7 +71,20 @@ fn is_overridden(cx: &mut Context, _advice: Ref, mock: Ref, method: Ref) -> Outc
     }
 }
 
+/// The redefined method has its old code inside it, where no stand-in could take over.
+fn call_real_method(cx: &mut Context, arguments: &[u64]) -> Outcome<()> {
+    let method = reflected_method(cx, Ref::from_register(arguments[0]));
+    match cx.has_stand_in(method)? {
+        true => Err(Trap::unsupported(format!(
+            "a spy's call of {:?}.{}, which is replaced or atomic",
+            method.class, method.name
+        ))),
+        false => Ok(()),
+    }
+}
+
 pub fn register(natives: &mut Natives) {
+    natives.class(ADVICE).guard("tryInvoke", ANY_DESCRIPTOR, call_real_method);
     natives.class("org/mockito/internal/util/concurrent/WeakConcurrentMap").guard(
         "put",
         ANY_DESCRIPTOR,

@@ -3,6 +3,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -73,9 +74,17 @@ class SetUps {
 
     /** Its thread never comes to rest for good. */
     static class Housekeeping {
+        static ScheduledExecutorService pool;
+
         @BeforeAll
         static void startUp() {
-            Executors.newScheduledThreadPool(1).scheduleAtFixedRate(System::nanoTime, 30, 30, TimeUnit.SECONDS);
+            pool = Executors.newScheduledThreadPool(1);
+            pool.scheduleAtFixedRate(System::nanoTime, 30, 30, TimeUnit.SECONDS);
+        }
+
+        @Test
+        void schedulesATaskThatFailsLater() {
+            pool.schedule(() -> assertEquals(1, 2), 100, TimeUnit.SECONDS);
         }
 
         @Test

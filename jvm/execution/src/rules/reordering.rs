@@ -200,7 +200,8 @@ impl Checking<'_> {
             views.settle(made.variable());
         }
         let replaces = |old| action.written(old).is_some();
-        let may_choose = made.may_be_overtaken || made.reads && (may_keep || !made.writes);
+        let may_choose = !self.rules.transition.is_awaiting
+            && (made.may_be_overtaken || made.reads && (may_keep || !made.writes));
         let mut choices =
             may_choose.then(|| views.choices(thread, &made, replaces, has_fences)).flatten();
         if let Some(choices) = choices.as_mut().filter(|_| access.order == Order::Plain)
@@ -328,6 +329,8 @@ impl Checking<'_> {
         let Access { object, start, end, location, element_size, .. } = access;
         let (trust, is_element) = (self.trust(access), element_size != 0);
         let order = match (trust, access.order) {
+            // What a condition has seen, the thread's later reads see too.
+            (Trust::None, Order::Plain) if self.rules.transition.is_awaiting => Order::Opaque,
             (Trust::None, order) => order,
             (Trust::Safe, Order::Plain) => return None,
             (Trust::Concurrent, Order::Plain) if writes && !is_element => return None,

@@ -1,7 +1,7 @@
 //! A test's *set-up* is all that runs before its method is called. Where that has too many
 //! schedules, it becomes part of the prefix, threads and all.
 
-use vm::{MethodRef, Outcome, SECOND, Timer, Trap, Vm};
+use vm::{MethodRef, Outcome, Ref, SECOND, Thread, Timer, Trap, Vm};
 
 use super::{Checking, Rules};
 use crate::notes::Premise;
@@ -91,11 +91,26 @@ impl Checking<'_> {
     /// Whether the execution is over when nothing can move for so many nanoseconds. A pool's
     /// housekeeper would go on for ever, and is no thread that the test has left behind.
     pub(crate) fn is_past_end_of_set_up(&self, idle: u64) -> bool {
-        let mut threads = self.vm.state.threads.iter();
+        let (vm, threads) = (&*self.vm, &self.vm.state.threads);
+        let mut waking = threads.iter().filter(|it| it.status.timer != Timer::None);
         self.rules.set_up.has_left_threads
             && idle >= SECOND
-            && threads.all(|thread| self.vm.state.heap.is_base(thread.status.object))
+            && threads.iter().all(|thread| vm.state.heap.is_base(thread.status.object))
+            && self.rules.has_test_ended(vm)
+            && waking.all(|it| is_keeping_house(vm, it))
+            && !has_delayed_task(vm)
+    }
+
+    /// The running thread's timed wait has run out.
+    pub(super) fn note_late_deadline(&mut self) {
+        let status = self.vm.status();
+        if self.rules.set_up.has_left_threads
+            && !status.is_daemon
+            && self.vm.state.heap.is_base(status.object)
             && self.rules.has_test_ended(self.vm)
+        {
+            self.vm.set_flag(&late_deadline_key(status.object), true);
+        }
     }
 
     /// Tells the search what it would have seen, had it run the set-up itself.
@@ -118,4 +133,31 @@ impl Checking<'_> {
             occasions.into_iter().filter(|it| it.1).for_each(|it| notes.occasions.insert(it.0));
         }
     }
+}
+
+fn late_deadline_key(thread: Ref) -> String {
+    format!("late deadline {}", thread.0)
+}
+
+/// Whether a thread of the set-up runs no task of the test's. One that keeps a JVM alive must also
+/// have met a deadline since the test.
+fn is_keeping_house(vm: &Vm, thread: &Thread) -> bool {
+    let mut has_task = false;
+    for depth in 0..thread.stack.frames.len() {
+        let note = |object| has_task |= is_young(vm, object, &["java/lang/Runnable"]);
+        thread.stack.for_each_reference(depth, note);
+    }
+    !has_task && (thread.status.is_daemon || vm.has_flag(&late_deadline_key(thread.status.object)))
+}
+
+/// Whether a task that was scheduled after the set-up is still held.
+fn has_delayed_task(vm: &Vm) -> bool {
+    let reached = (0..).zip(vm.state.heap.reach(vm.roots())).filter(|it| it.1);
+    let types = ["java/util/concurrent/Delayed", "java/util/TimerTask"];
+    reached.map(|it| Ref(it.0)).any(|object| is_young(vm, object, &types))
+}
+
+fn is_young(vm: &Vm, object: Ref, types: &[&str]) -> bool {
+    let is_of = |name| vm.jdk_class(name).is_ok_and(|it| vm.class_of(object).is_subtype_of(it));
+    !object.is_null() && !vm.state.heap.is_base(object) && types.iter().copied().any(is_of)
 }

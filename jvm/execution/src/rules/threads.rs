@@ -139,9 +139,11 @@ impl Checking<'_> {
     pub(super) fn block(&mut self, blocker: Blocker) -> Outcome<()> {
         if self.rules.transition.atomic_depth > 0 && !self.rules.has_one_schedule() {
             let thread = self.vm.thread_name(self.vm.running.thread);
-            return Err(self.misuse(format!(
-                "{thread} has to wait inside an atomic block, where no other thread may run"
-            )));
+            let place = match self.rules.transition.is_awaiting {
+                true => "the condition of Verify.await, which must take no lock",
+                false => "an atomic block, where no other thread may run",
+            };
+            return Err(self.misuse(format!("{thread} has to wait inside {place}")));
         }
         if blocker.allows_spurious_wakeup() && self.gives_occasion_to_wake(blocker) {
             self.occasion(Perturbation::SpuriousWakeup)?;

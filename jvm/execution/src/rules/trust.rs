@@ -22,9 +22,6 @@ impl Checking<'_> {
         if self.vm.top().flags & ATOMIC != 0 {
             return Trust::Concurrent;
         }
-        if self.rules.transition.is_awaiting {
-            return Trust::Safe;
-        }
         if let Location::Field(field) = self.vm.program.location(access.location) {
             match self.rules.safety_of(field.class) {
                 Safety::Concurrent => return Trust::Concurrent,

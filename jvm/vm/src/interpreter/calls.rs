@@ -89,6 +89,11 @@ impl Context<'_> {
         self.library.natives.get(native)(self, arguments)
     }
 
+    /// See [`crate::Library::stand_in`].
+    pub fn has_stand_in(&self, method: MethodRef) -> Outcome<bool> {
+        Ok((self.library.stand_in)(self, method)?.is_some())
+    }
+
     fn own_native(&self, method: MethodRef) -> Option<NativeId> {
         self.library.natives.find(method).filter(|_| !method.class.is_user_code)
     }

@@ -1,5 +1,7 @@
 //! Finds the classes with `@Replaces` on the class path, and the methods that they stand in for.
 
+use std::iter::successors;
+
 use classfile::{ClassFile, Constant, Member, access, descriptor};
 use rustc_hash::FxHashMap;
 use vm::{ClassRef, Launch, MethodRef, method_declaration};
@@ -9,6 +11,8 @@ const REPLACES: &str = "Lheddle/Replaces;";
 const SUFFIX_IN_LIBRARIES: &str = "Model";
 /// The files and folders that are looked at, since the class path may be any folder.
 const MAX_FILES: usize = 200_000;
+/// Damaged classes may extend each other.
+const MAX_ANCESTORS: usize = 100;
 
 /// By the internal name of the target.
 pub struct Replacements(FxHashMap<&'static str, Replacement>);
@@ -78,11 +82,21 @@ impl Replacement {
         let target = read_class(launch, &name).ok_or_else(|| {
             format!("replaces {}, which is not on the class path", name.replace('/', "."))
         })?;
+        if target.name == model.name {
+            return Err("replaces itself; name the class that it stands in for".to_owned());
+        }
         let mut stand_ins = Vec::new();
         for (slot, method) in model.methods.iter().enumerate() {
             if method.access & (access::PRIVATE | access::SYNTHETIC) == 0 {
-                stand_ins.extend(StandIn::of(&target, slot, method)?);
+                let stand_in = StandIn::of(&target, slot, method)?;
+                if stand_in.is_none() {
+                    require_not_inherited(launch, &target, method)?;
+                }
+                stand_ins.extend(stand_in);
             }
+        }
+        if model.access & access::ABSTRACT != 0 && stand_ins.iter().any(|it| !it.is_static) {
+            return Err("is abstract, so its stand-ins must be static".to_owned());
         }
         if stand_ins.is_empty() {
             let target = name.replace('/', ".");
@@ -129,6 +143,28 @@ impl StandIn {
                 ))
             }
         }
+    }
+}
+
+/// Such a method looks like a stand-in, and would never be called. `toString` and its kin may well
+/// be the model's own.
+fn require_not_inherited(
+    launch: &Launch,
+    target: &ClassFile,
+    method: &Member,
+) -> Result<(), String> {
+    let parent = |it: &ClassFile| read_class(launch, it.super_name?);
+    let is_namesake = |it: &Member| {
+        it.name == method.name && !it.name.starts_with('<') && fits(method, target.name, it)
+    };
+    let mut ancestors = successors(parent(target), parent).take(MAX_ANCESTORS);
+    match ancestors.find(|it| it.super_name.is_some() && it.methods.iter().any(is_namesake)) {
+        Some(owner) => Err(format!(
+            "has `{}`, which its target only inherits; put it into a model of {}, or make it private",
+            declaration(method),
+            owner.name.replace('/', ".")
+        )),
+        None => Ok(()),
     }
 }
 

@@ -3,6 +3,7 @@
 mod annotations;
 mod children;
 mod foreign;
+mod inert;
 mod repetitions;
 mod set_ups;
 mod time_limits;

@@ -27,6 +27,9 @@ pub fn register(natives: &mut Natives) {
         .add("hasInitializer", ANY_DESCRIPTOR, |cx: &mut Context, class: Ref| {
             Ok(cx.mirrored_class(class).needs_initialization)
         })
+        .add("areInert", ANY_DESCRIPTOR, |cx: &mut Context, class: Ref, name: Ref| {
+            Ok(super::inert::are_inert(cx, cx.mirrored_class(class), &cx.text(name)))
+        })
         .add("noteShared", ANY_DESCRIPTOR, |cx: &mut Context, class: Ref, owner: Ref| {
             let (class, owner) = (cx.text(class), cx.text(owner));
             rules(cx).note_test(cx, TestNote::SharesSetUp { class, owner });

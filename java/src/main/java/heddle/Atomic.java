@@ -11,6 +11,6 @@ import java.lang.annotation.Target;
  * method that is not private. On an ordinary JVM it has no effect.
  */
 @Documented
-@Retention(RetentionPolicy.RUNTIME)
+@Retention(RetentionPolicy.CLASS)
 @Target({ElementType.METHOD, ElementType.TYPE})
 public @interface Atomic {}

@@ -12,6 +12,6 @@ import java.lang.annotation.Target;
  * of each {@link Atomic} method of its class, within the same step.
  */
 @Documented
-@Retention(RetentionPolicy.RUNTIME)
+@Retention(RetentionPolicy.CLASS)
 @Target(ElementType.METHOD)
 public @interface Canonical {}

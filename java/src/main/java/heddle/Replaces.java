@@ -17,7 +17,7 @@ import java.lang.annotation.Target;
  * which it replaces gets the real one.
  */
 @Documented
-@Retention(RetentionPolicy.RUNTIME)
+@Retention(RetentionPolicy.CLASS)
 @Target(ElementType.TYPE)
 public @interface Replaces {
     /**

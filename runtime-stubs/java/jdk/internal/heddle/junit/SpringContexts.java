@@ -3,12 +3,10 @@ package jdk.internal.heddle.junit;
 import static jdk.internal.heddle.junit.Foreign.call;
 import static jdk.internal.heddle.junit.Foreign.callStatic;
 
-import java.lang.annotation.Annotation;
+import java.lang.reflect.Modifier;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * Spring starts an application context when a test first needs it, and keeps it for every class of
@@ -23,6 +21,8 @@ final class SpringContexts {
             PACKAGE + "junit4.SpringRunner",
             PACKAGE + "junit4.SpringJUnit4ClassRunner");
 
+    private static final List<String> KNOWN_PACKAGES = List.of("org.springframework.", "org.mockito.", "org.junit.");
+
     private SpringContexts() {}
 
     /** Tells Heddle, for each class whose context can start ahead of it, the first that has the same. */
@@ -31,7 +31,7 @@ final class SpringContexts {
         for (String name : classes) {
             try {
                 Class<?> type = Foreign.load(name);
-                if (isSpringTest(type) && preparesNothing(type)) {
+                if (isSpringTest(type) && preparesNothing(type) && needsContextFirst(type)) {
                     Object configuration = configurationOf(type);
                     owners.putIfAbsent(configuration, name);
                     noteShared(name, owners.get(configuration));
@@ -48,7 +48,7 @@ final class SpringContexts {
         if (container.startsWith(JUPITER_CLASS) && Foreign.has(PACKAGE + "TestContextManager")) {
             int start = JUPITER_CLASS.length();
             Class<?> type = Foreign.load(container.substring(start, container.indexOf(']', start)));
-            if (isSpringTest(type)) {
+            if (isSpringTest(type) && needsContextFirst(type)) {
                 start(type);
             }
         }
@@ -65,61 +65,47 @@ final class SpringContexts {
     }
 
     private static Object configurationOf(Class<?> type) {
+        return call(bootstrapperOf(type), "buildMergedContextConfiguration");
+    }
+
+    private static Object bootstrapperOf(Class<?> type) {
         Object context = callStatic(PACKAGE + "BootstrapUtils", "createBootstrapContext", type);
-        Object bootstrapper = callStatic(PACKAGE + "BootstrapUtils", "resolveTestContextBootstrapper", context);
-        return call(bootstrapper, "buildMergedContextConfiguration");
+        return callStatic(PACKAGE + "BootstrapUtils", "resolveTestContextBootstrapper", context);
     }
 
     private static boolean isSpringTest(Class<?> type) {
-        return extensionsOf(type).stream().anyMatch(DRIVERS::contains);
+        return Extensions.of(type).stream().anyMatch(it -> DRIVERS.contains(it.getName()));
     }
 
-    /** Whether nothing that the context could depend on would run before it starts. */
+    /** Whether the class has no set-up of its own that the context could depend on. */
     private static boolean preparesNothing(Class<?> type) {
         return !hasInitializer(type)
+                && (type.getEnclosingClass() == null || Modifier.isStatic(type.getModifiers()))
                 && Foreign.annotation(type.getAnnotations(), "org.junit.jupiter.api.Disabled") == null
                 && Foreign.annotatedMethods(type, "org.junit.jupiter.api.BeforeAll").isEmpty()
                 && Foreign.annotatedMethods(type, "org.junit.BeforeClass").isEmpty()
-                && extensionsOf(type).stream()
-                        .allMatch(it -> it.startsWith("org.springframework.") || it.startsWith("org.mockito."));
+                && Extensions.of(type).stream().allMatch(SpringContexts::isKnown);
     }
 
-    /** The names of the extensions and runners that the class's annotations lead to. */
-    private static Set<String> extensionsOf(Class<?> type) {
-        Set<String> names = new HashSet<>();
-        addExtensions(type, new HashSet<>(), names);
-        return names;
-    }
-
-    private static void addExtensions(Class<?> type, Set<Class<?>> seen, Set<String> names) {
-        if (type == null || !seen.add(type)) {
-            return;
-        }
-        for (Annotation annotation : type.getDeclaredAnnotations()) {
-            addExtensions(annotation, seen, names);
-        }
-        addExtensions(type.getSuperclass(), seen, names);
-        for (Class<?> implemented : type.getInterfaces()) {
-            addExtensions(implemented, seen, names);
-        }
-    }
-
-    private static void addExtensions(Annotation annotation, Set<Class<?>> seen, Set<String> names) {
-        switch (annotation.annotationType().getName()) {
-            case "org.junit.runner.RunWith" -> names.add(((Class<?>) call(annotation, "value")).getName());
-            case "org.junit.jupiter.api.extension.ExtendWith" -> {
-                for (Class<?> extension : (Class<?>[]) call(annotation, "value")) {
-                    names.add(extension.getName());
-                }
+    /** Whether nothing could matter that a test runs between the class's set-up and the context's start. */
+    private static boolean needsContextFirst(Class<?> type) {
+        for (Class<?> each = type; each != Object.class && each != null; each = each.getSuperclass()) {
+            if (!areInert(each, "<init>")) {
+                return false;
             }
-            case "org.junit.jupiter.api.extension.Extensions" -> {
-                for (Annotation repeated : (Annotation[]) call(annotation, "value")) {
-                    addExtensions(repeated, seen, names);
-                }
-            }
-            default -> addExtensions(annotation.annotationType(), seen, names);
         }
+        List<?> listeners = (List<?>) call(bootstrapperOf(type), "getTestExecutionListeners");
+        return listeners.stream().allMatch(it -> isKnown(it.getClass()))
+                && Extensions.ofClassAndMembers(type).stream()
+                        .allMatch(it -> isKnown(it) || !Extensions.precedesInstance(it))
+                && Extensions.hasOnlyFactories(type, SpringContexts::areInert);
     }
+
+    private static boolean isKnown(Class<?> type) {
+        return KNOWN_PACKAGES.stream().anyMatch(type.getName()::startsWith);
+    }
+
+    private static native boolean areInert(Class<?> type, String method);
 
     private static native boolean hasInitializer(Class<?> type);
 
