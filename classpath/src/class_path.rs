@@ -61,7 +61,10 @@ impl ClassPath {
             if real_path.is_dir() {
                 sources.push(Source { path, jar: None });
             } else if real_path.is_file() {
-                let jar = Jar::open(&path, release)?;
+                let jar = match Jar::open(&path, release) {
+                    Err(_) if is_resource(&path) => continue,
+                    opened => opened?,
+                };
                 pending.extend(jar.manifest().class_path(&real_path).into_iter().rev());
                 sources.push(Source { path, jar: Some(jar) });
             }
@@ -157,6 +160,13 @@ impl ClassPath {
         }
         Ok(None)
     }
+}
+
+/// Builds put files such as POMs and native libraries on a class path, and `java` passes over them.
+/// With one of these endings, a file that is no archive is a mistake that the user should hear of.
+fn is_resource(file: &Path) -> bool {
+    let ending = file.extension().unwrap_or_default();
+    !["jar", "java", "class"].iter().any(|it| ending.eq_ignore_ascii_case(it))
 }
 
 /// A program can ask for any text, and only a class name is sure to stay inside a folder.

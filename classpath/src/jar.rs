@@ -74,6 +74,11 @@ impl Jar {
         &self.manifest
     }
 
+    /// One of the main section of its manifest.
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.manifest.get(name)
+    }
+
     pub fn manifest_bytes(&self) -> &[u8] {
         &self.manifest_bytes
     }

@@ -77,6 +77,17 @@ impl Jdk {
         self.release
     }
 
+    /// What the user should hear of a release that is newer than any that Heddle was made for.
+    pub fn warning(&self) -> Option<String> {
+        let (release, newest) = (self.release, *RELEASES.end());
+        (release > newest).then(|| {
+            format!(
+                "JDK {release} is newer than this version of Heddle knows, so more may be \
+                 `unsupported`; --jdk can name a JDK up to {newest}"
+            )
+        })
+    }
+
     /// The full version, such as `21.0.10`.
     pub fn version(&self) -> &str {
         &self.version
@@ -178,8 +189,6 @@ fn release_of_classes(image: &Image) -> Result<u16, ImageError> {
 fn check_release(release: u16) -> Result<(), String> {
     if release < *RELEASES.start() {
         Err(format!("is JDK {release}, which is too old"))
-    } else if release > *RELEASES.end() {
-        Err(format!("is JDK {release}, which is newer than this version of Heddle knows"))
     } else {
         Ok(())
     }

@@ -84,14 +84,26 @@ fn refuses_other_folders_and_releases() {
     let home = tempdir().unwrap();
     assert!(refusal(&home.path().join("absent")).contains("is not a JDK"));
     assert!(refusal(home.path()).contains("has no lib/modules"));
-    for (version, cause) in [
-        ("1.8.0_402", "is JDK 8, which is too old"),
-        ("11.0.2", "is JDK 11, which is too old"),
-        ("26-ea", "is JDK 26, which is newer"),
-    ] {
+    for (version, cause) in
+        [("1.8.0_402", "is JDK 8, which is too old"), ("11.0.2", "is JDK 11, which is too old")]
+    {
         fs::write(home.path().join("release"), format!("JAVA_VERSION=\"{version}\"\n")).unwrap();
         assert!(refusal(home.path()).contains(cause), "{version}");
     }
+}
+
+#[test]
+fn a_newer_release_is_tried_with_a_warning() {
+    let jdk = jdk();
+    assert_eq!(jdk.warning(), None);
+    // The release is that of the class `Object`.
+    let object = jdk.find_class("java/lang/Object").unwrap().unwrap().bytes;
+    let mut image = jdk.image_bytes().to_vec();
+    let start = object.as_ptr() as usize - jdk.image_bytes().as_ptr() as usize;
+    image[start + 7] = 44 + 26;
+    let home = home_with_image(&image);
+    let warning = Jdk::locate(Some(home.path())).unwrap().warning().unwrap();
+    assert!(warning.starts_with("JDK 26 is newer"), "{warning}");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use coverage::Coverage;
 use explain::MachineReport;
 use project::files::{self, Readers};
 use report::text::{self, suite};
-use report::{Format, MachineTest, Outcome, Styled, Verdict};
+use report::{Format, LeftOut, MachineTest, Outcome, Styled, Verdict};
 
 use crate::error::Error;
 use crate::exit::Exit;
@@ -67,7 +67,7 @@ impl Destination {
 
     pub fn publish(&self, outcome: &mut Outcome) -> Result<Exit, Error> {
         let (text, coverage) = (text::render(outcome), outcome.coverage.clone());
-        self.write(std::slice::from_mut(outcome), coverage.as_ref(), text)?;
+        self.write(std::slice::from_mut(outcome), coverage.as_ref(), &[], text)?;
         Ok(Verdict::of_command(std::slice::from_ref(outcome)).into())
     }
 
@@ -79,14 +79,15 @@ impl Destination {
         &self,
         mut outcomes: Vec<Outcome>,
         coverages: Vec<Coverage>,
+        left_out: &[LeftOut],
         elapsed: Duration,
     ) -> Result<Exit, Error> {
         let coverage = coverages.into_iter().reduce(|mut all, part| {
             all.merge(part);
             all
         });
-        let text = suite::render(&outcomes, coverage.as_ref(), elapsed);
-        self.write(&mut outcomes, coverage.as_ref(), text)?;
+        let text = suite::render(&outcomes, coverage.as_ref(), left_out, elapsed);
+        self.write(&mut outcomes, coverage.as_ref(), left_out, text)?;
         Ok(Verdict::of_command(&outcomes).into())
     }
 
@@ -95,6 +96,7 @@ impl Destination {
         &self,
         outcomes: &mut [Outcome],
         coverage: Option<&Coverage>,
+        left_out: &[LeftOut],
         text: Styled,
     ) -> Result<(), Error> {
         let peak_memory = host::peak_memory();
@@ -104,7 +106,7 @@ impl Destination {
             // The page shows the program's variables, and so whatever secrets it was given.
             let readers =
                 if matches!(format, Format::Html) { Readers::Owner } else { Readers::Usual };
-            place.write(&format.render(outcomes, coverage), readers)
+            place.write(&format.render(outcomes, coverage, left_out), readers)
         });
         let exported = self.machine_tests.iter().map(|it| write_machine_tests(it, outcomes));
         written.chain(exported).fold(Ok(()), Result::and).and(self.show(text))

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use classfile::ClassFile;
+use classfile::access::PUBLIC;
 use classpath::{ClassPath, ListedClass};
 use runtime_stubs::{JUNIT_PACKAGES, STRESS_TEST_ANNOTATION};
 
@@ -39,12 +40,12 @@ pub(crate) fn candidates_if(
     classes
 }
 
-/// Whether a class is a test of jcstress's, or has a test method of JUnit's, of its own or
+/// Whether a class is a test of jcstress's, or has a test of JUnit's or TestNG's, of its own or
 /// inherited. A library that only builds on JUnit has none.
 pub(crate) fn has_tests(class_path: &ClassPath, class: &str) -> bool {
     let marks_test = |descriptor: &str| {
         descriptor.strip_prefix('L').is_some_and(is_junits)
-            && ["Test;", "/TestFactory;", "/TestTemplate;"]
+            && ["Test;", "/TestFactory;", "/TestTemplate;", "/Factory;"]
                 .iter()
                 .any(|it| descriptor.ends_with(it))
     };
@@ -53,7 +54,7 @@ pub(crate) fn has_tests(class_path: &ClassPath, class: &str) -> bool {
         class.super_name == Some("junit/framework/TestCase")
             || annotations.any(|it| marks_test(it.descriptor))
             || (class.annotations(&class.attributes).iter())
-                .any(|it| it.descriptor == STRESS_TEST_ANNOTATION)
+                .any(|it| it.descriptor == STRESS_TEST_ANNOTATION || marks_test(it.descriptor))
     };
     let name = class.replace('.', "/");
     !is_junits(&name) && lineage(class_path, &name).iter().any(declares_one)
@@ -76,7 +77,14 @@ pub(crate) fn looks_like_test(class_path: &ClassPath, class: &str) -> bool {
     simple_name.contains("Test")
         || simple_name.ends_with("IT")
         || mentions(class_path, class, "junit/")
+        || mentions(class_path, class, "org/testng/annotations/")
         || mentions(class_path, class, STRESS_TEST_ANNOTATION)
+}
+
+/// Whether it is nested and not public, as the samples are that a test hands to a runner of its own.
+pub(crate) fn is_hidden(class_path: &ClassPath, class: &str) -> bool {
+    let file = || load(class_path, &class.replace('.', "/"));
+    class.contains('$') && file().is_some_and(|it| it.access & PUBLIC == 0)
 }
 
 /// The outermost first.
@@ -103,7 +111,7 @@ pub fn load(class_path: &ClassPath, name: &str) -> Option<ClassFile> {
 }
 
 /// False for local and anonymous classes, and for `package-info` and its like.
-fn may_hold_tests(class: &str) -> bool {
+pub(crate) fn may_hold_tests(class: &str) -> bool {
     let mut nested = class.split('$').skip(1);
     !class.contains('-') && !nested.any(|part| part.starts_with(|c: char| c.is_ascii_digit()))
 }

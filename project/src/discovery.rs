@@ -1,4 +1,4 @@
-//! Has the user's JUnit find the tests of one class path, and gives each a name of its own.
+//! Has the user's test framework find the tests of one class path, and gives each a name of its own.
 
 use std::collections::{HashMap, HashSet};
 
@@ -18,6 +18,10 @@ use crate::test::Test;
 /// The tests of one class path, and the VM that has found them.
 pub struct Discovery<'a> {
     pub tests: Vec<Test>,
+    /// Names the tests that were found, and that the build has no runner for.
+    pub left_out: Vec<String>,
+    /// That holds for all, so they are kept.
+    pub is_unknown_to_build: bool,
     pub suite: Suite,
     pub setting: &'a Setting,
     pub launcher: Launcher<'a>,
@@ -65,7 +69,14 @@ impl<'a> Discovery<'a> {
         name_suites(&mut tests);
         number_namesakes(&mut tests);
         tracing::info!(classes = classes.len(), tests = tests.len(), "discovered tests");
-        Ok(Self { tests, suite, setting, launcher })
+        Ok(Self {
+            tests,
+            left_out: Vec::new(),
+            is_unknown_to_build: false,
+            suite,
+            setting,
+            launcher,
+        })
     }
 
     pub fn class_path(&self) -> Result<classpath::ClassPath, Error> {
@@ -74,13 +85,13 @@ impl<'a> Discovery<'a> {
 }
 
 fn obstacle(class: &str, failure: Failure) -> Failure {
-    let told = |cause| format!("JUnit cannot discover the tests of {class}: {cause}");
+    let told = |cause| format!("the test framework cannot discover the tests of {class}: {cause}");
     match failure {
         Failure::BadInput(cause) => Failure::BadInput(told(cause)),
         Failure::Unsupported(cause) => Failure::Unsupported(told(cause)),
-        Failure::Incomplete(cause) => {
-            Failure::Incomplete(format!("while JUnit listed the tests of {class}: {cause}"))
-        }
+        Failure::Incomplete(cause) => Failure::Incomplete(format!(
+            "while the test framework listed the tests of {class}: {cause}"
+        )),
     }
 }
 
@@ -94,6 +105,18 @@ fn name_suites(tests: &mut [Test]) {
         let rest = test.name.strip_prefix(&test.found_in);
         if finders[&test.name].len() > 1 && !rest.is_some_and(|rest| rest.starts_with('#')) {
             test.name = format!("{}[{}]", test.name, test.found_in);
+        }
+    }
+}
+
+/// Takes the suite out of the name of a test that a build runs only there.
+pub(crate) fn shorten_names(tests: &mut [Test]) {
+    let short = |test: &Test| test.name.replacen(&format!("[{}]", test.found_in), "", 1);
+    let mut counts = HashMap::<String, usize>::new();
+    tests.iter().for_each(|test| *counts.entry(short(test)).or_default() += 1);
+    for test in tests {
+        if counts[&short(test)] == 1 {
+            test.name = short(test);
         }
     }
 }

@@ -6,7 +6,9 @@
 
 #![forbid(unsafe_code)]
 
+pub mod argument_file;
 mod boot_cache;
+mod build_choice;
 mod build_tool;
 pub mod classes;
 mod discovery;
@@ -21,13 +23,14 @@ mod sources;
 mod stamps;
 mod tags;
 mod test;
+mod testng;
 pub mod unique_id;
 
 pub use build_tool::{Build, Module, Project};
 pub use discovery::Discovery;
 pub use error::Error;
 pub use parts::{Part, Parts, has_test_framework};
-pub use program::{JavaOptions, Launcher, Program, unmatched_globs};
+pub use program::{JavaOptions, Launcher, ModuleOption, Program, unmatched_globs};
 pub use selection::{Filter, Selection, Selector, Shard};
 pub use setting::{RecordedJdk, Setting};
 pub use sources::{SourceFile, Sources};

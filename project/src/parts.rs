@@ -1,18 +1,21 @@
 //! The class paths whose tests make up a run: one that is given, or those of a project's modules.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
-use classpath::Jdk;
+use classpath::{ClassPath, Jdk};
 use mc_core::Budget;
 
-use crate::build_tool::{Module, TestTask};
+use crate::build_choice;
+use crate::build_tool::{Framework, Module, TestTask};
+use crate::classes::{RELEASE, is_hidden};
 use crate::discovery::Discovery;
 use crate::error::Error;
 use crate::program::{JavaOptions, Program, Tests};
 use crate::selection::Selection;
 use crate::setting::Setting;
-use crate::tags::TagExpression;
-use crate::test::Test;
+use crate::testng::TestNg;
+use crate::unique_id::{VINTAGE, engine};
 
 /// One class path with tests.
 pub struct Part<'a> {
@@ -23,8 +26,10 @@ pub struct Part<'a> {
 /// The parts of a project that have selected tests.
 pub struct Parts<'a> {
     pub runnable: Vec<Part<'a>>,
-    /// The names of the modules whose tests are left out for want of JUnit.
-    pub without_junit: Vec<&'a str>,
+    /// The tests that no part has: the name of their module, and which they are.
+    pub left_out: Vec<(&'a str, String)>,
+    /// What the user should hear, as of the JDKs that the build chooses.
+    pub warnings: BTreeSet<String>,
 }
 
 impl<'a> Parts<'a> {
@@ -35,28 +40,45 @@ impl<'a> Parts<'a> {
         options: &JavaOptions,
         jdk: &Jdk,
         follows_toolchains: bool,
-    ) -> Self {
+    ) -> Result<Self, Error> {
         let sources = modules.iter().flat_map(|module| &module.sources).map(|it| it.folder.clone());
         let sources: Vec<PathBuf> = sources.filter(|folder| folder.is_dir()).collect();
-        let mut without_junit = Vec::new();
-        let parts = selected_tasks(selection, modules, &mut without_junit).into_iter().map(
-            |(module, task, tests)| {
-                let mut program =
-                    Program::of_module(options.clone(), task.class_path.clone(), tests)
-                        .in_build(&task.jvm_arguments, &task.user_jars);
-                program.source_path.extend(sources.iter().cloned());
-                // A toolchain that is too old to be checked on compiles classes that a newer JDK runs.
-                let toolchain = task.jdk.as_deref().filter(|_| follows_toolchains);
-                let toolchain = toolchain.and_then(|home| Jdk::locate(Some(home)).ok());
-                let setting = Setting {
-                    working_directory: Some(task.working_directory.clone()),
-                    environment: task.environment.clone(),
-                    ..Setting::new(toolchain.as_ref().unwrap_or(jdk), program)
-                };
-                Part { setting, build: Some((module, task)) }
-            },
-        );
-        Self { runnable: parts.collect(), without_junit }
+        let left_out = modules.iter().flat_map(|module| {
+            module.left_out.iter().map(|tests| (module.name.as_str(), tests.clone()))
+        });
+        let warnings = modules.iter().flat_map(|module| module.warnings.clone()).collect();
+        let mut parts = Self { runnable: Vec::new(), left_out: left_out.collect(), warnings };
+        for (module, task, tests) in selected_tasks(selection, modules, &mut parts.left_out)? {
+            let mut program = Program::of_module(options.clone(), task.class_path.clone(), tests)
+                .in_build(&task.jvm_arguments, &task.user_jars);
+            program.source_path.extend(sources.iter().cloned());
+            let (class_path, testng) = (open(task)?, testng_of(task, selection));
+            let all = Vec::from_iter(chosen_classes(task, selection)?);
+            program.follow_classes(&class_path, selection, &testng, &all);
+            let toolchain = task.jdk.as_deref().filter(|_| follows_toolchains);
+            let toolchain = toolchain.and_then(|home| parts.toolchain(home, jdk));
+            let setting = Setting {
+                working_directory: Some(task.working_directory.clone()),
+                environment: task.environment.clone(),
+                ..Setting::new(toolchain.as_ref().unwrap_or(jdk), program)
+            };
+            parts.runnable.push(Part { setting, build: Some((module, task)) });
+        }
+        Ok(parts)
+    }
+
+    /// One that is too old to be checked on compiles classes that a newer JDK runs.
+    fn toolchain(&mut self, home: &Path, jdk: &Jdk) -> Option<Jdk> {
+        let toolchain = Jdk::locate(Some(home)).ok();
+        self.warnings.extend(match &toolchain {
+            Some(toolchain) => toolchain.warning().filter(|_| toolchain.home() != jdk.home()),
+            None => Some(format!(
+                "the build runs tests on {}, which Heddle cannot use, so they are checked on JDK {}",
+                home.display(),
+                jdk.release()
+            )),
+        });
+        toolchain
     }
 }
 
@@ -75,7 +97,17 @@ impl Part<'_> {
         self.make_working_directory()?;
         let jdk = Jdk::locate(Some(&self.setting.jdk.home))?;
         let mut discovery = Discovery::new(&self.setting, jdk, selection, budget)?;
-        self.filter(&mut discovery.tests, selection)?;
+        match self.build {
+            Some((_, task)) => build_choice::apply(task, selection, &mut discovery)?,
+            None => {
+                let class_path = &discovery.suite.launch().class_path;
+                discovery.tests.retain(|test| {
+                    engine(&test.found.id) != Some(VINTAGE)
+                        || selection.names(&test.found_in)
+                        || !is_hidden(class_path, &test.found_in)
+                });
+            }
+        }
         Ok(discovery)
     }
 
@@ -86,54 +118,25 @@ impl Part<'_> {
             .and_then(|()| self.setting.real_working_directory().map(drop))
             .map_err(|error| Error::file("enter the working directory", directory, error))
     }
-
-    /// Drops the tests that the build would not run. Its filters give way to a selector that names
-    /// the class, and its tags to those that the user asks for.
-    fn filter(&self, tests: &mut Vec<Test>, selection: &Selection) -> Result<(), Error> {
-        let Some((module, task)) = self.build else { return Ok(()) };
-        let asked = selection.included_tags();
-        let parse = |text: &String| {
-            text.parse::<TagExpression>().map_err(|cause| {
-                Error::bad_input(format!(
-                    "the build of {} has the tags `{text}`: {cause}",
-                    module.name
-                ))
-            })
-        };
-        let is_asked_for = |tag: &String| {
-            asked.iter().any(|it| it.fits(std::slice::from_ref(tag)) && !it.fits(&[]))
-        };
-        let included = task.included_tags.iter().filter(|_| asked.is_empty()).map(parse);
-        let included = included.collect::<Result<Vec<_>, _>>()?;
-        let excluded = task.excluded_tags.iter().filter(|tag| !is_asked_for(tag)).map(parse);
-        let excluded = excluded.collect::<Result<Vec<_>, _>>()?;
-        tests.retain(|test| {
-            // A class that cannot be listed has no `#`, and any test may be in it.
-            let is_filtered = test.name.contains('#') && !selection.names(&test.name);
-            test.has_right_tags(&included, &excluded)
-                && (!is_filtered || task.filter_admits(&test.name))
-        });
-        Ok(())
-    }
 }
 
 fn selected_tasks<'a>(
     selection: &Selection,
     modules: &'a [Module],
-    without_junit: &mut Vec<&'a str>,
-) -> Vec<(&'a Module, &'a TestTask, Tests)> {
+    left_out: &mut Vec<(&'a str, String)>,
+) -> Result<Vec<(&'a Module, &'a TestTask, Tests)>, Error> {
     let tasks = modules.iter().flat_map(|module| module.tasks.iter().map(move |it| (module, it)));
     let source = selection.source.as_ref().map(|it| it.canonicalize().unwrap_or(it.clone()));
     let mut selected = Vec::new();
     for (module, task) in tasks.clone() {
         let classes = match &source {
             Some(file) => module.classes_from(file, task),
-            None => selected_classes(selection, module, task),
+            None => selected_classes(selection, module, task)?,
         };
         if !classes.is_empty() && has_test_framework(&task.class_path) {
             selected.push((module, task, Tests::Classes(classes)));
         } else if !classes.is_empty() {
-            without_junit.push(&module.name);
+            left_out.push((&module.name, "tests that use neither JUnit nor TestNG".to_owned()));
         }
     }
     if let Some(file) = source.filter(|_| selected.is_empty()) {
@@ -145,25 +148,52 @@ fn selected_tasks<'a>(
             tasks.filter(|it| has_test_framework(&it.1.class_path)).max_by_key(|it| depth(it.0));
         selected.extend(around.map(|(module, task)| (module, task, Tests::Source(file.clone()))));
     }
-    selected
+    Ok(selected)
 }
 
 /// A class that a selector names is checked even if no task of its module would run it.
-fn selected_classes(selection: &Selection, module: &Module, task: &TestTask) -> Vec<String> {
-    let is_first = std::ptr::eq(task, &module.tasks[0]);
-    let mut classes = selection.classes(&task.test_folders);
-    classes.retain(|class| {
-        let is_in_no_task = || !module.tasks.iter().any(|task| task.classes.contains(class));
-        task.classes.contains(class)
-            || is_first
-                && selection.names(class)
-                && is_in_no_task()
-                && task.file_of(class).is_some()
-    });
-    classes
+fn selected_classes(
+    selection: &Selection,
+    module: &Module,
+    task: &TestTask,
+) -> Result<Vec<String>, Error> {
+    let may_add = |class: &str| {
+        std::ptr::eq(task, &module.tasks[0])
+            && selection.suites.is_empty()
+            && !module.tasks.iter().any(|task| task.classes.contains(class))
+            && task.file_of(class).is_some()
+    };
+    Ok(selection.classes_among(&chosen_classes(task, selection)?, &may_add))
+}
+
+/// Those of the build, or those of the selected suite files that the task has compiled.
+fn chosen_classes(task: &TestTask, selection: &Selection) -> Result<BTreeSet<String>, Error> {
+    if selection.suites.is_empty() {
+        return Ok(task.classes.clone());
+    }
+    let mut classes = testng_of(task, selection).read_suites(&open(task)?)?.classes;
+    classes.retain(|class| task.file_of(class).is_some());
+    Ok(classes)
+}
+
+fn testng_of(task: &TestTask, selection: &Selection) -> TestNg {
+    let mut testng = task.testng.clone();
+    if !selection.suites.is_empty() {
+        testng.suites.clone_from(&selection.suites);
+    }
+    if task.frameworks.contains(&Framework::Testng) {
+        testng.groups = task.tags(selection);
+    }
+    testng
+}
+
+fn open(task: &TestTask) -> Result<ClassPath, Error> {
+    Ok(ClassPath::open(&task.class_path, RELEASE)?)
 }
 
 pub fn has_test_framework(class_path: &[PathBuf]) -> bool {
     let mut names = class_path.iter().filter_map(|entry| entry.file_name());
-    names.any(|name| ["junit", "jcstress"].iter().any(|it| name.to_string_lossy().contains(it)))
+    names.any(|name| {
+        ["junit", "testng", "jcstress"].iter().any(|it| name.to_string_lossy().contains(it))
+    })
 }

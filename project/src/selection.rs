@@ -1,6 +1,6 @@
 //! Selectors and filters: which classes to look into, and which of their tests to check.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -9,7 +9,7 @@ use vm::Failure;
 use wildmatch::WildMatch;
 
 use crate::classes::{
-    RELEASE, candidates_if, class_named_by, has_tests, is_junits, jar_of, looks_like_test,
+    candidates_if, class_named_by, has_tests, is_junits, jar_of, looks_like_test, may_hold_tests,
     with_outer_classes,
 };
 use crate::error::Error;
@@ -20,6 +20,8 @@ use crate::test::Test;
 pub struct Selection {
     /// A `.java` file, all of whose tests count.
     pub(crate) source: Option<PathBuf>,
+    /// TestNG's suite files, which take the place of a build's choice of classes.
+    pub(crate) suites: Vec<PathBuf>,
     selectors: Vec<Selector>,
     filter: Filter,
 }
@@ -47,6 +49,8 @@ pub struct Shard {
 
 impl Selection {
     pub fn new(words: Vec<String>, filter: Filter) -> Result<Self, Error> {
+        let (suites, words): (Vec<_>, Vec<_>) = words.into_iter().partition(|it| is_suite_file(it));
+        let suites = suites.iter().map(|file| absolute(file.as_ref())).collect::<Result<_, _>>()?;
         let (sources, names): (Vec<_>, Vec<_>) =
             words.into_iter().partition(|it| it.ends_with(".java"));
         if sources.len() > 1 || !sources.is_empty() && !names.is_empty() {
@@ -58,17 +62,25 @@ impl Selection {
             |word: String| if word.ends_with(".class") { class_named_by(&word) } else { word };
         let selectors = names.into_iter().map(name).map(Selector::new);
         let source = sources.first().map(|file| absolute(Path::new(file))).transpose()?;
-        Ok(Self { source, selectors: selectors.collect(), filter })
+        Ok(Self { source, suites, selectors: selectors.collect(), filter })
     }
 
-    /// The classes for JUnit to look into, in the test folders of a build.
-    pub(crate) fn classes(&self, folders: &[PathBuf]) -> Vec<String> {
-        // The launch reports an entry that cannot be read.
-        let class_path = ClassPath::open(folders, RELEASE);
-        class_path.map_or(Vec::new(), |it| self.classes_in(&it, &|_| false))
+    /// Those to look into, of the classes that a build or a suite file has chosen. A selector that
+    /// spells out another adds it, if `may_add` agrees.
+    pub(crate) fn classes_among(
+        &self,
+        chosen: &BTreeSet<String>,
+        may_add: &dyn Fn(&str) -> bool,
+    ) -> Vec<String> {
+        let is_selected = |class: &&String| {
+            self.selectors.is_empty() || self.selectors.iter().any(|it| it.has_class(class))
+        };
+        let named = self.selectors.iter().filter(|it| it.is_name() && may_add(&it.class));
+        let found = chosen.iter().filter(|class| may_hold_tests(class)).filter(is_selected);
+        Vec::from_iter(BTreeSet::from_iter(found.chain(named.map(|it| &it.class)).cloned()))
     }
 
-    /// The same for any class path. A glob searches its folders and the classes that
+    /// The classes to look into on a class path. A glob searches its folders and the classes that
     /// `is_user_code` names. If it finds no test there, it searches the jars that have tests.
     pub(crate) fn classes_in(
         &self,
@@ -169,7 +181,7 @@ impl Selection {
         }
         if tests.is_empty() {
             return Err(Error::bad_input(
-                "no tests were found; -cp must hold the compiled tests, and their JUnit or jcstress",
+                "no tests were found; -cp must hold the compiled tests, and their JUnit, TestNG or jcstress",
             ));
         }
         Ok(())
@@ -190,6 +202,11 @@ impl Selection {
         chosen.dedup_by(|inner, outer| inner.starts_with(outer));
         chosen.into_iter().map(|invocation| Test { invocation, ..test.clone() }).collect()
     }
+}
+
+/// `pkg.xml` could be a class, but not one that follows the conventions.
+fn is_suite_file(word: &str) -> bool {
+    word.ends_with(".xml") && !word.contains('#')
 }
 
 fn matches_any(globs: &[&Selector], class: &str) -> bool {

@@ -7,6 +7,21 @@ pub const TEMPLATE: &str = "test-template";
 pub const INVOCATION: &str = "test-template-invocation";
 pub const CLASS_INVOCATION: &str = "class-template-invocation";
 
+// The engines that need a word of their own.
+pub(crate) const VINTAGE: &str = "junit-vintage";
+pub(crate) const TESTNG: &str = "testng-native";
+
+/// The platform's name for what runs a test. Heddle runs JUnit 3 and 4 without their engine.
+pub(crate) fn engine(id: &str) -> Option<&str> {
+    let (name, _) = id.strip_prefix("[engine:")?.split_once(']')?;
+    Some(if matches!(name, "junit3" | "junit4") { VINTAGE } else { name })
+}
+
+/// Whether a test of TestNG's has its place in a suite file.
+pub(crate) fn is_of_suite_file(id: &str) -> bool {
+    id.contains("]/[suite:")
+}
+
 /// Whether a test's results are numbered as it runs.
 pub(crate) fn has_invocations(test: &FoundTest) -> bool {
     end_of_class_template(&test.id).is_some() || !kinds_of_children(test).is_empty()

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use coverage::Coverage;
 
+use crate::left_out::LeftOut;
 use crate::outcome::Outcome;
 use crate::{html, json, junit_xml, lcov, sarif};
 
@@ -24,9 +25,14 @@ pub enum Format {
 
 impl Format {
     /// `coverage` is that of all the outcomes together.
-    pub fn render(&self, outcomes: &[Outcome], coverage: Option<&Coverage>) -> String {
+    pub fn render(
+        &self,
+        outcomes: &[Outcome],
+        coverage: Option<&Coverage>,
+        left_out: &[LeftOut],
+    ) -> String {
         match self {
-            Self::Json => json::render(outcomes),
+            Self::Json => json::render(outcomes, left_out),
             Self::JUnitXml => junit_xml::render(outcomes),
             Self::Sarif { source_root } => sarif::render(outcomes, source_root),
             Self::Lcov { folder } => {

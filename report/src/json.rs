@@ -12,14 +12,16 @@ use vm::{StackFrame, ThrowableReport};
 
 use crate::extent::Extent;
 use crate::findings::kind_name;
+use crate::left_out::LeftOut;
 use crate::outcome::{Found, Outcome, Verdict};
 use crate::repair::Repair;
 use crate::{grading, machines, perturbations, text};
 
 const FORMAT: u32 = 1;
 
-pub fn render(outcomes: &[Outcome]) -> String {
-    let document = Document { format: FORMAT, results: outcomes.iter().map(Into::into).collect() };
+pub fn render(outcomes: &[Outcome], left_out: &[LeftOut]) -> String {
+    let document =
+        Document { format: FORMAT, results: outcomes.iter().map(Into::into).collect(), left_out };
     serde_json::to_string_pretty(&document).expect("only text and numbers are written") + "\n"
 }
 
@@ -27,6 +29,8 @@ pub fn render(outcomes: &[Outcome]) -> String {
 struct Document<'a> {
     format: u32,
     results: Vec<ResultJson<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    left_out: &'a [LeftOut],
 }
 
 #[derive(Serialize)]

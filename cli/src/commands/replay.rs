@@ -17,7 +17,7 @@ use vm::Failure;
 use crate::destination::Destination;
 use crate::error::Error;
 use crate::exit::Exit;
-use crate::options::{Replay, ReportOptions};
+use crate::options::{Replay, ReportOptions, warn_if_new};
 use crate::trace::{Finding, Trace};
 use crate::{host, output};
 
@@ -55,7 +55,7 @@ pub(super) fn run(options: &Replay) -> Result<Finished, Error> {
         setting.program.source_path = classpath::expand(source_path);
     }
     let Setting { jdk: recorded_jdk, test, .. } = &setting;
-    let jdk = locate_jdk(options.jdk.as_deref(), recorded_jdk)?;
+    let jdk = warn_if_new(locate_jdk(options.jdk.as_deref(), recorded_jdk)?);
     let reports = ReportOptions {
         json: options.json.clone(),
         html: options.html.clone(),

@@ -3,6 +3,7 @@
 mod build;
 mod examples;
 mod filter;
+mod java_spelling;
 mod layer;
 mod reductions;
 mod spelling;
@@ -12,24 +13,27 @@ mod values;
 use std::ffi::OsString;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
+use std::sync::Once;
 use std::time::Duration;
 
 pub use build::{BuildOptions, ConfigOptions, FromJUnit};
 use checker::SourceLine;
+use clap::builder::NonEmptyStringValueParser;
+use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use classpath::Jdk;
 use execution::{Perturbation, Races, Semantics, SetUp, Sleeps, SpuriousWakeups, Timeouts};
 pub use filter::TestFilter;
 pub use layer::{Layer, PROPERTIES, Scope, Settable};
-use project::{JavaOptions, Program};
+use project::{JavaOptions, ModuleOption, Program};
 use reductions::ReductionOptions;
 pub use strategy::{Figures, StrategyName};
 
 use crate::error::Error;
 
 pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
-    let mut words: Vec<OsString> = words.into_iter().collect();
-    spelling::respell_class_path(&mut words);
+    let mut words = java_spelling::respell(words.into_iter().collect())
+        .map_err(|cause| clap::Error::raw(ErrorKind::InvalidValue, cause + "\n"))?;
     // `@ModelCheck` has more to say than a command line can hold.
     if let [_, option, file] = &words[..]
         && option == "--arguments-from"
@@ -68,7 +72,7 @@ pub enum Command {
     /// Explore every schedule of a program
     #[command(after_help = examples::CHECK)]
     Check(Box<Check>),
-    /// Explore every schedule of each JUnit or jcstress test
+    /// Explore every schedule of each JUnit, TestNG or jcstress test
     #[command(after_help = examples::TEST)]
     Test(Box<Test>),
     /// Run one recorded schedule again
@@ -91,6 +95,9 @@ pub enum Command {
 pub struct ProgramOptions {
     /// A class name, a .java file, a .class file, an executable .jar or a .jpf file
     pub target: OsString,
+    /// How `-jar` is passed on.
+    #[arg(long, hide = true)]
+    jar: bool,
     /// The program's arguments
     #[arg(last = true, value_name = "ARGS")]
     pub arguments: Vec<String>,
@@ -109,6 +116,15 @@ pub struct Surroundings {
     /// Set a system property
     #[arg(short = 'D', value_name = "KEY=VALUE", value_parser = values::property)]
     pub properties: Vec<(String, String)>,
+    /// Open a package of the JDK to reflection, as for java
+    #[arg(long, value_name = "MODULE/PACKAGE=ALL-UNNAMED", value_parser = values::package_for_readers)]
+    add_opens: Vec<String>,
+    /// Export a package of the JDK, as for java
+    #[arg(long, value_name = "MODULE/PACKAGE=ALL-UNNAMED", value_parser = values::package_for_readers)]
+    add_exports: Vec<String>,
+    /// Resolve further modules of the JDK, as for java
+    #[arg(long, value_name = "MODULE", value_delimiter = ',', value_parser = NonEmptyStringValueParser::new())]
+    add_modules: Vec<String>,
     /// The JDK whose class library runs [default: JAVA_HOME, or that of the java on PATH]
     #[arg(long, value_name = "DIR")]
     pub jdk: Option<PathBuf>,
@@ -122,20 +138,40 @@ pub struct Surroundings {
 
 impl ProgramOptions {
     pub fn program(self) -> Result<Program, Error> {
-        Ok(Program::new(&self.target, self.arguments, self.surroundings.java_options())?)
+        let options = self.surroundings.java_options();
+        Ok(match self.jar {
+            true => Program::of_jar(self.target.as_ref(), self.arguments, options)?,
+            false => Program::new(&self.target, self.arguments, options)?,
+        })
     }
 }
 
 impl Surroundings {
     pub fn jdk(&self) -> Result<Jdk, Error> {
-        Ok(Jdk::locate(self.jdk.as_deref())?)
+        Ok(warn_if_new(Jdk::locate(self.jdk.as_deref())?))
     }
 
     pub fn java_options(&self) -> JavaOptions {
-        let Self { class_path, source_path, properties, jdk: _, processors, user_code } =
-            self.clone();
-        JavaOptions { class_path, source_path, properties, processors, user_code }
+        let Self { class_path, source_path, properties, processors, user_code, .. } = self.clone();
+        let lists = [
+            (ModuleOption::AddOpens, &self.add_opens),
+            (ModuleOption::AddExports, &self.add_exports),
+            (ModuleOption::AddModules, &self.add_modules),
+        ];
+        let module_options = (lists.into_iter())
+            .flat_map(|(kind, values)| values.iter().map(move |value| (kind, value.clone())))
+            .collect();
+        JavaOptions { class_path, source_path, properties, module_options, processors, user_code }
     }
+}
+
+/// A command may open its JDK several times, and warns once.
+pub fn warn_if_new(jdk: Jdk) -> Jdk {
+    static WARNED: Once = Once::new();
+    if let Some(warning) = jdk.warning() {
+        WARNED.call_once(|| crate::output::warn(warning));
+    }
+    jdk
 }
 
 #[derive(Args)]
@@ -157,7 +193,7 @@ pub struct Check {
 
 #[derive(Args)]
 pub struct Test {
-    /// pkg.Class, pkg.Class#method, a glob over those, or a .java file [default: every test]
+    /// pkg.Class, pkg.Class#method, a glob over those, a .java file, or TestNG's suite.xml [default: every test]
     #[arg(value_name = "SELECTOR")]
     pub selectors: Vec<String>,
     /// Print the names of the selected tests, and check none

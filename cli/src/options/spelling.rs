@@ -4,15 +4,6 @@ use std::ffi::OsString;
 
 use super::values;
 
-/// `java` spells this long option with one dash.
-pub fn respell_class_path(words: &mut [OsString]) {
-    for word in words.iter_mut().take_while(|word| *word != "--") {
-        if word == "-cp" || word == "-classpath" {
-            *word = "--class-path".into();
-        }
-    }
-}
-
 /// Makes one word of `30 s` and of `4 GB`, if there is such a value without quotes.
 pub fn with_units_joined(words: &[OsString]) -> Option<Vec<OsString>> {
     let mut joined = words.to_vec();

@@ -28,6 +28,23 @@ pub fn property(text: &str) -> Result<(String, String), &'static str> {
     }
 }
 
+/// The value of `--add-opens` and of `--add-exports`.
+pub fn package_for_readers(text: &str) -> Result<String, &'static str> {
+    let parts =
+        text.split_once('=').and_then(|(what, readers)| Some((what.split_once('/')?, readers)));
+    let is_name = |name: &str| !name.trim().is_empty() && !name.contains(['/', '=']);
+    match parts {
+        Some(((module, package), readers))
+            if [module, package, readers].into_iter().all(is_name) =>
+        {
+            Ok(text.to_owned())
+        }
+        _ => Err(
+            "expected a module, a package and who may use it, such as java.base/java.lang=ALL-UNNAMED",
+        ),
+    }
+}
+
 pub fn processors(text: &str) -> Result<NonZeroU32, &'static str> {
     let java_int = text.parse::<i32>().ok();
     let count = java_int.and_then(|count| NonZeroU32::new(count.try_into().ok()?));

@@ -19,6 +19,7 @@ mod host;
 mod host_files;
 #[cfg(unix)]
 mod input;
+mod java_options;
 mod jpf;
 mod library_initialisers;
 mod limits;

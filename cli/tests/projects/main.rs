@@ -1,5 +1,6 @@
 //! The sample projects in `test-programs`, checked from the shell and from inside their builds.
 
+mod builds;
 #[allow(dead_code)]
 #[path = "../common/mod.rs"]
 mod common;
@@ -105,18 +106,34 @@ impl Project {
     fn test_cases(&self, file: &str, build: &Finished) -> BTreeMap<String, (String, String)> {
         let xml = fs::read_to_string(self.path(file));
         let xml = xml.unwrap_or_else(|_| panic!("{}\n{}", build.stdout, build.stderr));
-        let document = roxmltree::Document::parse(&xml).unwrap();
-        let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
-        let told = cases.map(|case| {
-            let trouble = case.children().find(|it| {
-                ["failure", "error", "skipped"].iter().any(|&name| it.has_tag_name(name))
-            });
-            let element = trouble.map_or("passed", |it| it.tag_name().name()).to_owned();
-            let text = trouble.and_then(|it| it.text()).unwrap_or_default().to_owned();
-            (case.attribute("name").unwrap().to_owned(), (element, text))
-        });
-        told.collect()
+        reported(&xml).into_iter().map(|case| (case.name, (case.element, case.text))).collect()
     }
+}
+
+/// A test in a build tool's report.
+struct Case {
+    class: String,
+    name: String,
+    /// `passed`, or the element that says why not.
+    element: String,
+    text: String,
+}
+
+fn reported(xml: &str) -> Vec<Case> {
+    let document = roxmltree::Document::parse(xml).unwrap();
+    let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
+    let told = cases.map(|case| {
+        let trouble = case
+            .children()
+            .find(|it| ["failure", "error", "skipped"].iter().any(|&name| it.has_tag_name(name)));
+        Case {
+            class: case.attribute("classname").unwrap().to_owned(),
+            name: case.attribute("name").unwrap().to_owned(),
+            element: trouble.map_or("passed", |it| it.tag_name().name()).to_owned(),
+            text: trouble.and_then(|it| it.text()).unwrap_or_default().to_owned(),
+        }
+    });
+    told.collect()
 }
 
 fn answers(results: &[Value]) -> Answers {

@@ -94,6 +94,8 @@ pub struct FoundTest {
     pub id: String,
     /// `pkg.Class#method`.
     pub name: String,
+    /// The suites and classes around it, from the outside in, and then the framework's name for it.
+    pub path: Vec<String>,
     pub is_repeated: bool,
     /// Whether its class declares an order.
     pub is_ordered: bool,

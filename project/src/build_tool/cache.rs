@@ -11,13 +11,13 @@ use classpath::Jdk;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Module, Project, Tool, gradle, maven};
+use super::{Module, Project, TOOL_CLASSES, Tool, gradle};
 use crate::files::{Readers, write_atomically};
 use crate::private;
 use crate::stamps::{self, Stamp, Stamps};
 
 /// Goes up when a field changes its meaning.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const VARIABLES_OF_THE_TOOLS: [&str; 4] = ["MAVEN_", "GRADLE_", "ORG_GRADLE_", "JAVA_OPTS"];
 
 pub struct Cache {
@@ -62,7 +62,7 @@ impl Cache {
         let open_lock = |()| File::options().append(true).create(true).open(folder.join("lock"));
         let lock = fs::create_dir_all(&folder).and_then(open_lock);
         let name = xxh3_64(scope.as_os_str().as_encoded_bytes());
-        let askers = maven::EXTENSION.iter().map(|it| it.1).chain([gradle::SCRIPT.as_bytes()]);
+        let askers = TOOL_CLASSES.iter().map(|it| it.1).chain([gradle::SCRIPT.as_bytes()]);
         let askers: Vec<u64> = askers.map(xxh3_64).collect();
         Self {
             file: private::cache_folder(&folder)

@@ -1,16 +1,15 @@
-//! Maven, which describes its modules through the extension in `build-tools/maven`.
+//! Maven, which describes its modules through the extension in `build-tools/java`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::module::{SourceFolder, class_files_of};
-use super::{Build, Failed, Module, Project, Tool};
+use super::{Build, Failed, Module, Project, TOOL_CLASSES, Tool};
 use crate::error::Error;
 use crate::files::{scratch_folder, write_classes, write_file};
 use crate::stamps::{self, Stamps};
 
-pub static EXTENSION: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/maven_extension.rs"));
-const COMPONENTS: &str = include_str!("../../build-tools/maven/components.xml");
+const COMPONENTS: &str = include_str!("../../build-tools/components.xml");
 const POM: &str = "pom.xml";
 
 /// Also gives the nearest folder that shows the project to be there.
@@ -25,7 +24,7 @@ pub fn find(folder: &Path) -> Option<(Project, &Path)> {
     Some((Project { tool: Tool::Maven, root: root.to_owned(), scope: scope.to_owned() }, scope))
 }
 
-/// The folders of the modules that a POM names, in any profile.
+/// The folders of the modules that a POM names, in any profile, or that Maven 4 finds for it.
 fn listed_modules(folder: &Path) -> Vec<PathBuf> {
     let bytes = fs::read(folder.join(POM)).unwrap_or_default();
     let text = String::from_utf8_lossy(&bytes);
@@ -36,7 +35,16 @@ fn listed_modules(folder: &Path) -> Vec<PathBuf> {
     let is_module =
         |node: &roxmltree::Node| matches!(node.tag_name().name(), "module" | "subproject");
     let names = pom.descendants().filter(is_module).filter_map(|node| node.text());
-    let paths = names.filter_map(|name| folder.join(name.trim()).canonicalize().ok());
+    let mut named: Vec<PathBuf> = names.map(|name| folder.join(name.trim())).collect();
+    let says = |name: &str| pom.root_element().children().find(|it| it.tag_name().name() == name);
+    let is_newer = pom.root_element().tag_name().namespace().is_some_and(|it| it.contains("/4.1"))
+        || says("modelVersion").is_some_and(|it| it.text().map(str::trim) != Some("4.0.0"));
+    let is_parent = says("packaging").and_then(|it| it.text()).map(str::trim) == Some("pom");
+    if is_newer && is_parent && says("modules").or(says("subprojects")).is_none() {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        named.extend(entries.map(|entry| entry.path().join(POM)));
+    }
+    let paths = named.iter().filter_map(|path| path.canonicalize().ok());
     paths.map(|it| if it.is_file() { it.parent().unwrap_or(&it).to_owned() } else { it }).collect()
 }
 
@@ -75,7 +83,7 @@ fn describe(project: &Project, build: &Build) -> Result<Vec<Module>, Error> {
     let Project { root, scope, .. } = project;
     let extension = scratch_folder()?;
     write_file(&extension.path().join("META-INF/plexus/components.xml"), COMPONENTS)?;
-    write_classes(extension.path(), EXTENSION)?;
+    write_classes(extension.path(), TOOL_CLASSES)?;
     let ask = |folder: &Path, choice: &[&str]| {
         let class_path = format!("-Dmaven.ext.class.path={}", extension.path().display());
         let own = ["--batch-mode", "--quiet", &class_path, "process-test-classes"];
@@ -102,6 +110,7 @@ fn describe(project: &Project, build: &Build) -> Result<Vec<Module>, Error> {
         module.build_files.extend([root.join(".mvn"), module.folder.join(".mvn")]);
         if scope != root && !module.folder.starts_with(scope) {
             module.tasks.clear();
+            module.left_out.clear();
         }
     }
     Ok(modules)

@@ -1,6 +1,7 @@
 //! Maven and Gradle projects: the build tool compiles the tests, and says how it would run them.
 
 mod cache;
+mod filter;
 mod gradle;
 mod maven;
 mod module;
@@ -16,7 +17,11 @@ use crate::error::Error;
 use crate::files::scratch_folder;
 use crate::stamps;
 use cache::Cache;
-pub use module::{Module, TestTask};
+pub(crate) use filter::Question;
+pub use module::{Framework, Module, TagRule, TestTask};
+
+/// What `build-tools/java` compiles to.
+static TOOL_CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/tool_classes.rs"));
 
 const SHOWN_LINES_OF_A_FAILED_BUILD: usize = 80;
 
@@ -77,11 +82,12 @@ impl Project {
             }
         }
         let started = SystemTime::now();
-        let modules = match self.tool {
+        let mut modules = match self.tool {
             Tool::Maven => maven::build(self, build)?,
             Tool::Gradle => gradle::build(self, build)?,
         };
         modules.iter().try_for_each(Module::require_jars)?;
+        modules.iter_mut().flat_map(|it| &mut it.tasks).try_for_each(TestTask::complete)?;
         Ok(cache.write(modules, started))
     }
 
@@ -217,6 +223,16 @@ mod tests {
         assert_eq!(found(&files, "a/x/b/src/test").unwrap(), "Maven / /a/x/b");
         assert_eq!(found(&files, "a/x").unwrap(), "Maven / /a");
         assert_eq!(found(&files, "c").unwrap(), "Maven /c /c");
+    }
+
+    #[test]
+    fn maven_4_finds_the_subprojects_that_a_parent_does_not_list() {
+        let parent =
+            "<project><modelVersion>4.1.0</modelVersion><packaging>pom</packaging></project>";
+        let files = [("pom.xml", parent), ("a/pom.xml", "<project/>")];
+        assert_eq!(found(&files, "a").unwrap(), "Maven / /a");
+        let older = parent.replace("4.1.0", "4.0.0");
+        assert_eq!(found(&[("pom.xml", &older), files[1]], "a").unwrap(), "Maven /a /a");
     }
 
     #[test]

@@ -7,12 +7,15 @@ use std::path::{Path, PathBuf};
 use classfile::ClassFile;
 use classpath::ClassPath;
 use serde::{Deserialize, Serialize};
-use wildmatch::WildMatch;
 
+use super::filter::ToolFilter;
+use crate::argument_file;
 use crate::classes::RELEASE;
 use crate::classes::candidates;
 use crate::error::Error;
+use crate::selection::Selection;
 use crate::setting::Variables;
+use crate::testng::TestNg;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,6 +27,9 @@ pub struct Module {
     pub(crate) build_files: Vec<PathBuf>,
     pub(crate) sources: Vec<SourceFolder>,
     pub(crate) tasks: Vec<TestTask>,
+    /// Names the tests that no task has, such as Failsafe's.
+    pub(crate) left_out: Vec<String>,
+    pub(crate) warnings: Vec<String>,
     /// Why the module could not be described.
     problem: Option<String>,
 }
@@ -35,7 +41,7 @@ pub struct SourceFolder {
     pub(crate) output: Option<PathBuf>,
 }
 
-/// An execution of Surefire, or Gradle's task `test`.
+/// An execution of Surefire, or one of Gradle's test tasks.
 #[derive(Serialize, Deserialize)]
 pub struct TestTask {
     pub(crate) class_path: Vec<PathBuf>,
@@ -46,17 +52,44 @@ pub struct TestTask {
     pub(crate) test_folders: Vec<PathBuf>,
     /// Those that the includes and excludes let through.
     pub(crate) classes: BTreeSet<String>,
-    /// Globs over `pkg.Class.method`, as in Gradle's `filter`.
-    included_tests: Vec<String>,
-    excluded_tests: Vec<String>,
-    pub(crate) included_tags: Vec<String>,
-    pub(crate) excluded_tags: Vec<String>,
+    pub(crate) frameworks: Vec<Framework>,
+    pub(crate) included_engines: Vec<String>,
+    pub(crate) excluded_engines: Vec<String>,
+    /// The platform's tag expressions, JUnit 4's categories or TestNG's groups.
+    included_tags: Vec<String>,
+    excluded_tags: Vec<String>,
+    #[serde(default)]
+    pub(crate) tag_rule: TagRule,
+    pub(crate) filter: ToolFilter,
+    pub(crate) testng: TestNg,
     pub(crate) jvm_arguments: Vec<String>,
     pub(crate) environment: Variables,
     pub(crate) working_directory: PathBuf,
     pub(crate) jdk: Option<PathBuf>,
     #[serde(default)]
     pub(crate) build_files: Vec<PathBuf>,
+}
+
+/// What a task hands its classes to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Framework {
+    Platform,
+    /// It runs the tests of JUnit 3 too.
+    Junit4,
+    Testng,
+}
+
+/// What a task's tags mean to the tests of the platform.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TagRule {
+    #[default]
+    Plain,
+    /// A category of JUnit 4 may be named without its package.
+    WithSimpleNames,
+    /// They are only TestNG's groups.
+    Ignored,
 }
 
 impl Module {
@@ -115,23 +148,40 @@ impl TestTask {
         self.test_folders.iter().map(|folder| folder.join(&place)).find(|file| file.is_file())
     }
 
-    /// `test` is `pkg.Class#method`.
-    pub(crate) fn filter_admits(&self, test: &str) -> bool {
-        let test = test.split('[').next().unwrap_or(test);
-        let outer_classes = test.match_indices(['$', '#']).map(|(end, _)| &test[..end]);
-        let whole = test.replace('#', ".");
-        let names: Vec<&str> = outer_classes.chain([whole.as_str()]).collect();
-        let package = test.split('#').next().and_then(|it| it.rfind('.')).map_or(0, |dot| dot + 1);
-        let matches = |glob: &String| {
-            // Gradle takes a glob that starts with a capital for a simple name.
-            let starts = [0, if glob.starts_with(char::is_uppercase) { package } else { 0 }];
-            let glob = WildMatch::new(glob);
-            names.iter().any(|name| {
-                starts.iter().filter_map(|&at| name.get(at..)).any(|it| glob.matches(it))
-            })
+    /// Reads the files that the tool would leave to the JVM of the tests.
+    pub(super) fn complete(&mut self) -> Result<(), Error> {
+        for word in std::mem::take(&mut self.jvm_arguments) {
+            self.build_files
+                .extend(word.strip_prefix('@').map(|it| self.working_directory.join(it)));
+            self.jvm_arguments.extend(argument_file::expand(&word, &self.working_directory)?);
+        }
+        if self.frameworks.contains(&Framework::Testng) {
+            // With it, TestNG's tests would be the platform's.
+            let name = |entry: &PathBuf| entry.file_name().unwrap_or_default().to_owned();
+            self.class_path.retain(|it| !name(it).to_string_lossy().starts_with("testng-engine-"));
+        }
+        if !self.testng.suites.is_empty() {
+            let suites = self.testng.read_suites(&ClassPath::open(&self.class_path, RELEASE)?)?;
+            self.build_files.extend(suites.files);
+            if self.frameworks == [Framework::Testng] {
+                self.classes.clear();
+            }
+            self.classes.extend(suites.classes);
+        }
+        Ok(())
+    }
+
+    /// The included and the excluded ones. Those that the user asks for take the place of the
+    /// first, and are lifted from the second.
+    pub(crate) fn tags(&self, selection: &Selection) -> [Vec<String>; 2] {
+        let asked = selection.included_tags();
+        let is_asked_for = |tag: &&String| {
+            asked.iter().any(|it| it.fits(std::slice::from_ref(tag)) && !it.fits(&[]))
         };
-        (self.included_tests.is_empty() || self.included_tests.iter().any(matches))
-            && !self.excluded_tests.iter().any(matches)
+        [
+            self.included_tags.iter().filter(|_| asked.is_empty()).cloned().collect(),
+            self.excluded_tags.iter().filter(|tag| !is_asked_for(tag)).cloned().collect(),
+        ]
     }
 }
 

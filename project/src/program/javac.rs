@@ -15,12 +15,19 @@ use crate::files::{write_classes, write_file};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
+/// What a source may use.
+#[derive(Clone, Copy)]
+pub struct Libraries<'a> {
+    pub class_path: &'a [PathBuf],
+    pub module_options: &'a [String],
+}
+
 /// Compiles `file`, finding other sources under `root`. Returns the folder of classes in `scratch`.
 pub fn javac(
     jdk: &Jdk,
     file: &Path,
     root: &Path,
-    class_path: &[PathBuf],
+    libraries: Libraries,
     scratch: &Path,
 ) -> Result<PathBuf, Error> {
     let classes = scratch.join("classes");
@@ -46,6 +53,8 @@ pub fn javac(
     }
     // A class file that lies beside its source may be stale.
     javac.arg("-Xprefer:source");
+    let Libraries { class_path, module_options } = libraries;
+    javac.args(module_options);
     let (mut sources, mut libraries) = (vec![&*overlay.folder, root], vec![write_api(scratch)?]);
     libraries.extend_from_slice(class_path);
     // The program runs on the class path. javac looks there for sources too, but not for a module.

@@ -15,16 +15,21 @@ use std::path::{Path, PathBuf};
 
 use checker::Suite;
 use classpath::{ClassPath, Jdk, LAUNCHER_FOLDERS};
+use javac::Libraries;
+use jvm_arguments::JvmArguments;
+pub use jvm_arguments::ModuleOption;
 use serde::{Deserialize, Serialize};
 use target::{Resolved, Target};
 use tempfile::TempDir;
 pub use user_code::unmatched_globs;
 use vm::{ClockSetting, Environment, Launch};
 
-use crate::classes::{RELEASE, candidates, class_named_by, jar_of};
+use crate::classes::{RELEASE, candidates, candidates_if, class_named_by, jar_of};
 use crate::error::Error;
+use crate::files::absolute;
 use crate::selection::Selection;
 use crate::sources::Sources;
+use crate::testng::{self, TestNg};
 
 /// A program as the user described it, but with absolute paths. A trace records this.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -65,6 +70,7 @@ pub struct JavaOptions {
     /// Folders and jars with sources, in the same form.
     pub source_path: Option<String>,
     pub properties: Vec<(String, String)>,
+    pub module_options: Vec<(ModuleOption, String)>,
     pub processors: Option<NonZeroU32>,
     /// Globs for further classes that count as the user's code.
     pub user_code: Vec<String>,
@@ -95,17 +101,49 @@ impl Program {
         Ok(program)
     }
 
+    /// As for `java -jar`, whatever the name of the file ends in.
+    pub fn of_jar(
+        file: &Path,
+        arguments: Vec<String>,
+        options: JavaOptions,
+    ) -> Result<Self, Error> {
+        Ok(Self::of(Target::Jar(absolute(file)?), arguments, options))
+    }
+
     /// The suite that holds the selected tests.
     pub fn of_tests(options: JavaOptions, selection: &Selection) -> Result<Self, Error> {
         let mut program = Self::of(Target::Tests(selection.source.clone()), Vec::new(), options);
         if selection.source.is_none() {
             let class_path = ClassPath::open(&program.class_path, RELEASE)?;
-            let classes =
-                selection.classes_in(&class_path, &user_code::matcher(&program.user_code));
-            program.user_jars_of = selection.one_class_of_each_jar(&class_path, &classes);
-            program.arguments = classes;
+            let testng = TestNg::of_suites(&selection.suites);
+            let mut all = testng.read_suites(&class_path)?.classes;
+            if selection.suites.is_empty() {
+                program.arguments =
+                    selection.classes_in(&class_path, &user_code::matcher(&program.user_code));
+            } else {
+                program.arguments = selection.classes_among(&all, &|_| false);
+            }
+            if selection.suites.is_empty() && testng::is_on(&class_path) {
+                all.extend(candidates_if(&class_path, &|_, listed| listed.is_in_folder));
+                all.extend(program.arguments.iter().cloned());
+            }
+            program.follow_classes(&class_path, selection, &testng, &Vec::from_iter(all));
         }
         Ok(program)
+    }
+
+    /// Notes the jars that hold the selected tests, and what TestNG must know of `all` classes.
+    pub(crate) fn follow_classes(
+        &mut self,
+        class_path: &ClassPath,
+        selection: &Selection,
+        testng: &TestNg,
+        all: &[String],
+    ) {
+        self.user_jars_of = selection.one_class_of_each_jar(class_path, &self.arguments);
+        if testng::is_on(class_path) {
+            self.properties.splice(..0, testng.properties(class_path, all));
+        }
     }
 
     /// Some of the tests of a module, which has no use for `-cp`.
@@ -118,17 +156,31 @@ impl Program {
         Self { class_path, is_modular, ..Self::of(target, arguments, options) }
     }
 
-    /// Follows the way in which a build starts its JVM. The user's own properties stay on top.
+    /// Follows the way in which a build starts its JVM. The user's own options stay on top.
     pub fn in_build(mut self, jvm_arguments: &[String], user_jars: &[PathBuf]) -> Self {
-        self.properties.splice(..0, jvm_arguments::properties(jvm_arguments));
-        self.is_modular |= jvm_arguments.iter().any(|it| it.starts_with("--module-path"));
+        let JvmArguments { properties, module_options, processors, has_module_path } =
+            JvmArguments::of_build(jvm_arguments);
+        self.properties.splice(..0, properties);
+        module_options.into_iter().for_each(|(kind, it)| kind.add_to(&mut self.properties, it));
+        if let Some(count) = processors.filter(|_| self.may_vary_processors) {
+            (self.processors, self.may_vary_processors) = (count, false);
+        }
+        self.is_modular |= has_module_path;
         self.user_jars = self.class_path.clone();
         self.user_jars.retain(|entry| user_jars.contains(entry) && entry.is_file());
         self
     }
 
     fn of(target: Target, arguments: Vec<String>, options: JavaOptions) -> Self {
-        let JavaOptions { class_path, source_path, properties, processors, user_code } = options;
+        let JavaOptions {
+            class_path,
+            source_path,
+            mut properties,
+            module_options,
+            processors,
+            user_code,
+        } = options;
+        module_options.into_iter().for_each(|(kind, value)| kind.add_to(&mut properties, value));
         let class_path = match (class_path, &target) {
             (Some(explicit), _) => classpath::expand(&explicit),
             // As for `java -jar`, the environment has no say.
@@ -190,7 +242,9 @@ impl Program {
         // A build may give relative entries.
         let directory = environment.working_directory.clone().unwrap_or_default();
         let class_path: Vec<_> = self.class_path.iter().map(|it| directory.join(it)).collect();
-        let found = self.target.resolve(&jdk, &class_path)?;
+        let module_options = &ModuleOption::for_javac(&self.properties);
+        let found =
+            self.target.resolve(&jdk, Libraries { class_path: &class_path, module_options })?;
         let services = self.is_modular.then(|| services::declare(&class_path, &jdk));
         let services = services.transpose()?;
         let launcher = Launcher {
@@ -245,6 +299,11 @@ impl Launcher<'_> {
             arguments.clone_from(&program.arguments);
         }
         let target_jar = found.entry.iter().filter(|_| matches!(program.target, Target::Jar(_)));
+        let mut properties = program.properties.clone();
+        for jar in target_jar.clone() {
+            let options = jvm_arguments::of_manifest(jar, &jdk)?;
+            options.into_iter().for_each(|(kind, value)| kind.add_to(&mut properties, value));
+        }
         let holders = program.user_jars_of.iter().filter_map(|class| jar_of(&class_path, class));
         let user_jars = target_jar.chain(&program.user_jars).cloned();
         let user_jars = user_jars.chain(holders.map(Path::to_owned)).collect();
@@ -254,7 +313,7 @@ impl Launcher<'_> {
             class_path,
             main_class: found.main_class.clone(),
             arguments,
-            properties: program.properties.clone(),
+            properties,
             environment: self.environment.clone(),
             processors: program.processors.get(),
             may_vary_processors: program.may_vary_processors,

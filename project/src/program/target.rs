@@ -7,6 +7,7 @@ use classpath::Jdk;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+use super::javac::Libraries;
 use super::source::{self, Compiled};
 use crate::classes::read_class;
 use crate::error::Error;
@@ -52,17 +53,17 @@ impl Target {
         })
     }
 
-    pub fn resolve(&self, jdk: &Jdk, class_path: &[PathBuf]) -> Result<Resolved, Error> {
+    pub fn resolve(&self, jdk: &Jdk, libraries: Libraries) -> Result<Resolved, Error> {
         Ok(match self {
             Self::Class(name) => {
                 Resolved { main_class: name.clone(), entry: None, _compiled: None }
             }
-            Self::Source(file) => source::compile(file, jdk, class_path)?.into(),
+            Self::Source(file) => source::compile(file, jdk, libraries)?.into(),
             Self::Tests(file) => {
                 let main_class = runtime_stubs::TEST_DRIVER.to_owned();
                 match file {
                     Some(file) => {
-                        Resolved { main_class, ..source::compile(file, jdk, class_path)?.into() }
+                        Resolved { main_class, ..source::compile(file, jdk, libraries)?.into() }
                     }
                     None => Resolved { main_class, entry: None, _compiled: None },
                 }

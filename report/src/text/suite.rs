@@ -9,6 +9,7 @@ use explain::Race;
 use mc_core::ProgressMonitor;
 
 use crate::findings::kind_name;
+use crate::left_out::LeftOut;
 use crate::outcome::{Outcome, Verdict};
 use crate::page::{BAD, DOUBTFUL, GOOD, PLAIN, Page, count};
 use crate::perturbations;
@@ -55,8 +56,13 @@ pub fn test_name(name: &str) -> String {
 }
 
 /// The full report of each test that has something to say, the harmless races, the coverage if any
-/// is incomplete, the tests that fail or cannot be checked once more, and the counts.
-pub fn render(outcomes: &[Outcome], covered: Option<&Coverage>, elapsed: Duration) -> Styled {
+/// is incomplete, the tests that fail or cannot be checked once more, what is left out, and the counts.
+pub fn render(
+    outcomes: &[Outcome],
+    covered: Option<&Coverage>,
+    left_out: &[LeftOut],
+    elapsed: Duration,
+) -> Styled {
     let mut report = Styled::default();
     let (plain, perturbed): (Vec<_>, Vec<_>) =
         outcomes.iter().partition(|it| it.needs().is_empty());
@@ -79,6 +85,13 @@ pub fn render(outcomes: &[Outcome], covered: Option<&Coverage>, elapsed: Duratio
             report.append(heading);
             listed.into_iter().filter(is_bad).for_each(|outcome| report.append(progress(outcome)));
         }
+    }
+    if !left_out.is_empty() {
+        let mut page = Page::default();
+        page.spans(0, &[(DOUBTFUL, "Left out, and not checked:")]);
+        left_out.iter().for_each(|it| page.line(2, &it.to_string()));
+        report.append("\n");
+        report.append(Styled::from(page));
     }
     let tests = count(outcomes.len() as u64, "test");
     report.append(&format!("\n{tests} in {:.1} s{}\n", elapsed.as_secs_f64(), tallies(outcomes)));

@@ -1,4 +1,4 @@
-//! `heddle test`: every schedule of each JUnit or jcstress test.
+//! `heddle test`: every schedule of each JUnit, TestNG or jcstress test.
 
 mod parts;
 mod requests;
@@ -52,8 +52,12 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
     let modules = parts::modules(&options)?;
     // The time of the project's own build does not count.
     let deadline = options.max_total_time.and_then(|time| Instant::now().checked_add(time));
-    let parts = parts::parts(&options, &selection, &modules)?;
+    let (parts, mut left_out) = parts::parts(&options, &selection, &modules)?;
     let (discoveries, found) = discover(&parts, &selection, listing_budget(&options, deadline))?;
+    left_out.extend(parts::left_out_of(&parts, &discoveries));
+    if found.is_empty() || options.list {
+        left_out.iter().for_each(|it| output::warn(format_args!("left out of {it}")));
+    }
     if found.is_empty() && !modules.is_empty() {
         return Err(parts::no_tests(&options));
     }
@@ -112,7 +116,7 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
         config.warn_of_idle_entries(&outcomes, is_all);
     }
     report::compare_races(&mut outcomes);
-    let exit = destination.publish_suite(outcomes, coverages, started.elapsed());
+    let exit = destination.publish_suite(outcomes, coverages, &left_out, started.elapsed());
     unwritten.into_inner().map_or(exit, Err)
 }
 

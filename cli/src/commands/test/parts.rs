@@ -5,6 +5,7 @@ use project::{
     Build, Discovery, Module, Part, Parts, Program, Project, Selection, Setting,
     has_test_framework, unmatched_globs,
 };
+use report::LeftOut;
 
 use crate::error::Error;
 use crate::options::Test as Options;
@@ -32,19 +33,36 @@ pub fn parts<'a>(
     options: &Options,
     selection: &Selection,
     modules: &'a [Module],
-) -> Result<Vec<Part<'a>>, Error> {
+) -> Result<(Vec<Part<'a>>, Vec<LeftOut>), Error> {
     let Options { surroundings, from_junit, .. } = options;
     let (jdk, java_options) = (surroundings.jdk()?, surroundings.java_options());
     if modules.is_empty() {
         let program = Program::of_tests(java_options, selection)?
             .in_build(&from_junit.jvm_arguments, &from_junit.user_jars);
-        return Ok(vec![Part::standalone(Setting::new(&jdk, program))]);
+        return Ok((vec![Part::standalone(Setting::new(&jdk, program))], Vec::new()));
     }
-    let parts = Parts::of(modules, selection, &java_options, &jdk, surroundings.jdk.is_none());
-    for name in parts.without_junit {
-        output::warn(format_args!("{name} has no JUnit, so its tests are left out"));
+    let parts = Parts::of(modules, selection, &java_options, &jdk, surroundings.jdk.is_none())?;
+    parts.warnings.iter().for_each(output::warn);
+    let left_out = parts.left_out.into_iter();
+    let left_out = left_out.map(|(module, tests)| LeftOut { module: module.to_owned(), tests });
+    Ok((parts.runnable, left_out.collect()))
+}
+
+/// The tests that were found, and that their build does not run.
+pub fn left_out_of(parts: &[Part], discoveries: &[Discovery]) -> Vec<LeftOut> {
+    let mut left_out = Vec::new();
+    for (part, discovery) in parts.iter().zip(discoveries) {
+        let module = part.module_name().unwrap_or_default();
+        if discovery.is_unknown_to_build {
+            output::warn(format_args!(
+                "the build of {module} is not set up for the framework of its tests, and runs none \
+                 of them; Heddle checks them all the same"
+            ));
+        }
+        let named = |tests: &String| LeftOut { module: module.to_owned(), tests: tests.clone() };
+        left_out.extend(discovery.left_out.iter().map(named));
     }
-    Ok(parts.runnable)
+    left_out
 }
 
 /// The globs of `--user-code` that match no class. One may be for a module without selected tests.
@@ -64,7 +82,8 @@ pub fn unmatched_user_code(
 }
 
 pub fn no_tests(options: &Options) -> Error {
-    let cause = "the build has no JUnit test here, or its settings leave out all of them";
+    let cause =
+        "the build has no test of JUnit or TestNG here, or its settings leave out all of them";
     Error::bad_input(match &options.selectors[..] {
         [] => format!("no tests were found: {cause}"),
         selectors => format!(

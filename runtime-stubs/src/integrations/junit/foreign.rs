@@ -9,9 +9,9 @@ use vm::{ANY_DESCRIPTOR, ClassRef, Context, MethodRef, Natives, Outcome, Ref, Tr
 const OBJECT: &str = "Ljava/lang/Object;";
 const HANDLER: &str = "Ljdk/internal/heddle/junit/Foreign$Handler;";
 
-/// Calls the method of this name whose parameters, all references, take the arguments, and whose
-/// result is a `T`. It is static if `target` is null.
-fn call<T: Value>(
+/// Calls the method of this name whose parameters take the arguments, and whose result is a `T`.
+/// It is static if `target` is null.
+pub(super) fn call<T: Value>(
     cx: &mut Context,
     class: ClassRef,
     target: Ref,
@@ -22,14 +22,19 @@ fn call<T: Value>(
     for method in methods_of(class).into_iter().filter(|it| it.name == name) {
         if method.is_static() == target.is_null()
             && BasicType::of(descriptor::return_type(method.descriptor)) == T::TYPE
-            && takes(cx, method, arguments)?
+            && let Some(registers) = registers_for(cx, method, arguments)?
         {
             let method = if method.is_static() { method } else { class.select(method)? };
-            let all = [target].into_iter().filter(|it| !it.is_null()).chain(arguments.to_vec());
-            return Err(Trap::tail_call(method, &all.map(Value::to_register).collect::<Vec<_>>()));
+            let receiver = (!target.is_null()).then(|| target.to_register());
+            return Err(Trap::tail_call(
+                method,
+                &Vec::from_iter(receiver.into_iter().chain(registers)),
+            ));
         }
     }
-    Err(Trap::unsupported(format!("a version of JUnit without the method {class:?}.{name}")))
+    Err(Trap::unsupported(format!(
+        "a version of the test framework without the method {class:?}.{name}"
+    )))
 }
 
 pub(super) fn call_on<T: Value>(
@@ -52,18 +57,31 @@ fn methods_of(class: ClassRef) -> Vec<MethodRef> {
     types.into_iter().flat_map(|it| it.methods()).collect()
 }
 
-fn takes(cx: &mut Context, method: MethodRef, arguments: &[Ref]) -> Outcome<bool> {
+/// `None` if the method does not take the arguments. An `int` and a `boolean` are unboxed.
+fn registers_for(
+    cx: &mut Context,
+    method: MethodRef,
+    arguments: &[Ref],
+) -> Outcome<Option<Vec<u64>>> {
     let parameters: Vec<&str> = descriptor::parameters(method.descriptor).collect();
     if parameters.len() != arguments.len() {
-        return Ok(false);
+        return Ok(None);
     }
+    let mut registers = Vec::new();
     for (parameter, &argument) in parameters.into_iter().zip(arguments) {
         let class = cx.load_type(method.class, parameter)?;
-        if !cx.is_instance(argument, class) {
-            return Ok(false);
-        }
+        let is = |name| !argument.is_null() && cx.class_of(argument).name == name;
+        registers.push(match parameter {
+            "I" if is("java/lang/Integer") => cx.raw_get::<i32>(argument, "value").to_register(),
+            "Z" if is("java/lang/Boolean") => cx.raw_get::<bool>(argument, "value").to_register(),
+            _ if argument.is_null() && BasicType::of(parameter) == BasicType::Reference => {
+                argument.to_register()
+            }
+            _ if cx.is_instance(argument, class) => argument.to_register(),
+            _ => return Ok(None),
+        });
     }
-    Ok(true)
+    Ok(Some(registers))
 }
 
 /// An instance of a subtype of `base`, whose methods of these names ask the handler.
@@ -136,6 +154,7 @@ pub fn register(natives: &mut Natives) {
         .class("jdk/internal/heddle/junit/Foreign")
         .add("callForObject", ANY_DESCRIPTOR, call_for_object)
         .add("ask", ANY_DESCRIPTOR, call_named::<bool>)
+        .add("count", ANY_DESCRIPTOR, call_named::<i32>)
         .add("tell", ANY_DESCRIPTOR, call_named::<()>)
         .add("hasMethod", ANY_DESCRIPTOR, has_method)
         .add("newAdapter", ANY_DESCRIPTOR, new_adapter);

@@ -1,4 +1,4 @@
-//! The natives of the support classes that drive JUnit, in `jdk.internal.heddle.junit`.
+//! The natives of the support classes that drive JUnit and TestNG, in `jdk.internal.heddle.junit`.
 
 mod annotations;
 mod children;
@@ -6,6 +6,7 @@ mod foreign;
 mod inert;
 mod repetitions;
 mod set_ups;
+mod testng;
 mod time_limits;
 
 use classfile::access::{PUBLIC, SUPER};
@@ -21,8 +22,8 @@ use crate::models::swallowed;
 /// The main class of a test suite.
 pub const TEST_DRIVER: &str = "jdk.internal.heddle.junit.Tests";
 
-/// JUnit's own packages. Its bookkeeping between two of the user's methods is atomic.
-pub const PACKAGES: &[&str] = &["org/junit/", "junit/"];
+/// The frameworks' own packages. Their bookkeeping between two of the user's methods is atomic.
+pub const PACKAGES: &[&str] = &["org/junit/", "junit/", "org/testng/"];
 
 const TESTS: &str = "jdk/internal/heddle/junit/Tests";
 
@@ -40,9 +41,26 @@ fn define_sample(cx: &mut Context, loader: Ref, module: Ref) -> Outcome<Ref> {
         code.return_value(BasicType::Void);
     });
     for (name, annotations) in [
-        ("setUp", ["Lorg/junit/jupiter/api/BeforeEach;", "Lorg/junit/Before;"]),
-        ("test", ["Lorg/junit/jupiter/api/Test;", "Lorg/junit/Test;"]),
-        ("tearDown", ["Lorg/junit/jupiter/api/AfterEach;", "Lorg/junit/After;"]),
+        (
+            "setUp",
+            [
+                "Lorg/junit/jupiter/api/BeforeEach;",
+                "Lorg/junit/Before;",
+                "Lorg/testng/annotations/BeforeMethod;",
+            ],
+        ),
+        (
+            "test",
+            ["Lorg/junit/jupiter/api/Test;", "Lorg/junit/Test;", "Lorg/testng/annotations/Test;"],
+        ),
+        (
+            "tearDown",
+            [
+                "Lorg/junit/jupiter/api/AfterEach;",
+                "Lorg/junit/After;",
+                "Lorg/testng/annotations/AfterMethod;",
+            ],
+        ),
     ] {
         class.annotated_method(PUBLIC, name, "()V", &annotations, |code| {
             code.return_value(BasicType::Void);
@@ -65,9 +83,9 @@ fn note_test(
     name: Ref,
     is_repeated: bool,
     is_ordered: bool,
-    tags: Ref,
-    predecessors: Ref,
+    lists: Ref,
 ) -> Outcome<()> {
+    let [path, tags, predecessors] = [0, 1, 2].map(|it| texts(cx, cx.raw_element(lists, it)));
     rules(cx).note_test(
         cx,
         TestNote::Found(FoundTest {
@@ -75,8 +93,9 @@ fn note_test(
             name: cx.text(name),
             is_repeated,
             is_ordered,
-            tags: texts(cx, tags),
-            predecessors: texts(cx, predecessors),
+            path,
+            tags,
+            predecessors,
         }),
     );
     Ok(())
@@ -141,5 +160,6 @@ pub fn register(natives: &mut Natives) {
     foreign::register(natives);
     repetitions::register(natives);
     set_ups::register(natives);
+    testng::register(natives);
     time_limits::register(natives);
 }

@@ -1,5 +1,5 @@
-//! JUnit's time limits, which the support class `TimeLimits` runs on the virtual clock. JUnit's own
-//! would hide a hang behind a timeout, and add a thread with a deadline to every state.
+//! The frameworks' time limits, which the support class `TimeLimits` runs on the virtual clock. Their
+//! own would hide a hang behind a timeout, and add a thread with a deadline to every state.
 //!
 //! A trace may have been made without them. What a limit guards is then simply called.
 
@@ -12,7 +12,8 @@ use vm::{
 };
 
 use super::PACKAGES;
-use super::foreign::call_on;
+use super::foreign::{call, call_on};
+use super::testng::INVOKERS;
 use crate::support::Support;
 
 const TIME_LIMITS: Support = Support("jdk/internal/heddle/junit/TimeLimits");
@@ -110,6 +111,26 @@ fn evaluate(cx: &mut Context, wrapper: Ref) -> Outcome<()> {
     }
 }
 
+/// For TestNG's two ways to call a method that has a `timeOut`. Some versions pass their
+/// configuration first.
+fn testng_invocation(has_own_thread: bool) -> Native {
+    Box::new(move |cx, arguments| {
+        let &[.., method, instance, values, result, hook] = arguments else {
+            return Err(Trap::unsupported("this version of TestNG's timeOut"));
+        };
+        stand_in(
+            cx,
+            "invoke",
+            &[method, instance, values, result, hook, has_own_thread.to_register()],
+        )
+    })
+}
+
+fn testng_limit(cx: &mut Context, method: Ref) -> Outcome<i64> {
+    let helper = cx.load_type(cx.class_of(method), "Lorg/testng/internal/MethodHelper;")?;
+    call(cx, helper, Ref::NULL, "calculateTimeOut", &[method])
+}
+
 fn begin(cx: &mut Context, nanos: i64, is_assertion: bool, may_be_caught: bool) -> Outcome<()> {
     let overrun = match (may_be_caught, is_assertion) {
         (true, _) => Overrun::Unknown,
@@ -150,6 +171,12 @@ pub fn register(natives: &mut Natives) {
     natives
         .class("org/junit/internal/runners/statements/FailOnTimeout")
         .add("evaluate", "()V", evaluate);
+    for package in INVOKERS {
+        natives
+            .class(format!("{package}/MethodInvocationHelper").leak())
+            .add_raw("invokeWithTimeoutWithNewExecutor", ANY_DESCRIPTOR, testng_invocation(true))
+            .add_raw("invokeWithTimeoutWithNoExecutor", ANY_DESCRIPTOR, testng_invocation(false));
+    }
     natives.class("jdk/internal/heddle/junit/Configuration").add(
         "keepsTimeLimits",
         "()Z",
@@ -157,6 +184,7 @@ pub fn register(natives: &mut Natives) {
     );
     natives
         .class(TIME_LIMITS.0)
+        .add("limitOf", ANY_DESCRIPTOR, testng_limit)
         .add("begin", "(JZZ)V", begin)
         .add("end", "()J", |cx: &mut Context| Ok(checking(cx).end_limit()? as i64))
         .add("outlasts", "(Ljava/lang/Thread;J)Z", outlasts);

@@ -32,6 +32,7 @@ final class Descriptors {
         Class<?> type = named == null ? outer : named;
 
         Node node = new Node();
+        node.label = isMethod || named == null ? null : named.getName();
         for (Object child : (Set<?>) call(descriptor, "getChildren")) {
             node.children.add(tree(child, type));
         }
@@ -40,6 +41,7 @@ final class Descriptors {
             node.id = id(descriptor);
             Object name = isMethod ? call(source, "getMethodName") : call(descriptor, "getDisplayName");
             node.name = type.getName() + "#" + name;
+            node.label = name.toString();
             for (Object tag : (Set<?>) call(descriptor, "getTags")) {
                 node.tags.add((String) call(tag, "getName"));
             }

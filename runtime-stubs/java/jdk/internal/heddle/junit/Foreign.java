@@ -56,6 +56,9 @@ final class Foreign {
     /** Calls a method that returns a boolean. */
     static native boolean ask(Object target, String name, Object... arguments);
 
+    /** Calls a method that returns an int. */
+    static native int count(Object target, String name, Object... arguments);
+
     /** Calls a method that returns nothing. */
     static native void tell(Object target, String name, Object... arguments);
 

@@ -19,11 +19,11 @@ final class JUnit3 implements Framework {
     private static final String CASE = "junit.framework.TestCase";
     private static final String SUITE = "junit.framework.TestSuite";
 
-    /** Whether JUnit 3 or 4 could make an instance. */
+    /** Whether a runner would try it. One that is not public may then fail. */
     static boolean isRunnable(Class<?> type) {
         int modifiers = type.getModifiers();
         boolean isInner = type.getName().contains("$") && !Modifier.isStatic(modifiers) && type.isMemberClass();
-        return Modifier.isPublic(modifiers) && !Modifier.isAbstract(modifiers) && !isInner;
+        return !Modifier.isAbstract(modifiers) && !isInner;
     }
 
     static boolean isTestClass(Class<?> type) {
@@ -145,6 +145,7 @@ final class JUnit3 implements Framework {
             // A suite stands for an invalid class by a failing case of its own.
             Class<?> type = test.getClass().getName().startsWith("junit.") ? ids.type : test.getClass();
             node.name = type.getName() + "#" + method;
+            node.label = method;
             node.id = ids.assign(test, node.name);
             Method declared = publicMethod(type, method);
             JUnit4.describe(node, type, declared == null ? new Annotation[0] : declared.getAnnotations());

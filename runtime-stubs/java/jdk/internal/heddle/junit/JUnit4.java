@@ -84,13 +84,14 @@ final class JUnit4 implements Framework {
     }
 
     private static boolean isTestClass(Class<?> type) {
-        if (!JUnit3.isRunnable(type)) {
-            return false;
-        }
         Annotation runWith = annotation(type.getAnnotations(), RUN_WITH);
-        if (runWith != null) {
+        String runner = runWith == null ? null : ((Class<?>) call(runWith, "value")).getName();
+        if (!JUnit3.isRunnable(type)) {
+            return "org.junit.experimental.runners.Enclosed".equals(runner);
+        }
+        if (runner != null) {
             // That runner's tests are the platform's, which finds them itself.
-            return !((Class<?>) call(runWith, "value")).getName().equals("org.junit.platform.runner.JUnitPlatform");
+            return !runner.equals("org.junit.platform.runner.JUnitPlatform");
         }
         return JUnit3.isTestClass(type) || !Foreign.annotatedMethods(type, TEST).isEmpty();
     }
@@ -110,6 +111,7 @@ final class JUnit4 implements Framework {
         // Some versions put an invalid class's error in a class of JUnit's.
         Class<?> type = named == null || named.getName().startsWith("org.junit.") ? outer : named;
         Node node = new Node();
+        node.label = named == null ? null : type.getName();
         for (Object child : children(description)) {
             node.children.add(tree(child, type, ids));
         }
@@ -117,6 +119,7 @@ final class JUnit4 implements Framework {
         if (node.children.isEmpty() && (method != null || named == null)) {
             // The invocations of a parameterized test are numbered later, as those of any JUnit.
             node.name = type.getName() + "#" + (method == null ? displayName(description) : unnumbered(method));
+            node.label = method == null ? displayName(description) : method;
             node.id = ids.assign(displayName(description), node.name);
             describe(node, type, ((Collection<?>) call(description, "getAnnotations")).toArray(new Annotation[0]));
             addCategories(ids.type.getAnnotations(), node);

@@ -13,7 +13,7 @@ final class Listing {
                 Class<?> type = Class.forName(name, false, ClassLoader.getSystemClassLoader());
                 for (Framework framework : frameworks) {
                     for (Node root : framework.discover(type)) {
-                        note(root, List.of());
+                        note(root, List.of(), List.of());
                     }
                 }
             } catch (Throwable problem) {
@@ -24,23 +24,27 @@ final class Listing {
         Runtime.getRuntime().halt(0);
     }
 
-    private static void note(Node node, List<String> predecessors) {
+    private static void note(Node node, List<String> around, List<String> predecessors) {
+        List<String> path = new ArrayList<>(around);
+        if (node.label != null) {
+            path.add(node.label);
+        }
         if (node.id != null) {
             String[] none = {};
-            noteTest(node.id, node.name, node.isRepeated, node.isOrdered,
-                    node.tags.toArray(none), predecessors.toArray(none));
+            String[][] lists = {path.toArray(none), node.tags.toArray(none), predecessors.toArray(none)};
+            noteTest(node.id, node.name, node.isRepeated, node.isOrdered, lists);
         }
         List<String> earlier = new ArrayList<>(predecessors);
         for (Node child : node.children) {
-            note(child, earlier);
+            note(child, path, earlier);
             if (child.isOrdered) {
                 earlier.addAll(child.testIds());
             }
         }
     }
 
-    private static native void noteTest(
-            String id, String name, boolean isRepeated, boolean isOrdered, String[] tags, String[] predecessors);
+    /** The lists are the path, the tags and the predecessors. */
+    private static native void noteTest(String id, String name, boolean isRepeated, boolean isOrdered, String[][] lists);
 
     /** One class is done. */
     private static native void noteListed();

@@ -11,6 +11,9 @@ final class Node {
     /** {@code pkg.Class#method}. */
     String name;
 
+    /** What a build's filters know it by: the framework's name for a test, or the class or suite of a container. */
+    String label;
+
     boolean isRepeated;
 
     /** Whether it has a declared place among its siblings, so that the later ones run after it. */

@@ -21,7 +21,7 @@ public final class Tests {
             return;
         }
         if (frameworks.isEmpty()) {
-            noteProblem("the class path holds no JUnit, and no jcstress");
+            noteProblem("the class path holds no JUnit, no TestNG and no jcstress");
             return;
         }
         warmUp(frameworks);
@@ -42,7 +42,7 @@ public final class Tests {
         }
     }
 
-    /** jcstress, the platform's engines, and the JUnit 3 or 4 that none of them serves. */
+    /** jcstress, the platform's engines, and the TestNG and JUnit 3 or 4 that none of them serves. */
     private static List<Framework> frameworks() {
         List<Framework> frameworks = new ArrayList<>();
         if (Foreign.has(Jcstress.TEST)) {
@@ -54,6 +54,9 @@ public final class Tests {
         }
         if (Foreign.has(MissingJupiter.TEST) && (platform == null || !platform.hasEngine(Platform.JUPITER))) {
             frameworks.add(new MissingJupiter());
+        }
+        if (Foreign.has(TestNg.MAIN) && (platform == null || !platform.hasEngine(TestNg.ENGINE))) {
+            frameworks.add(new TestNg());
         }
         if (platform == null || !platform.servesJUnit4()) {
             if (Foreign.has(JUnit4.REQUEST)) {

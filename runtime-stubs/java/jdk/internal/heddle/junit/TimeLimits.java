@@ -1,6 +1,8 @@
 package jdk.internal.heddle.junit;
 
+import java.lang.reflect.InvocationTargetException;
 import java.time.Duration;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
@@ -13,6 +15,7 @@ import java.util.function.Supplier;
 final class TimeLimits {
     private static final String TIMED_OUT = "org.junit.runners.model.TestTimedOutException";
     private static final String JUPITER_THREAD = "junit-timeout-thread-1";
+    private static final int TESTNG_SUCCESS = 1;
 
     private TimeLimits() {}
 
@@ -75,6 +78,41 @@ final class TimeLimits {
         throw type == null
                 ? new Exception("test timed out after " + amount + " milliseconds")
                 : (Exception) type.getConstructor(long.class, TimeUnit.class).newInstance(amount, unit);
+    }
+
+    /** TestNG's {@code timeOut}. It is called from TestNG's own handling of what a method throws. */
+    static boolean invoke(Object method, Object instance, Object arguments, Object result, Object hook, boolean hasOwnThread)
+            throws Exception {
+        String moved = "org.testng.internal.invokers.InvokeMethodRunnable";
+        Class<?> type = Foreign.load(Foreign.has(moved) ? moved : moved.replace(".invokers", ""));
+        Object body = Foreign.construct(type, method, instance, arguments, hook, result);
+        boolean isCallable = body instanceof Callable;
+        Guarded guarded = new Guarded(body, isCallable ? "call" : "run", isCallable);
+        long millis = limitOf(method);
+        String name = "TestNG-method=" + Foreign.call(method, "getMethodName") + "-1";
+        if (!endsInTime(guarded, hasOwnThread ? name : null, TimeUnit.MILLISECONDS.toNanos(millis))) {
+            String message = "Method " + method + " didn't finish within the time-out " + millis;
+            Class<?> timedOut = Foreign.load("org.testng.internal.thread.ThreadTimeoutException");
+            throw new InvocationTargetException((Throwable) Foreign.construct(timedOut, message));
+        }
+        if (guarded.failure != null) {
+            throw new InvocationTargetException(guarded.failure.getCause());
+        }
+        Foreign.tell(result, "setStatus", TESTNG_SUCCESS);
+        return !Boolean.FALSE.equals(guarded.result);
+    }
+
+    /** In milliseconds, for one of TestNG's methods. */
+    private static native long limitOf(Object method);
+
+    /** Without the name of a thread, the call is made on this one. */
+    private static boolean endsInTime(Guarded guarded, String thread, long nanos) throws InterruptedException {
+        if (thread != null) {
+            return endsInTime(new Thread(guarded, thread), nanos, false);
+        }
+        begin(nanos, false, false);
+        guarded.call();
+        return !exceeds(end(), nanos);
     }
 
     private static boolean endsInTime(Thread thread, long nanos, boolean isAssertion) throws InterruptedException {

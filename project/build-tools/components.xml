@@ -1,0 +1,9 @@
+<component-set>
+  <components>
+    <component>
+      <role>org.apache.maven.eventspy.EventSpy</role>
+      <role-hint>heddle</role-hint>
+      <implementation>heddle.tools.Describer</implementation>
+    </component>
+  </components>
+</component-set>

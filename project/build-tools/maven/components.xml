@@ -1,9 +1,0 @@
-<component-set>
-  <components>
-    <component>
-      <role>org.apache.maven.eventspy.EventSpy</role>
-      <role-hint>heddle</role-hint>
-      <implementation>heddle.maven.Describer</implementation>
-    </component>
-  </components>
-</component-set>

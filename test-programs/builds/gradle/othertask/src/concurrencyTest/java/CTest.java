@@ -1,0 +1,8 @@
+import org.junit.jupiter.api.Test;
+
+class CTest {
+    @Test
+    void fails() {
+        throw new AssertionError("must be seen");
+    }
+}

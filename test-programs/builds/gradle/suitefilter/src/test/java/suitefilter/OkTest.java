@@ -1,0 +1,8 @@
+package suitefilter;
+
+import org.junit.jupiter.api.Test;
+
+class OkTest {
+    @Test
+    void ok() {}
+}

@@ -1,0 +1,8 @@
+package suitefilter4;
+
+import org.junit.runner.RunWith;
+import org.junit.runners.Suite;
+
+@RunWith(Suite.class)
+@Suite.SuiteClasses(Member.class)
+public class AllSuite {}

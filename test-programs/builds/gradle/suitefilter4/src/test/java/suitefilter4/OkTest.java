@@ -1,0 +1,8 @@
+package suitefilter4;
+
+import org.junit.Test;
+
+public class OkTest {
+    @Test
+    public void ok() {}
+}

@@ -1,0 +1,3 @@
+package catname;
+
+public interface Threads {}

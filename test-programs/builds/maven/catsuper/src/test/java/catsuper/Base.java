@@ -1,0 +1,6 @@
+package catsuper;
+
+import org.junit.experimental.categories.Category;
+
+@Category(Fast.class)
+public abstract class Base {}

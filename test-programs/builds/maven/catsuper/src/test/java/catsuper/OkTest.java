@@ -1,0 +1,8 @@
+package catsuper;
+
+import org.junit.Test;
+
+public class OkTest extends Base {
+    @Test
+    public void ok() {}
+}

@@ -1,0 +1,3 @@
+package catsuper;
+
+public interface Other {}

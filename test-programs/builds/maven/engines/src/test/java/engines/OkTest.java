@@ -1,0 +1,8 @@
+package engines;
+
+import org.junit.jupiter.api.Test;
+
+class OkTest {
+    @Test
+    void ok() {}
+}

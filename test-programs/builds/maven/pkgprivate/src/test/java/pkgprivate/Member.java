@@ -1,0 +1,10 @@
+package pkgprivate;
+
+import org.junit.Test;
+
+public class Member {
+    @Test
+    public void fails() {
+        throw new AssertionError("must be seen");
+    }
+}

@@ -1,0 +1,8 @@
+package pkgprivate;
+
+import org.junit.Test;
+
+public class OkTest {
+    @Test
+    public void ok() {}
+}

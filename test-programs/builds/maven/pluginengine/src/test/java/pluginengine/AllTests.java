@@ -1,0 +1,8 @@
+package pluginengine;
+
+import org.junit.platform.suite.api.SelectClasses;
+import org.junit.platform.suite.api.Suite;
+
+@Suite
+@SelectClasses(Member.class)
+class AllTests {}

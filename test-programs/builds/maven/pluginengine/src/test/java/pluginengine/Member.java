@@ -1,0 +1,10 @@
+package pluginengine;
+
+import org.junit.jupiter.api.Test;
+
+class Member {
+    @Test
+    void fails() {
+        throw new AssertionError("must be seen");
+    }
+}

@@ -1,0 +1,9 @@
+package core;
+
+public class Counter {
+    public int n;
+
+    public void set() {
+        n = 1;
+    }
+}
