@@ -6,7 +6,7 @@ use classfile::access::PUBLIC;
 use classpath::ClassPath;
 
 use crate::build_tool::{Framework, Question, TagRule, TestTask};
-use crate::classes::load;
+use crate::classes::{load, mentions};
 use crate::discovery::{Discovery, shorten_names};
 use crate::error::Error;
 use crate::selection::Selection;
@@ -15,6 +15,8 @@ use crate::test::Test;
 use crate::unique_id::{self, TESTNG, VINTAGE};
 
 const VINTAGE_ENGINE: &str = "org/junit/vintage/engine/VintageTestEngine";
+/// With it, JUnit 4 runs a class of the platform's.
+const PLATFORM_RUNNER: &str = "Lorg/junit/platform/runner/JUnitPlatform;";
 
 /// Who would run a test.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,17 +40,18 @@ pub(crate) fn apply(
     let runners: Vec<_> =
         discovery.tests.iter().map(|it| runner_of(it, task, &launch.class_path)).collect();
     // An old Surefire, or Gradle's default, passes over JUnit 5. Nobody means that for all tests.
-    let knows_none = runners.iter().all(|it| *it == Some(Runner::Missing));
+    let knows_none = !runners.is_empty() && runners.iter().all(|it| *it == Some(Runner::Missing));
     for (test, runner) in std::mem::take(&mut discovery.tests).into_iter().zip(runners) {
         match runner {
             Some(Runner::Of(framework)) => tests.push((test, Some(framework))),
-            Some(_) if !knows_none && !selection.names(&test.name) => {
+            Some(_) if knows_none => tests.push((test, Some(Framework::Platform))),
+            Some(_) if !selection.names(&test.name) => {
                 *left_out.entry(kind_of(&test)).or_default() += 1;
             }
             _ => tests.push((test, None)),
         }
     }
-    discovery.is_unknown_to_build = knows_none && !tests.is_empty();
+    discovery.is_unknown_to_build = knows_none;
     discovery.left_out.extend(left_out.into_iter().map(|(kind, count)| {
         let tests = if count == 1 { "test" } else { "tests" };
         format!("{count} {tests} of {kind}, which the build does not run")
@@ -59,11 +62,11 @@ pub(crate) fn apply(
         tests.iter().filter_map(|(test, it)| Some(question(test, (*it)?))).collect();
     let mut answers =
         task.filter.ask(&questions, &tags, &task.class_path, &launch.jdk)?.into_iter();
-    let expressions =
-        match task.frameworks.contains(&Framework::Platform) && task.tag_rule != TagRule::Ignored {
-            true => [expressions(&tags[0])?, expressions(&tags[1])?],
-            false => Default::default(),
-        };
+    let has_platform = knows_none || task.frameworks.contains(&Framework::Platform);
+    let expressions = match has_platform && task.tag_rule != TagRule::Ignored {
+        true => [expressions(&tags[0])?, expressions(&tags[1])?],
+        false => Default::default(),
+    };
     for (mut test, framework) in tests {
         if task.tag_rule == TagRule::WithSimpleNames
             && unique_id::engine(&test.found.id) == Some(VINTAGE)
@@ -100,6 +103,9 @@ fn runner_of(test: &Test, task: &TestTask, class_path: &ClassPath) -> Option<Run
         }
         TESTNG => Runner::Declined,
         VINTAGE if has(Framework::Junit4) => Runner::Of(Framework::Junit4),
+        _ if has(Framework::Junit4) && mentions(class_path, &test.found_in, PLATFORM_RUNNER) => {
+            Runner::Of(Framework::Junit4)
+        }
         _ if !has(Framework::Platform) => Runner::Missing,
         _ if is_listed(&task.excluded_engines) => Runner::Declined,
         _ if !task.included_engines.is_empty() && !is_listed(&task.included_engines) => {
@@ -121,7 +127,11 @@ fn kind_of(test: &Test) -> String {
 
 fn question(test: &Test, framework: Framework) -> Question {
     let mut path = test.found.path.clone();
-    let method = path.pop().unwrap_or_default();
+    let mut method = path.pop().unwrap_or_default();
+    if framework == Framework::Platform {
+        // It knows a parameterized test of JUnit 4 by its method alone.
+        method.truncate(method.find('[').unwrap_or(method.len()));
+    }
     if framework != Framework::Testng && path.first() != Some(&test.found_in) {
         path.insert(0, test.found_in.clone());
     }

@@ -116,7 +116,7 @@ pub(crate) fn may_hold_tests(class: &str) -> bool {
     !class.contains('-') && !nested.any(|part| part.starts_with(|c: char| c.is_ascii_digit()))
 }
 
-fn mentions(class_path: &ClassPath, class: &str, text: &str) -> bool {
+pub(crate) fn mentions(class_path: &ClassPath, class: &str, text: &str) -> bool {
     let found = class_path.find_class(&class.replace('.', "/")).ok().flatten();
     found.is_some_and(|it| it.bytes.windows(text.len()).any(|part| part == text.as_bytes()))
 }

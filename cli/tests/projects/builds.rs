@@ -83,7 +83,7 @@ fn the_tests_are_those_that_maven_runs() {
 fn the_tests_are_those_that_gradle_runs() {
     let project = Project::new("builds/gradle", "gradlew", "gradle");
     let (report, text) = compare(&project, "gradle", &["test", "--continue"], "build/test-results");
-    assert_eq!(modules_with_tests_left_out(&report), ["onlyif", "othertask", "engines"]);
+    assert_eq!(modules_with_tests_left_out(&report), ["onlyif", "othertask", "engines", "testng"]);
     assert_has(&text, "--build-arg :othertask:soakTest adds it");
 }
 

@@ -60,8 +60,8 @@ fn no_stale_class_or_setting_is_checked() {
     assert_eq!(answers(&results).into_values().collect::<Vec<_>>(), ["verified"; 2]);
 
     project.edit("pom.xml", ">EUR<", ">CHF<");
-    let includes = "<includes><include>%regex[.*IT.class], BankTest#deposit*</include></includes>";
-    project.edit("bank/pom.xml", "<excludes>", &format!("{includes}<excludes>"));
+    let chosen = "<test>%regex[.*IT.class], BankTest#deposit*</test>";
+    project.edit("bank/pom.xml", "<excludes>", &format!("{chosen}<excludes>"));
     let now = expected(&[
         ("BankIT#isNotNamedAsSurefireExpects", "assertion"),
         ("BankTest#depositsAddUp", "assertion"),

@@ -65,7 +65,9 @@ impl TestRun {
         const KINDS: [&str; 4] = ["method", "test", "test-template", "test-factory"];
         let segments = self.id().split("/[").filter_map(|segment| segment.split_once(':'));
         let names = segments.filter(|(kind, _)| KINDS.contains(kind));
-        names.filter_map(|(_, value)| value.split(['(', '#', ']', '%']).next())
+        // The ids that Heddle makes for JUnit 3 and 4 and for TestNG have `Class#method#number`.
+        let names = names.map(|(_, value)| value.split('#').nth(1).unwrap_or(value));
+        names.filter_map(|name| name.split(['(', ']', '%']).next())
     }
 
     /// What the driver is told at first.

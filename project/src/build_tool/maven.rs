@@ -32,8 +32,15 @@ fn listed_modules(folder: &Path) -> Vec<PathBuf> {
     let Ok(pom) = roxmltree::Document::parse_with_options(&text, options) else {
         return Vec::new();
     };
-    let is_module =
-        |node: &roxmltree::Node| matches!(node.tag_name().name(), "module" | "subproject");
+    // The configuration of a plugin may have elements of the same names.
+    let is_module = |node: &roxmltree::Node| {
+        let path: Vec<&str> = node.ancestors().take(3).map(|it| it.tag_name().name()).collect();
+        matches!(
+            path[..],
+            ["module", "modules", "project" | "profile"]
+                | ["subproject", "subprojects", "project" | "profile"]
+        )
+    };
     let names = pom.descendants().filter(is_module).filter_map(|node| node.text());
     let mut named: Vec<PathBuf> = names.map(|name| folder.join(name.trim())).collect();
     let says = |name: &str| pom.root_element().children().find(|it| it.tag_name().name() == name);

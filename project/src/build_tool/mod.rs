@@ -218,11 +218,13 @@ mod tests {
             ),
             ("a/pom.xml", "<project><modules><module>x/b/pom.xml</module></modules></project>"),
             ("a/x/b/pom.xml", "<project/>"),
-            ("c/pom.xml", "<project/>"),
+            ("c/pom.xml", "<project><configuration><module>d</module></configuration></project>"),
+            ("c/d/pom.xml", "<project/>"),
         ];
         assert_eq!(found(&files, "a/x/b/src/test").unwrap(), "Maven / /a/x/b");
         assert_eq!(found(&files, "a/x").unwrap(), "Maven / /a");
         assert_eq!(found(&files, "c").unwrap(), "Maven /c /c");
+        assert_eq!(found(&files, "c/d").unwrap(), "Maven /c/d /c/d");
     }
 
     #[test]

@@ -89,7 +89,7 @@ pub fn render(
     if !left_out.is_empty() {
         let mut page = Page::default();
         page.spans(0, &[(DOUBTFUL, "Left out, and not checked:")]);
-        left_out.iter().for_each(|it| page.line(2, &it.to_string()));
+        left_out.iter().for_each(|it| page.line(2, it.to_string()));
         report.append("\n");
         report.append(Styled::from(page));
     }

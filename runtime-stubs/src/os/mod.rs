@@ -14,6 +14,7 @@ mod properties;
 mod streams;
 mod unix_attributes;
 mod unix_dispatcher;
+mod urls;
 
 pub use environment::locale_name;
 pub use launch::boot_key;
@@ -33,6 +34,7 @@ pub fn register(natives: &mut Natives) {
     streams::register(natives);
     unix_attributes::register(natives);
     unix_dispatcher::register(natives);
+    urls::register(natives);
 }
 
 /// Makes groups of natives `unsupported`, each in words that say more than the native's name.

@@ -33,7 +33,8 @@ public final class Describer implements EventSpy {
             description = describe(session, project);
         } catch (IOException | RuntimeException | LinkageError problem) {
             // Maven would only log it.
-            description = Json.object("name", project.text("getArtifactId"), "problem", problem);
+            String cause = problem instanceof IllegalStateException ? problem.getMessage() : problem.toString();
+            description = Json.object("name", project.text("getArtifactId"), "problem", String.valueOf(cause));
         }
         int position = ((List<?>) session.call("getProjects").value).indexOf(project.value);
         Path file = Paths.get(System.getenv("HEDDLE_DESCRIPTIONS"), String.format("%05d.json", position));

@@ -137,6 +137,8 @@ final class Foreign {
 
     private static IllegalStateException unchecked(ReflectiveOperationException failure) {
         Throwable cause = failure instanceof InvocationTargetException ? failure.getCause() : failure;
-        return new IllegalStateException(cause.toString(), cause);
+        // The tool's own refusals are meant for the user.
+        boolean isRefusal = cause.getClass().getName().startsWith("org.apache.maven.");
+        return new IllegalStateException(isRefusal ? cause.getMessage() : cause.toString(), cause);
     }
 }

@@ -44,12 +44,12 @@ final class Surefire {
                 && (Integer) Foreign.create(type, version).call("compareTo", Foreign.create(type, other)).value < 0;
     }
 
-    /** Empty if there is no class that could be a test. */
+    /** Empty if there is no class that could be a test, or if another execution has had the same settings. */
     Optional<Map<String, Object>> describe() throws IOException {
         mojo.call("setupStuff");
         Path testFolder = inModule(mojo.text("getTestClassesDirectory"));
         boolean hasTests = testFolder.toFile().isDirectory() || !mojo.optional("getDependenciesToScan").list().isEmpty();
-        if (!hasTests || !mojo.is("verifyParameters")) {
+        if (!hasTests || !mojo.is("verifyParameters") || mojo.is("hasExecutedBefore")) {
             return Optional.empty();
         }
         Foreign ownPath = mojo.call("generateTestClasspath");

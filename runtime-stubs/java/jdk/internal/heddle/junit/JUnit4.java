@@ -6,6 +6,7 @@ import static jdk.internal.heddle.junit.Foreign.tell;
 
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +18,7 @@ final class JUnit4 implements Framework {
     private static final String ENGINE = "junit4";
     private static final String TEST = "org.junit.Test";
     private static final String RUN_WITH = "org.junit.runner.RunWith";
+    private static final String PLATFORM_SUITES = "org.junit.platform.suite.api.";
 
     /** JUnit 4's runner for those tests could not pick one out of a nested suite. */
     private final JUnit3 junit3 = new JUnit3();
@@ -90,10 +92,16 @@ final class JUnit4 implements Framework {
             return "org.junit.experimental.runners.Enclosed".equals(runner);
         }
         if (runner != null) {
-            // That runner's tests are the platform's, which finds them itself.
-            return !runner.equals("org.junit.platform.runner.JUnitPlatform");
+            // The platform itself finds the tests of a class with that runner, unless it selects others.
+            return !runner.equals("org.junit.platform.runner.JUnitPlatform") || isSuiteOfRunner(type);
         }
         return JUnit3.isTestClass(type) || !Foreign.annotatedMethods(type, TEST).isEmpty();
+    }
+
+    private static boolean isSuiteOfRunner(Class<?> type) {
+        Annotation[] annotations = type.getAnnotations();
+        return annotation(annotations, PLATFORM_SUITES + "Suite") == null
+                && Arrays.stream(annotations).anyMatch(it -> it.annotationType().getName().startsWith(PLATFORM_SUITES + "Select"));
     }
 
     private static Object runner(Class<?> type) {

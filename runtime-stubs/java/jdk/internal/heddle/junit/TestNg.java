@@ -21,7 +21,7 @@ final class TestNg implements Framework {
     @Override
     public List<Node> discover(Class<?> type) {
         List<Node> roots = new ArrayList<>();
-        if (TestNgClasses.hasTests(type)) {
+        if (TestNgClasses.hasTests(type) || TestNgClasses.holdsTests(type)) {
             for (int place : suites.placesOf(type)) {
                 roots.add(list(new TestNgMethods(type, place), suites.forListing(type, place)));
             }
@@ -66,7 +66,7 @@ final class TestNg implements Framework {
                 throw thrown;
             }
         }
-        found.removeIf(method -> !methods.isOwn(method, part.others()));
+        found.removeIf(method -> !methods.isOwn(method, part.others()) || !Foreign.ask(method, "getEnabled"));
         found.sort(Comparator.comparingInt(TestNgMethods::priority).thenComparing(methods::id));
 
         Node root = new Node();

@@ -22,6 +22,16 @@ final class TestNgClasses {
                 && (isFactory(type) || !annotations(type, "Test").isEmpty() && !isLeftToFactory(type));
     }
 
+    /** TestNG also takes the public classes inside a class that it is given. */
+    static boolean holdsTests(Class<?> type) {
+        for (Class<?> nested : type.getClasses()) {
+            if (nested.getDeclaringClass() == type && (!annotations(nested, "Test").isEmpty() || holdsTests(nested))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     static boolean isFactory(Class<?> type) {
         return !annotations(type, "Factory").isEmpty();
     }

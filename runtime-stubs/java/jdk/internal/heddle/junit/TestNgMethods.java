@@ -4,6 +4,7 @@ import static jdk.internal.heddle.junit.Foreign.call;
 
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.StringJoiner;
 
 /** Unique ids for the {@code ITestNGMethod}s that one class gives in one place of a suite. Traces store them. */
 final class TestNgMethods {
@@ -49,9 +50,9 @@ final class TestNgMethods {
     String id(Object method) {
         Class<?> type = classOf(method);
         Method declared = (Method) call(call(method, "getConstructorOrMethod"), "getMethod");
-        StringBuilder name = new StringBuilder(type.getName()).append('#').append(declared.getName());
+        StringJoiner name = new StringJoiner(",", type.getName() + "#" + declared.getName() + "(", ")");
         for (Class<?> parameter : declared.getParameterTypes()) {
-            name.append(' ').append(parameter.getTypeName().replace("[]", "..."));
+            name.add(parameter.getTypeName().replace("[]", "..."));
         }
         // A suite's own choice of rows would be added to Heddle's.
         boolean isTemplate = TestNgClasses.hasSeparateRows(type, declared) && !TestNgSuites.choosesRows(method);
@@ -62,7 +63,7 @@ final class TestNgMethods {
 
     /** That of the method with which TestNG is warmed up. */
     String sampleId() {
-        return id(root, "test", root.getName() + "#test", 1);
+        return id(root, "test", root.getName() + "#test()", 1);
     }
 
     private String id(Class<?> home, String kind, String name, int instance) {
