@@ -247,12 +247,12 @@ fn a_suite_brings_its_set_up() {
 #[test]
 fn a_class_that_cannot_be_listed_stops_no_other() {
     assert_eq!(
-        answers_around(&Sandbox::new(), &["BrokenTest", "ListeningTest", "NamedTest"]),
+        answers_around(&Sandbox::new(), &["BrokenTest", "NamedTest", "SpawningTest"]),
         [
             "BrokenTest unsupported",
-            "ListeningTest unsupported",
             "NamedTest#runs[1] verified",
-            "NamedTest#runs[2] verified"
+            "NamedTest#runs[2] verified",
+            "SpawningTest unsupported"
         ]
     );
 }

@@ -47,6 +47,23 @@ libraries! {
 }
 
 #[test]
+fn netty_echoes_over_the_virtual_network() {
+    let (sandbox, class_path) = (Sandbox::new(), class_path(&CLASSES).into_string().unwrap());
+    let result_of = |test: &str, budget: &[&str]| {
+        let words = ["-cp", &class_path, "--jobs", "1", "--seed", "1", test];
+        sandbox.result("test", &[budget, &words].concat()).1
+    };
+    let racy = result_of("NettyEchoTest#countsInAHandlerThatTwoLoopsShare", &[]);
+    assert_eq!(suites::answer(&racy), "assertion");
+    sandbox.assert_replays(&racy, &racy["violations"][0]);
+
+    let correct = result_of("NettyEchoTest#echoes", &["--max-states", "100"]);
+    assert_eq!(suites::answer(&correct), "incomplete");
+    assert!(correct["stats"]["executions"].as_u64().unwrap() > 0, "{correct}");
+    assert_eq!(correct["races"], serde_json::json!([]));
+}
+
+#[test]
 fn kotlin() {
     let (source, classes) = (Path::new(CASES).join("KotlinTest.kt"), fresh_folder("kotlin"));
     let mut compiler = java();

@@ -370,6 +370,10 @@ impl Outcome {
                 "polls",
                 "a wait that polls, as Awaitility's does, depends only on the poll that ends it",
             ),
+            Premise::Network => (
+                "network",
+                "no other process uses the loopback network, which splits no small write and keeps datagrams in order",
+            ),
             Premise::Finalizers => ("finalizers", "a finalizer runs only after System.gc()"),
             Premise::MemorySizes => {
                 ("memory-sizes", "the heap has room for 4 GB, and a stack for 16,384 frames")

@@ -9,6 +9,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.net.*;
+import java.nio.ByteBuffer;
 import java.nio.channels.*;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +32,16 @@ public class Reaches {
             case "asynchronous" -> AsynchronousSocketChannel.open().connect(loopback(place)).get();
             case "url" -> URI.create("http://127.0.0.1:" + place).toURL().openConnection(Proxy.NO_PROXY).connect();
             case "datagram" -> new DatagramSocket().send(new DatagramPacket(new byte[1], 1, loopback(place)));
+            case "listener" -> {
+                ServerSocketChannel listener = ServerSocketChannel.open().bind(loopback(place));
+                SocketChannel.open(loopback(place));
+                listener.accept();
+                System.out.println("accepted its own connection");
+            }
+            case "connect" -> new Socket(Proxy.NO_PROXY).connect(new InetSocketAddress(place, 9));
+            case "send" -> DatagramChannel.open().send(ByteBuffer.allocate(1), new InetSocketAddress(place, 9));
+            case "bind" -> ServerSocketChannel.open().bind(new InetSocketAddress(place, 0));
+            case "probe" -> InetAddress.getByName(place).isReachable(10);
             case "unix" -> ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(place));
             case "builder" -> new ProcessBuilder("touch", place).redirectOutput(new File(place)).start().waitFor();
             case "exec" -> Runtime.getRuntime().exec(new String[] {"touch", place}).waitFor();

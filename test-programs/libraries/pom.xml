@@ -52,7 +52,7 @@
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
-      <artifactId>netty-common</artifactId>
+      <artifactId>netty-transport</artifactId>
       <version>4.1.115.Final</version>
     </dependency>
     <dependency>

@@ -44,23 +44,39 @@ fn no_file_is_written_or_deleted() {
 fn no_socket_is_opened() {
     let sandbox = Sandbox::new();
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+    let port = listener.local_addr().unwrap().port().to_string();
     for way in ["socket", "channel", "asynchronous", "url"] {
-        sandbox.assert_refused(way, &listener.local_addr().unwrap().port().to_string(), "sockets");
+        for finished in sandbox.reach(way, &port) {
+            finished.exits(0).prints("Connection refused");
+        }
+    }
+    // The program has the port to itself.
+    for finished in sandbox.reach("listener", &port) {
+        finished.exits(0).prints("accepted its own connection");
     }
     listener.set_nonblocking(true).unwrap();
     assert_eq!(listener.accept().unwrap_err().kind(), WouldBlock);
 
     let receiver = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
-    sandbox.assert_refused(
-        "datagram",
-        &receiver.local_addr().unwrap().port().to_string(),
-        "sockets",
-    );
+    for finished in sandbox.reach("datagram", &receiver.local_addr().unwrap().port().to_string()) {
+        finished.exits(0);
+    }
     receiver.set_nonblocking(true).unwrap();
     assert_eq!(receiver.recv(&mut [0]).unwrap_err().kind(), WouldBlock);
 
     sandbox.assert_refused("unix", "socket", "sockets");
     assert!(!sandbox.path("socket").exists());
+}
+
+/// The addresses are those that are reserved for documentation.
+#[test]
+fn no_other_host_is_reached() {
+    let sandbox = Sandbox::new();
+    for way in ["connect", "send", "bind", "probe"] {
+        sandbox.assert_refused(way, "192.0.2.1", "the address 192.0.2.1");
+        sandbox.assert_refused(way, "2001:db8::1", "IPv6");
+    }
+    sandbox.assert_refused("connect", "host.example", "looking up the host host.example");
 }
 
 #[test]

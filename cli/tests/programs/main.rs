@@ -22,6 +22,7 @@ const FOLDERS: &[(&str, &[Variant])] = &[
     ("language", &[Plain, OldBytecode]),
     ("library", &[Plain]),
     ("files", &[Plain]),
+    ("network", &[Plain]),
     ("unsupported", &[Plain]),
     ("monitors", &[Plain, NoReduction, Bfs]),
     ("outcomes", &[Plain, NoReduction, Bfs]),

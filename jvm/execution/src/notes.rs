@@ -56,6 +56,8 @@ pub enum Premise {
     Redefinitions,
     /// A library waits by polling between short sleeps.
     Polls,
+    /// The program has the loopback network to itself.
+    Network,
     WeakCompareAndSet,
     /// A read could have seen a write that was no longer kept.
     RecentWrites,

@@ -74,6 +74,7 @@ impl Wait {
             Blocker::Carrier { carriers } => Self::Carrier(carriers),
             Blocker::Park => Self::on(vm, facts, thread, vm.raw_get(status.object, "parkBlocker")),
             Blocker::Synchronizer { object, .. } => Self::on(vm, facts, thread, object),
+            Blocker::SystemCall { object, .. } => Self::Library(object),
         }
     }
 

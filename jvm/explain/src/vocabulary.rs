@@ -19,6 +19,8 @@ pub struct Vocabulary {
     pub kind: fn(ClassRef) -> Option<&'static str>,
     /// The wait of a thread with these frames that is blocked on an object, which may be null.
     pub wait: fn(&Vm, &[Receiving], Ref) -> Option<WaitDescription>,
+    /// What follows the name of a thread that waits for these events in a system call.
+    pub system_call: fn(&Vm, Ref, i32) -> String,
     /// Given the frames of each thread that is blocked for good.
     pub starved_pool: fn(&Vm, &[Vec<Receiving>]) -> Option<StarvedPool>,
     /// Whether a call touches shared state only for the library's own bookkeeping.

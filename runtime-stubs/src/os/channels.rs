@@ -2,15 +2,19 @@
 
 use std::path::Path;
 
-use vm::{ANY_DESCRIPTOR, ClassNatives, Context, Mode, Natives, Outcome, Ref, Trap, Value, Vm};
+use vm::{
+    ANY_DESCRIPTOR, ClassNatives, Context, Natives, Outcome, Ref, Trap, TypedNative, Value, Vm,
+};
 
+use super::buffers::Buffers;
 use super::files::{OpenFile, Status, close_descriptor, descriptor_number};
+use super::network;
 use crate::jdk::lang::memory::{self, IMAGE_ADDRESS, Span};
 
 const DIRECT_BUFFER: &str = "java/nio/DirectByteBuffer";
 
 // From `IOStatus`.
-const END: i32 = -1;
+pub(super) const END: i32 = -1;
 const UNSUPPORTED: i64 = -4;
 
 // From `FileChannelImpl`.
@@ -18,9 +22,6 @@ const MAP_WRITABLE: i32 = 1;
 const MAP_PRIVATE: i32 = 2;
 
 const PAGE_SIZE: i64 = 4096;
-
-/// An address and a length.
-const VECTOR_BYTES: i32 = 16;
 
 /// Linux's limits.
 const MAX_VECTORS: i32 = 1024;
@@ -52,41 +53,31 @@ fn truncate(cx: &mut Context, descriptor: Ref, size: i64) -> Outcome<i32> {
     Ok(OpenFile::described_by(cx, descriptor)?.named()?.resize(cx, size).map(|()| 0)?)
 }
 
-/// The buffers of an array of `struct iovec`.
-fn vectors(cx: &mut Context, address: i64, count: i32) -> Outcome<Vec<Span>> {
-    let table = Span::at_address(cx, address, count * VECTOR_BYTES)?.read(cx)?;
-    let words: Vec<i64> = table
-        .chunks_exact(8)
-        .map(|word| i64::from_le_bytes(word.try_into().expect("a chunk has eight bytes")))
-        .collect();
-    words.chunks_exact(2).map(|vector| Span::at(cx, Ref::NULL, vector[0], vector[1])).collect()
-}
-
 fn read_scattered(cx: &mut Context, descriptor: Ref, address: i64, count: i32) -> Outcome<i64> {
-    let spans = vectors(cx, address, count)?;
-    spans.iter().try_for_each(|span| span.announce(cx, Mode::Write))?;
-    let length = spans.iter().map(|span| span.length()).sum();
+    let buffers = Buffers::of_vectors(cx, address, count)?;
+    let length = buffers.length();
+    buffers.announce_filling(cx, length)?;
     let array = cx.new_byte_array(&vec![0; length]);
     let whole = Span::Array { array, start: 0, length };
     let count = OpenFile::described_by(cx, descriptor)?.read(cx, whole)?;
     let bytes = whole.first(count).bytes(cx).to_vec();
-    let mut rest = bytes.as_slice();
-    for span in spans {
-        let span = span.first(rest.len());
-        let (part, after) = rest.split_at(span.length());
-        span.bytes_mut(cx).copy_from_slice(part);
-        rest = after;
-    }
+    buffers.fill(cx, &bytes);
     Ok(status(count).into())
 }
 
 fn write_gathered(cx: &mut Context, descriptor: Ref, address: i64, count: i32) -> Outcome<i64> {
     let file = OpenFile::described_by(cx, descriptor)?;
-    let mut bytes = Vec::new();
-    for span in vectors(cx, address, count)? {
-        bytes.extend(span.read(cx)?);
-    }
+    let buffers = Buffers::of_vectors(cx, address, count)?;
+    let bytes = buffers.read(cx, 0..buffers.length())?;
     Ok(file.write(cx, &bytes).map(|()| bytes.len() as i64)?)
+}
+
+/// That of a socket or a pipe never changes, so reading it is no step.
+fn number_of(cx: &mut Context, descriptor: Ref) -> Outcome<i32> {
+    match network::is_descriptor(cx, descriptor) {
+        true => Ok(cx.raw_get(descriptor, "fd")),
+        false => descriptor_number(cx, descriptor),
+    }
 }
 
 /// A negative target asks for the position.
@@ -162,16 +153,21 @@ fn construct_buffer(cx: &mut Context, buffer: Ref, address: i64, length: i64) ->
 }
 
 fn register_dispatcher(natives: &mut ClassNatives) {
+    for (name, of_file) in [
+        ("read0", read.erase()),
+        ("write0", write.erase()),
+        ("readv0", read_scattered.erase()),
+        ("writev0", write_gathered.erase()),
+        ("close0", close_descriptor.erase()),
+    ] {
+        natives.add_raw(name, ANY_DESCRIPTOR, network::in_front_of(name, of_file));
+    }
     natives
         .ignore("init", "()V")
         .ignore("init0", "()V")
-        .add("read0", ANY_DESCRIPTOR, read)
         .add("pread0", ANY_DESCRIPTOR, read_at)
-        .add("write0", ANY_DESCRIPTOR, write)
         .add("pwrite0", ANY_DESCRIPTOR, write_at)
         .add("truncate0", ANY_DESCRIPTOR, truncate)
-        .add("readv0", ANY_DESCRIPTOR, read_scattered)
-        .add("writev0", ANY_DESCRIPTOR, write_gathered)
         .add("seek0", ANY_DESCRIPTOR, seek)
         .add("size0", ANY_DESCRIPTOR, |cx: &mut Context, descriptor: Ref| {
             Ok(OpenFile::described_by(cx, descriptor)?.length(cx))
@@ -183,7 +179,6 @@ fn register_dispatcher(natives: &mut ClassNatives) {
             let status = OpenFile::described_by(cx, descriptor)?.status(cx);
             Ok(!status.is_some_and(|it| it.is_file() || it.is_folder()))
         })
-        .add("close0", ANY_DESCRIPTOR, close_descriptor)
         .ignore("force0", ANY_DESCRIPTOR)
         // No other process holds a lock, and the JDK itself keeps track of the program's.
         .ignore("lock0", ANY_DESCRIPTOR)
@@ -220,7 +215,10 @@ pub fn register(natives: &mut Natives) {
         .add("iovMax", "()I", |_: &mut Context| Ok(MAX_VECTORS))
         .add("writevMax", "()J", |_: &mut Context| Ok(i64::from(i32::MAX)))
         .add("fdLimit", "()I", |_: &mut Context| Ok(MAX_DESCRIPTORS))
-        .add("fdVal", ANY_DESCRIPTOR, descriptor_number);
+        .add("fdVal", ANY_DESCRIPTOR, number_of)
+        .add("setfdVal", ANY_DESCRIPTOR, |cx: &mut Context, descriptor: Ref, number: i32| {
+            cx.set(descriptor, "fd", number)
+        });
     natives
         .class("sun/nio/ch/FileKey")
         .ignore("initIDs", "()V")
@@ -234,7 +232,7 @@ pub fn register(natives: &mut Natives) {
         .ignore("load0", "(JJ)V")
         .ignore("unload0", "(JJ)V")
         .ignore("force0", ANY_DESCRIPTOR);
-    // No read blocks, so no thread has to be signalled out of one.
+    // Closing a socket ends every wait on it, so no thread has to be signalled, or counts as virtual.
     natives
         .class("sun/nio/ch/NativeThread")
         .ignore("init", "()V")

@@ -1,5 +1,6 @@
 //! Files, streams and the rest of the world outside the program, none of which it can change.
 
+mod buffers;
 mod channels;
 mod desktop;
 mod environment;
@@ -8,6 +9,7 @@ mod file_system;
 pub mod files;
 mod launch;
 mod management;
+pub mod network;
 mod outside;
 pub mod print_stream;
 mod properties;
@@ -27,6 +29,7 @@ pub fn register(natives: &mut Natives) {
     file_system::register(natives);
     launch::register(natives);
     management::register(natives);
+    network::register(natives);
     outside::register(natives);
     print_stream::register(natives);
     properties::register(natives);

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Trap};
+use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Trap, TypedNative};
 
 use super::files::{
     Error, Links, OpenFile, answer, calls, close_descriptor, descriptor_number, error_text,
 };
+use super::network;
 use crate::jdk::lang::memory::Span;
 use crate::system;
 
@@ -127,7 +128,7 @@ pub fn register(natives: &mut Natives) {
         .add("getHandle", "(I)J", |_: &mut Context| Ok(-1_i64))
         .ignore("getAppend", "(I)Z")
         .add("sync", "()V", sync)
-        .add("close0", "()V", close_descriptor);
+        .add_raw("close0", "()V", network::in_front_of("close0", close_descriptor.erase()));
     // No cleaner ever runs, and its list would be shared by all threads that open files.
     natives
         .class("java/io/FileCleanable")

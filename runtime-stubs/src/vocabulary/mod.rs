@@ -11,12 +11,14 @@ use vm::{ClassRef, FieldRef, MethodRef, Ref, Value, Vm};
 use crate::catalog::MODELS;
 use crate::integrations::junit;
 use crate::models::ownership;
+use crate::os::network;
 use crate::table::waits::{WaitEntry, WaitPlace};
 
 pub const VOCABULARY: Vocabulary = Vocabulary {
     parts,
     kind,
     wait,
+    system_call: network::describe_wait,
     starved_pool,
     is_incidental,
     is_open_ended: |callee| {

@@ -1,7 +1,6 @@
 // Classes whose results depend on what `cli/tests/junit.rs` puts around them, or takes away.
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import java.net.ServerSocket;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.platform.launcher.LauncherSession;
@@ -50,12 +49,10 @@ public class Surroundings {
     }
 
     @RunWith(Parameterized.class)
-    public static class ListeningTest {
+    public static class SpawningTest {
         @Parameterized.Parameters
-        public static List<Integer> ports() throws Exception {
-            try (ServerSocket socket = new ServerSocket(0)) {
-                return List.of(socket.getLocalPort());
-            }
+        public static List<Long> processes() throws Exception {
+            return List.of(new ProcessBuilder("true").start().pid());
         }
 
         @org.junit.Test

@@ -23,6 +23,7 @@ mod set_up;
 mod statements;
 mod strengthening;
 mod suite;
+mod system_calls;
 mod threads;
 mod time;
 mod time_limits;

@@ -133,12 +133,18 @@ impl Checking<'_> {
     }
 
     pub(super) fn ordered_on(&mut self, object: Ref, aspect: Aspect) -> Outcome<()> {
-        self.ordered_unlogged(true).inspect_err(|_| self.note_pending(Pending::On(object)))?;
+        self.admit_on(object, aspect)?;
         self.signal(Signal::Changed(object));
-        self.rules.footprint.log_aspect(self.vm, object, aspect, Mode::Write);
         let part = if matches!(aspect, Aspect::Permit) { Part::Permit } else { Part::Model };
         self.exchange(Holder::Object(object.0, part));
         self.emit(Event::Synchronize);
+        Ok(())
+    }
+
+    /// Admits an operation whose order matters among those on this aspect of an object.
+    pub(super) fn admit_on(&mut self, object: Ref, aspect: Aspect) -> Outcome<()> {
+        self.ordered_unlogged(true).inspect_err(|_| self.note_pending(Pending::On(object)))?;
+        self.rules.footprint.log_aspect(self.vm, object, aspect, Mode::Write);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Puts the wait of a stuck thread into words.
 
 use execution::{Stuck, Wait};
-use vm::Ref;
+use vm::{Blocker, Ref};
 
 use super::Explainer;
 use crate::vocabulary::{WaitDescription, receivings};
@@ -34,6 +34,9 @@ impl Explainer<'_> {
 
     fn describe_wait_in_library(&mut self, stuck: &Stuck, holders: &str) -> String {
         let (vm, object) = (&self.execution.vm, stuck.wait.object());
+        if let Blocker::SystemCall { events, .. } = stuck.blocker {
+            return (self.vocabulary.system_call)(vm, object, events);
+        }
         let frames = receivings(&vm.state.threads[stuck.thread].stack);
         let plain = |phrase| WaitDescription { phrase, kind: "", subject: object };
         let WaitDescription { phrase, kind, subject } =

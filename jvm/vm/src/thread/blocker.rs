@@ -32,6 +32,13 @@ pub enum Blocker {
         is_interruptible: bool,
         wakes_spuriously: bool,
     },
+    /// One of these events, as `poll(2)` has them, on an object of the operating system. Unless
+    /// the thread parks meanwhile, as a virtual one does, it counts as running.
+    SystemCall {
+        object: Ref,
+        events: i32,
+        parks: bool,
+    },
 }
 
 /// Why a wait ends without what it was for.

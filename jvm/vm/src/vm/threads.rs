@@ -32,6 +32,7 @@ impl Vm {
     pub fn status_while(&self, blocker: Blocker) -> u32 {
         match (blocker, self.status().timer) {
             (Blocker::Initialization { .. }, _) => 0,
+            (Blocker::SystemCall { parks: false, .. }, _) => jvmti::RUNNABLE,
             (Blocker::Monitor { .. }, _) => jvmti::BLOCKED,
             (_, Timer::None) => jvmti::WAITING,
             _ => jvmti::TIMED_WAITING,

@@ -63,6 +63,11 @@ pub const ROLES: &[(Role, Methods)] = &[
     (TIMES_OWN_WAIT, all_of("java/util/concurrent/locks/AbstractQueued*")),
     (TIMES_OWN_WAIT, all_of("java/util/concurrent/locks/StampedLock*")),
     (TIMES_OWN_WAIT, of("java/lang/Thread", "join")),
+    (TIMES_OWN_WAIT, all_of("sun/nio/ch/NioSocketImpl")),
+    (TIMES_OWN_WAIT, all_of("sun/nio/ch/SocketChannelImpl")),
+    (TIMES_OWN_WAIT, all_of("sun/nio/ch/ServerSocketChannelImpl")),
+    (TIMES_OWN_WAIT, all_of("sun/nio/ch/DatagramChannelImpl")),
+    (TIMES_OWN_WAIT, all_of("sun/nio/ch/EPollSelector*")),
     (AWAITS_DATE, of("java/util/concurrent/locks/AbstractQueued*", "awaitUntil")),
 ];
 

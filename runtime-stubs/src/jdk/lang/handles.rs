@@ -23,6 +23,10 @@ impl Handles {
         is_in_range.then(|| vm.raw_element::<Ref>(slots, handle)).filter(|object| !object.is_null())
     }
 
+    pub fn all(self, vm: &Vm) -> impl Iterator<Item = Ref> {
+        self.slots(vm).into_iter().filter(|object| !object.is_null())
+    }
+
     pub fn close(self, vm: &mut Vm, handle: usize) {
         let mut slots = self.slots(vm);
         if let Some(slot) = slots.get_mut(handle) {

@@ -74,6 +74,17 @@ impl Span {
         }
     }
 
+    /// What is left without the first `count` bytes.
+    pub fn after(self, count: usize) -> Self {
+        let count = self.length().min(count);
+        match self {
+            Self::Array { array, start, length } => {
+                Self::Array { array, start: start + count, length: length - count }
+            }
+            Self::ReadOnly(bytes) => Self::ReadOnly(&bytes[count..]),
+        }
+    }
+
     pub fn announce(self, cx: &mut Context, mode: Mode) -> Outcome<()> {
         match self {
             Self::Array { array, start, length } if length > 0 => {

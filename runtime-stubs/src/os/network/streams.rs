@@ -1,0 +1,132 @@
+//! Reading and writing a connection or a pipe.
+
+use vm::{Context, Outcome, Trap, Vm};
+
+use super::address::Address;
+use super::endpoint::{
+    Endpoint, IS_CLOSED, IS_FINISHED, IS_INPUT_SHUT, IS_NON_BLOCKING, IS_OUTPUT_SHUT, KIND, Kind,
+    PROMISED, SIZE, WRITTEN,
+};
+use super::error::Error;
+use super::options::{RECEIVE_BUFFER, SEND_BUFFER};
+use super::waits::{IN, OUT, step_when};
+use super::wording::{count_bytes, name};
+use super::{INTERRUPTED, UNAVAILABLE, choose, step, tcp};
+use crate::os::buffers::Buffers;
+use crate::os::channels::END;
+
+const PIPE_CAPACITY: usize = 1 << 16;
+/// A write to a pipe of at most so many bytes is never split.
+pub const PIPE_ATOM: usize = 4096;
+/// A longer write arrives in several packets.
+const MAX_SEGMENT: usize = 65_483;
+
+pub fn read(cx: &mut Context, stream: Endpoint, into: &Buffers) -> Outcome<i32> {
+    if !step_when(cx, stream, IN)? {
+        return Ok(UNAVAILABLE);
+    }
+    if stream.get(cx, IS_CLOSED) {
+        return Ok(INTERRUPTED);
+    }
+    stream.announce_change(cx)?;
+    if !stream.has_packets(cx) {
+        return match (!stream.get(cx, IS_FINISHED)).then(|| stream.take_error(cx)).flatten() {
+            Some(Error::Reset) => {
+                Err(Trap::raise("sun/net/ConnectionResetException", "Connection reset"))
+            }
+            Some(error) => Err(error.of_transfer()),
+            None => Ok(END),
+        };
+    }
+    let most = into.length().min(stream.get(cx, SIZE) as usize);
+    into.announce_filling(cx, most)?;
+    let count = choose_arrived(cx, stream, stream.get(cx, PROMISED) as usize, most)?;
+    cx.narrate(|vm| {
+        let rest = if count < most { ", as the rest has not arrived" } else { "" };
+        format!("reads {} from {}{rest}", count_bytes(count), name(vm, stream))
+    });
+    let bytes = stream.dequeue_bytes(cx, count);
+    into.fill(cx, &bytes);
+    Ok(count as i32)
+}
+
+/// Each call shows at least one more write, so that a loop which waits for all of them ends.
+pub fn available(cx: &mut Context, stream: Endpoint) -> Outcome<i32> {
+    step(cx)?;
+    stream.announce_change(cx)?;
+    let (least, most) = (stream.get(cx, PROMISED) + 1, stream.get(cx, SIZE));
+    let count = choose_arrived(cx, stream, least as usize, most as usize)? as i32;
+    stream.set(cx, PROMISED, count);
+    Ok(count)
+}
+
+/// A blocking write takes a step each time that there is room, until it has written all.
+pub fn write(cx: &mut Context, stream: Endpoint, from: &Buffers) -> Outcome<i32> {
+    loop {
+        let written = stream.get(cx, WRITTEN) as usize;
+        let count = write_part(cx, stream, from, written)?;
+        let total = written + count.max(0) as usize;
+        if count <= 0 || total == from.length() || stream.get(cx, IS_NON_BLOCKING) {
+            stream.set(cx, WRITTEN, 0);
+            return Ok(if total > 0 { total as i32 } else { count });
+        }
+        stream.set(cx, WRITTEN, total as i32);
+        cx.next_action();
+    }
+}
+
+/// How many bytes can be written without waiting.
+pub fn room(vm: &Vm, stream: Endpoint) -> usize {
+    let peer = stream.peer(vm);
+    let capacity = match stream.get(vm, KIND) {
+        Kind::PipeSink => PIPE_CAPACITY,
+        _ => {
+            stream.capacity(vm, SEND_BUFFER) + peer.map_or(0, |it| it.capacity(vm, RECEIVE_BUFFER))
+        }
+    };
+    capacity.saturating_sub(peer.map_or(0, |it| it.get(vm, SIZE) as usize))
+}
+
+fn write_part(cx: &mut Context, stream: Endpoint, from: &Buffers, start: usize) -> Outcome<i32> {
+    let (left, is_pipe) = (from.length() - start, stream.get(cx, KIND) == Kind::PipeSink);
+    // A pipe that has too little room to count as writable still takes what fits.
+    if is_pipe && left <= room(cx, stream) {
+        step(cx)?;
+    } else if !step_when(cx, stream, OUT)? {
+        return Ok(UNAVAILABLE);
+    }
+    if stream.get(cx, IS_CLOSED) {
+        return Ok(INTERRUPTED);
+    }
+    stream.announce_change(cx)?;
+    if stream.get(cx, IS_OUTPUT_SHUT) || is_pipe && stream.peer(cx).is_none() {
+        // What has been written is reported first, and the error by the next call.
+        return match start {
+            0 => Err(stream.take_error(cx).unwrap_or(Error::BrokenPipe).of_transfer()),
+            _ => Ok(0),
+        };
+    }
+    let bytes = from.read(cx, start..start + left.min(room(cx, stream)))?;
+    cx.narrate(|vm| format!("writes {} to {}", count_bytes(bytes.len()), name(vm, stream)));
+    let is_deaf = |it: &Endpoint| it.get(cx, IS_INPUT_SHUT) && it.get(cx, IS_OUTPUT_SHUT);
+    match stream.peer(cx) {
+        Some(peer) if !is_deaf(&peer) => {
+            for segment in bytes.chunks(MAX_SEGMENT) {
+                peer.enqueue(cx, segment, Address::NONE)?;
+            }
+        }
+        // The writer learns only from the answer that nobody will read this.
+        peer => [Some(stream), peer].into_iter().flatten().for_each(|it| tcp::reset(cx, it)),
+    }
+    Ok(bytes.len() as i32)
+}
+
+/// How many bytes a call finds, up to `most`: on a connection, any whole number of the writes that
+/// has at least `least`.
+fn choose_arrived(cx: &mut Context, stream: Endpoint, least: usize, most: usize) -> Outcome<usize> {
+    let mut counts = vec![most];
+    if stream.get(cx, KIND) == Kind::Connection {
+        counts.extend(stream.packet_ends(cx).take_while(|&it| it < most).filter(|&it| it >= least));
+    }
+    Ok(counts[choose(cx, counts.len())?])
+}
