@@ -374,6 +374,10 @@ impl Outcome {
                 "network",
                 "no other process uses the loopback network, which splits no small write and keeps datagrams in order",
             ),
+            Premise::Stacks => (
+                "stacks",
+                "another thread's stack is seen at any line of your code, but in a library only where threads may switch",
+            ),
             Premise::Finalizers => ("finalizers", "a finalizer runs only after System.gc()"),
             Premise::MemorySizes => {
                 ("memory-sizes", "the heap has room for 4 GB, and a stack for 16,384 frames")

@@ -3,6 +3,8 @@
 // printing and its counters.
 
 import gov.nasa.jpf.vm.Verify;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -13,6 +15,13 @@ class Programs extends Scenarios {
     static Object stateSeen() throws Exception {
         Party other = call(count::incrementAndGet);
         return all(other.getState(), count.get(), other.result());
+    }
+
+    // scenario: 400 states
+    static Object threadsCounted() throws Exception {
+        ThreadMXBean bean = ManagementFactory.getThreadMXBean();
+        Party first = call(count::get), second = call(count::get);
+        return all(first.result(), second.result(), bean.getTotalStartedThreadCount());
     }
 
     // scenario: 50 states

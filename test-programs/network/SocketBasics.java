@@ -159,11 +159,28 @@ public class SocketBasics {
             first.close();
             attempt("again, beside a connection", () -> new ServerSocket(port, 1, HOST).close());
         }
+        show("closed first by the server", () -> rebindWithoutReuse(true));
+        show("closed first by the client", () -> rebindWithoutReuse(false));
         NetworkInterface loopback = NetworkInterface.getByInetAddress(HOST);
         show("interface", () -> List.of(loopback.getName(), loopback.isLoopback(), loopback.isUp(), loopback.getMTU()));
         show("listed", () -> NetworkInterface.networkInterfaces().anyMatch(it -> it.getName().equals("lo")));
         show("hardware", loopback::getHardwareAddress);
         show("unknown", () -> NetworkInterface.getByName("none0"));
+    }
+
+    static boolean rebindWithoutReuse(boolean isServerFirst) throws Exception {
+        SocketAddress[] address = {null};
+        withPair((client, server) -> {
+            address[0] = server.getLocalSocketAddress();
+            (isServerFirst ? server : client).close();
+            (isServerFirst ? client : server).getInputStream().read();
+        });
+        Thread.sleep(50);
+        try (ServerSocket again = new ServerSocket()) {
+            again.setReuseAddress(false);
+            again.bind(address[0]);
+            return again.isBound();
+        }
     }
 
     static void options() throws Exception {

@@ -23,6 +23,7 @@ const FOLDERS: &[(&str, &[Variant])] = &[
     ("library", &[Plain]),
     ("files", &[Plain]),
     ("network", &[Plain]),
+    ("introspection", &[Plain]),
     ("unsupported", &[Plain]),
     ("monitors", &[Plain, NoReduction, Bfs]),
     ("outcomes", &[Plain, NoReduction, Bfs]),

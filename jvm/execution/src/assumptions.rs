@@ -91,6 +91,8 @@ pub struct Assumptions {
     reads_before_waits: FxHashSet<Site>,
     /// The clock can move while a thread is running.
     pub is_clock_raced: bool,
+    /// A thread looks at another's stack, so each line of the user's code is a place to switch.
+    pub are_stacks_observed: bool,
     /// A thread waits for its turn all along a cycle on which others contend in the library.
     pub may_starve: bool,
     /// Some execution states a property, or even a temporal formula.
@@ -132,6 +134,7 @@ pub enum Refinement {
     RacyElement(LocationId, Site),
     ReadBeforeWait(Site),
     ClockRaced,
+    StacksObserved,
     Starvation,
     Predicates,
     Formulas,
@@ -252,6 +255,7 @@ impl Assumptions {
                 }
                 Refinement::ReadBeforeWait(site) => drop(self.reads_before_waits.insert(site)),
                 Refinement::ClockRaced => self.is_clock_raced = true,
+                Refinement::StacksObserved => self.are_stacks_observed = true,
                 Refinement::Starvation => self.may_starve = true,
                 Refinement::Predicates => self.has_predicates = true,
                 Refinement::Formulas => self.has_formulas = true,

@@ -58,6 +58,8 @@ pub enum Premise {
     Polls,
     /// The program has the loopback network to itself.
     Network,
+    /// A thread has looked at another's stack.
+    Stacks,
     WeakCompareAndSet,
     /// A read could have seen a write that was no longer kept.
     RecentWrites,

@@ -20,8 +20,10 @@ pub struct Steering {
     pub is_reported: bool,
     /// It is to show a livelock, which no time limit may cut short.
     pub leads_into_cycle: bool,
-    /// In this transition, by method id and bytecode offset.
-    arrivals: FxHashMap<(u32, u16), u64>,
+    /// In this transition, by method id, bytecode offset and [`Point::is_line`].
+    arrivals: FxHashMap<(u32, u16, bool), u64>,
+    /// The last arrival was at a line.
+    is_at_line: bool,
     last_instruction: u64,
     course: Course,
 }
@@ -46,6 +48,10 @@ pub struct Point {
     pub method: String,
     pub offset: u16,
     pub arrival: u64,
+    /// It only comes to a new place in the user's code there, which a look at its stack can tell.
+    /// Those arrivals are counted apart.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_line: bool,
 }
 
 impl Steering {
@@ -62,13 +68,18 @@ impl Steering {
             class: method.class.name.to_owned(),
             method: format!("{}{}", method.name, method.descriptor),
             offset,
-            arrival: self.arrivals[&(method.id, offset)],
+            arrival: self.arrivals[&(method.id, offset, self.is_at_line)],
+            is_line: self.is_at_line,
         }
     }
 
-    /// For a thread that has paused there, and goes on in the same step. It will arrive once more.
+    /// For a thread that has paused there, and goes on in the same step. It will arrive once more,
+    /// but not at the line.
     pub fn retract(&mut self, place: CodePlace) {
-        self.arrivals.entry((place.method.id, place.bytecode_offset)).and_modify(|it| *it -= 1);
+        if !self.is_at_line {
+            let key = (place.method.id, place.bytecode_offset, false);
+            self.arrivals.entry(key).and_modify(|it| *it -= 1);
+        }
         self.last_instruction = u64::MAX;
     }
 
@@ -79,16 +90,30 @@ impl Steering {
     /// Counts an arrival, and pauses if a steered transition ends here. Says whether it is steered.
     #[cold]
     pub(crate) fn arrive(&mut self, vm: &Vm) -> Outcome<bool> {
-        let (place, instruction) = (vm.top().place(), vm.running.instructions);
+        let instruction = vm.running.instructions;
         if std::mem::replace(&mut self.last_instruction, instruction) != instruction {
-            *self.arrivals.entry((place.method.id, place.bytecode_offset)).or_default() += 1;
-            if let Course::Steered(Some(point)) = &self.course
-                && point.offset == place.bytecode_offset
-                && *point == self.point_at(place)
-            {
-                return Err(Trap::pause());
-            }
+            self.count_arrival(vm, false)?;
         }
         Ok(matches!(self.course, Course::Steered(_)))
+    }
+
+    /// Whether a steered transition is to end at a line. `None` if it is not steered.
+    pub(crate) fn ends_at_line(&self) -> Option<bool> {
+        let Course::Steered(point) = &self.course else { return None };
+        Some(point.as_ref().is_some_and(|it| it.is_line))
+    }
+
+    pub(crate) fn count_arrival(&mut self, vm: &Vm, is_line: bool) -> Outcome<()> {
+        let place = vm.top().place();
+        *self.arrivals.entry((place.method.id, place.bytecode_offset, is_line)).or_default() += 1;
+        self.is_at_line = is_line;
+        match &self.course {
+            Course::Steered(Some(point))
+                if point.offset == place.bytecode_offset && *point == self.point_at(place) =>
+            {
+                Err(Trap::pause())
+            }
+            _ => Ok(()),
+        }
     }
 }

@@ -77,6 +77,8 @@ pub struct Transition {
     pub(crate) region_owner: (Option<usize>, FrameFlags),
     /// The instruction that was last let through. It may not pause again.
     pub(crate) last_passed: u64,
+    /// The VM's count of instructions when it began.
+    pub(crate) began_at: u64,
     /// No other thread is alive.
     pub(crate) is_alone: bool,
     /// It has done something that cannot be put off. A thread that blocks without having done so

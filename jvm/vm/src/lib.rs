@@ -52,6 +52,6 @@ pub use thread::{
 pub use trap::{FailureKind, Outcome, Stop, Suspension, ThrowableReport, Trap};
 pub use value::{Ref, Value, widen};
 pub use vm::{
-    ARRAY_BASE_OFFSET, Base, Hashing, Phase, Running, State, Vm, Watch, WatchedReads,
+    ARRAY_BASE_OFFSET, Base, Hashing, HeldMonitor, Phase, Running, State, Vm, Watch, WatchedReads,
     element_offset,
 };

@@ -92,6 +92,8 @@ pub enum Operation<'a> {
     TakePermit,
     Unpark(Ref),
     StartTimer(Timer),
+    /// The thread is about to run an op. This comes only while ops are followed.
+    Advance,
     /// The thread cannot go on.
     Block(Blocker),
     /// `Thread.yield` and its like.

@@ -9,15 +9,15 @@ use execution::Assumption;
 use rustc_hash::FxHashMap;
 use vm::{ClassRef, Context, Natives, Outcome, Role, Roles};
 
-use crate::integrations::{assertj, jpf, log_stamps, log4j, mock_calls, polling};
+use crate::integrations::{assertj, jpf, log_stamps, log4j, mock_calls};
 use crate::jdk::lang::clock;
-use crate::jdk::threads::thread;
+use crate::jdk::threads::{thread, totals};
 use crate::models::{
     attempts, collections, completable, condition, counters, fork_join, future_task, hash_table,
     interrupts, latch, ownership, permits, program, queued, reentrant_lock, shutdown, spinning,
     synchronizer, thread_pool, withdrawal,
 };
-use crate::os::{file_operations, files, print_stream};
+use crate::os::{file_operations, files, network, print_stream};
 use crate::table::Model;
 use crate::table::methods::Methods;
 
@@ -62,6 +62,7 @@ pub static MODELS: &[&Model] = &[
     &fork_join::MODEL,
     &program::UNOBSERVED_THREAD_STATES,
     &program::UNOBSERVED_THREAD_ENDS,
+    &totals::UNREAD,
     &program::NO_INTERRUPTS,
     &program::ATOMIC_COPIES,
     &program::FIXED_SETTINGS,
@@ -70,6 +71,7 @@ pub static MODELS: &[&Model] = &[
     &files::UNCHANGED_HOST,
     &file_operations::MODEL,
     &file_operations::CLOSED_WHEN_IDLE,
+    &network::time_wait::REUSED_ADDRESSES,
     &mock_calls::STUBBED_ALONE,
     &mock_calls::GENERATED_CLASSES,
     &log_stamps::UNREAD_STAMPS,
@@ -79,11 +81,10 @@ pub static MODELS: &[&Model] = &[
 ];
 
 /// The roles that natives ask for whatever is assumed.
-const OTHER_ROLES: [&[(Role, Methods)]; 8] = [
+const OTHER_ROLES: [&[(Role, Methods)]; 7] = [
     ownership::ROLES,
     assertj::ROLES,
     clock::ROLES,
-    polling::ROLES,
     spinning::ROLES,
     thread::ROLES,
     thread_pool::ROLES,

@@ -5,12 +5,7 @@
 //! one which succeeds can come at any moment.
 
 use execution::{Premise, checking, rules};
-use vm::{ANY_DESCRIPTOR, Blocker, Context, Natives, Operation, Outcome, Ref, Role, Trap, Vm};
-
-use crate::table::methods::{Methods, all_of};
-use crate::table::roles::{EXPLAINS_TIMEOUT, is_called_by};
-
-pub const ROLES: &[(Role, Methods)] = &[(EXPLAINS_TIMEOUT, all_of("org/awaitility/**"))];
+use vm::{ANY_DESCRIPTOR, Blocker, Context, Natives, Operation, Outcome, Ref, Trap, Vm};
 
 /// Its key is in the table once a mock has been called, until a verification begins to sleep.
 const CALLED: &str = "a mock has been called";
@@ -73,12 +68,6 @@ fn sleep_between_polls(cx: &mut Context, duration: i64, unit: Ref) -> Outcome<()
     cx.await_wakeup(Blocker::Sleep, Some(nanos as u64)).map(drop)
 }
 
-/// Awaitility asks when a wait has timed out, only to name a cause. A deadlock is a violation of
-/// its own, which the search has reported by then.
-fn deadlocked_threads(cx: &mut Context) -> Outcome<Ref> {
-    if is_called_by(cx, EXPLAINS_TIMEOUT) { Ok(Ref::NULL) } else { Err(Trap::original()) }
-}
-
 pub fn register(natives: &mut Natives) {
     natives
         .class("org/mockito/internal/verification/VerificationOverTimeImpl")
@@ -92,10 +81,5 @@ pub fn register(natives: &mut Natives) {
         "sleepUninterruptibly",
         "(JLjava/util/concurrent/TimeUnit;)V",
         sleep_between_polls,
-    );
-    natives.class("sun/management/ThreadImpl").add(
-        "findDeadlockedThreads",
-        ANY_DESCRIPTOR,
-        deadlocked_threads,
     );
 }

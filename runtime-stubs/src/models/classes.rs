@@ -25,3 +25,4 @@ pub const FORK_JOIN_POOL: &str = "java/util/concurrent/ForkJoinPool";
 
 /// The support class with the parts of the locks' models that are written in Java.
 pub const LOCKS: &str = "jdk/internal/heddle/Locks";
+pub const THREAD_BEAN: &str = "sun/management/ThreadImpl";

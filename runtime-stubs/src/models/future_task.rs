@@ -3,7 +3,9 @@
 
 use vm::{Context, Operation, Outcome, Ref, Trap, TypedNative};
 
-use super::parking::{READING_BLOCKERS, await_lasting};
+use super::parking::{
+    DESCRIBING_THREADS, DUMPING_STACKS, READING_BLOCKERS, TAKING_A_STACK, await_lasting,
+};
 use super::permits::{PARKING, PARKING_UNSAFELY};
 use super::{swallowed, thread_pool};
 use crate::table::atomicity::Rule::{Atomic, Custom, OwnRegion};
@@ -24,6 +26,9 @@ pub static MODEL: Model = Model::new(
 .invalidated_by(&[
     CallIf(of(TASK, "awaitDone(ZJ)I"), |cx, _| cx.is_interrupted(), "the waiter is interrupted"),
     READING_BLOCKERS,
+    DUMPING_STACKS,
+    TAKING_A_STACK,
+    DESCRIBING_THREADS,
     PARKING,
     PARKING_UNSAFELY,
 ])

@@ -3,7 +3,9 @@
 use vm::{Context, Order, Outcome, Ref, Trap, TypedNative, Value, Variable, Vm};
 
 use super::classes::SYNCHRONIZER;
-use super::parking::{READING_BLOCKERS, await_lasting};
+use super::parking::{
+    DESCRIBING_THREADS, DUMPING_STACKS, READING_BLOCKERS, TAKING_A_STACK, await_lasting,
+};
 use super::permits::{PARKING, PARKING_UNSAFELY};
 use crate::table::atomicity::Rule::Custom;
 use crate::table::invalidation::Invalidation::CallIf;
@@ -30,6 +32,9 @@ pub static MODEL: Model = Model::new(
         "a latch's waiter is interrupted",
     ),
     READING_BLOCKERS,
+    DUMPING_STACKS,
+    TAKING_A_STACK,
+    DESCRIBING_THREADS,
     PARKING,
     PARKING_UNSAFELY,
 ])

@@ -5,7 +5,7 @@
 
 pub mod attempts;
 mod callbacks;
-mod classes;
+pub mod classes;
 pub mod collections;
 pub mod completable;
 pub mod condition;

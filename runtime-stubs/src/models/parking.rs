@@ -3,14 +3,25 @@
 use execution::checking;
 use vm::{Blocker, Context, Outcome, Ref, Wakeup};
 
-use super::classes::LOCK_SUPPORT;
+use super::classes::{LOCK_SUPPORT, THREAD, THREAD_BEAN};
 use super::program::UNOBSERVED_THREAD_STATES;
+use crate::jdk::threads::has_company;
 use crate::table::invalidation::Invalidation;
-use crate::table::invalidation::Invalidation::Observer;
-use crate::table::methods::of;
+use crate::table::invalidation::Invalidation::{CallIf, Observer};
+use crate::table::methods::{Methods, of};
 use crate::table::roles::{EXECUTOR_CLOSE, is_working_for};
 
 pub const READING_BLOCKERS: Invalidation = Observer(of(LOCK_SUPPORT, "getBlocker"));
+
+// These show the frames of a real wait, or its blocker.
+pub const DUMPING_STACKS: Invalidation = if_in_company(of(THREAD, "dumpThreads"));
+pub const TAKING_A_STACK: Invalidation = if_in_company(of(THREAD, "getStackTrace0").since(21));
+pub const DESCRIBING_THREADS: Invalidation =
+    if_in_company(of(THREAD_BEAN, "getThreadInfo1 dumpThreads0"));
+
+pub const fn if_in_company(methods: Methods) -> Invalidation {
+    CallIf(methods, |cx, _| has_company(cx), "another thread is alive")
+}
 
 /// Waits for something that, once true, stays true. Returns false on a timeout.
 ///

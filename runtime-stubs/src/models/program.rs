@@ -3,7 +3,8 @@
 use execution::Assumption;
 use vm::Context;
 
-use super::classes::THREAD;
+use super::classes::{THREAD, THREAD_BEAN};
+use super::parking::{DESCRIBING_THREADS, DUMPING_STACKS, TAKING_A_STACK, if_in_company};
 use crate::table::invalidation::Invalidation::{Call, CallIf, Event};
 use crate::table::methods::of;
 use crate::table::{Model, receiver};
@@ -17,6 +18,10 @@ pub static UNOBSERVED_THREAD_STATES: Model = Model::of_checker(
 .invalidated_by(&[
     CallIf(of(THREAD, "getState"), is_other_started, OF_OTHER),
     CallIf(of(THREAD, "threadState").since(21), is_other_started, OF_OTHER),
+    DUMPING_STACKS,
+    TAKING_A_STACK,
+    DESCRIBING_THREADS,
+    if_in_company(of(THREAD_BEAN, "findDeadlockedThreads0 findMonitorDeadlockedThreads0")),
 ]);
 
 pub static UNOBSERVED_THREAD_ENDS: Model = Model::of_checker(
@@ -32,6 +37,11 @@ pub static UNOBSERVED_THREAD_ENDS: Model = Model::of_checker(
     ),
     CallIf(of(THREAD, "threadState isTerminated()Z").since(21), is_other_started, OF_OTHER),
     Call(of(THREAD, "getThreads")),
+    Call(of(THREAD_BEAN, "getThreads getThreadInfo1 dumpThreads0 resetPeakThreadCount0")),
+    Call(of(
+        "sun/management/VMManagementImpl",
+        "getLiveThreadCount getDaemonThreadCount getPeakThreadCount",
+    )),
     Call(of("java/lang/ThreadGroup", "activeCount destroy enumerate interrupt list setDaemon")),
     CallIf(
         of("jdk/internal/heddle/Threads", "exit"),

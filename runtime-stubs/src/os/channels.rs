@@ -25,7 +25,7 @@ const PAGE_SIZE: i64 = 4096;
 
 /// Linux's limits.
 const MAX_VECTORS: i32 = 1024;
-const MAX_DESCRIPTORS: i32 = 1 << 20;
+pub(super) const MAX_DESCRIPTORS: i32 = 1 << 20;
 
 fn read(cx: &mut Context, descriptor: Ref, address: i64, length: i32) -> Outcome<i32> {
     let into = Span::at_address(cx, address, length)?;

@@ -44,8 +44,6 @@ pub const STAMP_COPIER: Role = Role(18);
 pub const LOGGER: Role = Role(19);
 /// It turns an event into text, for a destination that has been checked.
 pub const LOG_ENCODER: Role = Role(20);
-/// It looks for deadlocks only to name the cause of a timeout.
-pub const EXPLAINS_TIMEOUT: Role = Role(21);
 /// It starts the shutdown hooks, and waits for them.
 pub const HOOK_RUNNER: Role = Role(22);
 /// It keeps the proxy classes that it has made.

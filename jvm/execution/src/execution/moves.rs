@@ -199,6 +199,7 @@ impl Execution {
         self.rules.transition = Transition {
             is_mounting,
             last_passed: u64::MAX,
+            began_at: self.vm.running.instructions,
             first_fresh_word: heap.used_words(),
             is_alone: threads.iter().filter(|it| it.is_alive()).nth(1).is_none(),
             wakeup,

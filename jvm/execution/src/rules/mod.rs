@@ -20,6 +20,7 @@ mod reordering;
 mod sampled;
 mod self_contained;
 mod set_up;
+mod stacks;
 mod statements;
 mod strengthening;
 mod suite;
@@ -288,6 +289,7 @@ impl Runtime for Rules {
             Operation::TakePermit => this.ordered_on(this.vm.current_thread(), Aspect::Permit),
             Operation::Unpark(thread) => this.unpark(thread),
             Operation::StartTimer(timer) => this.start_timer(timer),
+            Operation::Advance => this.advance(),
             Operation::Block(blocker) => this.block(blocker),
             Operation::Yield => this.give_way(),
             Operation::Start { thread, is_scheduled, is_daemon } => {
@@ -351,6 +353,6 @@ impl Observer for Rules {
     }
 
     fn follows_ops(&self) -> bool {
-        self.observers.follows_ops()
+        self.observers.follows_ops() || self.pauses_at_lines()
     }
 }

@@ -1,8 +1,7 @@
 //! Finds the locks that a thread holds, and where it took them.
 
-use classfile::code::{Op, Pc};
 use execution::{Logged, LoggedKind};
-use vm::{CodePlace, Frame, Lock, Ref, StackFrame, Vm};
+use vm::{CodePlace, Frame, HeldMonitor, Lock, Ref, StackFrame, Vm};
 
 use super::wording::Narrator;
 use super::{EntryId, What};
@@ -60,52 +59,18 @@ impl Narrator<'_> {
     }
 }
 
-/// The frames tell this by themselves, so it needs no history. The flag is
-/// [`HeldLock::is_by_method`]: the lock of a method has a register that no variable has.
+/// The flag is [`HeldLock::is_by_method`]: the lock of a method has a register that no variable has.
 fn held_monitors(vm: &Vm, thread: usize) -> Vec<(Ref, Option<StackFrame>, bool)> {
-    let stack = &vm.state.threads[thread].stack;
-    let (mut held, mut users_place) = (Vec::<(Ref, _, _)>::new(), None);
-    for (depth, frame) in stack.frames.iter().enumerate() {
-        let method = frame.body.method;
-        for (register, entry) in synchronized_regions(frame) {
-            let is_local = frame.body.code.local_registers.contains(&Some(register));
-            let is_by_method = method.class.is_user_code && !is_local;
-            let entry = CodePlace { method, bytecode_offset: frame.body.bytecode_offset(entry) };
-            let since = if method.class.is_user_code { Some(entry) } else { users_place };
-            // A thread that waits on a monitor has given it up.
-            if let Some(object) = stack.live_reference(depth, register)
-                && vm.monitor(object).0 == Some(thread)
-                && held.iter().all(|known| known.0 != object)
-            {
-                held.push((object, since.map(CodePlace::describe), is_by_method));
-            }
-        }
-        if method.class.is_user_code {
-            users_place = Some(frame.place());
+    let (frames, mut held) = (&vm.stack_of(thread).frames, Vec::<(Ref, _, _)>::new());
+    for HeldMonitor { object, depth, register, entry } in vm.held_monitors(thread) {
+        let body = frames[depth].body;
+        let is_users = body.method.class.is_user_code;
+        let is_by_method = is_users && !body.code.local_registers.contains(&Some(register));
+        let caller = frames[..depth].iter().rfind(|it| it.body.method.class.is_user_code);
+        let since = if is_users { Some(entry) } else { caller.map(Frame::place) };
+        if held.iter().all(|known| known.0 != object) {
+            held.push((object, since.map(CodePlace::describe), is_by_method));
         }
     }
     held
-}
-
-/// The register and the `MonitorEnter` of each region that the frame is in, the outermost first.
-/// Such a region has a handler for all throwables, which begins by leaving the monitor.
-fn synchronized_regions(frame: &Frame) -> Vec<(u16, Pc)> {
-    let code = &frame.body.code;
-    let around = code
-        .handlers
-        .iter()
-        .filter(|it| it.catch_index == 0 && (it.start..it.end).contains(&frame.pc));
-    let mut regions: Vec<(u16, Pc)> = around
-        .filter_map(|handler| {
-            let mut ops = code.ops[handler.target as usize..].iter();
-            let first = ops.find(|op| !matches!(op, Op::Probe { .. } | Op::Move { .. }))?;
-            let &Op::MonitorExit { object } = first else { return None };
-            let is_entry = |op: &Op| matches!(op, Op::MonitorEnter { .. });
-            let start =
-                code.handlers.iter().filter(|it| it.target == handler.target).map(|it| it.start);
-            Some((object, code.ops[..start.min()? as usize].iter().rposition(is_entry)? as Pc))
-        })
-        .collect();
-    regions.sort_by_key(|region| region.1);
-    regions
 }

@@ -13,7 +13,7 @@ use super::types::type_test_entry;
 use crate::class::{Body, Entry, Guard, LocationId};
 use crate::context::{Context, Library};
 use crate::event::Event;
-use crate::runtime::Runtime;
+use crate::runtime::{Operation, Runtime};
 use crate::thread::Frame;
 use crate::trap::{Outcome, Suspension, Trap};
 use crate::value::{Ref, Value};
@@ -172,6 +172,7 @@ pub(super) fn run_frames<const EMITS_OPS: bool>(
     loop {
         if EMITS_OPS {
             publish!();
+            runtime.synchronize(vm, Operation::Advance)?;
             runtime.observe(vm, &Event::Op);
         }
         instructions += 1;

@@ -116,6 +116,13 @@ impl Stack {
         self.live_reference(depth, *call.arguments.first()?)
     }
 
+    /// The object whose monitor the top frame is about to enter.
+    pub fn monitor_to_enter(&self) -> Option<Ref> {
+        let top = self.frames.last()?;
+        let Op::MonitorEnter { object } = top.body.code.ops[top.pc as usize] else { return None };
+        self.live_reference(self.frames.len() - 1, object).filter(|it| !it.is_null())
+    }
+
     pub fn receiver(&self, depth: usize) -> Option<Ref> {
         self.live_reference(depth, 0).filter(|_| !self.frames[depth].body.method.is_static())
     }
@@ -146,6 +153,15 @@ impl Stack {
 }
 
 impl Frame {
+    /// Whether its op is the first of a line, or the first after a call.
+    pub fn is_at_new_place(&self) -> bool {
+        let line = |pc| self.body.method.line_at(self.body.bytecode_offset(pc));
+        self.pc.checked_sub(1).is_none_or(|last| {
+            matches!(self.body.code.ops[last as usize], Op::Invoke { .. })
+                || line(last) != line(self.pc)
+        })
+    }
+
     pub fn place(&self) -> CodePlace {
         CodePlace { method: self.body.method, bytecode_offset: self.body.bytecode_offset(self.pc) }
     }

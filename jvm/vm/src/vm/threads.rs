@@ -123,7 +123,7 @@ impl Vm {
     }
 
     /// A field that is in `Thread` on JDK 17, and in its `FieldHolder` since.
-    pub(crate) fn thread_field(&self, thread: Ref, name: &str) -> (Ref, FieldRef) {
+    pub fn thread_field(&self, thread: Ref, name: &str) -> (Ref, FieldRef) {
         if let Some(field) = self.program.core().thread.field_named(name) {
             return (thread, field);
         }

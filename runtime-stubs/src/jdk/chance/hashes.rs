@@ -15,7 +15,7 @@ const TABLES: [&str; 6] = [
     "java/util/WeakHashMap",
 ];
 
-fn hash_code(cx: &mut Context, object: Ref) -> Outcome<i32> {
+pub fn hash_code(cx: &mut Context, object: Ref) -> Outcome<i32> {
     if Caller::served(cx).is_program() {
         checking(cx).arbitrary()?;
         checking(cx).note(Premise::IdentityHashes);

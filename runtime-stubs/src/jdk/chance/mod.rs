@@ -5,7 +5,7 @@ pub mod common_pool;
 mod draws;
 mod entropy;
 mod generators;
-mod hashes;
+pub mod hashes;
 pub mod orders;
 pub mod processors;
 

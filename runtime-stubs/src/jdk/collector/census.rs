@@ -66,6 +66,26 @@ impl<'a> Graph<'a> {
         missing.is_empty()
     }
 
+    /// All that is strongly reachable, in an order that depends on the state alone.
+    pub fn reachable(self) -> Vec<Ref> {
+        let mut seen = FxHashSet::from_iter([Ref::NULL]);
+        let (mut found, mut position) =
+            (Vec::from_iter(self.roots().filter(|&it| seen.insert(it))), 0);
+        while let Some(&object) = found.get(position) {
+            self.for_each_held(object, |held| found.extend(seen.insert(held).then_some(held)));
+            position += 1;
+        }
+        found
+    }
+
+    fn roots(self) -> impl Iterator<Item = Ref> {
+        let heap = &self.vm.state.heap;
+        // A constant's hash comes from its name, while its address differs between processes.
+        let mut constants = heap.constants();
+        constants.sort_unstable_by_key(|&constant| heap.word(constant, header::HASH));
+        self.vm.roots().into_iter().chain(self.running_roots()).chain(constants)
+    }
+
     /// Innermost first.
     fn running_roots(self) -> Vec<Ref> {
         let (stack, mut roots) = (&self.vm.running.stack, Vec::new());
@@ -100,11 +120,7 @@ impl<'a> Census<'a> {
             unfinalized: FxHashSet::default(),
         };
         census.is_reached[Ref::NULL.index()] = true;
-        // A constant's hash comes from its name, while its address differs between processes.
-        let mut constants = heap.constants();
-        constants.sort_unstable_by_key(|&constant| heap.word(constant, header::HASH));
-        let roots = graph.vm.roots().into_iter().chain(graph.running_roots()).chain(constants);
-        roots.for_each(|root| census.reach(root, false));
+        graph.roots().for_each(|root| census.reach(root, false));
 
         let mut position = 0;
         while let Some(&reference) = census.references.get(position) {

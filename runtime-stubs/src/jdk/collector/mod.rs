@@ -3,7 +3,7 @@
 //! References are cleared by `System.gc`, and under the perturbation `collection` just when the
 //! program asks: nothing else can tell that a referent went earlier.
 
-mod census;
+pub mod census;
 pub mod cleaners;
 pub mod finalizers;
 

@@ -26,7 +26,7 @@ mod module;
 pub mod nesting;
 mod package;
 mod reflection;
-mod stack_trace;
+pub mod stack_trace;
 mod stack_walker;
 
 use classfile::{Attributes, FormatError, Reader};

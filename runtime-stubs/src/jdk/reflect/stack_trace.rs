@@ -6,7 +6,7 @@ use super::optional_literal;
 use crate::models::swallowed;
 
 /// HotSpot's `MaxJavaStackTraceDepth`.
-const MAX_DEPTH: usize = 1024;
+pub const MAX_DEPTH: usize = 1024;
 
 /// The line number that marks a native method.
 const NATIVE_LINE: i32 = -2;
@@ -81,7 +81,7 @@ fn init_elements(cx: &mut Context, elements: Ref, source: Ref) -> Outcome<()> {
 }
 
 /// Leaves `computeFormat` to be called.
-pub(super) fn init_element(vm: &mut Vm, element: Ref, place: CodePlace) {
+pub fn init_element(vm: &mut Vm, element: Ref, place: CodePlace) {
     let class = place.method.class;
     let mirror = vm.mirror(class);
     let (loader, module): (Ref, Ref) =

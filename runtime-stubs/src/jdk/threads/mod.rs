@@ -1,16 +1,24 @@
-//! Threads, their groups, their waits and the end of the program.
+//! Threads, their groups, their waits, looks at them, and the end of the program.
 
+mod bean;
+mod deadlocks;
 mod ending;
 mod rest;
+mod stacks;
 pub mod thread;
 mod thread_group;
+pub mod totals;
 pub mod waits;
 
 pub use rest::{await_rest, has_company};
 use vm::{Context, Natives, Outcome, Trap};
 
 pub fn register(natives: &mut Natives) {
+    bean::register(natives);
+    deadlocks::register(natives);
     ending::register(natives);
+    stacks::register(natives);
+    totals::register(natives);
     thread::register(natives);
     thread_group::register(natives);
     waits::register(natives);

@@ -1,9 +1,9 @@
 //! `java.lang.Thread`.
 
 use execution::{Premise, checking};
-use vm::{ANY_DESCRIPTOR, Context, Event, Natives, Operation, Outcome, Ref, Role, Trap, Value};
+use vm::{ANY_DESCRIPTOR, Context, Event, Natives, Operation, Outcome, Ref, Role, Trap, Value, Vm};
 
-use super::atomically;
+use super::{atomically, totals};
 use crate::jdk::chance::processors::is_virtual;
 use crate::jdk::collector::cleaners;
 use crate::models::permits;
@@ -29,6 +29,7 @@ fn start(cx: &mut Context, thread: Ref) -> Outcome<()> {
         checking(cx).note(Premise::VirtualThreads);
     }
     cx.start_thread(thread, !IDLE_THREADS.contains(&cx.class_of(thread).name))?;
+    totals::count_start(cx, thread);
     // The starter still holds the thread's monitor, so a thread that ends at once is `BLOCKED`.
     if !UNOBSERVED_THREAD_STATES.holds(cx) {
         cx.end_region();
@@ -72,18 +73,18 @@ fn state(cx: &mut Context, thread: Ref) -> Outcome<Ref> {
     Err(Trap::tail_call(convert, &[cx.thread_status(thread).to_register()]))
 }
 
-fn all_threads(cx: &mut Context) -> Outcome<Ref> {
+pub(super) fn all_threads(cx: &mut Context) -> Outcome<Ref> {
     cx.synchronize(Operation::Visible)?;
     checking(cx).announce_thread_read(None);
     checking(cx).receive_ends();
     let class = cx.jdk_class("java/lang/Thread")?;
-    let threads = cx.live_threads();
+    let threads = platform_threads(cx);
     Ok(cx.new_reference_array(class, &threads))
 }
 
-/// Where another thread is depends on every one of its instructions, which no search tells apart.
-fn other_stack(_: &mut Context) -> Outcome<Ref> {
-    Err(Trap::unsupported("a look at another thread's stack"))
+/// The living threads that HotSpot would list.
+pub(super) fn platform_threads(vm: &Vm) -> Vec<Ref> {
+    vm.live_threads().into_iter().filter(|&it| !is_virtual(vm, it)).collect()
 }
 
 /// The bindings of the innermost `runWith`, which a thread needs after a stack overflow.
@@ -131,8 +132,6 @@ pub fn register(natives: &mut Natives) {
         .add("getThreadGroup", ANY_DESCRIPTOR, after_observing_life)
         .add("getUncaughtExceptionHandler", ANY_DESCRIPTOR, after_observing_life)
         .add("getThreads", ANY_DESCRIPTOR, all_threads)
-        .add("dumpThreads", ANY_DESCRIPTOR, other_stack)
-        .add("getStackTrace0", ANY_DESCRIPTOR, other_stack)
         .add("holdsLock", "(Ljava/lang/Object;)Z", |cx: &mut Context, object: Ref| {
             Ok(cx.holds_lock(object.non_null()?))
         })

@@ -18,6 +18,7 @@ mod selectors;
 mod sockets;
 mod streams;
 mod tcp;
+pub mod time_wait;
 mod waits;
 mod wording;
 

@@ -9,8 +9,8 @@ use super::address::Address;
 use super::descriptors::open_endpoints;
 use super::endpoint::{Endpoint, KIND, Kind, LOCAL, REMOTE};
 use super::error::Error;
-use super::network;
 use super::options::{REUSE_ADDRESS, REUSE_PORT};
+use super::{network, time_wait};
 
 /// The ports that Linux hands out.
 pub const EPHEMERAL: RangeInclusive<u16> = 32768..=60999;
@@ -28,6 +28,9 @@ pub fn bind(cx: &mut Context, socket: Endpoint, mut address: Address) -> Outcome
         address.port = next_port(cx).ok_or_else(|| Error::NoAddress.of_socket())?;
     } else {
         require_free(cx, socket, address)?;
+        if !socket.is_for_datagrams(cx) && time_wait::is_taken(cx, socket, address)? {
+            return Err(Error::AddressInUse.of_socket());
+        }
     }
     socket.set(cx, LOCAL, address);
     Ok(())

@@ -5,7 +5,7 @@ use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Trap};
 
 use super::address::{Address, host_of, new_host};
 use super::descriptors::{self, described_by, numbered};
-use super::endpoint::{IS_CLOSED, Kind, LOCAL, REMOTE};
+use super::endpoint::{HAS_CHOSEN_PORT, IS_CLOSED, Kind, LOCAL, REMOTE};
 use super::options::REUSE_ADDRESS;
 use super::waits::timeout_of;
 use super::{datagrams, ports, step, streams, tcp};
@@ -28,7 +28,9 @@ fn socket(cx: &mut Context, _ipv6: bool, is_stream: bool, reuses: bool) -> Outco
 fn bind(cx: &mut Context, descriptor: Ref, _: bool, _: bool, host: Ref, port: i32) -> Outcome<()> {
     let (socket, address) = (described_by(cx, descriptor)?, Address::of_java(cx, host, port)?);
     step(cx)?;
-    ports::bind(cx, socket, address)
+    ports::bind(cx, socket, address)?;
+    socket.set(cx, HAS_CHOSEN_PORT, true);
+    Ok(())
 }
 
 fn connect(cx: &mut Context, _ipv6: bool, descriptor: Ref, host: Ref, port: i32) -> Outcome<i32> {

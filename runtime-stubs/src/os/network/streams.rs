@@ -11,15 +11,15 @@ use super::error::Error;
 use super::options::{RECEIVE_BUFFER, SEND_BUFFER};
 use super::waits::{IN, OUT, step_when};
 use super::wording::{count_bytes, name};
-use super::{INTERRUPTED, UNAVAILABLE, choose, step, tcp};
+use super::{INTERRUPTED, UNAVAILABLE, choose, step, tcp, time_wait};
 use crate::os::buffers::Buffers;
 use crate::os::channels::END;
 
 const PIPE_CAPACITY: usize = 1 << 16;
 /// A write to a pipe of at most so many bytes is never split.
 pub const PIPE_ATOM: usize = 4096;
-/// A longer write arrives in several packets.
-const MAX_SEGMENT: usize = 65_483;
+/// A longer write arrives in several packets, as does one that the reader's buffer cannot take.
+const MAX_SEGMENT: usize = 1 << 15;
 
 pub fn read(cx: &mut Context, stream: Endpoint, into: &Buffers) -> Outcome<i32> {
     if !step_when(cx, stream, IN)? {
@@ -111,12 +111,15 @@ fn write_part(cx: &mut Context, stream: Endpoint, from: &Buffers, start: usize) 
     let is_deaf = |it: &Endpoint| it.get(cx, IS_INPUT_SHUT) && it.get(cx, IS_OUTPUT_SHUT);
     match stream.peer(cx) {
         Some(peer) if !is_deaf(&peer) => {
-            for segment in bytes.chunks(MAX_SEGMENT) {
+            for segment in bytes.chunks(MAX_SEGMENT.min(peer.option(cx, RECEIVE_BUFFER) as usize)) {
                 peer.enqueue(cx, segment, Address::NONE)?;
             }
         }
         // The writer learns only from the answer that nobody will read this.
-        peer => [Some(stream), peer].into_iter().flatten().for_each(|it| tcp::reset(cx, it)),
+        peer => {
+            [Some(stream), peer].into_iter().flatten().for_each(|it| tcp::reset(cx, it));
+            time_wait::end_for_peer_of(cx, stream);
+        }
     }
     Ok(bytes.len() as i32)
 }

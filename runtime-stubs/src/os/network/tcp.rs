@@ -4,14 +4,15 @@ use vm::{Context, Outcome, Ref, SECOND, Vm};
 
 use super::address::Address;
 use super::endpoint::{
-    BACKLOG, CALLERS, Endpoint, IS_CLOSED, IS_FINISHED, IS_INPUT_SHUT, IS_NON_BLOCKING,
-    IS_OUTPUT_SHUT, KIND, Kind, LOCAL, MEMBERS, OPTIONS, PEER, REMOTE,
+    BACKLOG, CALLERS, Endpoint, HAS_CHOSEN_PORT, IS_CLOSED, IS_FINISHED, IS_INPUT_SHUT,
+    IS_NON_BLOCKING, IS_OUTPUT_SHUT, KIND, Kind, LOCAL, MEMBERS, OPTIONS, PEER, REMOTE,
+    WILL_LINGER,
 };
 use super::error::Error;
 use super::options::{LINGER, RECEIVE_BUFFER};
 use super::waits::{HANG_UP, IN, OUT, poll, step_when};
 use super::wording::name;
-use super::{INTERRUPTED, UNAVAILABLE, choose, descriptors, ports, step};
+use super::{INTERRUPTED, UNAVAILABLE, choose, descriptors, ports, step, time_wait};
 
 /// Linux's `somaxconn`.
 const MAX_BACKLOG: i32 = 4096;
@@ -122,15 +123,8 @@ pub fn hang_up(cx: &mut Context, socket: Endpoint) -> Outcome<()> {
         (Kind::Connecting, Some(listener)) => {
             listener.change_list(cx, CALLERS, |callers| callers.retain(|&it| it != socket));
         }
-        (kind, Some(peer)) => {
-            let is_abrupt = socket.has_packets(cx) || socket.option(cx, LINGER) == 0;
-            match kind {
-                Kind::Connection if is_abrupt => reset(cx, peer),
-                _ if socket.get(cx, IS_OUTPUT_SHUT) => {}
-                _ => finish(cx, socket),
-            }
-            peer.set(cx, PEER, Ref::NULL);
-        }
+        (Kind::Connection, _) => close_connection(cx, socket)?,
+        (_, Some(other_end)) => other_end.set(cx, PEER, Ref::NULL),
         (_, None) => {}
     }
     socket.set(cx, PEER, Ref::NULL);
@@ -145,15 +139,35 @@ pub fn reset(vm: &mut Vm, socket: Endpoint) {
     }
     socket.truncate(vm, socket.capacity(vm, RECEIVE_BUFFER));
     socket.set_error(vm, if is_finished { Error::BrokenPipe } else { Error::Reset });
+    socket.set(vm, WILL_LINGER, false);
     socket.set(vm, IS_INPUT_SHUT, true);
     socket.set(vm, IS_OUTPUT_SHUT, true);
 }
 
-fn finish(vm: &mut Vm, socket: Endpoint) {
-    socket.set(vm, IS_OUTPUT_SHUT, true);
-    if let Some(peer) = socket.peer(vm) {
-        peer.set(vm, IS_FINISHED, true);
+fn close_connection(cx: &mut Context, socket: Endpoint) -> Outcome<()> {
+    let peer = socket.peer(cx);
+    if socket.has_packets(cx) || socket.option(cx, LINGER) == 0 {
+        match peer {
+            Some(peer) => reset(cx, peer),
+            None => time_wait::end_for_peer_of(cx, socket),
+        }
+    } else {
+        finish(cx, socket);
+        time_wait::begin(cx, socket)?;
     }
+    peer.into_iter().for_each(|it| it.set(cx, PEER, Ref::NULL));
+    Ok(())
+}
+
+fn finish(cx: &mut Context, socket: Endpoint) {
+    if socket.get(cx, IS_OUTPUT_SHUT) {
+        return;
+    }
+    if !socket.get(cx, IS_FINISHED) {
+        time_wait::note_first_end(cx, socket);
+    }
+    socket.set(cx, IS_OUTPUT_SHUT, true);
+    socket.peer(cx).into_iter().for_each(|peer| peer.set(cx, IS_FINISHED, true));
 }
 
 fn call(cx: &mut Context, socket: Endpoint, to: Address) -> Outcome<()> {
@@ -186,6 +200,7 @@ fn establish(cx: &mut Context, client: Endpoint, listener: Endpoint) -> Outcome<
     server.set(cx, OPTIONS, options);
     server.set(cx, LOCAL, local);
     server.set(cx, REMOTE, remote);
+    server.set(cx, HAS_CHOSEN_PORT, true);
     client.set(cx, KIND, Kind::Connection);
     client.pair_with(cx, server);
     listener.change_list(cx, MEMBERS, |queue| queue.push(server));

@@ -86,7 +86,7 @@ fn wait(
     }
     step(cx)?;
     // Had this thread come first, it might have timed out.
-    if timeout.is_some_and(|it| it > 0) {
+    if timeout.is_some_and(|it| it > 0) || cx.time_left().is_some() {
         checking(cx).announce_late_read();
     }
     checking(cx).learn_from(endpoint.0);

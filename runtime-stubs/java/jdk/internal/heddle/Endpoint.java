@@ -13,6 +13,12 @@ final class Endpoint {
     long local;
     long remote;
 
+    /** Its port is a listener's, or one that the program has bound it to. */
+    boolean hasChosenPort;
+
+    /** It keeps that port for a while after it is closed. */
+    boolean willLinger;
+
     /** The other end until that is closed, or the listener while this one waits to connect. */
     Endpoint peer;
 
