@@ -1,5 +1,6 @@
 // expect: verified
 // release: 11
+// options: --outcomes
 // outcome: null alive
 // outcome: null ended
 // outcome: main alive

@@ -1,5 +1,6 @@
 // expect: verified
 // release: 11
+// options: --outcomes
 // outcome: 1
 // outcome: 2
 // The first thread may have ended before the second starts.

@@ -1,5 +1,6 @@
 // expect: verified
 // release: 11
+// options: --outcomes
 // outcome: in
 // outcome: in run
 // outcome: in outer run

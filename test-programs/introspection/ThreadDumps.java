@@ -18,8 +18,16 @@ public class ThreadDumps {
         Thread thread = new Thread(new FutureTask<>(task), name);
         thread.setDaemon(true);
         thread.start();
-        Thread.sleep(150);
+        while (!isAtRest(thread)) {
+            Thread.sleep(10);
+        }
         return thread;
+    }
+
+    static boolean isAtRest(Thread thread) {
+        StackTraceElement[] stack = thread.getStackTrace();
+        return thread.getState() != Thread.State.RUNNABLE
+                || stack.length > 0 && stack[0].toString().contains("Net.accept");
     }
 
     static List<String> ownFrames(StackTraceElement[] stack) {
@@ -55,9 +63,9 @@ public class ThreadDumps {
     // This is one line, since HotSpot's interpreter shows a blocked thread at the next one.
     static Object enter(Object monitor) { synchronized (monitor) { return null; } }
 
-    static Object cross(Object monitor, Lock lock) throws Exception {
+    static Object cross(Object monitor, Semaphore turn, Lock lock) throws Exception {
         synchronized (monitor) {
-            Thread.sleep(400);
+            turn.acquire();
             lock.lockInterruptibly();
         }
         return null;
@@ -83,13 +91,17 @@ public class ThreadDumps {
         describe(resting("acceptor", () -> listener.accept()));
         System.out.println(Arrays.toString(BEAN.findDeadlockedThreads()));
 
-        Lock lock = new ReentrantLock();
-        Thread first = resting("first", () -> cross(inner, lock));
+        ReentrantLock lock = new ReentrantLock();
+        Semaphore turn = new Semaphore(0);
+        Thread first = resting("first", () -> cross(inner, turn, lock));
         Thread second = resting("second", () -> {
             lock.lock();
             return enter(inner);
         });
-        Thread.sleep(400);
+        turn.release();
+        while (!lock.hasQueuedThreads() || !isAtRest(first)) {
+            Thread.sleep(10);
+        }
         describe(first);
         describe(second);
         System.out.println(Arrays.stream(BEAN.getThreadInfo(BEAN.findDeadlockedThreads()))

@@ -18,9 +18,15 @@ public class ChannelBasics {
         }
     }
 
+    /** Acts once the caller waits. */
     static void later(Callable<?> action) {
-        CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS, task -> new Thread(task).start())
-                .execute(new FutureTask<>(action));
+        Thread caller = Thread.currentThread();
+        new Thread(new FutureTask<>(() -> {
+            do {
+                Thread.sleep(20);
+            } while (!caller.getStackTrace()[0].getClassName().matches("sun.nio.ch.(Net|EPoll|.*Dispatcher.*)"));
+            return action.call();
+        })).start();
     }
 
     static void closeLater(AutoCloseable closeable) {

@@ -1,5 +1,6 @@
 // expect: verified
 // release: 11
+// options: --outcomes
 // outcome: ab
 // outcome: ba
 // A selection may give either of two channels first.

@@ -1,5 +1,6 @@
 // expect: verified
 // release: 11
+// options: --outcomes
 // outcome: 7
 // outcome: Socket closed
 // A read races with a write, and with the closing of its own socket.

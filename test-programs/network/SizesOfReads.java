@@ -1,5 +1,6 @@
 // expect: verified
 // release: 11
+// options: --outcomes
 // outcome: 1 1
 // outcome: 1 3
 // outcome: 1 5

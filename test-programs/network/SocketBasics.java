@@ -40,10 +40,18 @@ public class SocketBasics {
         }
     }
 
+    static void awaitSystemCall(Thread thread) throws InterruptedException {
+        do {
+            Thread.sleep(20);
+        } while (!thread.getStackTrace()[0].getClassName().matches("sun.nio.ch.(Net|EPoll|.*Dispatcher.*)"));
+    }
+
+    /** Acts once the caller waits. */
     static Thread later(Action action) {
+        Thread caller = Thread.currentThread();
         Thread thread = new Thread(() -> {
             try {
-                Thread.sleep(100);
+                awaitSystemCall(caller);
                 action.run();
             } catch (Exception e) {
                 throw new AssertionError(e);

@@ -13,7 +13,10 @@ public class VirtualThreadSockets {
     static void await(Callable<?> wait, Action ending) throws Exception {
         FutureTask<?> task = new FutureTask<>(wait);
         Thread waiter = Thread.startVirtualThread(task);
-        Thread.sleep(200);
+        // On JDK 21 a selection keeps its carrier, and so never parks.
+        for (int i = 0; i < 50 && waiter.getState() == Thread.State.RUNNABLE; i++) {
+            Thread.sleep(20);
+        }
         ending.run(waiter);
         try {
             System.out.println(task.get());

@@ -92,7 +92,9 @@ pub fn receive(
         return Ok(UNAVAILABLE);
     }
     report_unreachable(cx, socket)?;
-    let Some((mut bytes, from)) = socket.peek(cx) else { return Ok(INTERRUPTED) };
+    let Some((mut bytes, from)) = socket.peek(cx).filter(|_| !socket.get(cx, IS_CLOSED)) else {
+        return Ok(INTERRUPTED);
+    };
     bytes.truncate(into.length());
     into.announce_filling(cx, bytes.len())?;
     // The JDK touches that memory only under the lock that it holds now.

@@ -2,9 +2,7 @@
 
 use vm::{ANY_DESCRIPTOR, Context, Native, Natives, Outcome, Ref, Trap, TypedNative, Value, Vm};
 
-use super::endpoint::{
-    Endpoint, FIRST, IS_CLOSED, IS_NON_BLOCKING, KIND, Kind, LAST, LOCAL, REMOTE,
-};
+use super::endpoint::{Endpoint, HAS_CHOSEN_PORT, IS_CLOSED, IS_NON_BLOCKING, KIND, Kind, REMOTE};
 use super::wording::name;
 use super::{UNAVAILABLE, datagrams, ports, selectors, step, streams, tcp};
 use crate::jdk::lang::handles::Handles;
@@ -44,7 +42,7 @@ pub(super) fn numbered(vm: &Vm, number: i32) -> Outcome<Endpoint> {
 }
 
 pub(super) fn open_endpoints(vm: &Vm) -> impl Iterator<Item = Endpoint> {
-    ENDPOINTS.all(vm).map(Endpoint).filter(|it| !it.get(vm, IS_CLOSED))
+    ENDPOINTS.all(vm).map(Endpoint)
 }
 
 /// A step that makes an endpoint, and returns its descriptor.
@@ -58,29 +56,27 @@ pub(super) fn open(vm: &mut Vm, endpoint: Endpoint) -> i32 {
     FIRST_DESCRIPTOR + ENDPOINTS.open(vm, endpoint.0) as i32
 }
 
-/// Closes the endpoint, but keeps its number for the threads that are still in a call on it.
+/// Ends the calls that other threads are making on the endpoint. As on Linux, those keep it open to
+/// everyone else. The last of them to return closes it.
 fn close_early(cx: &mut Context, endpoint: Endpoint) -> Outcome<()> {
     step(cx)?;
+    cx.narrate(|vm| format!("begins to close {}, which another thread uses", name(vm, endpoint)));
+    endpoint.set(cx, IS_CLOSED, true);
+    endpoint.announce_change(cx)
+}
+
+fn close(cx: &mut Context, number: i32) -> Outcome<()> {
+    let endpoint = numbered(cx, number)?;
+    step(cx)?;
     endpoint.announce_change(cx)?;
-    if endpoint.get(cx, IS_CLOSED) {
-        return Ok(());
-    }
     if endpoint.get(cx, KIND) != Kind::Signal {
         cx.narrate(|vm| format!("closes {}", name(vm, endpoint)));
     }
-    if endpoint.get(cx, LOCAL).port != 0 {
+    if endpoint.get(cx, HAS_CHOSEN_PORT) {
         ports::announce_change(cx)?;
     }
     tcp::hang_up(cx, endpoint)?;
     selectors::forget(cx, endpoint);
-    endpoint.set(cx, IS_CLOSED, true);
-    endpoint.set(cx, FIRST, Ref::NULL);
-    endpoint.set(cx, LAST, Ref::NULL);
-    Ok(())
-}
-
-fn close(cx: &mut Context, number: i32) -> Outcome<()> {
-    close_early(cx, numbered(cx, number)?)?;
     ENDPOINTS.close(cx, (number - FIRST_DESCRIPTOR) as usize);
     Ok(())
 }

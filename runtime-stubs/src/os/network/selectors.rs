@@ -4,7 +4,7 @@ use execution::checking;
 use vm::{Context, Natives, Outcome, Ref, Vm};
 
 use super::descriptors::{self, numbered};
-use super::endpoint::{Endpoint, INTERESTS, IS_CLOSED, KIND, Kind, MEMBERS, SIZE, WATCHERS};
+use super::endpoint::{Endpoint, INTERESTS, KIND, Kind, MEMBERS, SIZE, WATCHERS};
 use super::waits::{IN, events, poll, timeout_of};
 use super::{choose, step};
 use crate::os::buffers::Buffers;
@@ -75,7 +75,7 @@ fn change_interests(vm: &mut Vm, selector: Endpoint, change: impl FnOnce(&mut Ve
 /// Returns an `errno`.
 fn control(cx: &mut Context, selector: i32, action: i32, number: i32, events: i32) -> Outcome<i32> {
     step(cx)?;
-    let open = |number| numbered(cx, number).ok().filter(|it| !it.get(cx, IS_CLOSED));
+    let open = |number| numbered(cx, number).ok();
     let (Some(selector), Some(member)) = (open(selector), open(number)) else { return Ok(EBADF) };
     match (action, member.list(cx, WATCHERS).contains(&selector)) {
         (ADD, true) => return Ok(EEXIST),

@@ -5,7 +5,7 @@ use vm::{ANY_DESCRIPTOR, Context, Natives, Outcome, Ref, Trap};
 
 use super::address::{Address, host_of, new_host};
 use super::descriptors::{self, described_by, numbered};
-use super::endpoint::{HAS_CHOSEN_PORT, IS_CLOSED, Kind, LOCAL, REMOTE};
+use super::endpoint::{HAS_CHOSEN_PORT, Kind, LOCAL, REMOTE};
 use super::options::REUSE_ADDRESS;
 use super::waits::timeout_of;
 use super::{datagrams, ports, step, streams, tcp};
@@ -65,8 +65,7 @@ fn check_connect(cx: &mut Context, number: i32) -> Outcome<()> {
     let socket = numbered(cx, number)?;
     step(cx)?;
     checking(cx).learn_from(socket.0);
-    let error = socket.take_error(cx).filter(|_| !socket.get(cx, IS_CLOSED));
-    error.map_or(Ok(()), |it| Err(it.of_socket()))
+    socket.take_error(cx).map_or(Ok(()), |it| Err(it.of_socket()))
 }
 
 pub fn register(natives: &mut Natives) {

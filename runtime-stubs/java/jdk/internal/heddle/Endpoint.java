@@ -4,6 +4,8 @@ package jdk.internal.heddle;
 final class Endpoint {
     int kind;
     boolean isNonBlocking;
+
+    /** It has been closed while other threads were in calls on it, which have yet to return. */
     boolean isClosed;
 
     /** The values of the socket options, or null while none has been set. */
