@@ -172,8 +172,8 @@ pub(super) fn run_frames<const EMITS_OPS: bool>(
     loop {
         if EMITS_OPS {
             publish!();
-            runtime.synchronize(vm, Operation::Advance)?;
             runtime.observe(vm, &Event::Op);
+            runtime.synchronize(vm, Operation::Advance)?;
         }
         instructions += 1;
         match *at.op() {

@@ -72,7 +72,7 @@ fn close(cx: &mut Context, number: i32) -> Outcome<()> {
     if endpoint.get(cx, KIND) != Kind::Signal {
         cx.narrate(|vm| format!("closes {}", name(vm, endpoint)));
     }
-    if endpoint.get(cx, HAS_CHOSEN_PORT) {
+    if endpoint.get(cx, HAS_CHOSEN_PORT) && endpoint.get(cx, KIND) != Kind::Connection {
         ports::announce_change(cx)?;
     }
     tcp::hang_up(cx, endpoint)?;

@@ -23,10 +23,10 @@ const LAST_PORT: &str = "last port";
 
 /// Gives the socket an address. For a port of zero, it gets one that is free.
 pub fn bind(cx: &mut Context, socket: Endpoint, mut address: Address) -> Outcome<()> {
-    announce_change(cx)?;
     if address.port == 0 {
         address.port = next_port(cx).ok_or_else(|| Error::NoAddress.of_socket())?;
     } else {
+        announce_change(cx)?;
         require_free(cx, socket, address)?;
         if !socket.is_for_datagrams(cx) && time_wait::is_taken(cx, socket, address)? {
             return Err(Error::AddressInUse.of_socket());
