@@ -8,7 +8,8 @@ use mc_core::{Operation, Scheduler, Task};
 
 /// Each number is a site, a location and an object at once. Returns who has moved when.
 fn run(scheduler: &mut dyn Scheduler, tasks: &[Vec<u32>]) -> Vec<Task> {
-    let operation = |it: u32| Operation { site: it, location: it, object: it, is_write: true };
+    let operation =
+        |it: u32| Operation { site: it, location: it, object: it, is_write: true, is_own: true };
     let mut done = vec![0; tasks.len()];
     for (task, operations) in (0..).zip(tasks) {
         scheduler.enable(task, operation(operations[0]));

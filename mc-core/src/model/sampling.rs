@@ -61,4 +61,6 @@ pub struct Operation {
     /// The very variable or lock, in this execution.
     pub object: u32,
     pub is_write: bool,
+    /// Its site is in the code that is being checked, and not in a library's.
+    pub is_own: bool,
 }

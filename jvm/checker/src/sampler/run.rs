@@ -486,5 +486,6 @@ fn operation(vm: &Vm, number: usize, pending: Pending) -> Operation {
         }
         Pending::On(object) => (object.0, !vm.class_of(object).id, true),
     };
-    Operation { site, location, object, is_write }
+    let is_own = thread.stack.top().body.method.class.is_user_code;
+    Operation { site, location, object, is_write, is_own }
 }

@@ -16,7 +16,9 @@ pub(super) struct Feedback {
     /// The sites of two conflicting operations that different tasks have made one after the other.
     pairs: FxHashSet<(u32, u32)>,
     recent: Vec<(Task, Operation)>,
-    pub sites: Choices,
+    sites: Choices,
+    /// Those of them that are [`Operation::is_own`].
+    own_sites: Choices,
     pub locations: Choices,
     /// How often each task uses one location in the running execution.
     pub profile: Option<(u32, Vec<u32>)>,
@@ -44,8 +46,15 @@ pub(super) struct Watched<'a> {
 
 impl Feedback {
     pub fn new() -> Self {
-        let (pairs, sites, locations) = Default::default();
-        Self { pairs, recent: vec![Default::default(); RECENT], sites, locations, profile: None }
+        let (pairs, sites, own_sites, locations) = Default::default();
+        Self {
+            pairs,
+            recent: vec![Default::default(); RECENT],
+            sites,
+            own_sites,
+            locations,
+            profile: None,
+        }
     }
 
     pub fn pair_count(&self) -> u64 {
@@ -53,8 +62,16 @@ impl Feedback {
     }
 
     pub fn memory(&self) -> usize {
-        let arms = self.sites.arms.len() + self.locations.arms.len();
+        let arms = self.sites.arms.len() + self.own_sites.arms.len() + self.locations.arms.len();
         self.pairs.capacity() * 9 + size_of_val(&self.recent[..]) + arms * 40
+    }
+
+    /// Where libraries have nearly all the sites, the few others get half of the draws.
+    pub fn draw_site(&mut self, rng: &mut Rng) -> Option<u32> {
+        const SITES_FOR_EACH_OWN: usize = 32;
+        let (own, all) = (self.own_sites.arms.len(), self.sites.arms.len());
+        let is_own = own > 0 && own * SITES_FOR_EACH_OWN < all && rng.bool();
+        if is_own { &mut self.own_sites } else { &mut self.sites }.draw(rng)
     }
 
     /// Objects mean nothing from one execution to the next.
@@ -73,8 +90,12 @@ impl Feedback {
             other != task && earlier.object == done.object && (earlier.is_write || done.is_write);
         if conflicts && self.pairs.len() < MAX_PAIRS && self.pairs.insert((earlier.site, done.site))
         {
-            self.sites.reward(earlier.site);
-            self.sites.reward(done.site);
+            for operation in [earlier, done] {
+                self.sites.reward(operation.site);
+                if operation.is_own {
+                    self.own_sites.reward(operation.site);
+                }
+            }
             self.locations.reward(done.location);
         }
     }

@@ -135,7 +135,7 @@ impl Sampling {
                 }
             }
             Method::Postponing => {
-                if let Some(site) = self.feedback.sites.draw(rng) {
+                if let Some(site) = self.feedback.draw_site(rng) {
                     return Box::new(Postponing::new(site, steps, rng));
                 }
             }
