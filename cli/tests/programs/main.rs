@@ -22,6 +22,8 @@ const FOLDERS: &[(&str, &[Variant])] = &[
     ("language", &[Plain, OldBytecode]),
     ("library", &[Plain]),
     ("files", &[Plain]),
+    ("network", &[Plain]),
+    ("introspection", &[Plain]),
     ("unsupported", &[Plain]),
     ("monitors", &[Plain, NoReduction, Bfs]),
     ("outcomes", &[Plain, NoReduction, Bfs]),

@@ -56,6 +56,10 @@ pub enum Premise {
     Redefinitions,
     /// A library waits by polling between short sleeps.
     Polls,
+    /// The program has the loopback network to itself.
+    Network,
+    /// A thread has looked at another's stack.
+    Stacks,
     WeakCompareAndSet,
     /// A read could have seen a write that was no longer kept.
     RecentWrites,

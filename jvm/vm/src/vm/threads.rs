@@ -32,6 +32,7 @@ impl Vm {
     pub fn status_while(&self, blocker: Blocker) -> u32 {
         match (blocker, self.status().timer) {
             (Blocker::Initialization { .. }, _) => 0,
+            (Blocker::SystemCall { parks: false, .. }, _) => jvmti::RUNNABLE,
             (Blocker::Monitor { .. }, _) => jvmti::BLOCKED,
             (_, Timer::None) => jvmti::WAITING,
             _ => jvmti::TIMED_WAITING,
@@ -122,7 +123,7 @@ impl Vm {
     }
 
     /// A field that is in `Thread` on JDK 17, and in its `FieldHolder` since.
-    pub(crate) fn thread_field(&self, thread: Ref, name: &str) -> (Ref, FieldRef) {
+    pub fn thread_field(&self, thread: Ref, name: &str) -> (Ref, FieldRef) {
         if let Some(field) = self.program.core().thread.field_named(name) {
             return (thread, field);
         }
