@@ -42,6 +42,8 @@ pub struct ResultJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    model_skeleton: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     incomplete: Option<IncompleteJson>,
     /// A replay's `verified` speaks for one schedule only.
     replay: bool,
@@ -257,6 +259,7 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
             .chain(outcome.notes.iter().cloned());
         let accepted = (outcome.accepted.violations.iter())
             .map(|(found, reason)| AcceptedJson { reason, violation: found.into() });
+        let parts = outcome.reason().and_then(|it| it.split_once(vm::BEFORE_SKELETON));
         let races = outcome.races().into_iter().map(|race| RaceJson {
             accepted: outcome.accepted.races.get(&race.location).map(String::as_str),
             harmless: outcome.is_harmless(race),
@@ -266,7 +269,8 @@ impl<'a> From<&'a Outcome> for ResultJson<'a> {
             target: &outcome.target,
             module: outcome.module.as_deref(),
             verdict: outcome.verdict().name(),
-            reason: outcome.reason(),
+            reason: parts.map(|it| it.0).or(outcome.reason()),
+            model_skeleton: parts.map(|it| it.1),
             incomplete: (outcome.verdict() == Verdict::Incomplete).then(|| outcome.into()),
             replay: search.is_none(),
             violations: outcome.violations.iter().map(Into::into).collect(),

@@ -66,7 +66,7 @@ pub fn library() -> &'static explain::Library {
         link_polymorphic: jdk::invoke::link_polymorphic,
         load_constant: jdk::invoke::load_constant,
         stand_in: Box::new(|vm, method| user_models.stand_in(vm, method)),
-        advice: api::user_models::advice,
+        model_skeleton: api::user_models::needed_model,
         is_version_idle: mockito::is_version_idle,
         register_finalizer: jdk::collector::finalizers::register_finalizer,
     };

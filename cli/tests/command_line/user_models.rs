@@ -16,8 +16,7 @@ fn check(source: &str, options: &[&str]) -> (Finished, Value) {
 fn the_skeleton_that_is_printed_is_a_model_and_the_proof_names_it() {
     let program = main_class("Main", "assert Device.read(1) == 0;") + DEVICE;
     let (_, unsupported) = check(&program, &[]);
-    let reason = unsupported["reason"].as_str().unwrap();
-    let skeleton = &reason[reason.find("@heddle.Replaces").expect(reason)..];
+    let skeleton = unsupported["model_skeleton"].as_str().unwrap();
 
     let (finished, result) = check(&(program.clone() + skeleton), &[]);
     finished.exits(0).prints("The model DeviceModel stands in for Device.");

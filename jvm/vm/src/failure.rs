@@ -13,3 +13,6 @@ pub enum Failure {
     #[error("{0}")]
     Incomplete(String),
 }
+
+/// In the message of [`Failure::Unsupported`], between the reason and the source of a model.
+pub const BEFORE_SKELETON: &str = "\n\nA model on the class path can stand in for it:\n";

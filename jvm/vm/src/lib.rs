@@ -36,7 +36,7 @@ pub use context::{
 };
 pub use environment::Environment;
 pub use event::{Event, Observer, Woken};
-pub use failure::Failure;
+pub use failure::{BEFORE_SKELETON, Failure};
 pub use header::{Initialization, identity_hash};
 pub use heap::{Heap, References};
 pub use launch::{BootCache, ClockSetting, Launch};

@@ -8,6 +8,9 @@ import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.LoggingEvent;
 import java.util.function.IntSupplier;
 import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.Logger;
+import org.apache.logging.log4j.core.config.Configurator;
+import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilderFactory;
 
 public class Libraries {
     static void beside(Runnable other, Runnable own) throws InterruptedException {
@@ -20,6 +23,13 @@ public class Libraries {
     static LoggingEvent event() {
         var logger = new LoggerContext().getLogger("scenario");
         return new LoggingEvent("Libraries", logger, Level.INFO, "hello", null, null);
+    }
+
+    /** Without a configuration, Log4j 2 does not count who is logging. */
+    static Logger configuredLogger() {
+        var builder = ConfigurationBuilderFactory.newConfigurationBuilder();
+        builder.add(builder.newRootLogger("info"));
+        return Configurator.initialize(builder.build()).getLogger("scenario");
     }
 
     public static void main(String[] args) throws Exception {
@@ -35,11 +45,11 @@ public class Libraries {
             case "stamped" -> beside(() -> {}, Libraries::event);
             case "stampRead" -> beside(() -> {}, () -> event().getTimeStamp());
             case "logged" -> {
-                var logger = LogManager.getLogger("scenario");
+                var logger = configuredLogger();
                 beside(() -> {}, () -> logger.error("hello"));
             }
             case "stopped" -> {
-                LogManager.getLogger("scenario");
+                configuredLogger();
                 beside(() -> {}, LogManager::shutdown);
             }
             default -> throw new IllegalArgumentException(args[0]);

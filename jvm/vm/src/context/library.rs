@@ -27,8 +27,8 @@ pub struct Library {
     pub load_constant: fn(&mut Context, ClassRef, u16) -> Outcome<u64>,
     /// What runs in place of a method, ahead of its native. The answer is kept for all executions.
     pub stand_in: Box<StandIns>,
-    /// What to add to the message that the running thread has come to something unsupported.
-    pub advice: fn(&Vm) -> Option<String>,
+    /// The source of a model that would take the running thread past something unsupported.
+    pub model_skeleton: fn(&Vm) -> Option<String>,
     /// Whether a call of a redefined method, with this first argument, may as well run the method
     /// as it was loaded.
     pub is_version_idle: fn(&Context, MethodRef, Ref) -> bool,

@@ -13,7 +13,7 @@ use execute::run_frames;
 
 use crate::context::Context;
 use crate::event::Event;
-use crate::failure::Failure;
+use crate::failure::{BEFORE_SKELETON, Failure};
 use crate::thread::Status;
 use crate::trap::{Cause, Stop, Suspension};
 use crate::value::Ref;
@@ -97,7 +97,8 @@ impl Context<'_> {
         if let Stop::Error(Failure::Unsupported(message)) = &mut *stop
             && !message.starts_with(UNMODELLED)
         {
-            let advice = (self.library.advice)(self).unwrap_or_default();
+            let skeleton = (self.library.model_skeleton)(self);
+            let advice = skeleton.map(|it| format!("{BEFORE_SKELETON}{it}\n")).unwrap_or_default();
             *message = format!("{UNMODELLED} {message}{}{advice}", self.running.stack.outline());
         }
         stop

@@ -8,7 +8,7 @@ mod stand_ins;
 use std::sync::OnceLock;
 
 use discovery::Replacements;
-pub use skeleton::advice;
+pub use skeleton::needed_model;
 use vm::{ANY_DESCRIPTOR, Context, Failure, MethodRef, Native, Natives, Outcome, Trap, Vm};
 
 /// Those of one program, which are looked for when it links its first call.

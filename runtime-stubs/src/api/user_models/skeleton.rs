@@ -7,8 +7,8 @@ use classfile::code::{CallKind, Op};
 use classfile::descriptor::{self, BasicType};
 use vm::{ClassRef, LoaderId, MethodRef, Vm, method_reference, source_type};
 
-/// See [`vm::Library::advice`].
-pub fn advice(vm: &Vm) -> Option<String> {
+/// See [`vm::Library::model_skeleton`].
+pub fn needed_model(vm: &Vm) -> Option<String> {
     let (caller, called) = last_call_of_program(vm)?;
     let loads_library = matches!(called.class.name, "java/lang/System" | "java/lang/Runtime")
         && matches!(called.name, "load" | "loadLibrary");
@@ -19,10 +19,7 @@ pub fn advice(vm: &Vm) -> Option<String> {
     if methods.is_empty() || !loads_library && !called.is_native() {
         methods = vec![if loads_library { caller } else { called }];
     }
-    Some(format!(
-        "\n\nA model on the class path can stand in for it:\n{}\n",
-        skeleton(class, &methods)
-    ))
+    Some(skeleton(class, &methods))
 }
 
 /// The innermost method that is not the JDK's, and what it has called.
