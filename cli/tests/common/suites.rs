@@ -71,7 +71,8 @@ pub fn assert_answers(class_path: impl AsRef<OsStr>, sources: &[PathBuf]) -> Vec
 
     let sandbox = Sandbox::new();
     let mut heddle = sandbox.heddle("test");
-    heddle.arg("-cp").arg(class_path).args(["--seed", "1", "--json", "-"]);
+    // No answer is to depend on how busy the machine is.
+    heddle.arg("-cp").arg(class_path).args(["--seed", "1", "--max-time", "4m", "--json", "-"]);
     let finished = finish(heddle.args(stems));
     let results = results(&finished);
     let got = results.iter().map(|result| {
