@@ -32,6 +32,12 @@ impl Job {
         Explored { report, observations: checker.observations(), coverage: None }
     }
 
+    /// [`Job::explore_test`], for a set-up alone.
+    pub fn explore_set_up(&self, checker: &mut Checker, budget: Budget) -> Explored {
+        let (plan, check_options) = (self.plan.with_long_walks(), self.check_options.clone());
+        Self { plan, check_options, ..*self }.explore_test(checker, budget)
+    }
+
     pub fn explore_program(
         &self,
         launch: Launch,

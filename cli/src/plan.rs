@@ -1,5 +1,7 @@
 //! From the name of a strategy to the portfolio that searches.
 
+use std::num::NonZeroU32;
+
 use checker::Checker;
 use heuristics::Interleaving;
 
@@ -32,6 +34,9 @@ const SPARE_AUXILIARIES: [Name; 3] = [Name::Bitstate, Name::RandomDfs, Name::Enh
 
 /// Walks never know that they have seen everything, so without a budget they end here.
 const DEFAULT_WALKS: u64 = 10_000;
+
+/// The start of a small Spring Boot application has five times as many steps.
+const LONG_WALK: NonZeroU32 = NonZeroU32::new(100_000).unwrap();
 
 pub struct Plan {
     strategy: Name,
@@ -68,6 +73,12 @@ impl Plan {
             figures.walks = figures.walks.or(DEFAULT_WALKS.try_into().ok());
         }
         Ok(Self { strategy, figures, seed, jobs })
+    }
+
+    /// The same, for executions that are known to end, so that to cut one off only wastes it.
+    pub fn with_long_walks(&self) -> Self {
+        let walk_steps = self.figures.walk_steps.max(LONG_WALK);
+        Self { figures: Figures { walk_steps, ..self.figures.clone() }, ..*self }
     }
 
     pub fn portfolio(&self) -> Portfolio<Checker> {

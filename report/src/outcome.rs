@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use coverage::Coverage;
-use execution::{Perturbations, Premise, Races, Semantics, Timeouts};
+use execution::{Perturbations, Premise, Races, Semantics, SetUp, Timeouts};
 use explain::{Observations, Race, Violation, Warning};
 use mc_core::Stats;
 use project::Sources;
@@ -222,10 +222,14 @@ impl Outcome {
         self.search.is_some() && self.verdict() == Verdict::Verified
     }
 
-    /// Whether it is incomplete, with as many whole executions as `--allow-incomplete` asks for.
+    /// Whether it is incomplete, with as many whole executions as `--allow-incomplete` asks for. One
+    /// of a heavy set-up can take a minute, so that needs none.
     pub(crate) fn is_allowed(&self) -> bool {
         let least = self.search.as_ref().and_then(|search| search.allow_incomplete);
-        self.verdict() == Verdict::Incomplete && least.is_some_and(|it| self.stats.executions >= it)
+        self.verdict() == Verdict::Incomplete
+            && least.is_some_and(|it| {
+                self.stats.executions >= it || self.semantics.set_up == SetUp::Alone
+            })
     }
 
     /// Whether a search is known to have finished no execution. One that only stores states does

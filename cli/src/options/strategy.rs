@@ -60,7 +60,7 @@ impl StrategyName {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Strategies")]
 pub struct Figures {
     /// For a heuristic: add the cost of the path so far to each estimate

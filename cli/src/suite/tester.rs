@@ -237,8 +237,9 @@ impl Tester<'_> {
         let deadline = slice.map(|slice| started + slice);
         let budget = Budget { deadline, spent, ..job.search_options.budget };
         let (explored, notes) = crate::progress::of_test(name, budget, || {
-            suite.check(run.clone(), &options, budget, |checker, rest| {
-                job.explore_test(checker, rest)
+            suite.check(run.clone(), &options, budget, |checker, rest| match set_up {
+                Some(SetUp::Alone) => job.explore_set_up(checker, rest),
+                _ => job.explore_test(checker, rest),
             })
         });
         let mut outcome = self.conclude(request, setting, explored)?;

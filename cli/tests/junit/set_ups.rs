@@ -66,3 +66,12 @@ fn what_goes_wrong_in_one_that_runs_once_is_still_found() {
     assert_eq!(answers("Deadlocking", &["--set-up", "explore"]), ["doesNothing deadlock"]);
     assert_eq!(answers("Failing", &once), ["doesNothing assertion*", "set-up assertion"]);
 }
+
+#[test]
+fn its_own_result_needs_no_whole_execution_to_be_allowed() {
+    let words = ["--json", "-", "--max-states", "20000", "--allow-incomplete", "1000000"];
+    let words = [&words[..], &["SetUps$Heavy#wakesAThreadOfTheSetUp"]].concat();
+    let finished = test_on(&Sandbox::new(), &CLASSES, jars_without(&["launcher"]), &words);
+    assert_eq!(Vec::from_iter(results(&finished).iter().map(answer)), ["incomplete", "verified"]);
+    finished.exits(0);
+}
