@@ -73,5 +73,5 @@ fn its_own_result_needs_no_whole_execution_to_be_allowed() {
     let words = [&words[..], &["SetUps$Heavy#wakesAThreadOfTheSetUp"]].concat();
     let finished = test_on(&Sandbox::new(), &CLASSES, jars_without(&["launcher"]), &words);
     assert_eq!(Vec::from_iter(results(&finished).iter().map(answer)), ["incomplete", "verified"]);
-    finished.exits(0);
+    assert_eq!(finished.code, Some(0));
 }
