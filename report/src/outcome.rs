@@ -376,7 +376,7 @@ impl Outcome {
             ),
             Premise::Network => (
                 "network",
-                "no other process uses the loopback network, which splits no small write and keeps datagrams in order",
+                "no other process uses the loopback network, which splits no small write, keeps datagrams in order, and has Heddle's buffer sizes and ports",
             ),
             Premise::Stacks => (
                 "stacks",

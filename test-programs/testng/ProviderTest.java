@@ -4,6 +4,7 @@
 // test: takesChosenRows verified
 // test: rowsMeet assertion
 // test: hasNoRows skipped
+// test: hasBrokenRows assertion
 // Each row of a data provider has a result of its own, unless the rows run in parallel.
 
 import static org.testng.Assert.assertEquals;
@@ -36,6 +37,14 @@ public class ProviderTest {
     public Object[][] absent() {
         throw new SkipException("needs a database");
     }
+
+    @DataProvider
+    public Object[][] broken() {
+        throw new AssertionError("the rows are wrong");
+    }
+
+    @Test(dataProvider = "broken")
+    public void hasBrokenRows(int number) {}
 
     @Test(dataProvider = "numbers")
     public void isSmall(int number) {

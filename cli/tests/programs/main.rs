@@ -151,7 +151,8 @@ fn check(case: &Case, classes: &str, variant: Variant) {
     };
     assert_eq!((text(&result["verdict"]), check.code), (verdict, Some(code)));
     if let Some(part) = &case.message {
-        assert!(text(message).contains(part), "the message {message} lacks {part:?}");
+        let whole = [text(message), result["model_skeleton"].as_str().unwrap_or("")].concat();
+        assert!(whole.contains(part), "the message {whole} lacks {part:?}");
     }
     if !case.outcomes.is_empty() {
         let outputs = list(&result["outcomes"]).map(text);

@@ -67,9 +67,7 @@ pub fn send(cx: &mut Context, socket: Endpoint, from: &Buffers, to: Address) -> 
             }
             ", where no socket of the program takes them"
         }
-        [full] if full.get(cx, SIZE) as usize >= full.capacity(cx, RECEIVE_BUFFER) => {
-            ", whose buffer has no room for them"
-        }
+        [full] if !has_room(cx, full, bytes.len()) => ", whose buffer has no room for them",
         [receiver] => {
             receiver.enqueue(cx, &bytes, sender)?;
             receiver.announce_change(cx)?;
@@ -79,6 +77,12 @@ pub fn send(cx: &mut Context, socket: Endpoint, from: &Buffers, to: Address) -> 
     };
     cx.narrate(|_| format!("sends {} to {to}{fate}", count_bytes(bytes.len())));
     Ok(bytes.len() as i32)
+}
+
+/// An empty buffer takes a datagram of any length.
+fn has_room(cx: &Context, socket: Endpoint, length: usize) -> bool {
+    let size = socket.get(cx, SIZE) + socket.charge(cx, length);
+    !socket.has_packets(cx) || size as usize <= socket.capacity(cx, RECEIVE_BUFFER)
 }
 
 /// Drops what does not fit. `sender` takes a `struct sockaddr_in`.

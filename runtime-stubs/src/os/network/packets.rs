@@ -7,8 +7,11 @@ use vm::{Outcome, Ref, Vm};
 use super::address::Address;
 use super::endpoint::{Endpoint, FIRST, KIND, Kind, LAST, PROMISED, SIZE, TAKEN};
 
-/// About what Linux charges to a buffer for a datagram, beside its bytes.
-const DATAGRAM_OVERHEAD: usize = 768;
+/// Linux puts a datagram with its headers into a block whose size is a power of two, unless it is
+/// large, and charges a buffer for that block and for its descriptor.
+const HEADERS: usize = 380;
+const LARGEST_BLOCK: usize = 16_384;
+const DESCRIPTOR: usize = 256;
 
 impl Endpoint {
     pub fn has_packets(self, vm: &Vm) -> bool {
@@ -90,8 +93,12 @@ impl Endpoint {
         }
     }
 
-    fn charge(self, vm: &Vm, length: usize) -> i32 {
-        (length + if self.get(vm, KIND) == Kind::Datagrams { DATAGRAM_OVERHEAD } else { 0 }) as i32
+    pub fn charge(self, vm: &Vm, length: usize) -> i32 {
+        (match length + HEADERS {
+            _ if self.get(vm, KIND) != Kind::Datagrams => length,
+            whole @ ..=LARGEST_BLOCK => whole.next_power_of_two() + DESCRIPTOR,
+            whole => whole + DESCRIPTOR,
+        }) as i32
     }
 }
 

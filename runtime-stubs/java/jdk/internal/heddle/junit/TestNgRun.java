@@ -150,10 +150,19 @@ final class TestNgRun {
             case "onTestFailure" -> run.failed((Throwable) call(result, "getThrowable"));
             case "onTestSkipped" -> {
                 if (!isTriedAgain(result)) {
+                    failIfProviderThrew((Throwable) call(result, "getThrowable"));
                     run.aborted();
                 }
             }
             default -> run.finished(run.test);
+        }
+    }
+
+    /** TestNG wraps what a data provider throws, and by default only skips the test. */
+    private void failIfProviderThrew(Throwable reason) {
+        Throwable cause = reason != null && reason.getClass() == RuntimeException.class ? reason.getCause() : null;
+        if (cause != null && !Foreign.load("org.testng.SkipException").isInstance(cause)) {
+            run.failed(cause);
         }
     }
 
