@@ -38,7 +38,7 @@ public class ProviderTest {
         throw new SkipException("needs a database");
     }
 
-    @DataProvider
+    @DataProvider(indices = 0)
     public Object[][] broken() {
         throw new AssertionError("the rows are wrong");
     }
