@@ -7,7 +7,7 @@ use classpath::Jdk;
 use runtime_stubs::{MODELS, library, named_methods, reference_page};
 use vm::{ANY_DESCRIPTOR, Context, Natives};
 
-const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/models.md");
+const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/internals/models.md");
 
 #[test]
 fn the_reference_page_is_current() {
@@ -15,7 +15,7 @@ fn the_reference_page_is_current() {
         fs::write(PAGE, reference_page()).unwrap();
     }
     let is_current = fs::read_to_string(PAGE).unwrap() == reference_page();
-    assert!(is_current, "docs/models.md is stale: run this test with UPDATE_DOCS=1");
+    assert!(is_current, "docs/internals/models.md is stale: run this test with UPDATE_DOCS=1");
 }
 
 #[test]

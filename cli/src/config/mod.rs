@@ -1,4 +1,4 @@
-//! Options from `heddle.toml`, which `docs/ci.md` describes, `@ModelCheck` and `.jpf` files.
+//! Options from `heddle.toml`, which `docs/reference/ci.md` describes, `@ModelCheck` and `.jpf` files.
 
 mod accept;
 mod annotation;

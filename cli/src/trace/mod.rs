@@ -1,4 +1,4 @@
-//! The file from which a violation replays. `docs/traces.md` describes it.
+//! The file from which a violation replays. `docs/reference/traces.md` describes it.
 
 mod early;
 mod folders;

@@ -1,4 +1,4 @@
-//! The limits of `docs/limits.md`, and programs that would never end.
+//! The limits of `docs/reference/limits.md`, and programs that would never end.
 
 use std::fs::{self, File};
 

@@ -1,4 +1,4 @@
-//! Measures how much of the user's code has run. `docs/coverage.md` defines the measures.
+//! Measures how much of the user's code has run. `docs/reference/coverage.md` defines the measures.
 //!
 //! The marks live beside the shared code, not in the state, so they add up over all executions.
 //! This crate only observes: it knows nothing of how executions are chosen.

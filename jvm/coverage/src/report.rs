@@ -1,4 +1,4 @@
-//! How much of the user's code has run. `docs/coverage.md` defines the measures.
+//! How much of the user's code has run. `docs/reference/coverage.md` defines the measures.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;

@@ -1,4 +1,4 @@
-//! The result as one page that works offline. `viewer/` holds its code, and `docs/debugging.md`
+//! The result as one page that works offline. `viewer/` holds its code, and `docs/reference/debugging.md`
 //! describes it.
 
 mod assets;

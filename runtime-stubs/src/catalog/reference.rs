@@ -1,4 +1,4 @@
-//! The table as the page `docs/models.md`.
+//! The table as the page `docs/internals/models.md`.
 
 use super::MODELS;
 use crate::table::atomicity::Rule;
@@ -13,7 +13,7 @@ const INTRODUCTION: &str = "\
 
 Each model rests on an assumption that the search checks. When the program invalidates one, the \
 search starts over with more of the real code. The headings are the names that a trace stores. \
-[`java.util.concurrent`](concurrency.md) explains what the models mean for your program.
+[`java.util.concurrent`](../reference/concurrency.md) explains what the models mean for your program.
 
 An *atomic* method runs its real code without a switch, up to where it blocks or where your own code \
 touches something shared. `Locks` and `Threads` are Heddle's own helpers.

@@ -1,4 +1,4 @@
-//! What some well-known libraries need to run unchanged, as `docs/libraries.md` tells.
+//! What some well-known libraries need to run unchanged, as `docs/reference/libraries.md` tells.
 
 pub mod agents;
 pub mod assertions;

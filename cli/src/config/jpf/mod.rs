@@ -1,4 +1,4 @@
-//! Java PathFinder's `.jpf` files as targets. `docs/jpf.md` lists the keys.
+//! Java PathFinder's `.jpf` files as targets. `docs/reference/jpf.md` lists the keys.
 
 mod properties;
 mod search;

@@ -1,4 +1,4 @@
-//! Decides when the clock may move, by the rules of `docs/semantics.md`.
+//! Decides when the clock may move, by the rules of `docs/reference/semantics.md`.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
