@@ -186,6 +186,7 @@ mod tests {
             file: Some("F".into()),
             line: None,
             is_user_code: class.is_uppercase(),
+            is_library: false,
         };
         let frames: Vec<_> = classes.chars().map(frame).collect();
         written(|page| page.stack(0, &frames)).replace(".m(F)", "").replace('\n', ";")

@@ -197,7 +197,15 @@ impl Findings<'_> {
     fn location_of_target(&self) -> Value {
         let (class, method) = self.outcome.class_and_method();
         let (class, method) = (class.to_owned(), method.to_owned());
-        self.location(&StackFrame { class, method, file: None, line: None, is_user_code: true })
+        let (is_user_code, is_library) = (true, false);
+        self.location(&StackFrame {
+            class,
+            method,
+            file: None,
+            line: None,
+            is_user_code,
+            is_library,
+        })
     }
 
     fn location_in_file(&self, frame: &StackFrame) -> Option<Value> {

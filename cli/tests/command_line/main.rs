@@ -21,6 +21,7 @@ mod host_files;
 mod input;
 mod java_options;
 mod jpf;
+mod library_bugs;
 mod library_initialisers;
 mod limits;
 mod linearizability;

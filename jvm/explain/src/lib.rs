@@ -8,6 +8,7 @@
 mod diagnosis;
 mod explainer;
 mod findings;
+mod focus;
 pub mod inspect;
 mod limits;
 mod literals;

@@ -23,6 +23,8 @@ pub struct Vocabulary {
     pub system_call: fn(&Vm, Ref, i32) -> String,
     /// Given the frames of each thread that is blocked for good.
     pub starved_pool: fn(&Vm, &[Vec<Receiving>]) -> Option<StarvedPool>,
+    /// Whether a call of this method, with this result, has dropped the task behind that future.
+    pub has_dropped: fn(&Vm, MemberRef, Ref, Ref) -> bool,
     /// Whether a call touches shared state only for the library's own bookkeeping.
     pub is_incidental: fn(MemberRef) -> bool,
     /// Whether it is up to the caller of this method to know what it waits for.

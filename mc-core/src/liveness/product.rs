@@ -84,7 +84,7 @@ impl Formulas {
         while let Some(&(node, _)) = product.nodes.get(product.graph.expanded()) {
             let id = StateId(product.graph.expanded() as u32);
             if let Some(suffix) = self.settles(node) {
-                return Some(self.counterexample(system, &product.way_to(id), suffix));
+                return Some(self.counterexample(system, &product.way_to(id), suffix, Vec::new()));
             }
             links.clear();
             for &Link { actor, state, is_transient, .. } in system.edges(node.state) {
@@ -111,19 +111,21 @@ impl Formulas {
 
         let lasso = short_lasso(&product.graph, &fair_components(&product.graph)?, StateId(0));
         let mut at = *lasso.stem.last().expect("a stem has a state");
-        let mut cycle = Vec::new();
+        let (mut cycle, mut run) = (Vec::new(), Vec::new());
         for hop in lasso.cycle {
             let Link { actor, state: next, .. } = product.graph.edges(at)[hop];
             let (from, to) = (product.node(at).state, product.node(next).state);
             let mut edges = system.edges(from).iter();
-            cycle
-                .extend(edges.position(|edge| {
-                    edge.actor == actor && edge.state == to && !edge.is_transient
-                }));
+            let is_same =
+                |edge: &Link| edge.actor == actor && edge.state == to && !edge.is_transient;
+            if let Some(position) = edges.position(is_same) {
+                cycle.push(position);
+                run.extend(product.node(at).run.map(|(_, state)| state));
+            }
             at = next;
         }
         let stem: Vec<Node> = lasso.stem.iter().map(|&id| product.node(id)).collect();
-        Some(self.counterexample(system, &stem, Suffix::Cycle(cycle)))
+        Some(self.counterexample(system, &stem, Suffix::Cycle(cycle), run))
     }
 
     fn label_of(&self, state: StateId) -> &Label {
@@ -172,6 +174,7 @@ impl Formulas {
         system: &Graph,
         way: &[Node],
         suffix: Suffix,
+        run: Vec<temporal::State>,
     ) -> (LtlCounterexample, ActiveFormula) {
         let hop = |pair: &[Node]| {
             let mut edges = system.edges(pair[0].state).iter();
@@ -180,7 +183,7 @@ impl Formulas {
         let last = way[way.len() - 1];
         let formula = last.run.expect("only a run of an automaton accepts").0 as usize;
         let counterexample =
-            LtlCounterexample { stem: way.windows(2).map(hop).collect(), formula, suffix };
+            LtlCounterexample { stem: way.windows(2).map(hop).collect(), formula, suffix, run };
         (counterexample, self.label_of(last.state).formulas[formula])
     }
 }

@@ -22,6 +22,8 @@ pub struct LtlCounterexample {
     /// Which of the formulas after the stem it is.
     pub formula: usize,
     pub suffix: Suffix,
+    /// For a cycle, where the automaton is after reading each state that a hop of it leaves.
+    pub run: Vec<temporal::State>,
 }
 
 /// What follows the stem of a counterexample.

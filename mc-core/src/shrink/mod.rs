@@ -5,6 +5,7 @@
 
 mod cache;
 mod cheapest;
+pub mod formula;
 mod rearrange;
 pub mod script;
 

@@ -48,7 +48,9 @@ impl SourceFile {
     }
 
     pub(super) fn seen_from(mut self, directory: Option<&Path>) -> Self {
-        let directory = directory.filter(|_| !self.is_in_jar);
+        // The name of a jar says all, and its folder is a long way into some cache.
+        let jar = self.path.ancestors().find(|it| self.is_in_jar && it.is_file());
+        let directory = jar.map_or(directory, Path::parent);
         if let Some(relative) = directory.and_then(|it| self.path.strip_prefix(it).ok()) {
             self.shown_path = relative.to_owned();
         }

@@ -9,7 +9,7 @@ use vm::StackFrame;
 use super::snippet::method_name;
 use crate::page::{FAINT, GUTTER, PLAIN, Page, STRONG, THREADS, WIDTH, clipped, count, width};
 
-/// A longer table keeps its first and last rows, and those around the ones that are explained.
+/// A longer table keeps its first and last rows, and all that the failure depends on.
 const MAX_ROWS: usize = 48;
 const FIRST_ROWS: usize = 6;
 const LAST_ROWS: usize = 20;
@@ -88,7 +88,12 @@ fn folded<'a>(mut rows: &[Row<'a>]) -> Vec<Row<'a>> {
             .map(|period| (period, repeats(period)))
             .find(|(period, times)| period * times > 2);
         let (period, times) = repeat.unwrap_or((1, 0));
-        told.extend(&rows[..period]);
+        // The round that the failure depends on may be any of them.
+        let heaviest = |offset: usize| {
+            let alike = rows[offset..period * (times + 1)].iter().step_by(period);
+            alike.min_by_key(|row| row.action().map(|it| it.1.weight)).copied()
+        };
+        told.extend((0..period).filter_map(heaviest));
         told.extend((times > 0).then_some(Row::Repeat { rows: period, times }));
         rows = &rows[period * (times + 1)..];
     }
@@ -104,10 +109,19 @@ fn abridged(rows: Vec<Row<'_>>) -> Vec<Row<'_>> {
     let weight = |position: usize| rows[position].action().map(|it| it.1.weight);
     let is_key = |position| weight(position) == Some(Weight::Key);
     let is_aside = |position| weight(position) == Some(Weight::Aside);
-    // The preemption right after a key step is what lets it go wrong.
-    let follows_key = |position| position > 0 && is_aside(position) && is_key(position - 1);
-    let ranks: [(&dyn Fn(usize) -> bool, usize); 4] =
-        [(&is_key, 0), (&follows_key, 1), (&is_aside, 1), (&is_key, 2)];
+    let is_needed = |position| is_key(position) || weight(position) == Some(Weight::Needed);
+    kept.extend((0..rows.len()).filter(|&position| is_needed(position)));
+    // The preemption right after such a step is what lets it go wrong.
+    kept.extend((1..rows.len()).filter(|&position| is_aside(position) && is_needed(position - 1)));
+    // A count says that the rows before it repeat.
+    for (position, row) in rows.iter().enumerate() {
+        if let Row::Repeat { rows, .. } = *row
+            && kept.range(position - rows..=position).next().is_some()
+        {
+            kept.extend(position - rows..=position);
+        }
+    }
+    let ranks: [(&dyn Fn(usize) -> bool, usize); 2] = [(&is_aside, 1), (&is_key, 2)];
     for (is_wanted, reach) in ranks {
         for position in (0..rows.len()).rev().filter(|&position| is_wanted(position)) {
             if kept.len() < MAX_ROWS {
@@ -153,8 +167,7 @@ impl<'a> Layout<'a> {
 
         // A row has one cell, which may run on over the columns to its right.
         let wanted = |thread: &&str| {
-            let cells =
-                actions.iter().filter(|it| it.0 == *thread).map(|it| width(&it.1.description));
+            let cells = actions.iter().filter(|it| it.0 == *thread).map(|it| width(&cell_of(it.1)));
             cells.max().unwrap_or(0) + 3
         };
         let least = |thread: &&str| NARROWEST_COLUMN.max(width(&name_of(thread)) + 3);
@@ -210,10 +223,10 @@ impl<'a> Layout<'a> {
         let place = action.place.as_ref().map(|place| self.place(place)).unwrap_or_default();
         let style = match action.weight {
             Weight::Key => colour_of(own).bold(),
-            Weight::Normal => colour_of(own),
+            Weight::Needed | Weight::Normal => colour_of(own),
             Weight::Aside => FAINT,
         };
-        let text = clipped(&action.description, WIDTH);
+        let text = clipped(&cell_of(action), WIDTH);
         if self.columns.is_some() {
             let cells = (0..self.threads.len())
                 .map(|column| (column == own).then(|| (style, text.clone())));
@@ -245,6 +258,12 @@ impl<'a> Layout<'a> {
             &spans.iter().map(|(style, text)| (*style, text.as_str())).collect::<Vec<_>>(),
         );
     }
+}
+
+/// What happens inside a library stands indented below the call.
+fn cell_of(action: &Action) -> String {
+    let is_inside = action.place.as_ref().is_some_and(|place| place.is_library);
+    format!("{}{}", if is_inside { "  " } else { "" }, action.description)
 }
 
 fn name_of(thread: &str) -> String {

@@ -7,6 +7,7 @@ use vm::StackFrame;
 use crate::page::{BAD, FAINT, GUTTER, PLAIN, Page, STRONG, WIDTH, clipped, count, width};
 
 const MAX_CALLERS: usize = 4;
+const MAX_CALLERS_IN_A_LIBRARY: usize = 12;
 /// So many lines between two marks are shown, since leaving them out would save nothing.
 const BRIDGED_LINES: u16 = 1;
 
@@ -17,7 +18,27 @@ pub fn write(page: &mut Page, clue: &Clue, sources: &Sources) {
     }
     let last_line = clue.marks.iter().filter_map(|mark| mark.place.line).max().unwrap_or(0);
     let margin = last_line.to_string().len().max(2);
-    let mut rest: Vec<&Mark> = clue.marks.iter().collect();
+    let (users, mut others): (Vec<_>, Vec<_>) =
+        clue.marks.iter().partition(|mark| mark.place.is_user_code);
+    if clue.looks_into_library() {
+        // The callers follow the file of the line that they have led to.
+        let primary = others.iter().find(|mark| mark.is_primary).map(|mark| &mark.place.file);
+        others.sort_by_key(|mark| Some(&mark.place.file) == primary);
+        let is_of_jdk = clue.marks.iter().any(|it| !it.place.is_user_code && !it.place.is_library);
+        let above = clue.stack.iter().take_while(|frame| !frame.is_user_code);
+        write_marks(page, margin, others, sources);
+        write_calls(
+            page,
+            margin,
+            above.filter(|it| it.is_library || is_of_jdk),
+            MAX_CALLERS_IN_A_LIBRARY,
+        );
+    }
+    write_marks(page, margin, users, sources);
+    write_calls(page, margin, clue.stack.iter().filter(|frame| frame.is_user_code), MAX_CALLERS);
+}
+
+fn write_marks(page: &mut Page, margin: usize, mut rest: Vec<&Mark>, sources: &Sources) {
     while let Some(first) = rest.first().map(|mark| &mark.place) {
         let source = sources.of_frame(first);
         let has_line = |place: &StackFrame| {
@@ -42,7 +63,6 @@ pub fn write(page: &mut Page, clue: &Clue, sources: &Sources) {
             }
         }
     }
-    write_calls(page, margin, clue);
 }
 
 fn write_lines(page: &mut Page, margin: usize, source: &SourceFile, mut marks: Vec<&Mark>) {
@@ -107,9 +127,13 @@ fn write_labels(page: &mut Page, margin: usize, indent: usize, length: usize, ma
     }
 }
 
-/// The user's callers of the marked line, as many to a line as fit.
-fn write_calls(page: &mut Page, margin: usize, clue: &Clue) {
-    let mut frames = clue.stack.iter().filter(|frame| frame.is_user_code);
+/// The callers of the marked line, which is that of the first frame, as many to a line as fit.
+fn write_calls<'a>(
+    page: &mut Page,
+    margin: usize,
+    mut frames: impl Iterator<Item = &'a StackFrame>,
+    limit: usize,
+) {
     let Some(innermost) = frames.next() else { return };
     let callers: Vec<&StackFrame> = frames.collect();
     let runs: Vec<&[&StackFrame]> = callers.chunk_by(|one, other| one == other).collect();
@@ -120,10 +144,10 @@ fn write_calls(page: &mut Page, margin: usize, clue: &Clue) {
         };
         if run.len() > 1 { format!("{place} ({} times)", run.len()) } else { place }
     };
-    let others: u64 = runs.iter().skip(MAX_CALLERS).map(|run| run.len() as u64).sum();
+    let others: u64 = runs.iter().skip(limit).map(|run| run.len() as u64).sum();
     let others = (others > 0).then(|| count(others, "more frame"));
     let mut lines = Vec::<String>::new();
-    for place in runs.iter().take(MAX_CALLERS).map(caller).chain(others) {
+    for place in runs.iter().take(limit).map(caller).chain(others) {
         match lines.last_mut().filter(|line| margin + 10 + width(line) + width(&place) <= WIDTH) {
             Some(line) => *line += &format!(", from {place}"),
             None => lines.push(format!("called from {place}")),

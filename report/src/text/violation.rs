@@ -45,12 +45,23 @@ fn quoted(line: &str) -> String {
 
 /// What the user can do for a fuller report.
 fn hint(clues: &[Clue], sources: &Sources) -> Option<String> {
-    let mut places = clues.iter().flat_map(|clue| &clue.marks).map(|mark| &mark.place);
-    if places.clone().any(|place| place.line.is_none()) {
+    let places = clues.iter().flat_map(|clue| &clue.marks).map(|mark| &mark.place);
+    if places.clone().any(|place| place.is_user_code && place.line.is_none()) {
         return Some("compile with `javac -g` to see lines and the names of variables".to_owned());
     }
-    let file = places.find(|place| sources.of_frame(place).is_none())?.file.as_ref()?;
-    Some(format!("found no {file} that fits its classes; --source-path says where sources are"))
+    let findable = places.filter(|place| place.is_user_code || place.is_library);
+    let lacking = findable.filter(|place| sources.of_frame(place).is_none());
+    let place = lacking.min_by_key(|place| place.is_library)?;
+    let file = place.file.as_ref()?;
+    Some(match place.is_library {
+        true => format!(
+            "found no {file}; put the library's -sources.jar beside it, as `mvn dependency:sources` \
+             does, or give --source-path"
+        ),
+        false => {
+            format!("found no {file} that fits its classes; --source-path says where sources are")
+        }
+    })
 }
 
 pub fn write_clues(page: &mut Page, clues: &[Clue], sources: &Sources) {

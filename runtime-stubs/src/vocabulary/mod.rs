@@ -1,6 +1,7 @@
 //! How reports speak of the JDK's classes.
 
 mod collections;
+mod futures;
 mod views;
 
 use classfile::MemberRef;
@@ -20,6 +21,7 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
     wait,
     system_call: network::describe_wait,
     starved_pool,
+    has_dropped: futures::has_dropped,
     is_incidental,
     is_open_ended: |callee| {
         matches!(callee.name, "wait" | "park") || callee.class.ends_with("/Condition")
@@ -131,6 +133,10 @@ fn wait(vm: &Vm, frames: &[Receiving], blocker: Ref) -> Option<WaitDescription> 
             return Some(WaitDescription { phrase, kind: "Timer", subject: Ref::NULL });
         }
         "java/util/concurrent/Phaser$QNode" => vm.raw_get(blocker, "phaser"),
+        _ if futures::is_librarys(vm, blocker) => {
+            let phrase = "waits for {} that no thread will complete";
+            return Some(WaitDescription { phrase, kind: "Future", subject: blocker });
+        }
         _ => blocker,
     };
     synchronizer(vm.class_of(subject)).map(|it| WaitDescription {

@@ -2,6 +2,7 @@
 
 use execution::{Course, Execution, Move, Perturbations, Start};
 use explain::{Explainer, Replayed, Violation};
+use mc_core::shrink::formula::{Breach, Stem};
 use mc_core::shrink::{Finish, Route};
 use mc_core::{Expansion, LtlCounterexample, StateId, Successor, Suffix};
 use trace::{Ending, Recorder, Schedule};
@@ -100,26 +101,50 @@ impl Pass {
         self.explain_schedule(schedule)
     }
 
-    /// Nothing is shrunk, since another way to the same state may keep the formula.
+    /// As with a livelock, only the way into a cycle is shrunk.
     pub fn explain_ltl(&mut self, lasso: LtlCounterexample) -> Violation {
-        let (mut hops, last) = self.hops_from(self.initial, &lasso.stem);
-        let mut ending = Ending::Property;
-        match lasso.suffix {
-            Suffix::Any => {}
-            Suffix::End => {
-                self.expand_again(last);
-                hops.extend(self.last_move.take().map(|chosen| (last, chosen, Course::Free)));
-            }
+        let LtlCounterexample { stem, formula, suffix, run } = lasso;
+        let (hops, last) = self.hops_from(self.initial, &stem);
+        let path: Vec<StateId> = hops.iter().map(|hop| hop.0).chain([last]).collect();
+        let (mut cycle, breach) = match suffix {
+            Suffix::Any => (Vec::new(), Breach::Any),
+            Suffix::End => (Vec::new(), Breach::End),
             Suffix::Cycle(cycle) => {
-                ending = Ending::Cycle(hops.len());
-                hops.extend(self.hops_from(last, &cycle).0);
+                let hops = self.hops_from(last, &cycle).0;
+                let states = hops.iter().map(|hop| hop.0).zip(run).collect();
+                (hops, Breach::Cycle(states))
             }
-        }
-        let property = Some(self.formula_in(last, lasso.formula));
-        let mut schedule = self.schedule_of_hops(hops, last, ending);
-        schedule.property = property;
+        };
+        let route = self.route_along(&path, Finish::Here);
+        let mut schedule = self.schedule_to_breach(&route, formula, &breach, &cycle);
         self.secure(&schedule);
+        if let Some(Stem { route, entry }) = self.shrink_to_breach(&path, formula, &breach) {
+            cycle.rotate_left(entry);
+            schedule = self.schedule_to_breach(&route, formula, &breach, &cycle);
+        }
         self.explain_schedule(schedule)
+    }
+
+    fn schedule_to_breach(
+        &mut self,
+        route: &Route<Move>,
+        formula: usize,
+        breach: &Breach,
+        cycle: &[Hop],
+    ) -> Schedule {
+        let (final_hops, ending) = match breach {
+            Breach::Any => (Vec::new(), Ending::Property),
+            Breach::End => {
+                self.expand_again(route.last);
+                let last = self.last_move.take().map(|chosen| (route.last, chosen, Course::Free));
+                (Vec::from_iter(last), Ending::Property)
+            }
+            Breach::Cycle(_) => (cycle.to_vec(), Ending::Cycle(route.hops.len())),
+        };
+        let property = Some(self.formula_in(route.last, formula));
+        let mut schedule = self.schedule_of(route, final_hops, ending);
+        schedule.property = property;
+        schedule
     }
 
     /// Follows successors by their indexes, and says where that leads.
@@ -210,18 +235,6 @@ impl Pass {
         let Route { hops, last, preemptions, .. } = route;
         let hops =
             hops.iter().map(|hop| (hop.from, hop.by.clone(), Course::Free)).chain(final_hops);
-        let mut schedule = self.schedule_of_hops(hops, *last, ending);
-        schedule.preemptions = Some(preemptions.clone());
-        schedule
-    }
-
-    /// `last` is the state in which the execution shows what is wrong.
-    fn schedule_of_hops(
-        &mut self,
-        hops: impl IntoIterator<Item = Hop>,
-        last: StateId,
-        ending: Ending,
-    ) -> Schedule {
         self.execution.rules.perturbing.reset_needs();
         let mut recorder = Recorder::start(&mut self.execution);
         for (from, chosen, course) in hops {
@@ -230,7 +243,9 @@ impl Pass {
             let suspension = self.run_move(from, &chosen);
             recorder.after_move(&self.execution, suspension);
         }
-        self.restore(last);
-        recorder.finish(&mut self.execution, ending, self.preloaded.clone())
+        self.restore(*last);
+        let mut schedule = recorder.finish(&mut self.execution, ending, self.preloaded.clone());
+        schedule.preemptions = Some(preemptions.clone());
+        schedule
     }
 }

@@ -1,8 +1,9 @@
 //! Puts a pass before `mc_core::shrink`: its states, and what counts as the same violation.
 
 use execution::{Execution, Move, MoveBudget, Perturbation, Site};
+use mc_core::shrink::formula::{Breach, Labelled, Stem, shrink_stem};
 use mc_core::shrink::{Edge, Finish, Graph, Outgoing, Route, best_route, retrace, shrink};
-use mc_core::{Actor, Expansion, Phase, StateId};
+use mc_core::{ActiveFormula, Actor, Expansion, Phase, StateId};
 use rustc_hash::FxHashMap;
 use vm::{StackFrame, ThrowableReport};
 
@@ -55,6 +56,8 @@ struct Shrinker<'a> {
     faults: FxHashMap<(StateId, Finish), Fault>,
     /// The size of the store before any shrinking.
     stored_before: usize,
+    /// See [`Labelled::label`].
+    label: (Vec<ActiveFormula>, bool),
 }
 
 impl Pass {
@@ -84,6 +87,20 @@ impl Pass {
         let budget = self.shrinking_budget();
         self.while_shrinking(|pass| {
             shrink(&mut Shrinker::new(pass, Goal::AnyOf(states)), route, budget)
+        })
+    }
+
+    /// A simpler way than `path` to break the formula of this index, unless shrinking is off.
+    pub fn shrink_to_breach(
+        &mut self,
+        path: &[StateId],
+        formula: usize,
+        breach: &Breach,
+    ) -> Option<Stem<Move>> {
+        let budget = Some(self.shrinking_budget()).filter(|&budget| budget > 0)?;
+        self.while_shrinking(|pass| {
+            let mut shrinker = Shrinker::new(pass, Goal::AnyOf(&[]));
+            shrink_stem(&mut shrinker, path, formula, breach, budget)
         })
     }
 
@@ -221,7 +238,8 @@ impl Pass {
 
 impl<'a> Shrinker<'a> {
     fn new(pass: &'a mut Pass, goal: Goal<'a>) -> Self {
-        Self { stored_before: pass.store.memory(), pass, goal, faults: FxHashMap::default() }
+        let (faults, label) = Default::default();
+        Self { stored_before: pass.store.memory(), pass, goal, faults, label }
     }
 }
 
@@ -237,6 +255,7 @@ impl Graph for Shrinker<'_> {
         let is_whole = self.pass.expand_for_shrinking(state, only, &mut expansion);
         let edges = expansion.successors.iter().zip(self.pass.moves.drain(..));
         let edges = edges.map(|(it, by)| Edge { actor: it.actor, by, to: it.state }).collect();
+        self.label = (expansion.formulas, expansion.may_end);
         let mut finishes = Vec::new();
         match &self.goal {
             Goal::AnyOf(states) => finishes.extend(states.contains(&state).then_some(Finish::Here)),
@@ -276,6 +295,12 @@ impl Graph for Shrinker<'_> {
             budget.lack_of_time().or_else(|| budget.meter.as_mut()?.check(bytes))
         };
         rules.budget.enforce(lack).is_err()
+    }
+}
+
+impl Labelled for Shrinker<'_> {
+    fn label(&self) -> (&[ActiveFormula], bool) {
+        (&self.label.0, self.label.1)
     }
 }
 

@@ -3,9 +3,9 @@
 use execution::{Stuck, Wait, find_deadlock};
 use vm::simplify;
 
-use super::{Survivor, notification};
+use super::{Survivor, dropped_task, notification};
 use crate::findings::{Clue, Explanation, Mark, enumeration};
-use crate::narration::Narrator;
+use crate::narration::{Entry, Narrator};
 use crate::vocabulary::{StarvedPool, receivings};
 
 /// A thread that waits for good.
@@ -40,6 +40,7 @@ pub(super) fn explain(
     let cause = match cycle {
         Some(_) => Some(Explanation { summary: cycle_summary(&waiters), clues: Vec::new() }),
         None => (pinned_carriers(stuck))
+            .or_else(|| waiters.iter().find_map(|waiter| dropped(narrator, waiter)))
             .or_else(|| starvation(narrator, stuck))
             .or_else(|| waiters.iter().find_map(|waiter| abandoned_lock(narrator, waiter)))
             .or_else(|| {
@@ -66,10 +67,10 @@ fn pinned_carriers(stuck: &[Stuck]) -> Option<Explanation> {
 
 fn waiting(narrator: &mut Narrator<'_>, waiter: &Waiter<'_>) -> Clue {
     let (thread, stack) = (waiter.thread, &waiter.thread.report.stack);
-    if thread.place().is_none() {
+    if !stack.iter().any(|frame| narrator.focus.shows(frame)) {
         return Clue::aside(thread.sentence(), Vec::new());
     }
-    let mut clue = Clue::at(thread.sentence(), stack.clone(), "waits here", &thread.locks);
+    let mut clue = thread.waiting(narrator.focus);
     let mut users = stack.iter().enumerate().filter(|(_, frame)| frame.is_user_code);
     if let Some((position, initializer)) = users.find(|(_, frame)| frame.method == "<clinit>") {
         let class = simplify(&initializer.class);
@@ -123,6 +124,18 @@ fn standstill_summary(waiters: &[Waiter<'_>]) -> String {
     }
 }
 
+fn dropped(narrator: &mut Narrator<'_>, waiter: &Waiter<'_>) -> Option<Explanation> {
+    let last = narrator.narration.last_event_of(waiter.thread.object);
+    let called = last.and_then(|event| event.call()?.receiver);
+    let futures = called.into_iter().chain([waiter.stuck.wait.object()]);
+    let (future, clue) =
+        { futures }.find_map(|it| Some((it, dropped_task::clue(narrator, it)?)))?;
+    let (name, future) = (&waiter.thread.report.name, narrator.object(future));
+    let summary =
+        format!("{name} waits for `{future}`, but `shutdownNow` has dropped the task behind it");
+    Some(Explanation { summary, clues: vec![clue] })
+}
+
 fn starvation(narrator: &mut Narrator<'_>, stuck: &[Stuck]) -> Option<Explanation> {
     let vm = narrator.vm;
     let stacks: Vec<_> =
@@ -159,8 +172,9 @@ fn abandoned_lock(narrator: &mut Narrator<'_>, waiter: &Waiter<'_>) -> Option<Ex
     let owner = (narrator.vocabulary().owner)(vm, lock)
         .filter(|it| !it.is_null() && !vm.is_thread_alive(*it))?;
     let (name, holder) = (narrator.object(lock), narrator.thread(owner));
-    let taking = narrator.taking_of(owner, lock).map(|place| {
-        Clue::at(
+    let taking = narrator.taking_of(owner, lock).and_then(Entry::place).map(|place| {
+        Clue::within(
+            narrator.focus,
             format!("{holder} took `{name}`, and never released it"),
             vec![place],
             "takes it here",

@@ -2,7 +2,7 @@
 
 use vm::{CodePlace, FailureKind, Mode, Ref, ThrowableReport};
 
-use super::Survivor;
+use super::{Survivor, dropped_task};
 use crate::findings::{Clue, Explanation, Mark};
 use crate::narration::{Entry, Narration, Narrator, What};
 
@@ -73,7 +73,7 @@ pub(super) fn explain(
             (_, None) => format!("Its cause is {description}"),
         };
         let label = if kind == FailureKind::Exit { "exits here" } else { "thrown here" };
-        let mut clue = Clue::at(text, stack.clone(), label, &[]);
+        let mut clue = Clue::within(narrator.focus, text, stack.clone(), label, &[]);
         if origin.is_some_and(|origin| origin.0 == position) {
             let marks: Vec<Mark> =
                 reads.iter().rev().filter_map(|read| narrator.cite(read, false)).collect();
@@ -81,6 +81,9 @@ pub(super) fn explain(
         }
         clues.push(clue);
     }
+    // A wait with a timeout fails where one without would hang.
+    let called = throw_of(narration, 0).and_then(|throw| throw.call()?.receiver);
+    clues.extend(called.and_then(|future| dropped_task::clue(narrator, future)));
     let origin_of = |event: &Entry| event.call().map_or(event.id, |call| call.id);
     let mut told = Vec::new();
     for read in reads.iter().rev() {
@@ -166,8 +169,8 @@ fn reads_behind<'a>(narrator: &Narrator<'a>, throw: &Entry) -> Vec<&'a Entry> {
             true
         }
     });
-    // What another thread wrote says more than what has never changed.
-    reads.sort_by_key(|read| !is_foreign(read));
+    // What another thread wrote says most, and what has never changed least.
+    reads.sort_by_key(|read| (!is_foreign(read), read.source().is_none()));
     reads.truncate(MAX_READS);
     reads.sort_by_key(|read| std::cmp::Reverse(read.id));
     reads
@@ -185,7 +188,7 @@ fn last_write(narrator: &mut Narrator<'_>, write: &Entry) -> Clue {
 
 /// The latest write, up to `last`, that came after another thread's, though its own thread had last
 /// read before that. Returns the read, the other thread's write and this one.
-fn lost_update<'a>(narration: &'a Narration, last: &'a Entry) -> Option<[&'a Entry; 3]> {
+pub(super) fn lost_update<'a>(narration: &'a Narration, last: &'a Entry) -> Option<[&'a Entry; 3]> {
     const MAX_CANDIDATES: usize = 500;
     let (slot, _) = last.subject()?;
     let matters =
@@ -211,7 +214,7 @@ fn lost_update<'a>(narration: &'a Narration, last: &'a Entry) -> Option<[&'a Ent
     })
 }
 
-fn interleaved(
+pub(super) fn interleaved(
     narrator: &mut Narrator<'_>,
     [read, other, write]: [&Entry; 3],
     last: &Entry,
@@ -223,12 +226,18 @@ fn interleaved(
         true => format!("{thread} changed `{subject}` last, but {between}"),
         false => format!("Earlier {thread} changed `{subject}`, but {between}"),
     };
-    let marks = [read, other, write].into_iter().zip(1..).filter_map(|(event, order)| {
-        let mark = narrator.cite(event, event.id == write.id)?;
+    in_order(narrator, text, &[read, other, write])
+}
+
+/// Shows events of several threads with numbers, up to the one that the text is about.
+pub(super) fn in_order(narrator: &mut Narrator<'_>, text: String, events: &[&Entry]) -> Clue {
+    let marks = events.iter().zip(1..).filter_map(|(event, order)| {
+        let mark = narrator.cite(event, order == events.len())?;
         Some(Mark {
             label: format!("{order}. {}: {}", narrator.thread(event.thread), mark.label),
             ..mark
         })
     });
-    Clue { text, marks: marks.collect(), stack: write.stack() }
+    let stack = events.last().map(|last| last.stack()).unwrap_or_default();
+    Clue { text, marks: marks.collect(), stack }
 }

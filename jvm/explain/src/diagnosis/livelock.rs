@@ -28,9 +28,7 @@ pub(super) fn explain(
     let has_test = narrator.names.setting.test.is_some();
     let is_test = |thread: &Survivor<'_>| has_test && thread.number == 0;
     clues.extend(others.iter().map(|thread| match is_test(thread) {
-        true => {
-            Clue::at(thread.sentence(), thread.report.stack.clone(), "waits here", &thread.locks)
-        }
+        true => thread.waiting(narrator.focus),
         false => thread.aside(),
     }));
 
@@ -57,6 +55,7 @@ fn going_round(
     };
     let events: Vec<&Entry> = narration.events_of(thread.object).filter(is_telling).collect();
     let mut marks = Vec::<Mark>::new();
+    let calls = events.first().filter(|it| it.is_in_library()).map(|it| it.stack());
     for event in events {
         if marks.len() < MAX_MARKS
             && marks.iter().all(|mark| Some(&mark.place) != event.place().as_ref())
@@ -67,8 +66,8 @@ fn going_round(
     let (text, stack) =
         (format!("{} keeps going round", thread.report.name), thread.report.stack.clone());
     if marks.is_empty() {
-        Clue::at(text, stack, "loops here", &[])
+        Clue::within(narrator.focus, text, stack, "loops here", &[])
     } else {
-        Clue { text, marks, stack: Vec::new() }
+        Clue { text, marks, stack: calls.unwrap_or_default() }
     }
 }

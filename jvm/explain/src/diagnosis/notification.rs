@@ -100,5 +100,5 @@ fn for_another(narrator: &mut Narrator<'_>, waiter: &Waiter<'_>) -> Option<Expla
 
 fn clue(narrator: &mut Narrator<'_>, text: String, signal: &Entry, label: &str) -> Clue {
     narrator.cited.push(signal.id);
-    Clue::at(text, signal.stack(), label, &[])
+    Clue::within(narrator.narration.focus, text, signal.stack(), label, &[])
 }

@@ -77,7 +77,8 @@ fn stale_read(narrator: &mut Narrator<'_>, stale: &Staleness) -> StaleRead {
         is_primary: std::ptr::eq(made, read),
     });
     let stack = read.places.iter().map(|place| place.describe()).collect();
-    let clue = Clue { text, marks: marks.collect(), stack };
+    let mut clue = Clue { text, marks: marks.collect(), stack };
+    clue.mark_users_call();
 
     let place_of = |made: &Made| made.places.first().map(|place| place.describe());
     StaleRead {

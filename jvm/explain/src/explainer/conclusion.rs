@@ -7,7 +7,7 @@ use trace::{Schedule, Step};
 use vm::{Event, FailureKind, Thread, ThrowableReport};
 
 use super::Explainer;
-use crate::diagnosis::{Failed, diagnose};
+use crate::diagnosis::{End, Failed, diagnose};
 use crate::findings::{Clue, Explanation, Race, RunEnd, ThreadReport, Violation, ViolationKind};
 
 /// What each thread that is alive is doing.
@@ -64,14 +64,8 @@ impl Explainer<'_> {
             report.stack.clear();
         }
         let mut violation = Violation { threads: threads.reports, output, needs, ..found };
-        diagnose(
-            &mut self.narrator(),
-            &mut violation,
-            schedule,
-            &threads.numbers,
-            &threads.stuck,
-            failed,
-        );
+        let end = End { schedule, threads: &threads.numbers, stuck: &threads.stuck, failed };
+        diagnose(&mut self.narrator(), &mut violation, &end);
         Some(Box::new(violation))
     }
 

@@ -89,7 +89,7 @@ impl<'a> Explainer<'a> {
             let setting = Setting { vocabulary: self.vocabulary, test: rules.test.clone() };
             Names::new(vm, setting, narration.sightings.clone())
         });
-        Narrator { vm, names, narration, cited: Vec::new() }
+        Narrator::new(vm, names, narration)
     }
 
     fn name(&mut self, object: Ref) -> String {

@@ -59,11 +59,11 @@ impl Explainer<'_> {
         }
     }
 
-    /// What a thread parks on may be deep inside the object that the user called.
+    /// What a thread parks on may be deep inside the object of the JDK that the program called.
     fn name_awaited(&mut self, thread: usize, kind: &str, object: Ref) -> String {
         let mut narrator = self.narrator();
-        let last =
-            narrator.narration.last_event_of(narrator.vm.state.threads[thread].status.object);
+        let closest = narrator.narration.closer.as_deref().unwrap_or(narrator.narration);
+        let last = closest.last_event_of(narrator.vm.state.threads[thread].status.object);
         let called = last.and_then(|event| event.call()?.receiver);
         let subject =
             called.filter(|it| !it.is_null() && !narrator.names.knows(object)).unwrap_or(object);

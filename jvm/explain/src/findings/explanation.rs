@@ -2,6 +2,8 @@
 
 use vm::StackFrame;
 
+use crate::focus::Focus;
+
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
     /// One sentence on what happened. A throwable's text may bring line feeds into it.
@@ -32,7 +34,7 @@ pub struct Mark {
 #[derive(Clone, Debug)]
 pub struct HeldLock {
     pub name: String,
-    /// Where the user's code took it, if that is known.
+    /// Where the code in focus took it, if that is known.
     pub since: Option<StackFrame>,
     /// A `synchronized` method took it, so `since` is the first line of that one's body.
     pub is_by_method: bool,
@@ -41,13 +43,38 @@ pub struct HeldLock {
 impl Clue {
     /// Adds a label for the innermost of the user's frames, after one for each lock that is held.
     pub fn at(text: String, stack: Vec<StackFrame>, label: &str, locks: &[HeldLock]) -> Self {
+        Self::within(Focus::User, text, stack, label, locks)
+    }
+
+    /// The same for the innermost frame in focus.
+    pub(crate) fn within(
+        focus: Focus,
+        text: String,
+        stack: Vec<StackFrame>,
+        label: &str,
+        locks: &[HeldLock],
+    ) -> Self {
         let taken = locks.iter().filter_map(|lock| {
             let when = if lock.is_by_method { " on entering this method" } else { "" };
             Some(Mark::leading(lock.since.clone()?, format!("takes `{}`{when}", lock.name)))
         });
-        let place = stack.iter().find(|frame| frame.is_user_code).cloned();
+        let place = stack.iter().find(|frame| focus.shows(frame)).cloned();
         let here = place.map(|place| Mark { place, label: label.to_owned(), is_primary: true });
         Self { text, marks: taken.chain(here).collect(), stack }
+    }
+
+    /// Whether it shows a line that is not the user's.
+    pub fn looks_into_library(&self) -> bool {
+        self.marks.iter().any(|mark| !mark.place.is_user_code)
+    }
+
+    /// If so, also marks the user's line that has led there.
+    pub(crate) fn mark_users_call(&mut self) {
+        let caller = self.stack.iter().find(|frame| frame.is_user_code);
+        let is_new = |caller: &&StackFrame| self.marks.iter().all(|mark| mark.place != **caller);
+        if let Some(caller) = caller.filter(|it| self.looks_into_library() && is_new(it)) {
+            self.marks.push(Mark::leading(caller.clone(), "inside this call".to_owned()));
+        }
     }
 
     pub fn aside(text: String, stack: Vec<StackFrame>) -> Self {

@@ -120,15 +120,18 @@ pub struct StepReport {
 pub struct Action {
     /// A phrase such as `locks forks[2]`, or a call such as `queue.poll() -> null`.
     pub description: String,
-    /// The innermost frame of the user's code.
+    /// The innermost frame of the user's code, or of a library if the row is about its insides.
     pub place: Option<StackFrame>,
     pub weight: Weight,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The heaviest comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Weight {
     /// The explanation points to it.
     Key,
+    /// The failure depends on it.
+    Needed,
     Normal,
     /// It happens to the thread, as a preemption does.
     Aside,

@@ -23,6 +23,7 @@ pub(crate) type Slot = (Ref, u32);
 pub(crate) type Datum = (BasicType, u64);
 
 /// No two objects get the same name, unless one is a part of the other.
+#[derive(Clone)]
 pub(crate) struct Names {
     pub setting: Setting,
     paths: Paths,
@@ -34,6 +35,7 @@ pub(crate) struct Names {
 }
 
 /// What names depend on, beside the execution.
+#[derive(Clone)]
 pub(crate) struct Setting {
     pub vocabulary: &'static Vocabulary,
     pub test: Option<TestRun>,
@@ -110,7 +112,7 @@ impl Names {
 
     /// Whether the user's code has a way to the object that a name can follow.
     pub fn knows(&self, object: Ref) -> bool {
-        self.paths.get(object).is_some()
+        self.paths.is_users(object)
     }
 
     pub fn locks(&self) -> &[Ref] {

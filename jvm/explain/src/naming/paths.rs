@@ -7,6 +7,7 @@ use vm::{Ref, Value, Vm, element_offset};
 
 use super::sightings::Sightings;
 use super::{Setting, Slot};
+use crate::focus::Focus;
 
 /// How many fields and elements a name may go through.
 const MAX_HOPS: usize = 3;
@@ -29,6 +30,8 @@ pub(super) struct Paths {
     paths: FxHashMap<Ref, Path>,
     /// In an order that does not depend on addresses.
     objects: Vec<Ref>,
+    /// Those that only the fields of a library lead to.
+    inside_libraries: FxHashSet<Ref>,
     /// How many of them each class has, by its id.
     instances: FxHashMap<u32, usize>,
 }
@@ -42,7 +45,7 @@ impl Paths {
         let mirrors = classes.iter().filter_map(|class| class.mirror.get().copied());
         let statics = mirrors
             .filter(|&it| vm.state.heap.has(it))
-            .flat_map(|it| held(vm, setting, sightings, it));
+            .flat_map(|it| held(vm, setting, sightings, Focus::User, it));
 
         // A field that may change says only which object is current, as in `turn = left`.
         let is_name = |&(object, path): &(Ref, Path)| {
@@ -62,12 +65,22 @@ impl Paths {
         let mut paths = Self::default();
         let roots =
             statics.filter(is_name).chain(variables).chain(others.map(|it| (it, Path::Nameless)));
-        paths.spread(vm, setting, sightings, roots.collect());
+        paths.spread(vm, setting, sightings, Focus::User, roots.collect());
+
+        let known = paths.objects.len();
+        let holders = paths.objects.iter().filter(|&&it| vm.class_of(it).is_library());
+        let insides = holders.flat_map(|&it| held(vm, setting, sightings, Focus::Libraries, it));
+        paths.spread(vm, setting, sightings, Focus::Libraries, insides.collect());
+        paths.inside_libraries.extend(&paths.objects[known..]);
         paths
     }
 
     pub fn get(&self, object: Ref) -> Option<Path> {
         self.paths.get(&object).copied()
+    }
+
+    pub fn is_users(&self, object: Ref) -> bool {
+        self.paths.contains_key(&object) && !self.inside_libraries.contains(&object)
     }
 
     pub fn objects(&self) -> &[Ref] {
@@ -87,6 +100,7 @@ impl Paths {
         vm: &Vm,
         setting: &Setting,
         sightings: &Sightings,
+        focus: Focus,
         roots: Vec<(Ref, Path)>,
     ) {
         // What a static field holds is named after that field, however else it can be reached.
@@ -104,7 +118,7 @@ impl Paths {
                 self.paths.insert(object, path);
                 self.objects.push(object);
                 *self.instances.entry(vm.class_of(object).id).or_default() += 1;
-                for (inner, path) in held(vm, setting, sightings, object) {
+                for (inner, path) in held(vm, setting, sightings, focus, object) {
                     let hops = hops + usize::from(!matches!(path, Path::Part(..)));
                     if hops <= MAX_HOPS && !statics.contains(&inner) {
                         queue.push_back(((inner, path), hops));
@@ -116,7 +130,13 @@ impl Paths {
 }
 
 /// What an object holds in slots that have kept their content, and its parts.
-fn held(vm: &Vm, setting: &Setting, sightings: &Sightings, holder: Ref) -> Vec<(Ref, Path)> {
+fn held(
+    vm: &Vm,
+    setting: &Setting,
+    sightings: &Sightings,
+    focus: Focus,
+    holder: Ref,
+) -> Vec<(Ref, Path)> {
     let class = vm.class_of(holder);
     let slots: Vec<(u32, Ref)> = match class.component {
         Some(component) if component.basic_type == BasicType::Reference => {
@@ -131,11 +151,11 @@ fn held(vm: &Vm, setting: &Setting, sightings: &Sightings, holder: Ref) -> Vec<(
                 true => vec![vm.mirrored_class(holder)],
                 false => class.lineage().collect(),
             };
-            let fields =
-                classes.into_iter().filter(|it| it.is_user_code).flat_map(|it| it.fields());
+            let fields = classes.into_iter().filter(|it| focus.has(it)).flat_map(|it| it.fields());
             let named = fields.filter(|field| {
                 field.is_static() == is_mirror
                     && field.basic_type == BasicType::Reference
+                    && (field.class.is_user_code || field.is_final())
                     && (field.access & access::SYNTHETIC == 0 || field.name.starts_with("val$"))
             });
             named.map(|it| (it.word * 4, Ref::from_register(vm.raw_read(holder, it)))).collect()

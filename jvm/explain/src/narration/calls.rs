@@ -18,11 +18,6 @@ pub(super) struct OpenCall {
     told: Option<Arc<Call>>,
 }
 
-pub(super) fn is_users(frame: &Frame) -> bool {
-    let class = frame.body.method.class;
-    class.is_user_code || class.is_generated_for_user()
-}
-
 pub(super) fn op_of(frame: &Frame) -> &'static Op {
     &frame.body.code.ops[frame.pc as usize]
 }
@@ -86,7 +81,7 @@ impl Narration {
 
     fn current_call(&mut self, vm: &Vm) -> Option<Arc<Call>> {
         let frames = &vm.running.stack.frames;
-        let depth = frames.iter().rposition(is_users)?;
+        let depth = frames.iter().rposition(|frame| self.focus.follows(frame))?;
         // The VM loads or initialises a class before the call.
         if frames.get(depth + 1).is_some_and(|callee| callee.flags & frame_flags::RETRY != 0) {
             return None;

@@ -8,9 +8,10 @@ use vm::{
     Wakeup, Woken, widen,
 };
 
-use super::calls::{is_users, op_of};
+use super::calls::op_of;
 use super::{Doings, Entry, Narration, OwnAccess, WHOLE, What};
 use crate::findings::enumeration;
+use crate::focus::Focus;
 use crate::naming::{Datum, Slot};
 
 /// Enough to tell whether a call has met another thread.
@@ -21,9 +22,34 @@ const MAX_REMARKS: usize = 16;
 
 impl Observer for Narration {
     fn observe(&mut self, vm: &mut Vm, event: &Event<'_>) {
-        let vm = &*vm;
+        // Until then the two would have been the same.
+        if self.closer.is_none() && enters_library(vm, event) {
+            self.closer = Some(Box::new(Self { focus: Focus::Libraries, ..self.clone() }));
+        }
+        self.hear(vm, event);
+        if let Some(closer) = &mut self.closer {
+            closer.hear(vm, event);
+        }
+    }
+
+    fn follows_ops(&self) -> bool {
+        !self.is_skipping
+    }
+}
+
+fn enters_library(vm: &Vm, event: &Event<'_>) -> bool {
+    match event {
+        Event::Op => vm.top().body.method.class.is_library(),
+        Event::Resume(_) => vm.frames().any(|it| it.method.class.is_library()),
+        _ => false,
+    }
+}
+
+impl Narration {
+    fn hear(&mut self, vm: &Vm, event: &Event<'_>) {
+        self.time += 1;
         if let Some(memory) = self.memory.as_mut().filter(|_| !self.is_probing) {
-            memory.observe(vm, event);
+            memory.observe(vm, event, self.focus);
         }
         match *event {
             Event::Replay => {
@@ -41,11 +67,13 @@ impl Observer for Narration {
             Event::Suspend(_) if self.is_skipping => self.add_omission(vm),
             _ if self.is_skipping => {}
 
-            Event::Op if is_users(vm.top()) => {
+            Event::Op if self.focus.follows(vm.top()) => {
                 self.follow_calls(vm);
-                self.sightings.add_new_variables(vm);
+                if self.focus == Focus::User {
+                    self.sightings.add_new_variables(vm);
+                }
             }
-            Event::Unwind { throwable, handler } if is_users(vm.top()) => {
+            Event::Unwind { throwable, handler } if self.focus.follows(vm.top()) => {
                 self.follow_throwable(vm, throwable);
                 if handler.is_some_and(|it| it.catch_index != 0) {
                     self.add(vm, What::Catch(throwable));
@@ -90,12 +118,6 @@ impl Observer for Narration {
         }
     }
 
-    fn follows_ops(&self) -> bool {
-        !self.is_skipping
-    }
-}
-
-impl Narration {
     /// A long step is resumed many times, and each time attention may begin or end.
     fn resume(&mut self, vm: &Vm, thread: usize) {
         let is_attending = self.attention.advance_to(vm.running.ticks - self.first_tick);
@@ -227,7 +249,7 @@ impl Narration {
         let is_volatile = access.order != Order::Plain;
         let is_overtaken = mode == Mode::Read
             && self.memory.as_ref().is_some_and(|it| it.is_last_write_overtaken(slot, old));
-        if is_own_op(vm) {
+        if self.is_own_op(vm) {
             let value: Datum = (of, new.unwrap_or(old));
             let is_final = field.is_some_and(|field| field.access & access::FINAL != 0);
             let source = self.count(vm.current_thread(), slot, mode, self.next_id);
@@ -245,7 +267,7 @@ impl Narration {
 
     /// Corrects the event of the access that has just been added.
     fn mark_stale(&mut self, vm: &Vm, read: Access, seen: u64) {
-        if !is_own_op(vm) {
+        if !self.is_own_op(vm) {
             if let Some((.., doings)) = self.doings(vm) {
                 doings.is_stale = true;
             }
@@ -259,7 +281,7 @@ impl Narration {
 
     fn add_locking(&mut self, vm: &Vm, object: Ref, what: fn(Ref) -> What) {
         let slot = (object, WHOLE);
-        if is_own_op(vm) {
+        if self.is_own_op(vm) {
             self.count(vm.current_thread(), slot, Mode::Write, self.next_id);
             self.add(vm, what(object));
         } else {
@@ -293,9 +315,9 @@ impl Narration {
             note(doings, source);
         }
     }
-}
 
-/// Whether the user's code acts by itself, and not through a native.
-fn is_own_op(vm: &Vm) -> bool {
-    is_users(vm.running.stack.top()) && !matches!(op_of(vm.running.stack.top()), Op::Invoke { .. })
+    /// Whether the code in focus acts by itself, and not through a native.
+    fn is_own_op(&self, vm: &Vm) -> bool {
+        self.focus.follows(vm.top()) && !matches!(op_of(vm.top()), Op::Invoke { .. })
+    }
 }

@@ -12,6 +12,7 @@ use vm::{
 };
 
 use super::MAX_SLOTS;
+use crate::focus::Focus;
 use crate::naming::{Datum, Slot};
 
 /// So many are kept of a variable's writes, of a thread's signals, and of the stale reads.
@@ -20,7 +21,6 @@ const MAX_SIGNALS: usize = 16;
 const MAX_STALE_READS: usize = 64;
 /// A write is followed to so many of the objects that it shares.
 const MAX_PUBLISHED: usize = 256;
-const PLACES: usize = 6;
 
 #[derive(Clone, Default)]
 pub(crate) struct Memory {
@@ -46,7 +46,7 @@ pub(crate) struct Made {
     pub thread: Ref,
     pub access: Access,
     pub value: Datum,
-    /// The innermost frames of the user's.
+    /// The innermost frames in focus.
     pub places: SmallVec<[CodePlace; 2]>,
     pub locks: SmallVec<[Ref; 2]>,
 }
@@ -76,10 +76,12 @@ pub(crate) enum Missed {
 }
 
 impl Memory {
-    pub fn observe(&mut self, vm: &Vm, event: &Event<'_>) {
+    pub fn observe(&mut self, vm: &Vm, event: &Event<'_>, focus: Focus) {
         match *event {
-            Event::Access { access, value } => self.add_access(vm, access, value),
-            Event::StaleRead { access, value, latest } => self.add_stale(vm, access, value, latest),
+            Event::Access { access, value } => self.add_access(vm, focus, access, value),
+            Event::StaleRead { access, value, latest } => {
+                self.add_stale(vm, focus, access, value, latest)
+            }
             Event::Acquire(Lock::Monitor(lock) | Lock::Library(lock)) => {
                 let held = self.locks.entry(vm.current_thread()).or_default();
                 held.extend((!held.contains(&lock)).then_some(lock));
@@ -100,7 +102,7 @@ impl Memory {
         self.writes.get(&slot).and_then(VecDeque::back).is_some_and(|it| it.value.1 != held)
     }
 
-    fn add_access(&mut self, vm: &Vm, access: Access, written: Option<u64>) {
+    fn add_access(&mut self, vm: &Vm, focus: Focus, access: Access, written: Option<u64>) {
         self.accesses += 1;
         let Some(variable) = Variable::of_access(vm, access) else { return };
         let declared = match vm.program.location(access.location) {
@@ -112,7 +114,7 @@ impl Memory {
         }
         let (slot, of) = ((access.object, access.start), variable.basic_type());
         match written {
-            Some(value) => self.add_write(vm, self.made(vm, access, (of, widen(of, value)))),
+            Some(value) => self.add_write(vm, self.made(vm, focus, access, (of, widen(of, value)))),
             // A native stores what it does not tell.
             None if access.mode == Mode::Write && access.order == Order::Plain => {
                 self.writes.remove(&slot);
@@ -143,9 +145,10 @@ impl Memory {
         }
     }
 
-    fn add_stale(&mut self, vm: &Vm, access: Access, seen: u64, latest: u64) {
+    fn add_stale(&mut self, vm: &Vm, focus: Focus, access: Access, seen: u64, latest: u64) {
         let Some(of) = Variable::of_access(vm, access).map(Variable::basic_type) else { return };
-        let (read, latest) = (self.made(vm, access, (of, widen(of, seen))), widen(of, latest));
+        let (read, latest) =
+            (self.made(vm, focus, access, (of, widen(of, seen))), widen(of, latest));
         // The event of the access has been taken for a read of the latest write.
         let signals = self.signals.entry(read.thread).or_default();
         signals.retain(|it| it.write.slot() != read.slot());
@@ -181,9 +184,9 @@ impl Memory {
         writes.find(|it| it.value.1 == value && it.serial < self.accesses)
     }
 
-    fn made(&self, vm: &Vm, access: Access, value: Datum) -> Made {
+    fn made(&self, vm: &Vm, focus: Focus, access: Access, value: Datum) -> Made {
         let thread = vm.current_thread();
-        let places = vm.frames().filter(|it| it.method.class.is_user_code).take(PLACES).collect();
+        let places = focus.places(vm);
         let locks = self.locks.get(&thread).cloned().unwrap_or_default();
         Made { serial: self.accesses, thread, access, value, places, locks }
     }

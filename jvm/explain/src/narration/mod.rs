@@ -1,9 +1,12 @@
 //! Takes down what the threads of a replay do, as the user's code sees it: all that happens inside
 //! a library belongs to the user's call. It is put into words at the end, when it is known what
 //! matters and what the objects are called.
+//!
+//! Once a library's code runs, a second narration follows that too, in case the cause lies there.
 
 mod attention;
 mod calls;
+mod dependence;
 mod listening;
 mod locks;
 mod memory;
@@ -25,6 +28,7 @@ use trace::Schedule;
 use vm::{ClassRef, CodePlace, Mode, Ref, StackFrame, Vm};
 pub(crate) use wording::{Narrator, STALE};
 
+use crate::focus::Focus;
 use crate::naming::{Datum, Sightings, Slot};
 
 /// A step may be a long computation, of which so many of the first and the last events are kept.
@@ -43,6 +47,11 @@ pub(crate) type EntryId = u64;
 
 #[derive(Clone, Default)]
 pub(crate) struct Narration {
+    pub focus: Focus,
+    /// The same execution with the libraries in focus. `None` while none of them has run.
+    pub closer: Option<Box<Narration>>,
+    /// How many events of the VM it has heard.
+    time: u64,
     pub sightings: Sightings,
     pub attention: Attention,
     /// `None` unless reads may be stale.
@@ -90,11 +99,13 @@ struct Participant {
 #[derive(Clone)]
 pub(crate) struct Entry {
     pub id: EntryId,
+    /// When it began, by a count that a narration shares with its closer one.
+    pub time: u64,
     /// Null for the clock.
     pub thread: Ref,
     /// The index of its step in the schedule. `None` if it comes of probing the threads at the end.
     pub step: Option<usize>,
-    /// The innermost frames of the user's, or else the method reference that the thread is in.
+    /// The innermost frames in focus, or else the method reference that the thread is in.
     pub places: SmallVec<[CodePlace; 2]>,
     pub what: What,
 }
@@ -228,6 +239,12 @@ impl Narration {
         self.event(self.threads.get(&thread)?.last_event)
     }
 
+    /// Whether another thread takes over at this event, though its own could go on.
+    pub fn is_preemption(&self, event: &Entry) -> bool {
+        let is_taken_over = |step| self.preemptions.binary_search(&(step + 1)).is_ok();
+        matches!(event.what, What::Pause) && event.step.is_some_and(is_taken_over)
+    }
+
     /// Whether threads communicate through what the event touches.
     pub fn is_contested(&self, event: &Entry) -> bool {
         let is_contested = |slot: &Slot| {
@@ -242,12 +259,10 @@ impl Narration {
     }
 
     fn add(&mut self, vm: &Vm, what: What) -> EntryId {
-        const PLACES: usize = 6;
-
         let is_clock = self.is_clocks_step && !self.is_probing;
         let thread = if is_clock { Ref::NULL } else { vm.current_thread() };
-        let frames = vm.frames().filter(|it| it.method.class.is_user_code).take(PLACES);
-        let places = frames.chain(vm.running.stack.bare_method_reference()).collect();
+        let mut places = self.focus.places(vm);
+        places.extend(vm.running.stack.bare_method_reference());
         let step = self.steps.checked_sub(1).filter(|_| !self.is_probing);
         let id = self.next_id;
         self.next_id += 1;
@@ -259,7 +274,7 @@ impl Narration {
             self.thin();
         }
         let is_routine = !matches!(what, What::Phrase(_) | What::Pause | What::Omission { .. });
-        self.events.insert(id, Entry { id, thread, step, places, what });
+        self.events.insert(id, Entry { id, time: self.time, thread, step, places, what });
         if is_routine && !self.is_probing && self.step_events > FIRST_EVENTS_OF_A_STEP {
             self.make_room_for(id);
         }
@@ -318,6 +333,12 @@ impl Narration {
     }
 }
 
+impl Doings {
+    pub fn takes_a_monitor(&self) -> bool {
+        self.slots.iter().any(|slot| slot.1 == WHOLE)
+    }
+}
+
 impl Entry {
     pub fn place(&self) -> Option<StackFrame> {
         self.places.first().map(|place| place.describe())
@@ -351,6 +372,17 @@ impl Entry {
     /// Whether events of this thread may be missing here.
     pub fn may_hide(&self, thread: Ref) -> bool {
         matches!(self.what, What::Omission { is_of_several } if is_of_several || self.thread == thread)
+    }
+
+    pub fn is_in_library(&self) -> bool {
+        self.places.first().is_some_and(|place| place.method.class.is_library())
+    }
+
+    pub fn blocks(&self) -> bool {
+        match &self.what {
+            What::InCall(_, doings) => doings.blocks,
+            what => matches!(what, What::BlockOnMonitor(_) | What::BlockOnClass(_)),
+        }
     }
 
     pub fn is_omission(&self) -> bool {

@@ -7,6 +7,14 @@ use super::wording::{Narrator, STALE};
 use super::{Call, Doings, Entry, EntryId, What};
 use crate::findings::{Action, StepReport, Weight};
 
+/// A row for an event of the closer narration, which shows what happens inside a call.
+pub(crate) struct Insertion {
+    event: Entry,
+    description: String,
+}
+
+const BLOCKS: &str = " ... blocks";
+
 struct Row {
     thread: Ref,
     is_in_loop: bool,
@@ -29,28 +37,39 @@ struct Table<'a, 'b> {
     calls: FxHashSet<EntryId>,
     throwables: FxHashSet<Ref>,
     loop_start: Option<usize>,
+    /// The events that the failure depends on.
+    needed: FxHashSet<EntryId>,
 }
 
 impl Narrator<'_> {
     /// The steps up to the event `last`, and the first of them that is in the loop. `loop_start`
-    /// and `preemptions` count the steps of the schedule.
+    /// counts the steps of the schedule.
     pub fn steps(
         &mut self,
         last: EntryId,
         loop_start: Option<usize>,
-        preemptions: &[usize],
         shows_final_waits: bool,
+        insertions: Vec<Insertion>,
     ) -> (Vec<StepReport>, Option<usize>) {
         let narration = self.narration;
-        let (calls, throwables) = Default::default();
-        let mut table = Table { narrator: self, rows: Vec::new(), calls, throwables, loop_start };
+        let needed = narration.needed_for(&self.cited, last);
+        let (calls, throwables, rows) = Default::default();
+        let mut table = Table { narrator: self, rows, calls, throwables, loop_start, needed };
+        let mut insertions = insertions.into_iter().peekable();
         let mut last_blocked = FxHashSet::default();
         for event in narration.events().take_while(|event| event.id <= last) {
-            let blocks = blocks(event);
+            while let Some(earlier) = insertions.next_if(|it| it.event.time < event.time) {
+                table.insert(earlier);
+            }
+            let blocks = event.blocks();
             // Trying a thread that has blocked before shows nothing new.
             let is_shown = match (&event.what, event.step) {
                 (_, None) => shows_final_waits && blocks && !last_blocked.contains(&event.thread),
-                (What::Pause, Some(step)) => preemptions.binary_search(&(step + 1)).is_ok(),
+                (What::Pause, _) => {
+                    let is_inserted =
+                        insertions.peek().is_some_and(|it| it.event.time == event.time);
+                    narration.is_preemption(event) && !is_inserted
+                }
                 _ => table.matters(event),
             };
             if blocks {
@@ -62,14 +81,27 @@ impl Narrator<'_> {
                 table.add(event);
             }
         }
+        insertions.for_each(|later| table.insert(later));
         table.finish()
     }
-}
 
-fn blocks(event: &Entry) -> bool {
-    match &event.what {
-        What::InCall(_, doings) => doings.blocks,
-        what => matches!(what, What::BlockOnMonitor(_) | What::BlockOnClass(_)),
+    /// For the closer narration: what it has cited in libraries, and the preemptions there.
+    pub fn insertions(&mut self) -> Vec<Insertion> {
+        let narration = self.narration;
+        let is_shown = |event: &&Entry| {
+            event.is_in_library()
+                && (self.cited.contains(&event.id) || narration.is_preemption(event))
+        };
+        let events: Vec<&Entry> = narration.events().filter(is_shown).collect();
+        let insertion = |event: &Entry| {
+            let description = match event.what {
+                What::InCall(..) if event.blocks() => self.phrase(event) + BLOCKS,
+                What::Return(ref call, result) => self.call(call) + &self.result(result),
+                _ => self.label(event),
+            };
+            Insertion { event: event.clone(), description }
+        };
+        events.into_iter().map(insertion).collect()
     }
 }
 
@@ -190,8 +222,22 @@ impl Table<'_, '_> {
     }
 
     fn push(&mut self, event: &Entry, description: String) {
+        self.push_row(event, description, Weight::Normal);
+        self.weigh(event);
+    }
+
+    fn insert(&mut self, Insertion { event, description }: Insertion) {
+        // This row shows by itself that the call goes on.
+        self.rows.pop_if(|row| {
+            let only_goes_on = |it: &OpenRow| !it.is_first && it.remarks.is_empty();
+            row.thread == event.thread && row.open.as_ref().is_some_and(only_goes_on)
+        });
+        self.push_row(&event, description, Weight::Key);
+    }
+
+    fn push_row(&mut self, event: &Entry, description: String, weight: Weight) {
         let is_aside = matches!(event.what, What::Pause | What::Gap) || event.is_omission();
-        let weight = if is_aside { Weight::Aside } else { Weight::Normal };
+        let weight = if is_aside { Weight::Aside } else { weight };
         let action = Action { description, place: event.place(), weight };
         self.rows.push(Row {
             thread: event.thread,
@@ -199,13 +245,14 @@ impl Table<'_, '_> {
             action,
             open: None,
         });
-        self.weigh(event);
     }
 
     fn weigh(&mut self, event: &Entry) {
-        if let Some(row) = self.rows.last_mut().filter(|_| self.narrator.cited.contains(&event.id))
-        {
-            row.action.weight = Weight::Key;
+        let Some(Row { action, .. }) = self.rows.last_mut() else { return };
+        if self.narrator.cited.contains(&event.id) {
+            action.weight = Weight::Key;
+        } else if action.weight == Weight::Normal && self.needed.contains(&event.id) {
+            action.weight = Weight::Needed;
         }
     }
 
@@ -230,7 +277,7 @@ impl Row {
         let mut action = self.action.clone();
         if let Some(open) = &self.open {
             action.description = with_remarks(action.description, &open.remarks);
-            action.description += if open.blocks { " ... blocks" } else { " ..." };
+            action.description += if open.blocks { BLOCKS } else { " ..." };
         }
         action
     }

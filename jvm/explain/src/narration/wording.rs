@@ -5,6 +5,7 @@ use vm::{Mode, Ref, Value, Vm, simplify};
 
 use super::{Call, Entry, EntryId, Narration, What};
 use crate::findings::Mark;
+use crate::focus::Focus;
 use crate::literals::literal;
 use crate::naming::{Datum, Names};
 use crate::vocabulary::Vocabulary;
@@ -17,11 +18,17 @@ pub(crate) struct Narrator<'a> {
     pub vm: &'a Vm,
     pub names: &'a mut Names,
     pub narration: &'a Narration,
+    /// That of the narration, or a wider one.
+    pub focus: Focus,
     /// The events that an explanation has pointed to. The schedule shows them in any case.
     pub cited: Vec<EntryId>,
 }
 
-impl Narrator<'_> {
+impl<'a> Narrator<'a> {
+    pub fn new(vm: &'a Vm, names: &'a mut Names, narration: &'a Narration) -> Self {
+        Self { vm, names, narration, focus: narration.focus, cited: Vec::new() }
+    }
+
     pub fn vocabulary(&self) -> &'static Vocabulary {
         self.names.setting.vocabulary
     }
@@ -34,6 +41,12 @@ impl Narrator<'_> {
     /// Points to an event, with its own words as the label.
     pub fn cite(&mut self, event: &Entry, is_primary: bool) -> Option<Mark> {
         self.cited.push(event.id);
+        let label = self.label(event);
+        Some(Mark { place: event.place()?, label, is_primary })
+    }
+
+    /// Its phrase, and for a call also the result.
+    pub(super) fn label(&mut self, event: &Entry) -> String {
         let mut label = self.phrase(event);
         if let What::InCall(call, _) = &event.what {
             let mut later = self.narration.after(event.id).filter(|it| it.thread == event.thread);
@@ -46,7 +59,7 @@ impl Narrator<'_> {
                 label += &format!(" ({STALE})");
             }
         }
-        Some(Mark { place: event.place()?, label, is_primary })
+        label
     }
 
     /// The name of what [`Entry::subject`] gives.
@@ -120,7 +133,9 @@ impl Narrator<'_> {
                     || literal(self.vm, of, bits).is_some()
             }
             What::InCall(call, doings) => {
-                let has_subject = call.receiver.is_some() || doings.source.is_some();
+                // What only one thread can reach, such as the builder of a message, is no news.
+                let is_shared = |it: Ref| it.is_null() || self.vm.is_shared(it);
+                let has_subject = call.receiver.is_some_and(is_shared) || doings.source.is_some();
                 has_subject && !doings.slots.is_empty() && !self.is_incidental(call)
             }
             _ => false,

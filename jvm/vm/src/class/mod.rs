@@ -155,6 +155,11 @@ impl Class {
         self.is_system || self.continues_regions
     }
 
+    /// Whether it comes from one of the program's jars that is neither the user's nor the platform's.
+    pub fn is_library(&self) -> bool {
+        !self.is_user_code && !self.is_platform() && !self.is_hidden()
+    }
+
     pub fn is_hidden(&self) -> bool {
         matches!(self.origin, Origin::Hidden { .. } | Origin::Generated { .. })
     }

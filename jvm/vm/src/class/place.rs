@@ -20,6 +20,8 @@ pub struct StackFrame {
     pub file: Option<String>,
     pub line: Option<u16>,
     pub is_user_code: bool,
+    /// See [`super::Class::is_library`].
+    pub is_library: bool,
 }
 
 impl CodePlace {
@@ -31,6 +33,7 @@ impl CodePlace {
             file: class.file.as_ref().and_then(|file| file.source_file()).map(str::to_owned),
             line: self.method.line_at(self.bytecode_offset),
             is_user_code: class.is_user_code,
+            is_library: class.is_library(),
         }
     }
 }
