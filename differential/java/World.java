@@ -71,6 +71,17 @@ class World {
     /** Which tasks have run, where, in what order, and whether two have overlapped. */
     static volatile int log;
 
+    static int statistic, total;
+    static volatile int stamp;
+
+    static int tally() {
+        synchronized (monitor0) { return plain0 + cells[0]; }
+    }
+
+    static int total() {
+        synchronized (monitor1) { return total; }
+    }
+
     static volatile Box slot;
     static Box plainSlot;
     static volatile Thread volatileThread;

@@ -1,5 +1,6 @@
 //! Programs that share one call of javac and one boot of the JDK.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use checker::{Booted, CheckOptions, Shrinking};
@@ -18,6 +19,8 @@ use crate::variant::Variant;
 
 pub struct Batch<'a> {
     pub programs: &'a [Program],
+    /// For each assumption, the programs in which a finished search has relied on it to the end.
+    pub relied_on: BTreeMap<&'static str, BTreeSet<usize>>,
     effort: u64,
     booted: Booted,
     _folder: TempDir,
@@ -26,7 +29,7 @@ pub struct Batch<'a> {
 impl<'a> Batch<'a> {
     pub fn compile(programs: &'a [Program], waits: Waits, effort: u64) -> Result<Self, String> {
         let (booted, folder) = boot(source(programs, waits))?;
-        Ok(Self { programs, effort, booted, _folder: folder })
+        Ok(Self { programs, relied_on: BTreeMap::new(), effort, booted, _folder: folder })
     }
 
     /// `None` if the program is too large. An error says what Heddle has done wrong.
@@ -65,6 +68,10 @@ impl<'a> Batch<'a> {
             Conclusion::Incomplete(reason) if is_load_buffering(&reason) => {}
             Conclusion::Incomplete(_) => return Ok(None),
             Conclusion::Unsupported(reason) | Conclusion::BadInput(reason) => return Err(reason),
+        }
+        for name in observations.assumptions_used.difference(&observations.assumptions_invalidated)
+        {
+            self.relied_on.entry(name).or_default().insert(index);
         }
         let violations = report.counterexamples;
         violations.iter().try_for_each(|violation| self.replay(index, semantics, violation))?;

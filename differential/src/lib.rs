@@ -39,6 +39,8 @@ pub struct Tally {
     pub programs: u64,
     /// For each way to check, the programs on which it has finished and agreed with the reference.
     pub agreements: BTreeMap<&'static str, u64>,
+    /// For each assumption of a reduction, the programs in which some check has relied on it.
+    pub uses: BTreeMap<&'static str, usize>,
     /// The programs on executors for which the reference has finished.
     pub task_programs: u64,
     pub disagreements: Vec<Disagreement>,
@@ -67,6 +69,7 @@ impl Tally {
             programs: 0,
             task_programs: 0,
             agreements: BTreeMap::new(),
+            uses: BTreeMap::new(),
             disagreements: Vec::new(),
         }
     }
@@ -104,6 +107,9 @@ impl Tally {
                     }
                 }
             }
+        }
+        for (name, programs) in batch.relied_on {
+            *self.uses.entry(name).or_default() += programs.len();
         }
         Ok(())
     }

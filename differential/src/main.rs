@@ -84,6 +84,9 @@ fn compare_reductions(options: &Options) -> Result<usize, String> {
         say(format_args!("{agreements:>8} agree: {name}"))?;
     }
     say(format_args!("{:>8} of those compared are on executors", tally.task_programs))?;
+    for (name, programs) in &tally.uses {
+        say(format_args!("{programs:>8} rely on {name}"))?;
+    }
     Ok(tally.disagreements.len())
 }
 

@@ -44,6 +44,8 @@ const NONE: Reductions = Reductions {
     sleep_sets: false,
     persistent_sets: false,
     symmetry: false,
+    commuting_additions: false,
+    slicing: false,
 };
 
 const UNPRUNED: Reductions = Reductions { long_transitions: true, library_models: true, ..NONE };
@@ -65,11 +67,13 @@ pub const SAMPLING: Variant =
 
 pub const NO_REDUCTION: Variant = Variant::new("no reduction", NONE).up_to(4_000);
 
-pub const VARIANTS: [Variant; 13] = [
+pub const VARIANTS: [Variant; 15] = [
     DEFAULT.up_to(30_000),
     Variant::new("sleep sets", Reductions { sleep_sets: true, ..UNPRUNED }),
     Variant::new("persistent sets", Reductions { persistent_sets: true, ..UNPRUNED }),
     Variant::new("symmetry", Reductions { symmetry: true, ..UNPRUNED }),
+    Variant::new("commuting additions", Reductions { commuting_additions: true, ..UNPRUNED }),
+    Variant::new("slicing", Reductions { slicing: true, ..UNPRUNED }),
     Variant { order: Order::Bfs, ..Variant::new("bfs", Reductions::ALL) },
     Variant { jobs: 2, ..Variant::new("dfs with 2 jobs", Reductions::ALL) },
     Variant { order: Order::Bfs, jobs: 3, ..Variant::new("bfs with 3 jobs", Reductions::ALL) },

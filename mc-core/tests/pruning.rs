@@ -179,7 +179,15 @@ impl Search<'_> {
 
 fn access((variable, is_write): (usize, bool)) -> Access {
     let object = variable as u64 + 1;
-    Access { object, start: 0, end: 1, is_write, may_race: false, dependence: Dependence::Ordered }
+    Access {
+        object,
+        start: 0,
+        end: 1,
+        is_write,
+        may_race: false,
+        commutes_with: None,
+        dependence: Dependence::Ordered,
+    }
 }
 
 fn two_workers() -> [Pruner; 2] {

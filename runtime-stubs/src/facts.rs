@@ -8,7 +8,7 @@ use crate::integrations::{assertions, jpf};
 use crate::jdk::chance::{self, common_pool, processors};
 use crate::jdk::safety;
 use crate::jdk::threads::waits;
-use crate::models::ownership;
+use crate::models::{counters, ownership};
 
 pub const FACTS: Facts = Facts {
     is_harmless,
@@ -18,6 +18,7 @@ pub const FACTS: Facts = Facts {
     safety: safety::safety,
     borrows_collection: safety::borrows_collection,
     is_direct_weak_update: safety::is_direct_weak_update,
+    is_in_addition: counters::is_in_addition,
     is_read_raw,
     is_mutator,
     synchronizer: ownership::synchronizer,

@@ -21,6 +21,8 @@ enum Reduction {
     SleepSets,
     PersistentSets,
     Symmetry,
+    CommutingAdditions,
+    Slicing,
 }
 
 impl ReductionOptions {
@@ -32,6 +34,8 @@ impl ReductionOptions {
             sleep_sets: is_on(Reduction::SleepSets),
             persistent_sets: is_on(Reduction::PersistentSets),
             symmetry: is_on(Reduction::Symmetry),
+            commuting_additions: is_on(Reduction::CommutingAdditions),
+            slicing: is_on(Reduction::Slicing),
         }
     }
 }

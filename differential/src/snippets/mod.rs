@@ -103,6 +103,36 @@ pub const TOPICS: &[Topic] = &[
             "{thread}.getState().ordinal()",
         ],
     },
+    // Additions that commute, and what can tell their order.
+    Topic {
+        statements: &[
+            "counter.incrementAndGet()",
+            "counter.addAndGet(2)",
+            "counter.decrementAndGet()",
+            "adder.increment()",
+        ],
+        values: &["flag0", "flag1", "counter.get()", "(int) adder.sum()"],
+    },
+    Topic {
+        statements: &[
+            "synchronized (monitor0) { plain0++; }",
+            "synchronized (monitor0) { plain0 -= 2; cells[0]++; }",
+            "synchronized (monitor0) { plain1 += plain0; }",
+            "synchronized (monitor0) { flag0++; }",
+            "synchronized (monitor1) { plain0++; }",
+            "synchronized (own) { own.mark++; }",
+        ],
+        values: &["flag0", "flag1", "tally()"],
+    },
+    // Fields that may be sliced.
+    Topic {
+        statements: &[
+            "for (int i = 0; i < 3; i++) synchronized (monitor1) { statistic = 3 * statistic + 1; }",
+            "synchronized (monitor1) { statistic += 5; total += statistic % 7; }",
+            "for (int i = 0; i < 2; i++) stamp = 2 * stamp + digest + 1",
+        ],
+        values: &["flag0", "flag1", "flag2", "bit(flag1 == 2 && total() > 3)"],
+    },
     Topic { statements: &["System.exit(0)"], values: &["cells.clone()[1]"] },
     // Modelled waits, as other threads see them.
     Topic {

@@ -105,6 +105,10 @@ pub struct Reductions {
     pub sleep_sets: bool,
     pub persistent_sets: bool,
     pub symmetry: bool,
+    /// Additions whose order nobody can see are no places to switch.
+    pub commuting_additions: bool,
+    /// Fields that nothing depends on are no part of the state.
+    pub slicing: bool,
 }
 
 impl Reductions {
@@ -114,5 +118,7 @@ impl Reductions {
         sleep_sets: true,
         persistent_sets: true,
         symmetry: true,
+        commuting_additions: true,
+        slicing: true,
     };
 }

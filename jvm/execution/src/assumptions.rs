@@ -8,8 +8,10 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 use vm::{ClassRef, Location, LocationId, Program, Vm, Watch};
 
+use crate::additions::Additions;
 use crate::failures::Unavoidable;
 use crate::reordered::Reordered;
+use crate::slicing::Slicing;
 
 /// A way to save states that is exact until the program does some particular thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +53,10 @@ impl Assumption {
     pub const NO_UNREAD_FAILURES: Self = Self::always("no-unread-failures");
     /// No code but the JDK's has a fence, so nothing need be kept for one.
     pub const NO_FENCES: Self = Self::always("no-fences");
+    /// No race lies hidden behind the order of two additions, so they may commute.
+    pub const COMMUTING_ADDITIONS: Self = Self::always("commuting-additions");
+    /// Nothing depends on the fields that are sliced. It is checked for each by itself.
+    pub const IDLE_FIELDS: Self = Self::always("idle-fields");
     /// Symmetric threads are seldom told apart while they run.
     pub const SYMMETRIC_THREADS: Self = Self::always("like-threads");
 }
@@ -108,6 +114,8 @@ pub struct Assumptions {
     pub may_hang: bool,
     pub unavoidable: Unavoidable,
     pub reordered: Reordered,
+    pub additions: Additions,
+    pub slicing: Slicing,
     /// Not yet in force, as a pass must not change its rules.
     pub pending: Vec<Refinement>,
 }
@@ -149,6 +157,13 @@ pub enum Refinement {
     Hang,
     /// Reads may see the earlier writes of more locations than the pass has let them.
     Reorderable,
+    /// The program has a `synchronized` block that only adds.
+    Sections,
+    /// Something can tell when the addition at this site is made.
+    OrderedAddition(Site),
+    /// Nothing seems to depend on the field, or something does after all.
+    Sliced(LocationId),
+    Needed(LocationId),
 }
 
 /// Somebody writes the location in a shared object.
@@ -221,6 +236,11 @@ impl Assumptions {
         self.pending.iter().any(|it| matches!(it, Refinement::Written(_)))
     }
 
+    /// See [`Slicing::write`]. A field whose reads go unseen would seem idle, whatever they are for.
+    pub(crate) fn write_to_slice(&mut self, program: &Program, to: LocationId, value: u64) -> bool {
+        (!self.is_constant(to) || self.are_of_trace()) && self.slicing.write(program, to, value)
+    }
+
     /// Keeps a refinement for the next pass.
     pub fn refine(&mut self, refinement: Refinement) {
         if !self.pending.contains(&refinement) {
@@ -267,6 +287,13 @@ impl Assumptions {
                     }
                 }
                 Refinement::AvoidableFailure | Refinement::Reorderable => {}
+                Refinement::Sections => self.additions.has_sections = true,
+                Refinement::OrderedAddition(site) => _ = self.additions.ordered.insert(site),
+                Refinement::Sliced(location) => {
+                    self.set(location, WRITTEN, vm);
+                    self.slicing.slice(vm.program, location);
+                }
+                Refinement::Needed(location) => self.slicing.need(vm.program, location),
                 Refinement::Hang => self.may_hang = true,
                 Refinement::LateClass(class) => late_classes.push(class),
                 Refinement::EarlyLiteral(text) => {
@@ -283,6 +310,7 @@ impl Assumptions {
         self.locations.clear();
         self.racy_sites.clear();
         self.reads_before_waits.clear();
+        self.slicing.forget();
     }
 
     /// Whether a string that the program interned has turned out to be a literal too. Literals are

@@ -6,6 +6,7 @@
 
 #![forbid(unsafe_code)]
 
+mod additions;
 mod assumptions;
 mod budget;
 mod charts;
@@ -29,6 +30,7 @@ mod round_robin;
 mod rules;
 mod sampling;
 mod semantics;
+mod slicing;
 mod steering;
 mod strengthened;
 mod suite;
@@ -61,6 +63,7 @@ pub use round_robin::{RoundRobinEnd, run_round_robin};
 pub use rules::{Checking, Forced, Overrun, Rules, Stream, Unread, checking, is_assertion, rules};
 pub use sampling::{Pending, Sampling, Signal};
 pub use semantics::{Purpose, Races, Semantics, SetUp, Sleeps, SpuriousWakeups, Timeouts};
+pub use slicing::Slicing;
 pub use steering::{Course, Point, Steering};
 pub use strengthened::Strengthened;
 pub use suite::{ChildRun, FoundTest, TestNote, TestRun};

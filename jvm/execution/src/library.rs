@@ -27,6 +27,8 @@ pub struct Facts {
     pub borrows_collection: fn(&Method) -> bool,
     /// Whether the user's code has itself asked for the weak compare-and-set that is being made.
     pub is_direct_weak_update: fn(&Vm) -> bool,
+    /// Whether the atomic region that the running thread is in only adds, and returns nothing.
+    pub is_in_addition: fn(&Vm) -> bool,
     /// Whether natives read the field without announcing it.
     pub is_read_raw: fn(FieldRef) -> bool,
     /// Whether a library's method of this name is meant to change something.

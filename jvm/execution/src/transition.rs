@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use vm::frame_flags::FrameFlags;
 use vm::{Heap, Lock, Ref, Wakeup};
 
+use crate::additions::Section;
 use crate::perturbation::Perturbation;
 use crate::properties::Statement;
 
@@ -70,6 +71,10 @@ pub struct Transition {
     pub(crate) stage: Stage,
     /// The lock that it has acquired.
     pub lock: Option<Lock>,
+    /// The block of commuting additions that it is in. No state lies inside one.
+    pub(crate) section: Option<Section>,
+    /// The instruction whose update is an addition.
+    pub(crate) adds_at: u64,
     /// An atomic region has begun, and may go on.
     pub(crate) is_region_open: bool,
     /// The frame that called that region, and its `FRAMEWORK` flag. A region that has called the

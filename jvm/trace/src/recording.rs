@@ -94,6 +94,12 @@ impl Recorder {
                 true => execution.rules.assumptions.reordered.names.clone(),
                 false => Default::default(),
             },
+            sliced: match ending {
+                Ending::Cycle(_) if !execution.rules.reorders() => {
+                    execution.rules.assumptions.slicing.names(execution.vm.program)
+                }
+                _ => Default::default(),
+            },
             failures: execution.rules.failures.clone(),
             unavoidable: execution.rules.assumptions.unavoidable.names(),
             steps: self.steps,

@@ -2,7 +2,7 @@
 
 use execution::{
     Accesses, Assumptions, Course, EventLog, Execution, Finding, MAX_TRANSITION_TICKS, Monitor,
-    Move, Named, Point, Reordered, Start, Steering, Unavoidable, Unordered, is_reported,
+    Move, Named, Point, Reordered, Slicing, Start, Steering, Unavoidable, Unordered, is_reported,
 };
 use state::{Parts, Store};
 use vm::{Event, Failure, LoaderId, Stop, Suspension};
@@ -134,6 +134,7 @@ fn adopt_assumptions(execution: &mut Execution, schedule: &Schedule) {
     assumptions.early_literals.clone_from(&schedule.literals);
     assumptions.unavoidable = Unavoidable::of(schedule.unavoidable.clone());
     assumptions.reordered = Reordered::of_names(schedule.reordered.clone());
+    assumptions.slicing = Slicing::of_names(schedule.sliced.clone());
     let mut steering = Steering::default();
     steering.leads_into_cycle = matches!(schedule.ending, Ending::Cycle(_));
     steering.is_reported = schedule.ending != Ending::Sample;

@@ -28,6 +28,9 @@ pub struct Schedule {
     /// The names of the locations whose earlier writes a read may see.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub reordered: BTreeSet<String>,
+    /// The names of the fields that keep their first value, since its cycle would not close with them.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub sliced: BTreeSet<String>,
     /// What counts as a failure.
     #[serde(default)]
     pub failures: Failures,

@@ -1,5 +1,7 @@
 //! What a move does that another actor could notice, and when two moves commute.
 
+use std::num::NonZeroU32;
+
 /// A use of the bytes `start..end` of something shared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Access {
@@ -10,6 +12,8 @@ pub struct Access {
     pub is_write: bool,
     /// The model checks such accesses for data races.
     pub may_race: bool,
+    /// It does not conflict with the accesses that have the same number, as additions do not.
+    pub commutes_with: Option<NonZeroU32>,
     pub dependence: Dependence,
 }
 
@@ -31,7 +35,15 @@ impl Access {
     pub const TOTAL: Self = Self::unnamed(Dependence::Total);
 
     const fn unnamed(dependence: Dependence) -> Self {
-        Self { object: 0, start: 0, end: 0, is_write: false, may_race: false, dependence }
+        Self {
+            object: 0,
+            start: 0,
+            end: 0,
+            is_write: false,
+            may_race: false,
+            commutes_with: None,
+            dependence,
+        }
     }
 
     fn collides_with(&self, other: &Self) -> bool {
@@ -39,6 +51,7 @@ impl Access {
             && (self.is_write || other.is_write)
             && self.start < other.end
             && other.start < self.end
+            && (self.commutes_with.is_none() || self.commutes_with != other.commutes_with)
     }
 }
 

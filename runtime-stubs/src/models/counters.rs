@@ -91,6 +91,19 @@ pub static CELLS: Model =
         .never_invalidated("The cell is a matter of random numbers, and only the sum is shown.")
         .under_test(UnderTest::Dropped);
 
+/// An adder that has never been contended adds to its base, which is all that it accesses.
+pub fn is_in_addition(vm: &Vm) -> bool {
+    let mut methods = vm.frames().take(2).map(|place| place.method);
+    let Some(add) = methods.position(|it| it.name == "add" && it.class.name == LONG_ADDER) else {
+        return false;
+    };
+    let stack = &vm.running.stack;
+    let adder = stack
+        .receiver(stack.frames.len() - 1 - add)
+        .or_else(|| stack.receiver(stack.frames.len() - 1));
+    adder.is_some_and(|it| vm.raw_get::<Ref>(it, "cells").is_null())
+}
+
 /// The field with which a sum begins.
 pub(super) fn first_of_sum(vm: &Vm, counter: Ref) -> FieldRef {
     let mut classes = vm.class_of(counter).lineage().filter(|class| class.is_system);

@@ -187,6 +187,7 @@ impl Checker {
         if pass.moves_made > MOVES_WITH_READS_IN_ORDER {
             pass.let_reads_swap();
         }
+        pass.consider_slicing();
         let is_stale = pass.is_stale(&self.not_preloadable);
         pass.exchange_refinements();
         if pass.store.is_nearly_full() {

@@ -3,7 +3,7 @@
 //! A round has the perturbations of those before it, so a violation that it finds needs the newest.
 //! Only those are added that the program has given occasion for.
 
-use execution::{Perturbation, Perturbations, Round};
+use execution::{Assumption, Perturbation, Perturbations, Refinement, Round};
 use explain::{Limit, load_buffering_on};
 use mc_core::Halt;
 
@@ -101,19 +101,29 @@ impl Checker {
         if pass.findings.needs_no_audit || !pass.time.has_passed() && !pass.has_weak_signals() {
             return Ok(());
         }
-        if !pass.keeps_order() {
+        // Two additions order what is around them in the one way that was tried.
+        let reorders = pass.execution.rules.reorders();
+        let assumptions = &mut pass.execution.rules.assumptions;
+        let additions = Assumption::COMMUTING_ADDITIONS;
+        let has_commuted = !reorders
+            && assumptions.include(additions)
+            && assumptions.used.contains(&additions.name());
+        if has_commuted && is_last {
+            assumptions.refine(Refinement::Invalidated(additions));
+        }
+        if has_commuted || !pass.keeps_order() {
             self.rounds.has_missed_audit |= is_last;
             return if is_last { Err(Halt::Restart) } else { Ok(()) };
         }
         pass.audit_races()?;
-        if pass.execution.rules.reorders() && !pass.is_stale(&self.not_preloadable) {
+        if reorders && !pass.is_stale(&self.not_preloadable) {
             pass.audit_volatile_order()?;
             pass.let_reads_swap();
         }
         if pass.is_stale(&self.not_preloadable) {
             return Err(Halt::Restart);
         }
-        if pass.execution.rules.reorders() { pass.audit_load_buffering() } else { Ok(()) }
+        if reorders { pass.audit_load_buffering() } else { Ok(()) }
     }
 
     /// Whether the pass that is about to begin should keep what an audit needs.

@@ -210,6 +210,7 @@ impl Pass {
                     self.sort_symmetric_threads();
                 }
                 let state = self.execution.rules.budget.save(&self.execution.vm, &mut self.store);
+                self.check_tenuring()?;
                 self.paths.arrive(&self.execution.vm, state);
                 Ok(Arrival::State(state))
             }

@@ -19,6 +19,8 @@ mod time;
 mod timeout_cache;
 mod wakeups;
 
+use std::ops::Range;
+
 use coverage::PathsByState;
 use execution::{Execution, Move, Perturbation, Refinement, Reorderable};
 pub use expansion::Fault;
@@ -42,6 +44,9 @@ use crate::options::{CheckOptions, OnViolation, Shrinking};
 const WORK_OF_MOVE: u64 = 700;
 const WORK_OF_OBJECT: u64 = 15;
 
+/// A search that ends within this much work has no need of slicing.
+const FIRST_SLICING: u64 = 200 * WORK_OF_MOVE;
+
 pub(crate) struct Pass {
     pub execution: Execution,
     pub store: Store,
@@ -53,6 +58,8 @@ pub(crate) struct Pass {
     walked: WalkedGraph,
     order: Option<Box<hidden_races::OrderGraph>>,
     pub moves_made: u64,
+    /// The work at which it began, and that at which it next looks for fields to slice.
+    slicing_work: Range<u64>,
     /// The instruction count at the start, and that at which refinements are put in force.
     pub began_at: u64,
     pub restart_at: Option<u64>,
@@ -87,6 +94,8 @@ impl Pass {
         let (reductions, assumptions) = (options.reductions, &mut execution.rules.assumptions);
         assumptions.is_reducing = reductions.long_transitions;
         assumptions.uses_models = reductions.library_models;
+        assumptions.additions.may_commute = reductions.commuting_additions;
+        assumptions.slicing.is_on = reductions.slicing;
         execution.watch_all_reads(!reductions.long_transitions);
         let (store, names) =
             (execution.freeze(), preloaded.iter().map(|class| class.name.to_owned()));
@@ -101,12 +110,14 @@ impl Pass {
         vocabulary: &'static Vocabulary,
     ) -> Self {
         execution.rules.ordering.steps = None;
+        let began_at = execution.vm.running.instructions;
         Self {
             order: None,
             unsure_exits: 0,
             initial: store.save(&execution.vm),
             preloaded,
-            began_at: execution.vm.running.instructions,
+            began_at,
+            slicing_work: began_at..began_at + FIRST_SLICING,
             pruning: Pruning::new(options.reductions, &execution.rules.assumptions),
             machines: Machines::new(&execution.rules.charts),
             restart_at: None,
@@ -163,6 +174,7 @@ impl Pass {
             order: self.keeps_order().then(Box::default),
             walked: WalkedGraph::default(),
             paths: self.paths.clone(),
+            slicing_work: self.slicing_work.clone(),
             moves: Vec::new(),
             trials: Vec::new(),
             last_move: None,
@@ -257,6 +269,22 @@ impl Pass {
         if rules.notes.has_kept_reads_in_order {
             rules.note_reorderable(Reorderable::Reads);
         }
+    }
+
+    /// Has the passes to come slice the fields that only make states. It looks ever more seldom,
+    /// so that the restarts cost a small part of the search. Says whether it has found any.
+    #[inline]
+    pub fn consider_slicing(&mut self) -> bool {
+        let (work, Range { start, end }) =
+            (self.work() + self.instructions(), &mut self.slicing_work);
+        if work < *end {
+            return false;
+        }
+        *end = work + 3 * (work - *start);
+        let assumptions = &mut self.execution.rules.assumptions;
+        let proposals = assumptions.slicing.proposals();
+        proposals.iter().for_each(|it| assumptions.refine(it.clone()));
+        !proposals.is_empty()
     }
 
     /// Whether the pass has seen that its assumptions are wrong.

@@ -27,6 +27,10 @@ impl SideSearch {
         let began_at = *self.began_at.get_or_insert(work);
         // The states that this throws away have cost less than the walk so far.
         let is_searching = pass.execution.rules.budget.is_enforced && !pass.findings.is_aside;
+        // A counter may be all that keeps the walk from coming round.
+        if is_searching && pass.consider_slicing() {
+            return Err(Halt::Restart);
+        }
         if let Some(longest) = pass
             .longest_walk
             .as_mut()

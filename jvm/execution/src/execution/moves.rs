@@ -5,6 +5,7 @@ use vm::frame_flags::ATOMIC;
 use vm::{Blocker, Failure, Lapse, State, Stop, Suspension, Timer, Wakeup};
 
 use super::Execution;
+use crate::assumptions::Refinement;
 use crate::steering::Course;
 use crate::transition::{MAX_TRANSITION_TICKS, Move, Stage, Start, Transition};
 use crate::waits::Stuck;
@@ -24,10 +25,15 @@ impl Execution {
     /// Makes a move. The store serves to tell whether the thread loops.
     #[inline]
     pub fn make_move(&mut self, store: &mut Store, chosen: &Move) -> Suspension {
-        match self.begin_move(chosen) {
-            true => self.run_transition(store, chosen.thread.into()),
-            false => Suspension::Pause,
+        if !self.begin_move(chosen) {
+            return Suspension::Pause;
         }
+        let suspension = self.run_transition(store, chosen.thread.into());
+        if let Some(section) = &self.rules.transition.section {
+            self.rules.assumptions.refine(Refinement::OrderedAddition(section.site));
+            return Suspension::Stopped(Box::new(Stop::Invalidated));
+        }
+        suspension
     }
 
     /// Makes a move of a sampled execution, in which a long computation takes many short ones. The

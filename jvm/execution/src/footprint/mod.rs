@@ -3,6 +3,8 @@
 mod names;
 mod symmetry;
 
+use std::num::NonZeroU32;
+
 use mc_core::pruning::{self, Dependence, Ended};
 use names::ALL_BUT_DAEMONS;
 pub use names::{Aspect, Global, Name, bit_of_thread, end_of};
@@ -45,7 +47,8 @@ impl Footprint {
             start: access.start,
             end: access.end,
             is_write,
-            may_race: matches!(kind, AccessKind::Assumed | AccessKind::Switch { .. }),
+            may_race: !matches!(kind, AccessKind::Synchronizing | AccessKind::Atomic),
+            commutes_with: group_of(vm, access.object, kind),
             dependence: dependence(kind != AccessKind::Assumed && !is_in_bookkeeping(vm)),
         });
     }
@@ -78,7 +81,7 @@ impl Footprint {
         let (object, dependence) = (Name::Global.with(Global::Returns as u32), dependence(false));
         self.log_unnamed(
             vm,
-            pruning::Access { object, start, end, is_write, may_race: false, dependence },
+            pruning::Access { object, start, end, is_write, dependence, ..pruning::Access::TOTAL },
         );
     }
 
@@ -164,7 +167,14 @@ impl Footprint {
 
     fn log_byte(&mut self, object: u64, start: u32, mode: Mode, is_ordered: bool) {
         let (end, is_write, dependence) = (start + 1, mode == Mode::Write, dependence(is_ordered));
-        self.log(pruning::Access { object, start, end, is_write, may_race: false, dependence });
+        self.log(pruning::Access {
+            object,
+            start,
+            end,
+            is_write,
+            dependence,
+            ..pruning::Access::TOTAL
+        });
     }
 
     fn log(&mut self, new: pruning::Access) {
@@ -185,6 +195,17 @@ impl Footprint {
         let access = if accesses.len() < MAX_ACCESSES { new } else { pruning::Access::TOTAL };
         accesses.push((access, *ended));
     }
+}
+
+/// Additions commute only under one monitor, so the number must tell that in every state.
+fn group_of(vm: &Vm, object: Ref, kind: AccessKind) -> Option<NonZeroU32> {
+    let AccessKind::Addition { monitor } = kind else { return None };
+    NonZeroU32::new(match monitor {
+        Ref::NULL => u32::MAX,
+        _ if monitor == object => u32::MAX - 1,
+        _ if vm.state.heap.is_base(monitor) => monitor.0,
+        _ => 0,
+    })
 }
 
 fn dependence(is_ordered: bool) -> Dependence {

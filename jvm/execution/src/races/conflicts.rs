@@ -7,7 +7,7 @@
 
 use std::ops::Deref;
 
-use vm::{Access, Location, Lock, Mode, Program};
+use vm::{Access, Location, Lock, Mode, Program, Ref};
 
 use crate::assumptions::{Assumption, Assumptions, Refinement, Site};
 
@@ -38,6 +38,9 @@ pub enum AccessKind {
     Synchronizing,
     /// Inside an atomic block or an atomic region.
     Atomic,
+    /// Part of an addition under this monitor, or of an atomic one if that is null. It is assumed to
+    /// meet only its like, and its site is that of the whole addition.
+    Addition { monitor: Ref },
 }
 
 /// Whether a conflict is a race to tell the user of.
@@ -137,7 +140,11 @@ impl Deref for Accesses {
 
 impl SharedAccess {
     fn is_plain(&self) -> bool {
-        matches!(self.kind, AccessKind::Assumed | AccessKind::Switch { .. })
+        !matches!(self.kind, AccessKind::Synchronizing | AccessKind::Atomic)
+    }
+
+    fn is_addition(&self) -> bool {
+        matches!(self.kind, AccessKind::Addition { .. })
     }
 
     fn overlaps(&self, other: &Self) -> bool {
@@ -150,6 +157,7 @@ impl SharedAccess {
             && self.thread != other.thread
             && (self.access.mode == Mode::Write || other.access.mode == Mode::Write)
             && (self.is_plain() || other.is_plain())
+            && !(self.is_addition() && self.kind == other.kind)
             && (self.lock.is_none() || self.lock != other.lock)
     }
 }
@@ -157,6 +165,13 @@ impl SharedAccess {
 impl Assumptions {
     /// Refines what a conflict refutes. Says whether both accesses were places to switch already.
     pub fn learn_race(&mut self, program: &Program, pair: [SharedAccess; 2]) -> bool {
+        // Whether they race shows once the addition takes its monitor as any other block does.
+        if pair.iter().any(SharedAccess::is_addition) {
+            for made in pair.iter().filter(|made| made.is_addition()) {
+                self.refine(Refinement::OrderedAddition(made.site));
+            }
+            return false;
+        }
         for made in pair.iter().filter(|made| made.kind != AccessKind::Atomic) {
             if made.is_bulk && self.include(Assumption::ATOMIC_COPIES) {
                 self.refine(Refinement::Invalidated(Assumption::ATOMIC_COPIES));

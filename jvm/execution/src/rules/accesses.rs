@@ -56,7 +56,13 @@ impl Checking<'_> {
                 is_bulk,
             });
         }
-        self.admit(if kind == AccessKind::Assumed { Effect::Plain } else { Effect::Ordered })?;
+        let addition = (!is_switch).then(|| self.addition(access)).flatten();
+        let (kind, site) = addition.unwrap_or((kind, site));
+        self.admit(match kind {
+            AccessKind::Assumed => Effect::Plain,
+            AccessKind::Addition { .. } => Effect::Addition,
+            _ => Effect::Ordered,
+        })?;
         if matches!(kind, AccessKind::Switch { .. } | AccessKind::Synchronizing)
             && self.rules.steering.as_ref().is_some_and(|it| it.stops_before(site))
         {

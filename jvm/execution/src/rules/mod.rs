@@ -1,6 +1,7 @@
 //! The VM's runtime: what an execution means, and where its transitions end.
 
 mod accesses;
+mod additions;
 mod awaiting;
 mod choices;
 mod collector;
@@ -20,6 +21,7 @@ mod reordering;
 mod sampled;
 mod self_contained;
 mod set_up;
+mod slices;
 mod stacks;
 mod statements;
 mod strengthening;
@@ -250,11 +252,13 @@ impl Checking<'_> {
 impl Runtime for Rules {
     fn load(&mut self, vm: &mut Vm, access: Access, latest: u64) -> Outcome<u64> {
         let access = self.on(vm).strengthened(access);
+        self.on(vm).check_slice(access)?;
         self.on(vm).load(access, latest)
     }
 
     fn store(&mut self, vm: &mut Vm, access: Access, value: u64) -> Outcome<u64> {
         let access = self.on(vm).strengthened(access);
+        let value = self.on(vm).sliced_value(access, value);
         self.on(vm).store(access, value)
     }
 
@@ -266,10 +270,12 @@ impl Runtime for Rules {
         change: &dyn Fn(u64) -> Option<u64>,
     ) -> Outcome<Updated> {
         let access = self.on(vm).strengthened(access);
+        self.on(vm).check_slice(access)?;
         self.on(vm).update(access, latest, change)
     }
 
     fn announce(&mut self, vm: &mut Vm, access: Access) -> Outcome<()> {
+        self.on(vm).check_slice(access)?;
         self.on(vm).announce(access)
     }
 

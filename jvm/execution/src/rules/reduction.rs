@@ -2,7 +2,7 @@
 //!
 //! A transition has the shape that Lipton's theory of movers allows to be run without a switch:
 //!
-//! 1. plain accesses not known to race, and at most one acquisition of a lock;
+//! 1. plain accesses not known to race, additions that commute, and at most one acquisition of a lock;
 //! 2. at most one operation whose order among threads matters;
 //! 3. releases.
 //!
@@ -24,6 +24,8 @@ use crate::transition::Stage;
 pub(super) enum Effect {
     None,
     Plain,
+    /// It commutes with its like, and is assumed to meet nothing else.
+    Addition,
     Acquire(Lock),
     Ordered,
     Release,
@@ -39,6 +41,11 @@ impl Checking<'_> {
         let flags = self.vm.top().flags;
         if flags & UNOBSERVED != 0 {
             return Ok(());
+        }
+        if let Some(section) = &self.rules.transition.section
+            && !matches!(effect, Effect::None | Effect::Addition)
+        {
+            return Err(self.give_up_section(section.site));
         }
         let is_steered = match &mut self.rules.steering {
             Some(steering) => steering.arrive(self.vm)?,
@@ -67,6 +74,7 @@ impl Checking<'_> {
                 return Ok(());
             }
             Effect::Release if in_region && !is_seen => Effect::Release,
+            Effect::Addition => Effect::Addition,
             _ if in_region || is_seen || !assumptions.is_reducing => Effect::Ordered,
             effect => effect,
         };
@@ -75,7 +83,9 @@ impl Checking<'_> {
         }
         let breaks_shape = match effect {
             Effect::None | Effect::Release => false,
-            Effect::Plain | Effect::Ordered => transition.stage == Stage::Committed,
+            Effect::Plain | Effect::Addition | Effect::Ordered => {
+                transition.stage == Stage::Committed
+            }
             // Pausing between two acquisitions is what lets a deadlock form.
             Effect::Acquire(_) => transition.stage != Stage::Start,
         };
@@ -87,7 +97,7 @@ impl Checking<'_> {
         transition.is_region_open = in_region && effect == Effect::Ordered;
         transition.region_owner = region_owner;
         match effect {
-            Effect::None | Effect::Plain => return Ok(()),
+            Effect::None | Effect::Plain | Effect::Addition => return Ok(()),
             Effect::Acquire(lock) if transition.stage == Stage::Start && sampling.is_none() => {
                 (transition.stage, transition.lock) = (Stage::Acquired, Some(lock));
             }
@@ -154,17 +164,24 @@ impl Checking<'_> {
     }
 
     pub(super) fn acquire(&mut self, lock: Lock) -> Outcome<()> {
+        if self.enter_section(lock)? {
+            return Ok(());
+        }
         let admitted = match lock {
             Lock::Initialization(_) => self.admit(Effect::Acquire(lock)),
             _ => self.admit_synchronization(Effect::Acquire(lock)),
         };
         admitted.inspect_err(|_| self.note_pending(Pending::On(lock.object())))?;
         self.rules.footprint.log_lock(self.vm, lock);
+        self.compare_with_sections(lock);
         self.emit(Event::Acquire(lock));
         Ok(())
     }
 
     pub(super) fn release(&mut self, lock: Lock) -> Outcome<()> {
+        if self.leave_section(lock)? {
+            return Ok(());
+        }
         if let Lock::Initialization(_) = lock {
             self.admit(Effect::Release)?;
             // A predicate that needs the class has had no answer meanwhile.

@@ -3,7 +3,7 @@
 //! A small change to the heap leaves most paths, and so most addresses, as they were.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
 use mc_core::store::{Column, Names};
@@ -26,10 +26,26 @@ impl Link {
         Self(0, thread as u32 + 1)
     }
 
+    pub fn tenured(ordinal: u32) -> Self {
+        Self(u32::MAX - (1 << 16), ordinal)
+    }
+
     /// The n-th object that a thread's stack is the first to reach.
     pub fn stack(thread: usize, ordinal: u32) -> Self {
         Self(u32::MAX - thread as u32, ordinal)
     }
+}
+
+/// What a young object's address depends on.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Anchor {
+    /// It is no canonical address, but that of the base or of a new object.
+    None,
+    /// Its path starts on a stack.
+    Stack,
+    /// Its path holds whatever the stacks do.
+    Heap,
+    Tenured,
 }
 
 /// What the store knows about one address.
@@ -37,8 +53,7 @@ impl Link {
 pub(super) struct Address {
     /// For a canonical address, the link that it stands for, once this worker has asked for it.
     link: Link,
-    /// Its path does not start on a stack, so it holds whatever the stacks do.
-    pub is_anchored: bool,
+    pub anchor: Anchor,
     /// The content in the loaded state; `NONE` if it is absent, or a base object as it was frozen.
     pub record: u32,
     /// A bit for each word of that content which points to a young object, and the lowest bit to
@@ -63,40 +78,34 @@ pub(super) struct Addresses {
     all: Vec<Address>,
     by_link: Names,
     /// By address, for the workers that meet it in a state before they meet its link.
-    anchored: Arc<Column<AtomicBool>>,
+    anchors: Arc<Column<AtomicU8>>,
 }
 
 impl Default for Addresses {
     fn default() -> Self {
-        Self { all: Vec::new(), by_link: Names::default(), anchored: Arc::new(Column::sparse()) }
+        Self { all: Vec::new(), by_link: Names::default(), anchors: Arc::new(Column::sparse()) }
     }
 }
 
 impl Addresses {
     /// The canonical address for the end of a link. `current` is where that object is now.
     #[inline]
-    pub fn for_link(
-        &mut self,
-        link: Link,
-        is_anchored: bool,
-        current: Ref,
-        program: &Program,
-    ) -> Ref {
+    pub fn for_link(&mut self, link: Link, anchor: Anchor, current: Ref, program: &Program) -> Ref {
         if self[current].link == link {
             return current;
         }
-        self.look_up(link, is_anchored, program)
+        self.look_up(link, anchor, program)
     }
 
     #[inline(never)]
-    fn look_up(&mut self, link: Link, is_anchored: bool, program: &Program) -> Ref {
+    fn look_up(&mut self, link: Link, anchor: Anchor, program: &Program) -> Ref {
         let address = Ref(self.by_link.name([link.0, link.1], || {
             let address = program.reserve_addresses(1);
-            self.anchored.at(address).store(is_anchored, Relaxed);
+            self.anchors.at(address).store(anchor as u8, Relaxed);
             address
         }));
         self.cover(address.index() + 1);
-        (self[address].link, self[address].is_anchored) = (link, is_anchored);
+        (self[address].link, self[address].anchor) = (link, anchor);
         address
     }
 
@@ -104,15 +113,21 @@ impl Addresses {
     #[inline]
     pub fn adopt(&mut self, address: Ref) {
         if self[address].link == Link::NONE {
-            self[address].is_anchored = self.anchored.at(address.0).load(Relaxed);
+            self[address].anchor = self.anchor_of(address);
         }
+    }
+
+    /// The same for any address, without taking note of it.
+    pub fn anchor_of(&self, address: Ref) -> Anchor {
+        const ALL: [Anchor; 4] = [Anchor::None, Anchor::Stack, Anchor::Heap, Anchor::Tenured];
+        ALL[self.anchors.get(address.0).map_or(0, |it| it.load(Relaxed).into())]
     }
 
     #[inline]
     pub fn cover(&mut self, limit: usize) {
         const UNUSED: Address = Address {
             link: Link::NONE,
-            is_anchored: false,
+            anchor: Anchor::None,
             record: NONE,
             young_words: 0,
             frozen_record: NONE,

@@ -4,6 +4,7 @@ mod addresses;
 mod forgetting;
 mod globals;
 mod objects;
+mod tenuring;
 mod threads;
 mod views;
 mod walk;
@@ -94,9 +95,12 @@ impl Store {
         self.walk.extent =
             self.collect_changed_objects(vm).max(self.collect_roots(vm)).max(of_views);
         if self.walk.extent != Extent::Nothing {
+            if self.is_tenuring_due(vm) {
+                self.walk.extent = Extent::Tenured;
+            }
             self.encode_by_walking(vm);
         }
-        if self.walk.extent != Extent::All {
+        if self.walk.extent < Extent::All {
             self.encode_in_place(vm);
         }
         self.encode_views(vm);

@@ -2,6 +2,7 @@
 
 use vm::{Ref, Vm};
 
+use super::addresses::Anchor;
 use super::walk::Extent;
 use super::{NONE, Store};
 
@@ -13,12 +14,15 @@ pub(super) struct LoadedObjects {
     /// Those that only stacks reach come first, and `loose` counts them.
     pub young: Vec<Ref>,
     pub loose: usize,
+    /// They are not among the young ones. The holders are those that point to any of those.
+    pub tenured: Vec<Ref>,
+    pub holders: std::collections::BTreeSet<Ref>,
 }
 
 impl Store {
     /// The young objects of the loaded state, and its base objects that are not as they were frozen.
     pub fn loaded_objects(&self) -> impl Iterator<Item = Ref> {
-        self.objects.base.iter().chain(&self.objects.young).copied()
+        self.objects.base.iter().chain(&self.objects.young).chain(&self.objects.tenured).copied()
     }
 
     /// Lists the objects that differ from the loaded state. Says which addresses may change,
@@ -37,7 +41,7 @@ impl Store {
             self.addresses[object].changed_in = self.walk.epoch;
             let at_stake = if self.is_anchored(vm, object) { Extent::All } else { Extent::Loose };
             if extent < at_stake {
-                let is_young = |word: u32| !vm.state.heap.is_base(Ref(word));
+                let is_young = |word: u32| !self.is_fixed(vm, Ref(word));
                 vm.state.heap.references(object).for_each(|word| {
                     if old[word] != new[word] && (is_young(old[word]) || is_young(new[word])) {
                         extent = at_stake;
@@ -51,7 +55,13 @@ impl Store {
     /// Whether the loaded state has the object, and reaches it without any stack.
     #[inline]
     pub(super) fn is_anchored(&self, vm: &Vm, object: Ref) -> bool {
-        vm.state.heap.is_base(object) || self.addresses[object].is_anchored
+        vm.state.heap.is_base(object) || self.addresses[object].anchor >= Anchor::Heap
+    }
+
+    /// Whether the object keeps its address, whatever points to it.
+    #[inline(always)]
+    pub(super) fn is_fixed(&self, vm: &Vm, object: Ref) -> bool {
+        vm.state.heap.is_base(object) || self.is_tenured(object)
     }
 
     /// Encodes the changed objects that the walk leaves out, all of whose references stay.
@@ -100,18 +110,51 @@ impl Store {
                 &mut known.capacity,
             );
             if !was_loaded {
+                self.addresses.adopt(object);
+            }
+            if self.is_tenured(object) {
+                self.load_tenured(vm, object, was_loaded);
+            } else if !was_loaded {
                 self.add_young(object);
             }
+        } else if self.is_tenured(object) {
+            self.remove_tenured(object);
         } else {
             self.remove_young(object);
         }
     }
 
+    fn load_tenured(&mut self, vm: &Vm, object: Ref, was_loaded: bool) {
+        if !was_loaded {
+            self.addresses[object].position = self.objects.tenured.len() as u32;
+            self.objects.tenured.push(object);
+        }
+        // What it points to may not have been loaded yet.
+        let (content, mut holds) = (vm.state.heap.content(object), false);
+        vm.state.heap.references(object).for_each(|word| {
+            let anchor = self.addresses.anchor_of(Ref(content[word]));
+            holds |= matches!(anchor, Anchor::Stack | Anchor::Heap);
+        });
+        if holds {
+            self.objects.holders.insert(object);
+        } else if was_loaded {
+            self.objects.holders.remove(&object);
+        }
+    }
+
+    fn remove_tenured(&mut self, object: Ref) {
+        let position = self.addresses[object].position;
+        self.objects.holders.remove(&object);
+        self.objects.tenured.swap_remove(position as usize);
+        if let Some(&moved) = self.objects.tenured.get(position as usize) {
+            self.addresses[moved].position = position;
+        }
+    }
+
     fn add_young(&mut self, object: Ref) {
-        self.addresses.adopt(object);
         let mut position = self.objects.young.len();
         self.objects.young.push(object);
-        if !self.addresses[object].is_anchored {
+        if self.addresses[object].anchor == Anchor::Stack {
             self.put_young(position, self.objects.young[self.objects.loose]);
             position = self.objects.loose;
             self.objects.loose += 1;

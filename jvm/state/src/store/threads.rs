@@ -6,6 +6,7 @@
 use classfile::code::Kind;
 use vm::{Heap, MonitorWait, Program, Ref, Stack, Status, Timer, Vm, WaitProgress};
 
+use super::addresses::Anchor;
 use super::walk::Extent;
 use super::{NONE, Store, push_wide, wide};
 
@@ -74,7 +75,7 @@ impl Store {
 
             let [old, new] = [&loaded.roots, &loaded.new_roots].map(|roots| {
                 let objects = roots[kept..].iter().map(|root| root.object);
-                objects.filter(|&object| !self.addresses[object].is_anchored)
+                objects.filter(|&object| self.addresses[object].anchor < Anchor::Heap)
             });
             let objects = [thread.status.object, loaded.status.object];
             if objects[0] != objects[1] && objects.iter().any(|&it| !vm.state.heap.is_base(it)) {

@@ -6,7 +6,7 @@
 
 use vm::{Ref, References, Vm};
 
-use super::addresses::Link;
+use super::addresses::{Anchor, Link};
 use super::{NONE, Store};
 
 #[derive(Clone, Default)]
@@ -28,6 +28,8 @@ pub(super) enum Extent {
     /// Those that only stacks reach.
     Loose,
     All,
+    /// The tenured ones too.
+    Tenured,
 }
 
 /// In [`super::addresses::Address::young_words`]. The first word of an object is no reference.
@@ -41,7 +43,7 @@ impl Store {
         self.walk.queue.clear();
         self.walk.visited = 0;
         let mut walked = self.objects.loose;
-        if self.walk.extent == Extent::All {
+        if self.walk.extent >= Extent::All {
             self.walk_anchored(vm);
             walked = self.objects.young.len();
         }
@@ -50,16 +52,18 @@ impl Store {
             for position in 0..self.threads[number].current_roots().len() {
                 let object = self.threads[number].current_roots()[position].object;
                 let queued = self.walk.queue.len();
-                self.reach(vm, object, Link::stack(number, ordinal), false);
+                self.reach(vm, object, Link::stack(number, ordinal), Anchor::Stack);
                 ordinal += (self.walk.queue.len() - queued) as u32;
             }
-            self.visit_queue(vm, false);
+            self.visit_queue(vm, Anchor::Stack);
         }
         self.walk_earlier_values(vm);
 
+        let mut changes = std::mem::take(&mut self.changes);
         let is_vacated = |it: &&Ref| self.addresses[**it].given_in != self.walk.epoch;
-        let vacated = self.objects.young[..walked].iter().filter(is_vacated);
-        self.changes.extend(vacated.map(|it| (it.0, None)));
+        let vacated = self.objects.young[..walked].iter().chain(self.walked_tenured());
+        changes.extend(vacated.filter(is_vacated).map(|it| (it.0, None)));
+        self.changes = changes;
         self.work += self.walk.queue.len() as u64;
     }
 
@@ -78,10 +82,10 @@ impl Store {
             reached.sort_by_key(|it| (address_of(it.0.object), it.0.offset));
             for (_, object) in reached {
                 let queued = self.walk.queue.len();
-                self.reach(vm, object, Link::stack(NOBODY, ordinal), false);
+                self.reach(vm, object, Link::stack(NOBODY, ordinal), Anchor::Stack);
                 ordinal += (self.walk.queue.len() - queued) as u32;
             }
-            self.visit_queue(vm, false);
+            self.visit_queue(vm, Anchor::Stack);
         }
     }
 
@@ -100,21 +104,37 @@ impl Store {
         let loaded = match self.walk.extent {
             Extent::Nothing => 0,
             Extent::Loose => self.objects.loose,
-            Extent::All => self.objects.young.len(),
+            Extent::All | Extent::Tenured => self.objects.young.len(),
         };
-        self.objects.young[..loaded].iter().copied()
+        self.objects.young[..loaded].iter().chain(self.walked_tenured()).copied()
+    }
+
+    fn walked_tenured(&self) -> &[Ref] {
+        if self.walk.extent == Extent::Tenured { &self.objects.tenured } else { &[] }
     }
 
     fn walk_anchored(&mut self, vm: &Vm) {
+        let is_tenuring = self.walk.extent == Extent::Tenured;
+        let tenured = if is_tenuring { self.tenure(vm) } else { Vec::new() };
         for (number, thread) in vm.state.threads.iter().enumerate() {
-            self.reach(vm, thread.status.object, Link::thread_object(number), true);
+            self.reach(vm, thread.status.object, Link::thread_object(number), Anchor::Heap);
         }
-        let first_base = self.walk.queue.len();
-        self.walk.queue.extend(&self.objects.base);
-        let is_new = |it: &&Ref| vm.state.heap.is_base(**it) && self.addresses[**it].record == NONE;
-        self.walk.queue.extend(self.walk.changed.iter().filter(is_new));
-        self.walk.queue[first_base..].sort_unstable();
-        self.visit_queue(vm, true);
+        let mut queue = std::mem::take(&mut self.walk.queue);
+        let first_root = queue.len();
+        queue.extend(&self.objects.base);
+        queue.extend(self.objects.holders.iter().filter(|_| !is_tenuring));
+        let is_new = |it: &&Ref| match vm.state.heap.is_base(**it) {
+            true => self.addresses[**it].record == NONE,
+            false => !is_tenuring && self.is_tenured(**it) && !self.objects.holders.contains(it),
+        };
+        queue.extend(self.walk.changed.iter().filter(is_new));
+        queue.extend(tenured);
+        match is_tenuring {
+            true => queue[first_root..].sort_unstable_by_key(|&it| self.destination(vm, it)),
+            false => queue[first_root..].sort_unstable(),
+        }
+        self.walk.queue = queue;
+        self.visit_queue(vm, Anchor::Heap);
     }
 
     /// The address that an object has in the state being encoded.
@@ -128,28 +148,33 @@ impl Store {
         match self.walk.extent {
             Extent::Nothing => false,
             Extent::Loose => !self.is_anchored(vm, object),
-            Extent::All => !vm.state.heap.is_base(object),
+            Extent::All => !self.is_fixed(vm, object),
+            Extent::Tenured => !vm.state.heap.is_base(object),
         }
     }
 
     /// Gives an object its address, if this is the first link to it.
     #[inline(always)]
-    fn reach(&mut self, vm: &Vm, object: Ref, link: Link, is_anchored: bool) -> Ref {
+    fn reach(&mut self, vm: &Vm, object: Ref, link: Link, anchor: Anchor) -> Ref {
         if !self.is_walked(vm, object) {
             return object;
         }
-        let epoch = self.walk.epoch;
-        if self.addresses[object].reached_in != epoch {
-            let destination = self.addresses.for_link(link, is_anchored, object, vm.program);
-            self.addresses[destination].given_in = epoch;
-            let known = &mut self.addresses[object];
-            (known.reached_in, known.destination) = (epoch, destination);
+        if self.addresses[object].reached_in != self.walk.epoch {
+            let destination = self.addresses.for_link(link, anchor, object, vm.program);
+            self.give(object, destination);
             self.walk.queue.push(object);
         }
         self.addresses[object].destination
     }
 
-    fn visit_queue(&mut self, vm: &Vm, is_anchored: bool) {
+    #[inline(always)]
+    pub(super) fn give(&mut self, object: Ref, destination: Ref) {
+        self.addresses[destination].given_in = self.walk.epoch;
+        let known = &mut self.addresses[object];
+        (known.reached_in, known.destination) = (self.walk.epoch, destination);
+    }
+
+    fn visit_queue(&mut self, vm: &Vm, anchor: Anchor) {
         while let Some(&object) = self.walk.queue.get(self.walk.visited) {
             self.walk.visited += 1;
             let (address, content) = (self.destination(vm, object), vm.state.heap.content(object));
@@ -159,7 +184,7 @@ impl Store {
             let mut differs = address != object || is_changed;
             links.for_each(|word| {
                 let target = Ref(content[word]);
-                differs |= self.reach(vm, target, Link::word(address, word), is_anchored) != target;
+                differs |= self.reach(vm, target, Link::word(address, word), anchor) != target;
             });
             if differs {
                 let mut words = std::mem::take(&mut self.words);

@@ -76,6 +76,12 @@ impl AccessMode {
         if self.operation == WeakCompareAndSet && checking(cx).fails_weakly()? {
             return cx.update(variable, self.order, |_| None).map(|_| 0);
         }
+        if self.operation == Add
+            && self.order == Order::Volatile
+            && matches!(of, BasicType::Int | BasicType::Long)
+        {
+            checking(cx).announce_addition();
+        }
         let old = cx.update(variable, self.order, |old| match self.operation {
             Get => None,
             Set | GetAndSet => Some(given),

@@ -54,6 +54,17 @@ impl Pass {
         true
     }
 
+    /// For a move that has just been saved.
+    #[inline]
+    pub(in crate::pass) fn check_tenuring(&mut self) -> Result<(), Halt> {
+        if !self.store.has_just_tenured() || self.pruning.symmetry.marker.members.is_empty() {
+            return Ok(());
+        }
+        let refinement = Refinement::Invalidated(Assumption::SYMMETRIC_THREADS);
+        self.execution.rules.assumptions.refine(refinement);
+        Err(Halt::Restart)
+    }
+
     pub(in crate::pass::pruning) fn unload_symmetry(&mut self) {
         let (breakers, symmetry) =
             (&mut self.execution.rules.footprint.breakers, &mut self.pruning.symmetry);
@@ -68,8 +79,10 @@ impl Pass {
     /// The threads that have not run yet, if there are enough of them to look for symmetric ones.
     pub(in crate::pass::pruning) fn newcomers(&self) -> ActorSet {
         let failures = &self.pruning.symmetry.history.failures;
-        // The views of weak memory are not sorted with the threads.
-        let is_wanted = self.pruning.reductions.symmetry && !self.execution.rules.reorders();
+        // Neither the views of weak memory nor tenured objects are sorted with the threads.
+        let is_wanted = self.pruning.reductions.symmetry
+            && !self.execution.rules.reorders()
+            && !self.store.has_tenured();
         if !is_wanted || failures.load(Relaxed) >= MAX_FAILURES {
             return 0;
         }
