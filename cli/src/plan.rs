@@ -15,7 +15,7 @@ use mc_core::{Guide, Member, Portfolio, Strategy};
 use crate::error::Error;
 use crate::options::{Budgets, Figures, StrategyName as Name};
 
-/// What `auto` runs beside its depth-first search and its sampling. `docs/reference/strategies.md` has the evidence.
+/// What `auto` runs beside its depth-first search and its sampling. `docs/internals/measurements.md` has the evidence.
 const AUXILIARIES: [(Name, Key); 9] = [
     (Name::Coverage, Key::Estimate),
     (Name::Goal, Key::Estimate),
