@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Error;
 use crate::folder;
-use crate::jar::{Jar, NestedClasses};
+use crate::jar::{self, Jar, NestedClasses};
 
 /// The folders and jars of a program.
 pub struct ClassPath {
@@ -140,6 +140,31 @@ impl ClassPath {
             None => folder::has_classes(&source.path.join(package)),
         });
         found.map(|source| source.path.as_path())
+    }
+
+    /// Whether an entry has this folder, whose name ends in `/`.
+    pub fn has_folder(&self, folder: &str) -> bool {
+        self.sources.iter().any(|source| match &source.jar {
+            Some(jar) => jar.has_folder(folder),
+            None => source.path.join(folder).is_dir(),
+        })
+    }
+
+    /// Few entries with the same classes, for a tool that would keep every jar open. Each run of
+    /// jars becomes one jar in `scratch`.
+    pub fn merged(&self, scratch: &Path) -> Result<Vec<PathBuf>, Error> {
+        let runs = self.sources.chunk_by(|one, next| one.jar.is_some() && next.jar.is_some());
+        let entry_for = |(number, run): (usize, &[Source])| {
+            if let [only] = run {
+                return Ok(only.path.clone());
+            }
+            let file = scratch.join(format!("libraries-{number}.jar"));
+            jar::merge(run.iter().filter_map(|it| it.jar.as_ref()), &file).map_err(|error| {
+                Error(format!("cannot merge the jars into {}: {error}", file.display()))
+            })?;
+            Ok(file)
+        };
+        runs.enumerate().map(entry_for).collect()
     }
 
     /// The manifest of an entry. It is empty for a folder, and for a jar that has none.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
-const SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
+pub(crate) const SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
 /// Splits a class path as `java -cp` does, into absolute paths.
 ///

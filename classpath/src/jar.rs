@@ -2,14 +2,15 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufReader, Cursor, Read, Seek};
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::io::{BufWriter, Cursor, Read, Seek, Write};
+use std::path::Path;
 
 use rustc_hash::FxHashSet;
-use zip::ZipArchive;
+use zip::result::ZipResult;
+use zip::{ZipArchive, ZipWriter};
 
 use crate::error::{Error, check_size};
+use crate::lazy_file::LazyFile;
 use crate::manifest::Manifest;
 
 const MANIFEST: &str = "META-INF/MANIFEST.MF";
@@ -27,8 +28,9 @@ pub(crate) struct NestedClasses {
 }
 
 pub struct Jar {
-    path: PathBuf,
-    archive: Mutex<ZipArchive<BufReader<File>>>,
+    file: LazyFile,
+    /// Only its clones read. They share its list of entries, and each opens the file for itself.
+    archive: ZipArchive<LazyFile>,
     manifest: Manifest,
     manifest_bytes: Vec<u8>,
     /// The releases whose own entries come before the plain ones, newest first.
@@ -50,14 +52,14 @@ pub fn main_class_of_jar(path: &Path) -> Result<String, Error> {
 
 impl Jar {
     pub fn open(path: &Path, release: u16) -> Result<Self, Error> {
-        let file = File::open(path)
+        let opened = LazyFile::open(path)
             .map_err(|error| Error(format!("cannot read {}: {error}", path.display())))?;
-        let archive =
-            ZipArchive::new(BufReader::new(file)).map_err(|error| damaged(path, error))?;
+        let file = opened.clone();
+        let archive = ZipArchive::new(opened).map_err(|error| damaged(path, error))?;
         let manifest_name = manifest_name(&archive);
         let mut jar = Self {
-            path: path.to_owned(),
-            archive: Mutex::new(archive),
+            file,
+            archive: archive.clone(),
             manifest: Manifest::default(),
             manifest_bytes: Vec::new(),
             releases: Vec::new(),
@@ -84,23 +86,24 @@ impl Jar {
     }
 
     pub fn has_package(&self, package: &str) -> bool {
-        let archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
-        archive.file_names().flatten().any(|name| {
+        self.archive.file_names().flatten().any(|name| {
             name.ends_with(".class") && name.rsplit_once('/').map_or("", |it| it.0) == package
         })
     }
 
+    pub(crate) fn has_folder(&self, folder: &str) -> bool {
+        self.archive.file_names().flatten().any(|name| name.starts_with(folder))
+    }
+
     /// Without the variants for other releases.
     pub(crate) fn class_names(&self) -> Vec<String> {
-        class_names(&self.archive.lock().unwrap_or_else(PoisonError::into_inner))
+        class_names(&self.archive)
     }
 
     /// The classes of the jars that lie in this one, and those in its folder for a launcher.
     pub(crate) fn nested_classes(&self) -> NestedClasses {
-        let archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
-        let files = archive.file_names().flatten();
+        let files = self.archive.file_names().flatten();
         let jars: Vec<_> = files.filter(|it| it.ends_with(".jar")).map(String::from).collect();
-        drop(archive);
         // What cannot be read as a jar is some other resource.
         let open = |name: &String| ZipArchive::new(Cursor::new(self.read_entry(name).ok()??)).ok();
         let names = self.class_names();
@@ -123,12 +126,18 @@ impl Jar {
     }
 
     fn read_entry(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
-        let mut archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(index) = archive.index_for_name(name) else { return Ok(None) };
-        let bad_entry = |cause: &dyn Display| damaged(&self.path, format!("{name}: {cause}"));
+        let Some(index) = self.archive.index_for_name(name) else { return Ok(None) };
+        let (mut archive, path) = (self.archive.clone(), self.file.path());
+        let bad_entry = |cause: &dyn Display| match self.file.has_changed() {
+            true => Error(format!(
+                "{} has changed while Heddle was using it; start again when the build has ended",
+                path.display()
+            )),
+            false => damaged(path, format!("{name}: {cause}")),
+        };
         let entry = archive.by_index(index).map_err(|error| bad_entry(&error))?;
         let size = entry.size();
-        check_size(size, || format!("{name} in {}", self.path.display()))?;
+        check_size(size, || format!("{name} in {}", path.display()))?;
         let mut bytes = Vec::new();
         entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| bad_entry(&error))?;
         if bytes.len() as u64 != size {
@@ -138,13 +147,29 @@ impl Jar {
     }
 }
 
+/// Writes one jar with the classes of several. Of two with one name, it has the first.
+pub(crate) fn merge<'a>(jars: impl Iterator<Item = &'a Jar>, file: &Path) -> ZipResult<()> {
+    let mut merged = ZipWriter::new(BufWriter::new(File::create(file)?));
+    let mut seen = FxHashSet::default();
+    for jar in jars {
+        let mut archive = jar.archive.clone();
+        for name in jar.class_names() {
+            let index = archive.index_for_name(&format!("{name}.class"));
+            if let Some(index) = index.filter(|_| seen.insert(name)) {
+                merged.raw_copy_file(archive.by_index_raw(index)?)?;
+            }
+        }
+    }
+    Ok(merged.finish()?.flush()?)
+}
+
 fn class_names(archive: &ZipArchive<impl Read + Seek>) -> Vec<String> {
     let files = archive.file_names().flatten().filter(|name| !name.starts_with("META-INF/"));
     files.filter_map(|name| name.strip_suffix(".class").map(str::to_owned)).collect()
 }
 
 /// The JDK finds a manifest whatever the case of its name.
-fn manifest_name(archive: &ZipArchive<BufReader<File>>) -> String {
+fn manifest_name(archive: &ZipArchive<LazyFile>) -> String {
     let mut names = archive.file_names().flatten();
     names.find(|name| name.eq_ignore_ascii_case(MANIFEST)).map_or(MANIFEST.into(), String::from)
 }

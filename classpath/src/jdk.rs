@@ -1,5 +1,6 @@
 //! Finds the user's JDK, and checks that its class library can be run.
 
+use std::collections::BTreeSet;
 use std::env::consts::EXE_SUFFIX;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,9 @@ const RELEASES: RangeInclusive<u16> = 17..=25;
 
 /// Where a JDK lies in a folder that people take for one: itself, a conda prefix, a macOS bundle.
 const HOMES: [&str; 3] = [".", "lib/jvm", "Contents/Home"];
+
+/// Where Linux and macOS keep their JDKs.
+const INSTALLED: [&str; 2] = ["/usr/lib/jvm", "/Library/Java/JavaVirtualMachines"];
 
 /// An installed JDK whose class library can be run.
 pub struct Jdk {
@@ -39,8 +43,27 @@ impl Jdk {
             )));
         };
         Self::open(&folder).map_err(|problem| {
-            Error(format!("{} ({origin}) {problem}. {}", folder.display(), way_out()))
+            let advice = match home_around(&folder) {
+                Some(home) => format!(
+                    "is a part of a JDK, and not its folder. Name {} instead",
+                    home.display()
+                ),
+                None => format!("{problem}. {}{}", way_out(), Self::alternatives_to(&folder)),
+            };
+            Error(format!("{} ({origin}) {advice}", folder.display()))
         })
+    }
+
+    /// A line that names the usable JDKs in `folder`, and in the system's own places, if any.
+    fn alternatives_to(folder: &Path) -> String {
+        let places = INSTALLED.iter().map(Path::new).chain([folder]);
+        let children = places.flat_map(fs::read_dir).flatten().flatten();
+        let usable = children.filter_map(|child| Self::open(&child.path()).ok());
+        let homes: BTreeSet<_> = usable.map(|jdk| jdk.home.display().to_string()).collect();
+        match Vec::from_iter(homes).join(", ") {
+            none if none.is_empty() => none,
+            homes => format!("\nThese are installed: {homes}"),
+        }
     }
 
     /// An error completes a sentence whose subject is the folder.
@@ -143,9 +166,19 @@ fn find_home(folder: &Path) -> std::io::Result<PathBuf> {
 
 fn home_of_java_on_path() -> Option<PathBuf> {
     let java = env::split_paths(&env::var_os("PATH")?).find_map(|bin| executable(&bin, "java"))?;
-    let linked = home_of_java(&java);
-    let is_home = |home: &PathBuf| image_path(home).is_file();
-    linked.clone().filter(is_home).or_else(|| home_told_by(&java)).or(linked)
+    home_behind(&java).or_else(|| home_of_java(&java))
+}
+
+/// The JDK of one of its programs or of its `bin`, which people give in place of its folder.
+fn home_around(part: &Path) -> Option<PathBuf> {
+    let program = executable(part, "java").or_else(|| part.is_file().then(|| part.to_owned()))?;
+    home_behind(&program)
+}
+
+fn home_behind(program: &Path) -> Option<PathBuf> {
+    let is_java = program.file_stem().is_some_and(|name| name == "java");
+    let linked = home_of_java(program).filter(|home| image_path(home).is_file());
+    linked.or_else(|| is_java.then(|| home_told_by(program))?)
 }
 
 /// For a `java` that only starts the real one, as those of macOS and of version managers do.

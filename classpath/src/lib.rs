@@ -11,7 +11,9 @@ mod folder;
 mod image;
 mod jar;
 mod jdk;
+mod lazy_file;
 mod manifest;
+mod slips;
 
 pub use class_path::{ClassPath, ListedClass, PathClass};
 pub use error::{Error, check_size};
@@ -19,3 +21,4 @@ pub use expand::expand;
 pub use image::JdkClass;
 pub use jar::{Jar, LAUNCHER_FOLDERS, main_class_of_jar};
 pub use jdk::Jdk;
+pub use slips::{Mended, mend};

@@ -1,6 +1,7 @@
 //! Where the reports go.
 
-use std::io::ErrorKind;
+use std::collections::BTreeSet;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf, is_separator};
 use std::time::Duration;
 use std::{env, fs};
@@ -60,7 +61,8 @@ impl Destination {
             names.push(option);
             reports.push((format, place));
         }
-        reports.iter().try_for_each(|report| report.1.make_folder())?;
+        reports.iter().try_for_each(|report| report.1.prepare())?;
+        check_trace_folder(&options.trace_dir)?;
         let machine_tests = options.machine_tests.as_deref().map(prepare_folder);
         Ok(Self { reports, machine_tests: machine_tests.transpose()? })
     }
@@ -109,7 +111,11 @@ impl Destination {
             place.write(&format.render(outcomes, coverage, left_out), readers)
         });
         let exported = self.machine_tests.iter().map(|it| write_machine_tests(it, outcomes));
-        written.chain(exported).fold(Ok(()), Result::and).and(self.show(text))
+        let result = written.chain(exported).fold(Ok(()), Result::and).and(self.show(text));
+        // Sources are read as the reports come to them.
+        let misread = outcomes.iter().flat_map(|outcome| outcome.sources.complaints());
+        BTreeSet::from_iter(misread).iter().for_each(output::warn);
+        result
     }
 
     fn show(&self, text: Styled) -> Result<(), Error> {
@@ -137,13 +143,13 @@ impl Place {
         }
     }
 
-    fn make_folder(&self) -> Result<(), Error> {
+    fn prepare(&self) -> Result<(), Error> {
         let Self::File(file) = self else { return Ok(()) };
-        if files::is_stream(file) {
-            return Ok(());
-        }
-        fs::create_dir_all(files::resolved(file).parent().unwrap_or(file))
-            .map_err(|error| Error::file("make the folder of", file, error))
+        let made = match files::is_stream(file) {
+            true => Ok(()),
+            false => fs::create_dir_all(files::resolved(file).parent().unwrap_or(file)),
+        };
+        made.and_then(|()| files::require_writable(file)).map_err(|error| unwritable(file, &error))
     }
 
     fn write(&self, report: &str, readers: Readers) -> Result<(), Error> {
@@ -195,8 +201,35 @@ fn source_root() -> PathBuf {
 
 fn prepare_folder(folder: &Path) -> Result<PathBuf, Error> {
     let folder = files::absolute(folder)?;
-    fs::create_dir_all(&folder).map_err(|error| Error::file("make the folder", &folder, error))?;
+    let made = fs::create_dir_all(&folder).and_then(|()| files::require_room_in(&folder));
+    made.map_err(|error| unwritable(&folder, &error))?;
     Ok(folder)
+}
+
+/// Only a violation needs the folder, so the default one must not stop a check in a checkout that is
+/// read-only.
+fn check_trace_folder(folder: &Path) -> Result<(), Error> {
+    // A replay writes no trace, and has no such folder.
+    let Ok(absolute) = files::absolute(folder) else { return Ok(()) };
+    let Err(error) = files::require_room_in(&absolute) else { return Ok(()) };
+    let complaint = format!(
+        "cannot write traces in {}: {error}; --trace-dir chooses another folder",
+        absolute.display()
+    );
+    if folder != Path::new(trace::USUAL_FOLDER) {
+        return Err(Error::bad_input(complaint));
+    }
+    output::warn(complaint);
+    Ok(())
+}
+
+fn unwritable(place: &Path, error: &io::Error) -> Error {
+    let cause = match place.ancestors().skip(1).find(|it| it.is_file()) {
+        Some(file) => format!("{} is a file, and no folder", file.display()),
+        None => error.to_string(),
+    };
+    let place = place.display();
+    Error::bad_input(format!("cannot write {place}: {cause}; name a place where you can write"))
 }
 
 /// Writes every test, even after one has failed.

@@ -51,8 +51,8 @@ impl From<classpath::Error> for Error {
 impl From<project::Error> for Error {
     fn from(error: project::Error) -> Self {
         match error {
-            project::Error::BadInput(message) => Self::bad_input(message),
             project::Error::Vm(failure) => Self(failure),
+            refusal => Self::bad_input(refusal.to_string()),
         }
     }
 }

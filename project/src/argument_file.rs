@@ -5,6 +5,7 @@ use std::iter::Peekable;
 use std::path::Path;
 use std::str::Chars;
 
+use crate::encoding::Encoding;
 use crate::error::Error;
 
 /// What one argument of `java` stands for. A relative file lies in `folder`.
@@ -16,7 +17,15 @@ pub fn expand(word: &str, folder: &Path) -> Result<Vec<String>, Error> {
             let file = folder.join(name);
             let bytes =
                 fs::read(&file).map_err(|it| Error::file("read arguments from", &file, it))?;
-            Ok(words(&String::from_utf8_lossy(&bytes)))
+            let words = words(&Encoding::default().decode(&bytes));
+            // A comment may hold anything.
+            if words.iter().any(|word| Encoding::is_garbled(word)) {
+                let file = file.display();
+                return Err(Error::bad_input(format!(
+                    "the arguments in {file} are not UTF-8; save the file as UTF-8"
+                )));
+            }
+            Ok(words)
         }
     }
 }

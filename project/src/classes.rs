@@ -73,7 +73,7 @@ pub(crate) fn jar_of<'a>(class_path: &'a ClassPath, class: &str) -> Option<&'a P
 
 /// For a class that JUnit cannot look into. The others may well lack an optional dependency.
 pub(crate) fn looks_like_test(class_path: &ClassPath, class: &str) -> bool {
-    let simple_name = class.rsplit('.').next().unwrap_or(class);
+    let simple_name = simple_name(class);
     simple_name.contains("Test")
         || simple_name.ends_with("IT")
         || mentions(class_path, class, "junit/")
@@ -85,6 +85,11 @@ pub(crate) fn looks_like_test(class_path: &ClassPath, class: &str) -> bool {
 pub(crate) fn is_hidden(class_path: &ClassPath, class: &str) -> bool {
     let file = || load(class_path, &class.replace('.', "/"));
     class.contains('$') && file().is_some_and(|it| it.access & PUBLIC == 0)
+}
+
+/// A binary name without its package.
+pub(crate) fn simple_name(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or(class)
 }
 
 /// The outermost first.

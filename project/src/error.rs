@@ -11,6 +11,12 @@ pub enum Error {
     /// The message names the cause and the way out.
     #[error("{0}")]
     BadInput(String),
+    /// A class of tests was named as a program. The caller knows how its tests are asked for.
+    #[error("{0} is a class of tests, and has no main method")]
+    TestClass(String),
+    /// With the entries of the class path, and the way out for one that the user has given.
+    #[error("found no JUnit, no TestNG and no jcstress; {0}")]
+    NoFramework(String),
     /// The VM that looks for tests has stopped.
     #[error(transparent)]
     Vm(#[from] Failure),

@@ -87,6 +87,28 @@ pub fn write_output(file: &Path, readers: Readers, content: &[u8]) -> io::Result
     write_atomically(&resolved(file), readers, &|out| out.write_all(content))
 }
 
+/// Tries what [`write_output`] will need, and changes nothing. The file's folder must exist.
+pub fn require_writable(file: &Path) -> io::Result<()> {
+    // Opening a pipe would wait for its reader, and closing it would end that reader's input.
+    if is_stream(file) {
+        return file.metadata().map(drop);
+    }
+    let file = resolved(file);
+    match file.symlink_metadata() {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
+        _ => require_room_in(file.parent().unwrap_or(&file))
+            .or_else(|error| File::options().write(true).open(&file).map(drop).or(Err(error))),
+    }
+}
+
+/// Whether files could be made in a folder at an absolute path, which is not made if it is missing.
+pub fn require_room_in(folder: &Path) -> io::Result<()> {
+    let nearest = folder.ancestors().find(|it| it.symlink_metadata().is_ok()).unwrap_or(folder);
+    let probe = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(nearest);
+    // The whole error would name the probe.
+    probe.map(drop).map_err(|error| error.kind().into())
+}
+
 /// What writes the content of a file. It may be called twice.
 type Content<'a> = &'a dyn Fn(&mut BufWriter<&File>) -> io::Result<()>;
 

@@ -10,6 +10,7 @@ use crate::build_choice;
 use crate::build_tool::{Framework, Module, TestTask};
 use crate::classes::{RELEASE, is_hidden};
 use crate::discovery::Discovery;
+use crate::encoding::Encoding;
 use crate::error::Error;
 use crate::program::{JavaOptions, Program, Tests};
 use crate::selection::Selection;
@@ -47,9 +48,15 @@ impl<'a> Parts<'a> {
             module.left_out.iter().map(|tests| (module.name.as_str(), tests.clone()))
         });
         let warnings = modules.iter().flat_map(|module| module.warnings.clone()).collect();
+        let tasks = || modules.iter().flat_map(|module| &module.tasks);
+        let entries = Vec::from_iter(tasks().flat_map(|task| task.class_path.clone()));
+        let tests = tasks().flat_map(|task| task.classes.iter().cloned());
+        selection.require_classes(&ClassPath::open(&entries, RELEASE)?, tests)?;
         let mut parts = Self { runnable: Vec::new(), left_out: left_out.collect(), warnings };
         for (module, task, tests) in selected_tasks(selection, modules, &mut parts.left_out)? {
-            let mut program = Program::of_module(options.clone(), task.class_path.clone(), tests)
+            let encoding = options.encoding.clone().or_else(|| parts.encoding_of(module));
+            let options = JavaOptions { encoding, ..options.clone() };
+            let mut program = Program::of_module(options, task.class_path.clone(), tests)
                 .in_build(&task.jvm_arguments, &task.user_jars);
             program.source_path.extend(sources.iter().cloned());
             let (class_path, testng) = (open(task)?, testng_of(task, selection));
@@ -65,6 +72,18 @@ impl<'a> Parts<'a> {
             parts.runnable.push(Part { setting, build: Some((module, task)) });
         }
         Ok(parts)
+    }
+
+    fn encoding_of(&mut self, module: &Module) -> Option<Encoding> {
+        let name = module.encoding.as_ref()?;
+        let encoding = name.parse().ok();
+        if encoding.is_none() {
+            self.warnings.insert(format!(
+                "the build has its sources in {name}, which Heddle cannot read, so reports show \
+                 them as UTF-8; --encoding names another"
+            ));
+        }
+        encoding
     }
 
     /// One that is too old to be checked on compiles classes that a newer JDK runs.

@@ -36,4 +36,4 @@ pub use machine_tests::MachineTest;
 pub use outcome::{Accepted, Ending, Found, Outcome, Search, Verdict};
 pub use page::{Page, count, grouped};
 pub use repair::Repair;
-pub use styled::{Styled, escape_controls};
+pub use styled::{Styled, escape_controls, shell_word};

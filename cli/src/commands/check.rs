@@ -12,7 +12,7 @@ use crate::destination::Destination;
 use crate::error::Error;
 use crate::exit::Exit;
 use crate::job::Job;
-use crate::options::{Check, Layer};
+use crate::options::{Check, Layer, with_test_command};
 use crate::recording::Recordings;
 use crate::request::Request;
 use crate::{host, progress, repair, user_code};
@@ -30,7 +30,7 @@ pub fn check(given: Box<Check>) -> Result<Exit, Error> {
     let globs = program.surroundings.user_code.clone();
     let setting = Setting::new(&jdk, program.program()?);
     // It holds the compiled classes, which load as the search comes to them.
-    let (launch, launcher) = setting.launch(jdk)?;
+    let (launch, launcher) = setting.launch(jdk).map_err(|it| with_test_command(it, &program))?;
     let unmatched = unmatched_globs(globs, &launch.class_path);
     user_code::complain_of(&unmatched, &given.program.surroundings.user_code)?;
 

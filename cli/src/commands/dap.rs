@@ -29,6 +29,7 @@ fn load(launch: &Launch, default: Option<&PathBuf>) -> Result<Loaded, Error> {
         trace: launch.trace.as_ref().or(default).ok_or_else(missing)?.clone(),
         class_path: launch.class_path.clone(),
         source_path: launch.source_path.clone(),
+        encoding: None,
         jdk: launch.jdk.clone(),
         json: None,
         html: None,

@@ -17,7 +17,7 @@ use vm::Failure;
 use crate::destination::Destination;
 use crate::error::Error;
 use crate::exit::Exit;
-use crate::options::{Replay, ReportOptions, warn_if_new};
+use crate::options::{Replay, ReportOptions, paths, warn_if_new};
 use crate::trace::{Finding, Trace};
 use crate::{host, output};
 
@@ -49,10 +49,15 @@ pub(super) fn run(options: &Replay) -> Result<Finished, Error> {
     let Trace { violation: recorded, mut setting, schedule, .. } = trace;
     let semantics = setting.options;
     if let Some(class_path) = &options.class_path {
+        paths::check_class_path(class_path)?;
         setting.program.class_path = classpath::expand(class_path);
     }
     if let Some(source_path) = &options.source_path {
+        paths::check_source_path(source_path);
         setting.program.source_path = classpath::expand(source_path);
+    }
+    if let Some(encoding) = &options.encoding {
+        setting.program.encoding = encoding.clone();
     }
     let Setting { jdk: recorded_jdk, test, .. } = &setting;
     let jdk = warn_if_new(locate_jdk(options.jdk.as_deref(), recorded_jdk)?);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use project::Selector;
+use project::{Selector, most_like};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use wildmatch::WildMatch;
@@ -30,7 +30,10 @@ pub fn read(file: &Path) -> Result<Config, Error> {
     let bytes = fs::read(file).map_err(|error| Error::file("read", file, error))?;
     let config = match str::from_utf8(&bytes) {
         Ok(text) => Reader { file, text, options: Settable::all() }.config(),
-        Err(error) => mistake(error.valid_up_to()..0, "the text is not UTF-8, as TOML must be"),
+        Err(error) => mistake(
+            error.valid_up_to()..0,
+            "the text is not UTF-8, as TOML must be; save the file as UTF-8",
+        ),
     };
     config.map_err(|Mistake { place, cause }| {
         Error::bad_input(format!("{}:{}: {cause}", file.display(), line_at(&bytes, place.start)))
@@ -46,7 +49,10 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn config(&self) -> Read<Config> {
         let root = DeTable::parse(self.text).or_else(|error| {
-            mistake(error.span().unwrap_or_default(), format!("bad TOML: {}", error.message()))
+            let place = error.span().unwrap_or_default();
+            let line = self.text.split('\n').nth(line_at(self.text.as_bytes(), place.start) - 1);
+            let remark = line.and_then(look_alike).unwrap_or_default();
+            mistake(place, format!("bad TOML: {}{remark}", error.message()))
         })?;
         let root = root.get_ref();
         check_format(root)?;
@@ -132,6 +138,14 @@ impl Reader<'_> {
     }
 }
 
+/// What is pasted from a page or a chat may have spaces and quotes that only look like TOML's.
+fn look_alike(line: &str) -> Option<String> {
+    let odd =
+        line.chars().find(|&it| !it.is_ascii() && (it.is_whitespace() || "“”‘’".contains(it)))?;
+    let plain = if odd.is_whitespace() { "space" } else { "quote" };
+    Some(format!("; the line has U+{:04X}, so type a plain {plain} in its place", u32::from(odd)))
+}
+
 fn check_format(root: &DeTable) -> Read<()> {
     let Some(format) = root.get("format") else { return Ok(()) };
     match format.get_ref().as_integer().map(|it| it.as_str()) {
@@ -147,9 +161,7 @@ fn check_keys(table: &DeTable, known: &[&str]) -> Read<()> {
     let Some(key) = table.keys().find(|key| !known.contains(&key.get_ref().as_ref())) else {
         return Ok(());
     };
-    let likeness = |name: &str| strsim::jaro(name, &key.get_ref().to_lowercase());
-    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    let hint = match nearest.filter(|name| likeness(name) > 0.8) {
+    let hint = match most_like(key.get_ref(), known, |name| name) {
         Some(name) => format!("did you mean `{name}`?"),
         None => format!("the keys here are {}", known.join(", ")),
     };

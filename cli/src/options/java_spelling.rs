@@ -70,6 +70,8 @@ fn respell_option(word: &str) -> Result<Option<String>, String> {
     let is = |known: &str| word == known || known.ends_with([':', '=']) && word.starts_with(known);
     if word == "-cp" || word == "-classpath" {
         Ok(Some("--class-path".to_owned()))
+    } else if word == "-encoding" {
+        Ok(Some("--encoding".to_owned()))
     } else if let Some(count) = word.strip_prefix("-XX:ActiveProcessorCount=") {
         Ok((count != "-1").then(|| format!("--processors={count}")))
     } else if let Some(size) = SIZES.iter().find_map(|option| word.strip_prefix(option)) {

@@ -5,6 +5,8 @@ mod examples;
 mod filter;
 mod java_spelling;
 mod layer;
+mod mistakes;
+pub mod paths;
 mod reductions;
 mod spelling;
 mod strategy;
@@ -25,15 +27,16 @@ use classpath::Jdk;
 use execution::{Perturbation, Races, Semantics, SetUp, Sleeps, SpuriousWakeups, Timeouts};
 pub use filter::TestFilter;
 pub use layer::{Layer, PROPERTIES, Scope, Settable};
-use project::{JavaOptions, ModuleOption, Program};
+pub use mistakes::with_test_command;
+use project::{Encoding, JavaOptions, ModuleOption, Program};
 use reductions::ReductionOptions;
 pub use strategy::{Figures, StrategyName};
 
 use crate::error::Error;
 
 pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
-    let mut words = java_spelling::respell(words.into_iter().collect())
-        .map_err(|cause| clap::Error::raw(ErrorKind::InvalidValue, cause + "\n"))?;
+    let typed = Vec::from_iter(words);
+    let mut words = java_spelling::respell(typed.clone()).map_err(refusal)?;
     // `@ModelCheck` has more to say than a command line can hold.
     if let [_, option, file] = &words[..]
         && option == "--arguments-from"
@@ -46,13 +49,21 @@ pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap:
     {
         words = joined;
     }
-    let mut command = CommandLine::try_parse_from(&words)?.command;
+    let parsed = CommandLine::try_parse_from(&words).map(|line| line.command);
+    if let Some(advice) = mistakes::advice(&typed, &words, &parsed) {
+        return Err(refusal(advice));
+    }
+    let mut command = parsed?;
     match &mut command {
         Command::Check(check) => check.checking.words = words.split_off(2),
         Command::Test(test) => test.checking.words = words.split_off(2),
         _ => {}
     }
     Ok(command)
+}
+
+fn refusal(message: String) -> clap::Error {
+    clap::Error::raw(ErrorKind::InvalidValue, message + "\n")
 }
 
 pub fn grammar() -> clap::Command {
@@ -113,6 +124,9 @@ pub struct Surroundings {
     /// Folders and jars with sources, for reports [default: the usual ones of Maven and Gradle]
     #[arg(long, value_name = "PATH")]
     pub source_path: Option<String>,
+    /// The encoding of the sources [default: that of the Maven or Gradle build, or UTF-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
     /// Set a system property
     #[arg(short = 'D', value_name = "KEY=VALUE", value_parser = values::property)]
     pub properties: Vec<(String, String)>,
@@ -137,11 +151,12 @@ pub struct Surroundings {
 }
 
 impl ProgramOptions {
-    pub fn program(self) -> Result<Program, Error> {
+    pub fn program(&self) -> Result<Program, Error> {
+        self.surroundings.check_paths()?;
         let options = self.surroundings.java_options();
         Ok(match self.jar {
-            true => Program::of_jar(self.target.as_ref(), self.arguments, options)?,
-            false => Program::new(&self.target, self.arguments, options)?,
+            true => Program::of_jar(self.target.as_ref(), self.arguments.clone(), options)?,
+            false => Program::new(&self.target, self.arguments.clone(), options)?,
         })
     }
 }
@@ -151,8 +166,18 @@ impl Surroundings {
         Ok(warn_if_new(Jdk::locate(self.jdk.as_deref())?))
     }
 
+    pub fn check_paths(&self) -> Result<(), Error> {
+        self.source_path.iter().for_each(|it| paths::check_source_path(it));
+        match &self.class_path {
+            Some(class_path) => paths::check_class_path(class_path)?,
+            None => paths::check_environment(),
+        }
+        Ok(())
+    }
+
     pub fn java_options(&self) -> JavaOptions {
-        let Self { class_path, source_path, properties, processors, user_code, .. } = self.clone();
+        let Self { class_path, source_path, encoding, properties, processors, user_code, .. } =
+            self.clone();
         let lists = [
             (ModuleOption::AddOpens, &self.add_opens),
             (ModuleOption::AddExports, &self.add_exports),
@@ -161,7 +186,15 @@ impl Surroundings {
         let module_options = (lists.into_iter())
             .flat_map(|(kind, values)| values.iter().map(move |value| (kind, value.clone())))
             .collect();
-        JavaOptions { class_path, source_path, properties, module_options, processors, user_code }
+        JavaOptions {
+            class_path,
+            source_path,
+            encoding,
+            properties,
+            module_options,
+            processors,
+            user_code,
+        }
     }
 }
 
@@ -403,7 +436,7 @@ pub struct ReportOptions {
     #[arg(long, value_name = "FILE")]
     pub lcov: Option<PathBuf>,
     /// Where traces go
-    #[arg(long, value_name = "DIR", default_value = "heddle-out")]
+    #[arg(long, value_name = "DIR", default_value = crate::trace::USUAL_FOLDER)]
     pub trace_dir: PathBuf,
     /// Write a page that steps through each violation; - is standard output
     #[arg(long, value_name = "FILE")]
@@ -429,6 +462,9 @@ pub struct Replay {
     /// In place of the recorded source path
     #[arg(long, value_name = "PATH")]
     pub source_path: Option<String>,
+    /// In place of the recorded encoding of the sources
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<Encoding>,
     /// In place of the recorded JDK
     #[arg(long, value_name = "DIR")]
     pub jdk: Option<PathBuf>,

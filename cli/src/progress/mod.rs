@@ -22,6 +22,8 @@ const TICK: Duration = Duration::from_millis(250);
 /// A short search shows nothing.
 const FIRST_ON_A_TERMINAL: Duration = Duration::from_secs(1);
 const FIRST_IN_A_LOG: Duration = Duration::from_secs(5);
+/// By then the user wonders whether a search will ever end.
+const UNTIL_THE_NOTE: Duration = Duration::from_secs(5);
 const LONGEST_SILENCE_IN_A_LOG: Duration = Duration::from_secs(60);
 
 struct Board {
@@ -69,6 +71,7 @@ fn keep_showing() {
     let started = Instant::now();
     let mut due = if is_terminal { FIRST_ON_A_TERMINAL } else { FIRST_IN_A_LOG };
     let (mut states_before, mut shown_at) = (0, Duration::ZERO);
+    let mut has_noted = false;
     loop {
         thread::sleep(TICK);
         // It stays locked, so that no line follows the end of the last search.
@@ -96,7 +99,16 @@ fn keep_showing() {
             output::to_stderr(&format!("progress: {}\n", line.replace('\n', "\\n")));
             due = now + (2 * now).min(LONGEST_SILENCE_IN_A_LOG);
         }
+        if !has_noted && oldest.started.elapsed() >= UNTIL_THE_NOTE && is_unlimited(oldest.budget) {
+            output::to_stderr(wording::NO_LIMIT);
+            has_noted = true;
+        }
     }
+}
+
+/// Only memory would end such a search, which may take hours.
+fn is_unlimited(budget: Budget) -> bool {
+    budget.max_time.is_none() && budget.deadline.is_none() && budget.max_states.is_none()
 }
 
 fn board() -> MutexGuard<'static, Board> {

@@ -5,6 +5,9 @@ use std::time::Duration;
 use mc_core::{Budget, Usage};
 use report::{count, grouped};
 
+pub const NO_LIMIT: &str = "note: this search has no time limit, and some programs have no end of \
+    states. Ctrl-C stops it and reports what was covered; `--max-time 5m` sets a limit.\n";
+
 pub struct Snapshot<'a> {
     /// The program, or the test that has run for longest.
     pub target: &'a str,

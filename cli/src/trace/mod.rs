@@ -5,16 +5,17 @@ mod folders;
 mod migration;
 mod moving;
 
+use std::collections::BTreeSet;
 use std::fs;
-use std::io::{BufReader, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 pub use early::EarlyTraces;
 use explain::Violation;
 pub use folders::{Named, folders};
-use project::Setting;
 use project::files::{Readers, write_atomically};
-use report::kind_name;
+use project::{Encoding, Setting};
+use report::{kind_name, shell_word};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use trace::Schedule;
@@ -24,6 +25,7 @@ use crate::error::Error;
 /// Goes up when an older Heddle would misread a trace.
 const FORMAT: u64 = 2;
 pub const ENDING: &str = ".trace.json";
+pub const USUAL_FOLDER: &str = "heddle-out";
 /// File systems allow 255 bytes in a name.
 const LONGEST_STEM: usize = 200;
 
@@ -61,8 +63,9 @@ impl Trace {
             format: u64,
         }
 
-        let bytes = fs::read(file).map_err(|error| Error::file("read the trace", file, error))?;
-        let bytes = without_mark(bytes);
+        let bytes = fs::read(file).map_err(|error| unreadable(file, error))?;
+        // Some editors put a byte order mark first, and Windows PowerShell writes UTF-16.
+        let text = Encoding::default().decode(&bytes);
         let file = file.display();
         let damaged = |cause: String| {
             Error::bad_input(format!(
@@ -70,12 +73,12 @@ impl Trace {
             ))
         };
         let version: Version =
-            serde_json::from_slice(&bytes).map_err(|error| damaged(error.to_string()))?;
+            serde_json::from_str(&text).map_err(|error| damaged(error.to_string()))?;
         match version.format {
-            FORMAT => serde_json::from_slice(&bytes).map_err(|error| damaged(error.to_string())),
+            FORMAT => serde_json::from_str(&text).map_err(|error| damaged(error.to_string())),
             1 => {
                 let mut trace =
-                    serde_json::from_slice(&bytes).map_err(|error| damaged(error.to_string()))?;
+                    serde_json::from_str(&text).map_err(|error| damaged(error.to_string()))?;
                 migration::from_format_1(&mut trace)
                     .ok_or_else(|| damaged("it lacks its program, options or schedule".into()))?;
                 serde_json::from_value(trace).map_err(|error| damaged(error.to_string()))
@@ -130,16 +133,23 @@ pub fn is_trace(content: impl Read) -> bool {
     serde_json::from_reader::<_, Marks>(BufReader::new(content)).is_ok()
 }
 
-/// As UTF-8. Some editors put a byte order mark first, and Windows PowerShell writes UTF-16.
-fn without_mark(bytes: Vec<u8>) -> Vec<u8> {
-    let (unit, rest): (fn([u8; 2]) -> u16, _) = match &bytes[..] {
-        [0xef, 0xbb, 0xbf, rest @ ..] => return rest.to_vec(),
-        [0xff, 0xfe, rest @ ..] => (u16::from_le_bytes, rest),
-        [0xfe, 0xff, rest @ ..] => (u16::from_be_bytes, rest),
-        _ => return bytes,
+/// People give `replay` the folder of the traces, or the name of the program.
+fn unreadable(file: &Path, error: io::Error) -> Error {
+    const MOST_SHOWN: usize = 10;
+    let folder = if file.is_dir() { file } else { USUAL_FOLDER.as_ref() };
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    let names = files.map(|it| it.path().display().to_string());
+    let traces = BTreeSet::from_iter(names.filter(|it| it.ends_with(ENDING)));
+    let lines = traces.iter().take(MOST_SHOWN).map(|it| format!("\n  {}", shell_word(it)));
+    let advice = match lines.collect::<String>() {
+        none if none.is_empty() => {
+            format!(
+                "`heddle check` and `heddle test` write one to {USUAL_FOLDER} for each violation"
+            )
+        }
+        lines => format!("name one trace, such as:{lines}"),
     };
-    let units: Vec<u16> = rest.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect();
-    String::from_utf16_lossy(&units).into_bytes()
+    Error::bad_input(format!("cannot read the trace {}: {error}; {advice}", file.display()))
 }
 
 /// The name for a target's violation, counted from 0. It holds a hash of the target if another

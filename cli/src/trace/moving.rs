@@ -5,10 +5,7 @@ use std::path::{Path, PathBuf};
 use project::Setting;
 use serde_json::Value;
 
-use super::Trace;
-
-/// For a trace that does not say where it was written.
-const USUAL_FOLDER: &str = "heddle-out";
+use super::{Trace, USUAL_FOLDER};
 
 #[derive(Debug, PartialEq)]
 pub struct Move {

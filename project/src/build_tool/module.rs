@@ -26,6 +26,8 @@ pub struct Module {
     /// Files and folders, which need not exist.
     pub(crate) build_files: Vec<PathBuf>,
     pub(crate) sources: Vec<SourceFolder>,
+    /// That of the sources, if the build declares one.
+    pub(crate) encoding: Option<String>,
     pub(crate) tasks: Vec<TestTask>,
     /// Names the tests that no task has, such as Failsafe's.
     pub(crate) left_out: Vec<String>,

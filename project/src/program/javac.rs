@@ -6,20 +6,23 @@ use std::fs;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use classpath::Jdk;
+use classpath::{ClassPath, Jdk};
 use vm::Environment;
 
-use super::neighbours;
+use super::{complaints, neighbours};
+use crate::encoding::Encoding;
 use crate::error::Error;
 use crate::files::{write_classes, write_file};
 
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+/// More than javac opens besides the jars of its class path.
+const OTHER_OPEN_FILES: u64 = 64;
 
-/// What a source may use.
+/// How a source is read, and what it may use.
 #[derive(Clone, Copy)]
-pub struct Libraries<'a> {
+pub struct Compilation<'a> {
     pub class_path: &'a [PathBuf],
     pub module_options: &'a [String],
+    pub encoding: &'a Encoding,
 }
 
 /// Compiles `file`, finding other sources under `root`. Returns the folder of classes in `scratch`.
@@ -27,19 +30,21 @@ pub fn javac(
     jdk: &Jdk,
     file: &Path,
     root: &Path,
-    libraries: Libraries,
+    compilation: Compilation,
     scratch: &Path,
 ) -> Result<PathBuf, Error> {
     let classes = scratch.join("classes");
     fs::create_dir(&classes).map_err(|error| Error::file("make the folder", &classes, error))?;
-    let overlay = Overlay { root, folder: scratch.join("sources") };
+    let Compilation { class_path, module_options, encoding } = compilation;
+    let overlay = Overlay { root, encoding, folder: scratch.join("sources") };
     let copy = overlay.strip_mark(file)?;
     let unusable = |error| Error::bad_input(format!("javac cannot take this path: {error}"));
 
     let program = jdk.tool("javac")?;
     let mut javac = Command::new(&program);
     // A run this short gains nothing from the optimising compiler.
-    javac.args(["-J-XX:TieredStopAtLevel=1", "-g", "-encoding", "UTF-8", "-proc:none"]);
+    javac.args(["-J-XX:TieredStopAtLevel=1", "-g", "-proc:none"]);
+    javac.arg("-encoding").arg(encoding.to_string());
     // What it has missed is read from its complaints.
     javac.arg("-J-Duser.language=en");
     // In a container without a locale, it could name no file beyond ASCII.
@@ -53,10 +58,9 @@ pub fn javac(
     }
     // A class file that lies beside its source may be stale.
     javac.arg("-Xprefer:source");
-    let Libraries { class_path, module_options } = libraries;
     javac.args(module_options);
     let (mut sources, mut libraries) = (vec![&*overlay.folder, root], vec![write_api(scratch)?]);
-    libraries.extend_from_slice(class_path);
+    libraries.extend(within_file_limit(class_path, jdk, scratch)?);
     // The program runs on the class path. javac looks there for sources too, but not for a module.
     if root.join("module-info.java").exists() {
         libraries.splice(..0, sources.drain(..).map(Path::to_owned));
@@ -77,7 +81,7 @@ pub fn javac(
         let complaints =
             String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         let mut may_succeed = overlay.strip_marks_named_in(&complaints)?;
-        for neighbour in neighbours::missed_in(&complaints, file) {
+        for neighbour in neighbours::missed_in(&complaints, file, encoding) {
             if named.insert(neighbour.clone()) {
                 javac.arg(overlay.strip_mark(&neighbour)?.unwrap_or(neighbour));
                 may_succeed = true;
@@ -85,12 +89,26 @@ pub fn javac(
         }
         if !may_succeed {
             let complaints = overlay.with_original_paths(complaints.trim_end());
-            let (file, version) = (file.display(), jdk.version());
-            return Err(Error::bad_input(format!(
-                "{file} does not compile with the javac of JDK {version}:\n{complaints}"
-            )));
+            return Err(complaints::refusal(&complaints, file, jdk, encoding));
         }
     }
+}
+
+/// javac keeps every jar open, so it gets fewer if `ulimit -n` does not allow that.
+fn within_file_limit(
+    class_path: &[PathBuf],
+    jdk: &Jdk,
+    scratch: &Path,
+) -> Result<Vec<PathBuf>, Error> {
+    // A JVM raises its soft limit to the hard one.
+    #[cfg(unix)]
+    let limit = rustix::process::getrlimit(rustix::process::Resource::Nofile).maximum;
+    #[cfg(not(unix))]
+    let limit = None::<u64>;
+    if limit.is_none_or(|limit| class_path.len() as u64 + OTHER_OPEN_FILES <= limit) {
+        return Ok(class_path.to_vec());
+    }
+    Ok(ClassPath::open(class_path, jdk.release())?.merged(scratch)?)
 }
 
 /// Returns a folder with the Java API, so that a source needs no jar for it.
@@ -104,6 +122,7 @@ fn write_api(scratch: &Path) -> Result<PathBuf, Error> {
 /// rejects. It comes first on the source path.
 struct Overlay<'a> {
     root: &'a Path,
+    encoding: &'a Encoding,
     folder: PathBuf,
 }
 
@@ -113,7 +132,7 @@ impl Overlay<'_> {
         let Ok(place) = file.strip_prefix(self.root) else { return Ok(None) };
         let copy = self.folder.join(place);
         let bytes = fs::read(file).unwrap_or_default();
-        match bytes.strip_prefix(BYTE_ORDER_MARK) {
+        match self.encoding.after_mark(&bytes) {
             Some(text) if !copy.exists() && !file.starts_with(&self.folder) => {
                 write_file(&copy, text)?;
                 Ok(Some(copy))

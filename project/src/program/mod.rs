@@ -1,7 +1,9 @@
 //! From what the user named to what the JVM launches.
 
+mod complaints;
 mod javac;
 mod jvm_arguments;
+mod missing;
 mod neighbours;
 mod outline;
 mod services;
@@ -14,10 +16,11 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use checker::Suite;
-use classpath::{ClassPath, Jdk, LAUNCHER_FOLDERS};
-use javac::Libraries;
+use classpath::{ClassPath, Jdk};
+use javac::Compilation;
 use jvm_arguments::JvmArguments;
 pub use jvm_arguments::ModuleOption;
+use missing::{require_class, require_framework, require_program};
 use serde::{Deserialize, Serialize};
 use target::{Resolved, Target};
 use tempfile::TempDir;
@@ -25,6 +28,7 @@ pub use user_code::unmatched_globs;
 use vm::{ClockSetting, Environment, Launch};
 
 use crate::classes::{RELEASE, candidates, candidates_if, class_named_by, jar_of};
+use crate::encoding::Encoding;
 use crate::error::Error;
 use crate::files::absolute;
 use crate::selection::Selection;
@@ -39,6 +43,9 @@ pub struct Program {
     pub class_path: Vec<PathBuf>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub source_path: Vec<PathBuf>,
+    /// That of the sources.
+    #[serde(default, skip_serializing_if = "Encoding::is_default")]
+    pub encoding: Encoding,
     arguments: Vec<String>,
     properties: Vec<(String, String)>,
     processors: NonZeroU32,
@@ -69,6 +76,8 @@ pub struct JavaOptions {
     pub class_path: Option<String>,
     /// Folders and jars with sources, in the same form.
     pub source_path: Option<String>,
+    /// That of the sources. Without it, the build's counts, and then UTF-8.
+    pub encoding: Option<Encoding>,
     pub properties: Vec<(String, String)>,
     pub module_options: Vec<(ModuleOption, String)>,
     pub processors: Option<NonZeroU32>,
@@ -96,6 +105,13 @@ impl Program {
             }
         }
         if let Target::Class(main_class) = &program.target {
+            // A file or a folder may well share its name with the class.
+            if Path::new(word).exists()
+                && program.home().is_none()
+                && !Path::new(word).with_extension("java").is_file()
+            {
+                return Err(target::not_a_target(word.as_ref()));
+            }
             program.user_jars_of.push(main_class.clone());
         }
         Ok(program)
@@ -113,8 +129,11 @@ impl Program {
     /// The suite that holds the selected tests.
     pub fn of_tests(options: JavaOptions, selection: &Selection) -> Result<Self, Error> {
         let mut program = Self::of(Target::Tests(selection.source.clone()), Vec::new(), options);
+        let class_path = ClassPath::open(&program.class_path, RELEASE)?;
+        require_framework(&class_path)?;
         if selection.source.is_none() {
-            let class_path = ClassPath::open(&program.class_path, RELEASE)?;
+            let in_folders = std::iter::once_with(|| candidates(&program.class_path)).flatten();
+            selection.require_classes(&class_path, in_folders)?;
             let testng = TestNg::of_suites(&selection.suites);
             let mut all = testng.read_suites(&class_path)?.classes;
             if selection.suites.is_empty() {
@@ -175,6 +194,7 @@ impl Program {
         let JavaOptions {
             class_path,
             source_path,
+            encoding,
             mut properties,
             module_options,
             processors,
@@ -191,6 +211,7 @@ impl Program {
             target,
             class_path,
             source_path: source_path.as_deref().map_or(Vec::new(), classpath::expand),
+            encoding: encoding.unwrap_or_default(),
             arguments,
             properties,
             processors: processors.unwrap_or(NonZeroU32::new(2).expect("it is not zero")),
@@ -231,6 +252,7 @@ impl Program {
         };
         let class_path = entry.into_iter().chain(self.class_path.iter().cloned()).collect();
         Sources::new(source, self.source_path.clone(), class_path, working_directory)
+            .encoded_in(self.encoding.clone())
     }
 
     /// Finds the main class, and compiles it if need be. The launcher must outlive the launch.
@@ -243,8 +265,9 @@ impl Program {
         let directory = environment.working_directory.clone().unwrap_or_default();
         let class_path: Vec<_> = self.class_path.iter().map(|it| directory.join(it)).collect();
         let module_options = &ModuleOption::for_javac(&self.properties);
-        let found =
-            self.target.resolve(&jdk, Libraries { class_path: &class_path, module_options })?;
+        let compilation =
+            Compilation { class_path: &class_path, module_options, encoding: &self.encoding };
+        let found = self.target.resolve(&jdk, compilation)?;
         let services = self.is_modular.then(|| services::declare(&class_path, &jdk));
         let services = services.transpose()?;
         let launcher = Launcher {
@@ -295,7 +318,7 @@ impl Launcher<'_> {
         // What a test does must not depend on which others were selected.
         let mut arguments = Vec::new();
         if !matches!(program.target, Target::Tests(_)) {
-            require_class(&found.main_class, &class_path, &jdk)?;
+            require_program(&found.main_class, &class_path, &jdk)?;
             arguments.clone_from(&program.arguments);
         }
         let target_jar = found.entry.iter().filter(|_| matches!(program.target, Target::Jar(_)));
@@ -327,31 +350,4 @@ impl Launcher<'_> {
 
 pub(crate) fn boot_suite(launch: Launch) -> Result<Suite, Error> {
     Ok(Suite::boot(launch, runtime_stubs::library())?)
-}
-
-/// Says where the main class was looked for, if it is not there.
-fn require_class(class: &str, class_path: &ClassPath, jdk: &Jdk) -> Result<(), Error> {
-    let name = class.replace('.', "/");
-    if class_path.find_class(&name)?.is_some() || jdk.find_class(&name)?.is_some() {
-        return Ok(());
-    }
-    let mut message = format!("cannot find the class {class}; the class path is:");
-    for entry in class_path.entries() {
-        let remark = if entry.exists() { "" } else { " (does not exist)" };
-        message += &format!("\n  {}{remark}", entry.display());
-    }
-    let source = format!("{name}.java");
-    let is_nested =
-        |folder: &&str| matches!(class_path.find_class(&format!("{folder}/{name}")), Ok(Some(_)));
-    if let Some(folder) = LAUNCHER_FOLDERS.into_iter().find(is_nested) {
-        message += &format!(
-            "\nIt lies under {folder}, where `java -cp` does not look either. Unpack the archive, \
-             and give that folder and the jars in `lib` beside it with -cp."
-        );
-    } else if Path::new(&source).is_file() {
-        message += &format!("\nName {source} as the target to have it compiled.");
-    } else {
-        message += "\nGive the name with its package, and its folder or jar with -cp.";
-    }
-    Err(Error::bad_input(message))
 }

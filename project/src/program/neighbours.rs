@@ -5,9 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::outline::Outline;
+use crate::encoding::Encoding;
 
 /// The files that declare what javac has missed. A name that several declare is left to the user.
-pub fn missed_in(complaints: &str, target: &Path) -> Vec<PathBuf> {
+pub fn missed_in(complaints: &str, target: &Path, encoding: &Encoding) -> Vec<PathBuf> {
+    // Reading a pipe could block.
+    let outline_of = |file: &Path| file.is_file().then(|| Outline::read(file, encoding).ok())?;
     let missed: Vec<&str> = complaints.lines().filter_map(missed_name).collect();
     let Some(own) = outline_of(target).filter(|_| !missed.is_empty()) else { return Vec::new() };
     let files = fs::read_dir(target.parent().unwrap_or(target)).into_iter().flatten().flatten();
@@ -29,9 +32,4 @@ fn missed_name(line: &str) -> Option<&str> {
         [.., "package", name, "does", "not", "exist"] => name.split('.').next(),
         _ => None,
     }
-}
-
-fn outline_of(file: &Path) -> Option<Outline> {
-    // Reading a pipe could block.
-    file.is_file().then(|| Outline::read(file).ok())?
 }

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::{fs, io};
 
+use crate::encoding::Encoding;
+
 pub struct Outline {
     /// The parts of its name.
     pub package: Vec<String>,
@@ -11,9 +13,9 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn read(file: &Path) -> io::Result<Self> {
+    pub fn read(file: &Path, encoding: &Encoding) -> io::Result<Self> {
         let bytes = fs::read(file)?;
-        let text = String::from_utf8_lossy(&bytes);
+        let text = encoding.decode(&bytes);
         let words = words(&text);
         let owned = |names: Vec<&str>| names.into_iter().map(str::to_owned).collect();
         Ok(Self { package: owned(package(&words)), classes: owned(classes(&words)) })

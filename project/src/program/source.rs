@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use classpath::Jdk;
 use tempfile::TempDir;
 
-use super::javac::{Libraries, javac};
+use super::javac::{Compilation, javac};
 use super::outline::Outline;
 use crate::classes::read_class;
 use crate::error::Error;
@@ -20,15 +20,16 @@ pub struct Compiled {
 }
 
 /// Compiles `file`, and the sources near it that it uses, into a temporary folder.
-pub fn compile(file: &Path, jdk: &Jdk, libraries: Libraries) -> Result<Compiled, Error> {
-    let outline = Outline::read(file).map_err(|error| Error::file("read", file, error))?;
+pub fn compile(file: &Path, jdk: &Jdk, compilation: Compilation) -> Result<Compiled, Error> {
+    let outline = Outline::read(file, compilation.encoding)
+        .map_err(|error| Error::file("read", file, error))?;
     let package: PathBuf = outline.package.iter().collect();
     let name = file.file_name().unwrap_or_default();
     let root = root_above(file, &package.join(name))
         .unwrap_or_else(|| file.parent().unwrap_or(file).to_owned());
 
     let scratch = scratch_folder()?;
-    let classes = javac(jdk, file, &root, libraries, scratch.path())?;
+    let classes = javac(jdk, file, &root, compilation, scratch.path())?;
     let main_class = main_class(file, &outline.classes, &classes.join(package))?;
     Ok(Compiled { main_class, classes, scratch })
 }

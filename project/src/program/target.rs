@@ -7,7 +7,7 @@ use classpath::Jdk;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use super::javac::Libraries;
+use super::javac::Compilation;
 use super::source::{self, Compiled};
 use crate::classes::read_class;
 use crate::error::Error;
@@ -44,26 +44,21 @@ impl Target {
             (_, Some(name)) if !name.split(['.', '/']).any(str::is_empty) => {
                 Self::Class(name.replace('/', "."))
             }
-            _ => {
-                return Err(Error::bad_input(format!(
-                    "the target '{}' is not a class name, nor a .java, .class, .jar or .jpf file",
-                    path.display()
-                )));
-            }
+            _ => return Err(not_a_target(path)),
         })
     }
 
-    pub fn resolve(&self, jdk: &Jdk, libraries: Libraries) -> Result<Resolved, Error> {
+    pub fn resolve(&self, jdk: &Jdk, compilation: Compilation) -> Result<Resolved, Error> {
         Ok(match self {
             Self::Class(name) => {
                 Resolved { main_class: name.clone(), entry: None, _compiled: None }
             }
-            Self::Source(file) => source::compile(file, jdk, libraries)?.into(),
+            Self::Source(file) => source::compile(file, jdk, compilation)?.into(),
             Self::Tests(file) => {
                 let main_class = runtime_stubs::TEST_DRIVER.to_owned();
                 match file {
                     Some(file) => {
-                        Resolved { main_class, ..source::compile(file, jdk, libraries)?.into() }
+                        Resolved { main_class, ..source::compile(file, jdk, compilation)?.into() }
                     }
                     None => Resolved { main_class, entry: None, _compiled: None },
                 }
@@ -82,6 +77,30 @@ impl From<Compiled> for Resolved {
     fn from(Compiled { main_class, classes, scratch }: Compiled) -> Self {
         Self { main_class, entry: Some(classes), _compiled: Some(scratch) }
     }
+}
+
+pub fn not_a_target(path: &Path) -> Error {
+    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let advice = match &ending[..] {
+        _ if path.is_dir() => {
+            "It is a folder: name the .java file that has the main method, or give a folder of \
+             classes with -cp and name the class. `heddle test` checks the tests of a project"
+        }
+        "java" | "class" | "jar" => "Rename the file so that its ending is in lower case",
+        "kt" | "scala" | "groovy" | "clj" => {
+            "Heddle compiles only Java: compile it, give its classes and libraries with -cp, and \
+             name the main class"
+        }
+        "war" | "zip" => "Put -jar before an archive that `java -jar` can run",
+        "xml" | "gradle" | "kts" => {
+            "`heddle test` checks the tests of the project that you stand in"
+        }
+        _ => "Name a class with its package, as in pkg.Main, and give its folder or jar with -cp",
+    };
+    Error::bad_input(format!(
+        "the target '{}' is not a class name, nor a .java, .class, .jar or .jpf file. {advice}",
+        path.display()
+    ))
 }
 
 pub fn resolve_class_file(file: &Path) -> Result<Resolved, Error> {

@@ -5,31 +5,34 @@ use std::path::{Path, PathBuf};
 
 use classfile::ClassFile;
 
+use crate::encoding::Encoding;
+
 #[derive(Debug)]
 pub struct SourceFile {
     /// In a jar, the jar's path joined with the entry's name.
     pub path: PathBuf,
     pub is_in_jar: bool,
     shown_path: PathBuf,
-    /// Not escaped. Bytes that are not UTF-8 are read as Latin-1.
+    /// Not escaped.
     pub lines: Vec<String>,
+    /// What the user should hear if it is not in the encoding in which it was read.
+    pub(super) complaint: Option<String>,
 }
 
 impl SourceFile {
-    pub(super) fn read(path: PathBuf) -> Option<Self> {
+    pub(super) fn read(path: PathBuf, encoding: &Encoding) -> Option<Self> {
         // Reading a pipe could block.
         let bytes = path.is_file().then(|| fs::read(&path))?.ok()?;
-        Some(Self::new(path, false, &bytes))
+        Some(Self::new(path, false, &bytes, encoding))
     }
 
-    pub(super) fn new(path: PathBuf, is_in_jar: bool, bytes: &[u8]) -> Self {
-        let text = match str::from_utf8(bytes) {
-            Ok(text) => text.trim_start_matches('\u{feff}').to_owned(),
-            Err(_) => bytes.iter().copied().map(char::from).collect(),
-        };
+    pub(super) fn new(path: PathBuf, is_in_jar: bool, bytes: &[u8], encoding: &Encoding) -> Self {
         // For Java, a carriage return alone ends a line too.
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = encoding.decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+        // A library's encoding is not the user's to mend.
+        let garbled = text.lines().position(Encoding::is_garbled).filter(|_| !is_in_jar);
         Self {
+            complaint: garbled.map(|index| encoding.complaint(&path, index + 1, bytes)),
             shown_path: path.clone(),
             path,
             is_in_jar,
@@ -84,7 +87,12 @@ mod tests {
 
     #[test]
     fn any_bytes_give_lines() {
-        let file = SourceFile::new(PathBuf::new(), false, b"a\r\ncaf\xe9\rc\n");
+        let file = SourceFile::new(
+            PathBuf::new(),
+            false,
+            b"a\r\ncaf\xe9\rc\n",
+            &"latin-1".parse().unwrap(),
+        );
         let lines = [0, 1, 2, 3, 4].map(|number| file.line(number));
         assert_eq!(lines, [None, Some("a"), Some("café"), Some("c"), None]);
     }

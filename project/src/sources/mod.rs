@@ -4,13 +4,15 @@
 mod file;
 mod layouts;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use classpath::{ClassPath, Jar};
 pub use file::SourceFile;
 use vm::StackFrame;
+
+use crate::encoding::Encoding;
 
 /// The sources of one program. Nothing is read before it is asked for.
 #[derive(Default)]
@@ -22,6 +24,7 @@ pub struct Sources {
     class_path_entries: Vec<PathBuf>,
     /// The program's. It is searched last, and paths are shown from it.
     working_directory: Option<PathBuf>,
+    encoding: Encoding,
     class_path: OnceLock<Option<ClassPath>>,
     answers: Mutex<HashMap<String, Option<Arc<SourceFile>>>>,
 }
@@ -34,6 +37,16 @@ impl Sources {
         working_directory: Option<PathBuf>,
     ) -> Self {
         Self { target, source_path, class_path_entries, working_directory, ..Self::default() }
+    }
+
+    pub(crate) fn encoded_in(self, encoding: Encoding) -> Self {
+        Self { encoding, ..self }
+    }
+
+    /// One line for each source read so far that is in another encoding.
+    pub fn complaints(&self) -> BTreeSet<String> {
+        let answers = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
+        answers.values().flatten().filter_map(|file| file.complaint.clone()).collect()
     }
 
     pub fn of_frame(&self, frame: &StackFrame) -> Option<Arc<SourceFile>> {
@@ -52,7 +65,9 @@ impl Sources {
         let wanted = Wanted::new(class, file)?;
         let near_target = self.target.iter().flat_map(|target| target.ancestors().skip(1));
         // Heddle compiles these itself, so they cannot be stale.
-        if let Some(found) = near_target.into_iter().find_map(|root| wanted.read_from(root)) {
+        if let Some(found) =
+            near_target.into_iter().find_map(|root| wanted.read_from(root, &self.encoding))
+        {
             return Some(found);
         }
         let open = || ClassPath::open(&self.class_path_entries, 0).ok();
@@ -62,7 +77,7 @@ impl Sources {
             layouts::roots_for(compiled.entry).into_iter().chain(self.working_directory.clone())
         });
         let roots = self.source_path.iter().cloned().chain(usual);
-        let mut candidates = roots.filter_map(|root| wanted.read_from(&root));
+        let mut candidates = roots.filter_map(|root| wanted.read_from(&root, &self.encoding));
         candidates.find(|it| compiled.as_ref().is_none_or(|class| it.fits(class.bytes)))
     }
 }
@@ -88,16 +103,17 @@ impl Wanted {
     }
 
     /// `root` is a folder or a jar.
-    fn read_from(&self, root: &Path) -> Option<SourceFile> {
+    fn read_from(&self, root: &Path, encoding: &Encoding) -> Option<SourceFile> {
         let parts = self.package.split('.').filter(|part| !part.is_empty());
         let place = parts.chain([self.name.as_str()]).collect::<Vec<_>>().join("/");
         if root.is_file() {
             let bytes = Jar::open(root, 0).ok()?.read(&place).ok()??;
-            return Some(SourceFile::new(root.join(&place), true, &bytes));
+            return Some(SourceFile::new(root.join(&place), true, &bytes, encoding));
         }
         // A compiler does not insist on a folder for each part of the package.
-        SourceFile::read(root.join(&place)).or_else(|| {
-            SourceFile::read(root.join(&self.name)).filter(|it| it.declares_package(&self.package))
+        SourceFile::read(root.join(&place), encoding).or_else(|| {
+            SourceFile::read(root.join(&self.name), encoding)
+                .filter(|it| it.declares_package(&self.package))
         })
     }
 }

@@ -37,7 +37,12 @@ pub fn parts<'a>(
     let Options { surroundings, from_junit, .. } = options;
     let (jdk, java_options) = (surroundings.jdk()?, surroundings.java_options());
     if modules.is_empty() {
-        let program = Program::of_tests(java_options, selection)?
+        surroundings.check_paths()?;
+        let program = Program::of_tests(java_options, selection)
+            .map_err(|error| match error {
+                project::Error::NoFramework(_) if surroundings.class_path.is_none() => no_project(),
+                error => error.into(),
+            })?
             .in_build(&from_junit.jvm_arguments, &from_junit.user_jars);
         return Ok((vec![Part::standalone(Setting::new(&jdk, program))], Vec::new()));
     }
@@ -79,6 +84,21 @@ pub fn unmatched_user_code(
         }
     }
     Ok(globs)
+}
+
+/// For a user who gives no class path, and stands in no project.
+fn no_project() -> Error {
+    let here = absolute(".".as_ref()).unwrap_or_default();
+    let children = std::fs::read_dir(&here).into_iter().flatten().flatten().map(|it| it.path());
+    let nearby = children.filter(|it| Project::find(it).is_some()).min();
+    let nearby = nearby.map(|it| format!(" There is one in {}.", it.display())).unwrap_or_default();
+    Error::bad_input(format!(
+        "found no tests to check: there is no pom.xml or build.gradle in {} or above it, and no -cp.\n\
+         Run `heddle test` in a Maven or Gradle project.{nearby}\n\
+         Or give the compiled tests and the jars of their framework: heddle test -cp 'classes:lib/*'\n\
+         Or check a program that has a main method: heddle check Main.java",
+        here.display()
+    ))
 }
 
 pub fn no_tests(options: &Options) -> Error {

@@ -64,6 +64,12 @@ fn describe_program(
     if let Some(entry) = settings.take("target.entry").filter(|it| !it.value.starts_with("main(")) {
         return Err(entry.mistake("a program starts only at `main`; call this method from there"));
     }
+    if target.value.contains(['"', '\'', '#']) {
+        let value = &target.value;
+        return Err(target.mistake(&format!(
+            "{value} is no class name; a value takes no quotes, and a comment needs a line of its own"
+        )));
+    }
     program.target = target.value.into();
 
     let arguments = settings.take("target.args").or_else(|| settings.take("target_args"));

@@ -131,7 +131,10 @@ impl Settings {
             .unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect());
         let place = |line| format!("{}:{line}", file.display());
         if text.contains('\0') {
-            return Err(Error::bad_input(format!("{}: the text is not UTF-8", place(1))));
+            return Err(Error::bad_input(format!(
+                "{}: the text is not UTF-8; save the file as UTF-8",
+                place(1)
+            )));
         }
         let properties = properties::parse(&text)
             .map_err(|(line, cause)| Error::bad_input(format!("{}: {cause}", place(line))))?;

@@ -61,9 +61,21 @@ public final class Describer implements EventSpy {
                 "build_folder", build.text("getDirectory"),
                 "build_files", buildFiles(session, project),
                 "sources", sources,
+                "encoding", encoding(project),
                 "tasks", phase.tasks,
                 "left_out", phase.leftOut,
                 "warnings", phase.warnings);
+    }
+
+    /** That of the sources, or null. The compiler's own setting comes before the usual property. */
+    private static Object encoding(Foreign project) {
+        Foreign plugin = project.call("getPlugin", "org.apache.maven.plugins:maven-compiler-plugin");
+        Foreign settings = plugin.value == null ? plugin : plugin.call("getConfiguration");
+        Foreign setting = settings.value == null ? settings : settings.call("getChild", "encoding");
+        String name = setting.value == null ? null : setting.text("getValue");
+        // Maven leaves the name of a property that is not defined.
+        boolean isSet = name != null && !name.startsWith("${");
+        return isSet ? name : project.map("getProperties").get("project.build.sourceEncoding");
     }
 
     private static Object source(String folder, String output) {

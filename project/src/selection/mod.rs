@@ -1,5 +1,7 @@
 //! Selectors and filters: which classes to look into, and which of their tests to check.
 
+mod mistakes;
+
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -49,6 +51,7 @@ pub struct Shard {
 
 impl Selection {
     pub fn new(words: Vec<String>, filter: Filter) -> Result<Self, Error> {
+        words.iter().try_for_each(|word| mistakes::require_well_formed(word))?;
         let (suites, words): (Vec<_>, Vec<_>) = words.into_iter().partition(|it| is_suite_file(it));
         let suites = suites.iter().map(|file| absolute(file.as_ref())).collect::<Result<_, _>>()?;
         let (sources, names): (Vec<_>, Vec<_>) =
@@ -169,15 +172,28 @@ impl Selection {
         Ok(chosen)
     }
 
+    /// Refuses a selector that no class fits, before any framework is started. `tests` are the
+    /// classes that the user may have meant.
+    pub(crate) fn require_classes(
+        &self,
+        class_path: &ClassPath,
+        tests: impl IntoIterator<Item = String>,
+    ) -> Result<(), Error> {
+        let has_class = |selector: &Selector| match selector.is_name() {
+            true => !matches!(class_path.find_class(&selector.class.replace('.', "/")), Ok(None)),
+            false => (class_path.list_classes(usize::MAX))
+                .any(|listed| selector.has_class(&listed.name.replace('/', "."))),
+        };
+        match self.selectors.iter().find(|it| !has_class(it)) {
+            Some(idle) => Err(mistakes::no_class(idle, tests.into_iter().collect())),
+            None => Ok(()),
+        }
+    }
+
     fn require_matches(&self, tests: &[Test]) -> Result<(), Error> {
         let matched = |selector: &&Selector| tests.iter().any(|test| selector.matches(test));
         if let Some(idle) = self.selectors.iter().find(|it| !matched(it)) {
-            return Err(Error::bad_input(format!(
-                "the selector {} matches no test; `heddle test --list` shows those that there are, \
-                 and a glob that finds tests in a folder looks into a jar only for the classes that \
-                 --user-code names",
-                idle.text
-            )));
+            return Err(mistakes::no_test(idle, tests));
         }
         if tests.is_empty() {
             return Err(Error::bad_input(
