@@ -19,6 +19,8 @@ mod set_ups;
 mod stale_reads;
 #[path = "common/suites.rs"]
 mod suites;
+#[path = "junit/ways_out.rs"]
+mod ways_out;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -276,12 +278,12 @@ fn finding_no_test_is_never_a_pass() {
         (test(&sandbox, &["SkippedTest#missing"]), "SkippedTest#missing matches no test"),
         (test(&sandbox, &["SkippedTest#disabled[1]"]), "disabled[1] matches no test"),
         (test(&sandbox, &["FactoryTest#counters[3]"]), "has no such invocation"),
-        (test(&sandbox, &["MissingTest"]), "cannot find the class MissingTest"),
+        (test(&sandbox, &["MissingTest"]), "MissingTest matches no class"),
         (test(&sandbox, &["TaggedTest", "--include-tag", "missing"]), "leave no test"),
         (test(&sandbox, &["--include-tag", "a &"]), "expected a tag and found the end"),
         (test(&sandbox, &["--shard", "0/8"]), "from 1/8 to 8/8"),
         (on(&sandbox.path("empty"), jars("newest"), &[]), "no tests were found"),
-        (on(&CLASSES, Vec::new(), &[]), "holds no JUnit"),
+        (on(&CLASSES, Vec::new(), &[]), "found no JUnit"),
         (on(&CLASSES, jars_without(&["engine"]), &["TaggedTest"]), "lacks junit-jupiter-engine"),
         (on(&SURROUNDINGS, jars("newest"), &["Surroundings$BrokenTest"]), "Surroundings$Deleted"),
     ];

@@ -19,7 +19,7 @@ pub fn expand(word: &str, folder: &Path) -> Result<Vec<String>, Error> {
                 fs::read(&file).map_err(|it| Error::file("read arguments from", &file, it))?;
             let words = words(&Encoding::default().decode(&bytes));
             // A comment may hold anything.
-            if words.iter().any(|word| Encoding::is_garbled(word)) {
+            if words.iter().any(|word| word.contains([char::REPLACEMENT_CHARACTER, '\0'])) {
                 let file = file.display();
                 return Err(Error::bad_input(format!(
                     "the arguments in {file} are not UTF-8; save the file as UTF-8"

@@ -8,6 +8,9 @@ use std::str::FromStr;
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use serde::{Deserialize, Serialize};
 
+/// With this name, javac takes the order of bytes from the mark.
+const UTF_16: &str = "UTF-16";
+
 /// UTF-8 by default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -23,9 +26,11 @@ impl Encoding {
         self.codec.decode(bytes).0
     }
 
-    /// Whether decoded text shows that it had another encoding. UTF-16 passes for UTF-8 with NULs.
-    pub(crate) fn is_garbled(text: &str) -> bool {
-        text.contains([char::REPLACEMENT_CHARACTER, '\0'])
+    /// The first line, counted from 1, that shows the bytes to be in another encoding.
+    pub(crate) fn misread_line(&self, bytes: &[u8]) -> Option<usize> {
+        let (text, _, is_malformed) = self.codec.decode(bytes);
+        let is_misread = |line: &str| is_malformed && line.contains(char::REPLACEMENT_CHARACTER);
+        if is_wide(&text) { Some(1) } else { Some(1 + text.lines().position(is_misread)?) }
     }
 
     /// What follows the byte order mark of this encoding, if the bytes start with that.
@@ -34,18 +39,20 @@ impl Encoding {
         (marked == self.codec).then(|| &bytes[length..])
     }
 
-    /// Whether the first character comes out as none that a Java source can start with.
+    /// Whether javac will find characters at the start that no source has there. Some wrong encodings
+    /// can map every byte, and show only in this way.
     pub(crate) fn misses_start_of(&self, source: &[u8]) -> bool {
-        let own = self.codec.decode_with_bom_removal(source).0;
-        // javac takes the order of bytes in UTF-16 from the mark.
-        let text = if self.name.eq_ignore_ascii_case("UTF-16") { self.decode(source) } else { own };
-        text.starts_with(|first: char| !first.is_ascii())
+        let text = match self.name.eq_ignore_ascii_case(UTF_16) {
+            true => self.decode(source),
+            false => self.codec.decode_with_bom_removal(source).0,
+        };
+        is_wide(&text) || !self.is_default() && text.starts_with(|first: char| !first.is_ascii())
     }
 
     /// One line for a source with these bytes that is not in this encoding.
     pub(crate) fn complaint(&self, file: &Path, line: usize, bytes: &[u8]) -> String {
         let likely = match encoding_rs::Encoding::for_bom(bytes) {
-            Some((marked, _)) if marked != UTF_8 => "UTF-16",
+            Some((marked, _)) if marked != UTF_8 => UTF_16,
             _ if bytes.first() == Some(&0) => UTF_16BE.name(),
             _ if bytes.get(1) == Some(&0) => UTF_16LE.name(),
             _ if self.codec != UTF_8 && str::from_utf8(bytes).is_ok() => UTF_8.name(),
@@ -63,6 +70,11 @@ impl Encoding {
     }
 }
 
+/// UTF-16 without a mark passes for other encodings, with a NUL beside each letter.
+fn is_wide(text: &str) -> bool {
+    text.chars().take(2).any(|character| character == '\0')
+}
+
 impl Default for Encoding {
     fn default() -> Self {
         Self { name: UTF_8.name().to_owned(), codec: UTF_8 }
@@ -77,7 +89,7 @@ impl FromStr for Encoding {
         let text = text.trim();
         let spellings = [text.to_owned(), text.replace('_', "-"), text.replace(['-', '_'], "")];
         let known = spellings.into_iter().find_map(|name| {
-            let codec = match name.eq_ignore_ascii_case("UTF-16") {
+            let codec = match name.eq_ignore_ascii_case(UTF_16) {
                 // Without a mark, that is its order for Java, though not for the web.
                 true => UTF_16BE,
                 false => encoding_rs::Encoding::for_label_no_replacement(name.as_bytes())?,

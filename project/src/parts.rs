@@ -49,9 +49,11 @@ impl<'a> Parts<'a> {
         });
         let warnings = modules.iter().flat_map(|module| module.warnings.clone()).collect();
         let tasks = || modules.iter().flat_map(|module| &module.tasks);
-        let entries = Vec::from_iter(tasks().flat_map(|task| task.class_path.clone()));
-        let tests = tasks().flat_map(|task| task.classes.iter().cloned());
-        selection.require_classes(&ClassPath::open(&entries, RELEASE)?, tests)?;
+        if selection.has_selectors() {
+            let entries = Vec::from_iter(tasks().flat_map(|task| task.class_path.clone()));
+            let tests = tasks().flat_map(|task| task.classes.iter().cloned());
+            selection.require_classes(&ClassPath::open(&entries, RELEASE)?, tests)?;
+        }
         let mut parts = Self { runnable: Vec::new(), left_out: left_out.collect(), warnings };
         for (module, task, tests) in selected_tasks(selection, modules, &mut parts.left_out)? {
             let encoding = options.encoding.clone().or_else(|| parts.encoding_of(module));

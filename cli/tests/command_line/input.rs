@@ -88,13 +88,6 @@ fn a_source_in_a_module_runs_on_the_class_path() {
 }
 
 #[test]
-fn a_source_that_is_not_utf_8() {
-    let sandbox = Sandbox::new();
-    sandbox.write("Main.java", [b"// caf\xe9\n", main_class("Main", "").as_bytes()].concat());
-    sandbox.call("check Main.java").exits(2).complains("Main.java:1").complains("encoding UTF-8");
-}
-
-#[test]
 fn multi_release_and_fat_jars() {
     let sandbox = Sandbox::new();
     // The class for the newest release that fits is the only one that can run.
@@ -169,7 +162,7 @@ fn a_runtime_without_a_compiler_serves_for_all_but_sources() {
     sandbox.check("--jdk jre Embrace").0.exits(1);
     sandbox.call("replay heddle-out/Embrace.trace.json").exits(1);
     sandbox.write("Main.java", main_class("Main", ""));
-    for subcommand in ["check", "run", "test"] {
+    for subcommand in ["check", "run"] {
         let refused = sandbox.call(&format!("{subcommand} --jdk jre Main.java"));
         refused.exits(2).complains("has no bin/javac").complains("full JDK");
     }

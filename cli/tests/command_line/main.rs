@@ -10,6 +10,7 @@ mod class_versions;
 mod common;
 mod config;
 mod debugger;
+mod encodings;
 mod explanations;
 #[path = "../common/files.rs"]
 mod files;
@@ -41,6 +42,8 @@ mod targets;
 mod traces;
 mod user_code;
 mod user_models;
+#[cfg(unix)]
+mod ways_out;
 
 use std::fs;
 use std::sync::LazyLock;

@@ -21,6 +21,15 @@ fn sample() -> Project {
 
 #[test]
 #[ignore = "needs Gradle 8 or newer on the PATH"]
+fn sources_are_shown_in_the_encoding_of_the_build() {
+    let project = sample();
+    let setting = "compileTestJava.options.encoding = 'ISO-8859-1'\ndependencies {";
+    project.edit("shop/build.gradle", "dependencies {", setting);
+    project.assert_shows_latin_1("shop");
+}
+
+#[test]
+#[ignore = "needs Gradle 8 or newer on the PATH"]
 fn heddle_test_follows_the_build_and_asks_it_once() {
     let project = sample();
     let results = project.results("shop", &["--trace-dir", "../heddle-out"]);

@@ -80,6 +80,16 @@ impl Project {
         fs::File::open(&file).unwrap().set_modified(date.unwrap()).unwrap();
     }
 
+    /// Adds a failing test in Latin-1 to a module, and asserts that its line is shown as written.
+    #[track_caller]
+    fn assert_shows_latin_1(&self, module: &str) {
+        let line = "@org.junit.jupiter.api.Test void order() { assert false : \"café\"; }";
+        let source = format!("package sample.{module};\nclass MenuTest {{\n{line}\n}}\n");
+        let file = self.path(&format!("{module}/src/test/java/sample/{module}/MenuTest.java"));
+        fs::write(file, Vec::from_iter(source.chars().map(|character| character as u8))).unwrap();
+        assert_has(&self.heddle(module, &["test", "*.MenuTest"]).stdout, line);
+    }
+
     fn run(&self, folder: &str, program: &str, words: &[&str]) -> Finished {
         let mut command = self.0.command(program);
         command.args(words).current_dir(self.path(folder)).env("JAVA_HOME", JDK.home());

@@ -76,6 +76,13 @@ fn no_stale_class_or_setting_is_checked() {
 }
 
 #[test]
+fn sources_are_shown_in_the_encoding_of_the_build() {
+    let project = sample();
+    project.edit("pom.xml", "sourceEncoding>UTF-8", "sourceEncoding>ISO-8859-1");
+    project.assert_shows_latin_1("bank");
+}
+
+#[test]
 fn a_project_without_tests_or_without_its_tool_is_no_pass() {
     let project = Project::new("maven", "mvnw", "mvn");
     project.edit("pom.xml", "<module>bank</module>", "");

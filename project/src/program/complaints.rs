@@ -44,13 +44,9 @@ fn errors(complaints: &str) -> impl Iterator<Item = CompileError<'_>> {
 }
 
 fn misreading(error: &CompileError, encoding: &Encoding) -> Option<String> {
-    let bytes = || fs::read(&error.file).unwrap_or_default();
-    // Some wrong encodings can map every byte, and fail at the first character.
-    let starts_wrongly = error.line == 1
-        && (error.text == r"illegal character: '\u0000'"
-            || !encoding.is_default() && encoding.misses_start_of(&bytes()));
-    (starts_wrongly || error.text.starts_with("unmappable character"))
-        .then(|| encoding.complaint(&error.file, error.line, &bytes()))
+    let bytes = fs::read(&error.file).ok()?;
+    (error.text.starts_with("unmappable character") || encoding.misses_start_of(&bytes))
+        .then(|| encoding.complaint(&error.file, error.line, &bytes))
 }
 
 fn missed_package(error: &str) -> Option<&str> {

@@ -49,7 +49,7 @@ pub fn no_class(selector: &Selector, classes: Vec<String>) -> Error {
     } else if Path::new(text).is_dir() {
         format!(", and {FOLDER}")
     } else if !selector.is_name() && classes.iter().any(|it| with_package.has_class(it)) {
-        format!("; a glob matches the package too, so did you mean {}?", with_package.text)
+        format!("; a glob matches the package too, so did you mean '{}'?", with_package.text)
     } else if let Some(like) = most_like(simple_name(class), &classes, |it| simple_name(it)) {
         format!("; did you mean {like}{}?", &text[class.len()..])
     } else {

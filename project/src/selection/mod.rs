@@ -142,6 +142,10 @@ impl Selection {
         self.source.is_some() || self.selectors.iter().any(|it| it.is_name() && it.has_class(class))
     }
 
+    pub(crate) fn has_selectors(&self) -> bool {
+        !self.selectors.is_empty()
+    }
+
     pub(crate) fn included_tags(&self) -> &[TagExpression] {
         &self.filter.included_tags
     }

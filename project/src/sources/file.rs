@@ -30,9 +30,9 @@ impl SourceFile {
         // For Java, a carriage return alone ends a line too.
         let text = encoding.decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
         // A library's encoding is not the user's to mend.
-        let garbled = text.lines().position(Encoding::is_garbled).filter(|_| !is_in_jar);
+        let misread = encoding.misread_line(bytes).filter(|_| !is_in_jar);
         Self {
-            complaint: garbled.map(|index| encoding.complaint(&path, index + 1, bytes)),
+            complaint: misread.map(|line| encoding.complaint(&path, line, bytes)),
             shown_path: path.clone(),
             path,
             is_in_jar,
