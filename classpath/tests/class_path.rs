@@ -151,3 +151,13 @@ fn workers_can_share_them() {
     assert_shareable::<ClassPath>();
     assert_shareable::<Jdk>();
 }
+
+#[test]
+fn a_jar_that_is_rebuilt_while_in_use_is_not_called_damaged() {
+    let root = tempdir().unwrap();
+    let path = jar(root.path(), "a.jar", &[("A.class", "old")]);
+    let class_path = ClassPath::open(&[path], 17).unwrap();
+    jar(root.path(), "a.jar", &[("First.class", "added"), ("A.class", "new")]);
+    let refusal = class_path.find_class("A").err().expect("its index is stale").0;
+    assert!(refusal.contains("a.jar has changed"), "{refusal}");
+}
