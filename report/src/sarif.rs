@@ -1,11 +1,12 @@
 //! The findings as SARIF 2.1.0. A search that was cut short is a notification, and no result.
 //!
-//! GitHub asks for more than the standard does: a file for every location outside a stack, a bound
-//! on code flows, help for each rule, and a fingerprint under a name of its own.
+//! GitHub asks for more than the standard does: a file for every location outside a stack, bounds
+//! on locations and code flows, help for each rule, and a fingerprint under a name of its own.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use explain::{Race, Violation, ViolationKind};
+use explain::{Action, Race, Violation, ViolationKind};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 use vm::StackFrame;
@@ -19,11 +20,13 @@ use crate::text::{harmless_race, race_warning};
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ROOT: &str = "SRCROOT";
+const FINGERPRINT: &str = "heddle/v1";
 const ESCAPED_IN_PATHS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-/// GitHub shows so many of a result's, and rejects a file with ten times that.
+// GitHub shows so many of a result's, and rejects a file with ten times that.
 const MAX_FLOW_LOCATIONS: usize = 1000;
+const MAX_LOCATIONS: usize = 100;
 
 const HELP: &str = "Heddle has run this schedule, so it can happen. `heddle replay TRACE` runs it \
     again, and `heddle replay --step TRACE` goes through it line by line. The result's property \
@@ -40,8 +43,9 @@ const RULES: [(ViolationKind, &str); 7] = [
 ];
 
 pub fn render(outcomes: &[Outcome], root: &Path) -> String {
-    let results: Vec<Value> =
+    let mut results: Vec<Value> =
         outcomes.iter().flat_map(|outcome| Findings { outcome, root }.results()).collect();
+    add_line_hashes(&mut results);
     let notifications = outcomes.iter().filter_map(|outcome| {
         let text = format!("{} was not fully checked: {}", outcome.target, outcome.reason()?);
         Some(json!({"level": "warning", "message": message(&text)}))
@@ -67,6 +71,22 @@ pub fn render(outcomes: &[Outcome], root: &Path) -> String {
     format!("{:#}\n", json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
 }
 
+/// GitHub makes one alert of the results that have the same hash. So those that share a
+/// fingerprint are numbered, by their lines and not in the order in which a search found them.
+fn add_line_hashes(results: &mut [Value]) {
+    let mut by_line = Vec::from_iter(results);
+    by_line
+        .sort_by_key(|it| it["locations"][0]["physicalLocation"]["region"]["startLine"].as_u64());
+    let mut counts = HashMap::<String, usize>::new();
+    for result in by_line {
+        let fingerprints = &mut result["partialFingerprints"];
+        let own = fingerprints[FINGERPRINT].as_str().unwrap_or_default().to_owned();
+        let count = counts.entry(own.clone()).or_default();
+        *count += 1;
+        fingerprints["primaryLocationLineHash"] = format!("{own}:{count}").into();
+    }
+}
+
 struct Findings<'a> {
     outcome: &'a Outcome,
     root: &'a Path,
@@ -90,7 +110,7 @@ impl Findings<'_> {
                 false => ("warning", race_warning(race)),
             };
             let reason = accepted.races.get(&race.location);
-            let mut result = self.result(ViolationKind::Race, &text, &accesses(race), reason);
+            let mut result = self.result(ViolationKind::Race, &text, &accesses(race), None, reason);
             result["level"] = if reason.is_some() { "note" } else { level }.into();
             result
         });
@@ -100,7 +120,9 @@ impl Findings<'_> {
     fn violation(&self, found: &Found, reason: Option<&String>) -> Value {
         let Found { violation, trace, .. } = found;
         let text = format!("{}: {}", kind_name(violation.kind), violation.message);
-        let mut result = self.result(violation.kind, &text, &stacks(violation), reason);
+        let actions = violation.steps.iter().flat_map(|step| &step.actions);
+        let last_place = actions.rev().find_map(user_place);
+        let mut result = self.result(violation.kind, &text, &stacks(violation), last_place, reason);
         result["properties"]["trace"] = json!(trace.as_ref().map(|it| it.to_string_lossy()));
         if let Some(repair) = self.outcome.repair.as_ref().filter(|_| reason.is_none()) {
             result["properties"]["repair"] = repair.finding().into();
@@ -114,6 +136,7 @@ impl Findings<'_> {
                     ((related.len() + 1).into(), message(&mark.label));
                 related.push(location);
             }
+            related.truncate(MAX_LOCATIONS - 1);
         }
         let flows = self.thread_flows(violation);
         if !flows.is_empty() {
@@ -122,11 +145,13 @@ impl Findings<'_> {
         result
     }
 
+    /// If no stack has the user's code, it stands at `last_place`, or else at the top of the target.
     fn result(
         &self,
         kind: ViolationKind,
         text: &str,
         stacks: &[Stack],
+        last_place: Option<&StackFrame>,
         reason: Option<&String>,
     ) -> Value {
         let target = &self.outcome.target;
@@ -139,7 +164,8 @@ impl Findings<'_> {
             (location["id"], location["message"]) = (id.into(), message(what));
             location
         });
-        let first = locations.next().unwrap_or_else(|| self.location_of_target());
+        let first = locations.next().or_else(|| self.location_in_file(last_place?));
+        let first = first.unwrap_or_else(|| self.location_of_target());
         let mut stacks: Vec<Value> = stacks.iter().map(|stack| self.stack(stack)).collect();
         stacks.sort_by_cached_key(Value::to_string);
         stacks.dedup();
@@ -157,10 +183,7 @@ impl Findings<'_> {
             "locations": [first],
             "relatedLocations": locations.collect::<Vec<_>>(),
             "stacks": stacks,
-            "partialFingerprints": {
-                "heddle/v1": format!("{fingerprint:016x}"),
-                "primaryLocationLineHash": format!("{fingerprint:016x}:1"),
-            },
+            "partialFingerprints": {FINGERPRINT: format!("{fingerprint:016x}")},
             "suppressions": suppressions.as_slice(),
             "properties": {"target": target},
         })
@@ -176,14 +199,14 @@ impl Findings<'_> {
         let mut flows = Vec::<(&str, Vec<Value>)>::new();
         let actions = (violation.steps.iter())
             .flat_map(|step| step.actions.iter().map(|action| (step.thread.as_str(), action)));
-        let latest = Vec::from_iter(actions.enumerate()).into_iter().rev().filter_map(
-            |(order, (thread, action))| {
-                Some((order, thread, action, self.location_in_file(action.place.as_ref()?)?))
-            },
+        let in_user_code = Vec::from_iter(
+            actions
+                .enumerate()
+                .filter_map(|(order, it)| Some((order, it.0, it.1, user_place(it.1)?))),
         );
-        for (order, thread, action, mut location) in
-            Vec::from_iter(latest.take(MAX_FLOW_LOCATIONS)).into_iter().rev()
-        {
+        let skipped = in_user_code.len().saturating_sub(MAX_FLOW_LOCATIONS);
+        for &(order, thread, action, place) in &in_user_code[skipped..] {
+            let Some(mut location) = self.location_in_file(place) else { continue };
             location["message"] = message(&format!("{thread} {}", action.description));
             let step = json!({"executionOrder": order + 1, "location": location});
             match flows.iter_mut().find(|flow| flow.0 == thread) {
@@ -257,6 +280,10 @@ fn stacks(violation: &Violation) -> Vec<Stack<'_>> {
         .collect();
     stacks.sort_by_key(|(_, stack)| is_joining(stack));
     stacks
+}
+
+fn user_place(action: &Action) -> Option<&StackFrame> {
+    action.place.as_ref().filter(|it| it.is_user_code)
 }
 
 fn accesses(race: &Race) -> Vec<Stack<'_>> {

@@ -1,10 +1,10 @@
 // expect: assertion
-// It fails only after two thousand changes of thread.
+// It fails only after two thousand changes of thread, or as many as its argument says.
 public class TakesTurns {
     static volatile int turn;
 
-    static void play(int first) {
-        for (int mine = first; mine < 2000; mine += 2) {
+    static void play(int first, int turns) {
+        for (int mine = first; mine < turns; mine += 2) {
             while (turn != mine) {
                 Thread.yield();
             }
@@ -13,9 +13,10 @@ public class TakesTurns {
     }
 
     public static void main(String[] args) throws InterruptedException {
-        Thread other = new Thread(() -> play(1));
+        int turns = args.length > 0 ? Integer.parseInt(args[0]) : 2000;
+        Thread other = new Thread(() -> play(1, turns));
         other.start();
-        play(0);
+        play(0, turns);
         other.join();
         assert turn == 0;
     }
