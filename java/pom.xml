@@ -58,4 +58,24 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- scripts/release names a folder that holds PLATFORM/heddle, and the licences. -->
+    <profile>
+      <id>executables</id>
+      <activation>
+        <property>
+          <name>heddle.executables</name>
+        </property>
+      </activation>
+      <build>
+        <resources>
+          <resource>
+            <directory>${heddle.executables}</directory>
+            <targetPath>META-INF/heddle</targetPath>
+          </resource>
+        </resources>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -11,6 +11,8 @@ const API: &str = "../java/src/main/java";
 /// These serve `@ModelCheck` on an ordinary JVM. The rest of the API is built into the VM.
 const EXTENSION: [&str; 6] =
     ["HeddleProcess", "JsonReader", "ModelCheck", "ModelCheckExtension", "Result", "ThisJvm"];
+/// It starts the executable, for `@ModelCheck` and for the plugins.
+const LAUNCHER: &str = "../java/src/main/java/heddle/launcher";
 const API_OPTIONS: &[&str] = &["--release", "8"];
 
 /// The support classes join java.base of any JDK from 17 on, and run before invokedynamic works.
@@ -30,6 +32,7 @@ fn main() -> io::Result<()> {
     let classes = embed::fresh_folder("classes")?;
     compile(&files(Path::new("java"), "java")?, SUPPORT_OPTIONS, &classes);
     let mut built_in = files(Path::new(API), "java")?;
+    built_in.retain(|file| !file.starts_with(LAUNCHER));
     built_in.retain(|file| !EXTENSION.iter().any(|name| file.file_stem() == Some(name.as_ref())));
     compile(&built_in, API_OPTIONS, &classes);
     embed::write_table(&classes, "support_classes.rs")?;

@@ -16,6 +16,8 @@ pub enum Exit {
     BadInput,
     Incomplete,
     Unsupported,
+    /// Only for the plugins, which know whether a module may have no selected test.
+    NoTests,
     Bug,
     /// The status of a program under `heddle run`.
     Program(i32),
@@ -29,6 +31,7 @@ impl Exit {
             Self::BadInput => 2,
             Self::Incomplete => 3,
             Self::Unsupported => 4,
+            Self::NoTests => 5,
             Self::Bug => 70,
             Self::Program(status) => status,
         }

@@ -39,4 +39,44 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- mvn test-compile heddle:test -Dheddle.repository=file:///path/to/target/dist/maven -->
+    <profile>
+      <id>heddle</id>
+      <activation>
+        <property>
+          <name>heddle.repository</name>
+        </property>
+      </activation>
+      <repositories>
+        <repository>
+          <id>heddle</id>
+          <url>${heddle.repository}</url>
+        </repository>
+      </repositories>
+      <pluginRepositories>
+        <pluginRepository>
+          <id>heddle</id>
+          <url>${heddle.repository}</url>
+        </pluginRepository>
+      </pluginRepositories>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>heddle</groupId>
+            <artifactId>heddle-maven-plugin</artifactId>
+            <version>0.1.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

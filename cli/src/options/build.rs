@@ -13,6 +13,9 @@ pub struct BuildOptions {
     /// Run the build tool even if no file has changed
     #[arg(long)]
     pub rebuild: bool,
+    /// A folder in which the Maven or Gradle plugin has described the build that it runs in.
+    #[arg(long, hide = true)]
+    pub described: Option<PathBuf>,
 }
 
 #[derive(Args)]

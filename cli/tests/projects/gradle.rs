@@ -2,12 +2,13 @@
 
 use std::process::Command;
 
-use crate::{JAR, JDK, Project, answers, assert_has, expected, result_of};
+use crate::repository::{self, without_heddle};
+use crate::{JDK, Project, answers, assert_has, expected, result_of};
 
 /// A step is placed in the user's code, and this line is in the jar of a sibling project.
 const IN_THE_SIBLING: &str = "Shelf.java:20";
 
-fn sample() -> Project {
+pub fn sample() -> Project {
     let version = Command::new("gradle").arg("--version").env("JAVA_HOME", JDK.home()).output();
     let version =
         version.map(|it| String::from_utf8_lossy(&it.stdout).into_owned()).unwrap_or_default();
@@ -15,7 +16,7 @@ fn sample() -> Project {
         version.lines().find_map(|it| it.strip_prefix("Gradle ")?.split('.').next()?.parse().ok());
     assert!(major >= Some(8), "Gradle 8 or newer is not on the PATH");
     let project = Project::new("gradle", "gradlew", "gradle");
-    project.edit("shop/build.gradle", "'heddle:heddle:0.1.0'", &format!("files('{}')", *JAR));
+    project.edit("gradle.properties", "../../target/dist/maven", &repository::url());
     project
 }
 
@@ -32,6 +33,8 @@ fn sources_are_shown_in_the_encoding_of_the_build() {
 #[ignore = "needs Gradle 8 or newer on the PATH"]
 fn heddle_test_follows_the_build_and_asks_it_once() {
     let project = sample();
+    // The plugin's task must not start a second Heddle in the build that the first has started.
+    project.edit("shop/build.gradle", "test {", "test {\n    dependsOn 'heddleTest'");
     let results = project.results("shop", &["--trace-dir", "../heddle-out"]);
     let all = expected(&[
         ("ShopTest#aSaleIsLost", "assertion"),
@@ -52,7 +55,7 @@ fn heddle_test_follows_the_build_and_asks_it_once() {
 #[ignore = "needs Gradle 8 or newer on the PATH"]
 fn gradle_test_reports_the_verdicts_of_heddle() {
     let project = sample();
-    let build = project.run("", "gradle", &["test"]);
+    let build = without_heddle(&project, "gradle", &["test"]);
     assert_eq!(build.code, Some(1));
     let cases =
         project.test_cases("shop/build/test-results/test/TEST-sample.shop.ShopTest.xml", &build);

@@ -5,34 +5,25 @@ mod builds;
 #[path = "../common/mod.rs"]
 mod common;
 mod gradle;
+mod launcher;
 mod maven;
+mod plugins;
+mod repository;
 mod spring;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::LazyLock;
 
 use serde_json::Value;
 
 use common::{Finished, HEDDLE, JDK, Sandbox, finish};
+use repository::JAR;
 
 const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 /// A build this short gains nothing from the optimising compiler.
 const SHORT_RUN: &str = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
-
-/// The jar of `java/`. It is not installed, since the local repository is the user's.
-static JAR: LazyLock<String> = LazyLock::new(|| {
-    let copy = Path::new(env!("CARGO_TARGET_TMPDIR")).join("java-api");
-    let _ = fs::remove_dir_all(&copy);
-    copy_sources(&Path::new(REPOSITORY).join("java"), &copy);
-    let mut maven = Command::new("mvn");
-    let built =
-        finish(maven.args(["-q", "-B", "package"]).env("MAVEN_OPTS", SHORT_RUN).current_dir(&copy));
-    assert_eq!(built.code, Some(0), "{}", built.stdout);
-    format!("{}/target/heddle-{}.jar", copy.display(), env!("CARGO_PKG_VERSION"))
-});
 
 fn copy_sources(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
@@ -90,11 +81,16 @@ impl Project {
         assert_has(&self.heddle(module, &["test", "*.MenuTest"]).stdout, line);
     }
 
-    fn run(&self, folder: &str, program: &str, words: &[&str]) -> Finished {
+    fn command(&self, folder: &str, program: &str, words: &[&str]) -> Command {
         let mut command = self.0.command(program);
         command.args(words).current_dir(self.path(folder)).env("JAVA_HOME", JDK.home());
         command.env("HEDDLE", HEDDLE.as_str()).env("MAVEN_OPTS", SHORT_RUN);
-        finish(command.env("GRADLE_OPTS", format!("{SHORT_RUN} -Dorg.gradle.daemon=false")))
+        command.env("GRADLE_OPTS", format!("{SHORT_RUN} -Dorg.gradle.daemon=false"));
+        command
+    }
+
+    fn run(&self, folder: &str, program: &str, words: &[&str]) -> Finished {
+        finish(&mut self.command(folder, program, words))
     }
 
     fn heddle(&self, folder: &str, words: &[&str]) -> Finished {

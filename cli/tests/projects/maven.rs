@@ -18,7 +18,7 @@ fn sample() -> Project {
 #[test]
 fn heddle_test_follows_the_build_and_asks_it_once() {
     let project = sample();
-    let results = project.results("", &[]);
+    let results = project.results("", &["--lcov", "all.info"]);
     let all = expected(&[
         ("FeesTest#theModuleProvidesThem", "verified"),
         ("BankTest#depositsAddUp", "verified"),
@@ -32,6 +32,12 @@ fn heddle_test_follows_the_build_and_asks_it_once() {
     assert_eq!([&deadlock["module"], &deadlock["strategy"]], ["bank", "dfs"]);
     // The test's set-up needs its properties, its variable and its folder.
     project.0.assert_replays(deadlock, &deadlock["violations"][0]);
+
+    // genhtml looks for each source from the folder in which it runs.
+    let lcov = fs::read_to_string(project.path("all.info")).unwrap();
+    let sources = Vec::from_iter(lcov.lines().filter_map(|line| line.strip_prefix("SF:")));
+    assert!(sources.contains(&ACCOUNT) && sources.contains(&BANK_TEST), "{sources:?}");
+    assert!(sources.iter().all(|it| project.path(it).is_file()), "{sources:?}");
 
     let named = project.results("", &["sample.bank.ManualTest"]);
     assert_eq!(answers(&named), expected(&[("ManualTest#isExcluded", "assertion")]));

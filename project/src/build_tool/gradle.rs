@@ -6,7 +6,10 @@ use super::{Build, Module, Project, Tool};
 use crate::error::Error;
 use crate::files::{scratch_folder, write_file};
 
-pub const SCRIPT: &str = include_str!("../../build-tools/describe.gradle");
+pub const SCRIPT: &str = concat!(
+    include_str!("../../build-tools/module.gradle"),
+    include_str!("../../build-tools/describe.gradle")
+);
 
 /// The script reads the build's model while its tasks run, which these features forbid.
 const OPTIONS: [&str; 6] = [

@@ -86,8 +86,7 @@ impl Project {
             Tool::Maven => maven::build(self, build)?,
             Tool::Gradle => gradle::build(self, build)?,
         };
-        modules.iter().try_for_each(Module::require_jars)?;
-        modules.iter_mut().flat_map(|it| &mut it.tasks).try_for_each(TestTask::complete)?;
+        modules.iter_mut().try_for_each(Module::complete)?;
         Ok(cache.write(modules, started))
     }
 

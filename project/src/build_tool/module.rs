@@ -101,6 +101,13 @@ impl Module {
         Ok(ClassPath::open(&entries, RELEASE)?)
     }
 
+    /// Those that a plugin has described from inside a build, so that no tool has to be started.
+    pub fn described_in(folder: &Path) -> Result<Vec<Self>, Error> {
+        let mut modules = Self::read_all(folder)?;
+        modules.iter_mut().try_for_each(Self::complete)?;
+        Ok(modules)
+    }
+
     pub(super) fn read_all(folder: &Path) -> Result<Vec<Self>, Error> {
         let entries = fs::read_dir(folder).map_err(|error| Error::file("read", folder, error))?;
         let files: BTreeSet<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
@@ -121,7 +128,12 @@ impl Module {
         }
     }
 
-    pub(super) fn require_jars(&self) -> Result<(), Error> {
+    pub(super) fn complete(&mut self) -> Result<(), Error> {
+        self.require_jars()?;
+        self.tasks.iter_mut().try_for_each(TestTask::complete)
+    }
+
+    fn require_jars(&self) -> Result<(), Error> {
         match self.tasks.iter().flat_map(|task| &task.jars).find(|jar| !jar.exists()) {
             Some(jar) => Err(Error::bad_input(format!(
                 "the tests of {} need {}, which does not exist",
@@ -151,7 +163,7 @@ impl TestTask {
     }
 
     /// Reads the files that the tool would leave to the JVM of the tests.
-    pub(super) fn complete(&mut self) -> Result<(), Error> {
+    fn complete(&mut self) -> Result<(), Error> {
         for word in std::mem::take(&mut self.jvm_arguments) {
             self.build_files
                 .extend(word.strip_prefix('@').map(|it| self.working_directory.join(it)));

@@ -150,6 +150,16 @@ impl Selection {
         &self.filter.included_tags
     }
 
+    /// Drops the selectors that match none of one module's tests, since they may be meant for
+    /// another module. Tells whether any of those tests is selected.
+    pub fn narrow_to(&mut self, tests: &[Test]) -> bool {
+        let Filter { included_tags, excluded_tags, .. } = &self.filter;
+        let has_any = (tests.iter())
+            .any(|it| self.is_selected(it) && it.has_right_tags(included_tags, excluded_tags));
+        self.selectors.retain(|selector| tests.iter().any(|test| selector.matches(test)));
+        has_any
+    }
+
     /// The selected tests. Each selector must match one, and the tags must leave one.
     pub fn choose(&self, tests: &[Test]) -> Result<Vec<Test>, Error> {
         self.require_matches(tests)?;

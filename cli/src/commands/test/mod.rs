@@ -47,7 +47,7 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
     options.checking.words = words;
     let inputs = [config.file.clone(), options.surroundings.jdk()?.home().to_owned()];
     let destination = Destination::prepare(&options.checking.reports, &inputs)?;
-    let selection = Selection::new(options.selectors.clone(), options.filter.clone().into())?;
+    let mut selection = Selection::new(options.selectors.clone(), options.filter.clone().into())?;
 
     let modules = parts::modules(&options)?;
     // The time of the project's own build does not count.
@@ -57,6 +57,9 @@ pub fn test(given: Box<Options>) -> Result<Exit, Error> {
     left_out.extend(parts::left_out_of(&parts, &discoveries));
     if found.is_empty() || options.list {
         left_out.iter().for_each(|it| output::warn(format_args!("left out of {it}")));
+    }
+    if options.build.described.is_some() && !selection.narrow_to(&found) {
+        return Ok(Exit::NoTests);
     }
     if found.is_empty() && !modules.is_empty() {
         return Err(parts::no_tests(&options));

@@ -13,6 +13,9 @@ use crate::output;
 
 /// The modules of the project that the user stands in, built. Empty if a class path is given.
 pub fn modules(options: &Options) -> Result<Vec<Module>, Error> {
+    if let Some(folder) = &options.build.described {
+        return Ok(Module::described_in(folder)?);
+    }
     // Many a shell has a `CLASSPATH` that is not meant for tests.
     let inherited = classpath::expand(&std::env::var("CLASSPATH").unwrap_or_default());
     let is_given = options.surroundings.class_path.is_some() || has_test_framework(&inherited);

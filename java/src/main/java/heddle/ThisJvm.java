@@ -1,5 +1,6 @@
 package heddle;
 
+import heddle.launcher.Command;
 import java.io.File;
 import java.lang.management.ManagementFactory;
 import java.net.URISyntaxException;
@@ -16,8 +17,6 @@ import java.util.regex.Pattern;
 
 /** How the build tool or the IDE has set this JVM up, so that Heddle's is the same. */
 final class ThisJvm {
-    private static final int OLDEST_RELEASE_OF_HEDDLE = 17;
-
     /** The properties that describe a JVM or a test runner. Those given with -D count all the same. */
     private static final Pattern NOT_THE_USERS = Pattern.compile(
             "java\\.(home|class|library|ext|endorsed|vm|runtime|specification|vendor|version)\\b.*"
@@ -41,10 +40,7 @@ final class ThisJvm {
         options.add("--class-path=" + String.join(File.pathSeparator, classPath));
         classPath.stream().filter(it -> OF_A_SIBLING.matcher(it).matches()).forEach(it -> options.add("--user-jar=" + it));
         jvmArguments().forEach(argument -> options.add("--jvm-arg=" + argument));
-        String release = System.getProperty("java.specification.version");
-        if (!release.startsWith("1.") && Integer.parseInt(release) >= OLDEST_RELEASE_OF_HEDDLE) {
-            options.add("--jdk=" + System.getProperty("java.home"));
-        }
+        Command.ownJdk().ifPresent(home -> options.add("--jdk=" + home));
         return options;
     }
 

@@ -31,9 +31,13 @@ final class Foreign {
     }
 
     static Foreign create(String className, Object... arguments) {
+        return createIn(Foreign.class.getClassLoader(), className, arguments);
+    }
+
+    static Foreign createIn(ClassLoader loader, String className, Object... arguments) {
         Object[] values = unwrap(arguments);
         try {
-            for (Constructor<?> constructor : Class.forName(className).getDeclaredConstructors()) {
+            for (Constructor<?> constructor : Class.forName(className, true, loader).getDeclaredConstructors()) {
                 if (takes(constructor, values)) {
                     constructor.setAccessible(true);
                     return new Foreign(constructor.newInstance(values));

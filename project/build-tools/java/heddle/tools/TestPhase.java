@@ -5,14 +5,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** What {@code mvn test} would go on to do in a module that is compiled, by Maven's own plan. */
 final class TestPhase {
     private static final String SUREFIRE = "maven-surefire-plugin";
+    private static final String HEDDLE = "heddle-maven-plugin";
     private static final String FAILSAFE = "maven-failsafe-plugin";
     /** Earlier ones choose their classes only in the JVM that they start. */
     private static final String OLDEST_SUREFIRE = "2.12.4";
@@ -28,12 +31,26 @@ final class TestPhase {
     private final Foreign container;
     private final Foreign session;
     private final Path testFolder;
+    /** Surefire notes here what it has run. The build's own notes would make one of us skip the tests. */
+    private final Map<String, Object> pluginContext = new HashMap<>();
 
     TestPhase(Foreign container, Foreign session, Foreign project) throws IOException {
         this.container = container;
         this.session = session;
         testFolder = Paths.get(project.call("getBuild").text("getTestOutputDirectory"));
         Foreign surefire = project.call("getPlugin", "org.apache.maven.plugins:" + SUREFIRE);
+        String version = surefire.value == null ? null : surefire.text("getVersion");
+        try {
+            followWithUsableVersion(project, surefire);
+        } finally {
+            // Under the plugin, the build goes on.
+            if (surefire.value != null) {
+                surefire.call("setVersion", version);
+            }
+        }
+    }
+
+    private void followWithUsableVersion(Foreign project, Foreign surefire) throws IOException {
         if (surefire.value != null && Surefire.isOlder(surefire.text("getVersion"), OLDEST_SUREFIRE)) {
             surefire.call("setVersion", OLDEST_SUREFIRE);
         }
@@ -48,6 +65,7 @@ final class TestPhase {
             surefire.call("setVersion", KNOWN_SUREFIRE);
             tasks.clear();
             leftOut.clear();
+            pluginContext.clear();
             follow(project);
         }
     }
@@ -60,7 +78,7 @@ final class TestPhase {
             if (plugin.equals(SUREFIRE) && step.text("getGoal").equals("test")) {
                 planned.add(step.text("getExecutionId"));
                 ask(step, project);
-            } else if (step.text("getGoal").equals("test")) {
+            } else if (step.text("getGoal").equals("test") && !plugin.equals(HEDDLE)) {
                 leftOut.add("what " + plugin + " runs");
             }
         }
@@ -85,6 +103,7 @@ final class TestPhase {
         try {
             seed(scope, step, project);
             Foreign mojo = plugins.call("getConfiguredMojo", Foreign.find("org.apache.maven.plugin.Mojo"), session, step);
+            mojo.call("setPluginContext", pluginContext);
             if (!mojo.is("isSkipExecution")) {
                 Dependencies dependencies = new Dependencies(container, session, project);
                 new Surefire(mojo, step.text("getVersion"), dependencies, project).describe().ifPresent(tasks::add);
@@ -104,8 +123,10 @@ final class TestPhase {
         if (session.has("getSession")) {
             Foreign ofMaven4 = session.call("getSession");
             scope.call("seed", Foreign.find("org.apache.maven.api.Project"), ofMaven4.call("getProject", project));
+            // A plugin's own loader does not see Maven's insides.
+            ClassLoader core = session.value.getClass().getClassLoader();
             scope.call("seed", Foreign.find("org.apache.maven.api.MojoExecution"),
-                    Foreign.create("org.apache.maven.internal.impl.DefaultMojoExecution", ofMaven4, step));
+                    Foreign.createIn(core, "org.apache.maven.internal.impl.DefaultMojoExecution", ofMaven4, step));
         }
     }
 
