@@ -105,7 +105,7 @@ const SPELLINGS: [Spelling; 34] = {
         spelling("end", "", "to the state in which the schedule ends", |_| Ok(Move(Motion::End))),
         spelling("failure", "", "to the line that throws, or else to the end", |_| Ok(Move(Motion::Failure))),
         spelling("break b", "PLACE", "stop at 12, Bank.java:12, Bank:12 or Bank.transfer", |it| Ok(Break(it))),
-        spelling("watch", "VALUE", "stop where a variable, a field or an element changes", |it| Ok(Watch(it))),
+        spelling("watch", "VALUE", "stop where a variable, a field or an element is written", |it| Ok(Watch(it))),
         spelling("delete d", "[N]", "remove a breakpoint, or all", |it| Ok(Delete(given(it).map(number).transpose()?))),
         spelling("breakpoints", "", "list them", |_| Ok(Breakpoints)),
         spelling("threads", "", "each thread, and what it waits for", |_| Ok(Threads)),

@@ -14,29 +14,29 @@ pub struct Machine<'a> {
     name: &'a str,
     /// The search has seen every execution to its end.
     finished: bool,
-    states: Vec<State<'a>>,
-    transitions: Vec<Transition<'a>>,
+    pub states: Vec<State<'a>>,
+    pub transitions: Vec<Transition<'a>>,
     undeclared: Vec<Undeclared<'a>>,
 }
 
 #[derive(Serialize)]
-struct State<'a> {
-    name: &'a str,
-    parent: Option<&'a str>,
-    concurrent: bool,
+pub struct State<'a> {
+    pub name: &'a str,
+    pub parent: Option<&'a str>,
+    pub concurrent: bool,
     #[serde(flatten)]
-    reach: Reach<'a>,
+    pub reach: Reach<'a>,
     #[serde(skip)]
     depth: usize,
 }
 
 #[derive(Serialize)]
-struct Transition<'a> {
-    from: &'a str,
-    event: &'a str,
-    to: &'a str,
+pub struct Transition<'a> {
+    pub from: &'a str,
+    pub event: &'a str,
+    pub to: &'a str,
     #[serde(flatten)]
-    reach: Reach<'a>,
+    pub reach: Reach<'a>,
     #[serde(skip)]
     description: String,
 }
@@ -48,10 +48,10 @@ struct Undeclared<'a> {
 }
 
 #[derive(Serialize)]
-struct Reach<'a> {
+pub struct Reach<'a> {
     /// `reached`, `never` or `unknown`.
-    status: &'static str,
-    events: Option<Vec<&'a str>>,
+    pub status: &'static str,
+    pub events: Option<Vec<&'a str>>,
 }
 
 pub fn of(outcome: &Outcome) -> Vec<Machine<'_>> {

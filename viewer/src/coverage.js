@@ -1,13 +1,19 @@
 // How much of the user's code the searches have run, file by file.
 
+/** @import { Address } from "./address.js" */
 /** @import { Report, SourceFile } from "./data.js" */
+import { notePlace } from "./address.js";
 import { button, fill, html, panel } from "./dom.js";
 import { grouped } from "./format.js";
+import { fileName } from "./names.js";
 import { REACH, SOURCE_ROW, sourceRow } from "./source.js";
 import { VirtualList } from "./virtual-list.js";
 
-/** @param {Report} report */
-export function coverageView({ coverage, files }) {
+/**
+ * @param {Report} report
+ * @param {Address} place
+ */
+export function coverageView({ coverage, files }, place) {
   const measured = files.filter((file) => Object.keys(file.coverage).length > 0);
   measured.sort((one, other) => one.path.localeCompare(other.path));
   const [title, list] = [html("span", {}), new VirtualList(SOURCE_ROW)];
@@ -21,10 +27,13 @@ export function coverageView({ coverage, files }) {
   const choose = (/** @type {SourceFile | undefined} */ file) => {
     if (!file) return;
     choices.forEach((choice, at) => choice.classList.toggle("current", measured[at] === file));
-    const name = file.lines
-      ? file.path
-      : `${file.path} was not found; --source-path says where to look`;
-    fill(title, ["Source", html("small", {}, name), html("span", { class: "legend" }, ...legend)]);
+    notePlace({ file: file.path });
+    fill(title, [
+      "Source",
+      html("small", {}, fileName(file.path)),
+      !file.lines && html("small", {}, "was not found; --source-path says where to look"),
+      html("span", { class: "legend" }, ...legend),
+    ]);
     const lines = Object.keys(file.coverage).map(Number);
     const firstGap = lines.find((line) => file.coverage[line] !== "full") ?? 1;
     list.show(
@@ -42,7 +51,7 @@ export function coverageView({ coverage, files }) {
       gauge(file.path.split(/[/\\]/).pop() ?? "", reached, reaches.length),
     );
   });
-  choose(measured[0]);
+  choose(measured.find((file) => file.path === place.file) ?? measured[0]);
 
   return html(
     "div",

@@ -1,8 +1,10 @@
-// What the page is told. `report/src/html/data.rs` and `jvm/src/inspect/recording.rs` write it.
+// What the page is told. `report/src/html/data.rs` and `jvm/explain/src/inspect/recording.rs` write it.
 
 export interface Report {
   format: 1;
   version: string;
+  /** In seconds since 1970. */
+  written: number;
   results: Result[];
   files: SourceFile[];
   coverage: [measure: string, covered: number, total: number][] | null;
@@ -25,6 +27,8 @@ export interface Result {
   /** As the terminal shows it. */
   text: string;
   recordings: Recording[];
+  /** One for each state machine, unless that is too large. */
+  charts: (Drawing | null)[];
 }
 
 export interface Violation {
@@ -52,7 +56,7 @@ export interface SourceFile {
   coverage: Record<number, "none" | "part" | "full" | undefined>;
 }
 
-/** Steps and values in turn: each value holds from its step on. */
+/** Steps and values in turn: each value holds from its step on. A write may repeat a value. */
 export type History<T> = (number | T)[];
 
 /** The text of a literal, the position of an object, or null if there is nothing. */
@@ -71,6 +75,42 @@ export interface Recording {
   objects: HeapObject[];
   output: [step: number, text: string][];
   stale_reads: StaleRead[];
+  /** Only for a deadlock. */
+  waits: Waits | null;
+}
+
+export interface Waits {
+  drawings: Drawing[];
+  /** Positions of drawings. Before the first, none is kept. */
+  shown: History<number>;
+}
+
+/** A graph that `report/src/html/graph` has laid out. */
+export interface Drawing {
+  cards: {
+    title: string;
+    rows: string[];
+    style: string[];
+    thread: number | null;
+    body: Rectangle;
+    /** Round its body and the cards inside it, if it has any. */
+    frame: Rectangle | null;
+  }[];
+  arrows: PlacedArrow[];
+}
+
+export interface PlacedArrow {
+  points: Point[];
+  label: string[];
+  label_box?: Rectangle;
+  style: string;
+}
+
+export type Point = [x: number, y: number];
+
+export interface Rectangle {
+  centre: Point;
+  size: Point;
 }
 
 /** A read that a step makes, and that sees an earlier write than the one which its cell shows. */
@@ -106,6 +146,7 @@ export interface Method {
 
 export interface Frame {
   method: number;
+  thread: number;
   caller: number | null;
   since: number;
   line: History<number | null>;
@@ -113,8 +154,9 @@ export interface Frame {
 }
 
 export interface HeapObject {
-  label: string;
-  name: string | null;
+  /** As the text of the report has it. */
+  name: string;
+  class: string;
   statics_of: string | null;
   since: number;
   holder: History<number | null>;

@@ -1,5 +1,7 @@
 // Numbers and text for people.
 
+const COLOURS = 8;
+
 /** @param {number} number */
 export function grouped(number) {
   return number.toLocaleString("en");
@@ -14,12 +16,21 @@ export function count(number, noun) {
 }
 
 /**
- * @param {string} text
- * @param {number} length
+ * In the reader's time zone, which it names.
+ * @param {Date} date
  */
-export function clip(text, length) {
-  const characters = [...text];
-  return characters.length <= length ? text : `${characters.slice(0, length - 1).join("")}…`;
+export function dated(date) {
+  const day = date.toLocaleDateString("en-GB", { dateStyle: "medium" });
+  const [hour, minute] = /** @type {const} */ (["2-digit", "2-digit"]);
+  return `${day}, ${date.toLocaleTimeString("en-GB", { hour, minute, timeZoneName: "short" })}`;
+}
+
+/**
+ * The CSS class of a thread's colour.
+ * @param {number} thread
+ */
+export function colourOf(thread) {
+  return `colour-${thread % COLOURS}`;
 }
 
 /**

@@ -1,69 +1,35 @@
 // A state machine as a statechart, beside the shortest way to each of its parts.
 
-/** @import { Machine, Reach } from "./data.js" */
-/** @import { Arrow, Card } from "./graph/draw.js" */
-import { classes, html, panel } from "./dom.js";
-import { clip } from "./format.js";
+/** @import { Drawing, Machine, Reach } from "./data.js" */
+import { html, panel } from "./dom.js";
 import { drawGraph } from "./graph/draw.js";
-import { nested } from "./graph/layout.js";
+import { Viewport } from "./graph/viewport.js";
 
 const STATUS = { reached: "reached", never: "never reached", unknown: "not reached so far" };
-const LONGEST_EVENTS = 40;
+/** Below this scale its names are hard to read. */
+const LEAST_OF_A_CHART = 0.7;
 
-/** @param {Machine} machine */
-export function machineView(machine) {
+/**
+ * @param {Machine} machine
+ * @param {Drawing | null} chart
+ */
+export function machineView(machine, chart) {
   const marks = /** @type {const} */ (["reached", machine.finished ? "never" : "unknown"]);
   const legend = marks.flatMap((status) => [html("i", { class: status }), STATUS[status]]);
-  const title = html("span", {}, machine.name, html("span", { class: "legend" }, ...legend));
-  const chart = drawGraph(stateCards(machine), transitionArrows(machine), nested);
+  const viewport = new Viewport(LEAST_OF_A_CHART);
+  viewport.show(chart ? drawGraph(chart) : "This machine is too large to draw.");
+  const key = html("span", { class: "legend" }, ...legend);
+  const title = html("span", {}, machine.name, key, viewport.tools);
   return html(
     "div",
     { id: "machine" },
-    panel("chart", title, html("div", { class: "body scrolls" }, chart)),
+    panel("chart", title, viewport.element),
     panel(
       "sequences",
       machine.finished ? "Shortest sequences" : "The shortest sequences so far",
       html("div", { class: "body scrolls" }, sequenceTable(machine)),
     ),
   );
-}
-
-/**
- * @param {Machine} machine
- * @returns {Card[]}
- */
-function stateCards({ states }) {
-  const concurrent = new Set(states.filter((it) => it.concurrent).map((it) => it.name));
-  return states.map(({ name, parent, status, events }) => ({
-    id: stateId(name),
-    title: name,
-    rows: [],
-    parent: parent === null ? undefined : stateId(parent),
-    isStack: concurrent.has(name),
-    style: classes(
-      "state",
-      status,
-      events?.length === 0 && "initial",
-      parent !== null && concurrent.has(parent) && "region",
-    ),
-  }));
-}
-
-/**
- * Transitions that differ only in their events share an arrow.
- * @param {Machine} machine
- * @returns {Arrow[]}
- */
-function transitionArrows({ transitions }) {
-  /** @type {Map<string, Arrow>} */
-  const arrows = new Map();
-  for (const { from, event, to, status } of transitions) {
-    const key = JSON.stringify([from, to, status]);
-    const earlier = arrows.get(key)?.label;
-    const label = clip(earlier === undefined ? event : `${earlier}, ${event}`, LONGEST_EVENTS);
-    arrows.set(key, { from: stateId(from), to: stateId(to), label, style: status });
-  }
-  return [...arrows.values()];
 }
 
 /** @param {Machine} machine */
@@ -94,6 +60,3 @@ function sequenceTable({ states, transitions, undeclared }) {
     ),
   );
 }
-
-/** A name may be empty, and an id may not. */
-const stateId = (/** @type {string} */ name) => `state ${name}`;

@@ -1,15 +1,22 @@
 // All results in one table, the worst first.
 
+/** @import { Address } from "./address.js" */
 /** @import { Result } from "./data.js" */
+import { linkTo, notePlace } from "./address.js";
 import { html } from "./dom.js";
 import { count, grouped } from "./format.js";
+import { testName } from "./names.js";
 import { VirtualList } from "./virtual-list.js";
 
 const VERDICTS = ["violation", "unsupported", "incomplete", "accepted", "verified", "skipped"];
 const RESULT_ROW = 36;
 
-/** @param {Result[]} results */
-export function summaryView(results) {
+/**
+ * @param {Result[]} results
+ * @param {Address} place
+ */
+export function summaryView(results, place) {
+  const keys = testKeys(results);
   const rank = (/** @type {number} */ it) => VERDICTS.indexOf(results[it].summary.verdict);
   const order = [...results.keys()].sort((one, other) => rank(one) - rank(other));
   const list = new VirtualList(RESULT_ROW);
@@ -24,10 +31,19 @@ export function summaryView(results) {
       const { target, verdict } = results[it].summary;
       return `${target} ${verdict} ${answerOf(results[it])}`.toLowerCase().includes(wanted);
     });
-    list.show(shown.length, (index) => resultRow(results[shown[index]], shown[index]), 0);
+    list.show(shown.length, (index) => resultRow(results[shown[index]], keys[shown[index]]), null);
   };
-  filter.addEventListener("input", draw);
+  filter.value = place.filter ?? "";
+  filter.addEventListener("input", () => {
+    notePlace({ filter: filter.value });
+    draw();
+    list.scrollTo(0);
+  });
+  list.element.addEventListener("scroll", () => {
+    notePlace({ scroll: String(Math.round(list.element.scrollTop) || "") });
+  });
   draw();
+  list.scrollTo(Number(place.scroll) || 0);
 
   const tallies = VERDICTS.map((verdict) => {
     const number = results.filter(({ summary }) => summary.verdict === verdict).length;
@@ -43,6 +59,20 @@ export function summaryView(results) {
     html("div", { id: "tallies" }, ...tallies),
     html("section", { class: "panel" }, heading, list.element),
   );
+}
+
+/**
+ * What stands for each result in an address. A name, unlike a position, holds in a later report too.
+ * @param {Result[]} results
+ */
+export function testKeys(results) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  return results.map(({ summary: { target } }) => {
+    const number = (counts.get(target) ?? 0) + 1;
+    counts.set(target, number);
+    return number === 1 ? target : `${target} ${number}`;
+  });
 }
 
 /**
@@ -78,15 +108,15 @@ function answerOf({ summary }, violation = 0) {
 
 /**
  * @param {Result} result
- * @param {number} position
+ * @param {string} test
  */
-function resultRow(result, position) {
+function resultRow(result, test) {
   const { target, stats } = result.summary;
   return html(
     "a",
-    { class: "result", href: `#result/${position}` },
+    { class: "result", href: linkTo({ test }), "data-key": test },
     html("span", {}, verdictTag(result, 0)),
-    html("code", { title: target }, target),
+    html("code", {}, testName(target)),
     html("span", { class: "gist", title: gistOf(result, 0) }, gistOf(result, 0)),
     html("small", {}, count(stats.states, "state")),
     html("small", {}, `${stats.seconds.toFixed(2)} s`),

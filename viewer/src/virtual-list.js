@@ -17,6 +17,11 @@ export class VirtualList {
    * @type {number | null}
    */
   #wanted = null;
+  /**
+   * Likewise, how far to scroll.
+   * @type {number | null}
+   */
+  #wantedTop = null;
 
   /** @param {number} rowHeight */
   constructor(rowHeight) {
@@ -37,7 +42,16 @@ export class VirtualList {
     this.#settle();
   }
 
+  /** @param {number} top */
+  scrollTo(top) {
+    this.#wantedTop = top;
+    this.#settle();
+  }
+
   #settle() {
+    if (this.#wantedTop !== null && this.element.clientHeight > 0) {
+      [this.element.scrollTop, this.#wantedTop] = [this.#wantedTop, null];
+    }
     const { scrollTop, clientHeight } = this.element;
     if (this.#wanted !== null && clientHeight > 0) {
       const top = this.#wanted * this.#rowHeight;

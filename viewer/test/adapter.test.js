@@ -13,8 +13,14 @@ const SOURCES = join(PROGRAMS, "debugging");
 const TICKETS = join(SOURCES, "Tickets.java");
 const TRACE = join(SOURCES, "traces", "Tickets.trace.json");
 
-const { folder } = openWorkshop();
+const { folder, run } = openWorkshop();
 after(() => rmSync(folder, { recursive: true }));
+
+/** @param {string} program */
+function traceOf(program) {
+  run(HEDDLE, ["check", "-cp", "classes", program], 1);
+  return join("heddle-out", `${program}.trace.json`);
+}
 
 /** @param {import("node:test").TestContext} context */
 async function connect(context) {
@@ -113,6 +119,22 @@ test("a data breakpoint finds the write of a field", async (context) => {
   await client.setDataBreakpointsRequest({ breakpoints: [{ dataId: String(body.dataId) }] });
   const { reason, frames } = await move("reverseContinue");
   assert.deepEqual([reason, frames[0].name], ["breakpoint", "Tickets$Show.sell"]);
+});
+
+test("a deadlock opens on a blocked thread, and objects have their names", async (context) => {
+  const { first, locals } = await launch(context, { trace: traceOf("Ring") });
+  assert.deepEqual([first.threadId, first.line], [2, 14]);
+  assert.equal((await locals(first.frames[0].id)).right.value, "forks[1] (Object)");
+});
+
+test("a data breakpoint finds both writes of a lost update", async (context) => {
+  const { client, move, variables } = await launch(context, { trace: traceOf("LostUpdate") });
+  const { variablesReference } = (await variables(1)).LostUpdate;
+  const { body } = await client.dataBreakpointInfoRequest({ variablesReference, name: "count" });
+  await client.setDataBreakpointsRequest({ breakpoints: [{ dataId: String(body.dataId) }] });
+  const [second, first] = [await move("reverseContinue"), await move("reverseContinue")];
+  assert.deepEqual([first.line, second.line], [8, 8]);
+  assert.notEqual(first.threadId, second.threadId);
 });
 
 test("a trace that is missing is named, and another can be launched", async (context) => {

@@ -7,14 +7,17 @@ import { pathToFileURL } from "node:url";
 
 import { chromium } from "playwright-core";
 
+import { settled } from "./looking.js";
 import { HEDDLE, PATIENCE, PROGRAMS, openWorkshop } from "./workshop.js";
 
 const { CHROMIUM, JUNIT_CLASSPATH, PATH = "" } = process.env;
+const DEBUGGING = join(PROGRAMS, "debugging");
 
 export async function startHarness() {
   const { folder, run } = openWorkshop();
   const args = ["--disable-gpu", "--disable-quic"];
   const browser = await chromium.launch({ executablePath: findBrowser(), args });
+  let reports = 0;
 
   /**
    * Runs Heddle, which must exit with `code`, and opens its report offline. `mishaps` collects
@@ -24,10 +27,10 @@ export async function startHarness() {
    * @param {string[]} words
    */
   async function open(code, command, words) {
-    const report = join(folder, "report.html");
-    const options = ["--html", report, "--source-path", join(PROGRAMS, "debugging")];
+    const report = join(folder, `report-${++reports}.html`);
+    const options = ["--html", report, "--source-path", DEBUGGING];
     run(HEDDLE, [command, ...options, ...words], code);
-    const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, offline: true });
+    const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, offline: true });
     const address = pathToFileURL(report).href;
     /** @type {string[]} */
     const mishaps = [];
@@ -37,11 +40,18 @@ export async function startHarness() {
     page.on("dialog", (dialog) => mishaps.push(dialog.message()) && dialog.dismiss());
     page.on("request", (request) => request.url() === address || mishaps.push(request.url()));
     await page.goto(address);
+    await settled(page);
     assert.deepEqual(mishaps, []);
     return { page, mishaps };
   }
 
   return {
+    /** A stored trace has one schedule, whatever the search would find today. */
+    replay: (/** @type {string} */ name) =>
+      open(1, "replay", ["-cp", "classes", join(DEBUGGING, "traces", `${name}.trace.json`)]),
+    /** Of a program in `test-programs/debugging`. */
+    check: (/** @type {string} */ name, /** @type {string[]} */ ...words) =>
+      open(1, "check", ["-cp", "classes", name, "--", ...words]),
     /** @type {(command: string, ...words: string[]) => ReturnType<typeof open>} */
     open: (command, ...words) => open(1, command, words),
     /** @type {(command: string, ...words: string[]) => ReturnType<typeof open>} */

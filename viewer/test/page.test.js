@@ -1,11 +1,11 @@
 // The report as its reader meets it. The programs are in `test-programs`.
 
-/** @import { Page } from "playwright-core" */
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
 import { startHarness } from "./harness.js";
+import { graphOf, lineOf, texts, variablesOf } from "./looking.js";
 import { PROGRAMS } from "./workshop.js";
 
 const HOSTILE_NAME = "</script><img src=x onerror=alert(1)>";
@@ -13,29 +13,7 @@ const HOSTILE_NAME = "</script><img src=x onerror=alert(1)>";
 const harness = await startHarness();
 after(() => harness.stop());
 
-/** A stored trace has one schedule, whatever the search would find today. */
-const replay = (/** @type {string} */ name) =>
-  harness.open(
-    "replay",
-    "-cp",
-    "classes",
-    join(PROGRAMS, "debugging", "traces", `${name}.trace.json`),
-  );
-
-/** @type {(page: Page, selector: string) => Promise<string[]>} */
-const texts = (page, selector) => page.locator(selector).allTextContents();
-
-/** @type {(page: Page) => Promise<number>} */
-const lineOf = async (page) =>
-  Number(await page.locator("#source .current").getAttribute("data-line"));
-
-/** @type {(page: Page) => Promise<Record<string, string>>} */
-const variablesOf = async (page) => {
-  const values = await texts(page, ".variable .value");
-  return Object.fromEntries(
-    (await texts(page, ".variable .name")).map((it, at) => [it, values[at]]),
-  );
-};
+const { replay } = harness;
 
 test("stepping shows the line, the locals and what changed in the heap", async () => {
   const { page, mishaps } = await replay("Tickets");
@@ -48,19 +26,19 @@ test("stepping shows the line, the locals and what changed in the heap", async (
   while ((await lineOf(page)) !== 29) await page.keyboard.press("n");
   assert.deepEqual(await texts(page, "#source .current code"), [`${" ".repeat(20)}left--;`]);
   assert.deepEqual(await variablesOf(page), {
-    this: "Show#1",
+    this: "show",
     buyer: '"Ada"',
     "Tickets.opened": "1099511627776",
   });
-  const show = page.locator("#heap .card", { hasText: "Show#1" });
+  const show = page.locator("#heap .card", { has: page.getByText("Show", { exact: true }) });
   assert.match(String(await show.textContent()), /held byclerk.*left0/);
   assert.deepEqual(await texts(page, "#heap .card-row.changed"), []);
 
   await page.keyboard.press("ArrowRight");
   assert.equal(await lineOf(page), 30);
   assert.deepEqual(await texts(page, "#heap .card-row.changed"), ["left-1"]);
-  assert.deepEqual(await texts(page, "#heap .card.changed .card-title"), ["Show#1"]);
-  assert.match(String(await texts(page, "#heap .card:has-text('ArrayList#1')")), /"Bob".*"Ada"/);
+  assert.deepEqual(await texts(page, "#heap .card.changed .card-title"), ["show"]);
+  assert.match(String(await texts(page, "#heap .card:has-text('ArrayList')")), /"Bob".*"Ada"/);
 
   await page.getByLabel("Open this").click();
   assert.equal((await variablesOf(page)).left, "-1");
@@ -73,7 +51,7 @@ test("stepping shows the line, the locals and what changed in the heap", async (
     .getByText("Tickets.main")
     .click();
   assert.equal(await lineOf(page), 52);
-  assert.equal((await variablesOf(page)).clerk, "Thread#1");
+  assert.equal((await variablesOf(page)).clerk, "Thread");
   assert.deepEqual(mishaps, []);
 });
 
@@ -81,11 +59,9 @@ test("a deadlock is a cycle, and the program's text stays text", async () => {
   const { page, mishaps } = await replay("Crossing");
   assert.deepEqual(await texts(page, "#lanes .badge"), ["main", HOSTILE_NAME]);
   assert.deepEqual(await texts(page, ".thread-heading .badge"), ["main", HOSTILE_NAME]);
-  assert.deepEqual((await texts(page, "#waits .arrow.fatal")).sort(), [
-    "held by",
-    "held by",
-    "waits for",
-    "waits for",
+  assert.deepEqual((await graphOf(page, "#waits")).fatal, [
+    `${HOSTILE_NAME} waits for north main`,
+    `main waits for south ${HOSTILE_NAME}`,
   ]);
   assert.equal((await variablesOf(page))["Crossing.sign"], String.raw`"<b>\u001b[2Jstop</b>"`);
   await page.keyboard.press("Home");

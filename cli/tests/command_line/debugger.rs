@@ -46,7 +46,7 @@ fn it_moves_both_ways_by_line_call_and_switch() {
   main at Tickets.main(Tickets.java:48)
 > next
   main at Tickets.main(Tickets.java:49)
-  * show = Show#1
+  * show = Show
 > prev
   main at Tickets.main(Tickets.java:48)
 > switch
@@ -80,7 +80,7 @@ fn it_stops_at_breakpoints_and_shows_the_state() {
   breakpoint 1
   main at Tickets$Show.sell(Tickets.java:29)
 > locals
-  this = Show#1 {lock = ReentrantLock#1, buyers = ArrayList#1, kinds = HashMap#1, prices = double[]#1, left = 1}
+  this = show (Show) {lock = ReentrantLock, buyers = ArrayList, kinds = HashMap, prices = double[], left = 1}
   buyer = "Bob"
 > print kinds[buyer]
   = Kind.SEATED
@@ -88,8 +88,8 @@ fn it_stops_at_breakpoints_and_shows_the_state() {
   [0] = 12.5
   [1] = 30.0
 > monitors
-  (Show#1) is held by main
-  lock (ReentrantLock#1) is held by main
+  show (Show) is held by main
+  show.lock (ReentrantLock) is held by main
   clerk waits for the lock
 > where
   > #0 Tickets$Show.sell(Tickets.java:29)
@@ -105,16 +105,16 @@ fn it_stops_at_breakpoints_and_shows_the_state() {
 > watch left
 > delete 1
 > continue 2
-  breakpoint 2: left changes
+  breakpoint 2: left is written
   left: 1 -> -1
-> history Show#1.left
+> history show.left
   0, by main at Tickets$Show.sell(Tickets.java:29)
   -1, by clerk at Tickets$Show.sell(Tickets.java:29)
 > reverse
   clerk at Tickets$Show.sell(Tickets.java:29)
   left: -1 -> 0
 > heap
-  ArrayList#1 {size = 2, [0] = "Bob", [1] = "Ada"}
+  show.buyers (ArrayList) {size = 2, [0] = "Bob", [1] = "Ada"}
 > statics
   Tickets.opened = 1099511627776"#;
     assert_dialogue(&Sandbox::with_old_traces(), "Tickets", transcript);
@@ -124,8 +124,8 @@ fn it_stops_at_breakpoints_and_shows_the_state() {
 fn a_deadlock_ends_with_its_waits_and_the_programs_text_stays_text() {
     let transcript = r#"
 > end
-  main waits for the lock Crossing.south (ReentrantLock#1), held by </script><img src=x onerror=alert(1)>, at Crossing.main(Crossing.java:21)
-  waits for the monitor of Crossing.north (Object#1), held by main, at Crossing.fromTheSouth(Crossing.java:13)
+  main waits for the lock south (ReentrantLock), held by </script><img src=x onerror=alert(1)>, at Crossing.main(Crossing.java:21)
+  waits for the monitor of north (Object), held by main, at Crossing.fromTheSouth(Crossing.java:13)
 > print sign
   "<b>\u001b[2Jstop</b>""#;
     let finished = assert_dialogue(&Sandbox::with_old_traces(), "Crossing", transcript);
@@ -147,6 +147,50 @@ fn it_shows_collections_and_dead_variables_and_changes_nothing() {
     }
     let finished = assert_dialogue(&sandbox, "Litter", &transcript);
     assert!(!finished.stdout.contains("another violation"), "{}", finished.stdout);
+}
+
+#[test]
+fn a_write_of_the_same_value_is_a_write_and_captures_have_their_names() {
+    let sandbox = Sandbox::with_old_traces();
+    sandbox.call("check -cp classes LostUpdate").exits(1);
+    let transcript = "
+> failure
+> print task
+  amount = 1
+> history args
+  when it is first seen
+> watch count
+> reverse
+  LostUpdate.add(LostUpdate.java:8)
+> print count
+  count = 1
+> step
+  * LostUpdate.count: 1 -> 1
+> history count
+  0, when it is first seen
+  1, by first at LostUpdate.add(LostUpdate.java:8)
+  1, by second at LostUpdate.add(LostUpdate.java:8)";
+    assert_dialogue(&sandbox, "LostUpdate", transcript);
+}
+
+#[test]
+fn an_object_has_the_name_that_the_report_gives_it() {
+    let sandbox = Sandbox::with_old_traces();
+    let report = sandbox.call("check -cp classes Namesakes");
+    let (_, rest) = report.exits(1).stdout.split_once("main holds `").unwrap();
+    let [held, _, wanted] = rest.split('`').take(3).collect::<Vec<_>>()[..] else { panic!() };
+    assert!(held.starts_with("Node#"), "{held}");
+    let transcript = format!(
+        "
+> failure
+  > 1 main waits for the monitor of {wanted}, held by other
+> locals
+  held = {held}
+  wanted = {wanted}
+> print {wanted}.uses
+  = 0"
+    );
+    assert_dialogue(&sandbox, "Namesakes", &transcript);
 }
 
 #[test]
@@ -174,9 +218,9 @@ fn a_mistake_names_its_line_and_the_script_goes_on() {
         ("print 1 + 1", "cannot read `1 + 1`"),
         (
             "print show.right",
-            "Show#1 has no field `right`; it has [lock, buyers, kinds, prices, left]",
+            "show has no field `right`; it has [lock, buyers, kinds, prices, left]",
         ),
-        ("print show.prices[2]", "double[]#1 has no element 2"),
+        ("print show.prices[2]", "show.prices has no element 2"),
         ("break Tickets.java:3", "this schedule never reaches Tickets.java:3"),
         ("goto 0", "there is no step 0"),
         ("thread nobody", "no thread `nobody`"),

@@ -65,7 +65,7 @@ impl Adapter<'_> {
         Ok(match reference.zip(position) {
             Some((reference, position)) => json!({
                 "dataId": format!("{reference} {position}"),
-                "description": format!("{name} changes"),
+                "description": format!("{name} is written"),
                 "accessTypes": ["write"],
             }),
             None => {

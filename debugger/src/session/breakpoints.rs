@@ -105,7 +105,7 @@ impl Session<'_> {
 
     pub(super) fn add_watch(&mut self, expression: &str) -> Result<(), Refusal> {
         let address = self.address_of(expression)?;
-        let description = format!("{expression} changes");
+        let description = format!("{expression} is written");
         let number = self.breakpoints.add(description.clone(), Condition::Change(address));
         self.say(format!("breakpoint {number}: {description}"));
         Ok(())

@@ -1,7 +1,9 @@
 //! Finds the value that a path such as `accounts[1].balance` leads to. It runs no code.
 
 use explain::MAX_ELEMENTS;
-use explain::inspect::{Cell, FrameId, History, Key, ObjectId, Recording, Value, present};
+use explain::inspect::{
+    Cell, ENCLOSING, FrameId, History, Key, ObjectId, Recording, Value, present,
+};
 
 use super::Session;
 use super::wording::is_class;
@@ -31,6 +33,14 @@ impl Address {
             Self::Member(object, cell) => &recording.objects[object].cells[cell].value,
         }
     }
+
+    /// The step that has written the value which it takes on at `step`, if one has.
+    pub fn writer(self, recording: &Recording, step: usize) -> Option<usize> {
+        match self {
+            Self::Local(frame, _) => recording.writer_of_local(frame, step),
+            Self::Member(object, _) => recording.writer_of_member(object, step),
+        }
+    }
 }
 
 impl Session<'_> {
@@ -40,14 +50,28 @@ impl Session<'_> {
     }
 
     pub(crate) fn evaluate(&self, expression: &str) -> Result<Found, Refusal> {
+        self.as_java(expression).or_else(|refusal| self.by_name(expression).unwrap_or(Err(refusal)))
+    }
+
+    /// From an object's name, which may be no path here, such as `Node#1` or another frame's `left`.
+    fn by_name(&self, expression: &str) -> Option<Result<Found, Refusal>> {
+        let starts = self.known_objects().filter_map(|id| {
+            Some((id, selectors(expression.strip_prefix(&self.recording.objects[id].name)?)?))
+        });
+        let (id, selectors) = starts.min_by_key(|it| it.1.len())?;
+        Some(self.follow((Value::Object(id), None), &selectors))
+    }
+
+    fn follow(&self, start: Found, selectors: &[Selector]) -> Result<Found, Refusal> {
+        selectors.iter().try_fold(start, |found, selector| self.select(&found.0, selector))
+    }
+
+    fn as_java(&self, expression: &str) -> Result<Found, Refusal> {
         let (root, selectors) = parse(expression).ok_or_else(|| {
             format!("cannot read `{expression}`; a value is a name, then any .field and [index]")
         })?;
-        let (mut found, used) = self.root(root, &selectors)?;
-        for selector in &selectors[used..] {
-            found = self.select(&found.0, selector)?;
-        }
-        Ok(found)
+        let (found, used) = self.root(root, &selectors)?;
+        self.follow(found, &selectors[used..])
     }
 
     /// Also says how many of the selectors are part of a class's name.
@@ -62,12 +86,7 @@ impl Session<'_> {
             class = format!("{class}.{part}");
             longest = self.statics_of(&class).map(|object| (object, used)).or(longest);
         }
-        let is_it = |&id: &ObjectId| {
-            let object = &self.recording.objects[id];
-            object.label == root || object.name.as_deref() == Some(root)
-        };
-        let named = || self.known_objects().rfind(is_it).map(|object| (object, 0));
-        let (object, used) = longest.or_else(named).ok_or_else(|| {
+        let (object, used) = longest.ok_or_else(|| {
             format!(
                 "nothing is called `{root}` here; `locals`, `statics` and `heap` list the names"
             )
@@ -84,16 +103,12 @@ impl Session<'_> {
         };
         let field_of =
             |holder: &Value, name: &str| self.select(holder, &Selector::Field(name)).ok();
-        let outwards = |inner: &Found| field_of(&inner.0, "this$0");
+        let outwards = |inner: &Found| field_of(&inner.0, ENCLOSING);
         let mut receivers = std::iter::successors(local("this"), outwards).take(8);
         let class = self.recording.method_of(frame).class.as_str();
         let mut classes = std::iter::successors(Some(class), |it| Some(it.rsplit_once('$')?.0));
-        let captured = format!("val${name}");
         local(name)
-            .or_else(|| {
-                receivers
-                    .find_map(|it| field_of(&it.0, name).or_else(|| field_of(&it.0, &captured)))
-            })
+            .or_else(|| receivers.find_map(|it| field_of(&it.0, name)))
             .or_else(|| classes.find_map(|it| field_of(&Value::Object(self.statics_of(it)?), name)))
     }
 
@@ -116,7 +131,7 @@ impl Session<'_> {
         };
         let key = key.as_deref().unwrap_or(name);
         let Some((cell, value)) = self.find(&object.cells, key) else {
-            let label = &object.label;
+            let label = &object.name;
             return Err(match (selector, key.parse::<usize>()) {
                 (Selector::Element(_), Ok(MAX_ELEMENTS..)) => {
                     format!("only the first {MAX_ELEMENTS} elements of {label} are recorded")
@@ -147,20 +162,23 @@ impl Session<'_> {
 }
 
 fn parse(expression: &str) -> Option<(&str, Vec<Selector<'_>>)> {
-    let end_of_name = |text: &str| text.find(['.', '[']).unwrap_or(text.len());
-    let is_name = |name: &&str| {
-        !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "_$#[]".contains(it))
-    };
-    // The label of an array has brackets of its own: `int[]#1`.
-    let start = expression.find("[]#").unwrap_or(0);
-    let start = start + expression[start..].find('#').filter(|_| start > 0).unwrap_or(0);
-    let (root, mut rest) = expression.split_at(start + end_of_name(&expression[start..]));
+    let (root, rest) = split_name(expression)?;
+    Some((root, selectors(rest)?))
+}
+
+fn split_name(text: &str) -> Option<(&str, &str)> {
+    let (name, rest) = text.split_at(text.find(['.', '[']).unwrap_or(text.len()));
+    let is_name = name.chars().all(|it| it.is_alphanumeric() || "_$#".contains(it));
+    (is_name && !name.is_empty()).then_some((name, rest))
+}
+
+fn selectors(mut rest: &str) -> Option<Vec<Selector<'_>>> {
     let mut selectors = Vec::new();
     while !rest.is_empty() {
         if let Some(field) = rest.strip_prefix('.') {
             let name;
-            (name, rest) = field.split_at(end_of_name(field));
-            selectors.push(Selector::Field(Some(name).filter(is_name)?));
+            (name, rest) = split_name(field)?;
+            selectors.push(Selector::Field(name));
         } else {
             let inside = rest.strip_prefix('[')?;
             let end =
@@ -169,7 +187,7 @@ fn parse(expression: &str) -> Option<(&str, Vec<Selector<'_>>)> {
             rest = &inside[end + 1..];
         }
     }
-    Some((Some(root).filter(is_name)?, selectors))
+    Some(selectors)
 }
 
 #[cfg(test)]
@@ -180,7 +198,6 @@ mod tests {
     #[test]
     fn a_path_is_a_root_and_its_selectors() {
         assert_eq!(parse("a.b[1].c").unwrap(), ("a", vec![Field("b"), Element("1"), Field("c")]));
-        assert_eq!(parse("int[][]#12[0]").unwrap(), ("int[][]#12", vec![Element("0")]));
         assert_eq!(parse(r#"m["a.b]"]"#).unwrap(), ("m", vec![Element(r#""a.b]""#)]));
         for nonsense in ["a.", ".a", "a[1", "a[1]b", "a + b", "a.size()"] {
             assert_eq!(parse(nonsense), None, "{nonsense}");

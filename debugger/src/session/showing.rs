@@ -32,21 +32,29 @@ impl<'a> Session<'a> {
     /// How the state differs from that at an earlier or a later step.
     pub(super) fn show_changes(&mut self, from: usize) {
         let (recording, now) = (self.recording, self.step);
-        let change = |name: String, cell: &Cell| match (cell.value.at(from), cell.value.at(now)) {
-            (_, Value::Absent) => format!("{name} is gone"),
-            (Value::Absent, new) => format!("{name} = {}", self.brief(new)),
-            (old, new) => format!("{name}: {} -> {}", self.brief(old), self.brief(new)),
+        let change = |holder: Option<ObjectId>, Cell { key, value }: &Cell| {
+            let name = holder.map_or_else(|| self.key_text(key), |id| self.path(id, key));
+            let text = |value| self.content(holder, key, value);
+            match (value.at(from), value.at(now)) {
+                (_, Value::Absent) => format!("{name} is gone"),
+                (Value::Absent, new) => format!("{name} = {}", text(new)),
+                (old, new) => format!("{name}: {} -> {}", text(old), text(new)),
+            }
         };
-        let differs = |cell: &&Cell| cell.value.at(from) != cell.value.at(now);
+        // A write of the same value shows too.
+        let differs = |Cell { value, .. }: &&Cell| {
+            value.last_change(from) != value.last_change(now)
+                && [value.at(from), value.at(now)] != [&Value::Absent; 2]
+        };
         let mut lines = Vec::new();
         let locals = self.frame.map_or(&[][..], |frame| &recording.frames[frame].locals);
         for cell in locals.iter().filter(differs).filter(|it| *it.value.at(now) != Value::Absent) {
-            lines.push(change(self.key_text(&cell.key), cell));
+            lines.push(change(None, cell));
         }
         let is_old = |(_, object): &(ObjectId, &Object)| object.since <= from.min(now);
         for (id, object) in recording.objects.iter().enumerate().take_while(is_old) {
             let cells = object.cells.iter().filter(differs);
-            lines.extend(cells.map(|cell| change(self.path(id, &cell.key), cell)));
+            lines.extend(cells.map(|cell| change(Some(id), cell)));
             match (*object.holder.at(from), *object.holder.at(now)) {
                 (old, new) if old == new => {}
                 (_, None) => lines.push(format!("{} is free", self.title(id))),
@@ -146,19 +154,20 @@ impl<'a> Session<'a> {
         let object = &self.recording.objects[id];
         let holder = object.holder.at(self.step).map(|it| &self.recording.threads[it].name);
         let held = holder.map(|name| format!(", held by {name}")).unwrap_or_default();
-        self.say(format!("{expression} = {}{held}", object.label));
+        self.say(format!("{expression} = {}{held}", self.title(id)));
         self.cell_lines(&object.cells).iter().for_each(|line| self.page.line(2, line));
         Ok(())
     }
 
     pub(super) fn show_history(&mut self, expression: &str) -> Result<(), Refusal> {
-        let changes = self.address_of(expression)?.history(self.recording).changes();
+        let address = self.address_of(expression)?;
+        let changes = address.history(self.recording).changes();
         let changes = changes.filter(|(_, value)| **value != Value::Absent);
-        let line = |(step, value): (usize, &Value)| match step.checked_sub(1) {
+        let line = |(step, value): (usize, &Value)| match address.writer(self.recording, step) {
             Some(cause) => {
                 format!("step {step}: {}, by {}", self.brief(value), self.whereabouts(cause))
             }
-            None => format!("at the start: {}", self.brief(value)),
+            None => format!("step {}: {}, when it is first seen", step + 1, self.brief(value)),
         };
         let lines: Vec<_> = changes.map(line).collect();
         self.page.abridged(0, &lines, LIST_LINES);
@@ -178,10 +187,7 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn show_heap(&mut self) {
-        let line = |id: ObjectId| {
-            let name = self.recording.objects[id].name.as_ref().map(|name| format!("{name} = "));
-            format!("{}{}", name.unwrap_or_default(), self.summary(&Value::Object(id)))
-        };
+        let line = |id: ObjectId| self.summary(&Value::Object(id));
         let lines: Vec<_> = self.recording.reachable(self.step).into_iter().map(line).collect();
         self.show_list(&lines, "Your code reaches no object.");
     }
@@ -275,7 +281,6 @@ impl<'a> Session<'a> {
     }
 
     fn users_frames(&self, thread: ThreadId) -> impl Iterator<Item = FrameId> + use<'a> {
-        let recording = self.recording;
-        recording.stack(thread, self.step).filter(|&it| recording.method_of(it).is_user_code)
+        self.recording.users_frames(thread, self.step)
     }
 }

@@ -1,6 +1,6 @@
 //! Puts values, objects and threads into words.
 
-use explain::inspect::{Key, ObjectId, StaleRead, Status, ThreadId, Value, present};
+use explain::inspect::{Cell, Key, Object, ObjectId, StaleRead, Status, ThreadId, Value, present};
 
 use super::Session;
 use crate::command::Refusal;
@@ -32,23 +32,35 @@ impl Session<'_> {
         match value {
             Value::Absent => "(none)".to_owned(),
             Value::Literal(text) => text.to_string(),
-            &Value::Object(id) => self.recording.objects[id].label.clone(),
+            &Value::Object(id) => self.recording.objects[id].name.clone(),
         }
     }
 
-    /// With the content of an object.
+    /// An object that is named after the cell which holds it, or after its holder, shows as its class.
+    pub(super) fn content(&self, holder: Option<ObjectId>, key: &Key, value: &Value) -> String {
+        let &Value::Object(id) = value else { return self.brief(value) };
+        let Object { name, class, .. } = &self.recording.objects[id];
+        let is_inside =
+            |it| [&self.path(it, key), &self.recording.objects[it].name].contains(&name);
+        let is_home = *name == self.key_text(key) || holder.is_some_and(is_inside);
+        if is_home { class.clone() } else { name.clone() }
+    }
+
+    /// With the class and the content of an object.
     pub(crate) fn summary(&self, value: &Value) -> String {
         let &Value::Object(id) = value else { return self.brief(value) };
         let cells = present(&self.recording.objects[id].cells, self.step);
         let mut parts: Vec<_> = (cells.take(CELLS_IN_A_LINE + 1))
-            .map(|(cell, value)| format!("{} = {}", self.key_text(&cell.key), self.brief(value)))
+            .map(|(Cell { key, .. }, value)| {
+                format!("{} = {}", self.key_text(key), self.content(Some(id), key, value))
+            })
             .collect();
         if let Some(beyond) = parts.get_mut(CELLS_IN_A_LINE) {
             *beyond = "...".to_owned();
         }
         match parts.is_empty() {
-            true => self.brief(value),
-            false => format!("{} {{{}}}", self.brief(value), parts.join(", ")),
+            true => self.title(id),
+            false => format!("{} {{{}}}", self.title(id), parts.join(", ")),
         }
     }
 
@@ -60,13 +72,11 @@ impl Session<'_> {
         }
     }
 
-    /// Such as `show (Show#1)`.
+    /// Such as `show (Show)`, or `Node#1`.
     pub(super) fn title(&self, id: ObjectId) -> String {
-        let object = &self.recording.objects[id];
-        match &object.name {
-            Some(name) => format!("{name} ({})", object.label),
-            None => object.label.clone(),
-        }
+        let Object { name, class, statics_of, .. } = &self.recording.objects[id];
+        let is_telling = statics_of.is_some() || name.starts_with(&format!("{class}#"));
+        if is_telling { name.clone() } else { format!("{name} ({class})") }
     }
 
     pub(super) fn holding(&self, id: ObjectId, holder: ThreadId) -> String {
@@ -76,7 +86,7 @@ impl Session<'_> {
     /// Such as `show.left`.
     pub(super) fn path(&self, id: ObjectId, key: &Key) -> String {
         let object = &self.recording.objects[id];
-        let holder = object.name.as_deref().unwrap_or(object.label.trim_start_matches("class "));
+        let holder = object.name.strip_suffix(".class").unwrap_or(&object.name);
         let dot = if matches!(key, Key::Name(_)) { "." } else { "" };
         format!("{holder}{dot}{}", self.key_text(key))
     }
@@ -109,7 +119,13 @@ impl Session<'_> {
     }
 
     fn names(&self, threads: impl Iterator<Item = ThreadId>) -> String {
-        Vec::from_iter(threads.map(|id| self.recording.threads[id].name.as_str())).join(" and ")
+        let name = |id: ThreadId| match &self.recording.threads[id] {
+            it if it.state.at(self.step).status == Status::Ended => {
+                format!("{}, which has ended", it.name)
+            }
+            it => it.name.clone(),
+        };
+        Vec::from_iter(threads.map(name)).join(" and ")
     }
 
     /// Such as `main at Bank.transfer(Bank.java:12)`.

@@ -18,6 +18,8 @@ pub(crate) struct View {
     pub parts: Vec<Ref>,
     /// The thread that holds it.
     pub holder: Ref,
+    /// The thread that runs it, if it is a task.
+    pub runner: Ref,
 }
 
 #[derive(PartialEq)]
@@ -51,8 +53,8 @@ impl View {
     ) -> Self {
         let holder =
             vm.monitor(object).0.map_or(Ref::NULL, |it| vm.state.threads[it].status.object);
-        let mut viewer =
-            Viewer { vm, view: Self { slots: Vec::new(), parts: vec![object], holder } };
+        let view = Self { slots: Vec::new(), parts: vec![object], holder, runner: Ref::NULL };
+        let mut viewer = Viewer { vm, view };
         let class = vm.class_of(object);
         if class.is_array() {
             viewer.array(object);
@@ -110,6 +112,11 @@ impl Viewer<'_> {
     /// The object is a lock that this thread holds.
     pub fn set_holder(&mut self, thread: Ref) {
         self.view.holder = thread;
+    }
+
+    /// The object is a task that this thread runs.
+    pub fn set_runner(&mut self, thread: Ref) {
+        self.view.runner = thread;
     }
 
     fn add(&mut self, name: &'static str, content: Content) {

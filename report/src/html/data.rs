@@ -3,14 +3,19 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use ::coverage::{ClassCoverage, Coverage, Ratio};
+use explain::ViolationKind;
 use explain::inspect::{Frame, FrameId, Object, Recording, StaleRead, Thread, ThreadId};
 use project::{SourceFile, Sources};
 use serde::Serialize;
 
+use super::graph::Drawing;
+use super::statechart;
+use super::waits::Waits;
 use crate::outcome::Outcome;
-use crate::{coverage, json, text};
+use crate::{coverage, json, machines, text};
 
 const FORMAT: u32 = 1;
 
@@ -18,6 +23,8 @@ const FORMAT: u32 = 1;
 pub struct Document<'a> {
     format: u32,
     version: &'static str,
+    /// When the page was written, in seconds since 1970.
+    written: u64,
     results: Vec<Entry<'a>>,
     files: Vec<File>,
     /// The measures of coverage, each with what is covered and what there is.
@@ -30,6 +37,8 @@ struct Entry<'a> {
     text: String,
     /// One for each violation, or one for a replay that passes.
     recordings: Vec<RecordingJson<'a>>,
+    /// One for each state machine, unless that is too large.
+    charts: Vec<Option<Drawing>>,
 }
 
 #[derive(Serialize)]
@@ -45,6 +54,8 @@ struct RecordingJson<'a> {
     objects: &'a [Object],
     output: &'a [(usize, String)],
     stale_reads: &'a [StaleRead],
+    /// Only for a deadlock.
+    waits: Option<Waits>,
 }
 
 #[derive(Serialize)]
@@ -83,20 +94,24 @@ impl<'a> Document<'a> {
     pub fn new(outcomes: &'a [Outcome], coverage: Option<&Coverage>) -> Self {
         let mut files = Files::default();
         let results = outcomes.iter().map(|outcome| {
-            let recordings = outcome.recordings.iter();
+            let recordings = outcome.recordings.iter().enumerate().map(|(position, recording)| {
+                let kind = outcome.violations.get(position).map(|it| it.violation.kind);
+                let waits = (kind == Some(ViolationKind::Deadlock)).then(|| Waits::of(recording));
+                RecordingJson::new(recording, waits, &outcome.sources, &mut files)
+            });
             Entry {
                 summary: outcome.into(),
                 text: text::render(outcome).to_string(),
-                recordings: recordings
-                    .map(|it| RecordingJson::new(it, &outcome.sources, &mut files))
-                    .collect(),
+                recordings: recordings.collect(),
+                charts: machines::of(outcome).iter().map(statechart::draw).collect(),
             }
         });
         let results = results.collect();
         let coverage = coverage.map(Coverage::of_referenced_classes);
         coverage.iter().for_each(|coverage| files.add_coverage(coverage, outcomes));
         let (version, coverage) = (env!("CARGO_PKG_VERSION"), coverage.as_ref().map(measures));
-        Self { format: FORMAT, version, results, files: files.all, coverage }
+        let written = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        Self { format: FORMAT, version, written, results, files: files.all, coverage }
     }
 }
 
@@ -107,7 +122,12 @@ fn measures(coverage: &Coverage) -> Vec<(&'static str, usize, usize)> {
 }
 
 impl<'a> RecordingJson<'a> {
-    fn new(recording: &'a Recording, sources: &Sources, files: &mut Files) -> Self {
+    fn new(
+        recording: &'a Recording,
+        waits: Option<Waits>,
+        sources: &Sources,
+        files: &mut Files,
+    ) -> Self {
         let methods = recording.methods.iter().map(|method| {
             let source = method.is_user_code.then(|| sources.of_frame(method)).flatten();
             MethodJson {
@@ -130,6 +150,7 @@ impl<'a> RecordingJson<'a> {
             objects: &recording.objects,
             output: &recording.output,
             stale_reads: &recording.stale_reads,
+            waits,
         }
     }
 }

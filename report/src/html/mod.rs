@@ -3,6 +3,9 @@
 
 mod assets;
 mod data;
+mod graph;
+mod statechart;
+mod waits;
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};

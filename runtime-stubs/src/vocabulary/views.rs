@@ -57,6 +57,9 @@ pub fn show(viewer: &mut Viewer, object: Ref) {
         || class.extends("java/util/concurrent/locks/ReentrantLock")
     {
         lock(viewer, object);
+    } else if class.extends("java/util/concurrent/FutureTask") {
+        let runner = viewer.reference(object, "runner");
+        viewer.set_runner(runner);
     } else if class.extends("java/lang/AbstractStringBuilder") {
         string_builder(viewer, object);
     } else if let Some(items) = collections::items(viewer, object) {

@@ -3,9 +3,12 @@
 /** @import { SourceFile } from "../data.js" */
 /** @import { Cursor } from "./cursor.js" */
 import { classes, fill, html, panel } from "../dom.js";
+import { colourOf } from "../format.js";
+import { fileName, numberedName } from "../names.js";
 import { SOURCE_ROW, sourceRow } from "../source.js";
 import { VirtualList } from "../virtual-list.js";
-import { colourOf } from "./recording.js";
+
+const MOST_BADGES = 2;
 
 /** @param {Cursor} cursor */
 export function codePanel(cursor) {
@@ -15,7 +18,8 @@ export function codePanel(cursor) {
   cursor.onMove(() => {
     const place = cursor.frame === null ? null : execution.placeOf(cursor.frame, cursor.step);
     const file = place?.file;
-    fill(title, ["Source", place && html("small", {}, file?.path ?? place.where)]);
+    const name = file ? fileName(file.path) : place && numberedName(place.where);
+    fill(title, ["Source", html("small", {}, name)]);
     list.element.hidden = !file?.lines;
     excuse.hidden = !list.element.hidden;
     if (place && file?.lines) {
@@ -50,12 +54,23 @@ function rowMaker(cursor, file, current) {
       row.className,
       line === current && `current ${colourOf(cursor.thread)}`,
     );
-    row.append(
-      ...visitors.filter((it) => it.line === line).map((it) => execution.badge(it.thread)),
-    );
+    const here = visitors.filter((it) => it.line === line).map((it) => it.thread);
+    if (here.length > 0) row.append(html("span", { class: "visitors" }, ...badgesOf(cursor, here)));
     row.firstElementChild?.addEventListener("click", () => goToLine(cursor, file, line));
     return row;
   };
+}
+
+/**
+ * Of many threads at one line, only the chosen one is named.
+ * @param {Cursor} cursor
+ * @param {number[]} threads
+ */
+function badgesOf({ execution, thread: chosen }, threads) {
+  if (threads.length <= MOST_BADGES) return threads.map((thread) => execution.badge(thread));
+  const first = threads.includes(chosen) ? chosen : threads[0];
+  const title = threads.map((thread) => execution.threads[thread].name).join("\n");
+  return [execution.badge(first), html("small", { title }, `+${threads.length - 1}`)];
 }
 
 /**

@@ -1,7 +1,7 @@
 // The ways to move, by key and by button.
 
 /** @import { Cursor } from "./cursor.js" */
-import { button, html, svg } from "../dom.js";
+import { html, iconButton } from "../dom.js";
 import { grouped } from "../format.js";
 
 /**
@@ -80,25 +80,19 @@ export function controls(cursor, leaving) {
     max: total,
     "aria-label": "Step",
   });
-  number.addEventListener("change", () => {
-    cursor.goTo(number.valueAsNumber - 1);
-    number.blur();
-  });
+  number.addEventListener("change", () => cursor.goTo(number.valueAsNumber - 1));
+  // The keys that step do not work inside the field.
+  number.addEventListener("keyup", ({ key }) => key === "Enter" && bar.focus());
   cursor.onMove(() => (number.valueAsNumber = cursor.step + 1));
   document.addEventListener("keydown", (event) => obeyKey(event, cursor), { signal: leaving });
 
-  const buttons = MOVES.map(({ name, keys, icon, make }) => {
-    const attributes = {
-      class: "icon",
-      title: `${name} (${keyName(keys[0])})`,
-      "aria-label": name,
-    };
-    const picture = () => svg("svg", { viewBox: "0 0 16 16" }, svg("path", { d: icon }));
-    return icon && button(attributes, () => make(cursor), picture());
-  });
-  return html(
+  const buttons = MOVES.map(
+    ({ name, keys, icon, make }) =>
+      icon && iconButton(name, icon, () => make(cursor), `${name} (${keyName(keys[0])})`),
+  );
+  const bar = html(
     "div",
-    { id: "controls" },
+    { id: "controls", tabindex: -1 },
     html("div", { class: "buttons" }, ...buttons),
     html(
       "div",
@@ -107,6 +101,7 @@ export function controls(cursor, leaving) {
       keyList(),
     ),
   );
+  return bar;
 }
 
 /**

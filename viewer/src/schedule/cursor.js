@@ -50,6 +50,14 @@ export class Cursor {
   }
 
   /**
+   * Looks at its innermost frame of the user's.
+   * @param {number} thread
+   */
+  lookAtThread(thread) {
+    this.look(thread, this.execution.usersFrames(thread, this.step, 1)[0] ?? null);
+  }
+
+  /**
    * @param {number} thread
    * @param {number | null} frame
    */

@@ -1,121 +1,107 @@
 // The objects that the threads and the statics reach, as a graph.
 
-/** @import { Arrow, Card, Row } from "../graph/draw.js" */
+/** @import { LinkedCard, LinkedRow } from "../graph/columns.js" */
 /** @import { Cursor } from "./cursor.js" */
 /** @import { Execution } from "./recording.js" */
 import { classes, fill, html, panel } from "../dom.js";
-import { count } from "../format.js";
+import { colourOf, count } from "../format.js";
+import { inColumns } from "../graph/columns.js";
 import { drawGraph } from "../graph/draw.js";
-import { layered } from "../graph/layout.js";
+import { Viewport } from "../graph/viewport.js";
 import { lastChange, valueAt } from "../history.js";
-import { cellsAt, colourOf } from "./recording.js";
+import { cellsAt } from "./recording.js";
 
 /** @typedef {ReturnType<typeof cellsAt>} Cells */
 
 /** The nearest objects are drawn, and those among the searched that have just changed. */
 const [MOST_CARDS, MOST_SEARCHED] = [40, 3000];
-const [MOST_ROWS, MOST_FRAMES, MOST_THREADS] = [9, 6, 12];
+const [MOST_ROWS, MOST_FRAMES, MOST_THREADS] = [9, 6, 24];
+const LEAST_OF_THE_HEAP = 0.8;
 
-/** @param {Cursor} cursor */
-export function heapPanel(cursor) {
-  const [remark, body] = [html("small", {}), html("div", { class: "body scrolls" })];
+/**
+ * @param {Cursor} cursor
+ * @param {Element} title
+ */
+export function heapPanel(cursor, title) {
+  const [remark, viewport] = [html("small", {}), new Viewport(LEAST_OF_THE_HEAP)];
   cursor.onMove(() => {
-    const { cards, arrows, isWhole } = heapGraph(cursor);
-    fill(remark, [isWhole ? "" : "the nearest objects; Variables opens any other"]);
-    fill(body, [
-      cards.length > 0
-        ? drawGraph(cards, arrows, layered)
-        : html("p", { class: "empty" }, "Your code reaches no object."),
-    ]);
-    bringIntoSight(body, body.querySelector(".changed, .new"));
+    const { cards, omissions } = heapGraph(cursor);
+    remark.title = omissions && `${omissions}. Threads and Variables show every one.`;
+    fill(remark, [omissions]);
+    if (cards.length === 0) return viewport.show("Your code reaches no object.");
+    const picture = drawGraph(inColumns(cards), (thread) => cursor.lookAtThread(thread));
+    const own = picture.querySelector(`[data-thread="${cursor.thread}"]`);
+    own?.classList.add("current");
+    viewport.show(picture, picture.querySelector(".card.changed, .card.new") ?? own);
   });
-  const legend = html(
-    "span",
-    { class: "legend" },
-    html("i", { class: "changed" }),
-    "changed",
-    html("i", { class: "new" }),
-    "new",
-  );
-  return panel("heap", html("span", {}, "Heap", remark, legend), body);
+  const marks = [html("i", { class: "changed" }), "written", html("i", { class: "new" }), "new"];
+  const legend = html("span", { class: "legend" }, ...marks);
+  return panel("heap", html("span", {}, title, remark, legend, viewport.tools), viewport.element);
 }
 
 /** @param {Cursor} cursor */
 function heapGraph({ execution, step, thread: chosen }) {
-  const threads = execution
+  const living = execution
     .startedThreads(step)
-    .filter((it, position) => position < MOST_THREADS || it === chosen);
+    .filter((it) => valueAt(execution.threads[it].top, step) !== null);
+  const threads = living.filter((it, position) => position < MOST_THREADS || it === chosen);
   const roots = threads.map((thread) => ({ thread, cells: referencesOf(execution, thread, step) }));
   const statics = execution.statics.filter((id) => execution.objects[id].since <= step);
-  const starts = [
-    ...statics,
-    ...roots.flatMap(({ cells }) => cells.map(({ value }) => Number(value))),
-  ];
-  const { shown, isWhole } = choose(execution, starts, step);
+  const nearest = [...roots.filter((it) => it.thread === chosen), ...roots];
+  const starts = nearest.flatMap(({ cells }) => cells.map(({ value }) => Number(value)));
+  const { shown, isWhole } = choose(execution, [...statics, ...starts], step);
 
-  /** @type {Card[]} */
-  const cards = [];
-  /** @type {Arrow[]} */
-  const arrows = [];
-  /** @type {(card: Card, cells: Cells) => void} */
-  const add = (card, cells) => {
-    const telling = cells
-      .filter((cell, at) => at < MOST_ROWS || cell.isChanged)
-      .slice(0, 2 * MOST_ROWS);
-    for (const { key, value, isChanged } of telling) {
-      const [isDrawn, style] = [
-        typeof value === "number" && shown.has(value),
-        classes(isChanged && "changed"),
-      ];
-      if (isDrawn)
-        arrows.push({ from: card.id, to: `object ${value}`, row: card.rows.length, style });
-      card.rows.push({
-        label: execution.keyText(key),
-        value: isDrawn ? "●" : execution.valueText(value),
-        style,
-      });
-    }
-    if (telling.length < cells.length)
-      card.rows.push(noteRow(count(cells.length - telling.length, "more row")));
-    cards.push(card);
-  };
-  for (const { thread, cells } of roots.filter((root) => root.cells.length > 0)) {
-    add(
-      {
-        id: `thread ${thread}`,
-        title: execution.threads[thread].name,
-        rows: [],
-        style: `of-thread ${colourOf(thread)}`,
-      },
-      cells,
-    );
-  }
-  for (const id of shown) add(objectCard(execution, id, step), cellsOf(execution, id, step));
-  return { cards, arrows, isWhole };
+  /** @type {LinkedCard[]} */
+  const cards = roots.map(({ thread, cells }) => ({
+    id: `thread ${thread}`,
+    title: execution.threads[thread].name,
+    rows: cellRows(execution, cells),
+    style: ["of-thread"],
+    thread,
+  }));
+  cards.push(...[...shown].map((id) => objectCard(execution, id, step)));
+  const omitted = [
+    threads.length < living.length && count(living.length - threads.length, "thread"),
+    !isWhole && "far objects",
+  ].filter(Boolean);
+  return { cards, omissions: omitted.length > 0 ? `${omitted.join(" and ")} left out` : "" };
+}
+
+/**
+ * @param {Execution} execution
+ * @param {Cells} cells
+ * @returns {LinkedRow[]}
+ */
+function cellRows(execution, cells) {
+  const telling = cells.filter((it, at) => at < MOST_ROWS || it.isChanged).slice(0, 2 * MOST_ROWS);
+  const rows = telling.map(({ key, value, isChanged }) => ({
+    label: execution.keyText(key),
+    value: execution.valueText(value),
+    style: classes(isChanged && "changed"),
+    target: typeof value === "number" ? `object ${value}` : undefined,
+  }));
+  const others = cells.length - telling.length;
+  return others > 0 ? [...rows, noteRow(count(others, "more row"))] : rows;
 }
 
 /**
  * @param {Execution} execution
  * @param {number} id
  * @param {number} step
- * @returns {Card}
+ * @returns {LinkedCard}
  */
 function objectCard(execution, id, step) {
-  const { label, since, holder: holders } = execution.objects[id];
+  const { name, class: kind, statics_of, since, holder: holders } = execution.objects[id];
+  const rows = statics_of !== null || name.startsWith(kind) ? [] : [noteRow(kind)];
   const holder = valueAt(holders, step);
-  const lock =
-    holder === null
-      ? []
-      : [
-          {
-            label: "held by",
-            value: execution.threads[holder].name,
-            style: `holder ${colourOf(holder)}`,
-          },
-        ];
-  const style =
-    since === step && step > 0 ? "new" : classes(hasChanged(execution, id, step) && "changed");
-  return { id: `object ${id}`, title: label, rows: lock, style };
+  if (holder !== null) {
+    const value = execution.threads[holder].name;
+    rows.push({ label: "held by", value, style: `holder ${colourOf(holder)}` });
+  }
+  rows.push(...cellRows(execution, cellsOf(execution, id, step)));
+  const isNew = since === step && step > 0;
+  const style = isNew ? ["new"] : hasChanged(execution, id, step) ? ["changed"] : [];
+  return { id: `object ${id}`, title: name, rows, style, thread: null };
 }
 
 /**
@@ -164,7 +150,7 @@ function referencesOf(execution, thread, step) {
 
 /** @type {(execution: Execution, id: number) => boolean} */
 const isNoArguments = ({ objects }, id) =>
-  objects[id].label.startsWith("String[]#") && objects[id].cells.length === 1;
+  objects[id].class === "String[]" && objects[id].cells.length === 1;
 
 /** @type {(execution: Execution, id: number, step: number) => Cells} */
 const cellsOf = ({ objects }, id, step) => cellsAt(objects[id], objects[id].cells, step);
@@ -178,20 +164,5 @@ const hasChanged = ({ objects }, id, step) => {
   );
 };
 
-/** @type {(text: string) => Row} */
+/** @type {(text: string) => LinkedRow} */
 const noteRow = (label) => ({ label, value: "", style: "remark" });
-
-/**
- * Unlike `scrollIntoView`, it leaves the rest of the page where it is.
- * @param {HTMLElement} window
- * @param {Element | null} element
- */
-function bringIntoSight(window, element) {
-  if (!element) return;
-  const [outer, inner] = [window.getBoundingClientRect(), element.getBoundingClientRect()];
-  const across = Math.min(inner.left - outer.left, Math.max(0, inner.right - outer.right + 20));
-  window.scrollBy(
-    across,
-    Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom + 20)),
-  );
-}

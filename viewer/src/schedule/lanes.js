@@ -2,9 +2,9 @@
 
 /** @import { Cursor } from "./cursor.js" */
 /** @import { Execution } from "./recording.js" */
-import { html, svg } from "../dom.js";
+import { html, keepInSight, svg } from "../dom.js";
+import { colourOf } from "../format.js";
 import { changesOf } from "../history.js";
-import { colourOf } from "./recording.js";
 
 /** Stretches are drawn no thinner than this share of a lane, and merge if that makes them touch. */
 const FINEST = 1 / 1000;
@@ -53,7 +53,15 @@ export function lanes(cursor) {
   field.addEventListener("pointermove", scrub);
 
   const names = execution.threads.map((_, thread) => html("div", {}, execution.badge(thread)));
-  return html("div", { id: "lanes" }, html("div", { class: "lane-names" }, ...names), field);
+  const all = html("div", { id: "lanes" }, html("div", { class: "lane-names" }, ...names), field);
+  const reveal = keepInSight(all, () => names[cursor.thread]);
+  cursor.onMove(() => {
+    for (const parts of [names, tracks]) {
+      parts.forEach((part, thread) => part.classList.toggle("current", thread === cursor.thread));
+    }
+    reveal();
+  });
+  return all;
 }
 
 /** @param {Execution} execution */

@@ -1,10 +1,10 @@
 // Answers questions about a recorded execution at any of its steps.
 
-/** @import { Cell, Recording, SourceFile, ThreadState, Value } from "../data.js" */
+/** @import { Cell, Frame, HeapObject, Recording, SourceFile, ThreadState, Value } from "../data.js" */
 import { html } from "../dom.js";
+import { colourOf } from "../format.js";
 import { lastChange, valueAt } from "../history.js";
-
-const COLOURS = 8;
+import { numberedName } from "../names.js";
 
 /** @type {ThreadState} */
 const UNBORN = { status: "unborn", activity: "has not started", object: null, waits_for: [] };
@@ -93,7 +93,35 @@ export class Execution {
 
   /** @param {Value} value */
   valueText(value) {
-    return typeof value === "number" ? this.objects[value].label : (value ?? "");
+    return typeof value === "number" ? this.objects[value].name : (value ?? "");
+  }
+
+  /**
+   * An object that is named after the cell which holds it, or after its holder, shows as its class.
+   * @param {number | null} holder
+   * @param {Cell["key"]} key
+   * @param {Value} value
+   */
+  contentText(holder, key, value) {
+    if (typeof value !== "number") return this.valueText(value);
+    const { name, class: kind } = this.objects[value];
+    const homes = holder === null ? [] : [this.pathOf(holder, key), this.objects[holder].name];
+    return name === key || homes.includes(name) ? kind : name;
+  }
+
+  /**
+   * The step that has given a cell the value which it takes on at `step`. No step has written what
+   * a thread or a library's callback starts with, or what an object holds when it is first seen.
+   * @param {Frame | HeapObject} holder
+   * @param {number} step
+   */
+  writerOf(holder, step) {
+    if (!("thread" in holder)) return step > holder.since ? step - 1 : null;
+    if (this.threadOf(step - 1) !== holder.thread) return null;
+    const { frames, step_frames } = this.recording;
+    let { caller } = holder;
+    while (caller !== null && caller !== step_frames[step - 1]) caller = frames[caller].caller;
+    return step > holder.since || caller !== null ? step - 1 : null;
   }
 
   /** @param {Cell["key"]} key */
@@ -102,18 +130,12 @@ export class Execution {
     return `[${typeof key === "number" ? key : this.valueText(key.of)}]`;
   }
 
-  /** @param {number} object */
-  nameOf(object) {
-    return this.objects[object].name ?? this.objects[object].label;
-  }
-
   /**
    * What stands before the dot of a field.
    * @param {number} object
    */
   holderName(object) {
-    const name = this.nameOf(object);
-    return this.objects[object].statics_of === null ? name : name.replace("class ", "");
+    return this.objects[object].name.replace(/\.class$/, "");
   }
 
   /**
@@ -133,9 +155,11 @@ export class Execution {
   activityOf(thread, step) {
     const { status, activity, object, waits_for } = this.stateOf(thread, step);
     if (status === "ready" && step < this.lastStep && this.threadOf(step) === thread) return "runs";
-    const others = waits_for.map((it) => this.threads[it].name).join(" and ");
+    const ended = (/** @type {number} */ it) =>
+      this.stateOf(it, step).status === "ended" ? ", which has ended" : "";
+    const others = waits_for.map((it) => this.threads[it].name + ended(it)).join(" and ");
     if (status === "waiting" && others) return `${activity} ${others}`;
-    const wait = object === null ? activity : `${activity} ${this.nameOf(object)}`;
+    const wait = object === null ? activity : `${activity} ${this.valueText(object)}`;
     return others ? `${wait}, held by ${others}` : wait;
   }
 
@@ -144,14 +168,9 @@ export class Execution {
    * @param {number} thread
    */
   badge(thread) {
-    const { name } = this.threads[thread];
-    return html("span", { class: `badge ${colourOf(thread)}`, title: name }, name);
+    const name = numberedName(this.threads[thread].name);
+    return html("span", { class: `badge ${colourOf(thread)}` }, name);
   }
-}
-
-/** @param {number} thread */
-export function colourOf(thread) {
-  return `colour-${thread % COLOURS}`;
 }
 
 /**

@@ -3,10 +3,10 @@
 /** @import { Cursor } from "./cursor.js" */
 /** @import { Execution } from "./recording.js" */
 import { classes, html, panel } from "../dom.js";
-import { grouped } from "../format.js";
+import { colourOf, grouped } from "../format.js";
+import { effectName, numberedName } from "../names.js";
 import { VirtualList } from "../virtual-list.js";
 import { findEffects } from "./effects.js";
-import { colourOf } from "./recording.js";
 
 const STEP_ROW = 24;
 
@@ -29,10 +29,7 @@ export function stepList(cursor, ending) {
   const makeRow = (step) => {
     const isEnd = step === execution.lastStep;
     const isSwitch = !isEnd && execution.isSwitch(step);
-    const told = [
-      ...(step === loop_start ? ["repeats from here"] : []),
-      ...(effects[step] ?? []),
-    ].join(" · ");
+    const told = [...(step === loop_start ? ["repeats from here"] : []), ...(effects[step] ?? [])];
     const style = classes(
       "step",
       isSwitch && "switch",
@@ -47,13 +44,22 @@ export function stepList(cursor, ending) {
       isSwitch && execution.badge(execution.threadOf(step)),
       isEnd ? html("strong", {}, ending) : codeOf(execution, step),
       staleSteps.has(step) && html("span", { class: "stale" }, "stale read"),
-      told && html("span", { class: "effects", title: told }, told),
+      told.length > 0 && effectList(told),
     );
     row.addEventListener("click", () => cursor.goTo(step));
     return row;
   };
   cursor.onMove(() => list.show(execution.lastStep + 1, makeRow, cursor.step));
   return panel("steps", is_cut ? "The last steps of a longer execution" : "Steps", list.element);
+}
+
+/**
+ * Of several, the last are cut, since they tell least.
+ * @param {string[]} told
+ */
+function effectList(told) {
+  const all = told.join(" · ");
+  return html("span", { class: "effects", title: all }, told.length === 1 ? effectName(all) : all);
 }
 
 /**
@@ -80,5 +86,6 @@ function codeOf(execution, step) {
   if (frame === null) return html("em", {}, "library code");
   const { file, line, call, where } = execution.placeOf(frame, step);
   const text = line === null ? undefined : file?.lines?.[line - 1];
-  return html("code", { title: `${call} (${where})` }, text?.trim() ?? `${call} (${where})`);
+  const place = `${call} (${where})`;
+  return html("code", { title: place }, text?.trim() ?? numberedName(place));
 }

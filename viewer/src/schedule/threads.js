@@ -1,18 +1,23 @@
 // Each thread with its stack, and what the program has printed.
 
 /** @import { Cursor } from "./cursor.js" */
-import { button, classes, fill, html, panel } from "../dom.js";
+import { button, classes, fill, html, keepInSight, panel } from "../dom.js";
 import { count } from "../format.js";
+import { memberName, numberedName } from "../names.js";
 
 /** The most frames that are looked at of the chosen thread, and of each other one. */
 const [DEEPEST, DEEPEST_OF_OTHERS] = [400, 40];
 
 /** @param {Cursor} cursor */
 export function threadPanel(cursor) {
-  const body = html("div", { class: "body scrolls" });
+  const body = html("div", { class: "body scrolls", tabindex: 0 });
+  const revealThread = keepInSight(body, () => body.querySelector(".thread.current"));
+  const revealFrame = keepInSight(body, () => body.querySelector(".frame.current"));
   cursor.onMove(() => {
     const threads = cursor.execution.startedThreads(cursor.step);
     fill(body, [...threads.map((thread) => threadBlock(cursor, thread)), printed(cursor)]);
+    revealThread();
+    revealFrame();
   });
   return panel("threads", "Threads", body);
 }
@@ -25,12 +30,16 @@ function threadBlock(cursor, thread) {
   const { execution, step } = cursor;
   const daemon = execution.threads[thread].is_daemon ? "(daemon) " : "";
   const heading = button(
-    { class: `thread-heading ${execution.stateOf(thread, step).status}` },
-    () => cursor.look(thread, execution.usersFrames(thread, step, 1)[0] ?? null),
+    {
+      class: `thread-heading ${execution.stateOf(thread, step).status}`,
+      "data-key": `thread ${thread}`,
+    },
+    () => cursor.lookAtThread(thread),
     execution.badge(thread),
     html("span", {}, ` ${daemon}${execution.activityOf(thread, step)}`),
   );
-  return html("div", { class: "thread" }, heading, ...frameRows(cursor, thread));
+  const style = classes("thread", thread === cursor.thread && "current");
+  return html("div", { class: style }, heading, ...frameRows(cursor, thread));
 }
 
 /**
@@ -56,10 +65,10 @@ function frameRows(cursor, thread) {
     const style = classes("frame", frame === cursor.frame && "current");
     rows.push(
       button(
-        { class: style },
+        { class: style, "data-key": `frame ${frame}` },
         () => cursor.look(thread, frame),
-        html("span", {}, call),
-        html("small", {}, where),
+        memberName(call),
+        html("small", {}, numberedName(where)),
       ),
     );
   }
@@ -78,7 +87,7 @@ function libraryRow({ execution, step }, frames) {
       class: "frame library",
       title: places.map(({ call, where }) => `${call} (${where})`).join("\n"),
     },
-    html("span", {}, places[places.length - 1].call),
+    memberName(places[places.length - 1].call),
     html("small", {}, count(frames.length, "library frame")),
   );
 }

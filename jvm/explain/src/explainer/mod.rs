@@ -25,7 +25,7 @@ pub struct Explainer<'a> {
     vocabulary: &'static Vocabulary,
     /// They are settled when the first is needed.
     names: Option<Names>,
-    /// Stands in for the narration of an execution that has none.
+    /// Stands in for the narration of an execution that has none attached.
     silence: Narration,
 }
 
@@ -39,7 +39,7 @@ impl<'a> Explainer<'a> {
     ///
     /// A long execution is replayed twice, so that only the parts that matter are taken down. If
     /// there is no time for that, the explanation is shorter.
-    pub fn replay(mut self, store: &mut Store, schedule: Schedule) -> Result<Replayed, Failure> {
+    pub fn replay(&mut self, store: &mut Store, schedule: Schedule) -> Result<Replayed, Failure> {
         let first = store.save(&self.execution.vm);
         // Another observer of each op is to hear of one replay, and has slowed it down already.
         let attention = match self.execution.rules.observers.follows_ops() {
@@ -55,6 +55,9 @@ impl<'a> Explainer<'a> {
             drop((replayed, narration));
             store.restore(&mut self.execution.vm, first);
             replayed = self.narrate(store, &schedule, attention).0;
+        } else if self.execution.rules.observers.follows_ops() {
+            // That observer may want names too.
+            self.silence = narration;
         }
         if let Ok(Replayed::Violation(violation)) = &mut replayed {
             violation.schedule = schedule.with_landmarks(self.execution.vm.program);
@@ -82,7 +85,11 @@ impl<'a> Explainer<'a> {
         (replayed, self.execution.rules.observers.detach().expect("it was attached"))
     }
 
-    fn narrator(&mut self) -> Narrator<'_> {
+    pub(crate) fn execution(&mut self) -> &mut Execution {
+        self.execution
+    }
+
+    pub(crate) fn narrator(&mut self) -> Narrator<'_> {
         let Execution { vm, rules } = &*self.execution;
         let narration = rules.observers.get().unwrap_or(&self.silence);
         let names = self.names.get_or_insert_with(|| {

@@ -2,7 +2,8 @@
 
 use serde::ser::{Serialize, SerializeSeq, Serializer};
 
-/// Only the changes are stored. Before the first, the value is the default.
+/// Only the changes are stored. Before the first, the value is the default. A write counts as a
+/// change even if it stores the value that was there.
 #[derive(Clone, Debug, Default)]
 pub struct History<T> {
     initial: T,
@@ -42,6 +43,16 @@ impl<T: PartialEq> History<T> {
         }
     }
 
+    /// Notes that the value which it has at `step`, the latest, has just been written.
+    pub(super) fn mark_written(&mut self, step: u32)
+    where
+        T: Clone,
+    {
+        if !self.changes_at(step as usize) {
+            self.changes.push((step, self.at(step as usize).clone()));
+        }
+    }
+
     fn up_to(&self, step: usize) -> &[(u32, T)] {
         &self.changes[..self.changes.partition_point(|change| change.0 as usize <= step)]
     }
@@ -69,6 +80,14 @@ mod tests {
         [(2, 7), (3, 7), (5, 8)].into_iter().for_each(|(step, value)| history.set(step, value));
         assert_eq!([0, 1, 2, 3, 4, 5, 6].map(|step| *history.at(step)), [0, 0, 7, 7, 7, 8, 8]);
         assert_eq!([1, 4, 5].map(|step| history.last_change(step)), [None, Some(2), Some(5)]);
+    }
+
+    #[test]
+    fn a_write_of_the_same_value_is_a_change() {
+        let mut history = History::default();
+        history.set(1, 7);
+        [1, 3, 3].into_iter().for_each(|step| history.mark_written(step));
+        assert_eq!(Vec::from_iter(history.changes()), [(1, &7), (3, &7)]);
     }
 
     #[test]

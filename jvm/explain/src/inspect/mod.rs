@@ -4,6 +4,7 @@
 //! those of a plain one. Going back needs no second execution, because each thing that can change
 //! keeps its [`History`].
 
+mod captures;
 mod history;
 mod methods;
 mod objects;
@@ -11,17 +12,19 @@ mod recorder;
 mod recording;
 mod stacks;
 mod threads;
+mod waits;
+mod writes;
 
 use execution::Execution;
 pub use history::History;
 use recorder::Recorder;
 pub use recording::*;
-use trace::Schedule;
+use trace::{Schedule, run_to_first_state};
 use vm::Failure;
 
+use crate::explainer::Explainer;
 use crate::findings::Replayed;
 use crate::limits::Limit;
-use crate::single::replay_booted;
 use crate::vocabulary::Library;
 
 /// How large a recording may be. Of an execution that needs more, the last steps are kept.
@@ -46,16 +49,24 @@ pub fn record(
         let mut execution = booted();
         let schedule = schedule.fitted_to(execution.vm.launch(), &library.execution.vm.support);
         execution.rules.observers.attach(Recorder::new(library, window, room.bytes, &schedule));
-        let replayed = replay_booted(&mut execution, library, &schedule);
+        let first = run_to_first_state(&mut execution, &schedule);
+        // The explainer outlives the replay, so that objects keep the names that its text has used.
+        let mut explainer = Explainer::new(&mut execution, &library.vocabulary);
+        let replayed = first.and_then(|first| match first {
+            Ok(mut store) => explainer.replay(&mut store, schedule.clone()),
+            Err(divergence) => Ok(Replayed::Diverged(divergence)),
+        });
+        let execution = explainer.execution();
         if let Some(reason) = execution.rules.budget.refusal.take() {
             return Err(Failure::Incomplete(reason));
         }
-        let recorder: Recorder = execution.rules.observers.detach().expect("it was attached");
+        let mut recorder: Recorder = execution.rules.observers.detach().expect("it was attached");
         match recorder.steps_that_fit() {
             Some(0) => return Err(Failure::Incomplete(Limit::RecordingSize.to_string())),
             Some(steps) => window = recorder.stops() - steps..u64::MAX,
             None => {
-                let mut recording = recorder.finish(&mut execution.vm);
+                recorder.end(&mut execution.vm);
+                let mut recording = recorder.finish(&mut explainer.narrator());
                 if let Ok(Replayed::Violation(violation)) = &replayed {
                     recording.find_failure(violation);
                 }

@@ -4,14 +4,16 @@
 use std::collections::VecDeque;
 
 use classfile::descriptor::BasicType;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use vm::{ClassRef, Initialization, Ref, Vm, header};
+use vm::{ClassRef, Initialization, Ref, Value as _, Vm, header};
 
+use super::captures::field_name;
 use super::history::History;
 use super::recording::{Cell, Key, Object, ObjectId, Value};
 use super::threads::Threads;
 use crate::literals::literal;
+use crate::narration::Narrator;
 use crate::views::{Content, Slot, View, has_statics_to_show};
 use crate::vocabulary::Vocabulary;
 
@@ -22,9 +24,6 @@ const MAX_OBJECTS: usize = 200_000;
 const BYTES_PER_OBJECT: usize = 400;
 pub(super) const BYTES_PER_CELL: usize = 200;
 const BYTES_PER_VALUE: usize = 64;
-
-/// The most fields and indexes in a name.
-const LONGEST_PATH: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Objects {
@@ -39,7 +38,10 @@ pub(super) struct Objects {
     /// The objects whose view an object of the VM is part of, as an array is of its list's.
     wholes: FxHashMap<Ref, SmallVec<[ObjectId; 1]>>,
     stale: VecDeque<ObjectId>,
-    counts: FxHashMap<String, usize>,
+    /// The cells that have been written since the last update.
+    written: FxHashSet<(ObjectId, usize)>,
+    /// The objects that hold statics, by the internal names of their classes.
+    statics: FxHashMap<&'static str, ObjectId>,
     classes_seen: usize,
     /// The user's classes that have statics, but that this execution has not yet used.
     unused_classes: Vec<ClassRef>,
@@ -54,13 +56,6 @@ struct Followed {
     parts: Vec<Ref>,
     /// The positions of the cells, once the slots have changed their order.
     positions: Option<FxHashMap<Key, usize>>,
-    origin: Option<Origin>,
-}
-
-/// Where an object was first seen.
-pub(super) enum Origin {
-    Local(String),
-    Cell(ObjectId, usize),
 }
 
 impl Objects {
@@ -94,23 +89,18 @@ impl Objects {
         self.bytes += BYTES_PER_OBJECT;
         let (id, class) = (self.all.len(), vm.class_of(object));
         let mirrored = (class == vm.program.core().class).then(|| vm.mirrored_class(object));
-        let label = match (mirrored, literal(vm, BasicType::Reference, object.0.into())) {
-            (Some(mirrored), _) => format!("class {}", mirrored.simple_name()),
-            (None, Some(literal)) => literal,
-            (None, None) => self.next_label(class),
-        };
+        self.statics.extend(mirrored.map(|class| (class.name, id)));
         self.all.push(Object {
-            label,
-            name: None,
+            name: String::new(),
+            class: class.simple_name(),
             statics_of: mirrored.map(|class| class.java_name()),
             since: self.step as usize,
             holder: History::default(),
+            runner: History::default(),
             cells: Vec::new(),
         });
         let (shown, parts) = (Vec::new(), Vec::new());
-        let followed =
-            Followed { object, is_stale: true, shown, parts, positions: None, origin: None };
-        self.followed.push(followed);
+        self.followed.push(Followed { object, is_stale: true, shown, parts, positions: None });
         self.ids.insert(object, id);
         self.stale.push_back(id);
         Some(id)
@@ -122,14 +112,50 @@ impl Objects {
         self.ids.get(&part).or(whole).copied()
     }
 
-    pub fn note_origin(&mut self, value: &Value, origin: impl FnOnce() -> Origin) {
-        let &Value::Object(id) = value else { return };
-        if self.followed[id].origin.is_none() {
-            self.followed[id].origin = match origin() {
-                Origin::Local(name) if name == "this" => None,
-                origin => Some(origin),
-            };
+    pub fn note_write(&mut self, object: Ref, slot: &Slot) -> Option<()> {
+        self.note_write_to(*self.ids.get(&object)?, slot)
+    }
+
+    pub fn note_static_write(&mut self, class: &str, field: &'static str) -> Option<()> {
+        self.note_write_to(*self.statics.get(class)?, &Slot::Field(field.into()))
+    }
+
+    fn note_write_to(&mut self, id: ObjectId, slot: &Slot) -> Option<()> {
+        let shown = &self.followed[id].shown;
+        // An element is never before its index.
+        let earliest = if let &Slot::Index(index) = slot { index } else { 0 };
+        let &(.., cell) = shown.get(earliest..)?.iter().find(|it| it.0 == *slot)?;
+        self.written.insert((id, cell));
+        Some(())
+    }
+
+    /// A library has stored an element in a part of a collection that already held it there. Several
+    /// cells may show that element, and then the part's index or its key must tell which is meant.
+    pub fn note_rewrite_inside(&mut self, vm: &Vm, part: Ref, slot: &Slot, element: Ref) {
+        let content = Content::Register(BasicType::Reference, element.to_register());
+        let holds = |key: Ref| {
+            let mut fields = vm.class_of(part).lineage().flat_map(|class| class.fields());
+            fields.any(|it| {
+                let is_reference = !it.is_static() && it.basic_type == BasicType::Reference;
+                is_reference && vm.raw_read(part, it) == key.to_register()
+            })
+        };
+        for &id in self.wholes.get(&part).into_iter().flatten() {
+            let meant = self.followed[id].shown.iter().find(|shown| {
+                shown.1 == content
+                    && match shown.0 {
+                        Slot::Entry(key) => holds(key),
+                        Slot::Index(_) => shown.0 == *slot,
+                        Slot::Field(_) => false,
+                    }
+            });
+            self.written.extend(meant.map(|shown| (id, shown.2)));
         }
+    }
+
+    /// For a cell of a frame.
+    pub fn mark_written(&mut self, cell: &mut Cell) {
+        self.bytes += mark_written(cell, self.step);
     }
 
     /// Takes down the objects that are new or have been written.
@@ -148,9 +174,10 @@ impl Objects {
             if self.followed[id].object.is_null() {
                 continue;
             }
-            let View { slots, parts, holder } =
+            let View { slots, parts, holder, runner } =
                 View::of(vm, self.followed[id].object, vocabulary.is_transparent, vocabulary.show);
             self.all[id].holder.set(self.step, threads.id_of_object(holder));
+            self.all[id].runner.set(self.step, threads.id_of_object(runner));
             self.update_cells(vm, id, slots);
             let earlier = std::mem::take(&mut self.followed[id].parts);
             for (position, &part) in parts.iter().enumerate() {
@@ -161,6 +188,9 @@ impl Objects {
                 vm.state.heap.track(part);
             }
             self.followed[id].parts = parts;
+        }
+        for (id, cell) in self.written.drain() {
+            self.bytes += mark_written(&mut self.all[id].cells[cell], self.step);
         }
     }
 
@@ -175,38 +205,25 @@ impl Objects {
         });
     }
 
-    pub fn finish(mut self) -> Vec<Object> {
-        for id in 0..self.all.len() {
-            let name = self.name(id, LONGEST_PATH);
-            self.all[id].name = name.filter(|_| self.all[id].statics_of.is_none());
+    pub fn finish(mut self, narrator: &mut Narrator<'_>, threads: &Threads) -> Vec<Object> {
+        for (shown, &Followed { object, .. }) in self.all.iter_mut().zip(&self.followed) {
+            shown.name = match threads.id_of_object(object) {
+                Some(thread) => threads.all[thread].name.clone(),
+                None if object.is_null() => narrator.names.of_garbage(&shown.class),
+                None => narrator.object(object),
+            };
         }
         self.all
     }
 
-    fn name(&self, id: ObjectId, length: usize) -> Option<String> {
-        if self.all[id].statics_of.is_some() {
-            return self.all[id].label.strip_prefix("class ").map(str::to_owned);
-        }
-        match *self.followed[id].origin.as_ref()? {
-            Origin::Local(ref name) => Some(name.clone()),
-            Origin::Cell(holder, cell) => {
-                let of_holder = self.name(holder, length.checked_sub(1)?);
-                let of_holder = of_holder.as_ref().unwrap_or(&self.all[holder].label);
-                Some(match &self.all[holder].cells[cell].key {
-                    Key::Name(field) => format!("{of_holder}.{field}"),
-                    Key::Index(index) => format!("{of_holder}[{index}]"),
-                    Key::Entry { of: Value::Literal(key) } => format!("{of_holder}[{key}]"),
-                    Key::Entry { .. } => return None,
-                })
+    pub fn key(&mut self, vm: &Vm, id: ObjectId, slot: &Slot) -> Key {
+        match slot {
+            Slot::Field(name) => Key::Name(field_name(vm.class_of(self.followed[id].object), name)),
+            &Slot::Index(index) => Key::Index(index),
+            Slot::Entry(key) => {
+                Key::Entry { of: self.value(vm, BasicType::Reference, key.0.into()) }
             }
         }
-    }
-
-    fn next_label(&mut self, class: ClassRef) -> String {
-        let kind = class.simple_name();
-        let count = self.counts.entry(kind.clone()).or_default();
-        *count += 1;
-        format!("{kind}#{count}")
     }
 
     fn follow_used_classes(&mut self, vm: &Vm) {
@@ -244,7 +261,6 @@ impl Objects {
                     &Content::Register(of, bits) => self.value(vm, of, bits),
                     Content::Text(text) => Value::Literal(text.as_str().into()),
                 };
-                self.note_origin(&value, || Origin::Cell(id, cell));
                 self.all[id].cells[cell].value.set(self.step, value);
             }
             shown.push((slot, content, cell));
@@ -253,13 +269,7 @@ impl Objects {
     }
 
     fn cell_for(&mut self, vm: &Vm, id: ObjectId, slot: &Slot, is_first: bool) -> usize {
-        let key = match slot {
-            Slot::Field(name) => Key::Name(name.to_string()),
-            &Slot::Index(index) => Key::Index(index),
-            Slot::Entry(key) => {
-                Key::Entry { of: self.value(vm, BasicType::Reference, key.0.into()) }
-            }
-        };
+        let key = self.key(vm, id, slot);
         let cells = &mut self.all[id].cells;
         let mut position = cells.len();
         if !is_first {
@@ -273,4 +283,16 @@ impl Objects {
         }
         position
     }
+}
+
+/// Returns about how much memory that takes.
+fn mark_written(cell: &mut Cell, step: u32) -> usize {
+    let text = match cell.value.at(step as usize) {
+        Value::Absent => return 0,
+        Value::Literal(text) => text.len(),
+        Value::Object(_) => 0,
+    };
+    let is_new = !cell.value.changes_at(step as usize);
+    cell.value.mark_written(step);
+    if is_new { BYTES_PER_VALUE + text } else { 0 }
 }

@@ -3,17 +3,18 @@
 use std::ops::Range;
 
 use classfile::code::{Op, Pc};
+use classfile::descriptor::BasicType;
 use rustc_hash::FxHashMap;
 use trace::{Ending, Schedule};
-use vm::{
-    ARRAY_BASE_OFFSET, Access, Event, Location, Observer, Ref, Value as _, Variable, Vm, widen,
-};
+use vm::{Access, Event, Mode, Observer, Ref, Value as _, Variable, Vm, widen};
 
 use super::methods::Methods;
 use super::objects::Objects;
-use super::recording::{FrameId, Key, Recording, StaleRead, Step};
+use super::recording::{FrameId, Recording, StaleRead, Step};
 use super::stacks::Stacks;
 use super::threads::Threads;
+use super::writes::{OwnWrites, Write, slot_of};
+use crate::narration::Narrator;
 use crate::vocabulary::Library;
 
 /// One step may be a long call into a library.
@@ -47,6 +48,7 @@ pub(super) struct Recorder {
     threads: Threads,
     stacks: Stacks,
     objects: Objects,
+    own_writes: OwnWrites,
 }
 
 #[derive(Clone, Copy)]
@@ -74,6 +76,11 @@ impl Observer for Recorder {
             {
                 self.add_stale_read(vm, access, [value, latest]);
             }
+            Event::Access { access, value: Some(value) }
+                if access.mode == Mode::Write && self.is_recording() && !self.is_probing =>
+            {
+                self.note_shared_write(vm, access, value);
+            }
             Event::Suspend(suspension) => self.threads.suspend(vm, suspension),
             Event::Step { index, .. } if self.ending == Ending::Cycle(index) => {
                 self.recording.loop_start = Some(self.recording.steps.len());
@@ -86,7 +93,10 @@ impl Observer for Recorder {
             Event::BeforeCollection if !self.is_provisional || vm.state.heap.has_touched() => {
                 self.take_down(vm)
             }
-            Event::AfterCollection => self.objects.forget_freed(vm),
+            Event::AfterCollection => {
+                self.objects.forget_freed(vm);
+                self.threads.forget_freed(vm);
+            }
             _ => {}
         }
     }
@@ -123,6 +133,7 @@ impl Recorder {
             threads: Threads::default(),
             stacks: Stacks::default(),
             objects: Objects::within(room / 2),
+            own_writes: OwnWrites::default(),
         }
     }
 
@@ -145,18 +156,23 @@ impl Recorder {
         steps + self.stacks.bytes + self.objects.bytes + self.output_length
     }
 
-    pub fn finish(mut self, vm: &mut Vm) -> Recording {
+    pub fn end(&mut self, vm: &mut Vm) {
         if !self.is_finished {
             self.add_last_step(vm);
         }
+    }
+
+    /// After [`Self::end`].
+    pub fn finish(mut self, narrator: &mut Narrator<'_>) -> Recording {
+        self.threads.name(narrator);
         self.recording.bytes = self.bytes();
         let Self { recording, methods, threads, stacks, objects, .. } = self;
         Recording {
             failure: recording.last_step(),
+            objects: objects.finish(narrator, &threads),
             threads: threads.all,
             methods: methods.all,
             frames: stacks.frames,
-            objects: objects.finish(),
             ..recording
         }
     }
@@ -192,6 +208,7 @@ impl Recorder {
             return;
         }
         let now = Position { depth, pc: frame.pc, line: outline.line(frame.pc) };
+        self.note_own_write(vm);
         let is_same_step =
             |last: Position| (last.depth, last.line) == (now.depth, now.line) && last.pc <= now.pc;
         let last = self.position.replace(now);
@@ -207,16 +224,31 @@ impl Recorder {
         }
     }
 
+    fn note_own_write(&mut self, vm: &Vm) {
+        let depth = vm.running.stack.frames.len() - 1;
+        match self.own_writes.completed(vm).filter(|_| self.is_recording() && !self.is_probing) {
+            Some(Write::Register(register)) => self.stacks.note_write(depth, register),
+            Some(Write::Slot(object, slot)) => _ = self.objects.note_write(object, &slot),
+            Some(Write::Static(class, field)) => _ = self.objects.note_static_write(class, field),
+            None => {}
+        }
+    }
+
+    /// It may be a library's, as that of `AtomicInteger.set` or `Map.put` is.
+    fn note_shared_write(&mut self, vm: &Vm, access: Access, value: u64) -> Option<()> {
+        let (slot, variable) = (slot_of(vm, access)?, Variable::of_access(vm, access)?);
+        self.objects.note_write(access.object, &slot);
+        if variable.basic_type() == BasicType::Reference && variable.raw_read(vm) == value {
+            self.objects.note_rewrite_inside(vm, access.object, &slot, Ref::from_register(value));
+        }
+        Some(())
+    }
+
     fn add_stale_read(&mut self, vm: &Vm, access: Access, values: [u64; 2]) -> Option<()> {
         let step = self.recording.steps.len().checked_sub(1)?;
         let of = Variable::of_access(vm, access)?.basic_type();
         let object = self.objects.object(vm, access.object)?;
-        let key = match vm.program.location(access.location) {
-            Location::Field(field) => Key::Name(field.name.to_owned()),
-            Location::Elements(_) => {
-                Key::Index((access.start as usize - ARRAY_BASE_OFFSET as usize) / of.size())
-            }
-        };
+        let key = self.objects.key(vm, object, &slot_of(vm, access)?);
         let [seen, latest] = values.map(|bits| self.objects.value(vm, of, widen(of, bits)));
         let read = StaleRead { step, object, key, seen, latest };
         let known = self.recording.stale_reads_of(step);

@@ -7,16 +7,20 @@ use serde::Serialize;
 use vm::StackFrame;
 
 use super::history::History;
-use crate::findings::Violation;
+use crate::findings::{Violation, ViolationKind};
 
 /// Positions in the lists of a [`Recording`].
 pub type ThreadId = usize;
 pub type FrameId = usize;
 pub type ObjectId = usize;
 
+/// The name of the cell in which a lambda or an inner class keeps the `this` around it.
+pub const ENCLOSING: &str = "enclosing";
+
 #[derive(Debug, Default)]
 pub struct Recording {
-    /// At least one. The last is the state in which the schedule ends, and does not run.
+    /// At least one. The last is the state in which the schedule ends, and does not run. In a
+    /// deadlock, its thread is the one that shows the cause best.
     pub steps: Vec<Step>,
     /// The execution was longer, and these are its last steps.
     pub is_cut: bool,
@@ -75,7 +79,8 @@ pub struct ThreadState {
     /// A phrase that follows its name, and that `object` completes: `waits for the monitor of`.
     pub activity: String,
     pub object: Option<ObjectId>,
-    /// The threads that hold the lock that it waits for, or the thread that it joins.
+    /// The threads that hold the lock that it waits for, even if they have ended, or the thread
+    /// that it joins.
     pub waits_for: Vec<ThreadId>,
 }
 
@@ -96,6 +101,7 @@ pub enum Status {
 #[derive(Debug, Serialize)]
 pub struct Frame {
     pub method: usize,
+    pub thread: ThreadId,
     pub caller: Option<FrameId>,
     /// The first step that is inside it.
     pub since: usize,
@@ -106,16 +112,19 @@ pub struct Frame {
 
 #[derive(Debug, Serialize)]
 pub struct Object {
-    /// Such as `Account#2`, or `class Bank` for its statics and its monitor.
-    pub label: String,
-    /// What the code calls it, such as `forks[2]`.
-    pub name: Option<String>,
+    /// As the text of a report has it, such as `forks[2]`, `Account#2` or `Bank.class`.
+    pub name: String,
+    /// The simple name of its class.
+    pub class: String,
     /// The binary name of the class whose statics it holds.
     pub statics_of: Option<String>,
     /// The first step at which it is known.
     pub since: usize,
     /// The thread that holds its monitor or, if it is a lock, the lock.
     pub holder: History<Option<ThreadId>>,
+    /// The thread that runs it, if it is a task.
+    #[serde(skip)]
+    pub runner: History<Option<ThreadId>>,
     pub cells: Vec<Cell>,
 }
 
@@ -160,6 +169,24 @@ impl Recording {
         self.callers(*self.threads[thread].top.at(step))
     }
 
+    pub fn users_frames(&self, thread: ThreadId, step: usize) -> impl Iterator<Item = FrameId> {
+        self.stack(thread, step).filter(|&frame| self.method_of(frame).is_user_code)
+    }
+
+    /// The step that has given a variable the value which it takes on at `step`. What a thread or
+    /// a library's callback starts with comes from no step.
+    pub fn writer_of_local(&self, frame: FrameId, step: usize) -> Option<usize> {
+        let before = self.steps[step.checked_sub(1)?];
+        let Frame { thread, since, .. } = self.frames[frame];
+        let is_caller = || self.callers(Some(frame)).any(|it| before.frame == Some(it));
+        (before.thread == thread && (step > since || is_caller())).then(|| step - 1)
+    }
+
+    /// The same for a cell of an object. What that held when it was first seen may be much older.
+    pub fn writer_of_member(&self, object: ObjectId, step: usize) -> Option<usize> {
+        (step > self.objects[object].since).then(|| step - 1)
+    }
+
     pub fn method_of(&self, frame: FrameId) -> &StackFrame {
         &self.methods[self.frames[frame].method]
     }
@@ -198,6 +225,13 @@ impl Recording {
 
     /// By the end a throwable has unwound its stack, so the step that made it tells more.
     pub(super) fn find_failure(&mut self, violation: &Violation) {
+        let last = self.last_step();
+        if violation.kind == ViolationKind::Deadlock
+            && let Some(&thread) = self.waiters(last).first()
+        {
+            let frame = self.users_frames(thread, last).next();
+            self.steps[last] = Step { thread, frame, begins_line: false };
+        }
         let stack = violation.throwables.first().map_or(&[][..], |it| &it.stack);
         let Some(origin) = stack.iter().find(|frame| frame.is_user_code) else { return };
         let is_origin = |&step: &usize| {

@@ -1,11 +1,12 @@
 //! Follows the frames of each thread, and their local variables.
 
+use classfile::code::Reg;
 use classfile::descriptor::BasicType;
 use vm::{Ref, Stack, Vm, widen};
 
 use super::history::History;
 use super::methods::{Methods, Outline, Scope, type_of};
-use super::objects::{BYTES_PER_CELL, Objects, Origin};
+use super::objects::{BYTES_PER_CELL, Objects};
 use super::recording::{Cell, Frame, FrameId, Key, ThreadId, Value};
 
 #[derive(Default)]
@@ -15,6 +16,8 @@ pub(super) struct Stacks {
     pub bytes: usize,
     /// By thread, one for each frame of the VM.
     open: Vec<Vec<Open>>,
+    /// The registers that the running thread has written since the last update, with their depths.
+    written: Vec<(usize, Reg)>,
 }
 
 struct Open {
@@ -28,6 +31,12 @@ struct Open {
 }
 
 impl Stacks {
+    pub fn note_write(&mut self, depth: usize, register: Reg) {
+        if !self.written.contains(&(depth, register)) {
+            self.written.push((depth, register));
+        }
+    }
+
     /// Takes down a stack whose first `kept` frames are still the same calls, and returns its top.
     /// `is_late` says that the recorder has missed what went before.
     pub fn update(
@@ -41,18 +50,18 @@ impl Stacks {
     ) -> Option<FrameId> {
         let stack = vm.stack_of(number);
         self.open.resize_with(self.open.len().max(thread + 1), Vec::new);
-        let open = &mut self.open[thread];
+        let (open, written) = (&mut self.open[thread], std::mem::take(&mut self.written));
         open.truncate(kept.min(stack.frames.len()));
         for depth in open.len().saturating_sub(1)..stack.frames.len() {
             let outline = methods.outline(stack.frames[depth].body);
             if depth == open.len() {
-                open.push(Open::new(open.last(), outline, &mut self.frames, objects.step));
+                open.push(Open::new(open.last(), outline, &mut self.frames, thread, objects.step));
                 self.bytes += size_of::<Frame>() + outline.locals.len() * BYTES_PER_CELL;
             }
             let pc = stack.frames[depth].pc;
             if let Some(id) = open[depth].id.filter(|_| !outline.is_unwinding(pc)) {
                 self.frames[id].line.set(objects.step, outline.line(pc));
-                let reading = Reading { vm, stack, depth, is_late };
+                let reading = Reading { vm, stack, depth, is_late, written: &written };
                 reading.read_locals(outline, &mut open[depth], &mut self.frames[id], objects);
             }
         }
@@ -69,12 +78,18 @@ impl Stacks {
 }
 
 impl Open {
-    fn new(caller: Option<&Self>, outline: &Outline, frames: &mut Vec<Frame>, step: u32) -> Self {
+    fn new(
+        caller: Option<&Self>,
+        outline: &Outline,
+        frames: &mut Vec<Frame>,
+        thread: ThreadId,
+        step: u32,
+    ) -> Self {
         let (visible, of_user) = caller.map_or((None, None), |it| (it.visible, it.of_user));
         let id = outline.id.map(|method| {
             let locals = outline.locals.iter().map(|it| Cell::new(Key::Name(it.name.clone())));
             let (since, line, locals) = (step as usize, History::default(), locals.collect());
-            frames.push(Frame { method, caller: visible, since, line, locals });
+            frames.push(Frame { method, thread, caller: visible, since, line, locals });
             frames.len() - 1
         });
         Self {
@@ -91,6 +106,7 @@ struct Reading<'a> {
     stack: &'a Stack,
     depth: usize,
     is_late: bool,
+    written: &'a [(usize, Reg)],
 }
 
 impl Reading<'_> {
@@ -115,6 +131,9 @@ impl Reading<'_> {
             let bits = self.stack.registers[frame.base as usize + usize::from(local.register)];
             let now = basic_type.map(|of| (of, widen(of, bits)));
             if std::mem::replace(&mut open.registers[position], now) == now {
+                if now.is_some() && self.written.contains(&(self.depth, local.register)) {
+                    objects.mark_written(&mut to.locals[position]);
+                }
                 continue;
             }
             let value = match now {
@@ -128,9 +147,6 @@ impl Reading<'_> {
                 Some((of, bits)) => objects.value(self.vm, of, bits),
                 None => Value::Absent,
             };
-            if matches!(local.scope, Scope::Declared(_, ref scope) if scope.end != u32::MAX) {
-                objects.note_origin(&value, || Origin::Local(local.name.clone()));
-            }
             to.locals[position].value.set(objects.step, value);
         }
     }

@@ -6,8 +6,10 @@ use rustc_hash::FxHashMap;
 use vm::{Blocker, MethodRef, Ref, Stop, Suspension, Value as _, Vm};
 
 use super::objects::Objects;
-use super::recording::{Status, Thread, ThreadId, ThreadState};
-use crate::vocabulary::{Library, Vocabulary};
+use super::recording::{ObjectId, Status, Thread, ThreadId, ThreadState};
+use crate::naming::receiver_of_call;
+use crate::narration::Narrator;
+use crate::vocabulary::{Library, Vocabulary, receivings};
 
 #[derive(Default)]
 pub(super) struct Threads {
@@ -69,6 +71,18 @@ impl Threads {
         self.by_object.get(&thread).copied()
     }
 
+    /// A thread may have been renamed since its start, or share its name with another.
+    pub fn name(&mut self, narrator: &Narrator<'_>) {
+        for (&object, &id) in &self.by_object {
+            self.all[id].name = narrator.thread(object);
+        }
+    }
+
+    /// To be called after a collection, before any address is used again.
+    pub fn forget_freed(&mut self, vm: &Vm) {
+        self.by_object.retain(|&object, _| vm.state.heap.has(object));
+    }
+
     pub fn for_each_ended(&mut self, visit: impl FnMut(ThreadId)) {
         self.just_ended.drain(..).for_each(visit);
     }
@@ -123,7 +137,8 @@ impl Threads {
                 None => waiting(coming_wait(vm, library, number)),
             };
             if known.activity.as_ref() != Some(&activity) {
-                let (id, state) = (known.id, self.describe(vm, &activity, objects));
+                let id = known.id;
+                let state = self.describe(vm, &library.vocabulary, number, &activity, objects);
                 self.all[id].state.set(objects.step, state);
                 self.living[number] =
                     Some(Living { id, object: known.object, activity: Some(activity) });
@@ -131,7 +146,14 @@ impl Threads {
         }
     }
 
-    fn describe(&self, vm: &Vm, activity: &Activity, objects: &mut Objects) -> ThreadState {
+    fn describe(
+        &self,
+        vm: &Vm,
+        vocabulary: &Vocabulary,
+        number: usize,
+        activity: &Activity,
+        objects: &mut Objects,
+    ) -> ThreadState {
         let (wait, called) = match activity {
             Activity::Paused => return ThreadState::plain(Status::Ready, "is paused"),
             Activity::Failed => return ThreadState::plain(Status::Ended, "ends with a throwable"),
@@ -141,10 +163,11 @@ impl Threads {
             Wait::Initialization { class, .. } => class.mirror.get().copied().unwrap_or_default(),
             _ => wait.object(),
         };
-        // What a library parks on means nothing to the user, unless it is part of their object.
-        let object = match (objects.whole_of(awaited), wait) {
-            (None, Wait::Condition { .. } | Wait::Library(_)) => None,
-            (known, _) => known.or_else(|| objects.object(vm, awaited)),
+        let object = match wait {
+            Wait::Condition { .. } | Wait::Library(_) => {
+                subject_of_wait(vm, vocabulary, number, awaited, objects)
+            }
+            _ => objects.whole_of(awaited).or_else(|| objects.object(vm, awaited)),
         };
         let (status, activity) = match wait {
             Wait::Monitor { .. } => (Status::Blocked, "waits for the monitor of".to_owned()),
@@ -164,13 +187,32 @@ impl Threads {
         };
         let ending = if let &Wait::End(thread) = wait { vm.thread_number(thread) } else { None };
         let others = wait.holders().iter().copied().chain(ending);
-        ThreadState {
-            status,
-            activity,
-            object,
-            waits_for: others.filter_map(|it| self.living_id(it)).collect(),
+        let mut waits_for: Vec<_> = others.filter_map(|it| self.living_id(it)).collect();
+        // A thread that has ended has no number, but may still own a lock.
+        if let (&Wait::Lock { lock, .. }, []) = (wait, &waits_for[..]) {
+            waits_for.extend((vocabulary.owner)(vm, lock).and_then(|it| self.id_of_object(it)));
         }
+        ThreadState { status, activity, object, waits_for }
     }
+}
+
+/// The future, the queue or the barrier that a thread waits on. What it is parked on may lie deep
+/// inside that, and mean nothing to the user.
+fn subject_of_wait(
+    vm: &Vm,
+    vocabulary: &Vocabulary,
+    number: usize,
+    parked_on: Ref,
+    objects: &mut Objects,
+) -> Option<ObjectId> {
+    let stack = vm.stack_of(number);
+    let Some(description) = (vocabulary.wait)(vm, &receivings(stack), parked_on) else {
+        return objects.whole_of(parked_on);
+    };
+    let caller = stack.frames.iter().rposition(|it| it.body.method.class.is_user_code);
+    let called = caller.and_then(|depth| receiver_of_call(vm, stack, depth)).map(|it| it.1);
+    let known = objects.whole_of(description.subject);
+    known.or_else(|| objects.object(vm, called.unwrap_or(description.subject)))
 }
 
 impl ThreadState {

@@ -71,6 +71,11 @@ impl Names {
         name
     }
 
+    /// A name for an object that has been collected.
+    pub fn of_garbage(&mut self, kind: &str) -> String {
+        format!("{kind}#{}", self.count_claim(kind))
+    }
+
     pub fn value(&mut self, vm: &Vm, (of, bits): Datum) -> String {
         let Some(text) = literal(vm, of, bits) else {
             let object = Ref::from_register(bits);
