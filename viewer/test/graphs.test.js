@@ -99,7 +99,7 @@ test("of 12 threads, the one that runs stays in sight, and Variables names its f
     assert.ok(await shows(page.locator("#variables h2"), "Ring.dine:7"));
   }
   assert.equal(seen.size, 12);
-  await page.getByRole("button", { name: /^Ring.main/ }).click();
+  await page.locator(".frame", { hasText: "Ring.main" }).click();
   assert.deepEqual(await texts(page, "#variables h2"), ["VariablesmainRing.main:34"]);
   assert.deepEqual(mishaps, []);
 });

@@ -143,7 +143,7 @@ test("an accepted violation is counted, and says what it is", async () => {
 test("a verified state machine is drawn with its dead parts, and its names stay text", async () => {
   const { page, mishaps } = await harness.openPassed("check", "-cp", "classes", "Gate");
   assert.deepEqual(await texts(page, "#finding .tabs a"), ["<b>gate</b>", "Report"]);
-  assert.deepEqual(await texts(page, "#chart .card.reached"), ["Open", "Shut", "Ajar"]);
+  assert.deepEqual(await texts(page, "#chart .card.reached"), ["Shut", "Open", "Ajar"]);
   assert.deepEqual(await texts(page, "#chart .card.never title"), [HOSTILE_NAME]);
   assert.deepEqual(await texts(page, "#chart .arrow.never"), ["<b>push</b>"]);
   assert.ok((await texts(page, "#sequences tr")).includes("Ajar<b>push</b>"));

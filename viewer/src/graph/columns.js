@@ -7,17 +7,19 @@
 import { columnsOf } from "../names.js";
 import { HEAD, INSET, LETTER, ROW } from "./draw.js";
 
-/** @typedef {Row & { target?: string }} LinkedRow */
+/** @typedef {Row & { target?: string, isNamesake?: boolean }} LinkedRow */
 /** @typedef {Pick<Card, "title" | "style" | "thread"> & { id: string, rows: LinkedRow[] }} LinkedCard */
 /** @typedef {{ card: LinkedCard, column: number, body: Rectangle }} Slot */
 
 const [COLUMN_GAP, ROW_GAP] = [48, 10];
 const [LONGEST_TITLE, LONGEST_PART] = [28, 20];
+/** Many longer arrows in one gap could not be told apart. */
+const LONGEST_DROP = 240;
 const PIECES_OF_A_CURVE = 12;
 
 /**
  * An arrow stays in the gap beside its card, so it passes behind none. A row whose target lies
- * further away keeps the name of that target in place of an arrow.
+ * further away only names it, and one after which its target is named has only the arrow.
  * @param {LinkedCard[]} cards
  */
 export function inColumns(cards) {
@@ -30,7 +32,7 @@ export function inColumns(cards) {
   };
   /** @param {Slot} slot */
   const rowsOf = (slot) =>
-    slot.card.rows.map((row) => (nearTarget(slot, row) ? { ...row, value: "●" } : row));
+    slot.card.rows.map((row) => (row.isNamesake && nearTarget(slot, row) ? { ...row, value: "●" } : row));
 
   let x = 0;
   columns.forEach((column, position) => {
@@ -49,8 +51,10 @@ export function inColumns(cards) {
   const arrows = [...slots.values()].flatMap((slot) =>
     slot.card.rows.flatMap((row, position) => {
       const target = nearTarget(slot, row);
-      const style = row.style ?? "";
-      return target ? [{ points: curve(slot, position, target), label: [], style }] : [];
+      if (!target) return [];
+      const points = curve(slot, position, target);
+      const isNear = Math.abs(points[0][1] - points[points.length - 1][1]) < LONGEST_DROP;
+      return isNear || row.isNamesake ? [{ points, label: [], style: row.style ?? "" }] : [];
     }),
   );
   const placed = [...slots.values()].map((slot) => ({

@@ -55,7 +55,7 @@ function heapGraph({ execution, step, thread: chosen }) {
   const cards = roots.map(({ thread, cells }) => ({
     id: `thread ${thread}`,
     title: execution.threads[thread].name,
-    rows: cellRows(execution, cells),
+    rows: cellRows(execution, null, cells),
     style: ["of-thread"],
     thread,
   }));
@@ -69,16 +69,18 @@ function heapGraph({ execution, step, thread: chosen }) {
 
 /**
  * @param {Execution} execution
+ * @param {number | null} holder
  * @param {Cells} cells
  * @returns {LinkedRow[]}
  */
-function cellRows(execution, cells) {
+function cellRows(execution, holder, cells) {
   const telling = cells.filter((it, at) => at < MOST_ROWS || it.isChanged).slice(0, 2 * MOST_ROWS);
   const rows = telling.map(({ key, value, isChanged }) => ({
     label: execution.keyText(key),
     value: execution.valueText(value),
     style: classes(isChanged && "changed"),
     target: typeof value === "number" ? `object ${value}` : undefined,
+    isNamesake: execution.contentText(holder, key, value) !== execution.valueText(value),
   }));
   const others = cells.length - telling.length;
   return others > 0 ? [...rows, noteRow(count(others, "more row"))] : rows;
@@ -98,7 +100,7 @@ function objectCard(execution, id, step) {
     const value = execution.threads[holder].name;
     rows.push({ label: "held by", value, style: `holder ${colourOf(holder)}` });
   }
-  rows.push(...cellRows(execution, cellsOf(execution, id, step)));
+  rows.push(...cellRows(execution, id, cellsOf(execution, id, step)));
   const isNew = since === step && step > 0;
   const style = isNew ? ["new"] : hasChanged(execution, id, step) ? ["changed"] : [];
   return { id: `object ${id}`, title: name, rows, style, thread: null };

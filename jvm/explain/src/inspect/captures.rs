@@ -8,14 +8,19 @@ use super::recording::ENCLOSING;
 
 /// What to show a field of an instance of `class` as.
 pub(super) fn field_name(class: ClassRef, field: &str) -> String {
-    let name = match field.split_once('$') {
-        Some(("val", variable)) => Some(variable.to_owned()),
-        Some(("this", depth)) if depth.parse::<u16>().is_ok() => Some(ENCLOSING.to_owned()),
-        Some(("arg", number)) => number.parse().ok().map(|number| captured(class, number)),
-        _ => None,
-    };
-    let is_free = |name: &String| class.lineage().all(|it| it.field_named(name).is_none());
-    name.filter(is_free).unwrap_or_else(|| field.to_owned())
+    let number = field.strip_prefix("arg$").and_then(|number| number.parse().ok());
+    let name = number.map_or_else(|| variable_name(field).to_owned(), |it| captured(class, it));
+    let is_taken = || class.lineage().any(|it| it.field_named(&name).is_some());
+    if name != field && is_taken() { field.to_owned() } else { name }
+}
+
+/// What to show a variable as, which the compiler may have added to an inner class.
+pub(super) fn variable_name(name: &str) -> &str {
+    match name.split_once('$') {
+        Some(("val", variable)) => variable,
+        Some(("this", depth)) if depth.parse::<u16>().is_ok() => ENCLOSING,
+        _ => name,
+    }
 }
 
 /// A lambda passes what it has captured to its body, before its own arguments.

@@ -6,6 +6,8 @@ use classfile::descriptor::{self, BasicType};
 use rustc_hash::FxHashMap;
 use vm::{Body, CodePlace, MethodRef, StackFrame};
 
+use super::captures::variable_name;
+
 #[derive(Default)]
 pub(super) struct Methods {
     pub all: Vec<StackFrame>,
@@ -92,7 +94,7 @@ fn locals(body: &Body) -> Vec<Local> {
         return locals;
     }
     let local = |variable: classfile::code::Variable| Local {
-        name: variable.name.to_owned(),
+        name: variable_name(variable.name).to_owned(),
         register: variable.register,
         scope: Scope::Declared(BasicType::of(variable.descriptor), variable.scope),
     };

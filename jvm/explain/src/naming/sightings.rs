@@ -131,6 +131,8 @@ impl Sightings {
         let (method, code) = (body.method, &body.code);
         let read = || {
             let all = code.variables(method.file(), method.member).into_iter();
+            // The constructor of an inner class has a variable that no source names.
+            let all = all.filter(|it| !it.name.starts_with("this$"));
             all.filter(|it| it.descriptor.starts_with(['L', '['])).collect()
         };
         Arc::clone(self.tables.entry(method.id).or_insert_with(read))

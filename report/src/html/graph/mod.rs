@@ -101,7 +101,7 @@ impl Graph {
                 let placed = place(self, &levels, direction);
                 let scale = (panel[0] / placed.size[0]).min(panel[1] / placed.size[1]).min(1.0);
                 let (drawing, crossings) = routes::draw(self, &placed, direction);
-                let merit = scale / (1.0 + 0.12 * crossings as f64);
+                let merit = scale / (1.0 + 0.25 * crossings as f64);
                 // A later order is less plain to read, so it must gain something.
                 if best.as_ref().is_none_or(|best| merit > 1.05 * best.0) {
                     best = Some((merit, drawing));
