@@ -6,7 +6,7 @@ use crate::machines::Machine;
 /// About the room that it has in a small window.
 const PANEL: [f64; 2] = [840.0, 560.0];
 /// A larger chart takes long to lay out, and its table is easier to read.
-const MOST_PARTS: usize = 500;
+const MOST_PARTS: usize = 300;
 const MOST_EVENTS_OF_AN_ARROW: usize = 4;
 
 pub fn draw(Machine { states, transitions, .. }: &Machine<'_>) -> Option<Drawing> {

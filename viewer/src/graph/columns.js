@@ -32,7 +32,9 @@ export function inColumns(cards) {
   };
   /** @param {Slot} slot */
   const rowsOf = (slot) =>
-    slot.card.rows.map((row) => (row.isNamesake && nearTarget(slot, row) ? { ...row, value: "●" } : row));
+    slot.card.rows.map((row) =>
+      row.isNamesake && nearTarget(slot, row) ? { ...row, value: "●" } : row,
+    );
 
   let x = 0;
   columns.forEach((column, position) => {

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use classfile::descriptor::BasicType;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use vm::{ClassRef, Initialization, Ref, Value as _, Vm, header};
+use vm::{Class, ClassRef, Initialization, Ref, Value as _, Vm, header};
 
 use super::captures::field_name;
 use super::history::History;
@@ -110,6 +110,17 @@ impl Objects {
     pub fn whole_of(&self, part: Ref) -> Option<ObjectId> {
         let whole = self.wholes.get(&part).and_then(|wholes| wholes.first());
         self.ids.get(&part).or(whole).copied()
+    }
+
+    /// The first of the objects that are followed to pass both tests.
+    pub fn find(
+        &self,
+        vm: &Vm,
+        is_of: fn(&Class) -> bool,
+        is_it: impl Fn(Ref) -> bool,
+    ) -> Option<Ref> {
+        let mut all = self.followed.iter().map(|it| it.object).filter(|it| !it.is_null());
+        all.find(|&object| is_of(vm.class_of(object)) && is_it(object))
     }
 
     pub fn note_write(&mut self, object: Ref, slot: &Slot) -> Option<()> {

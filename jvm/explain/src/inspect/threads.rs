@@ -207,12 +207,21 @@ fn subject_of_wait(
 ) -> Option<ObjectId> {
     let stack = vm.stack_of(number);
     let Some(description) = (vocabulary.wait)(vm, &receivings(stack), parked_on) else {
-        return objects.whole_of(parked_on);
+        let is_programs = !parked_on.is_null() && !vm.class_of(parked_on).is_system;
+        return if is_programs {
+            objects.object(vm, parked_on)
+        } else {
+            objects.whole_of(parked_on)
+        };
     };
-    let caller = stack.frames.iter().rposition(|it| it.body.method.class.is_user_code);
+    let caller = stack.frames.iter().rposition(|it| !it.body.method.class.is_system);
     let called = caller.and_then(|depth| receiver_of_call(vm, stack, depth)).map(|it| it.1);
-    let known = objects.whole_of(description.subject);
-    known.or_else(|| objects.object(vm, called.unwrap_or(description.subject)))
+    let subject = description.subject;
+    let is_around = |whole: Ref| (vocabulary.parts)(vm, whole).iter().any(|it| it.0 == subject);
+    objects.whole_of(subject).or_else(|| {
+        let whole = called.or_else(|| objects.find(vm, vocabulary.names_waits, is_around));
+        objects.object(vm, whole.unwrap_or(subject))
+    })
 }
 
 impl ThreadState {

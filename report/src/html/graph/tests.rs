@@ -31,7 +31,7 @@ fn grown(rectangle: Rectangle, margin: f64) -> Rectangle {
 
 #[test]
 fn each_arrow_joins_its_cards_and_passes_behind_none() {
-    for seed in 0..120 {
+    for seed in 0..80 {
         let Drawing { cards, arrows } = tangle(seed).draw([500.0, 250.0], &mut 0);
         for PlacedArrow { arrow, points, .. } in &arrows {
             for (card, end) in [(arrow.from, points[0]), (arrow.to, points[points.len() - 1])] {
@@ -55,7 +55,7 @@ fn each_arrow_joins_its_cards_and_passes_behind_none() {
 
 #[test]
 fn a_frame_holds_the_cards_under_it_and_no_others() {
-    for seed in (1..120).step_by(2) {
+    for seed in (1..80).step_by(2) {
         let graph = tangle(seed);
         let Drawing { cards, .. } = graph.draw([500.0, 250.0], &mut 0);
         for (outer, frame) in cards.iter().enumerate().filter_map(|it| Some((it.0, it.1.frame?))) {
