@@ -8,12 +8,13 @@ const LONGEST_VALUE = 16;
 const WIDE = /[\p{sc=Han}\p{sc=Hangul}\u3000-\u30ff\uff00-\uff60\p{Emoji_Presentation}]/u;
 
 /**
- * The package goes first, and then the class. The method stays.
+ * The package goes first, and then the outer classes and the class. The method stays.
  * @param {string} target
  */
 export function testName(target) {
   const [packageName, className, method] = partsOfTest(target);
-  return squeezable([packageName, className, ...partsByNumbers(method)], "from-left");
+  const parts = [packageName, ...cutAfterLast(className, /\$/g), ...partsByNumbers(method)];
+  return squeezable(parts, packageName && "from-left package");
 }
 
 /** @param {string} target */

@@ -96,7 +96,8 @@ export function gistOf({ summary }, violation) {
     summary.accepted?.[0].message ??
     summary.warnings[0] ??
     "";
-  return text.split("\n")[0];
+  // The package of a throwable would push its message out of sight.
+  return text.split("\n")[0].replace(/^(?:[a-z]\w*\.)+(?=[A-Z][\w$]*(?::|$))/, "");
 }
 
 /** @param {Result} result */

@@ -112,6 +112,7 @@ test("a test's name loses its package first", async () => {
   const row = page.locator(".result code").first();
   const name = `${CLASS}#reservesEachItemOnce`;
   assert.deepEqual([await shows(row, PACKAGE), await shows(row, name)], [false, true]);
+  assert.ok(await shows(page.locator(".gist").first(), "expected: <1>"));
   await page.setViewportSize({ width: 800, height: 720 });
   assert.ok(await shows(row, "#reservesEachItemOnce"));
   await arrive(page, () => row.click(), "#schedule");

@@ -19,7 +19,7 @@ const PIECES_OF_A_CURVE = 12;
 
 /**
  * An arrow stays in the gap beside its card, so it passes behind none. A row whose target lies
- * further away only names it, and one after which its target is named has only the arrow.
+ * further away only names it, and the first after which its target is named has only the arrow.
  * @param {LinkedCard[]} cards
  */
 export function inColumns(cards) {
@@ -30,10 +30,12 @@ export function inColumns(cards) {
     const slot = slots.get(target);
     return slot && Math.abs(slot.column - column) <= 1 ? slot : undefined;
   };
+  const namesakes = cards.flatMap((card) => card.rows.filter((row) => row.isNamesake));
+  const homes = new Set(new Map(namesakes.reverse().map((row) => [row.target, row])).values());
   /** @param {Slot} slot */
   const rowsOf = (slot) =>
     slot.card.rows.map((row) =>
-      row.isNamesake && nearTarget(slot, row) ? { ...row, value: "●" } : row,
+      homes.has(row) && nearTarget(slot, row) ? { ...row, value: "●" } : row,
     );
 
   let x = 0;
@@ -56,7 +58,7 @@ export function inColumns(cards) {
       if (!target) return [];
       const points = curve(slot, position, target);
       const isNear = Math.abs(points[0][1] - points[points.length - 1][1]) < LONGEST_DROP;
-      return isNear || row.isNamesake ? [{ points, label: [], style: row.style ?? "" }] : [];
+      return isNear || homes.has(row) ? [{ points, label: [], style: row.style ?? "" }] : [];
     }),
   );
   const placed = [...slots.values()].map((slot) => ({

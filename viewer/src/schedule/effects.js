@@ -31,14 +31,9 @@ export function findEffects(execution) {
     const [value, missed] = [seen, latest].map((it) => execution.valueText(it));
     note(step + 1, 0, () => `sees ${execution.pathOf(object, key)} as ${value}, not ${missed}`);
   }
-  execution.threads.forEach(({ name, state }, thread) => {
-    [...changesOf(state)].forEach(([step, { status }], position) => {
-      if (position === 0) note(step, 0, () => `starts ${name}`);
-      else if (step > 0 && execution.threadOf(step - 1) === thread && status !== "ready") {
-        note(step, 0, () => halt(execution, thread, step));
-      }
-    });
-  });
+  for (const { name, state } of execution.threads) {
+    note(Number(state[0]), 0, () => `starts ${name}`);
+  }
   execution.objects.forEach(({ name, since, holder, cells }, object) => {
     for (const [step, thread] of changesOf(holder)) {
       note(step, since - 1, () => `${thread === null ? "unlocks" : "locks"} ${name}`);
@@ -59,6 +54,12 @@ export function findEffects(execution) {
   }
   for (const [step, text] of execution.recording.output)
     note(step, 0, () => `prints ${text.trim()}`);
+  execution.threads.forEach(({ state }, thread) => {
+    for (const [step, { status }] of changesOf(state)) {
+      if (status === "ready" || execution.threadOf(step - 1) !== thread) continue;
+      note(step, 0, () => halt(execution, thread, step));
+    }
+  });
   return effects;
 }
 

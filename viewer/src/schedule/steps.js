@@ -54,12 +54,18 @@ export function stepList(cursor, ending) {
 }
 
 /**
- * Of several, the last are cut, since they tell least.
+ * Of several, the last give way, since they tell least.
  * @param {string[]} told
  */
 function effectList(told) {
   const all = told.join(" · ");
-  return html("span", { class: "effects", title: all }, told.length === 1 ? effectName(all) : all);
+  const others = all.slice(told[0].length);
+  return html(
+    "span",
+    { class: "effects", title: all },
+    effectName(told[0]),
+    others && html("span", { class: "cut" }, others),
+  );
 }
 
 /**

@@ -8,6 +8,8 @@ use super::{Graph, Point, Rectangle};
 
 /// How far an arrow from a card to itself stands out.
 pub(super) const LOOP: f64 = 18.0;
+/// The least room for each arrow on one side of a card.
+const PORT: f64 = 11.0;
 
 /// The way in which the layers follow each other, as the axis of a [`Point`].
 #[derive(Clone, Copy)]
@@ -19,6 +21,7 @@ pub(super) enum Direction {
 pub(super) struct Placed {
     pub size: Point,
     /// By card. Its room takes in the arrows to itself, which lie after its body in its layer.
+    pub bodies: Vec<Rectangle>,
     pub rooms: Vec<Rectangle>,
     pub frames: Vec<Option<Rectangle>>,
     /// By arrow. One to its own card has none.
@@ -36,8 +39,18 @@ pub(super) fn place(graph: &Graph, levels: &[usize], direction: Direction) -> Pl
     let options = GraphOptions { directed: true, multigraph: true, compound: true };
     let mut layered = dagre::graph::Graph::with_options(options);
     let (body, frame) = (|card| format!("card {card}"), |card| format!("frame {card}"));
+    let order = |card: usize| (levels[card], card);
+    let ends = |from, to| if order(from) < order(to) { [from, to] } else { [to, from] };
+    let between = || graph.arrows.iter().enumerate().filter(|(_, it)| it.from != it.to);
+    let (along, aside) = direction.axes();
+    let size_of = |card: usize| {
+        let ports =
+            |end: usize| between().filter(|(_, it)| ends(it.from, it.to)[end] == card).count();
+        let size = graph.cards[card].size();
+        direction.point(size[along], size[aside].max(PORT * ports(0).max(ports(1)) as f64))
+    };
     for (card, parent) in graph.cards.iter().map(|it| it.parent).enumerate() {
-        let [width, height] = room_for(graph, card, direction);
+        let [width, height] = room_for(graph, card, size_of(card), direction);
         layered.set_node(body(card), Some(NodeLabel { width, height, ..NodeLabel::default() }));
         let mut outermost = body(card);
         if graph.has_children(card) {
@@ -50,13 +63,10 @@ pub(super) fn place(graph: &Graph, levels: &[usize], direction: Direction) -> Pl
         }
     }
 
-    let order = |card: usize| (levels[card], card);
-    let ends = |from, to| if order(from) < order(to) { [from, to] } else { [to, from] };
     let mut join = |[first, second]: [usize; 2], [width, height]: Point, name: String| {
         let edge = EdgeLabel { width, height, labelpos: LabelPos::Center, ..EdgeLabel::default() };
         layered.set_edge(body(first), body(second), Some(edge), Some(&name));
     };
-    let between = || graph.arrows.iter().enumerate().filter(|(_, it)| it.from != it.to);
     for (number, arrow) in between() {
         join(ends(arrow.from, arrow.to), arrow.label_size(), number.to_string());
     }
@@ -95,17 +105,23 @@ pub(super) fn place(graph: &Graph, levels: &[usize], direction: Direction) -> Pl
         })
     });
     let cards = 0..graph.cards.len();
+    let rooms: Vec<_> = cards.clone().map(|it| rectangle(body(it)).unwrap_or_default()).collect();
+    let bodies = rooms.iter().enumerate().map(|(card, room)| {
+        let size = size_of(card);
+        let shift = (room.size[aside] - size[aside]) / 2.0;
+        Rectangle { centre: direction.point(room.centre[along], room.centre[aside] - shift), size }
+    });
     Placed {
         size: layered.graph_label::<GraphLabel>().map_or([0.0; 2], |it| [it.width, it.height]),
-        rooms: cards.clone().map(|card| rectangle(body(card)).unwrap_or_default()).collect(),
+        bodies: bodies.collect(),
+        rooms,
         frames: cards.map(|card| rectangle(frame(card))).collect(),
         lanes: lanes.collect(),
     }
 }
 
-fn room_for(graph: &Graph, card: usize, direction: Direction) -> Point {
+fn room_for(graph: &Graph, card: usize, mut size: Point, direction: Direction) -> Point {
     let (along, aside) = direction.axes();
-    let mut size = graph.cards[card].size();
     for arrow in graph.arrows.iter().filter(|it| it.from == card && it.to == card) {
         size[along] = size[along].max(arrow.label_size()[along]);
         size[aside] += LOOP + arrow.label_size()[aside];

@@ -14,21 +14,13 @@ struct Router<'a> {
     graph: &'a Graph,
     placed: &'a Placed,
     direction: Direction,
-    bodies: Vec<Rectangle>,
     /// Where each line enters a gap and where it leaves it, in the order of the layers.
     bends: Vec<[Point; 2]>,
 }
 
 /// Also says how often two arrows cross.
 pub(super) fn draw(graph: &Graph, placed: &Placed, direction: Direction) -> (Drawing, usize) {
-    let (along, aside) = direction.axes();
-    let bodies = graph.cards.iter().zip(&placed.rooms).map(|(card, room)| {
-        let size = card.size();
-        let shift = (room.size[aside] - size[aside]) / 2.0;
-        Rectangle { centre: direction.point(room.centre[along], room.centre[aside] - shift), size }
-    });
-    let mut router =
-        Router { graph, placed, direction, bodies: bodies.collect(), bends: Vec::new() };
+    let mut router = Router { graph, placed, direction, bends: Vec::new() };
     let arrows =
         graph.arrows.iter().zip(&placed.lanes).enumerate().map(|(number, (arrow, lane))| {
             let (points, label_box) = match lane {
@@ -40,7 +32,7 @@ pub(super) fn draw(graph: &Graph, placed: &Placed, direction: Direction) -> (Dra
             PlacedArrow { arrow: arrow.clone(), points, label_box }
         });
     let arrows = arrows.collect();
-    let cards = graph.cards.iter().zip(&router.bodies).zip(&placed.frames);
+    let cards = graph.cards.iter().zip(&placed.bodies).zip(&placed.frames);
     let cards = cards.map(|((card, &body), &frame)| PlacedCard { card: card.clone(), body, frame });
     (Drawing { cards: cards.collect(), arrows }, router.crossings())
 }
@@ -49,7 +41,7 @@ impl Router<'_> {
     fn line(&mut self, number: usize, lane: &Lane) -> Vec<Point> {
         let (arrow, direction) = (&self.graph.arrows[number], self.direction);
         let (along, aside) = direction.axes();
-        let [from, to] = [arrow.from, arrow.to].map(|card| self.bodies[card]);
+        let [from, to] = [arrow.from, arrow.to].map(|card| self.placed.bodies[card]);
         let onward = (to.centre[along] - from.centre[along]).signum();
         let [start, end] = [(arrow.from, from), (arrow.to, to)]
             .map(|(card, body)| direction.point(body.centre[along], self.port(card, number)));
@@ -82,7 +74,7 @@ impl Router<'_> {
 
     /// Where in its layer an arrow touches a card. Those on one side keep the order of their lanes.
     fn port(&self, card: usize, number: usize) -> f64 {
-        let ((along, aside), body) = (self.direction.axes(), self.bodies[card]);
+        let ((along, aside), body) = (self.direction.axes(), self.placed.bodies[card]);
         let nearest = |number: usize| {
             let (arrow, lane) = (&self.graph.arrows[number], self.placed.lanes[number].as_ref()?);
             let from = lane.points.first().filter(|_| arrow.from == card);
@@ -120,7 +112,7 @@ impl Router<'_> {
     /// An arrow from a card to itself, and its label. A second one goes round the first.
     fn own_loop(&self, number: usize) -> (Vec<Point>, Rectangle) {
         let (arrow, direction) = (&self.graph.arrows[number], self.direction);
-        let ((along, aside), body) = (direction.axes(), self.bodies[arrow.from]);
+        let ((along, aside), body) = (direction.axes(), self.placed.bodies[arrow.from]);
         let earlier = self.graph.arrows[..number].iter();
         let inner: Vec<_> = earlier.filter(|it| [it.from, it.to] == [arrow.from; 2]).collect();
         let reach = LOOP + inner.iter().map(|it| LOOP + it.label_size()[aside]).sum::<f64>();
