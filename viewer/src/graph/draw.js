@@ -74,7 +74,10 @@ function drawCard({ title, rows, style, thread, body, frame }) {
     },
     svg("rect", { class: "card-body", ...shape }),
     rows.length > 0 && svg("path", { class: "card-rule", d: `M${x} ${y + HEAD}h${width}` }),
-    fittedText("card-title", title, columns, [x + INSET, y + HEAD / 2]),
+    fittedText("card-title", title, columns, [
+      x + INSET,
+      rows.length > 0 ? y + HEAD / 2 : body.centre[1],
+    ]),
     ...drawnRows,
   );
 }
