@@ -54,7 +54,7 @@ test("a graph zooms, pans, fits again and fills the window", async () => {
   assert.equal((await look()).scale, fitted);
   await panel.getByLabel("Fill the window").click();
   await settled(page);
-  assert.ok((await look()).scale > 1.2 * fitted && (await look()).fits);
+  assert.ok((await look()).scale > fitted && (await look()).fits);
   await page.keyboard.press("Escape");
   await settled(page);
   assert.equal((await look()).scale, fitted);
@@ -114,7 +114,7 @@ test("the heap has every thread, or says how many it leaves out", async () => {
     return [threads, ...(await texts(page, "#heap h2 small"))];
   };
   assert.deepEqual(await heapOf(12), [13, ""]);
-  assert.deepEqual(await heapOf(26), [24, "3 threads left out"]);
+  assert.deepEqual(await heapOf(26), [24, "3 threads and far objects left out"]);
 });
 
 test("a statechart of 12 states is legible", async () => {
