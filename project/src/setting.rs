@@ -58,7 +58,7 @@ impl Setting {
     }
 
     pub fn sources(&self) -> Sources {
-        self.program.sources(self.directory())
+        self.program.sources(self.directory()).with_jdk(&self.jdk.home)
     }
 
     /// The working directory without links, or why no process could enter it.

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use classfile::ClassFile;
+use classpath::Jar;
 
 use crate::encoding::Encoding;
 
@@ -26,7 +27,12 @@ impl SourceFile {
         Some(Self::new(path, false, &bytes, encoding))
     }
 
-    pub(super) fn new(path: PathBuf, is_in_jar: bool, bytes: &[u8], encoding: &Encoding) -> Self {
+    pub(super) fn read_from_jar(jar: &Path, place: &str, encoding: &Encoding) -> Option<Self> {
+        let bytes = Jar::open(jar, 0).ok()?.read(place).ok()??;
+        Some(Self::new(jar.join(place), true, &bytes, encoding))
+    }
+
+    fn new(path: PathBuf, is_in_jar: bool, bytes: &[u8], encoding: &Encoding) -> Self {
         // For Java, a carriage return alone ends a line too.
         let text = encoding.decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
         // A library's encoding is not the user's to mend.

@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use classpath::{ClassPath, Jar};
+use classpath::{ClassPath, Jdk};
 pub use file::SourceFile;
 use vm::StackFrame;
 
@@ -25,6 +25,7 @@ pub struct Sources {
     /// The program's. It is searched last, and paths are shown from it.
     working_directory: Option<PathBuf>,
     encoding: Encoding,
+    jdk_home: Option<PathBuf>,
     class_path: OnceLock<Option<ClassPath>>,
     answers: Mutex<HashMap<String, Option<Arc<SourceFile>>>>,
 }
@@ -41,6 +42,10 @@ impl Sources {
 
     pub(crate) fn encoded_in(self, encoding: Encoding) -> Self {
         Self { encoding, ..self }
+    }
+
+    pub(crate) fn with_jdk(self, home: &Path) -> Self {
+        Self { jdk_home: Some(home.to_owned()), ..self }
     }
 
     /// One line for each source read so far that is in another encoding.
@@ -73,12 +78,25 @@ impl Sources {
         let open = || ClassPath::open(&self.class_path_entries, 0).ok();
         let class_path = self.class_path.get_or_init(open).as_ref();
         let compiled = class_path.and_then(|it| it.find_class(&class.replace('.', "/")).ok()?);
+        if compiled.is_none()
+            && let Some(found) = self.of_jdk(class, &wanted)
+        {
+            return Some(found);
+        }
         let usual = compiled.iter().flat_map(|compiled| {
             layouts::roots_for(compiled.entry).into_iter().chain(self.working_directory.clone())
         });
         let roots = self.source_path.iter().cloned().chain(usual);
         let mut candidates = roots.filter_map(|root| wanted.read_from(&root, &self.encoding));
         candidates.find(|it| compiled.as_ref().is_none_or(|class| it.fits(class.bytes)))
+    }
+
+    /// Its archive of sources has a folder for each module.
+    fn of_jdk(&self, class: &str, wanted: &Wanted) -> Option<SourceFile> {
+        let jdk = Jdk::locate(Some(self.jdk_home.as_ref()?)).ok()?;
+        let module = jdk.find_class(&class.replace('.', "/")).ok()??.module;
+        let place = format!("{module}/{}", wanted.place());
+        SourceFile::read_from_jar(&jdk.home().join("lib/src.zip"), &place, &Encoding::default())
     }
 }
 
@@ -102,13 +120,16 @@ impl Wanted {
         is_safe.then(|| Self { package: package.to_owned(), name })
     }
 
+    fn place(&self) -> String {
+        let parts = self.package.split('.').filter(|part| !part.is_empty());
+        parts.chain([self.name.as_str()]).collect::<Vec<_>>().join("/")
+    }
+
     /// `root` is a folder or a jar.
     fn read_from(&self, root: &Path, encoding: &Encoding) -> Option<SourceFile> {
-        let parts = self.package.split('.').filter(|part| !part.is_empty());
-        let place = parts.chain([self.name.as_str()]).collect::<Vec<_>>().join("/");
+        let place = self.place();
         if root.is_file() {
-            let bytes = Jar::open(root, 0).ok()?.read(&place).ok()??;
-            return Some(SourceFile::new(root.join(&place), true, &bytes, encoding));
+            return SourceFile::read_from_jar(root, &place, encoding);
         }
         // A compiler does not insist on a folder for each part of the package.
         SourceFile::read(root.join(&place), encoding).or_else(|| {
