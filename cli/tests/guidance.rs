@@ -4,7 +4,7 @@
 mod common;
 
 use ::coverage::{Coverage, Ratio};
-use checker::{CheckOptions, Checker};
+use checker::{CheckOptions, Checker, Reductions};
 use classpath::{ClassPath, Jdk};
 use common::Sandbox;
 use explain::WarningKind;
@@ -264,7 +264,11 @@ mod warnings {
 
     #[test]
     fn a_window_leaves_bystanders_out() {
-        let mut checker = checker("guided", "TransfersInACrowd", "2");
+        // The bystanders only count.
+        let reductions = Reductions { commuting_additions: false, ..Reductions::ALL };
+        let options = CheckOptions { reductions, ..CheckOptions::default() };
+        let launch = launch("guided", "TransfersInACrowd", "2");
+        let mut checker = Checker::new(launch, runtime_stubs::library(), options).unwrap();
         let all = explore(&mut checker);
         let windows = checker.watch(0).unwrap();
         let request = Request { window: Some(windows[0]), ..Request::default() };
@@ -286,8 +290,10 @@ mod heuristics {
             words.extend(case.arguments.iter().map(String::as_str));
             sandbox.result("check", &words).1
         };
+        // The programs hide their bugs among counters, which a proof would get rid of.
+        let noisy = "--without=commuting-additions,slicing";
         let mut options = Vec::from_iter(case.options.iter().map(String::as_str));
-        options.extend(["--max-states", "10000"]);
+        options.extend([noisy, "--max-states", "10000"]);
         let guided = check(&options);
         assert_eq!(guided["verdict"], "violation");
         sandbox.assert_replays(&guided, &guided["violations"][0]);
@@ -295,7 +301,7 @@ mod heuristics {
         // The heuristics do not prune, and only the order of the search is to differ.
         let unpruned = "--without=persistent-sets,sleep-sets,symmetry";
         for other in others {
-            let result = check(&["--strategy", other, unpruned, "--max-states", &budget]);
+            let result = check(&["--strategy", other, noisy, unpruned, "--max-states", &budget]);
             assert_eq!(result["verdict"], "incomplete", "{other}");
         }
     }

@@ -6,7 +6,7 @@ public class Endless {
 
     static void countForEver() {
         while (true) {
-            count++;
+            assert count++ >= 0;
         }
     }
 

@@ -28,7 +28,7 @@ public class Excess {
                 }
             case "count":
                 while (true) {
-                    count++;
+                    assert count++ >= 0;
                 }
             case "recursion":
                 recurse(0);

@@ -60,7 +60,7 @@ fn a_repair_of_two_fields_holds_in_the_source_and_its_failed_tries_leave_no_trac
 #[test]
 fn a_repair_whose_check_does_not_finish_is_no_proof() {
     let counting = "for (int i = 0; i < 8; i++) new Thread(() -> { count = count * 3 + 1; count *= 5; \
-                    count += 7; }).start();";
+                    if (count > 0) count += 7; }).start();";
     let text = source("ExplainedHandOver")
         .replace("static int data;", "static int data; static volatile int count;")
         .replace("writer.join();", counting);

@@ -185,12 +185,16 @@ fn summary(outcome: &Outcome) -> String {
     format!("{target}: {verdict} ({work}{strategy}, {seconds:.2} s, JDK {})", outcome.jdk_version)
 }
 
-/// Such as `12 executions, 3,400 states`. The executions matter only where there is no verdict.
+/// Such as `12 executions, 3,400 states`. The executions matter only where there is no verdict, or
+/// where sampling has found a violation before any state was stored.
 fn search_size(outcome: &Outcome) -> String {
     let states = count(outcome.stats.states, "state");
     match outcome.stats.executions {
         executions @ 1.. if outcome.verdict() == Verdict::Incomplete => {
             format!("{}, {states}", count(executions, "execution"))
+        }
+        passed if outcome.stats.states == 0 && outcome.verdict() == Verdict::Violation => {
+            count(passed + 1, "execution")
         }
         _ => states,
     }

@@ -27,7 +27,8 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
         matches!(callee.name, "wait" | "park") || callee.class.ends_with("/Condition")
     },
     owner: ownership::owner,
-    holds: ownership::holds,
+    // A pool's worker locks itself while it runs a task, which is nothing to its user.
+    holds: |vm, thread, lock| vm.class_of(lock).name != WORKER && ownership::holds(vm, thread, lock),
     lock_taken_by: ownership::lock_taken_by,
     names_waits: |class| class.name.starts_with(CONCURRENT),
     is_transparent: views::is_transparent,
@@ -37,6 +38,7 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
 
 const CONCURRENT: &str = "java/util/concurrent/";
 const POOL: &str = "java/util/concurrent/ThreadPoolExecutor";
+const WORKER: &str = "java/util/concurrent/ThreadPoolExecutor$Worker";
 
 /// The fields of `java.util.concurrent` whose objects the user knows by the name of their holder,
 /// and what is added to that name.

@@ -10,7 +10,7 @@ class EndlessTest {
     void spinsBesideACounter() {
         new Thread(() -> {
             while (true) {
-                count++;
+                assert count++ >= 0;
             }
         }).start();
         while (!stop) {

@@ -68,7 +68,12 @@ impl Pass {
         guidance: &mut Guidance,
     ) -> Result<(), Halt> {
         self.begin_expansion(state, out)?;
-        let pending = self.pruning.pruner.begin_expansion(state);
+        let mut pending = self.pruning.pruner.begin_expansion(state);
+        // A thread on its own makes longer transitions than those that put it to sleep. The states
+        // on its cycle would never be stored, and a livelock is looked for among those.
+        if pending.asleep != 0 && self.execution.living_threads().nth(1).is_none() {
+            pending.asleep = 0;
+        }
         self.pruning.is_looking_ahead = true;
         let expanded = match self.load_symmetry() {
             true => self.expand_canonical(state, pending, out, guidance),
