@@ -43,7 +43,7 @@ pub(crate) fn conditions(
             Perturbation::Reordering => &out_of_order(reordering),
             Perturbation::Processors => "the machine has 4 processors, and not 2",
             Perturbation::Arbitrary => {
-                "identity hashes, UUIDs or an unspecified order come out differently"
+                "identity hashes, UUIDs, ports or an unspecified order come out differently"
             }
         };
         format!("This happens only if {condition} ({} turns that off).", switch(perturbation))

@@ -9,12 +9,15 @@ public class BothWriteFirst {
     static final int SIZE = 20_000;
 
     public static void main(String[] args) throws Exception {
-        ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-        Socket client = new Socket(listener.getInetAddress(), listener.getLocalPort()), server = listener.accept();
-        for (Socket socket : new Socket[] {client, server}) {
-            socket.setSendBufferSize(4096);
-            socket.setReceiveBufferSize(4096);
-        }
+        ServerSocket listener = new ServerSocket();
+        listener.setReceiveBufferSize(4096);
+        listener.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+        Socket client = new Socket();
+        client.setReceiveBufferSize(4096);
+        client.connect(listener.getLocalSocketAddress());
+        Socket server = listener.accept();
+        client.setSendBufferSize(4096);
+        server.setSendBufferSize(4096);
         FutureTask<Void> other = new FutureTask<>(() -> {
             server.getOutputStream().write(new byte[SIZE]);
             server.getInputStream().readNBytes(new byte[SIZE], 0, SIZE);

@@ -4,7 +4,7 @@ use vm::{ANY_DESCRIPTOR, Context, Native, Natives, Outcome, Ref, Trap, TypedNati
 
 use super::endpoint::{Endpoint, HAS_CHOSEN_PORT, IS_CLOSED, IS_NON_BLOCKING, KIND, Kind, REMOTE};
 use super::wording::name;
-use super::{UNAVAILABLE, datagrams, ports, selectors, step, streams, tcp};
+use super::{UNAVAILABLE, datagrams, pipes, ports, selectors, step, streams, tcp};
 use crate::jdk::lang::handles::Handles;
 use crate::jdk::lang::memory::Span;
 use crate::os::buffers::Buffers;
@@ -185,6 +185,6 @@ pub(super) fn register(natives: &mut Natives) {
         .add("write1", "(IB)I", write_byte)
         .add("drain1", "(I)I", |cx: &mut Context, number: i32| discard(cx, number, 1))
         .add("drain", "(I)Z", |cx: &mut Context, number: i32| {
-            Ok(discard(cx, number, streams::PIPE_ATOM)? > 0)
+            Ok(discard(cx, number, pipes::PAGE)? > 0)
         });
 }

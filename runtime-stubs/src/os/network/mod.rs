@@ -6,6 +6,7 @@
 //! A call that has to wait changes nothing and runs again, so it begins with [`waits::step_when`].
 
 mod address;
+mod capacity;
 mod datagrams;
 mod descriptors;
 mod endpoint;
@@ -13,6 +14,7 @@ mod error;
 mod hosts;
 mod options;
 mod packets;
+mod pipes;
 mod ports;
 mod selectors;
 mod sockets;

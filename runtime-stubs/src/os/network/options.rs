@@ -24,7 +24,7 @@ const DONT_FRAGMENT: SocketOption = (0, 10);
 /// Each with its default. The size of a buffer is what Java shows, which is half of Linux's.
 const DEFAULTS: [(SocketOption, i32); 17] = [
     (REUSE_ADDRESS, 0),
-    (SEND_BUFFER, 1_313_280),
+    (SEND_BUFFER, DEFAULT_SEND_BUFFER),
     (RECEIVE_BUFFER, 65_536),
     (LINGER, -1),
     (REUSE_PORT, 0),
@@ -44,6 +44,8 @@ const DEFAULTS: [(SocketOption, i32); 17] = [
     ((0, 34), 1),
 ];
 
+/// It is more than can be set.
+pub const DEFAULT_SEND_BUFFER: i32 = 1_313_280;
 const DATAGRAM_BUFFER: i32 = 106_496;
 const MAX_BUFFER: i32 = 212_992;
 

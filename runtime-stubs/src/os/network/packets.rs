@@ -32,6 +32,19 @@ impl Endpoint {
         Ok(())
     }
 
+    pub fn last_length(self, vm: &Vm) -> Option<usize> {
+        self.has_packets(vm).then(|| content(vm, self.get(vm, LAST)).len())
+    }
+
+    /// Adds to the last packet of a stream, which must have one.
+    pub fn extend_last(self, vm: &mut Vm, bytes: &[u8]) {
+        let last = self.get(vm, LAST);
+        let joined = [content(vm, last), bytes].concat();
+        let joined = vm.new_byte_array(&joined);
+        vm.raw_set(last, "bytes", joined);
+        self.set(vm, SIZE, self.get(vm, SIZE) + bytes.len() as i32);
+    }
+
     /// For each packet, how many bytes there are to read up to its end.
     pub fn packet_ends(self, vm: &Vm) -> impl Iterator<Item = usize> {
         self.packets(vm).scan(-self.get(vm, TAKEN), |end, packet| {

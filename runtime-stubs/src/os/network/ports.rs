@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use execution::checking;
 use vm::{Context, Outcome, Ref, Vm};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::address::Address;
 use super::descriptors::open_endpoints;
@@ -24,7 +25,8 @@ const LAST_PORT: &str = "last port";
 /// Gives the socket an address. For a port of zero, it gets one that is free.
 pub fn bind(cx: &mut Context, socket: Endpoint, mut address: Address) -> Outcome<()> {
     if address.port == 0 {
-        address.port = next_port(cx).ok_or_else(|| Error::NoAddress.of_socket())?;
+        let seed = checking(cx).arbitrary()?;
+        address.port = next_port(cx, seed).ok_or_else(|| Error::NoAddress.of_socket())?;
     } else {
         announce_change(cx)?;
         require_free(cx, socket, address)?;
@@ -84,15 +86,21 @@ pub fn announce_look(cx: &mut Context) -> Outcome<()> {
     Ok(())
 }
 
-fn next_port(vm: &mut Vm) -> Option<u16> {
+/// Ports ascend only with the seed of a proof. Linux picks them at random.
+fn next_port(vm: &mut Vm, seed: u64) -> Option<u16> {
     let last = match vm.table_get(LAST_PORT) {
         Ref::NULL => FIRST_PORT - 1,
         port => vm.raw_element(port, 0),
     };
     let ends = open_endpoints(vm).flat_map(|it| [it.get(vm, LOCAL), it.get(vm, REMOTE)]);
     let used = Vec::from_iter(ends.map(|it| it.port));
-    let mut ports = (last + 1..=*EPHEMERAL.end()).chain(*EPHEMERAL.start()..=last);
-    let port = ports.find(|it| !used.contains(it))?;
+    let count = EPHEMERAL.len();
+    let leap = match seed {
+        0 => 0,
+        _ => xxh3_64_with_seed(LAST_PORT.as_bytes(), seed) as usize % (count - 1),
+    };
+    let from_last = EPHEMERAL.cycle().skip(usize::from(last - EPHEMERAL.start()));
+    let port = from_last.skip(1 + leap).take(count).find(|it| !used.contains(it))?;
     let noted = vm.new_array_from(&[port]);
     vm.table_put(LAST_PORT, noted);
     Some(port)

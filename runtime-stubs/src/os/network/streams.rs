@@ -1,6 +1,6 @@
 //! Reading and writing a connection or a pipe.
 
-use vm::{Context, Outcome, Trap, Vm};
+use vm::{Context, Outcome, Trap};
 
 use super::address::Address;
 use super::endpoint::{
@@ -8,16 +8,13 @@ use super::endpoint::{
     PROMISED, SIZE, WRITTEN,
 };
 use super::error::Error;
-use super::options::{RECEIVE_BUFFER, SEND_BUFFER};
+use super::options::RECEIVE_BUFFER;
 use super::waits::{IN, OUT, step_when};
 use super::wording::{count_bytes, name};
-use super::{INTERRUPTED, UNAVAILABLE, choose, step, tcp, time_wait};
+use super::{INTERRUPTED, UNAVAILABLE, capacity, choose, pipes, step, tcp, time_wait};
 use crate::os::buffers::Buffers;
 use crate::os::channels::END;
 
-const PIPE_CAPACITY: usize = 1 << 16;
-/// A write to a pipe of at most so many bytes is never split.
-pub const PIPE_ATOM: usize = 4096;
 /// A longer write arrives in several packets, as does one that the reader's buffer cannot take.
 const MAX_SEGMENT: usize = 1 << 15;
 
@@ -75,22 +72,16 @@ pub fn write(cx: &mut Context, stream: Endpoint, from: &Buffers) -> Outcome<i32>
     }
 }
 
-/// How many bytes can be written without waiting.
-pub fn room(vm: &Vm, stream: Endpoint) -> usize {
-    let peer = stream.peer(vm);
-    let capacity = match stream.get(vm, KIND) {
-        Kind::PipeSink => PIPE_CAPACITY,
-        _ => {
-            stream.capacity(vm, SEND_BUFFER) + peer.map_or(0, |it| it.capacity(vm, RECEIVE_BUFFER))
-        }
-    };
-    capacity.saturating_sub(peer.map_or(0, |it| it.get(vm, SIZE) as usize))
-}
-
 fn write_part(cx: &mut Context, stream: Endpoint, from: &Buffers, start: usize) -> Outcome<i32> {
     let (left, is_pipe) = (from.length() - start, stream.get(cx, KIND) == Kind::PipeSink);
-    // A pipe that has too little room to count as writable still takes what fits.
-    if is_pipe && left <= room(cx, stream) {
+    // Only the beginning of a write can join a pipe's last page.
+    let joining = if start == 0 { left } else { 0 };
+    let (room, most) = match is_pipe {
+        true => [pipes::room(cx, stream, joining); 2].into(),
+        false => (capacity::room(cx, stream), capacity::most_room(cx, stream)),
+    };
+    // With too little room to count as writable, a new write still takes what fits.
+    if start == 0 && (left <= room || room > 0 && stream.get(cx, IS_NON_BLOCKING)) {
         step(cx)?;
     } else if !step_when(cx, stream, OUT)? {
         return Ok(UNAVAILABLE);
@@ -106,10 +97,14 @@ fn write_part(cx: &mut Context, stream: Endpoint, from: &Buffers, start: usize) 
             _ => Ok(0),
         };
     }
-    let bytes = from.read(cx, start..start + left.min(room(cx, stream)))?;
+    let mut bytes = from.read(cx, start..start + left.min(most))?;
+    if !is_pipe {
+        bytes.truncate(capacity::choose_taken(cx, stream, bytes.len())?);
+    }
     cx.narrate(|vm| format!("writes {} to {}", count_bytes(bytes.len()), name(vm, stream)));
     let is_deaf = |it: &Endpoint| it.get(cx, IS_INPUT_SHUT) && it.get(cx, IS_OUTPUT_SHUT);
     match stream.peer(cx) {
+        Some(source) if is_pipe => pipes::fill(cx, source, &bytes, joining)?,
         Some(peer) if !is_deaf(&peer) => {
             for segment in bytes.chunks(MAX_SEGMENT.min(peer.option(cx, RECEIVE_BUFFER) as usize)) {
                 peer.enqueue(cx, segment, Address::NONE)?;

@@ -12,7 +12,7 @@ use super::error::Error;
 use super::options::{LINGER, RECEIVE_BUFFER};
 use super::waits::{HANG_UP, IN, OUT, poll, step_when};
 use super::wording::name;
-use super::{INTERRUPTED, UNAVAILABLE, choose, descriptors, ports, step, time_wait};
+use super::{INTERRUPTED, UNAVAILABLE, capacity, choose, descriptors, ports, step, time_wait};
 
 /// Linux's `somaxconn`.
 const MAX_BACKLOG: i32 = 4096;
@@ -203,6 +203,8 @@ fn establish(cx: &mut Context, client: Endpoint, listener: Endpoint) -> Outcome<
     server.set(cx, HAS_CHOSEN_PORT, true);
     client.set(cx, KIND, Kind::Connection);
     client.pair_with(cx, server);
+    capacity::agree_on_segment(cx, client, server);
+    capacity::agree_on_segment(cx, server, client);
     listener.change_list(cx, MEMBERS, |queue| queue.push(server));
     listener.announce_change(cx)?;
     client.announce_change(cx)

@@ -8,7 +8,7 @@ use super::endpoint::{
     Endpoint, IS_CLOSED, IS_FINISHED, IS_INPUT_SHUT, IS_NON_BLOCKING, IS_OUTPUT_SHUT, KIND, Kind,
     MEMBERS, SIZE,
 };
-use super::{selectors, step, streams};
+use super::{capacity, pipes, selectors, step};
 
 // The events of `poll(2)`. The last two come without being asked for.
 pub const IN: i32 = 1;
@@ -31,14 +31,13 @@ pub fn events(vm: &Vm, endpoint: Endpoint, wanted: i32) -> i32 {
             let is_shut = endpoint.get(vm, IS_OUTPUT_SHUT);
             readable
                 | given(has_ended, IN)
-                | given(is_shut || streams::room(vm, endpoint) > 0, OUT)
+                | given(is_shut || capacity::is_writable(vm, endpoint), OUT)
                 | given(has_ended && is_shut, HANG_UP)
         }
         Kind::Datagrams => readable | OUT,
         Kind::PipeSource => readable | given(endpoint.peer(vm).is_none(), HANG_UP),
         Kind::PipeSink => {
-            given(streams::room(vm, endpoint) >= streams::PIPE_ATOM, OUT)
-                | given(endpoint.peer(vm).is_none(), ERROR)
+            given(pipes::is_writable(vm, endpoint), OUT) | given(endpoint.peer(vm).is_none(), ERROR)
         }
         Kind::Selector => given(!selectors::ready(vm, endpoint).is_empty(), IN),
         Kind::Signal => given(endpoint.get(vm, SIZE) > 0, IN),

@@ -49,6 +49,15 @@ final class Endpoint {
     /** How much a write that is blocked has written. */
     int written;
 
+    /** How many bytes it sends in one segment. */
+    int segment;
+
+    /** Whether it has turned out that little or much fits into what it writes to. */
+    int fit;
+
+    /** One of its writes has been short although there was room. */
+    boolean hasBeenCut;
+
     int backlog;
 
     /** A listener's connections that have yet to be accepted, or what a selector watches. */
