@@ -65,6 +65,24 @@ fn a_suite_file_chooses_classes_groups_and_rows() {
 }
 
 #[test]
+fn the_listeners_of_a_class_hold_only_if_it_is_selected() {
+    let sources = files(&Path::new(CASES).join("listeners"), "java");
+    let classes = suites::compile("testng-listeners", &CLASS_PATHS[0], &sources);
+    for class_path in &*CLASS_PATHS {
+        let jars = std::env::split_paths(class_path).skip(1);
+        let class_path = std::env::join_paths([classes.clone()].into_iter().chain(jars)).unwrap();
+        let answers = |selectors: &[&str]| {
+            let words = [&["--json", "-"], selectors].concat();
+            let results = results(&test(&Sandbox::new(), &class_path, &words));
+            Vec::from_iter(results.iter().map(|it| answer(it).to_owned()))
+        };
+        assert_eq!(answers(&["Opener"]), ["verified"]);
+        assert_eq!(answers(&["Bystander"]), ["verified"]);
+        assert_eq!(answers(&["Opener", "Listened"]), ["assertion", "assertion"]);
+    }
+}
+
+#[test]
 fn a_bad_suite_file_is_refused() {
     let sandbox = Sandbox::new();
     for (text, cause) in [

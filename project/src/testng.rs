@@ -58,9 +58,17 @@ impl TestNg {
         Ok(found)
     }
 
-    /// `classes` are all that would run if none were selected.
-    pub fn properties(&self, class_path: &ClassPath, classes: &[String]) -> Vec<(String, String)> {
-        let survey = Survey::of(class_path, classes);
+    /// `classes` are all that would run if none were selected. Without a suite file, TestNG would be
+    /// given only those that are `selected`, so the set-up and the listeners of the others do not hold.
+    pub fn properties(
+        &self,
+        class_path: &ClassPath,
+        classes: &[String],
+        selected: &[String],
+    ) -> Vec<(String, String)> {
+        let selected: HashSet<&String> = selected.iter().collect();
+        let is_given = |class: &String| !self.suites.is_empty() || selected.contains(class);
+        let survey = Survey::of(class_path, classes, &is_given);
         let needs_classes = survey.has_dependencies || !survey.shared.is_empty();
         let [groups, excluded_groups] = &self.groups;
         let settings = [
@@ -71,6 +79,10 @@ impl TestNg {
             ("excluded-groups", excluded_groups.join(",")),
             ("shared", Vec::from_iter(survey.shared).join(",")),
             ("classes", if needs_classes { survey.classes.join(",") } else { String::new() }),
+            (
+                "unselected",
+                if survey.has_dependencies { survey.unselected.join(",") } else { String::new() },
+            ),
             ("has-factories", if survey.has_factories { "true" } else { "" }.to_owned()),
         ];
         let suites = self.suites.iter().enumerate();
@@ -146,6 +158,8 @@ fn is_in(class: &str, package: &str) -> bool {
 struct Survey {
     /// Those that have, or inherit, one of TestNG's annotations.
     classes: Vec<String>,
+    /// The same among those that TestNG is given only if a test depends on them.
+    unselected: Vec<String>,
     /// Those that declare something of [`SHARED`].
     shared: BTreeSet<String>,
     has_dependencies: bool,
@@ -153,7 +167,7 @@ struct Survey {
 }
 
 impl Survey {
-    fn of(class_path: &ClassPath, classes: &[String]) -> Self {
+    fn of(class_path: &ClassPath, classes: &[String], is_given: &dyn Fn(&String) -> bool) -> Self {
         let mut survey = Self::default();
         for class in classes {
             let mut is_testng = false;
@@ -162,11 +176,12 @@ impl Survey {
                 is_testng |= !names.is_empty();
                 survey.has_factories |= names.contains("Factory");
                 survey.has_dependencies |= declaring.bytes.windows(9).any(|it| it == b"dependsOn");
-                if SHARED.iter().any(|name| names.contains(name)) {
+                if is_given(class) && SHARED.iter().any(|name| names.contains(name)) {
                     survey.shared.insert(declaring.name.replace('/', "."));
                 }
             }
-            survey.classes.extend(is_testng.then(|| class.clone()));
+            let list = if is_given(class) { &mut survey.classes } else { &mut survey.unselected };
+            list.extend(is_testng.then(|| class.clone()));
         }
         survey
     }

@@ -29,7 +29,7 @@ pub fn for_each_invocation(
         has_result = true;
         report(outcome);
     };
-    Walk { check, report, chosen: test.invocation.iter() }.test(
+    Walk { check, report, chosen: test.invocation.iter(), is_last_proved: true }.test(
         test.found.clone(),
         &test.name,
         0,
@@ -49,6 +49,8 @@ struct Walk<'a, 'b> {
     report: &'a mut dyn FnMut(Outcome),
     /// The one number to ask for at each further level.
     chosen: slice::Iter<'a, u32>,
+    /// Whether the search for the latest child has come to its end.
+    is_last_proved: bool,
 }
 
 /// What asking for a child by its number has shown.
@@ -80,7 +82,7 @@ impl Walk<'_, '_> {
         for number in self.next_numbers() {
             let invocation = child(class, CLASS_INVOCATION, number);
             let probe = TestRun::Alone(invocation.clone());
-            if !matches!(self.ask_for(probe, name, number)?, Child::Container) {
+            if !matches!(self.ask_for(probe, None, name, number)?, Child::Container) {
                 break;
             }
             let mut inside = test.clone();
@@ -110,7 +112,8 @@ impl Walk<'_, '_> {
             for kind in kinds {
                 let id = child(parent, kind, number);
                 let run = TestRun::new(id.clone(), test.predecessors.clone());
-                match self.ask_for(run, name, number)? {
+                let whole = [&test.predecessors[..], slice::from_ref(&test.id)].concat();
+                match self.ask_for(run, Some(TestRun::new(id.clone(), whole)), name, number)? {
                     Child::Test if test.is_ordered => test.predecessors.push(id),
                     Child::Test => {}
                     Child::Container => {
@@ -130,14 +133,30 @@ impl Walk<'_, '_> {
         self.chosen.next().map_or(1..=u32::MAX, |&number| number..=number)
     }
 
-    /// Checks a child, and reports it unless there is nothing to say.
-    fn ask_for(&mut self, run: TestRun, name: &str, number: u32) -> Result<Child, Error> {
-        let (mut outcome, notes) = (self.check)(run, &format!("{name}[{number}]"))?;
+    /// Checks a child, and reports it unless there is nothing to say. In `among_all`, the other
+    /// invocations of its method run too.
+    fn ask_for(
+        &mut self,
+        run: TestRun,
+        among_all: Option<TestRun>,
+        name: &str,
+        number: u32,
+    ) -> Result<Child, Error> {
+        let numbered = format!("{name}[{number}]");
+        let (mut outcome, mut notes) = (self.check)(run, &numbered)?;
+        // A teardown may rely on the invocations that have been left out.
+        if notes.contains(&TestNote::SharedTeardownFailed) {
+            if number > 1 && !notes.contains(&TestNote::Reached) {
+                return Ok(Child::Missing);
+            } else if let Some(run) = among_all {
+                (outcome, notes) = (self.check)(run, &numbered)?;
+            }
+        }
         let child = if notes.contains(&TestNote::IsContainer) {
             return Ok(Child::Container);
         } else if notes.contains(&TestNote::Reached) {
             Child::Test
-        } else if is_missing(&outcome, &notes) {
+        } else if is_missing(&outcome, &notes, self.is_last_proved) {
             return Ok(Child::Missing);
         } else {
             if number == 1 {
@@ -145,17 +164,21 @@ impl Walk<'_, '_> {
             }
             Child::Prevented
         };
+        self.is_last_proved = outcome.is_proof();
         (self.report)(judged(outcome, &notes));
         Ok(child)
     }
 }
 
-/// Whether JUnit ran to its end unhindered, and never came to the chosen id.
-fn is_missing(outcome: &Outcome, notes: &[TestNote]) -> bool {
+/// Whether JUnit ran to its end unhindered, and never came to the chosen id. The child before it
+/// may have run on the way, so this needs a proof only if that one has had one.
+fn is_missing(outcome: &Outcome, notes: &[TestNote], needs_proof: bool) -> bool {
     let says_more = |note: &TestNote| {
         matches!(note, TestNote::Reached | TestNote::Skipped | TestNote::Problem(_))
     };
-    outcome.is_proof() && notes.contains(&TestNote::Ended) && !notes.iter().any(says_more)
+    (outcome.is_proof() || !needs_proof)
+        && notes.contains(&TestNote::Ended)
+        && !notes.iter().any(says_more)
 }
 
 /// A search that found nothing proves nothing unless the test ran to its end.

@@ -129,6 +129,8 @@ pub enum TestNote {
     Ended,
     /// A predecessor has failed or deadlocked, which is its own result and not this test's.
     OtherTestFailed,
+    /// Something has gone wrong in a teardown that the test shares with other invocations.
+    SharedTeardownFailed,
     /// The check has stopped there, since it was not told how to run such a set-up.
     SetUpStartsThread,
     /// The tests of a class can be [`TestRun::Sharing`].

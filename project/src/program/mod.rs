@@ -161,7 +161,7 @@ impl Program {
     ) {
         self.user_jars_of = selection.one_class_of_each_jar(class_path, &self.arguments);
         if testng::is_on(class_path) {
-            self.properties.splice(..0, testng.properties(class_path, all));
+            self.properties.splice(..0, testng.properties(class_path, all, &self.arguments));
         }
     }
 

@@ -8,6 +8,7 @@ use crate::suite::{ChildRun, TestNote, TestRun};
 /// The keys under which the state says how far the test has got, and what there is to list.
 const ENDED: &str = "test ended";
 const OTHER: &str = "test other";
+const SHARED_TEARDOWN: &str = "test in shared teardown";
 const SKIPPED: &str = "test skipped";
 const CLASSES: &str = "test classes";
 const SET_UPS: &str = "test set-ups";
@@ -85,6 +86,8 @@ impl Rules {
         let is_running = self.is_other_test_running(vm);
         if is_running {
             self.note_test(vm, TestNote::OtherTestFailed);
+        } else if self.test.is_some() && vm.has_flag(SHARED_TEARDOWN) {
+            self.note_test(vm, TestNote::SharedTeardownFailed);
         }
         is_running
     }
@@ -156,6 +159,11 @@ impl Checking<'_> {
         Ok(())
     }
 
+    /// Notes that only what the test shares with the other invocations of its method is left to run.
+    pub fn begin_shared_teardown(&mut self) {
+        self.vm.set_flag(SHARED_TEARDOWN, true);
+    }
+
     /// Notes that the test is disabled, or that one of its own assumptions has cut it short.
     pub fn skip_test(&mut self) -> Outcome<()> {
         self.rules.note_test(self.vm, TestNote::Skipped);
@@ -170,6 +178,7 @@ impl Checking<'_> {
             self.finish_protocols()?;
         }
         self.vm.set_flag(SKIPPED, false);
+        self.vm.set_flag(SHARED_TEARDOWN, false);
         self.rules.note_test(self.vm, TestNote::Ended);
         self.vm.set_flag(ENDED, true);
         Ok(())

@@ -145,6 +145,10 @@ pub fn register(natives: &mut Natives) {
         })
         .add("noteReached", "(Z)V", note_reached)
         .add("noteSkipped", "()V", |cx: &mut Context| checking(cx).skip_test())
+        .add("beginSharedTeardown", "()V", |cx: &mut Context| {
+            checking(cx).begin_shared_teardown();
+            Ok(())
+        })
         .add("noteDisabled", "()V", noting(TestNote::Disabled))
         .add("notePassed", "()V", |cx: &mut Context| {
             checking(cx).require_end_of_set_up()?;

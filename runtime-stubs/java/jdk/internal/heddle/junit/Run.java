@@ -114,6 +114,9 @@ final class Run {
         } else if ((isRepeated() ? isRepetition(id) : id.equals(test)) && !isAborted) {
             notePassed();
         }
+        if (test.startsWith(id) && test.contains(":#")) {
+            beginSharedTeardown();
+        }
     }
 
     /**
@@ -149,6 +152,9 @@ final class Run {
 
     /** From now on, Heddle says whether a further repetition runs. */
     private static native void beginRepetitions();
+
+    /** What fails from now on may do so only because the method's other invocations have not run. */
+    static native void beginSharedTeardown();
 
     private static native void noteDisabled();
 

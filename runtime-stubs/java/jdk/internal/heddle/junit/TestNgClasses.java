@@ -38,24 +38,57 @@ final class TestNgClasses {
 
     /** Whether one of its tests names a group, or a method by its class. */
     static boolean mayDependOnOthers(Class<?> type) {
-        for (Annotation test : annotations(type, "Test")) {
-            if (((String[]) call(test, "dependsOnGroups")).length > 0
-                    || String.join("", (String[]) call(test, "dependsOnMethods")).contains(".")) {
-                return true;
+        return !namesInTests(type, "dependsOnGroups").isEmpty()
+                || String.join("", namesInTests(type, "dependsOnMethods")).contains(".");
+    }
+
+    /** The classes, and then those of the others on whose tests they depend. */
+    static List<String> withDependencies(List<String> classes, List<String> others) {
+        List<String> all = new ArrayList<>(classes);
+        for (int i = 0; i < all.size() && !others.isEmpty(); i++) {
+            Class<?> type = Foreign.load(all.get(i));
+            if (mayDependOnOthers(type)) {
+                for (String other : others) {
+                    if (!all.contains(other) && dependsOn(type, Foreign.load(other))) {
+                        all.add(other);
+                    }
+                }
             }
         }
-        return false;
+        return all;
+    }
+
+    /** What a factory makes is not known yet, and may be anything. */
+    private static boolean dependsOn(Class<?> type, Class<?> other) {
+        List<String> methods = new ArrayList<>();
+        for (Method method : other.getMethods()) {
+            methods.add(other.getName() + "." + method.getName());
+            methods.add(method.getDeclaringClass().getName() + "." + method.getName());
+        }
+        return isFactory(other)
+                || anyMatches(namesInTests(type, "dependsOnGroups"), namesInTests(other, "groups"))
+                || anyMatches(namesInTests(type, "dependsOnMethods"), methods);
+    }
+
+    private static boolean anyMatches(List<String> patterns, List<String> names) {
+        return patterns.stream().anyMatch(it -> names.stream().anyMatch(name -> name.equals(it) || name.matches(it)));
+    }
+
+    private static List<String> namesInTests(Class<?> type, String element) {
+        List<String> names = new ArrayList<>();
+        annotations(type, "Test").forEach(test -> names.addAll(List.of((String[]) call(test, element))));
+        return names;
     }
 
     /**
-     * Whether a method has a data provider whose rows can run one at a time. Those of a parallel one
-     * are meant to meet, and a provider's own choice of rows would be added to Heddle's.
+     * Whether a method has a data provider whose rows run once each, and one at a time. Those of a
+     * parallel one are meant to meet, and a provider's own choice of rows would be added to Heddle's.
      */
     static boolean hasSeparateRows(Class<?> type, Method method) {
         Annotation test = annotation(method, "Test");
         test = test == null ? annotation(method.getDeclaringClass(), "Test") : test;
         String name = test == null ? "" : (String) call(test, "dataProvider");
-        if (name.isEmpty() || method.getParameterCount() == 0) {
+        if (name.isEmpty() || method.getParameterCount() == 0 || Foreign.count(test, "invocationCount") > 1) {
             return false;
         }
         Class<?> named = (Class<?>) call(test, "dataProviderClass");

@@ -14,11 +14,12 @@ import java.util.Map;
 /** Has TestNG run one test, after those that it depends on, and passes on what TestNG reports. */
 final class TestNgRun {
     private static final String INTERNAL = "org.testng.internal.";
-    private static final String ROW = "/[test-template-invocation:#";
 
     private final Run run;
     private final TestNgMethods methods;
     private final Object xmlTest;
+    /** Null unless the test is a row of a data provider. */
+    private final TestNgRows rows;
 
     /** The {@code ITestNGMethod}s to run. Null until TestNG has offered them. */
     private List<Object> chosen;
@@ -33,6 +34,7 @@ final class TestNgRun {
         this.run = run;
         this.methods = methods;
         this.xmlTest = xmlTest;
+        this.rows = TestNgRows.of(run);
     }
 
     void execute(Object testNg) {
@@ -40,16 +42,19 @@ final class TestNgRun {
         tell(testNg, "addListener", implement("org.testng.ITestListener", this::heardOfTest,
                 "onStart", "onFinish", "onTestStart", "onTestSuccess", "onTestFailure", "onTestSkipped",
                 "onTestFailedButWithinSuccessPercentage"));
-        tell(testNg, "addListener", implement("org.testng.IConfigurationListener", this::heardOfSetUp,
-                "onConfigurationSuccess", "onConfigurationFailure", "onConfigurationSkip"));
+        tell(testNg, "addListener", implement("org.testng.IConfigurationListener2", this::heardOfSetUp,
+                "beforeConfiguration", "onConfigurationSuccess", "onConfigurationFailure", "onConfigurationSkip"));
         try {
             tell(testNg, "run");
         } catch (Throwable failure) {
             run.failed(failure);
         }
+        if (rows != null) {
+            rows.leave();
+        }
         if (!isFound) {
             Tests.noteProblem("TestNG no longer has " + run.test);
-        } else if (!isReported && !isRow()) {
+        } else if (!isReported && rows == null) {
             // One of the project's interceptors has removed the test.
             run.aborted();
         }
@@ -86,9 +91,8 @@ final class TestNgRun {
         }
         for (Object method : chosen) {
             isFound |= run.test.startsWith(ids.get(method));
-            if (isRow() && run.test.startsWith(ids.get(method))) {
-                int row = Integer.parseInt(run.test, run.test.indexOf(ROW) + ROW.length(), run.test.length() - 1, 10);
-                tell(method, "setInvocationNumbers", new ArrayList<>(List.of(row - 1)));
+            if (rows != null && run.test.startsWith(ids.get(method))) {
+                tell(method, "setInvocationNumbers", rows.indices());
             }
         }
         for (int i = 0; i < chosen.size(); i++) {
@@ -116,13 +120,17 @@ final class TestNgRun {
         return chosen.stream().anyMatch(it -> Foreign.ask(it, "equals", method));
     }
 
-    private boolean isRow() {
-        return run.test.contains(ROW);
-    }
-
     private Object heardOfSetUp(String event, Object[] arguments) {
         if (event.equals("onConfigurationFailure") && arguments.length == 1) {
             run.failed((Throwable) call(arguments[0], "getThrowable"));
+        } else if (event.equals("beforeConfiguration") && rows != null && rows.hasBegun()) {
+            Object method = call(arguments[0], "getMethod");
+            if (Foreign.ask(method, "isBeforeMethodConfiguration")) {
+                rows.enter();
+            } else if (!Foreign.ask(method, "isAfterMethodConfiguration") || Foreign.ask(method, "isLastTimeOnly")) {
+                rows.leave();
+                Run.beginSharedTeardown();
+            }
         }
         return null;
     }
@@ -130,21 +138,40 @@ final class TestNgRun {
     private synchronized Object heardOfTest(String event, Object[] arguments) {
         if (event.startsWith("onTest")) {
             String id = methods.id(call(arguments[0], "getMethod"));
-            if (run.test.startsWith(id)) {
-                heardOfOwn(event, arguments[0]);
-            } else {
+            if (!run.test.startsWith(id)) {
                 heardOfOther(event, arguments[0], id);
+            } else if (rows != null) {
+                heardOfRow(event, arguments[0]);
+            } else {
+                run.started(run.test);
+                heardOfOwn(event, arguments[0]);
             }
         }
         return null;
     }
 
+    private void heardOfRow(String event, Object result) {
+        // What befalls the method as a whole, or a provider that fails to give a row, has no arguments.
+        boolean hasArguments = ((Object[]) call(result, "getParameters")).length > 0;
+        if (!hasArguments && !rows.hasBegun()) {
+            rows.leave();
+            heardOfOwn(event, result);
+            return;
+        }
+        rows.enter();
+        if (rows.isOwnNext()) {
+            run.started(run.test);
+            heardOfOwn(event, result);
+        } else if (hasArguments && event.equals("onTestFailure")) {
+            run.failed((Throwable) call(result, "getThrowable"));
+        }
+        if (!event.equals("onTestStart") && !(event.equals("onTestSkipped") && isTriedAgain(result))) {
+            rows.endRow();
+        }
+    }
+
     private void heardOfOwn(String event, Object result) {
         isReported = true;
-        // What befalls a method as a whole comes without arguments, whichever row was asked for.
-        if (!isRow() || ((Object[]) call(result, "getParameters")).length > 0) {
-            run.started(run.test);
-        }
         switch (event) {
             case "onTestStart" -> {}
             case "onTestFailure" -> run.failed((Throwable) call(result, "getThrowable"));

@@ -148,7 +148,8 @@ final class TestNgSuites {
     /** {@code shared} are the classes whose set-up or listeners hold for their whole suite. */
     private Part part(Class<?> type, int place, List<String> shared) {
         if (place == ALONE) {
-            return alone(needed(type, settings("classes"), settings("classes"), shared));
+            List<String> needed = needed(type, settings("classes"), settings("classes"), shared);
+            return alone(TestNgClasses.withDependencies(needed, settings("unselected")));
         }
         Place own = places.get(place - 1);
         Object suite = call(own.test, "getSuite");

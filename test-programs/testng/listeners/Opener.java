@@ -1,0 +1,10 @@
+import org.testng.annotations.Test;
+
+public class Opener {
+    static boolean isOpen;
+
+    @Test(groups = "opening")
+    public void opens() {
+        isOpen = true;
+    }
+}
