@@ -8,7 +8,9 @@ use crate::integrations::{assertions, jpf};
 use crate::jdk::chance::{self, common_pool, processors};
 use crate::jdk::safety;
 use crate::jdk::threads::waits;
-use crate::models::{counters, ownership};
+use crate::models::{counters, inner_locks, ownership};
+
+pub const TASKS: &[&str] = &["java/lang/Runnable", "java/util/concurrent/Callable"];
 
 pub const FACTS: Facts = Facts {
     is_harmless,
@@ -23,6 +25,7 @@ pub const FACTS: Facts = Facts {
     is_mutator,
     synchronizer: ownership::synchronizer,
     parks_interruptibly: ownership::parks_interruptibly,
+    is_held_in_passing: inner_locks::is_held_in_passing,
     is_direct_wait: waits::is_direct,
     can_pin: processors::can_pin,
     fixed_carriers: processors::fixed_carriers,
@@ -33,7 +36,7 @@ pub const FACTS: Facts = Facts {
     on_branching: jpf::counters::blur,
     test_framework: "JUnit",
     runs_tasks: |class| class.name.starts_with("java/util/concurrent/"),
-    task_interfaces: &["java/lang/Runnable", "java/util/concurrent/Callable"],
+    task_interfaces: TASKS,
     test_assertion: assertions::classify,
 };
 

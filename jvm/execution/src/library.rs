@@ -37,6 +37,9 @@ pub struct Facts {
     pub synchronizer: fn(&Vm, usize, Ref) -> Synchronizer,
     /// Whether an interrupt ends the wait for a lock of the parked thread with this number.
     pub parks_interruptibly: fn(&Vm, usize) -> bool,
+    /// Whether the lock that the running thread waits for, and that the threads with these numbers
+    /// hold, is sure to be free once they have returned from a call of the library.
+    pub is_held_in_passing: fn(&Vm, &[usize]) -> bool,
     /// Whether the user's code has itself called the wait that the running thread blocks in.
     pub is_direct_wait: fn(&Vm, Blocker) -> bool,
     /// Whether this thread is a virtual one that can keep its carrier while it waits.

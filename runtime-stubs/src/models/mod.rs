@@ -13,6 +13,7 @@ pub mod counters;
 pub mod fork_join;
 pub mod future_task;
 pub mod hash_table;
+pub mod inner_locks;
 pub mod interrupts;
 pub mod latch;
 mod lingering;

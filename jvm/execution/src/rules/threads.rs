@@ -8,6 +8,7 @@ use crate::assumptions::Assumption;
 use crate::footprint::{Aspect, Global};
 use crate::perturbation::Perturbation;
 use crate::semantics::SpuriousWakeups;
+use crate::waits::Wait;
 
 impl Checking<'_> {
     /// Whether the search has to reckon with interrupts.
@@ -138,6 +139,15 @@ impl Checking<'_> {
 
     pub(super) fn block(&mut self, blocker: Blocker) -> Outcome<()> {
         if self.rules.transition.atomic_depth > 0 && !self.rules.has_one_schedule() {
+            // A model makes such a call one step, so the block comes before it or after it.
+            let (vm, facts) = (&*self.vm, self.rules.facts());
+            let wait = Wait::of(vm, facts, vm.running.thread, blocker);
+            if matches!(wait, Wait::Monitor { .. } | Wait::Lock { .. })
+                && !self.rules.transition.is_awaiting
+                && (facts.is_held_in_passing)(vm, wait.holders())
+            {
+                return self.drop_execution();
+            }
             let thread = self.vm.thread_name(self.vm.running.thread);
             let place = match self.rules.transition.is_awaiting {
                 true => "the condition of Verify.await, which must take no lock",
