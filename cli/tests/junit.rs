@@ -196,15 +196,22 @@ fn the_summary_counts_the_tests_without_a_thread_apart() {
     assert!(summary.ends_with(": 5 verified (4 with one thread), 1 with a violation"), "{summary}");
 }
 
+fn is_proved_by_assuming(selector: &str, assumption: &str) -> bool {
+    let result = results(&test(&Sandbox::new(), &["--json", "-", selector])).remove(0);
+    assert_eq!(answer(&result), "verified");
+    result["assumptions"].as_array().unwrap().contains(&assumption.into())
+}
+
 #[test]
 fn a_proof_says_if_it_has_left_out_repetitions() {
-    let names_them = |selector| {
-        let result = results(&test(&Sandbox::new(), &["--json", "-", selector])).remove(0);
-        assert_eq!(answer(&result), "verified");
-        result["assumptions"].as_array().unwrap().contains(&"repetitions".into())
-    };
-    assert!(names_them("StartGateTest#atomicSequenceIsUnique"));
-    assert!(!names_them("RepetitionTest#skipsTheLast"));
+    assert!(is_proved_by_assuming("StartGateTest#atomicSequenceIsUnique", "repetitions"));
+    assert!(!is_proved_by_assuming("RepetitionTest#skipsTheLast", "repetitions"));
+}
+
+#[test]
+fn a_proof_says_if_it_has_cut_daemons_short() {
+    assert!(is_proved_by_assuming("DaemonTest#countsForEver", "daemons"));
+    assert!(!is_proved_by_assuming("DaemonTest#endsLater", "daemons"));
 }
 
 #[test]

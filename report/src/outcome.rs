@@ -376,7 +376,7 @@ impl Outcome {
             ),
             Premise::Network => (
                 "network",
-                "no other process uses the loopback network, which splits no small write, keeps datagrams in order, and has Heddle's buffer sizes and ports",
+                "no other process uses the loopback network, which splits no small write, keeps datagrams in order, and has Linux's default limits and Heddle's ports",
             ),
             Premise::Stacks => (
                 "stacks",
@@ -398,6 +398,10 @@ impl Outcome {
                 "set-up",
                 "all before the test's method runs on one schedule, and that the threads from there \
                  stop after the test once they only keep house (--set-up explore)",
+            ),
+            Premise::Daemons => (
+                "daemons",
+                "the daemons that the test leaves behind do nothing new after 64 deadlines, or after 2 if they hold no code of yours",
             ),
             Premise::Clock => ("clock", "the clock is virtual, and starts on the day of the check"),
             Premise::WeakReferences => (

@@ -60,7 +60,10 @@ pub use races::{
 };
 pub use reordered::{ANY_METHOD, Reorderable, Reordered};
 pub use round_robin::{RoundRobinEnd, run_round_robin};
-pub use rules::{Checking, Forced, Overrun, Rules, Stream, Unread, checking, is_assertion, rules};
+pub use rules::{
+    Checking, Forced, MAX_DAEMON_DEADLINES, Overrun, Rules, Stream, Unread, checking, is_assertion,
+    rules,
+};
 pub use sampling::{Pending, Sampling, Signal};
 pub use semantics::{Purpose, Races, Semantics, SetUp, Sleeps, SpuriousWakeups, Timeouts};
 pub use slicing::Slicing;

@@ -81,6 +81,8 @@ pub enum Premise {
     /// A repeated test has not run all its repetitions.
     Repetitions,
     FixedSetUp,
+    /// An execution has ended while a daemon that its test has left behind may wait for some time.
+    Daemons,
     /// One of the user's has been called. These are internal names.
     Model {
         model: &'static str,

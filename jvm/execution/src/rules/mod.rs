@@ -5,6 +5,7 @@ mod additions;
 mod awaiting;
 mod choices;
 mod collector;
+mod daemons;
 mod ending;
 mod grading;
 mod loading;
@@ -37,6 +38,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use coverage::Branches;
+pub use daemons::MAX_DAEMON_DEADLINES;
 pub use ending::is_assertion;
 use ordering::Ordering;
 pub use output::Stream;

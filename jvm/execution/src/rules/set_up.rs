@@ -88,13 +88,16 @@ impl Checking<'_> {
         }
     }
 
-    /// Whether the execution is over when nothing can move for so many nanoseconds. A pool's
-    /// housekeeper would go on for ever, and is no thread that the test has left behind.
+    /// Whether the execution is over when nothing can move for so many nanoseconds.
     pub(crate) fn is_past_end_of_set_up(&self, idle: u64) -> bool {
+        idle >= SECOND && self.has_only_housekeepers()
+    }
+
+    /// A pool's housekeeper would go on for ever, and is no thread that the test has left behind.
+    pub fn has_only_housekeepers(&self) -> bool {
         let (vm, threads) = (&*self.vm, &self.vm.state.threads);
         let mut waking = threads.iter().filter(|it| it.status.timer != Timer::None);
         self.rules.set_up.has_left_threads
-            && idle >= SECOND
             && threads.iter().all(|thread| vm.state.heap.is_base(thread.status.object))
             && self.rules.has_test_ended(vm)
             && waking.all(|it| is_keeping_house(vm, it))

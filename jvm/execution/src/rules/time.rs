@@ -106,6 +106,7 @@ impl Checking<'_> {
         if wakeup == Wakeup::TimedOut {
             self.enforce_limits()?;
             self.note_late_deadline();
+            self.note_daemon_deadline();
             self.advance_now(self.vm.launch().clock.tick.into());
         }
         Ok(())

@@ -5,10 +5,10 @@ use std::hash::{DefaultHasher, Hasher};
 
 use classfile::access::FINAL;
 use execution::{Premise, checking, rules};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use vm::{ANY_DESCRIPTOR, Context, FieldRef, Natives, Operation, Outcome, Ref, Trap, Vm, header};
 
-use crate::jdk::threads::{await_rest, has_company};
+use crate::jdk::threads::{await_rest, has_company, held_objects, is_opaque};
 
 /// The key of how many repetitions have begun, with the digest of what the last has found.
 const PROGRESS: &str = "repetitions";
@@ -22,16 +22,6 @@ const SETTINGS: [(&str, &str); 4] = [
     ("java/lang/Thread", "defaultUncaughtExceptionHandler"),
     ("java/util/Locale", "defaultLocale"),
     ("java/util/TimeZone", "defaultTimeZone"),
-];
-
-/// What lies behind these is the JVM's own, or all there is.
-const OPAQUE: [&str; 6] = [
-    "java/lang/Class",
-    "java/lang/ClassLoader",
-    "java/lang/Module",
-    "java/lang/Thread",
-    "java/lang/ThreadGroup",
-    "java/io/PrintStream",
 ];
 
 /// Jupiter's filter, which it asks before each repetition.
@@ -114,26 +104,7 @@ fn digest(vm: &mut Vm) -> i64 {
 
 /// The user's objects that the running thread's stack leads to through no other of them.
 fn kept_by_junit(vm: &Vm) -> Vec<Ref> {
-    let (stack, mut pending) = (&vm.running.stack, Vec::new());
-    (0..stack.frames.len())
-        .for_each(|depth| stack.for_each_reference(depth, |it| pending.push(it)));
-    let (mut kept, mut seen) = (Vec::new(), FxHashSet::default());
-    while let Some(object) = pending.pop() {
-        if object.is_null() || !seen.insert(object) || is_opaque(vm, object) {
-            continue;
-        }
-        if vm.class_of(object).is_user_code {
-            kept.push(object);
-        } else {
-            let content = vm.state.heap.content(object);
-            vm.state.heap.references(object).for_each(|word| pending.push(Ref(content[word])));
-        }
-    }
-    kept
-}
-
-fn is_opaque(vm: &Vm, object: Ref) -> bool {
-    vm.class_of(object).lineage().any(|class| OPAQUE.contains(&class.name))
+    held_objects(vm, &vm.running.stack, |class| class.is_user_code)
 }
 
 struct Digest<'a> {

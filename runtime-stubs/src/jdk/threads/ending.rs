@@ -3,6 +3,7 @@
 use execution::{checking, rules};
 use vm::{ANY_DESCRIPTOR, Context, Natives, Operation, Outcome, Ref, Trap, Value, Vm};
 
+use super::daemons::await_daemons;
 use crate::models::program::UNOBSERVED_THREAD_ENDS;
 use crate::models::swallowed;
 use crate::support::Support;
@@ -71,7 +72,10 @@ pub fn register(natives: &mut Natives) {
         .add("exit", ANY_DESCRIPTOR, exit)
         .add("die", "()Z", |cx: &mut Context| cx.end_thread())
         .add("runShutdownHooks", "()V", run_shutdown_hooks)
-        .add("halt", "(I)V", halt)
+        .add("halt", "(I)V", |cx: &mut Context, status: i32| {
+            await_daemons(cx)?;
+            halt(cx, status)
+        })
         .add("report", ANY_DESCRIPTOR, report);
     natives
         .class("java/lang/Shutdown")

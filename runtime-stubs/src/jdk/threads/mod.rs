@@ -1,8 +1,10 @@
 //! Threads, their groups, their waits, looks at them, and the end of the program.
 
 mod bean;
+mod daemons;
 mod deadlocks;
 mod ending;
+mod holdings;
 mod rest;
 mod stacks;
 pub mod thread;
@@ -10,6 +12,7 @@ mod thread_group;
 pub mod totals;
 pub mod waits;
 
+pub use holdings::{held_objects, is_opaque};
 pub use rest::{await_rest, has_company};
 use vm::{Context, Natives, Outcome, Trap};
 
