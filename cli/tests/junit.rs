@@ -208,6 +208,13 @@ fn a_proof_says_if_it_has_left_out_repetitions() {
     assert!(!is_proved_by_assuming("RepetitionTest#skipsTheLast", "repetitions"));
 }
 
+/// Sampling would find the failure too, so the proof has to go alone.
+#[test]
+fn a_counter_that_seems_idle_keeps_the_repetitions_going() {
+    let words = ["--json", "-", "--strategy", "dfs", "CountingRepetitionTest"];
+    assert_eq!(answer(&results(&test(&Sandbox::new(), &words))[0]), "assertion");
+}
+
 #[test]
 fn a_proof_says_if_it_has_cut_daemons_short() {
     assert!(is_proved_by_assuming("DaemonTest#countsForEver", "daemons"));

@@ -49,8 +49,11 @@ impl Slicing {
     }
 
     pub fn names(&self, program: &Program) -> BTreeSet<String> {
-        let sliced = (0..).zip(&self.statuses).filter(|it| *it.1 == Status::Sliced);
-        sliced.map(|(location, _)| program.location(location).to_string()).collect()
+        self.sliced().map(|location| program.location(location).to_string()).collect()
+    }
+
+    pub(crate) fn sliced(&self) -> impl Iterator<Item = LocationId> {
+        (0..).zip(&self.statuses).filter(|it| *it.1 == Status::Sliced).map(|it| it.0)
     }
 
     /// The idle fields that have had many values.

@@ -69,7 +69,7 @@ impl Start {
 #[derive(Clone, Default)]
 pub struct Transition {
     pub(crate) stage: Stage,
-    /// The lock that it has acquired.
+    /// The lock that it has acquired, unless it has also made that.
     pub lock: Option<Lock>,
     /// The block of commuting additions that it is in. No state lies inside one.
     pub(crate) section: Option<Section>,

@@ -36,18 +36,14 @@ pub fn is_version_idle(cx: &Context, method: MethodRef, receiver: Ref) -> bool {
 }
 
 fn mocks(vm: &Vm) -> Vec<Ref> {
-    match vm.table_get(MOCKS) {
-        Ref::NULL => Vec::new(),
-        mocks => vm.raw_elements(mocks),
-    }
+    vm.table_list(MOCKS)
 }
 
 fn change_mocks(cx: &mut Context, change: impl FnOnce(&mut Vec<Ref>)) -> Outcome<()> {
     cx.synchronize(Operation::Visible)?;
     let mut all = mocks(cx);
     change(&mut all);
-    let all = if all.is_empty() { Ref::NULL } else { cx.new_array_from(&all) };
-    cx.table_put(MOCKS, all);
+    cx.table_put_list(MOCKS, &all);
     Ok(())
 }
 

@@ -24,7 +24,7 @@ pub(super) fn has_dropped(vm: &Vm, callee: MemberRef, result: Ref, future: Ref) 
         (0..vm.array_length(array)).map(|index| vm.raw_element(array, index)).collect();
     let mut reached = FxHashSet::default();
     while let Some(object) = pending.pop() {
-        if !object.is_null() && reached.insert(object) {
+        if !object.is_null() && !has_been_run(vm, object) && reached.insert(object) {
             let classes =
                 vm.class_of(object).lineage().filter(|it| it.name.starts_with(CONCURRENT));
             let onward = classes.flat_map(|class| class.fields()).filter(|field| {
@@ -34,6 +34,12 @@ pub(super) fn has_dropped(vm: &Vm, callee: MemberRef, result: Ref, future: Ref) 
         }
     }
     reached.contains(&future)
+}
+
+/// The program may have run or cancelled the tasks that it has got back.
+fn has_been_run(vm: &Vm, task: Ref) -> bool {
+    vm.class_of(task).extends("java/util/concurrent/FutureTask")
+        && (vm.raw_get::<i32>(task, "state") != 0 || !vm.raw_get::<Ref>(task, "runner").is_null())
 }
 
 /// Whether it is a future that parks its waiters itself, as Guava's do.

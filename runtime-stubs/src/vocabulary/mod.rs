@@ -28,7 +28,9 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
     },
     owner: ownership::owner,
     // A pool's worker locks itself while it runs a task, which is nothing to its user.
-    holds: |vm, thread, lock| vm.class_of(lock).name != WORKER && ownership::holds(vm, thread, lock),
+    holds: |vm, thread, lock| {
+        vm.class_of(lock).name != WORKER && ownership::holds(vm, thread, lock)
+    },
     lock_taken_by: ownership::lock_taken_by,
     names_waits: |class| class.name.starts_with(CONCURRENT),
     is_transparent: views::is_transparent,

@@ -272,7 +272,8 @@ impl Pass {
     }
 
     /// Has the passes to come slice the fields that only make states. It looks ever more seldom,
-    /// so that the restarts cost a small part of the search. Says whether it has found any.
+    /// so that the restarts cost a small part of the search. Says whether it has looked, and there is
+    /// anything to refine.
     #[inline]
     pub fn consider_slicing(&mut self) -> bool {
         let (work, Range { start, end }) =
@@ -282,9 +283,8 @@ impl Pass {
         }
         *end = work + 3 * (work - *start);
         let assumptions = &mut self.execution.rules.assumptions;
-        let proposals = assumptions.slicing.proposals();
-        proposals.iter().for_each(|it| assumptions.refine(it.clone()));
-        !proposals.is_empty()
+        assumptions.slicing.proposals().into_iter().for_each(|it| assumptions.refine(it));
+        !assumptions.pending.is_empty()
     }
 
     /// Whether the pass has seen that its assumptions are wrong.

@@ -36,7 +36,11 @@ impl Checking<'_> {
             true => access.order != Order::Plain && (self.rules.facts().is_in_addition)(self.vm),
             false => transition.adds_at == self.vm.running.instructions,
         };
-        if !is_addition || !self.may_commute() {
+        // A carry crosses from one of two overlapping variables into the other.
+        let size = u32::from(access.element_size);
+        let is_whole =
+            size == 0 || access.end - access.start == size && access.start.is_multiple_of(size);
+        if !is_addition || !is_whole || !self.may_commute() {
             return None;
         }
         let site = self.site_of_addition(is_in_region)?;
@@ -65,7 +69,9 @@ impl Checking<'_> {
             self.rules.assumptions.refine(Refinement::Sections);
             return Ok(false);
         }
-        if !self.may_commute() || self.shows_thread_states() || !self.commutes_at(site) {
+        // The address of a new monitor does not tell it from that of another transition.
+        let is_new = self.rules.transition.has_made(&self.vm.state.heap, monitor);
+        if is_new || !self.may_commute() || self.shows_thread_states() || !self.commutes_at(site) {
             return Ok(false);
         }
         self.admit(Effect::Addition)?;

@@ -99,7 +99,9 @@ impl Checking<'_> {
         match effect {
             Effect::None | Effect::Plain | Effect::Addition => return Ok(()),
             Effect::Acquire(lock) if transition.stage == Stage::Start && sampling.is_none() => {
-                (transition.stage, transition.lock) = (Stage::Acquired, Some(lock));
+                // Another transition out of this state may give its own new lock the same address.
+                let is_new = transition.has_made(&self.vm.state.heap, lock.object());
+                (transition.stage, transition.lock) = (Stage::Acquired, (!is_new).then_some(lock));
             }
             _ => transition.stage = Stage::Committed,
         }

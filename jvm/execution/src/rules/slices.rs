@@ -3,7 +3,7 @@
 use vm::{Access, Outcome, Stop, Trap, Variable};
 
 use super::Checking;
-use crate::assumptions::Assumption;
+use crate::assumptions::{Assumption, Refinement};
 
 impl Checking<'_> {
     /// For any access but a plain store, before it is made.
@@ -28,6 +28,12 @@ impl Checking<'_> {
         Variable::of_access(self.vm, access).map_or(value, |it| it.raw_read(self.vm))
     }
 
+    /// For a native that is about to go by the values of any fields, without announcing its reads.
+    pub fn need_all_fields(&mut self) -> Outcome<()> {
+        let sliced = self.rules.assumptions.slicing.sliced().filter(|_| self.slices());
+        self.restart_with(sliced.map(Refinement::Needed).collect())
+    }
+
     /// A sampler stores no states, and a stale read chooses among values.
     fn slices(&self) -> bool {
         self.rules.sampling.is_none() && !self.rules.reorders() && self.is_searching()
@@ -38,10 +44,14 @@ impl Checking<'_> {
         let (top, assumptions) = (self.vm.top(), &mut self.rules.assumptions);
         let refinements =
             assumptions.slicing.read(self.vm.program, access.location, (top.body, top.pc));
+        self.restart_with(refinements)
+    }
+
+    fn restart_with(&mut self, refinements: Vec<Refinement>) -> Outcome<()> {
         if refinements.is_empty() {
             return Ok(());
         }
-        refinements.into_iter().for_each(|refinement| assumptions.refine(refinement));
+        refinements.into_iter().for_each(|refinement| self.rules.assumptions.refine(refinement));
         Err(Trap::stop(Stop::Invalidated))
     }
 }

@@ -19,6 +19,7 @@ pub(super) fn clue(narrator: &mut Narrator<'_>, future: Ref) -> Option<Clue> {
     // A library may have made the call for the user.
     let dropping = own.or_else(|| narration.closer.as_ref()?.events().rev().find(drops))?;
     let (thread, future) = (narrator.thread(dropping.thread), narrator.object(future));
-    let text = format!("{thread} shut the pool down before the task behind `{future}` had begun");
+    let text =
+        format!("{thread} shut the pool down while the task behind `{future}` was in its queue");
     Some(Clue::at(text, dropping.stack(), "drops the task, and does not cancel it", &[]))
 }

@@ -82,7 +82,9 @@ pub(super) fn explain(
         clues.push(clue);
     }
     // A wait with a timeout fails where one without would hang.
-    let called = throw_of(narration, 0).and_then(|throw| throw.call()?.receiver);
+    let is_timeout =
+        |_: &&Entry| narrator.vm.class_of(narration.fatal[0]).name.ends_with("/TimeoutException");
+    let called = throw_of(narration, 0).filter(is_timeout).and_then(|throw| throw.call()?.receiver);
     clues.extend(called.and_then(|future| dropped_task::clue(narrator, future)));
     let origin_of = |event: &Entry| event.call().map_or(event.id, |call| call.id);
     let mut told = Vec::new();

@@ -15,7 +15,7 @@ use trace::{Ending, Schedule};
 use vm::{FailureKind, Ref, StackFrame};
 
 use crate::findings::{
-    Clue, Explanation, HeldLock, ThreadReport, Violation, ViolationKind, names_of,
+    Clue, Explanation, HeldLock, ThreadReport, Violation, ViolationKind, enumeration, names_of,
 };
 use crate::focus::Focus;
 use crate::narration::{EntryId, Narrator};
@@ -73,6 +73,11 @@ pub(crate) fn diagnose(narrator: &mut Narrator<'_>, violation: &mut Violation, e
         }
     };
     explanation.clues.iter_mut().for_each(Clue::mark_users_call);
+    if !narration.sliced.is_empty() {
+        let fields = enumeration(narration.sliced.iter().map(|it| format!("`{it}`")));
+        let text = format!("The trace does not follow {fields}, on which nothing depends");
+        explanation.clues.push(Clue::aside(text, Vec::new()));
+    }
     violation.explanation = explanation;
     violation.reordering = match closer.filter(|it| library::reads_stale(it)) {
         Some(closer) => reordering::explain(&mut Narrator::new(vm, narrator.names, closer)),

@@ -233,6 +233,11 @@ impl Narration {
         if field.is_some_and(|field| field.is_static() && field.class.is_system) {
             return;
         }
+        if !self.sliced.is_empty()
+            && self.sliced.contains(&vm.program.location(access.location).to_string())
+        {
+            return;
+        }
         let of = field.map_or_else(|| vm.element_type(access.object), |field| field.basic_type);
         let old = match field {
             Some(field) => vm.raw_read(access.object, field),

@@ -14,7 +14,7 @@ mod table;
 mod thinning;
 mod wording;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 pub(crate) use attention::Attention;
@@ -56,6 +56,8 @@ pub(crate) struct Narration {
     pub attention: Attention,
     /// `None` unless reads may be stale.
     pub memory: Option<Memory>,
+    /// The fields whose values the replay does not keep.
+    pub sliced: BTreeSet<String>,
     /// The VM's ticks at the first step, and the steps that preempt a thread.
     first_tick: u64,
     preemptions: Vec<usize>,
@@ -186,7 +188,8 @@ impl Narration {
     pub fn new(attention: Attention, schedule: &Schedule) -> Self {
         let preemptions = schedule.preemptions.clone().unwrap_or_default();
         let reorders = schedule.round.perturbations.contains(Perturbation::Reordering);
-        Self { attention, preemptions, memory: reorders.then(Memory::default), ..Self::default() }
+        let (memory, sliced) = (reorders.then(Memory::default), schedule.sliced.clone());
+        Self { attention, preemptions, memory, sliced, ..Self::default() }
     }
 
     /// Whether some part of the execution has not been taken down.

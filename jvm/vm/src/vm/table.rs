@@ -6,7 +6,7 @@
 use classfile::descriptor::BasicType;
 
 use super::Vm;
-use crate::value::Ref;
+use crate::value::{Ref, Value};
 
 const CHAINS: usize = 256;
 const KEY: usize = 0;
@@ -36,6 +36,20 @@ impl Vm {
             rest = self.new_array_from(&[key, value, rest]);
         }
         self.raw_set_element(holder, position, rest);
+    }
+
+    /// The elements of the array under a key. There are none if it has no array.
+    pub fn table_list<T: Value>(&self, key: &str) -> Vec<T> {
+        match self.table_get(key) {
+            Ref::NULL => Vec::new(),
+            array => self.raw_elements(array),
+        }
+    }
+
+    /// Stores what [`Vm::table_list`] gives.
+    pub fn table_put_list<T: Value>(&mut self, key: &str, list: &[T]) {
+        let array = if list.is_empty() { Ref::NULL } else { self.new_array_from(list) };
+        self.table_put(key, array);
     }
 
     /// Whether there is anything under a key.

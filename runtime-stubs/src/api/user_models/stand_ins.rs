@@ -57,10 +57,7 @@ fn companions_key(model: ClassRef) -> String {
 }
 
 fn pairs(vm: &Vm, model: ClassRef) -> Vec<Ref> {
-    match vm.table_get(&companions_key(model)) {
-        Ref::NULL => Vec::new(),
-        pairs => vm.raw_elements(pairs),
-    }
+    vm.table_list(&companions_key(model))
 }
 
 fn find_companion(vm: &Vm, model: ClassRef, object: Ref) -> Option<Ref> {
@@ -98,8 +95,7 @@ fn link(cx: &mut Context, object: Ref, companion: Ref) -> Outcome<()> {
     let model = cx.class_of(companion);
     if find_companion(cx, model, object).is_none() {
         let grown = [pairs(cx, model), vec![object, companion]].concat();
-        let grown = cx.new_array_from(&grown);
-        cx.table_put(&companions_key(model), grown);
+        cx.table_put_list(&companions_key(model), &grown);
     }
     Ok(())
 }

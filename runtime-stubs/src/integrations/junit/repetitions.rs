@@ -37,6 +37,7 @@ fn is_to_run(cx: &mut Context) -> Outcome<bool> {
     if !is_waiting {
         cx.synchronize(Operation::Visible)?;
     }
+    checking(cx).need_all_fields()?;
     let (now, is_racing) = (digest(cx), has_company(cx) && can_share(cx));
     // A second is worth running if it is cheap, or can meet a thread that the first has left behind.
     let is_cheap = !rules(cx).is_searching(cx);

@@ -3,7 +3,7 @@
 //! That stops only a socket which binds the port without `SO_REUSEADDR`, or after one without it.
 
 use execution::checking;
-use vm::{Context, Outcome, Ref, SECOND, Value, Vm};
+use vm::{Context, Outcome, SECOND, Value, Vm};
 
 use super::address::Address;
 use super::endpoint::{Endpoint, HAS_CHOSEN_PORT, LOCAL, REMOTE, WILL_LINGER};
@@ -70,10 +70,7 @@ pub fn is_taken(cx: &mut Context, socket: Endpoint, address: Address) -> Outcome
 }
 
 fn all(vm: &Vm) -> Vec<Lingering> {
-    let words = match vm.table_get(LINGERING) {
-        Ref::NULL => Vec::new(),
-        words => vm.raw_elements::<i64>(words),
-    };
+    let words = vm.table_list::<i64>(LINGERING);
     let decode = |words: &[i64; 4]| {
         let [local, remote, since, is_reusable] = words.map(|it| it as u64);
         let [local, remote] = [local, remote].map(Address::from_register);
@@ -89,6 +86,5 @@ fn change(vm: &mut Vm, change: impl FnOnce(&mut Vec<Lingering>)) {
         [it.local.to_register(), it.remote.to_register(), it.since, it.is_reusable.into()]
     };
     let words = Vec::from_iter(all.iter().flat_map(encode).map(|it| it as i64));
-    let words = if words.is_empty() { Ref::NULL } else { vm.new_array_from(&words) };
-    vm.table_put(LINGERING, words);
+    vm.table_put_list(LINGERING, &words);
 }
