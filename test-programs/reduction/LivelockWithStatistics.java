@@ -1,5 +1,5 @@
 // expect: livelock
-// options: --max-time 60s
+// options: --strategy dfs --max-time 60s
 // No state of the real program comes back, since the spinner counts its turns.
 public class LivelockWithStatistics {
     static volatile int count;

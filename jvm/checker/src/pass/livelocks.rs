@@ -178,8 +178,13 @@ impl Pass {
         let mut components = std::mem::take(&mut self.time.endless);
         let (mut known, mut walk) =
             (FxHashMap::<StateId, Vec<Edge>>::default(), SideSearch::default());
+        // Each transition of a thread that counts for ever is a long one, and a sampler must go on.
+        let end = self.instructions().saturating_add(self.time.limits(limit, u64::MAX).1);
         let trapped = self.within_budget(|pass| {
             components.component(state, limit, &mut |from, position| {
+                if pass.instructions() > end && !known.contains_key(&from) {
+                    return Ok(Some(Edge::Exit));
+                }
                 let edges = known.entry(from).or_insert_with(|| pass.edges_to_end(from));
                 let edge = edges.get(position).copied();
                 // This also halts if a budget has cut those edges short.
