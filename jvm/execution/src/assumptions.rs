@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
-use vm::{ClassRef, Location, LocationId, Program, Vm, Watch};
+use vm::{ClassRef, Frame, Location, LocationId, Program, Vm, Watch};
 
 use crate::additions::Additions;
 use crate::failures::Unavoidable;
@@ -78,6 +78,11 @@ impl Assumption {
 
 /// A place in register code: a method's id and an op.
 pub type Site = (u32, u32);
+
+#[inline]
+pub(crate) fn site_of(frame: &Frame) -> Site {
+    (frame.body.method.id, frame.pc)
+}
 
 /// All that one pass assumes. The default assumes the least.
 #[derive(Clone, Default)]

@@ -62,7 +62,7 @@ fn instrumentation(cx: &mut Context) -> Outcome<Ref> {
 
 fn admit_transformer(cx: &mut Context, arguments: &[u64]) -> Outcome<()> {
     let class = cx.class_of(Ref::from_register(arguments[1]).non_null()?);
-    if !RETRANSFORMERS.iter().any(|known| class.name.starts_with(known)) {
+    if !is_retransformer(class) {
         return Err(Trap::unsupported(format!("{class:?}, which may change classes as they load")));
     }
     if !class.name.starts_with(MOCKITO) {
@@ -74,10 +74,14 @@ fn admit_transformer(cx: &mut Context, arguments: &[u64]) -> Outcome<()> {
 /// The classes that these libraries add are among [`boot_files`] already.
 fn append_to_search(cx: &mut Context) -> Outcome<()> {
     let caller = cx.frames().map(|place| place.method.class).find(|class| !class.is_system);
-    match caller.is_some_and(|it| RETRANSFORMERS.iter().any(|known| it.name.starts_with(known))) {
+    match caller.is_some_and(is_retransformer) {
         true => Ok(()),
         false => Err(Trap::unsupported("an agent that adds a jar to a class loader")),
     }
+}
+
+fn is_retransformer(class: ClassRef) -> bool {
+    RETRANSFORMERS.iter().any(|known| class.name.starts_with(known))
 }
 
 fn is_modifiable(class: ClassRef) -> bool {

@@ -79,7 +79,8 @@ pub static UNCANCELLED: Model = Model::new(
 )])
 .under_test(UnderTest::Dropped);
 
-const NEW: i32 = 0;
+/// `FutureTask.state` before it is done.
+pub const NEW: i32 = 0;
 /// The states after this one are final, as far as `get` can tell.
 const COMPLETING: i32 = 1;
 

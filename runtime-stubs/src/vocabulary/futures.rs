@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use vm::{Ref, Value, Vm};
 
 use super::CONCURRENT;
+use crate::models::future_task::NEW;
 
 /// The fields of `java.util.concurrent` that lead from a task to the futures which wait for it: to
 /// the task that it wraps, and along the dependents of a `CompletableFuture`.
@@ -39,7 +40,7 @@ pub(super) fn has_dropped(vm: &Vm, callee: MemberRef, result: Ref, future: Ref) 
 /// The program may have run or cancelled the tasks that it has got back.
 fn has_been_run(vm: &Vm, task: Ref) -> bool {
     vm.class_of(task).extends("java/util/concurrent/FutureTask")
-        && (vm.raw_get::<i32>(task, "state") != 0 || !vm.raw_get::<Ref>(task, "runner").is_null())
+        && (vm.raw_get::<i32>(task, "state") != NEW || !vm.raw_get::<Ref>(task, "runner").is_null())
 }
 
 /// Whether it is a future that parks its waiters itself, as Guava's do.

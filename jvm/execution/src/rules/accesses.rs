@@ -6,7 +6,7 @@ use vm::{Access, ClassRef, Event, Hashing, Mode, Order, Origin, Outcome, Ref, Tr
 
 use super::reduction::Effect;
 use super::{Checking, Rules};
-use crate::assumptions::{Assumption, Refinement};
+use crate::assumptions::{Assumption, Refinement, site_of};
 use crate::races::{AccessKind, SharedAccess, is_users_race};
 
 impl Checking<'_> {
@@ -30,7 +30,7 @@ impl Checking<'_> {
             }
             assumptions.refine(Refinement::Written(access.location));
         }
-        let site = (top.body.method.id, top.pc);
+        let site = site_of(&top);
         let is_element = access.element_size != 0;
         let is_observed = is_write && assumptions.is_observed(access.location);
         let is_switch = !assumptions.is_reducing

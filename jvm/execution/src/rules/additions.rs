@@ -14,7 +14,7 @@ use vm::{Access, Event, Frame, Lock, Mode, Order, Outcome, Ref, Stop, Trap, head
 use super::Checking;
 use super::reduction::Effect;
 use crate::additions::Section;
-use crate::assumptions::{Assumption, Refinement, Site};
+use crate::assumptions::{Assumption, Refinement, Site, site_of};
 use crate::races::{AccessKind, SharedAccess};
 
 impl Checking<'_> {
@@ -186,8 +186,4 @@ impl Checking<'_> {
         }
         None
     }
-}
-
-fn site_of(frame: &Frame) -> Site {
-    (frame.body.method.id, frame.pc)
 }

@@ -8,7 +8,7 @@ use vm::{Access, FieldRef, Mode, Order, Outcome, Ref};
 
 use super::Checking;
 use super::reduction::Effect;
-use crate::assumptions::{Assumption, Refinement};
+use crate::assumptions::{Assumption, Refinement, site_of};
 use crate::races::{AccessKind, SharedAccess};
 
 impl Checking<'_> {
@@ -62,7 +62,7 @@ impl Checking<'_> {
         self.rules.footprint.log_access(self.vm, access, AccessKind::Assumed);
         if self.may_race_on(object) {
             let (top, thread) = (self.vm.top(), self.vm.running.thread as u16);
-            let site = (top.body.method.id, top.pc);
+            let site = site_of(top);
             // Two writes may overlap.
             let kind = if mode == Mode::Read { AccessKind::Assumed } else { AccessKind::Atomic };
             let lock = self.rules.transition.lock.filter(|_| !self.vm.is_in_region());

@@ -6,7 +6,7 @@ use weak_memory::{Choices, Step};
 
 use super::Checking;
 use super::trust::Trust;
-use crate::assumptions::Assumption;
+use crate::assumptions::{Assumption, site_of};
 use crate::notes::Premise;
 use crate::perturbation::Perturbation;
 use crate::races::is_users_race;
@@ -378,7 +378,7 @@ impl Checking<'_> {
         let (top, is_write) = (*self.vm.top(), access.mode == Mode::Write);
         let label = if is_write { label_of_write(access, top.body.method.id) } else { ANY_METHOD };
         let key = Reorderable::Writes(access.location, label);
-        let site = (access.element_size != 0).then_some((top.body.method.id, top.pc));
+        let site = (access.element_size != 0).then_some(site_of(&top));
         let is_known = self.rules.notes.reorderable.contains(&key);
         let is_unordered = access.order != Order::Plain
             || self.rules.assumptions.is_racy(access.location, site)

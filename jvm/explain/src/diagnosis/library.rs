@@ -44,18 +44,31 @@ fn of_failure(narrator: &Narrator<'_>, violation: &Violation, end: &End<'_>) -> 
     if let Some(closer) = &narration.closer {
         let stack = violation.throwables.last().map_or(&[][..], |it| &it.stack);
         let is_librarys_thread = is_in_library(stack) && !stack.iter().any(|it| it.is_user_code);
-        // An explanation gives numbers to objects, and this one may never be read.
-        let mut names = narrator.names.clone();
-        let mut trial = Narrator::new(narrator.vm, &mut names, closer);
-        super::explain(&mut trial, violation, end, None);
-        let is_cited = |event: &&Entry| event.is_in_library() && trial.cited.contains(&event.id);
-        if is_librarys_thread
-            || breaks(closer, narration).iter().any(|it| it.meanwhile.iter().any(is_cited))
-        {
+        if is_librarys_thread || cites_a_break(narrator, closer, violation, end) {
             return Focus::Libraries;
         }
     }
     if throws_from_synchronized_class(narration) { Focus::All } else { Focus::User }
+}
+
+/// Whether the closer explanation rests on what a library does while another of its operations is
+/// preempted.
+fn cites_a_break(
+    narrator: &Narrator<'_>,
+    closer: &Narration,
+    violation: &Violation,
+    end: &End<'_>,
+) -> bool {
+    let breaks = breaks(closer, narrator.narration);
+    if breaks.is_empty() {
+        return false;
+    }
+    // An explanation gives numbers to objects, and this one may never be read.
+    let mut names = narrator.names.clone();
+    let mut trial = Narrator::new(narrator.vm, &mut names, closer);
+    super::explain(&mut trial, violation, end, None);
+    let is_cited = |event: &&Entry| event.is_in_library() && trial.cited.contains(&event.id);
+    breaks.iter().any(|it| it.meanwhile.iter().any(is_cited))
 }
 
 /// Whether a call that locks for itself, as `StringBuffer.append` does, has failed because it was

@@ -8,10 +8,8 @@ use super::{
     COMPLETABLE, Entry, FORK_JOIN_TASK, FUTURE_TASK, add, argument, entries, failure_in,
     handed_over, is_tracking, looking, note_read, note_stored, noting, store,
 };
+use crate::models::future_task::NEW;
 use crate::table::receiver;
-
-/// `FutureTask.state` before it is done.
-const NEW: i32 = 0;
 
 /// The method that has called into a future.
 fn client(vm: &Vm) -> Option<MethodRef> {
