@@ -41,9 +41,11 @@ enum Order {
 const NONE: Reductions = Reductions {
     long_transitions: false,
     library_models: false,
+    solo_runs: false,
     sleep_sets: false,
     persistent_sets: false,
     symmetry: false,
+    subsumption: false,
     commuting_additions: false,
     slicing: false,
 };
@@ -67,11 +69,13 @@ pub const SAMPLING: Variant =
 
 pub const NO_REDUCTION: Variant = Variant::new("no reduction", NONE).up_to(4_000);
 
-pub const VARIANTS: [Variant; 15] = [
+pub const VARIANTS: [Variant; 17] = [
     DEFAULT.up_to(30_000),
+    Variant::new("solo runs", Reductions { solo_runs: true, ..UNPRUNED }),
     Variant::new("sleep sets", Reductions { sleep_sets: true, ..UNPRUNED }),
     Variant::new("persistent sets", Reductions { persistent_sets: true, ..UNPRUNED }),
     Variant::new("symmetry", Reductions { symmetry: true, ..UNPRUNED }),
+    Variant::new("subsumption", Reductions { subsumption: true, ..UNPRUNED }),
     Variant::new("commuting additions", Reductions { commuting_additions: true, ..UNPRUNED }),
     Variant::new("slicing", Reductions { slicing: true, ..UNPRUNED }),
     Variant { order: Order::Bfs, ..Variant::new("bfs", Reductions::ALL) },

@@ -8,7 +8,7 @@ use crate::integrations::{assertions, jpf};
 use crate::jdk::chance::{self, common_pool, processors};
 use crate::jdk::safety;
 use crate::jdk::threads::waits;
-use crate::models::{counters, inner_locks, ownership};
+use crate::models::{counters, inner_locks, ownership, parking};
 
 pub const TASKS: &[&str] = &["java/lang/Runnable", "java/util/concurrent/Callable"];
 
@@ -24,6 +24,7 @@ pub const FACTS: Facts = Facts {
     is_read_raw,
     is_mutator,
     synchronizer: ownership::synchronizer,
+    awaited_field: parking::awaited_field,
     parks_interruptibly: ownership::parks_interruptibly,
     is_held_in_passing: inner_locks::is_held_in_passing,
     is_direct_wait: waits::is_direct,

@@ -18,9 +18,11 @@ enum Reduction {
     #[value(name = "long-turns")]
     LongTransitions,
     LibraryModels,
+    SoloRuns,
     SleepSets,
     PersistentSets,
     Symmetry,
+    Subsumption,
     CommutingAdditions,
     Slicing,
 }
@@ -31,9 +33,11 @@ impl ReductionOptions {
         Reductions {
             long_transitions: is_on(Reduction::LongTransitions),
             library_models: is_on(Reduction::LibraryModels),
+            solo_runs: is_on(Reduction::SoloRuns),
             sleep_sets: is_on(Reduction::SleepSets),
             persistent_sets: is_on(Reduction::PersistentSets),
             symmetry: is_on(Reduction::Symmetry),
+            subsumption: is_on(Reduction::Subsumption),
             commuting_additions: is_on(Reduction::CommutingAdditions),
             slicing: is_on(Reduction::Slicing),
         }

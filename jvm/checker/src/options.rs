@@ -102,9 +102,13 @@ pub struct Reductions {
     pub long_transitions: bool,
     /// Operations of the JDK's concurrent classes are atomic regions.
     pub library_models: bool,
+    /// A thread runs on while all others are blocked.
+    pub solo_runs: bool,
     pub sleep_sets: bool,
     pub persistent_sets: bool,
     pub symmetry: bool,
+    /// A state stands for the same one with less stall left.
+    pub subsumption: bool,
     /// Additions whose order nobody can see are no places to switch.
     pub commuting_additions: bool,
     /// Fields that nothing depends on are no part of the state.
@@ -115,9 +119,11 @@ impl Reductions {
     pub const ALL: Self = Self {
         long_transitions: true,
         library_models: true,
+        solo_runs: true,
         sleep_sets: true,
         persistent_sets: true,
         symmetry: true,
+        subsumption: true,
         commuting_additions: true,
         slicing: true,
     };

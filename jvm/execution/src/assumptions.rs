@@ -57,6 +57,10 @@ impl Assumption {
     pub const COMMUTING_ADDITIONS: Self = Self::always("commuting-additions");
     /// Nothing depends on the fields that are sliced. It is checked for each by itself.
     pub const IDLE_FIELDS: Self = Self::always("idle-fields");
+    /// No threads are symmetric. Who is blocked could differ between their arrangements.
+    pub const SOLO_RUNS: Self = Self::always("solo-runs");
+    /// With more stall left, a state can do all that it can with less.
+    pub const SUBSUMPTION: Self = Self::always("subsumption");
     /// Symmetric threads are seldom told apart while they run.
     pub const SYMMETRIC_THREADS: Self = Self::always("like-threads");
 }
@@ -91,6 +95,8 @@ pub struct Assumptions {
     pub is_reducing: bool,
     /// The named assumptions that merge interleavings are made.
     pub uses_models: bool,
+    /// A transition goes on while all other threads are blocked.
+    pub may_run_solo: bool,
     pub named: Named,
     /// The names of those that some pass has relied on.
     pub used: Vec<&'static str>,
@@ -160,6 +166,8 @@ pub enum Refinement {
     /// An execution has ended without a failure that was [`Unavoidable`], so those with it fail.
     AvoidableFailure,
     Hang,
+    /// A thread that runs solo goes round a cycle, which short transitions find sooner and show better.
+    SoloCycle,
     /// Reads may see the earlier writes of more locations than the pass has let them.
     Reorderable,
     /// The program has a `synchronized` block that only adds.
@@ -192,12 +200,18 @@ impl Assumptions {
 
     /// [`Assumptions::include`], for an execution that goes by the answer.
     #[inline]
-    pub(crate) fn rely_on(&mut self, assumption: Assumption) -> bool {
+    pub fn rely_on(&mut self, assumption: Assumption) -> bool {
         let is_made = self.include(assumption);
         if is_made {
             self.note_use(assumption.name);
         }
         is_made
+    }
+
+    #[inline]
+    pub fn allows_solo_runs(&self) -> bool {
+        self.may_run_solo
+            && (self.include(Assumption::SOLO_RUNS) || !self.include(Assumption::SYMMETRIC_THREADS))
     }
 
     /// Whether they are given, and not the search's to refine.
@@ -299,6 +313,7 @@ impl Assumptions {
                     self.slicing.slice(vm.program, location);
                 }
                 Refinement::Needed(location) => self.slicing.need(vm.program, location),
+                Refinement::SoloCycle => self.may_run_solo = false,
                 Refinement::Hang => self.may_hang = true,
                 Refinement::LateClass(class) => late_classes.push(class),
                 Refinement::EarlyLiteral(text) => {
@@ -336,7 +351,7 @@ impl Assumptions {
     }
 
     #[inline]
-    fn note_use(&mut self, name: &'static str) {
+    pub(crate) fn note_use(&mut self, name: &'static str) {
         // Comparing addresses is faster, and at worst lists a name twice.
         if !self.used.iter().any(|&it| std::ptr::eq(it, name)) {
             self.used.push(name);

@@ -35,6 +35,8 @@ pub struct Facts {
     pub is_mutator: fn(&str) -> bool,
     /// What the object is on which the thread with this number waits. It is not null.
     pub synchronizer: fn(&Vm, usize, Ref) -> Synchronizer,
+    /// If a thread that a model blocks on this object waits only for one field of it to change.
+    pub awaited_field: fn(&Vm, Ref) -> Option<FieldRef>,
     /// Whether an interrupt ends the wait for a lock of the parked thread with this number.
     pub parks_interruptibly: fn(&Vm, usize) -> bool,
     /// Whether the lock that the running thread waits for, and that the threads with these numbers

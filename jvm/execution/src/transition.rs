@@ -84,18 +84,21 @@ pub struct Transition {
     pub(crate) last_passed: u64,
     /// The VM's count of instructions when it began.
     pub(crate) began_at: u64,
-    /// No other thread is alive.
-    pub(crate) is_alone: bool,
+    pub(crate) company: Company,
     /// It has done something that cannot be put off. A thread that blocks without having done so
     /// counts as unable to move.
     pub has_progressed: bool,
     /// Pause instead, because it only serves to see whether the thread can move.
     pub(crate) is_probe: bool,
+    /// The same, and pause before a plain access too.
+    pub(crate) is_strict_probe: bool,
     pub has_read_clock: bool,
     pub(crate) clock_reads: u32,
     /// See [`Move::is_polling`]. Otherwise a read of the user's has taken time.
     pub is_polling: bool,
     pub has_ticked: bool,
+    pub has_ended_thread: bool,
+    pub(crate) has_started_timer: bool,
     /// Deadlines have come nearer while it ran.
     pub has_moved_timers: bool,
     /// It has begun with a perturbation, or chosen one where a plain execution would not have.
@@ -136,6 +139,16 @@ pub struct Transition {
     pub(crate) evaluating: Option<Statement>,
 }
 
+/// The other threads, as far as they can make a transition end.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Company {
+    #[default]
+    Rivals,
+    /// All were blocked when it began, so it runs solo.
+    Bystanders,
+    Nobody,
+}
+
 /// The parts of a transition, in their order.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Stage {
@@ -166,7 +179,7 @@ impl Transition {
     /// One of `count` alternatives, as the move says, or else as `otherwise` does.
     pub(crate) fn choose(&mut self, count: usize, otherwise: impl FnOnce() -> usize) -> usize {
         // A transition must pause between two choices, or a loop would make endlessly many.
-        self.is_alone = false;
+        self.company = Company::Rivals;
         if self.picks_made == self.picks.len() {
             self.picks.push((otherwise() as u16, 0));
         }
@@ -174,6 +187,14 @@ impl Transition {
         self.picks_made += 1;
         pick.1 = count as u16;
         usize::from(pick.0).min(count - 1)
+    }
+
+    /// Lets the transition end where it would if the blocked threads could move.
+    #[inline]
+    pub(crate) fn end_solo(&mut self) {
+        if self.company == Company::Bystanders {
+            self.company = Company::Rivals;
+        }
     }
 
     /// The answers that its data choices have got.

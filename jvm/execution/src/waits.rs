@@ -2,8 +2,9 @@
 //!
 //! The search, the reduction, the reports and the debugger all start from this one classification.
 
-use vm::{Blocker, ClassRef, Ref, Timer, Vm, WaitProgress};
+use vm::{Blocker, ClassRef, FieldRef, Ref, Timer, Vm, WaitProgress};
 
+use crate::footprint::Aspect;
 use crate::library::{Facts, Holders, Synchronizer};
 
 /// A thread that cannot move.
@@ -52,6 +53,36 @@ pub enum Wait {
     },
     /// Anything else in a library. The object may be null.
     Library(Ref),
+}
+
+/// What a thread must change to end another's wait, unless it interrupts that or gives up a lock.
+#[derive(Clone, Copy)]
+pub enum Awaited {
+    Aspect(Ref, Aspect),
+    Field(Ref, FieldRef),
+}
+
+impl Awaited {
+    /// For the running thread, which has run into `blocker`. `None` if that is not known.
+    pub fn of(vm: &Vm, facts: &Facts, blocker: Blocker) -> Option<Self> {
+        let thread = vm.current_thread();
+        Some(match blocker {
+            Blocker::Sleep => Self::Field(thread, vm.program.core().thread_interrupted),
+            Blocker::Park => Self::Aspect(thread, Aspect::Permit),
+            Blocker::Monitor { object, .. } | Blocker::Notification { object } => {
+                Self::Aspect(object, Aspect::Monitor)
+            }
+            Blocker::Synchronizer { object, .. } => {
+                match Wait::on(vm, facts, vm.running.thread, object) {
+                    Wait::Lock { lock, .. } | Wait::Condition { lock, .. } => {
+                        Self::Aspect(lock, Aspect::Model)
+                    }
+                    _ => Self::Field(object, (facts.awaited_field)(vm, object)?),
+                }
+            }
+            _ => return None,
+        })
+    }
 }
 
 impl Wait {

@@ -66,6 +66,9 @@ pub struct ClockSetting {
     /// are this part of the time that has been spun.
     pub first_spin: u32,
     pub spin_divisor: NonZeroU32,
+    /// See [`ClockSetting::with_slack`].
+    #[serde(default)]
+    pub slack: u32,
 }
 
 impl ClockSetting {
@@ -79,7 +82,14 @@ impl ClockSetting {
             tick: MICROSECOND as u32,
             first_spin: 16 * MICROSECOND as u32,
             spin_divisor: const { NonZeroU32::new(64).unwrap() },
+            slack: 50 * MICROSECOND as u32,
         }
+    }
+
+    /// How long a thread stays away that asks for a pause of so many nanoseconds. No system wakes it
+    /// at once: Linux's timer slack is 50 µs. A longer pause still ends later.
+    pub fn with_slack(self, nanos: u64) -> u64 {
+        if nanos == 0 { 0 } else { nanos.max(u64::from(self.slack) + nanos / 2) }
     }
 }
 

@@ -23,6 +23,9 @@ pub enum Dependence {
     Nothing,
     /// Opaque operations.
     Ordered,
+    /// The same, and it claims something that leaves no mark on those that come second. So nobody
+    /// may be put off for its move, while it is harmless in the future of another.
+    Claim,
     /// It does not say what it is about, so it conflicts with all that is at least ordered. It may
     /// also leave no mark on those that come second, so only the first is sure to show a conflict.
     Opaque,
@@ -32,6 +35,7 @@ pub enum Dependence {
 
 impl Access {
     pub const OPAQUE: Self = Self::unnamed(Dependence::Opaque);
+    pub const CLAIM: Self = Self::unnamed(Dependence::Claim);
     pub const TOTAL: Self = Self::unnamed(Dependence::Total);
 
     const fn unnamed(dependence: Dependence) -> Self {

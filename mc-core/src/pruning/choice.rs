@@ -110,7 +110,7 @@ impl Pruner {
     /// The actors that a persistent set needs if it has this one.
     fn needs_of(&mut self, member: &NextTransition, transitions: &[NextTransition]) -> ActorSet {
         let mut needs = match member.enabledness {
-            _ if self.footprints[member.footprint.0].dependence >= Dependence::Opaque => {
+            _ if self.footprints[member.footprint.0].dependence >= Dependence::Claim => {
                 return ActorSet::MAX;
             }
             Enabledness::WaitsFor(actors) => actors,
@@ -162,7 +162,7 @@ impl Pruner {
             let theirs = &self.footprints[other.footprint.0];
             other.enabledness == Enabledness::Enabled
                 && (other.actor < mover.actor || other.bit() & asleep != 0)
-                && footprint.dependence.max(theirs.dependence) < Dependence::Opaque
+                && footprint.dependence.max(theirs.dependence) < Dependence::Claim
                 && !footprint.conflicts_with(theirs)
         }))
     }

@@ -45,12 +45,12 @@ struct Node {
 }
 
 impl Futures {
-    pub fn add_move(&mut self, from: ProgramPoint, footprint: &Footprint) {
+    pub fn add_move(&mut self, from: ProgramPoint, footprint: &Footprint, may_sleep: bool) {
         let from = self.number(from);
         for &(access, ended) in &footprint.accesses {
             let next = &mut self.nodes[from].next;
             let merged = (if next.len() < MAX_NEXT_ACCESSES { access } else { Access::TOTAL }, 0);
-            if !next.contains(&(access, 0)) && !next.contains(&merged) {
+            if may_sleep && !next.contains(&(access, 0)) && !next.contains(&merged) {
                 next.push(merged);
                 self.changes_to_next += 1;
             }

@@ -64,7 +64,7 @@ pub struct Pruner {
     footprint_bytes: usize,
 
     // What the shared futures have been told and have answered, so that they are seldom locked.
-    moves: FxHashSet<(ProgramPoint, FootprintId, Option<ProgramPoint>, Ended)>,
+    moves: FxHashSet<Move>,
     conflicts: FxHashMap<(FootprintId, Ended, ProgramPoint), bool>,
     refutations_seen: u32,
     next: FxHashMap<ProgramPoint, FootprintId>,
@@ -82,6 +82,15 @@ struct Shared {
     refutations: AtomicU32,
     changes_to_next: AtomicU32,
     futures_bytes: AtomicUsize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Move {
+    from: ProgramPoint,
+    footprint: FootprintId,
+    to: Option<ProgramPoint>,
+    ended: Ended,
+    may_sleep: bool,
 }
 
 /// A state that has put moves off.
@@ -140,6 +149,11 @@ impl Pruner {
         self.woken.extend(self.shared.state_table.arrive(successor, 0, true).then_some(successor));
     }
 
+    /// Whether the state has been kept as a successor, and so is sure to be expanded.
+    pub fn has_arrived(&self, state: StateId) -> bool {
+        self.shared.state_table.has_arrived(state)
+    }
+
     /// Says that an expansion has put nothing off, so that a later one need only wake sleepers.
     pub fn note_moves(&mut self, state: StateId, asleep: ActorSet) {
         self.shared.state_table.note_moves(state, asleep);
@@ -165,9 +179,24 @@ impl Pruner {
         to: Option<ProgramPoint>,
         ended: Ended,
     ) {
-        if self.moves.insert((from, footprint, to, ended)) {
+        self.learn_move(Move { from, footprint, to, ended, may_sleep: true });
+    }
+
+    /// The same for a move that no sleeper is about to make.
+    pub fn learn_sleepless(
+        &mut self,
+        from: ProgramPoint,
+        footprint: FootprintId,
+        to: Option<ProgramPoint>,
+        ended: Ended,
+    ) {
+        self.learn_move(Move { from, footprint, to, ended, may_sleep: false });
+    }
+
+    fn learn_move(&mut self, made @ Move { from, footprint, to, ended, may_sleep }: Move) {
+        if self.moves.insert(made) {
             self.shared.with_futures(|futures| {
-                futures.add_move(from, &self.footprints[footprint.0]);
+                futures.add_move(from, &self.footprints[footprint.0], may_sleep);
                 to.into_iter().for_each(|to| futures.add_link(from, to, ended));
             });
         }
@@ -208,7 +237,7 @@ impl Pruner {
     /// The bytes of this worker's own tables.
     pub fn own_memory(&self) -> usize {
         let entries = self.moves.capacity() + self.conflicts.capacity() + self.next.capacity();
-        entries * size_of::<(ProgramPoint, FootprintId, Option<ProgramPoint>, Ended)>()
+        entries * size_of::<Move>()
             + self.footprint_bytes
             + size_of_val(self.reliances.as_slice())
             + size_of_val(self.woken.as_slice())

@@ -54,6 +54,10 @@ impl StateTable {
             && word.fetch_and(!EXPANDED, SeqCst) & EXPANDED != 0
     }
 
+    pub fn has_arrived(&self, state: StateId) -> bool {
+        self.words.get(state).is_some_and(|word| word.load(SeqCst) & ARRIVED != 0)
+    }
+
     /// Notes that all actors but those `asleep` have moved out of a state.
     pub fn note_moves(&self, state: StateId, asleep: ActorSet) {
         self.words.at(state).fetch_or(HAS_MOVED | (AWAKE & !asleep) << SLEEPERS, SeqCst);

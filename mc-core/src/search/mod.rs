@@ -92,6 +92,9 @@ fn pass<M: Model>(
         worker.explorer.look_for_cycles()?;
     }
     let ending = outcome?;
+    if matches!(ending, Ending::Exhausted) {
+        worker.portfolio.note_exhaustion();
+    }
     worker.explorer.model.finish()?;
     worker.explorer.model.next_round(matches!(ending, Ending::Exhausted))?;
     Err(Stop::OutOfBudget(match ending {

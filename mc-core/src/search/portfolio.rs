@@ -33,6 +33,14 @@ const SAMPLERS_PERCENT: [u64; 2] = [10, 600];
 /// Beyond this much work of the leader's, a proof is no longer a small one.
 const SMALL_PROOF: u64 = 300_000_000;
 
+/// A round seldom takes more than this many times the work of all before it.
+const GROWTH_OF_A_ROUND: u64 = 24;
+/// Most bugs that sampling finds, it finds within the first of these. The leader then gets up to the
+/// second, unless a proof is hopeless, so that a proof of a few seconds is not made to take a minute.
+const FIRST_TURNS: [u64; 2] = [100_000_000, 600_000_000];
+/// During its turn, the leader's work earns the auxiliaries this many times less.
+const PACE_OF_A_TURN: u64 = 4;
+
 /// A program of which no execution has ended after this much work is taken to be endless.
 const LONGEST_FIRST_EXECUTION: u64 = 1_000_000_000;
 
@@ -44,6 +52,10 @@ pub struct Portfolio<M: Model> {
     has_leader: bool,
     /// The work that auxiliaries, past and present, have done instead of the leader.
     auxiliary_work: u64,
+    /// The leader's work, as far as it has earned them any.
+    earned: u64,
+    /// The leader's work when it last expanded every state.
+    exhausted_at: u64,
     has_other_workers: bool,
     /// What the sampler may still do before the leader goes on, in hundredths of work.
     samplers_credit: i64,
@@ -74,6 +86,8 @@ impl<M: Model> Portfolio<M> {
             has_leader: leader.is_some(),
             members: leader.into_iter().chain(auxiliaries).collect(),
             auxiliary_work: 0,
+            earned: 0,
+            exhausted_at: 0,
             has_other_workers: false,
             samplers_credit: SAMPLERS_OPENING as i64 * 100,
             is_opening: true,
@@ -138,10 +152,26 @@ impl<M: Model> Portfolio<M> {
             }
             Some(Demand::FirstExecution { may_be_endless: false }) => most,
             Some(Demand::FirstExecution { .. }) if leader > SMALL_PROOF => 100,
-            Some(Demand::Hunting { doubt: doubt @ 1.. }) => least + (most - least) * doubt / 100,
+            Some(Demand::Hunting { doubt: doubt @ 1.., .. }) if !self.is_leaders_turn() => {
+                least + (most - least) * doubt / 100
+            }
             Some(_) if leader > HEAD_START => least,
             _ => 0,
         }
+    }
+
+    /// Whether a proof is so likely to end soon that the others stand back.
+    fn is_leaders_turn(&self) -> bool {
+        let leader = self.members[0].work;
+        leader < self.exhausted_at * GROWTH_OF_A_ROUND
+            || matches!(self.demand(), Some(Demand::Hunting { is_hopeless: false, .. }))
+                && self.members[SAMPLER].work > FIRST_TURNS[0]
+                && leader < FIRST_TURNS[1]
+    }
+
+    /// Says that a member has expanded every state of a pass.
+    pub(super) fn note_exhaustion(&mut self) {
+        self.exhausted_at = self.members[0].work;
     }
 
     /// The position of the first auxiliary.
@@ -155,7 +185,7 @@ impl<M: Model> Portfolio<M> {
             (self.members[0].work, (self.members.len() - self.first_auxiliary()) as u64);
         let burst =
             if self.has_other_workers { leader.min(auxiliaries * OPENING_BURST) } else { 0 };
-        quota(leader).max(burst)
+        quota(self.earned).max(burst)
     }
 
     pub(super) fn next_auxiliary(&self) -> Option<usize> {
@@ -168,6 +198,7 @@ impl<M: Model> Portfolio<M> {
     pub(super) fn charge(&mut self, index: usize, work: u64, is_free: bool) {
         self.members[index].work += work;
         if self.is_led_by(index) {
+            self.earned += if self.is_leaders_turn() { work / PACE_OF_A_TURN } else { work };
             self.samplers_credit += (work * self.samplers_percent()) as i64;
         } else if self.members[index].is_sampler {
             // The opening ends with the first executions, and teaching is free.

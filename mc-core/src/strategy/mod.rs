@@ -85,6 +85,7 @@ pub enum Demand {
     /// `doubt` is how unlikely a proof is, in percent.
     Hunting {
         doubt: u64,
+        is_hopeless: bool,
     },
 }
 

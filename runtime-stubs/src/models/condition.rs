@@ -5,7 +5,7 @@
 //! first the condition's, then that of the lock's `head`. Only the lock makes anything happen
 //! before anything else.
 
-use execution::{Perturbation, checking, rules};
+use execution::{Aspect, Awaited, Perturbation, checking, rules};
 use vm::{
     ANY_DESCRIPTOR, Blocker, Context, Event, Native, Natives, Operation, Outcome, Ref, Trap, Value,
     Vm, Wakeup, Woken,
@@ -52,6 +52,11 @@ fn sync_of(vm: &Vm, condition: Ref) -> Ref {
     vm.raw_get(condition, "this$0")
 }
 
+/// The lock stands for the waiters of all its conditions.
+fn waiters_of(vm: &Vm, condition: Ref) -> Awaited {
+    Awaited::Aspect(sync_of(vm, condition), Aspect::Model)
+}
+
 fn holds(cx: &mut Context, condition: Ref) -> Outcome<i32> {
     match reentrant_lock::holds(cx, sync_of(cx, condition)) {
         0 => Err(reentrant_lock::not_owner()),
@@ -79,16 +84,17 @@ fn await_signal(
 ) -> Outcome<i64> {
     let timeout = u64::try_from(nanos).ok().filter(|_| !is_working_for(cx, EXECUTOR_CLOSE));
     let left = cx.time_left().or(timeout).unwrap_or(0) as i64;
+    let awaited = waiters_of(cx, condition);
     if is_signalled(cx, waiter) {
         // Stopping a timer changes when the clock may move.
-        checking(cx).ordered_in_time(timeout.is_some())?;
+        checking(cx).ordered_for(timeout.is_some(), awaited)?;
         cx.stop_timer();
         return Ok(left);
     }
     let result = if is_interruptible && cx.take_interrupt()? {
         INTERRUPTED
     } else if timeout == Some(0) {
-        checking(cx).ordered_in_time(true)?;
+        checking(cx).ordered_for(true, awaited)?;
         TIMED_OUT
     } else {
         // The JDK's own classes wait in loops, where a wake-up for no reason changes nothing.
@@ -97,6 +103,7 @@ fn await_signal(
             Blocker::Synchronizer { object: condition, is_interruptible, wakes_spuriously };
         if cx.await_wakeup(blocker, timeout)? == Wakeup::TimedOut { TIMED_OUT } else { left }
     };
+    checking(cx).announce_awaited(awaited);
     cx.stop_timer();
     cx.raw_set(waiter, "status", LEFT);
     unlink(cx, (condition, "firstWaiter"), waiter);
@@ -145,7 +152,8 @@ fn signal(cx: &mut Context, condition: Ref, count: usize) -> Outcome<u64> {
     let may_leave = checking(cx).may_be_interrupted()
         || rules(cx).may_wake_spuriously(cx, true)
         || waiters.iter().any(|&it| cx.raw_get::<i32>(it, "status") == WAITING_WITH_TIMEOUT);
-    checking(cx).ordered_in_time(may_leave && !waiters.is_empty())?;
+    let awaited = waiters_of(cx, condition);
+    checking(cx).ordered_for(may_leave && !waiters.is_empty(), awaited)?;
     cx.emit(Event::Signal { object: condition, woken: Woken::Count(waiters.len().min(count)) });
     let sync = sync_of(cx, condition);
     for &waiter in waiters.iter().take(count) {

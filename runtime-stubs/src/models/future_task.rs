@@ -16,7 +16,7 @@ use crate::table::roles::{REJECTION, WORKER_LOOP, is_working_for};
 use crate::table::waits::{inside, parked_on};
 use crate::table::{Model, UnderTest, receiver};
 
-const TASK: &str = "java/util/concurrent/FutureTask";
+pub(super) const TASK: &str = "java/util/concurrent/FutureTask";
 
 pub static MODEL: Model = Model::new(
     "future-task",

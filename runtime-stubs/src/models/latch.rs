@@ -14,6 +14,7 @@ use crate::table::waits::parked_on;
 use crate::table::{Model, UnderTest, receiver};
 
 const LATCH: &str = "java/util/concurrent/CountDownLatch";
+pub(super) const SYNC: &str = "java/util/concurrent/CountDownLatch$Sync";
 const WAITS: &str = "without a queue, for a latch";
 
 pub static MODEL: Model = Model::new(
@@ -43,7 +44,7 @@ pub static MODEL: Model = Model::new(
 .under_test(UnderTest::DroppedFor(LATCH));
 
 fn is_latch(vm: &Vm, sync: Ref) -> bool {
-    vm.class_of(sync).name == "java/util/concurrent/CountDownLatch$Sync"
+    vm.class_of(sync).name == SYNC
 }
 
 fn await_for_ever(cx: &mut Context, sync: Ref) -> Outcome<bool> {

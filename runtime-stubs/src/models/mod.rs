@@ -18,7 +18,7 @@ pub mod interrupts;
 pub mod latch;
 mod lingering;
 pub mod ownership;
-mod parking;
+pub mod parking;
 pub mod permits;
 pub mod program;
 pub mod queued;

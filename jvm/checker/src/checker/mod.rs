@@ -324,6 +324,7 @@ impl Model for Checker {
             false => pass.expand_for(state, expansion, &mut self.guidance),
         })?;
         pass.check_can_end(state, expansion, prunes)?;
+        pass.drop_stand_ins(expansion);
         self.heed_refinements()
     }
 

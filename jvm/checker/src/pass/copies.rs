@@ -24,7 +24,7 @@ impl Pass {
     pub fn referee(&mut self) -> Self {
         let mut referee = self.fork();
         (self.shared_refinements, referee.shared_refinements) = (None, None);
-        referee.longest_walk = None;
+        (referee.longest_walk, referee.soloist) = (None, None);
         referee.findings = Findings { is_aside: true, ..Findings::default() };
         let Execution { vm, rules } = &mut referee.execution;
         (rules.sampling, rules.steering, vm.running.watched_reads.is_sparing) = (None, None, false);

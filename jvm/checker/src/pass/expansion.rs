@@ -163,6 +163,8 @@ impl Pass {
         if !self.findings.untold.is_empty() && !self.findings.is_paused {
             out.faults.extend(self.findings.untold.drain(..).map(Box::new).map(Fault::Told));
         }
+        // Before the first move, so that nothing measures the probes as part of that.
+        self.soloist_of(state);
         self.execution.rules.accesses.clear();
         self.restore(state);
         if self.execution.rules.assumptions.has_predicates && !self.findings.is_paused {
@@ -219,9 +221,10 @@ impl Pass {
 
     pub fn run_move(&mut self, state: StateId, chosen: &Move) -> Suspension {
         self.moves_made += 1;
+        let is_solo = self.soloist_of(state).makes(chosen);
         self.restore(state);
         self.paths.begin_move(&mut self.execution.rules.branches, state);
-        let suspension = self.execution.make_move(&mut self.store, chosen);
+        let suspension = self.execution.make_move_as(is_solo, &mut self.store, chosen);
         self.paths.end_move(&mut self.execution.rules.branches);
         suspension
     }
@@ -263,8 +266,11 @@ impl Pass {
             }
             match arrival {
                 Arrival::Stuck(stuck) => return Ok(Some(stuck)),
-                Arrival::State(state) => {
-                    let mut successor = Successor::new(actor, state);
+                Arrival::State(reached) => {
+                    if self.is_for_good(&chosen) {
+                        self.time.left_for_good = Some(state);
+                    }
+                    let mut successor = Successor::new(actor, reached);
                     self.measure(from, &mut successor, guidance);
                     out.successors.push(successor);
                     self.moves.push(chosen.clone());

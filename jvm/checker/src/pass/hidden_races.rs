@@ -4,7 +4,7 @@
 //! Such accesses are never both about to run, so no state shows them. Where a program has any of
 //! those, the pass keeps what each edge does to happens-before, and audits that graph at its end.
 
-use execution::{ANY_METHOD, Assumption, EventLog, Execution, Races, Reorderable};
+use execution::{ANY_METHOD, Assumption, EventLog, Execution, Races, Refinement, Reorderable};
 use explain::Race;
 use mc_core::{Halt, StateId};
 use trace::{Ending, Schedule, follow};
@@ -125,6 +125,10 @@ impl Pass {
         // The threads of such a path change places, so it is found again without that.
         if self.has_canonicalized() {
             return self.give_up_symmetry();
+        }
+        if self.has_stand_in(path) {
+            let refinement = Refinement::Invalidated(Assumption::SUBSUMPTION);
+            return self.execution.rules.assumptions.refine(refinement);
         }
         let (mut schedule, races) =
             (self.schedule_along(path, Ending::Sample), self.execution.rules.semantics.races);

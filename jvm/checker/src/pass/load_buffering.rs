@@ -96,6 +96,8 @@ impl Pass {
 
     fn still_overtakes(&mut self, state: StateId, suspect: &LoadBuffering) -> bool {
         let Some(value) = suspect.value else { return true };
+        // The read may lie deep in a solo run.
+        let mut is_solo = self.soloist_of(state).thread == Some(suspect.thread.into());
         let (mut chosen, variable) =
             (self.begin_trial(state, suspect, Some(value)), suspect.read.variable());
         let is_overtaking = |write: &Access| {
@@ -104,7 +106,8 @@ impl Pass {
         };
         let mut has_read = false;
         for _ in 0..TRIAL_TRANSITIONS {
-            let suspension = self.execution.make_move(&mut self.store, &chosen);
+            let suspension =
+                self.execution.make_move_as(std::mem::take(&mut is_solo), &mut self.store, &chosen);
             let ordering = &self.execution.rules.ordering;
             if ordering.forced.is_some_and(|it| it.was_readable == Some(true)) {
                 return false;

@@ -15,6 +15,7 @@ mod recording;
 mod shared_refinements;
 mod shrinking;
 mod side_search;
+mod solo;
 mod time;
 mod timeout_cache;
 mod wakeups;
@@ -79,6 +80,8 @@ pub(crate) struct Pass {
     unsure_exits: u32,
     /// The threads that the program's policy keeps from moving in the last expansion.
     vetoed: Vec<usize>,
+    /// That of the state which was last left.
+    soloist: Option<solo::Soloist>,
     /// While there are other workers.
     shared_refinements: Option<SharedRefinements>,
 }
@@ -93,6 +96,7 @@ impl Pass {
     ) -> Self {
         let (reductions, assumptions) = (options.reductions, &mut execution.rules.assumptions);
         assumptions.is_reducing = reductions.long_transitions;
+        assumptions.may_run_solo = reductions.solo_runs && reductions.long_transitions;
         assumptions.uses_models = reductions.library_models;
         assumptions.additions.may_commute = reductions.commuting_additions;
         assumptions.slicing.is_on = reductions.slicing;
@@ -122,6 +126,7 @@ impl Pass {
             machines: Machines::new(&execution.rules.charts),
             restart_at: None,
             longest_walk: None,
+            soloist: None,
             shared_refinements: None,
             execution,
             store,
@@ -142,7 +147,7 @@ impl Pass {
 
     /// Starts over on the same base, under assumptions that have been refined.
     pub fn restart(&mut self, options: &CheckOptions) {
-        (self.began_at, self.restart_at) = (self.instructions(), None);
+        (self.began_at, self.restart_at, self.soloist) = (self.instructions(), None, None);
         self.time = TimeAnalysis::default();
         self.walked = WalkedGraph::default();
         self.pruning = Pruning::new(options.reductions, &self.execution.rules.assumptions);
@@ -151,6 +156,7 @@ impl Pass {
     /// Drops all states but the first.
     pub fn forget(&mut self) {
         self.initial = self.store.forget(&mut self.execution.vm, self.initial);
+        self.soloist = None;
         self.machines.forget_states();
         self.time.forget_states();
         self.walked = WalkedGraph::default();
@@ -250,7 +256,7 @@ impl Pass {
             + self.order.as_ref().map_or(0, |it| it.graph.memory())
             + self.paths.memory()
             + self.findings.bytes
-            + self.pruning.pruner.own_memory()
+            + self.pruning.own_memory()
     }
 
     pub fn shared_memory(&self) -> usize {

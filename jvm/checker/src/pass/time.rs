@@ -27,6 +27,8 @@ pub(crate) struct TimeAnalysis {
     /// Under a time limit, that could not be decided of some state.
     pub has_open_question: bool,
     components: BottomComponents,
+    /// The last state out of which a move has been made that [`Pass::is_for_good`].
+    pub left_for_good: Option<StateId>,
     /// Some state could not be decided, and was taken not to cycle for ever.
     pub has_doubt: bool,
     /// The answers of [`Pass::imminent_timeout`].
@@ -71,7 +73,7 @@ impl TimeAnalysis {
     }
 
     pub fn forget_states(&mut self) {
-        (self.endless, self.components, self.imminent) = Default::default();
+        (self.endless, self.components, self.imminent, self.left_for_good) = Default::default();
     }
 
     pub fn memory(&self) -> usize {
@@ -97,7 +99,11 @@ impl Pass {
         let undone_reads: SmallVec<[_; 2]> =
             self.execution.rules.accesses.iter().filter(is_undone).map(|step| step.site).collect();
         let is_busy = !running.is_empty() || stuck.iter().any(|it| it.timer == Timer::Due);
-        let trapped = if is_busy { self.cycles_for_ever(state)? } else { Some(false) };
+        let trapped = match is_busy {
+            true if self.time.left_for_good == Some(state) => None,
+            true => self.cycles_for_ever(state)?,
+            false => Some(false),
+        };
         let earliest = stuck.iter().filter_map(|it| it.timer.remaining()).min();
         let mut moves = Vec::new();
         if reads_clock && trapped == Some(true) {
@@ -198,6 +204,7 @@ impl Pass {
                 // Nothing says that a perturbation ever comes.
                 _ if self.execution.rules.transition.is_perturbed => {}
                 _ if self.execution.rules.transition.is_unsure => {}
+                Arrival::State(_) if self.is_for_good(&chosen) => edges.push(Edge::Exit),
                 Arrival::State(state) => edges.push(Edge::To {
                     state,
                     marked: self.execution.rules.transition.has_read_clock,
@@ -209,6 +216,16 @@ impl Pass {
             }
         }
         Ok(true)
+    }
+
+    /// Whether the move that has just been made is sure to come, and lies on no cycle. Neither a tick
+    /// of the clock nor the end of a thread is ever undone.
+    pub(super) fn is_for_good(&self, chosen: &Move) -> bool {
+        let transition = &self.execution.rules.transition;
+        chosen.start.is_run()
+            && !transition.is_perturbed
+            && !transition.is_unsure
+            && (transition.has_ticked || transition.has_ended_thread)
     }
 
     /// Whether a short sleep with this much left may end although other threads could run.

@@ -4,6 +4,7 @@ mod moves;
 mod predicates;
 mod prefix;
 mod set_up;
+mod solo;
 
 pub use predicates::Valuation;
 pub(crate) use prefix::{Collector, TIME_SLICE};

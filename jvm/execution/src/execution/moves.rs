@@ -7,7 +7,7 @@ use vm::{Blocker, Failure, Lapse, State, Stop, Suspension, Timer, Wakeup};
 use super::Execution;
 use crate::assumptions::Refinement;
 use crate::steering::Course;
-use crate::transition::{MAX_TRANSITION_TICKS, Move, Stage, Start, Transition};
+use crate::transition::{Company, MAX_TRANSITION_TICKS, Move, Stage, Start, Transition};
 use crate::waits::Stuck;
 
 /// A transition also ends after allocating this many words, since only a stored state drops garbage.
@@ -28,7 +28,13 @@ impl Execution {
         if !self.begin_move(chosen) {
             return Suspension::Pause;
         }
-        let suspension = self.run_transition(store, chosen.thread.into());
+        self.finish_move(store, chosen.thread.into())
+    }
+
+    /// Runs the thread of a move that has begun.
+    #[inline]
+    pub(super) fn finish_move(&mut self, store: &mut Store, thread: usize) -> Suspension {
+        let suspension = self.run_transition(store, thread);
         if let Some(section) = &self.rules.transition.section {
             self.rules.assumptions.refine(Refinement::OrderedAddition(section.site));
             return Suspension::Stopped(Box::new(Stop::Invalidated));
@@ -90,14 +96,16 @@ impl Execution {
         }
         // Each read of a poll is a place to switch, so that the search sees the loop.
         self.rules.transition.is_polling = chosen.is_polling;
-        self.rules.transition.is_alone &= !chosen.is_polling;
+        if chosen.is_polling {
+            self.rules.transition.company = Company::Rivals;
+        }
         true
     }
 
     /// Runs a thread as if it woke for no reason and got its monitor at once. That spends nothing.
     pub fn try_out_wakeup(&mut self, store: &mut Store, thread: usize) -> Suspension {
         self.begin_transition(thread, Some(Wakeup::Spurious));
-        (self.rules.transition.is_trial, self.rules.transition.is_alone) = (true, false);
+        (self.rules.transition.is_trial, self.rules.transition.company) = (true, Company::Rivals);
         self.run_transition(store, thread)
     }
 
@@ -207,7 +215,10 @@ impl Execution {
             last_passed: u64::MAX,
             began_at: self.vm.running.instructions,
             first_fresh_word: heap.used_words(),
-            is_alone: threads.iter().filter(|it| it.is_alive()).nth(1).is_none(),
+            company: match threads.iter().filter(|it| it.is_alive()).nth(1) {
+                Some(_) => Company::Rivals,
+                None => Company::Nobody,
+            },
             wakeup,
             shown_status: std::mem::take(&mut threads[thread].status.shown),
             ..Transition::default()
@@ -241,7 +252,12 @@ impl Execution {
             if spent >= next_check {
                 next_check = (next_check * 8).min(MAX_TRANSITION_TICKS);
                 match look_for_loop(self, store, thread, spent / 4) {
-                    Looping::Yes => return Suspension::Tick,
+                    Looping::Yes => {
+                        if self.rules.transition.company == Company::Bystanders {
+                            self.rules.assumptions.refine(Refinement::SoloCycle);
+                        }
+                        return Suspension::Tick;
+                    }
                     Looping::Unknown => spent = self.vm.running.ticks - start,
                     Looping::Left(suspension) => return suspension,
                 }

@@ -7,12 +7,13 @@ use std::num::NonZeroU32;
 
 use mc_core::pruning::{self, Dependence, Ended};
 use names::ALL_BUT_DAEMONS;
-pub use names::{Aspect, Global, Name, bit_of_thread, end_of};
+pub use names::{Aspect, Global, Name, TIME_HAS_PASSED, bit_of_thread, end_of};
 pub use symmetry::{SymmetryBreakers, has_member};
 use vm::frame_flags::{ATOMIC, UNOBSERVED};
 use vm::{Access, Lock, Mode, Ref, Vm};
 
 use crate::races::AccessKind;
+use crate::waits::Awaited;
 
 /// A transition with more accesses than these conflicts with everything.
 const MAX_ACCESSES: usize = 48;
@@ -38,10 +39,6 @@ impl Footprint {
             return;
         }
         let is_write = access.mode == Mode::Write;
-        // Every wait reads this flag without announcing it.
-        if is_write && access.location == vm.program.core().thread_interrupted.location {
-            self.log(pruning::Access::OPAQUE);
-        }
         self.log(pruning::Access {
             object: self.name(vm, access.object),
             start: access.start,
@@ -107,8 +104,21 @@ impl Footprint {
         match lock {
             Lock::Monitor(object) => self.log_aspect(vm, object, Aspect::Monitor, Mode::Write),
             Lock::Library(object) => self.log_aspect(vm, object, Aspect::Model, Mode::Write),
-            // A thread that comes second does not even try.
-            Lock::Initialization(_) => self.log_opaque(vm),
+            Lock::Initialization(_) => self.log_initialization(vm),
+        }
+    }
+
+    /// A thread that comes second does not even try.
+    pub(crate) fn log_initialization(&mut self, vm: &Vm) {
+        self.log_unnamed(vm, pruning::Access::CLAIM);
+    }
+
+    /// For an end that others can tell. Those that look are opaque, or read what this writes.
+    pub(crate) fn log_own_end(&mut self, vm: &Vm) {
+        self.log_aspect(vm, vm.current_thread(), Aspect::Life, Mode::Write);
+        self.log_aspect(vm, vm.current_thread(), Aspect::Monitor, Mode::Write);
+        if self.is_logging(vm) {
+            self.log_byte(Name::Global.with(Global::Threads as u32), 0, Mode::Write, true);
         }
     }
 
@@ -129,9 +139,39 @@ impl Footprint {
         }
     }
 
-    /// Adds what a thread that has blocked was about to access.
-    pub fn log_attempt(&mut self, vm: &Vm, object: Ref, aspect: Aspect) {
-        self.log_byte(self.name(vm, object), aspect as u32, Mode::Write, true);
+    #[inline]
+    pub(crate) fn log_awaited(&mut self, vm: &Vm, awaited: Awaited) {
+        if self.is_logging(vm) {
+            self.log_attempt(vm, awaited);
+        }
+    }
+
+    /// Adds what a thread that has blocked waits for.
+    pub fn log_attempt(&mut self, vm: &Vm, awaited: Awaited) {
+        let (object, start, mode) = match awaited {
+            Awaited::Aspect(object, aspect) => (object, aspect as u32, Mode::Write),
+            Awaited::Field(object, field) => (object, field.word * 4, Mode::Read),
+        };
+        self.log_byte(self.name(vm, object), start, mode, true);
+    }
+
+    /// Adds what the transition of this thread has depended on without announcing it: each wait looks
+    /// at the interrupt flag, and may stop a timer.
+    pub fn log_unannounced(&mut self, vm: &Vm, thread: Ref, may_be_interrupted: bool, has_timer: bool) {
+        let ended = self.ended;
+        self.ended = ended & TIME_HAS_PASSED;
+        if may_be_interrupted {
+            self.log_attempt(vm, Awaited::Field(thread, vm.program.core().thread_interrupted));
+        }
+        if has_timer {
+            self.log_byte(Name::Global.with(Global::Clock as u32), 0, Mode::Read, true);
+        }
+        self.ended = ended;
+    }
+
+    /// Whether the transition has made an operation whose order matters.
+    pub fn is_ordered(&self) -> bool {
+        self.accesses.iter().any(|it| it.0.dependence >= Dependence::Ordered)
     }
 
     /// Notes whether an access tells symmetric threads apart.

@@ -3,8 +3,11 @@
 use mc_core::pruning::Ended;
 use vm::{Ref, Vm, header};
 
-/// The end of every thread that is not a daemon. Any other bit is a thread's id.
+/// The end of every thread that is not a daemon.
 pub(super) const ALL_BUT_DAEMONS: Ended = 1 << 63;
+/// A deadline has come in its time, which it cannot while any thread has yet to make its move. Each
+/// lower bit is a thread's id.
+pub const TIME_HAS_PASSED: Ended = 1 << 62;
 
 /// The kinds of name, in the high half of one.
 #[derive(Clone, Copy)]
@@ -33,6 +36,8 @@ pub enum Aspect {
     /// How far its call protocols have got.
     Protocol,
     Monitor = header::MONITOR as isize * 4,
+    /// Its identity hash.
+    Hash = header::HASH as isize * 4,
 }
 
 #[derive(Clone, Copy)]
@@ -40,6 +45,8 @@ pub enum Global {
     /// Which threads there are, and their numbers.
     Threads,
     Output,
+    /// The time and the deadlines. To start or stop a timer only reads it.
+    Clock,
     /// All that predicates can see.
     Predicates,
     /// Which calls of a linearizability check have returned, in a byte for each thread.
@@ -80,7 +87,7 @@ pub fn end_of(vm: &Vm, thread: usize) -> Ended {
 /// None for a thread whose id is too high.
 pub fn bit_of_thread(vm: &Vm, thread: Ref) -> Ended {
     match vm.raw_read(thread, vm.program.core().thread_id) {
-        id @ ..63 => 1 << id,
+        id @ ..62 => 1 << id,
         _ => 0,
     }
 }

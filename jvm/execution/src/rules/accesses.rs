@@ -7,7 +7,9 @@ use vm::{Access, ClassRef, Event, Hashing, Mode, Order, Origin, Outcome, Ref, Tr
 use super::reduction::Effect;
 use super::{Checking, Rules};
 use crate::assumptions::{Assumption, Refinement, site_of};
+use crate::footprint::Aspect;
 use crate::races::{AccessKind, SharedAccess, is_users_race};
+use crate::transition::Company;
 
 impl Checking<'_> {
     #[inline]
@@ -73,7 +75,10 @@ impl Checking<'_> {
         if is_observed {
             self.show_to_predicates();
         }
-        let Rules { transition, assumptions, .. } = &mut *self.rules;
+        let Rules { transition, assumptions, repetition, .. } = &mut *self.rules;
+        if transition.company == Company::Bystanders {
+            repetition.note(access);
+        }
         transition.has_user_write |= is_write && top.body.method.class.is_user_code;
         transition.has_contended |= is_write && top.flags & ATOMIC != 0;
         // Until it is known not to race, another thread may be waiting for this write.
@@ -116,7 +121,16 @@ impl Checking<'_> {
     pub(super) fn hash(&mut self, object: Ref, is_new: bool) -> Outcome<()> {
         self.rules.footprint.breakers.check_hashing(self.vm.running.thread, object, is_new);
         // The thread that hashes it first decides its hash.
-        if is_new && self.vm.is_shared(object) { self.ordered_if(true) } else { Ok(()) }
+        if self.vm.state.heap.is_base(object) && !is_new || !self.vm.is_shared(object) {
+            return Ok(());
+        }
+        if is_new {
+            self.ordered_unlogged(true)?;
+            self.emit(Event::Synchronize);
+        }
+        let mode = if is_new { Mode::Write } else { Mode::Read };
+        self.rules.footprint.log_aspect(self.vm, object, Aspect::Hash, mode);
+        Ok(())
     }
 }
 

@@ -12,7 +12,7 @@ use crate::semantics::SetUp;
 impl Checking<'_> {
     /// Has the class initialised before the next pass.
     pub fn initialize_early(&mut self, class: ClassRef) {
-        self.rules.footprint.log_opaque(self.vm);
+        self.rules.footprint.log_initialization(self.vm);
         if class.defined_class().is_none() && self.assumes(Assumption::FIXED_SETTINGS) {
             self.rules.assumptions.refine(Refinement::LateClass(class));
         }

@@ -56,6 +56,7 @@ use vm::{
 
 use crate::assumptions::{Assumption, Assumptions, Refinement};
 use crate::budget::MoveBudget;
+use crate::bystanders::{Bystanders, Repetition};
 use crate::charts::Charts;
 use crate::failures::Failures;
 use crate::footprint::{Aspect, Footprint};
@@ -95,6 +96,9 @@ pub struct Rules {
 
     // What the latest moves have done.
     pub transition: Transition,
+    /// Those of the state that the next solo move leaves.
+    pub(crate) bystanders: Bystanders,
+    pub(crate) repetition: Repetition,
     pub accesses: Accesses,
     pub footprint: Footprint,
     pub ordering: Ordering,
@@ -156,6 +160,8 @@ impl Rules {
             steering: None,
             sampling: None,
             transition: Transition::default(),
+            bystanders: Bystanders::default(),
+            repetition: Repetition::default(),
             accesses: Accesses::default(),
             footprint: Footprint::default(),
             ordering: Ordering::default(),
@@ -293,7 +299,8 @@ impl Runtime for Rules {
             Operation::ReleaseUnshared(object) => this.release_unshared(object),
             Operation::WriteUnshared(object) => this.write_unshared(object),
             Operation::Constructed(object) => this.constructed(object),
-            Operation::Notify(waiters) => this.notify(waiters),
+            Operation::Notify { object, waiters } => this.notify(object, waiters),
+            Operation::LeaveWaitSet(object) => this.leave_wait_set(object),
             Operation::TakePermit => this.ordered_on(this.vm.current_thread(), Aspect::Permit),
             Operation::Unpark(thread) => this.unpark(thread),
             Operation::StartTimer(timer) => this.start_timer(timer),

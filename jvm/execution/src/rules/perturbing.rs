@@ -47,6 +47,14 @@ impl Rules {
         self.is_in_force(Perturbation::Timeout) && self.semantics.is_timeout(timer)
     }
 
+    /// Whether a wait with this timer can reach its deadline although other threads could move.
+    pub fn may_end_while_others_run(&self, vm: &Vm, timer: vm::Timer) -> bool {
+        timer == vm::Timer::Due
+            || self.may_expire_early(timer)
+            || matches!(timer, vm::Timer::ShortSleep(_)) && self.is_in_force(Perturbation::Sleep)
+            || timer.stallable().is_some_and(|it| Some(it) <= self.stall_left(vm))
+    }
+
     /// Those that the options leave on.
     pub fn allowed(&self, vm: &Vm) -> Perturbations {
         let allowed = self.semantics.perturbations() - self.set_up.fixed_settings;

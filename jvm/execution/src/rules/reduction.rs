@@ -17,7 +17,8 @@ use super::{Checking, Rules};
 use crate::assumptions::Refinement;
 use crate::footprint::Aspect;
 use crate::sampling::{Pending, Signal};
-use crate::transition::Stage;
+use crate::transition::{Company, Stage};
+use crate::waits::Awaited;
 
 /// What an operation is to the shape.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,7 +60,7 @@ impl Checking<'_> {
             self.rules.footprint.log_opaque(self.vm);
         }
         let has_rivals = self.has_rivals();
-        let (running, Rules { transition, assumptions, sampling, .. }) =
+        let (running, Rules { transition, assumptions, sampling, repetition, .. }) =
             (&self.vm.running, &mut *self.rules);
         if effect == Effect::None || transition.atomic_depth > 0 {
             return Ok(());
@@ -78,7 +79,7 @@ impl Checking<'_> {
             _ if in_region || is_seen || !assumptions.is_reducing => Effect::Ordered,
             effect => effect,
         };
-        if transition.is_probe && effect != Effect::Plain {
+        if transition.is_probe && (effect != Effect::Plain || transition.is_strict_probe) {
             return Err(Trap::pause());
         }
         let breaks_shape = match effect {
@@ -92,6 +93,9 @@ impl Checking<'_> {
         let must_end = breaks_shape && has_rivals || transition.is_evaluation_due;
         if must_end && !is_steered && transition.last_passed != running.instructions {
             return Err(Trap::pause());
+        }
+        if breaks_shape && transition.company == Company::Bystanders && repetition.count() {
+            transition.end_solo();
         }
         transition.last_passed = running.instructions;
         transition.is_region_open = in_region && effect == Effect::Ordered;
@@ -126,6 +130,20 @@ impl Checking<'_> {
         Ok(())
     }
 
+    /// [`Checking::ordered_in_time`], for an operation that begins or ends a wait for `awaited`.
+    pub fn ordered_for(&mut self, is_ordered: bool, awaited: Awaited) -> Outcome<()> {
+        self.ordered_unlogged(is_ordered)?;
+        if is_ordered {
+            self.announce_awaited(awaited);
+        }
+        Ok(())
+    }
+
+    /// The same where no switch is needed, or one has just been announced.
+    pub fn announce_awaited(&mut self, awaited: Awaited) {
+        self.rules.footprint.log_awaited(self.vm, awaited);
+    }
+
     /// Announces a read that needs no switch now, but would have had another result earlier.
     pub fn announce_late_read(&mut self) {
         self.rules.footprint.log_opaque(self.vm);
@@ -134,7 +152,7 @@ impl Checking<'_> {
     /// Ends the transition first if it is past the operation whose order matters. This orders
     /// nothing.
     pub fn pause_if_committed(&mut self) -> Outcome<()> {
-        self.rules.transition.is_alone = false;
+        self.rules.transition.company = Company::Rivals;
         self.admit(Effect::Plain)
     }
 
@@ -219,6 +237,14 @@ impl Checking<'_> {
     /// Whether the search has another thread that could go first.
     #[inline]
     pub(super) fn has_rivals(&self) -> bool {
-        !self.rules.transition.is_alone && !self.rules.has_one_schedule()
+        match self.rules.transition.company {
+            Company::Rivals => !self.rules.has_one_schedule(),
+            // What it reads at first is logged, since it may block and be undone.
+            Company::Bystanders => {
+                self.rules.transition.stage == Stage::Start
+                    || !self.rules.bystanders.are_undisturbed(self.vm)
+            }
+            Company::Nobody => false,
+        }
     }
 }

@@ -8,7 +8,8 @@ use crate::assumptions::Assumption;
 use crate::footprint::{Aspect, Global};
 use crate::perturbation::Perturbation;
 use crate::semantics::SpuriousWakeups;
-use crate::waits::Wait;
+use crate::transition::Company;
+use crate::waits::{Awaited, Wait};
 
 impl Checking<'_> {
     /// Whether the search has to reckon with interrupts.
@@ -48,7 +49,8 @@ impl Checking<'_> {
         }
         let has_started = self.vm.has_started(thread);
         let is_ordered = !has_started || self.may_be_interrupted();
-        self.ordered_in_time(is_ordered)?;
+        let flag = self.vm.program.core().thread_interrupted;
+        self.ordered_for(is_ordered, Awaited::Field(self.vm.current_thread(), flag))?;
         if has_started {
             self.rules.footprint.log_end_of(self.vm, Some(thread));
         }
@@ -78,7 +80,7 @@ impl Checking<'_> {
 
     pub(super) fn started(&mut self, number: usize) -> Outcome<()> {
         self.rules.notes.has_started_thread = true;
-        self.rules.transition.is_alone = false;
+        self.rules.transition.company = Company::Rivals;
         (self.rules.facts().on_branching)(self.vm);
         self.rules.footprint.log_start(self.vm, number);
         Ok(())
@@ -87,10 +89,13 @@ impl Checking<'_> {
     pub(super) fn end(&mut self) -> Outcome<()> {
         self.note_sizes();
         if !self.assumes(Assumption::UNOBSERVED_THREAD_ENDS) {
-            return self.ordered_if(true);
+            self.ordered_unlogged(true)?;
+            self.rules.footprint.log_own_end(self.vm);
+        } else {
+            // It can only let other threads go on, and none can test for it.
+            self.admit_synchronization(Effect::Release)?;
         }
-        // It can only let other threads go on, and none can test for it.
-        self.admit_synchronization(Effect::Release)?;
+        self.rules.transition.has_ended_thread = true;
         self.emit(Event::Synchronize);
         Ok(())
     }
@@ -113,12 +118,18 @@ impl Checking<'_> {
         assumption.map_or(Ok(()), |it| self.invalidate(it))
     }
 
-    pub(super) fn notify(&mut self, waiters: &[usize]) -> Outcome<()> {
+    pub(super) fn notify(&mut self, object: Ref, waiters: &[usize]) -> Outcome<()> {
         // Under the monitor, only a waiter that leaves by itself can race with this.
         let may_leave = self.rules.may_wake_spuriously(self.vm, false)
             || self.may_be_interrupted()
             || waiters.iter().any(|&it| self.vm.state.threads[it].status.timer != Timer::None);
-        self.ordered_in_time(!waiters.is_empty() && may_leave)
+        self.ordered_for(!waiters.is_empty() && may_leave, Awaited::Aspect(object, Aspect::Monitor))
+    }
+
+    pub(super) fn leave_wait_set(&mut self, object: Ref) -> Outcome<()> {
+        self.ordered_for(true, Awaited::Aspect(object, Aspect::Monitor))?;
+        self.emit(Event::Synchronize);
+        Ok(())
     }
 
     pub(super) fn unpark(&mut self, thread: Ref) -> Outcome<()> {
@@ -129,6 +140,7 @@ impl Checking<'_> {
 
     pub(super) fn give_way(&mut self) -> Outcome<()> {
         self.rules.transition.is_region_open = false;
+        self.rules.transition.end_solo();
         if self.rules.has_one_schedule() {
             self.vm.cut_ticks_short();
         } else if let Some(sampling) = &mut self.rules.sampling {
@@ -159,6 +171,13 @@ impl Checking<'_> {
             self.occasion(Perturbation::SpuriousWakeup)?;
         }
         self.note_pinning(blocker)?;
+        // Had the wait been over, no timer would have started.
+        if self.rules.footprint.is_on && self.rules.transition.has_started_timer {
+            match Awaited::of(self.vm, self.rules.facts(), blocker) {
+                Some(awaited) => self.rules.footprint.log_awaited(self.vm, awaited),
+                None => self.rules.footprint.log_opaque(self.vm),
+            }
+        }
         if self.shows_thread_states() {
             let (shown, transition) = (self.vm.status_while(blocker), &self.rules.transition);
             // Coming to rest is a transition of its own, since `getState` can tell.

@@ -2,14 +2,16 @@
 //! which sleeps in a loop has finitely many states.
 
 use vm::{
-    ClockSetting, END_OF_TIME, Lapse, MICROSECOND, MILLISECOND, Outcome, Timer, Trap, Wakeup,
+    ClockSetting, END_OF_TIME, Lapse, MICROSECOND, MILLISECOND, Mode, Outcome, Timer, Trap, Wakeup,
     identity_hash,
 };
 
 use super::Checking;
 use crate::assumptions::{Assumption, Refinement};
+use crate::footprint::Global;
 use crate::notes::Premise;
 use crate::perturbation::Perturbation;
+use crate::transition::Company;
 
 /// A thread that works until a deadline repeats no state, so it is never seen to spin. After
 /// this many reads of the clock in one transition, each takes a microsecond.
@@ -25,15 +27,16 @@ impl Checking<'_> {
         let may_stall = self.occasion(Perturbation::Stall)?;
         let stall = self.rules.stall_left(self.vm).filter(|&left| may_stall && left > 0);
         // A thread on its own pauses now and then, so that the search can see whether it only polls.
-        self.rules.transition.is_alone &= self.rules.transition.clock_reads < FREE_READS;
-        self.ordered_in_time(true)?;
+        if self.rules.transition.clock_reads >= FREE_READS {
+            self.rules.transition.company = Company::Rivals;
+        }
+        self.rules.transition.end_solo();
+        self.ordered_unlogged(true)?;
+        self.rules.footprint.log_global(self.vm, Global::Clock, Mode::Write);
         let stalls = stall.is_some() && self.choose_for(Perturbation::Stall, 2)? == 1;
         self.begin_reading(false)?;
-        if let Some(nanos) = stall {
-            self.rules.footprint.log_total(self.vm);
-            if stalls {
-                self.stall_here(nanos);
-            }
+        if let Some(nanos) = stall.filter(|_| stalls) {
+            self.stall_here(nanos);
         }
         if !self.rules.transition.is_polling {
             self.tick(tick);
@@ -124,7 +127,8 @@ impl Checking<'_> {
     }
 
     pub(super) fn start_timer(&mut self, timer: Timer) -> Outcome<()> {
-        self.depend_on_clock()?;
+        self.depend_on_clock(Mode::Read)?;
+        self.rules.transition.has_started_timer = true;
         let has_company = self.vm.state.threads.iter().filter(|it| it.is_alive()).count() > 1;
         let expiry = self.rules.semantics.is_timeout(timer).then_some(Perturbation::Timeout);
         let notes = &mut self.rules.notes;
@@ -163,7 +167,9 @@ impl Checking<'_> {
     }
 
     fn count_clock_read(&mut self, may_be_slow: bool) -> Outcome<()> {
-        self.depend_on_clock()?;
+        // Whether a thread spins on the clock shows only in short transitions.
+        self.rules.transition.end_solo();
+        self.depend_on_clock(Mode::Read)?;
         let transition = &mut self.rules.transition;
         transition.has_read_clock = true;
         transition.clock_reads = transition.clock_reads.saturating_add(1);
@@ -172,6 +178,7 @@ impl Checking<'_> {
             && transition.clock_reads > FREE_READS
             && self.vm.next_deadline().is_none_or(|left| left > MICROSECOND)
         {
+            self.rules.footprint.log_total(self.vm);
             self.advance_clock(MICROSECOND, Lapse::Plain);
         }
         Ok(())
@@ -228,9 +235,9 @@ impl Checking<'_> {
         }
     }
 
-    pub(super) fn depend_on_clock(&mut self) -> Outcome<()> {
-        self.ordered_in_time(self.rules.assumptions.is_clock_raced)?;
-        self.rules.footprint.log_opaque(self.vm);
+    pub(super) fn depend_on_clock(&mut self, mode: Mode) -> Outcome<()> {
+        self.ordered_unlogged(self.rules.assumptions.is_clock_raced)?;
+        self.rules.footprint.log_global(self.vm, Global::Clock, mode);
         // The clock may move once the thread is blocked, so this cannot be put off until then.
         self.rules.transition.has_progressed = true;
         Ok(())

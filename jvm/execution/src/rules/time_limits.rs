@@ -4,7 +4,7 @@
 //! long. So a test that hangs is a deadlock or a livelock, with a limit as without. Only one that
 //! goes on for long after its limit, and is not seen to hang, is cut short.
 
-use vm::{Clock, FailureKind, Outcome, Ref, Stop, ThrowableReport, Trap, Vm, describe_nanos};
+use vm::{Clock, FailureKind, Mode, Outcome, Ref, Stop, ThrowableReport, Trap, Vm, describe_nanos};
 
 use super::{Checking, Rules};
 
@@ -69,7 +69,7 @@ impl Rules {
 
 impl Checking<'_> {
     pub fn begin_limit(&mut self, nanos: u64, overrun: Overrun) -> Outcome<()> {
-        self.depend_on_clock()?;
+        self.depend_on_clock(Mode::Write)?;
         let (thread, mut limits) = (self.vm.current_thread(), self.rules.limits(self.vm));
         limits.push(Limit { thread, overrun, nanos, elapsed: 0, moves: 0, late_moves: 0 });
         self.store_limits(&limits);
@@ -78,7 +78,7 @@ impl Checking<'_> {
 
     /// Ends the running thread's innermost limit, and says how many nanoseconds it has run.
     pub fn end_limit(&mut self) -> Outcome<u64> {
-        self.depend_on_clock()?;
+        self.depend_on_clock(Mode::Write)?;
         let mut limits = self.rules.limits(self.vm);
         let own = limits.iter().rposition(|it| it.thread == self.vm.current_thread());
         let elapsed = own.map_or(0, |position| limits.remove(position).elapsed);

@@ -60,7 +60,7 @@ impl Context<'_> {
         };
         if wait.progress == WaitProgress::InWaitSet {
             wait.progress = if self.is_interrupted() {
-                self.synchronize(Operation::Visible)?;
+                self.synchronize(Operation::LeaveWaitSet(object))?;
                 WaitProgress::Interrupted
             } else {
                 self.await_wakeup(Blocker::Notification { object }, None)?;
@@ -85,7 +85,7 @@ impl Context<'_> {
     pub fn notify(&mut self, object: Ref, all: bool) -> Outcome<()> {
         self.own_entries(object)?;
         let waiters = self.waiters(object);
-        self.synchronize(Operation::Notify(&waiters))?;
+        self.synchronize(Operation::Notify { object, waiters: &waiters })?;
         let woken = match waiters.len() {
             count if count > 1 && !all => &[waiters[self.choose(count)]],
             _ => &waiters[..],

@@ -46,6 +46,9 @@ const QUIET_EXECUTIONS: u32 = 2;
 /// A step that no other task could have made burdens a proof this many times less.
 const PART_OF_LONE_STEPS: u64 = 16;
 
+/// Hardly a program is proved whose executions have more contested steps.
+const HOPELESS_STEPS: u64 = 10_000;
+
 pub struct Sampling {
     method: Method,
     settings: WalkLimits,
@@ -233,7 +236,7 @@ impl<M: Model> Strategy<M> for Sampling {
             _ if self.is_walking => Demand::Little,
             None => Demand::FirstExecution { may_be_endless: proof.meets_cycles },
             Some(_) if self.quiet_executions < QUIET_EXECUTIONS => Demand::Teaching,
-            Some(steps) => Demand::Hunting { doubt: doubt_of_proof(steps, proof) },
+            Some(steps) => Demand::Hunting { doubt: doubt_of_proof(steps, proof), is_hopeless: steps > HOPELESS_STEPS },
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use vm::{Blocker, Context, Natives, Outcome, Ref, Trap, Vm};
 
+use crate::models::classes::LOCK_SUPPORT;
 use crate::models::permits;
 
 const NANOS_PER_MILLI: u64 = 1_000_000;
@@ -14,7 +15,7 @@ pub fn is_direct(vm: &Vm, blocker: Blocker) -> bool {
         if !class.is_system {
             let waiter = match blocker {
                 Blocker::Notification { .. } => "java/lang/Object",
-                Blocker::Park => "java/util/concurrent/locks/LockSupport",
+                Blocker::Park => LOCK_SUPPORT,
                 _ => return class.acts_for_user(),
             };
             return class.acts_for_user() && called.is_none_or(|name| name == waiter);
@@ -34,12 +35,14 @@ fn sleep_millis(cx: &mut Context, millis: i64) -> Outcome<()> {
 }
 
 fn sleep_nanos(cx: &mut Context, nanos: i64) -> Outcome<()> {
-    cx.sleep(non_negative(nanos)?)
+    let nanos = cx.launch().clock.with_slack(non_negative(nanos)?);
+    cx.sleep(nanos)
 }
 
 fn park(cx: &mut Context, _unsafe: Ref, is_absolute: bool, time: i64) -> Outcome<()> {
     let timeout = match (is_absolute, time) {
         (false, 0) => None,
+        (false, nanos @ 1..) if is_pause(cx) => Some(cx.launch().clock.with_slack(nanos as u64)),
         (false, nanos) => Some(nanos.max(0) as u64),
         (true, millis) => {
             let now = cx.launch().clock.start.saturating_add(cx.state.clock.now);
@@ -47,6 +50,12 @@ fn park(cx: &mut Context, _unsafe: Ref, is_absolute: bool, time: i64) -> Outcome
         }
     };
     permits::park(cx, timeout)
+}
+
+/// Whether a park is no part of one of the JDK's timed waits, which must end when their models do.
+fn is_pause(vm: &Vm) -> bool {
+    let mut classes = vm.frames().map(|place| place.method.class);
+    classes.find(|it| it.name != LOCK_SUPPORT).is_some_and(|it| !it.is_system)
 }
 
 fn non_negative(timeout: i64) -> Outcome<u64> {

@@ -1,6 +1,6 @@
 //! Tries the threads of a state, and tells the pruner what each would do.
 
-use execution::{Execution, Move, Perturbation, Start, Stuck, end_of};
+use execution::{Assumption, Execution, Move, Start, Stuck, TIME_HAS_PASSED, end_of};
 use mc_core::pruning::{
     ActorSet, Enabledness, MAX_ACTORS, NextTransition, PendingExpansion, SymmetricTransition,
 };
@@ -25,6 +25,8 @@ pub(super) struct Lookahead {
     /// The threads that can move, but have not been run.
     pub asleep: ActorSet,
     pub reads_clock: bool,
+    /// They must not sleep, since the clock may move for a thread that is seen to read it.
+    pub clock_readers: ActorSet,
     pub has_timers: bool,
     pub has_too_many_threads: bool,
     /// Whether the clock may move although threads can, which no order of theirs is sure to keep.
@@ -61,7 +63,7 @@ impl Pass {
         lookahead.places.clear();
         lookahead.transitions.clear();
         lookahead.stuck.clear();
-        (lookahead.asleep, lookahead.reads_clock) = (0, false);
+        (lookahead.asleep, lookahead.reads_clock, lookahead.clock_readers) = (0, false, 0);
         (lookahead.has_timers, lookahead.is_time_pressing) =
             (false, rules.may_wake_spuriously(vm, false));
         lookahead.has_too_many_threads = in_use > MAX_ACTORS;
@@ -71,14 +73,7 @@ impl Pass {
             lookahead.places.push(place);
             let Some(place) = place else { continue };
             lookahead.has_timers |= thread.status.timer != Timer::None;
-            let timer = thread.status.timer;
-            lookahead.is_time_pressing |=
-                match timer {
-                    _ if rules.may_expire_early(timer) => true,
-                    Timer::None | Timer::Sleep(_) | Timer::Timeout(_) | Timer::Limit(_) => false,
-                    Timer::ShortSleep(_) => rules.is_in_force(Perturbation::Sleep),
-                    Timer::Due => true,
-                } || timer.stallable().is_some_and(|it| Some(it) <= rules.stall_left(vm));
+            lookahead.is_time_pressing |= rules.may_end_while_others_run(vm, thread.status.timer);
             if lookahead.has_too_many_threads {
                 continue;
             }
@@ -91,7 +86,7 @@ impl Pass {
                 SymmetricTransition {
                     actor: number as Actor,
                     point,
-                    end,
+                    end: end | TIME_HAS_PASSED,
                     footprint: footprint.unwrap_or_default(),
                 }
             };
@@ -124,7 +119,10 @@ impl Pass {
             self.try_out_wakeup(state, waiting)?;
         }
         let lookahead = &mut self.pruning.lookahead;
-        lookahead.reads_clock |= stuck.is_none() && self.execution.rules.transition.has_read_clock;
+        if stuck.is_none() && self.execution.rules.transition.has_read_clock {
+            lookahead.reads_clock = true;
+            lookahead.clock_readers |= 1_u32.checked_shl(thread as u32).unwrap_or(0);
+        }
         lookahead.stuck.extend(stuck);
         self.note_holder(thread);
         Ok(())
@@ -141,9 +139,19 @@ impl Pass {
             log.breakers.is_broken = false;
         }
         log.started.clear();
-        (log.ended, log.is_on) = (0, true);
+        log.ended = if chosen.start == Start::Expire { TIME_HAS_PASSED } else { 0 };
+        log.is_on = true;
+        self.restore(state);
+        let status = self.execution.vm.state.threads[usize::from(chosen.thread)].status;
         let suspension = self.run_move(state, chosen);
-        self.execution.rules.footprint.is_on = false;
+        let Execution { vm, rules } = &mut self.execution;
+        let is_blocked = matches!(suspension, Suspension::Blocked);
+        let may_be_interrupted = !rules.assumptions.include(Assumption::NO_INTERRUPTS)
+            && (is_blocked || rules.footprint.is_ordered());
+        let has_stopped_timer =
+            status.timer != Timer::None && (!is_blocked || rules.transition.has_progressed);
+        rules.footprint.log_unannounced(vm, status.object, may_be_interrupted, has_stopped_timer);
+        rules.footprint.is_on = false;
         self.learn_move(chosen, &suspension);
         suspension
     }
@@ -152,6 +160,7 @@ impl Pass {
         let thread = usize::from(chosen.thread);
         let is_blocked = matches!(suspension, Suspension::Blocked);
         let is_vain = is_blocked && !self.execution.rules.transition.has_progressed;
+        let may_sleep = chosen.start.is_run() && !self.soloist.is_some_and(|it| it.makes(chosen));
         // Such a move is opaque, so it never sleeps, and a set that has it has all.
         let quits = matches!(suspension, Suspension::Stopped(_) | Suspension::Threw(_));
         let (pruner, lookahead) = (&mut self.pruning.pruner, &mut self.pruning.lookahead);
@@ -164,9 +173,9 @@ impl Pass {
             .find(|it| it.actor == chosen.thread && chosen.start.is_run());
         let mut accesses = self.execution.rules.footprint.accesses.len();
         if is_vain {
-            let wait = Enabling::of(&mut self.execution);
-            if let Some((object, aspect)) = wait.access {
-                self.execution.rules.footprint.log_attempt(&self.execution.vm, object, aspect);
+            let wait = Enabling::of(&self.execution);
+            if let Some(awaited) = wait.awaited {
+                self.execution.rules.footprint.log_attempt(&self.execution.vm, awaited);
             }
             if wait.ends_by_conflict {
                 accesses = self.execution.rules.footprint.accesses.len();
@@ -183,12 +192,11 @@ impl Pass {
             let buffer = &mut self.pruning.accesses;
             let all = symmetry.as_made_by(&rules.footprint.accesses, mover, number, buffer);
             let footprint = pruner.intern(all);
-            pruner.learn(
-                from.of_thread(number),
-                footprint,
-                to.map(|it| it.of_thread(number)),
-                ended,
-            );
+            let (from, to) = (from.of_thread(number), to.map(|it| it.of_thread(number)));
+            match may_sleep {
+                true => pruner.learn(from, footprint, to, ended),
+                false => pruner.learn_sleepless(from, footprint, to, ended),
+            }
             let Some(next) = &mut next else { continue };
             // Others who want the lock that it waits for cannot set it going.
             let footprint = match rules.footprint.accesses.len() == accesses {

@@ -5,6 +5,7 @@
 
 mod lookahead;
 mod place;
+mod subsumption;
 mod symmetry;
 mod waits;
 
@@ -14,6 +15,7 @@ use mc_core::pruning::{
     Access, ActorSet, Enabledness, Ended, PendingExpansion, PersistentSet, Pruner,
 };
 use mc_core::{Expansion, Halt, StateId};
+use subsumption::Subsumption;
 use symmetry::Symmetry;
 
 use super::Pass;
@@ -30,6 +32,7 @@ pub(crate) struct Pruning {
     pub is_looking_ahead: bool,
     lookahead: Lookahead,
     symmetry: Symmetry,
+    subsumption: Subsumption,
     /// A buffer.
     accesses: Vec<(Access, Ended)>,
 }
@@ -39,6 +42,7 @@ impl Pruning {
         // A predicate may tell symmetric threads apart in any state, and a formula needs every edge.
         reductions.symmetry &= !assumptions.has_predicates;
         reductions.persistent_sets &= !assumptions.has_formulas;
+        reductions.subsumption &= !assumptions.has_formulas;
         reductions.sleep_sets &= !assumptions.has_formulas;
         Self { reductions, ..Self::default() }
     }
@@ -48,14 +52,19 @@ impl Pruning {
         Self {
             pruner: self.pruner.fork(),
             symmetry: self.symmetry.fork(),
+            subsumption: self.subsumption.fork(),
             reductions: self.reductions,
             ..Self::default()
         }
     }
 
     pub fn is_wanted(&self) -> bool {
-        let Reductions { sleep_sets, persistent_sets, symmetry, .. } = self.reductions;
-        sleep_sets || persistent_sets || symmetry
+        let Reductions { sleep_sets, persistent_sets, symmetry, subsumption, .. } = self.reductions;
+        sleep_sets || persistent_sets || symmetry || subsumption
+    }
+
+    pub fn own_memory(&self) -> usize {
+        self.pruner.own_memory() + self.subsumption.memory()
     }
 }
 
@@ -71,7 +80,10 @@ impl Pass {
         let mut pending = self.pruning.pruner.begin_expansion(state);
         // A thread on its own makes longer transitions than those that put it to sleep. The states
         // on its cycle would never be stored, and a livelock is looked for among those.
-        if pending.asleep != 0 && self.execution.living_threads().nth(1).is_none() {
+        if pending.asleep != 0
+            && (self.execution.living_threads().nth(1).is_none()
+                || self.soloist_of(state).thread.is_some())
+        {
             pending.asleep = 0;
         }
         self.pruning.is_looking_ahead = true;
@@ -140,6 +152,7 @@ impl Pass {
             0 => self.conclude_expansion(state, &stuck, reads_clock, out, guidance)?,
             _ => self.check_races(state, out),
         }
+        self.stand_in_for_successors(out);
         if let Some(set) = &mut set {
             set.is_full |= set.movers & asleep != 0;
         }
@@ -186,7 +199,7 @@ impl Pass {
             let sleepers = mover
                 .filter(|_| reductions.sleep_sets)
                 .map_or(0, |it| pruner.sleepers_after(it, &lookahead.transitions, asleep));
-            pruner.arrive(successor.state, symmetry.renumber(position, sleepers));
+            pruner.arrive(successor.state, symmetry.renumber(position, sleepers & !lookahead.clock_readers));
             true
         });
     }

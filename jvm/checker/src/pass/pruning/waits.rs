@@ -4,58 +4,49 @@
 //! if it may come early, and then no set is chosen, or if that thread cycles for ever, and then it
 //! comes back to where it was.
 
-use execution::{Aspect, Execution, Wait};
+use execution::{Awaited, Execution, Wait};
 use mc_core::pruning::ActorSet;
-use vm::{Blocker, Ref};
+use vm::Blocker;
 
 pub(super) struct Enabling {
-    /// What the thread is about to access.
-    pub access: Option<(Ref, Aspect)>,
-    /// One of these must move first, unless `ends_by_conflict`.
+    pub awaited: Option<Awaited>,
+    /// One of these must move first, unless `ends_by_conflict`. An interrupt is a conflict always.
     pub enablers: ActorSet,
-    /// Whoever comes to conflict with `access` may end the wait as well.
+    /// Whoever comes to conflict with `awaited` may end the wait as well.
     pub ends_by_conflict: bool,
 }
 
 impl Enabling {
     /// For the thread that has just blocked.
-    pub fn of(execution: &mut Execution) -> Self {
+    pub fn of(Execution { vm, rules }: &Execution) -> Self {
         const ANYBODY: ActorSet = ActorSet::MAX;
         let bit = |thread: usize| 1_u32.checked_shl(thread as u32).unwrap_or(ANYBODY);
-        let (thread, blocker) = (execution.vm.running.thread, execution.vm.running.blocker);
-        if let Blocker::Park = blocker {
-            let access = Some((execution.vm.current_thread(), Aspect::Permit));
-            return Self { access, enablers: 0, ends_by_conflict: true };
-        }
-        let is_plain_join =
-            matches!(blocker, Blocker::Join { .. }) && !execution.checking().may_be_interrupted();
-        let vm = &execution.vm;
-        let wait = Wait::of(vm, execution.rules.facts(), thread, blocker);
+        let (thread, blocker) = (vm.running.thread, vm.running.blocker);
+        let awaited = Awaited::of(vm, rules.facts(), blocker);
+        let wait = Wait::of(vm, rules.facts(), thread, blocker);
         let holders = wait.holders().iter().fold(0, |set, &it| set | bit(it));
-        let (access, enablers, ends_by_conflict) = match wait {
-            Wait::Monitor { object, .. } => (Some((object, Aspect::Monitor)), holders, false),
-            Wait::Initialization { .. } => (None, holders, false),
-            Wait::End(thread) if is_plain_join => {
-                (None, vm.thread_number(thread).map_or(ANYBODY, bit), false)
-            }
+        let (enablers, ends_by_conflict) = match wait {
+            _ if matches!(blocker, Blocker::Park | Blocker::Sleep) => (0, true),
+            Wait::Monitor { .. } | Wait::Initialization { .. } => (holders, false),
             // The end of a thread notifies without an access.
-            Wait::Notification(object) if !vm.is_instance(object, vm.program.core().thread) => {
-                (Some((object, Aspect::Monitor)), vm.monitor(object).0.map_or(0, bit), true)
+            Wait::End(object) => {
+                let owner = vm.monitor(object).0.map_or(0, bit);
+                (vm.thread_number(object).map_or(ANYBODY, bit) | owner, true)
             }
-            Wait::Lock { lock, .. } => {
+            Wait::Notification(object) if !vm.is_instance(object, vm.program.core().thread) => {
+                (vm.monitor(object).0.map_or(0, bit), true)
+            }
+            Wait::Lock { .. } => {
                 let is_interruptible =
                     matches!(blocker, Blocker::Synchronizer { is_interruptible: true, .. });
-                (Some((lock, Aspect::Model)), holders, holders == 0 || is_interruptible)
+                (holders, holders == 0 || is_interruptible)
             }
-            Wait::Condition { lock, owner, .. } => {
-                (Some((lock, Aspect::Model)), owner.map_or(0, bit), true)
+            Wait::Condition { owner, .. } => (owner.map_or(0, bit), true),
+            Wait::Library(_) if awaited.is_some() => (0, true),
+            Wait::Notification(_) | Wait::Sleep | Wait::Carrier(_) | Wait::Library(_) => {
+                (ANYBODY, false)
             }
-            Wait::End(_)
-            | Wait::Notification(_)
-            | Wait::Sleep
-            | Wait::Carrier(_)
-            | Wait::Library(_) => (None, ANYBODY, false),
         };
-        Self { access, enablers, ends_by_conflict }
+        Self { awaited, enablers, ends_by_conflict }
     }
 }

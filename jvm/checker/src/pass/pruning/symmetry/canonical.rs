@@ -121,6 +121,11 @@ impl Pass {
         out.faults.append(&mut trial.faults);
         out.transitions += trial.transitions;
         if tried == Ok(true) {
+            let assumptions = &mut self.execution.rules.assumptions;
+            if assumptions.allows_solo_runs() {
+                assumptions.refine(Refinement::Invalidated(Assumption::SOLO_RUNS));
+                return Err(Halt::Restart);
+            }
             out.successors = trial.successors;
         } else {
             self.pruning.symmetry.history.failures.fetch_add(1, Relaxed);
