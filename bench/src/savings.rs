@@ -4,18 +4,21 @@ use crate::proofs::{REALISTIC, TOYS};
 use crate::session::{Session, measure, search_of};
 use crate::tools::{MAX_UNREDUCED_STATES, Tool};
 
-const REDUCTIONS: [&str; 7] = [
+const REDUCTIONS: [&str; 10] = [
     "long-turns",
+    "uncontended",
+    "solo-runs",
     "library-models",
     "persistent-sets",
     "symmetry",
     "sleep-sets",
+    "subsumption",
     "commuting-additions",
     "slicing",
 ];
 
-const ALL: &str =
-    "long-turns,library-models,persistent-sets,symmetry,sleep-sets,commuting-additions,slicing";
+const ALL: &str = "long-turns,uncontended,solo-runs,library-models,persistent-sets,symmetry,\
+    sleep-sets,subsumption,commuting-additions,slicing";
 
 /// A Markdown table of the states of the last pass, or its transitions for sleep sets.
 pub fn table(session: &mut Session) -> Result<String, String> {

@@ -116,6 +116,16 @@ class World {
         try { thread.join(millis); return 0; } catch (InterruptedException e) { return 2; }
     }
 
+    static final class Epoch {
+        static final long NANOS = System.nanoTime();
+    }
+
+    /** The time since the first call, in steps that the short waits and the stalls can tell apart. */
+    static int elapsed() {
+        long epoch = Epoch.NANOS;
+        return (int) Math.min((System.nanoTime() - epoch + 5_000_000) / 50_000_000, 3);
+    }
+
     static int sleep(long millis) {
         try { Thread.sleep(millis); return 0; } catch (InterruptedException e) { return 2; }
     }

@@ -22,7 +22,11 @@ const SHAKER: &str = include_str!("../java/Shaker.java");
 pub const RUNS: usize = 200;
 
 /// A program that says any of these needs Heddle or a JVM of its own, or may never end.
-const UNFIT: [&str; 13] = [
+const UNFIT: [&str; 17] = [
+    "elapsed(",
+    "(latch, 60)",
+    "awaitSignal(50)",
+    "(monitor0, 70)",
     "Verify.",
     "atomically(",
     "System.exit(",

@@ -41,6 +41,7 @@ enum Order {
 const NONE: Reductions = Reductions {
     long_transitions: false,
     library_models: false,
+    uncontended: false,
     solo_runs: false,
     sleep_sets: false,
     persistent_sets: false,
@@ -69,8 +70,9 @@ pub const SAMPLING: Variant =
 
 pub const NO_REDUCTION: Variant = Variant::new("no reduction", NONE).up_to(4_000);
 
-pub const VARIANTS: [Variant; 17] = [
+pub const VARIANTS: [Variant; 18] = [
     DEFAULT.up_to(30_000),
+    Variant::new("uncontended", Reductions { uncontended: true, ..UNPRUNED }),
     Variant::new("solo runs", Reductions { solo_runs: true, ..UNPRUNED }),
     Variant::new("sleep sets", Reductions { sleep_sets: true, ..UNPRUNED }),
     Variant::new("persistent sets", Reductions { persistent_sets: true, ..UNPRUNED }),

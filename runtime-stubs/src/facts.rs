@@ -22,6 +22,7 @@ pub const FACTS: Facts = Facts {
     is_direct_weak_update: safety::is_direct_weak_update,
     is_in_addition: counters::is_in_addition,
     is_read_raw,
+    is_watched_raw,
     is_mutator,
     synchronizer: ownership::synchronizer,
     awaited_field: parking::awaited_field,
@@ -127,6 +128,27 @@ fn is_internal(class: &Class) -> bool {
 fn is_read_raw(field: FieldRef) -> bool {
     let package = field.class.package();
     package == "java/lang/ref" || package.starts_with("java/util/concurrent")
+}
+
+fn is_watched_raw(class: &Class) -> bool {
+    const WATCHED: [&str; 7] = [
+        "java/util/concurrent/",
+        "java/lang/Thread",
+        "java/lang/VirtualThread",
+        "java/lang/ref/",
+        "java/nio/channels/",
+        "sun/nio/ch/",
+        "jdk/internal/vm/",
+    ];
+    // Their models, if they have any, are only atomic regions of the real code.
+    const EXCEPTED: [&str; 4] = [
+        "java/util/concurrent/atomic/",
+        "java/util/concurrent/Concurrent",
+        "java/util/concurrent/CopyOnWrite",
+        "java/lang/ThreadLocal",
+    ];
+    let is_among = |prefixes: &[&str]| prefixes.iter().any(|it| class.name.starts_with(it));
+    is_among(&WATCHED) && !is_among(&EXCEPTED)
 }
 
 fn is_mutator(name: &str) -> bool {

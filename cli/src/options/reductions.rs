@@ -18,6 +18,7 @@ enum Reduction {
     #[value(name = "long-turns")]
     LongTransitions,
     LibraryModels,
+    Uncontended,
     SoloRuns,
     SleepSets,
     PersistentSets,
@@ -33,6 +34,7 @@ impl ReductionOptions {
         Reductions {
             long_transitions: is_on(Reduction::LongTransitions),
             library_models: is_on(Reduction::LibraryModels),
+            uncontended: is_on(Reduction::Uncontended),
             solo_runs: is_on(Reduction::SoloRuns),
             sleep_sets: is_on(Reduction::SleepSets),
             persistent_sets: is_on(Reduction::PersistentSets),

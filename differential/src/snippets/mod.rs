@@ -71,6 +71,27 @@ pub const TOPICS: &[Topic] = &[
         statements: &[],
         values: &["sleep(10)", "sleep(LONG)", "sleep(LONG * 3 / 2)", "await(monitor0, LONG)"],
     },
+    // Deadlines that a stall can reach, and the clock as threads see it.
+    Topic {
+        statements: &["latch.countDown()", "signal(false)", "sleep(40)"],
+        values: &[
+            "sleep(30)",
+            "await(latch, 60)",
+            "awaitSignal(50)",
+            "await(monitor0, 70)",
+            "flag0",
+        ],
+    },
+    Topic {
+        statements: &["latch.countDown()", "{thread}.interrupt()"],
+        values: &[
+            "elapsed()",
+            "elapsed()",
+            "await(latch, 60)",
+            "await(latch, LONG)",
+            "sleep(LONG)",
+        ],
+    },
     Topic {
         statements: &["slot = new Box()", "slot = own", "plainSlot = own", "stream.add(own)"],
         values: &[

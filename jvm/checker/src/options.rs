@@ -102,6 +102,8 @@ pub struct Reductions {
     pub long_transitions: bool,
     /// Operations of the JDK's concurrent classes are atomic regions.
     pub library_models: bool,
+    /// A thread runs on over locks and volatile accesses that meet no other thread's.
+    pub uncontended: bool,
     /// A thread runs on while all others are blocked.
     pub solo_runs: bool,
     pub sleep_sets: bool,
@@ -119,6 +121,7 @@ impl Reductions {
     pub const ALL: Self = Self {
         long_transitions: true,
         library_models: true,
+        uncontended: true,
         solo_runs: true,
         sleep_sets: true,
         persistent_sets: true,

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use vm::{ClassRef, Frame, Location, LocationId, Program, Vm, Watch};
 
 use crate::additions::Additions;
+use crate::contention::Contention;
 use crate::failures::Unavoidable;
 use crate::reordered::Reordered;
 use crate::slicing::Slicing;
@@ -55,11 +56,13 @@ impl Assumption {
     pub const NO_FENCES: Self = Self::always("no-fences");
     /// No race lies hidden behind the order of two additions, so they may commute.
     pub const COMMUTING_ADDITIONS: Self = Self::always("commuting-additions");
+    /// Synchronisation at some site meets no other thread's. It is checked for each by itself.
+    pub const UNCONTENDED: Self = Self::always("uncontended");
     /// Nothing depends on the fields that are sliced. It is checked for each by itself.
     pub const IDLE_FIELDS: Self = Self::always("idle-fields");
     /// No threads are symmetric. Who is blocked could differ between their arrangements.
     pub const SOLO_RUNS: Self = Self::always("solo-runs");
-    /// With more stall left, a state can do all that it can with less.
+    /// No race is hidden behind a state that another subsumes.
     pub const SUBSUMPTION: Self = Self::always("subsumption");
     /// Symmetric threads are seldom told apart while they run.
     pub const SYMMETRIC_THREADS: Self = Self::always("like-threads");
@@ -108,6 +111,8 @@ pub struct Assumptions {
     reads_before_waits: FxHashSet<Site>,
     /// The clock can move while a thread is running.
     pub is_clock_raced: bool,
+    /// The user's code reads the clock, which may then jump by all the stall that is left.
+    pub may_stall_at_reads: bool,
     /// A thread looks at another's stack, so each line of the user's code is a place to switch.
     pub are_stacks_observed: bool,
     /// A thread waits for its turn all along a cycle on which others contend in the library.
@@ -126,6 +131,7 @@ pub struct Assumptions {
     pub unavoidable: Unavoidable,
     pub reordered: Reordered,
     pub additions: Additions,
+    pub contention: Contention,
     pub slicing: Slicing,
     /// Not yet in force, as a pass must not change its rules.
     pub pending: Vec<Refinement>,
@@ -153,6 +159,7 @@ pub enum Refinement {
     RacyElement(LocationId, Site),
     ReadBeforeWait(Site),
     ClockRaced,
+    StallAtRead,
     StacksObserved,
     Starvation,
     Predicates,
@@ -166,7 +173,7 @@ pub enum Refinement {
     /// An execution has ended without a failure that was [`Unavoidable`], so those with it fail.
     AvoidableFailure,
     Hang,
-    /// A thread that runs solo goes round a cycle, which short transitions find sooner and show better.
+    /// A thread that runs solo goes round a cycle.
     SoloCycle,
     /// Reads may see the earlier writes of more locations than the pass has let them.
     Reorderable,
@@ -174,6 +181,8 @@ pub enum Refinement {
     Sections,
     /// Something can tell when the addition at this site is made.
     OrderedAddition(Site),
+    /// The volatile access or the lock at this site can meet another thread's.
+    Contended(Site),
     /// Nothing seems to depend on the field, or something does after all.
     Sliced(LocationId),
     Needed(LocationId),
@@ -271,19 +280,23 @@ impl Assumptions {
     pub fn take_news(&mut self) -> Self {
         let (pending, interned, used) =
             (std::mem::take(&mut self.pending), self.interned.clone(), self.used.clone());
-        Self { pending, interned, used, ..Self::default() }
+        let hints = std::mem::take(&mut self.contention.hints);
+        let contention = Contention { hints, ..Contention::default() };
+        Self { pending, interned, used, contention, ..Self::default() }
     }
 
     /// Takes over what a copy has seen.
     pub fn absorb(&mut self, other: Self) {
         other.pending.into_iter().for_each(|refinement| self.refine(refinement));
         self.interned.extend(other.interned);
+        self.contention.hints.extend(other.contention.hints);
         other.used.into_iter().for_each(|name| self.note_use(name));
     }
 
     /// Puts the refinements in force, and returns the classes to initialise before the next pass.
     pub fn apply_refinements(&mut self, vm: &mut Vm) -> Vec<ClassRef> {
         let mut late_classes = Vec::new();
+        self.contention.sites.extend(self.contention.hints.drain());
         for refinement in std::mem::take(&mut self.pending) {
             match refinement {
                 Refinement::Written(location) => self.set(location, WRITTEN, vm),
@@ -294,6 +307,7 @@ impl Assumptions {
                 }
                 Refinement::ReadBeforeWait(site) => drop(self.reads_before_waits.insert(site)),
                 Refinement::ClockRaced => self.is_clock_raced = true,
+                Refinement::StallAtRead => self.may_stall_at_reads = true,
                 Refinement::StacksObserved => self.are_stacks_observed = true,
                 Refinement::Starvation => self.may_starve = true,
                 Refinement::Predicates => self.has_predicates = true,
@@ -308,6 +322,7 @@ impl Assumptions {
                 Refinement::AvoidableFailure | Refinement::Reorderable => {}
                 Refinement::Sections => self.additions.has_sections = true,
                 Refinement::OrderedAddition(site) => _ = self.additions.ordered.insert(site),
+                Refinement::Contended(site) => _ = self.contention.sites.insert(site),
                 Refinement::Sliced(location) => {
                     self.set(location, WRITTEN, vm);
                     self.slicing.slice(vm.program, location);

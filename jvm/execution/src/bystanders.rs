@@ -34,9 +34,7 @@ impl Bystanders {
             (Blocker::Notification { .. }, Wait::Notification(_)) => Ref::NULL,
             (Blocker::Notification { object }, _) => object,
             (Blocker::Synchronizer { .. }, &Wait::Lock { lock, .. }) => lock,
-            (Blocker::Synchronizer { .. }, &Wait::Condition { condition, .. }) => {
-                condition
-            }
+            (Blocker::Synchronizer { .. }, &Wait::Condition { condition, .. }) => condition,
             (Blocker::Synchronizer { object, .. }, _)
                 if (facts.awaited_field)(vm, object).is_some() =>
             {

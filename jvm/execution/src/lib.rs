@@ -11,6 +11,7 @@ mod assumptions;
 mod budget;
 mod bystanders;
 mod charts;
+mod contention;
 mod execution;
 mod failures;
 mod finding;
@@ -44,7 +45,9 @@ pub use charts::{Chart, ChartState, ChartStep, ChartTransition, Charts};
 pub use execution::{Execution, Valuation};
 pub use failures::{Check, Failures, Unavoidable};
 pub use finding::{Broken, Finding, When};
-pub use footprint::{Aspect, Footprint, Name, SymmetryBreakers, TIME_HAS_PASSED, bit_of_thread, end_of, has_member};
+pub use footprint::{
+    Aspect, Footprint, Name, SymmetryBreakers, TIME_HAS_PASSED, bit_of_thread, end_of, has_member,
+};
 pub use grading::{Expectation, Grade, Grading};
 pub use hints::Hints;
 pub use histories::{FailingHistory, Focus, Histories, SharedHistories};

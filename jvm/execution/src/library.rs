@@ -31,6 +31,9 @@ pub struct Facts {
     pub is_in_addition: fn(&Vm) -> bool,
     /// Whether natives read the field without announcing it.
     pub is_read_raw: fn(FieldRef) -> bool,
+    /// Whether models or natives wait for what this class's code does, or look at it, without an
+    /// access.
+    pub is_watched_raw: fn(&Class) -> bool,
     /// Whether a library's method of this name is meant to change something.
     pub is_mutator: fn(&str) -> bool,
     /// What the object is on which the thread with this number waits. It is not null.

@@ -23,8 +23,8 @@ pub struct Notes {
     pub reorderable: FxHashSet<Reorderable>,
     /// A read has gone without a choice that [`Reorderable::Reads`] would give it.
     pub has_kept_reads_in_order: bool,
-    /// A thread has begun to wait for a deadline during the search.
-    pub has_timers: bool,
+    /// Deadlines have come nearer during the search.
+    pub has_time_passed: bool,
     pub has_started_thread: bool,
     /// Failures that went into a `Future` which nobody read.
     pub swallowed: Vec<ThrowableReport>,
@@ -100,7 +100,7 @@ impl Notes {
             has_vetoed,
             reorderable,
             has_kept_reads_in_order,
-            has_timers,
+            has_time_passed,
             has_started_thread,
             swallowed,
             grading,
@@ -112,7 +112,7 @@ impl Notes {
         self.has_vetoed |= has_vetoed;
         self.reorderable.extend(reorderable);
         self.has_kept_reads_in_order |= has_kept_reads_in_order;
-        self.has_timers |= has_timers;
+        self.has_time_passed |= has_time_passed;
         self.has_started_thread |= has_started_thread;
         swallowed.into_iter().for_each(|report| self.add_swallowed(report));
         self.grading.absorb(grading);

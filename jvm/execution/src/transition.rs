@@ -6,6 +6,7 @@ use vm::frame_flags::FrameFlags;
 use vm::{Heap, Lock, Ref, Wakeup};
 
 use crate::additions::Section;
+use crate::assumptions::Site;
 use crate::perturbation::Perturbation;
 use crate::properties::Statement;
 
@@ -71,6 +72,10 @@ pub struct Transition {
     pub(crate) stage: Stage,
     /// The lock that it has acquired, unless it has also made that.
     pub lock: Option<Lock>,
+    /// Those that it has taken as uncontended ones, and still holds.
+    pub(crate) uncontended_locks: SmallVec<[Lock; 2]>,
+    /// The site of the last operation that it has taken for uncontended.
+    pub(crate) uncontended_site: Option<Site>,
     /// The block of commuting additions that it is in. No state lies inside one.
     pub(crate) section: Option<Section>,
     /// The instruction whose update is an addition.

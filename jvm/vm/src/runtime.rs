@@ -87,7 +87,10 @@ pub enum Operation<'a> {
     Constructed(Ref),
 
     /// With the numbers of the threads in the wait set.
-    Notify { object: Ref, waiters: &'a [usize] },
+    Notify {
+        object: Ref,
+        waiters: &'a [usize],
+    },
     /// An interrupt takes the running thread out of this object's wait set.
     LeaveWaitSet(Ref),
     /// A `park` returns at once.

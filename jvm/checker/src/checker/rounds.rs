@@ -131,7 +131,7 @@ impl Checker {
         use Perturbation::{Processors, Reordering};
         let pass = self.pass.as_ref().expect("the search has started");
         let is_late = matches!(self.next_perturbation(), None | Some(Reordering | Processors));
-        let may_hide = pass.execution.rules.notes.has_timers || pass.has_weak_signals();
+        let may_hide = pass.execution.rules.notes.has_time_passed || pass.has_weak_signals();
         self.rounds.has_missed_audit || is_late && may_hide && !self.options.is_hunt
     }
 

@@ -1,6 +1,6 @@
 //! Tells a search what it wants to know about the moves of an expansion.
 
-use execution::{AccessKind, Rules};
+use execution::Rules;
 use mc_core::{FootprintMask, Guide, StateId, Successor};
 use vm::{Mode, Ref, header, identity_hash};
 
@@ -81,7 +81,7 @@ fn footprint_mask(rules: &Rules, first: usize) -> FootprintMask {
             Mode::Write => &mut mask.writes,
         };
         // The plain accesses that are assumed not to race cannot depend on each other.
-        if step.kind != AccessKind::Assumed {
+        if !step.kind.is_assumed() {
             *side |= bit(step.access.object, step.access.start);
         }
     }

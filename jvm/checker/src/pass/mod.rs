@@ -99,6 +99,7 @@ impl Pass {
         assumptions.may_run_solo = reductions.solo_runs && reductions.long_transitions;
         assumptions.uses_models = reductions.library_models;
         assumptions.additions.may_commute = reductions.commuting_additions;
+        assumptions.contention.is_on = reductions.uncontended && reductions.long_transitions;
         assumptions.slicing.is_on = reductions.slicing;
         execution.watch_all_reads(!reductions.long_transitions);
         let (store, names) =

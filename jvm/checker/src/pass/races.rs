@@ -11,16 +11,17 @@ use super::expansion::Fault;
 impl Pass {
     /// Compares the accesses of the transitions that have just been run out of a state.
     pub fn check_races(&mut self, state: StateId, out: &mut Expansion<Fault>) {
-        let mut racing = Vec::new();
-        let mut is_sure = true;
         let Execution { vm, rules } = &mut self.execution;
-        rules.accesses.for_each_conflict(|pair| {
+        let mut racing = Vec::new();
+        rules.accesses.for_each_conflict(|pair| racing.push(pair));
+        if racing.is_empty() || rules.assumptions.learn_contention(&racing) {
+            return;
+        }
+        let mut is_sure = true;
+        racing.retain(|&pair| {
             // What the transitions did after a new conflict need not be possible together.
             is_sure &= rules.assumptions.learn_race(vm.program, pair);
-            if is_reported(pair) && !self.findings.racy_locations.contains(&pair[0].access.location)
-            {
-                racing.push(pair);
-            }
+            is_reported(pair) && !self.findings.racy_locations.contains(&pair[0].access.location)
         });
         if is_sure && self.findings.is_open() {
             racing.into_iter().for_each(|pair| self.found_race(state, pair, out));

@@ -140,7 +140,7 @@ impl Sampler {
             run.time.dismiss_referee();
             self.executions = 0;
         }
-        let may_hide_races = notes.has_timers || pass.has_weak_signals();
+        let may_hide_races = notes.has_time_passed || pass.has_weak_signals();
         if run.pass.shared_memory() > MAX_STORED_BYTES {
             run.pass.forget();
             run.time.dismiss_referee();

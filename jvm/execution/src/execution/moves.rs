@@ -6,6 +6,7 @@ use vm::{Blocker, Failure, Lapse, State, Stop, Suspension, Timer, Wakeup};
 
 use super::Execution;
 use crate::assumptions::Refinement;
+use crate::rules::Rules;
 use crate::steering::Course;
 use crate::transition::{Company, MAX_TRANSITION_TICKS, Move, Stage, Start, Transition};
 use crate::waits::Stuck;
@@ -253,15 +254,23 @@ impl Execution {
                 next_check = (next_check * 8).min(MAX_TRANSITION_TICKS);
                 match look_for_loop(self, store, thread, spent / 4) {
                     Looping::Yes => {
-                        if self.rules.transition.company == Company::Bystanders {
-                            self.rules.assumptions.refine(Refinement::SoloCycle);
-                        }
+                        self.shorten_cycle();
                         return Suspension::Tick;
                     }
                     Looping::Unknown => spent = self.vm.running.ticks - start,
                     Looping::Left(suspension) => return suspension,
                 }
             }
+        }
+    }
+
+    /// For a transition that has been seen to loop. Short ones find a cycle sooner, and show it better.
+    fn shorten_cycle(&mut self) {
+        let Rules { transition, assumptions, .. } = &mut self.rules;
+        if let Some(site) = transition.uncontended_site {
+            assumptions.refine(Refinement::Contended(site));
+        } else if transition.company == Company::Bystanders {
+            assumptions.refine(Refinement::SoloCycle);
         }
     }
 

@@ -12,7 +12,7 @@ pub use symmetry::{SymmetryBreakers, has_member};
 use vm::frame_flags::{ATOMIC, UNOBSERVED};
 use vm::{Access, Lock, Mode, Ref, Vm};
 
-use crate::races::AccessKind;
+use crate::races::{AccessKind, access_to_lock};
 use crate::waits::Awaited;
 
 /// A transition with more accesses than these conflicts with everything.
@@ -108,6 +108,17 @@ impl Footprint {
         }
     }
 
+    /// The race check compares it with the locks that others take.
+    pub(crate) fn log_uncontended_lock(&mut self, vm: &Vm, lock: Lock) {
+        let aspect = if let Lock::Monitor(_) = lock { Aspect::Monitor } else { Aspect::Model };
+        let access = Access {
+            start: aspect as u32,
+            end: aspect as u32 + 1,
+            ..access_to_lock(vm, lock.object())
+        };
+        self.log_access(vm, access, AccessKind::Uncontended);
+    }
+
     /// A thread that comes second does not even try.
     pub(crate) fn log_initialization(&mut self, vm: &Vm) {
         self.log_unnamed(vm, pruning::Access::CLAIM);
@@ -157,7 +168,13 @@ impl Footprint {
 
     /// Adds what the transition of this thread has depended on without announcing it: each wait looks
     /// at the interrupt flag, and may stop a timer.
-    pub fn log_unannounced(&mut self, vm: &Vm, thread: Ref, may_be_interrupted: bool, has_timer: bool) {
+    pub fn log_unannounced(
+        &mut self,
+        vm: &Vm,
+        thread: Ref,
+        may_be_interrupted: bool,
+        has_timer: bool,
+    ) {
         let ended = self.ended;
         self.ended = ended & TIME_HAS_PASSED;
         if may_be_interrupted {

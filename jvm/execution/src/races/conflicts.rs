@@ -7,7 +7,7 @@
 
 use std::ops::Deref;
 
-use vm::{Access, Location, Lock, Mode, Program, Ref};
+use vm::{Access, Location, Lock, Mode, Order, Program, Ref, Vm, header};
 
 use crate::assumptions::{Assumption, Assumptions, Refinement, Site};
 
@@ -38,9 +38,34 @@ pub enum AccessKind {
     Synchronizing,
     /// Inside an atomic block or an atomic region.
     Atomic,
+    /// Either of the last two, or the taking of a lock, and assumed to meet nothing that it
+    /// conflicts with. Its site has some callers too.
+    Uncontended,
     /// Part of an addition under this monitor, or of an atomic one if that is null. It is assumed to
     /// meet only its like, and its site is that of the whole addition.
     Addition { monitor: Ref },
+}
+
+impl AccessKind {
+    /// Whether no other thread is taken to be about to make a conflicting access.
+    pub fn is_assumed(self) -> bool {
+        matches!(self, Self::Assumed | Self::Uncontended)
+    }
+}
+
+/// What taking a lock is to the race check.
+pub(crate) fn access_to_lock(vm: &Vm, lock: Ref) -> Access {
+    let start = header::MONITOR * 4;
+    Access {
+        object: lock,
+        start,
+        end: start + 1,
+        location: vm.class_of(lock).elements,
+        mode: Mode::Write,
+        order: Order::Volatile,
+        element_size: 0,
+        value_type: None,
+    }
 }
 
 /// Whether a conflict is a race to tell the user of.
@@ -163,6 +188,14 @@ impl SharedAccess {
 }
 
 impl Assumptions {
+    /// Makes the uncontended ones among these accesses contended, and says whether there are any.
+    /// They may order the others, which then only seem to race.
+    pub fn learn_contention(&mut self, conflicts: &[[SharedAccess; 2]]) -> bool {
+        let mut met = conflicts.iter().flatten().filter(|it| it.kind == AccessKind::Uncontended);
+        met.clone().for_each(|made| self.refine(Refinement::Contended(made.site)));
+        met.next().is_some()
+    }
+
     /// Refines what a conflict refutes. Says whether both accesses were places to switch already.
     pub fn learn_race(&mut self, program: &Program, pair: [SharedAccess; 2]) -> bool {
         // Whether they race shows once the addition takes its monitor as any other block does.

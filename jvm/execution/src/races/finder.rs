@@ -73,7 +73,7 @@ impl RaceFinder {
         let racing = earlier
             .find(|it| {
                 it.time > clock[usize::from(it.clock)]
-                    && [it.kind, kind].contains(&AccessKind::Assumed)
+                    && (it.kind.is_assumed() || kind.is_assumed())
             })
             .copied();
         let epoch = Some(Epoch { site, time: clock[own], clock: own as u8, kind, is_bulk });

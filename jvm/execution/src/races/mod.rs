@@ -5,6 +5,7 @@ mod event_log;
 mod finder;
 mod ownership;
 
+pub(crate) use conflicts::access_to_lock;
 pub use conflicts::{AccessKind, Accesses, SharedAccess, is_reported};
 pub use event_log::{EventLog, Logged, LoggedKind, MAX_EVENTS, Unordered};
 pub use finder::RaceFinder;

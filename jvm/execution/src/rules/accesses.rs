@@ -6,9 +6,9 @@ use vm::{Access, ClassRef, Event, Hashing, Mode, Order, Origin, Outcome, Ref, Tr
 
 use super::reduction::Effect;
 use super::{Checking, Rules};
-use crate::assumptions::{Assumption, Refinement, site_of};
+use crate::assumptions::{Assumption, Refinement, Site, site_of};
 use crate::footprint::Aspect;
-use crate::races::{AccessKind, SharedAccess, is_users_race};
+use crate::races::{AccessKind, SharedAccess, access_to_lock, is_users_race};
 use crate::transition::Company;
 
 impl Checking<'_> {
@@ -59,10 +59,19 @@ impl Checking<'_> {
             });
         }
         let addition = (!is_switch).then(|| self.addition(access)).flatten();
-        let (kind, site) = addition.unwrap_or((kind, site));
+        let may_be_uncontended =
+            !is_switch && matches!(kind, AccessKind::Synchronizing | AccessKind::Atomic);
+        let uncontended = || {
+            Some((
+                AccessKind::Uncontended,
+                may_be_uncontended.then(|| self.uncontended_access(access))??,
+            ))
+        };
+        let (kind, site) = addition.or_else(uncontended).unwrap_or((kind, site));
         self.admit(match kind {
             AccessKind::Assumed => Effect::Plain,
             AccessKind::Addition { .. } => Effect::Addition,
+            AccessKind::Uncontended => Effect::Uncontended,
             _ => Effect::Ordered,
         })?;
         if matches!(kind, AccessKind::Switch { .. } | AccessKind::Synchronizing)
@@ -94,6 +103,21 @@ impl Checking<'_> {
             self.rules.accesses.merge(SharedAccess { access, thread, site, lock, kind, is_bulk });
         }
         Ok(())
+    }
+
+    /// Shows the race check a lock that has just been taken.
+    #[inline]
+    pub(super) fn compare_lock(&mut self, lock: Ref, kind: AccessKind, site: Site) {
+        let assumptions = &self.rules.assumptions;
+        let is_wanted = assumptions.contention.is_on || assumptions.additions.has_sections;
+        if is_wanted && self.may_race_on(lock) {
+            self.rules.accesses.merge(self.as_shared(access_to_lock(self.vm, lock), kind, site));
+        }
+    }
+
+    pub(super) fn as_shared(&self, access: Access, kind: AccessKind, site: Site) -> SharedAccess {
+        let (thread, lock) = (self.vm.running.thread as u16, self.rules.transition.lock);
+        SharedAccess { access, thread, site, lock, kind, is_bulk: false }
     }
 
     /// No other transition out of this state can reach an object made in this one, but may use its

@@ -9,13 +9,13 @@ use std::sync::Arc;
 
 use classfile::code::Op;
 use vm::frame_flags::{ATOMIC, RETRY, UNOBSERVED};
-use vm::{Access, Event, Frame, Lock, Mode, Order, Outcome, Ref, Stop, Trap, header};
+use vm::{Access, Event, Frame, Lock, Order, Outcome, Ref, Stop, Trap};
 
 use super::Checking;
 use super::reduction::Effect;
 use crate::additions::Section;
 use crate::assumptions::{Assumption, Refinement, Site, site_of};
-use crate::races::{AccessKind, SharedAccess};
+use crate::races::{AccessKind, access_to_lock};
 
 impl Checking<'_> {
     /// Says that the update which the running native is about to make adds an integer.
@@ -76,7 +76,9 @@ impl Checking<'_> {
         }
         self.admit(Effect::Addition)?;
         // Whoever takes the monitor for anything else keeps the block waiting.
-        self.note_monitor(monitor, AccessKind::Addition { monitor }, site);
+        let kind = AccessKind::Addition { monitor };
+        self.rules.footprint.log_access(self.vm, access_to_lock(self.vm, monitor), kind);
+        self.compare_lock(monitor, kind, site);
         let depth = self.vm.running.stack.frames.len();
         self.rules.transition.section = Some(Section { monitor, site, depth, sums });
         self.emit(Event::Acquire(lock));
@@ -101,45 +103,6 @@ impl Checking<'_> {
     pub(super) fn give_up_section(&mut self, site: Site) -> Trap {
         self.rules.assumptions.refine(Refinement::OrderedAddition(site));
         Trap::stop(Stop::Invalidated)
-    }
-
-    /// For a monitor that has been taken for anything but a block of sums.
-    #[inline]
-    pub(super) fn compare_with_sections(&mut self, lock: Lock) {
-        if let Lock::Monitor(monitor) = lock
-            && self.rules.assumptions.additions.has_sections
-            && self.rules.sampling.is_none()
-        {
-            self.note_monitor(monitor, AccessKind::Atomic, site_of(self.vm.top()));
-        }
-    }
-
-    fn note_monitor(&mut self, object: Ref, kind: AccessKind, site: Site) {
-        let start = header::MONITOR * 4;
-        let access = Access {
-            object,
-            start,
-            end: start + 1,
-            location: self.vm.class_of(object).elements,
-            mode: Mode::Write,
-            order: Order::Volatile,
-            element_size: 0,
-            value_type: None,
-        };
-        if kind != AccessKind::Atomic {
-            self.rules.footprint.log_access(self.vm, access, kind);
-        }
-        if self.may_race_on(object) {
-            let (thread, lock) = (self.vm.running.thread as u16, self.rules.transition.lock);
-            self.rules.accesses.merge(SharedAccess {
-                access,
-                thread,
-                site,
-                lock,
-                kind,
-                is_bulk: false,
-            });
-        }
     }
 
     /// Predicates, looks at stacks and stale reads can all tell the order of two additions.

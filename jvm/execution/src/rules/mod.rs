@@ -32,6 +32,7 @@ mod threads;
 mod time;
 mod time_limits;
 mod trust;
+mod uncontended;
 mod unread;
 
 use std::any::Any;

@@ -2,7 +2,8 @@
 //!
 //! A transition has the shape that Lipton's theory of movers allows to be run without a switch:
 //!
-//! 1. plain accesses not known to race, additions that commute, and at most one acquisition of a lock;
+//! 1. plain accesses not known to race, uncontended operations, additions that commute, and at most
+//!    one acquisition of a contended lock;
 //! 2. at most one operation whose order among threads matters;
 //! 3. releases.
 //!
@@ -14,8 +15,9 @@ use vm::{Event, Lock, Mode, Outcome, Ref, Trap};
 use weak_memory::{Holder, Part};
 
 use super::{Checking, Rules};
-use crate::assumptions::Refinement;
+use crate::assumptions::{Refinement, site_of};
 use crate::footprint::Aspect;
+use crate::races::AccessKind;
 use crate::sampling::{Pending, Signal};
 use crate::transition::{Company, Stage};
 use crate::waits::Awaited;
@@ -27,6 +29,8 @@ pub(super) enum Effect {
     Plain,
     /// It commutes with its like, and is assumed to meet nothing else.
     Addition,
+    /// It synchronises, and is assumed to meet nothing that it conflicts with.
+    Uncontended,
     Acquire(Lock),
     Ordered,
     Release,
@@ -72,10 +76,13 @@ impl Checking<'_> {
                 && transition.is_region_open
                 && transition.region_owner == region_owner =>
             {
+                if !matches!(effect, Effect::Addition | Effect::Uncontended) {
+                    transition.stage = Stage::Committed;
+                }
                 return Ok(());
             }
             Effect::Release if in_region && !is_seen => Effect::Release,
-            Effect::Addition => Effect::Addition,
+            Effect::Addition | Effect::Uncontended => effect,
             _ if in_region || is_seen || !assumptions.is_reducing => Effect::Ordered,
             effect => effect,
         };
@@ -84,7 +91,7 @@ impl Checking<'_> {
         }
         let breaks_shape = match effect {
             Effect::None | Effect::Release => false,
-            Effect::Plain | Effect::Addition | Effect::Ordered => {
+            Effect::Plain | Effect::Addition | Effect::Uncontended | Effect::Ordered => {
                 transition.stage == Stage::Committed
             }
             // Pausing between two acquisitions is what lets a deadlock form.
@@ -98,10 +105,12 @@ impl Checking<'_> {
             transition.end_solo();
         }
         transition.last_passed = running.instructions;
-        transition.is_region_open = in_region && effect == Effect::Ordered;
+        transition.is_region_open =
+            in_region && matches!(effect, Effect::Ordered | Effect::Uncontended);
         transition.region_owner = region_owner;
         match effect {
             Effect::None | Effect::Plain | Effect::Addition => return Ok(()),
+            Effect::Uncontended => {}
             Effect::Acquire(lock) if transition.stage == Stage::Start && sampling.is_none() => {
                 // Another transition out of this state may give its own new lock the same address.
                 let is_new = transition.has_made(&self.vm.state.heap, lock.object());
@@ -184,7 +193,7 @@ impl Checking<'_> {
     }
 
     pub(super) fn acquire(&mut self, lock: Lock) -> Outcome<()> {
-        if self.enter_section(lock)? {
+        if self.enter_section(lock)? || self.acquire_uncontended(lock)? {
             return Ok(());
         }
         let admitted = match lock {
@@ -193,13 +202,17 @@ impl Checking<'_> {
         };
         admitted.inspect_err(|_| self.note_pending(Pending::On(lock.object())))?;
         self.rules.footprint.log_lock(self.vm, lock);
-        self.compare_with_sections(lock);
+        match self.rules.sampling {
+            _ if matches!(lock, Lock::Initialization(_)) => {}
+            Some(_) => self.find_contention(lock),
+            None => self.compare_lock(lock.object(), AccessKind::Atomic, site_of(self.vm.top())),
+        }
         self.emit(Event::Acquire(lock));
         Ok(())
     }
 
     pub(super) fn release(&mut self, lock: Lock) -> Outcome<()> {
-        if self.leave_section(lock)? {
+        if self.leave_section(lock)? || self.release_uncontended(lock)? {
             return Ok(());
         }
         if let Lock::Initialization(_) = lock {

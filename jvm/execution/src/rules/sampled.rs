@@ -33,17 +33,34 @@ impl Checking<'_> {
         if is_ordered && access.mode == Mode::Write {
             self.signal(Signal::Changed(access.object));
         }
-        self.find_race(made);
+        match made.kind {
+            AccessKind::Synchronizing | AccessKind::Atomic if self.is_finding_races() => {
+                self.find_race_or_contention(made)
+            }
+            _ => self.find_race(made),
+        }
         Ok(())
+    }
+
+    #[inline]
+    pub(super) fn is_finding_races(&self) -> bool {
+        self.rules.sampling.as_ref().is_some_and(|it| it.race_finder.is_some())
     }
 
     #[inline]
     pub(super) fn find_race(&mut self, made: SharedAccess) {
         let finder = self.rules.sampling.as_mut().and_then(|it| it.race_finder.as_mut());
-        if let Some(earlier) = finder.and_then(|it| it.access(made))
-            && !self.rules.assumptions.may_have_missed_reads()
-        {
-            self.rules.assumptions.learn_race(self.vm.program, [earlier, made]);
+        let Some(earlier) = finder.and_then(|it| it.access(made)) else { return };
+        let (assumptions, mut pair) = (&mut self.rules.assumptions, [earlier, made]);
+        if assumptions.may_have_missed_reads() {
+            return;
+        }
+        for made in pair.iter_mut().filter(|it| it.kind == AccessKind::Uncontended) {
+            assumptions.contention.hints.insert(made.site);
+            made.kind = AccessKind::Atomic;
+        }
+        if pair.iter().any(|it| it.kind == AccessKind::Assumed) {
+            assumptions.learn_race(self.vm.program, pair);
         }
     }
 

@@ -124,7 +124,6 @@ impl Checking<'_> {
         notes.premises.insert(Premise::FixedSetUp);
         notes.occasions = Perturbations::NONE;
         for status in self.vm.state.threads.iter().map(|thread| thread.status) {
-            notes.has_timers |= status.timer != Timer::None;
             let occasions = [
                 (Perturbation::Sleep, matches!(status.timer, Timer::ShortSleep(_))),
                 (Perturbation::Timeout, semantics.is_timeout(status.timer)),

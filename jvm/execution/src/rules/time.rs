@@ -26,6 +26,9 @@ impl Checking<'_> {
         }
         let may_stall = self.occasion(Perturbation::Stall)?;
         let stall = self.rules.stall_left(self.vm).filter(|&left| may_stall && left > 0);
+        if may_stall && self.is_searching() && !self.rules.assumptions.may_stall_at_reads {
+            self.rules.assumptions.refine(Refinement::StallAtRead);
+        }
         // A thread on its own pauses now and then, so that the search can see whether it only polls.
         if self.rules.transition.clock_reads >= FREE_READS {
             self.rules.transition.company = Company::Rivals;
@@ -132,7 +135,6 @@ impl Checking<'_> {
         let has_company = self.vm.state.threads.iter().filter(|it| it.is_alive()).count() > 1;
         let expiry = self.rules.semantics.is_timeout(timer).then_some(Perturbation::Timeout);
         let notes = &mut self.rules.notes;
-        notes.has_timers |= self.vm.state.heap.is_frozen();
         let (nanos, overtaking) = match timer {
             Timer::ShortSleep(nanos) => (nanos, Some(Perturbation::Sleep)),
             Timer::Sleep(nanos) | Timer::Timeout(nanos) => (nanos, None),
@@ -224,6 +226,7 @@ impl Checking<'_> {
 
     fn advance_timers(&mut self, nanos: u64, lapse: Lapse) {
         self.vm.advance_timers(nanos, lapse);
+        self.rules.notes.has_time_passed |= self.vm.state.heap.is_frozen();
         if lapse == Lapse::Plain {
             self.advance_limits(nanos);
         }

@@ -44,7 +44,7 @@ const MIXTURE: [Method; 8] = [
 const QUIET_EXECUTIONS: u32 = 2;
 
 /// A step that no other task could have made burdens a proof this many times less.
-const PART_OF_LONE_STEPS: u64 = 16;
+const PART_OF_LONE_STEPS: u64 = 4096;
 
 /// Hardly a program is proved whose executions have more contested steps.
 const HOPELESS_STEPS: u64 = 10_000;
@@ -63,6 +63,8 @@ pub struct Sampling {
     quiet_executions: u32,
     /// The most that a whole execution has had.
     contested_steps: Option<u64>,
+    /// All of those have been long, with hardly a choice, so more would teach little at a high price.
+    has_only_lone_steps: bool,
     /// The pairs that were known after 1, 2, 4, 8 and more executions: the last two counts.
     earlier_pairs: [u64; 2],
     /// It takes over where the model cannot sample, or where cycles of states are sought.
@@ -92,6 +94,7 @@ impl Sampling {
             executions: 0,
             quiet_executions: 0,
             contested_steps: None,
+            has_only_lone_steps: true,
             earlier_pairs: [0; 2],
             walk: Walk::new(settings, seed),
             is_walking: false,
@@ -195,6 +198,8 @@ impl<M: Model> Strategy<M> for Sampling {
             }
             Some(SampleEnd::Whole) => {
                 self.limits.ended(sampled.steps);
+                self.has_only_lone_steps &=
+                    sampled.contested_steps < sampled.steps / PART_OF_LONE_STEPS;
                 self.contested_steps = self
                     .contested_steps
                     .max(Some(sampled.contested_steps.max(sampled.steps / PART_OF_LONE_STEPS)));
@@ -235,8 +240,13 @@ impl<M: Model> Strategy<M> for Sampling {
         match self.contested_steps {
             _ if self.is_walking => Demand::Little,
             None => Demand::FirstExecution { may_be_endless: proof.meets_cycles },
-            Some(_) if self.quiet_executions < QUIET_EXECUTIONS => Demand::Teaching,
-            Some(steps) => Demand::Hunting { doubt: doubt_of_proof(steps, proof), is_hopeless: steps > HOPELESS_STEPS },
+            Some(_) if self.quiet_executions < QUIET_EXECUTIONS && !self.has_only_lone_steps => {
+                Demand::Teaching
+            }
+            Some(steps) => Demand::Hunting {
+                doubt: doubt_of_proof(steps, proof),
+                is_hopeless: steps > HOPELESS_STEPS,
+            },
         }
     }
 }

@@ -42,7 +42,7 @@ impl Pruning {
         // A predicate may tell symmetric threads apart in any state, and a formula needs every edge.
         reductions.symmetry &= !assumptions.has_predicates;
         reductions.persistent_sets &= !assumptions.has_formulas;
-        reductions.subsumption &= !assumptions.has_formulas;
+        reductions.subsumption &= !assumptions.has_predicates;
         reductions.sleep_sets &= !assumptions.has_formulas;
         Self { reductions, ..Self::default() }
     }
@@ -199,7 +199,10 @@ impl Pass {
             let sleepers = mover
                 .filter(|_| reductions.sleep_sets)
                 .map_or(0, |it| pruner.sleepers_after(it, &lookahead.transitions, asleep));
-            pruner.arrive(successor.state, symmetry.renumber(position, sleepers & !lookahead.clock_readers));
+            pruner.arrive(
+                successor.state,
+                symmetry.renumber(position, sleepers & !lookahead.clock_readers),
+            );
             true
         });
     }

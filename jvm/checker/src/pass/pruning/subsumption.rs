@@ -1,11 +1,12 @@
 //! A state *subsumes* one that differs only in having spent more of what bounds the perturbations.
 //!
 //! All that can follow the second can follow the first, so a proof needs only that. The clock's jump
-//! at a read is the exception, since it takes all the stall that is left.
+//! at a read is the exception, since it takes all the stall that is left. Where the program has such
+//! reads, the second must have as much left as the first, or none.
 
 use std::sync::Arc;
 
-use execution::{Assumption, Perturbation};
+use execution::{Assumption, Execution, Perturbation};
 use mc_core::{Expansion, StateId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -101,16 +102,22 @@ impl Pass {
         if spent == Spent::default() {
             return None;
         }
-        let unspent = self.store.save(&self.execution.vm);
+        let Execution { vm, rules } = &self.execution;
+        let unspent = self.store.save(vm);
+        let may_jump =
+            rules.assumptions.may_stall_at_reads && spent.stalled < rules.semantics.max_stall;
         let (pruner, subsumption) = (&self.pruning.pruner, &mut self.pruning.subsumption);
-        if pruner.has_arrived(unspent) {
+        let subsumes = |&&(least, other): &&(Spent, StateId)| {
+            other != state
+                && least.is_within(spent)
+                && (!may_jump || least.stalled == spent.stalled)
+                && pruner.has_arrived(other)
+        };
+        if subsumes(&&(Spent::default(), unspent)) {
             return Some(unspent);
         }
         let mut variants = subsumption.variants.lock();
         let variants = variants.entry(unspent).or_default();
-        let subsumes = |&&(least, other): &&(Spent, StateId)| {
-            other != state && least.is_within(spent) && pruner.has_arrived(other)
-        };
         let subsumer = variants.iter().find(subsumes).map(|it| it.1);
         if subsumer.is_none() && !variants.contains(&(spent, state)) {
             variants.push((spent, state));
