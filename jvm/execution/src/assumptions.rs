@@ -103,7 +103,7 @@ pub struct Assumptions {
     pub named: Named,
     /// The names of those that some pass has relied on.
     pub used: Vec<&'static str>,
-    /// [`WRITTEN`], [`RACY`] and [`OBSERVED`] for each location.
+    /// [`WRITTEN`], [`RACY`], [`OBSERVED`] and [`INITIALIZED`] for each location.
     locations: Vec<u8>,
     /// Arrays of one class have too little in common, so their races are known by instruction.
     racy_sites: FxHashSet<Site>,
@@ -155,6 +155,8 @@ impl Default for Named {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Refinement {
     Written(LocationId),
+    /// It comes with that, if a class initialiser has made the write.
+    Initialized(LocationId),
     RacyField(LocationId),
     RacyElement(LocationId, Site),
     ReadBeforeWait(Site),
@@ -193,6 +195,8 @@ const WRITTEN: u8 = 1;
 const RACY: u8 = 2;
 /// A predicate reads it.
 const OBSERVED: u8 = 4;
+/// Perhaps only a class initialiser writes it.
+const INITIALIZED: u8 = 8;
 
 impl Assumptions {
     /// Whether this one is made.
@@ -276,6 +280,16 @@ impl Assumptions {
         }
     }
 
+    /// For a write to a location that is taken for constant.
+    #[cold]
+    pub(crate) fn note_write(&mut self, vm: &Vm, location: LocationId) {
+        if !self.pending.contains(&Refinement::Written(location)) {
+            self.pending.push(Refinement::Written(location));
+            self.pending
+                .extend(vm.class_in_initialization().map(|_| Refinement::Initialized(location)));
+        }
+    }
+
     /// What it has seen, for [`Assumptions::absorb`]. Nothing is pending here afterwards.
     pub fn take_news(&mut self) -> Self {
         let (pending, interned, used) =
@@ -300,6 +314,7 @@ impl Assumptions {
         for refinement in std::mem::take(&mut self.pending) {
             match refinement {
                 Refinement::Written(location) => self.set(location, WRITTEN, vm),
+                Refinement::Initialized(location) => self.set(location, INITIALIZED, vm),
                 Refinement::RacyField(location) => self.set(location, WRITTEN | RACY, vm),
                 Refinement::RacyElement(location, site) => {
                     self.set(location, WRITTEN | RACY, vm);
@@ -340,9 +355,14 @@ impl Assumptions {
         late_classes
     }
 
-    /// Forgets what is known about locations, which class initialisers may have distorted.
+    /// For a VM with another base. Of what is known about locations, only what no class initialiser
+    /// can have distorted is kept, as pending refinements.
     pub fn forget_locations(&mut self) {
-        self.locations.clear();
+        for (location, flags) in (0..).zip(std::mem::take(&mut self.locations)) {
+            if flags & (WRITTEN | INITIALIZED) == WRITTEN {
+                self.pending.push(Refinement::Written(location));
+            }
+        }
         self.racy_sites.clear();
         self.reads_before_waits.clear();
         self.slicing.forget();

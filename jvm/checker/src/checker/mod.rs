@@ -262,6 +262,7 @@ impl Checker {
         self.earlier_instructions += instructions;
         execution.rules.assumptions = last.execution.rules.assumptions;
         execution.rules.assumptions.forget_locations();
+        execution.apply_refinements();
         execution.rules.notes.absorb(last.execution.rules.notes);
         let mut pass = Pass::new(execution, &self.preloaded, &self.options, self.vocabulary);
         (pass.findings, pass.machines) = (last.findings, last.machines);

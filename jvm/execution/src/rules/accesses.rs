@@ -6,7 +6,7 @@ use vm::{Access, ClassRef, Event, Hashing, Mode, Order, Origin, Outcome, Ref, Tr
 
 use super::reduction::Effect;
 use super::{Checking, Rules};
-use crate::assumptions::{Assumption, Refinement, Site, site_of};
+use crate::assumptions::{Assumption, Site, site_of};
 use crate::footprint::Aspect;
 use crate::races::{AccessKind, SharedAccess, access_to_lock, is_users_race};
 use crate::transition::Company;
@@ -30,7 +30,7 @@ impl Checking<'_> {
                 self.emit(Event::Access { access, value });
                 return Ok(());
             }
-            assumptions.refine(Refinement::Written(access.location));
+            assumptions.note_write(self.vm, access.location);
         }
         let site = site_of(&top);
         let is_element = access.element_size != 0;
