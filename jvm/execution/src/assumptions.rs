@@ -115,6 +115,8 @@ pub struct Assumptions {
     pub may_stall_at_reads: bool,
     /// A thread looks at another's stack, so each line of the user's code is a place to switch.
     pub are_stacks_observed: bool,
+    /// The collector looks at what can be reached, so it matters when a reference is dropped.
+    pub is_reachability_observed: bool,
     /// A thread waits for its turn all along a cycle on which others contend in the library.
     pub may_starve: bool,
     /// Some execution states a property, or even a temporal formula.
@@ -163,6 +165,7 @@ pub enum Refinement {
     ClockRaced,
     StallAtRead,
     StacksObserved,
+    ReachabilityObserved,
     Starvation,
     Predicates,
     Formulas,
@@ -175,8 +178,8 @@ pub enum Refinement {
     /// An execution has ended without a failure that was [`Unavoidable`], so those with it fail.
     AvoidableFailure,
     Hang,
-    /// A thread that runs solo goes round a cycle.
-    SoloCycle,
+    /// A thread that runs solo seems to do so for ever.
+    EndlessSolo,
     /// Reads may see the earlier writes of more locations than the pass has let them.
     Reorderable,
     /// The program has a `synchronized` block that only adds.
@@ -324,6 +327,7 @@ impl Assumptions {
                 Refinement::ClockRaced => self.is_clock_raced = true,
                 Refinement::StallAtRead => self.may_stall_at_reads = true,
                 Refinement::StacksObserved => self.are_stacks_observed = true,
+                Refinement::ReachabilityObserved => self.is_reachability_observed = true,
                 Refinement::Starvation => self.may_starve = true,
                 Refinement::Predicates => self.has_predicates = true,
                 Refinement::Formulas => self.has_formulas = true,
@@ -343,7 +347,7 @@ impl Assumptions {
                     self.slicing.slice(vm.program, location);
                 }
                 Refinement::Needed(location) => self.slicing.need(vm.program, location),
-                Refinement::SoloCycle => self.may_run_solo = false,
+                Refinement::EndlessSolo => self.may_run_solo = false,
                 Refinement::Hang => self.may_hang = true,
                 Refinement::LateClass(class) => late_classes.push(class),
                 Refinement::EarlyLiteral(text) => {

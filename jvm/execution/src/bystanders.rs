@@ -24,10 +24,10 @@ impl Bystanders {
         self.words.clear();
     }
 
-    /// Adds a thread that has blocked without reading shared data. Says `false` if its wait can
-    /// depend on more than this watches.
-    pub fn add(&mut self, vm: &Vm, facts: &Facts, stuck: &Stuck) -> bool {
-        let awaited = match (stuck.blocker, &stuck.wait) {
+    /// The object on which a wait depends beside its own thread, or null. `None` if it can depend on
+    /// more.
+    pub fn awaited_by(vm: &Vm, facts: &Facts, stuck: &Stuck) -> Option<Ref> {
+        Some(match (stuck.blocker, &stuck.wait) {
             (Blocker::Sleep | Blocker::Park, _) => Ref::NULL,
             (Blocker::Monitor { object, .. } | Blocker::Join { thread: object }, _) => object,
             // Until it is notified, it does not matter who holds the monitor.
@@ -40,10 +40,14 @@ impl Bystanders {
             {
                 object
             }
-            _ => return false,
-        };
-        let status = vm.state.threads[stuck.thread].status;
-        self.threads.push((stuck.thread, status));
+            _ => return None,
+        })
+    }
+
+    /// Adds a thread that has blocked without reading shared data.
+    pub fn add(&mut self, vm: &Vm, thread: usize, awaited: Ref) {
+        let status = vm.state.threads[thread].status;
+        self.threads.push((thread, status));
         // A thread's own object has its interrupt flag.
         for object in [awaited, status.object].into_iter().filter(|it| !it.is_null()) {
             if !self.objects.contains(&object) {
@@ -51,7 +55,6 @@ impl Bystanders {
                 self.words.extend(vm.state.heap.content(object));
             }
         }
-        true
     }
 
     #[inline]

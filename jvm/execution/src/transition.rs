@@ -102,6 +102,7 @@ pub struct Transition {
     /// See [`Move::is_polling`]. Otherwise a read of the user's has taken time.
     pub is_polling: bool,
     pub has_ticked: bool,
+    pub(crate) has_plain_access: bool,
     pub has_ended_thread: bool,
     pub(crate) has_started_timer: bool,
     /// Deadlines have come nearer while it ran.

@@ -154,10 +154,6 @@ fn signal(cx: &mut Context, condition: Ref, count: usize) -> Outcome<u64> {
         || waiters.iter().any(|&it| cx.raw_get::<i32>(it, "status") == WAITING_WITH_TIMEOUT);
     let awaited = waiters_of(cx, condition);
     checking(cx).ordered_for(may_leave && !waiters.is_empty(), awaited)?;
-    if !waiters.is_empty() {
-        // The waiters are about to take the lock, so it cannot count as uncontended.
-        checking(cx).commit()?;
-    }
     cx.emit(Event::Signal { object: condition, woken: Woken::Count(waiters.len().min(count)) });
     let sync = sync_of(cx, condition);
     for &waiter in waiters.iter().take(count) {

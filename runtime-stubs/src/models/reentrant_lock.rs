@@ -159,6 +159,10 @@ pub(super) fn acquire(cx: &mut Context, sync: Ref, holds: i32) -> Outcome<()> {
 pub(super) fn release(cx: &mut Context, sync: Ref) -> Outcome<()> {
     if cx.is_shared(sync) {
         announce(cx, sync, Operation::Release)?;
+        // A waiter that has been signalled is about to take it, though it has made no attempt.
+        if !cx.raw_get::<Ref>(sync, "head").is_null() {
+            checking(cx).commit()?;
+        }
     }
     set_holds(cx, sync, 0);
     Ok(())

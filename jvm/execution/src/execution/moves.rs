@@ -13,6 +13,8 @@ use crate::waits::Stuck;
 
 /// A transition also ends after allocating this many words, since only a stored state drops garbage.
 const MAX_TRANSITION_WORDS: usize = 1 << 26;
+/// One that uses all its ticks and allocates less is taken to count for ever.
+const WORDS_OF_A_BUILDER: usize = 1 << 16;
 /// The most ticks between two checks of the time and the memory that a transition takes.
 const TICKS_PER_BUDGET_CHECK: u64 = 1 << 12;
 /// The ticks after which a transition is first suspected of looping.
@@ -245,16 +247,18 @@ impl Execution {
                 other => return other,
             }
             spent = self.vm.running.ticks - start;
-            if spent >= MAX_TRANSITION_TICKS
-                || self.vm.state.heap.fresh_words() > MAX_TRANSITION_WORDS
-            {
+            let words = self.vm.state.heap.fresh_words();
+            if spent >= MAX_TRANSITION_TICKS || words > MAX_TRANSITION_WORDS {
+                if words < WORDS_OF_A_BUILDER {
+                    self.shorten_loop();
+                }
                 return Suspension::Tick;
             }
             if spent >= next_check {
                 next_check = (next_check * 8).min(MAX_TRANSITION_TICKS);
                 match look_for_loop(self, store, thread, spent / 4) {
                     Looping::Yes => {
-                        self.shorten_cycle();
+                        self.shorten_loop();
                         return Suspension::Tick;
                     }
                     Looping::Unknown => spent = self.vm.running.ticks - start,
@@ -264,13 +268,14 @@ impl Execution {
         }
     }
 
-    /// For a transition that has been seen to loop. Short ones find a cycle sooner, and show it better.
-    fn shorten_cycle(&mut self) {
+    /// For a transition that seems to have no end. Short ones find a cycle sooner and show it better,
+    /// and leave the other searches their turns.
+    fn shorten_loop(&mut self) {
         let Rules { transition, assumptions, .. } = &mut self.rules;
         if let Some(site) = transition.uncontended_site {
             assumptions.refine(Refinement::Contended(site));
         } else if transition.company == Company::Bystanders {
-            assumptions.refine(Refinement::SoloCycle);
+            assumptions.refine(Refinement::EndlessSolo);
         }
     }
 

@@ -2,11 +2,11 @@
 
 use mc_core::StateId;
 use state::Store;
-use vm::{Blocker, Suspension};
+use vm::{Blocker, Ref, Suspension};
 
 use super::Execution;
 use crate::assumptions::Assumption;
-use crate::bystanders::Repetition;
+use crate::bystanders::{Bystanders, Repetition};
 use crate::perturbation::Perturbation;
 use crate::transition::{Company, Move};
 use crate::waits::Stuck;
@@ -51,17 +51,25 @@ impl Execution {
             if !self.vm.has_thread(thread) {
                 continue;
             }
-            let stuck = self.blocks_at_once(thread).then(|| self.stuck());
+            let awaited = self.awaited_by_bystander(thread);
             store.restore(&mut self.vm, state);
-            let is_bystander = stuck.is_some_and(|it| {
-                let facts = self.rules.facts();
-                !self.may_wake_by_itself(&it) && self.rules.bystanders.add(&self.vm, facts, &it)
-            });
-            if !is_bystander && soloist.replace(thread).is_some() {
-                return None;
+            match awaited {
+                Some(awaited) => self.rules.bystanders.add(&self.vm, thread, awaited),
+                None if soloist.replace(thread).is_some() => return None,
+                None => {}
             }
         }
         soloist
+    }
+
+    /// [`Bystanders::awaited_by`], if the thread is a bystander.
+    fn awaited_by_bystander(&mut self, thread: usize) -> Option<Ref> {
+        let stuck = self.blocks_at_once(thread).then(|| self.stuck());
+        let stuck = stuck.filter(|it| !self.may_wake_by_itself(it))?;
+        let awaited = Bystanders::awaited_by(&self.vm, self.rules.facts(), &stuck)?;
+        // What the probe has made is in no state, and out of everybody's reach.
+        let is_own = self.rules.transition.has_made(&self.vm.state.heap, awaited);
+        Some(if is_own { Ref::NULL } else { awaited })
     }
 
     fn blocks_at_once(&mut self, thread: usize) -> bool {

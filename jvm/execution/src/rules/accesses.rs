@@ -145,8 +145,12 @@ impl Checking<'_> {
     pub(super) fn hash(&mut self, object: Ref, is_new: bool) -> Outcome<()> {
         self.rules.footprint.breakers.check_hashing(self.vm.running.thread, object, is_new);
         // The thread that hashes it first decides its hash.
-        if self.vm.state.heap.is_base(object) && !is_new || !self.vm.is_shared(object) {
-            return Ok(());
+        if self.vm.state.heap.is_base(object) || !self.vm.is_shared(object) {
+            return if is_new && self.vm.is_shared(object) {
+                self.ordered_if(true)
+            } else {
+                Ok(())
+            };
         }
         if is_new {
             self.ordered_unlogged(true)?;

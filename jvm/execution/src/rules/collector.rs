@@ -3,13 +3,19 @@
 use vm::{Event, Outcome};
 
 use super::Checking;
-use crate::assumptions::Assumption;
+use crate::assumptions::{Assumption, Refinement};
 
 impl Checking<'_> {
     /// Announces a look at what can be reached. That depends on all that any thread does, even to
     /// its own variables.
     pub fn see_whole_state(&mut self) -> Outcome<()> {
         self.ordered_unlogged(true)?;
+        if self.is_searching()
+            && self.has_rivals()
+            && !self.rules.assumptions.is_reachability_observed
+        {
+            self.rules.assumptions.refine(Refinement::ReachabilityObserved);
+        }
         self.rules.footprint.log_total(self.vm);
         self.receive_from_all();
         self.emit(Event::Synchronize);

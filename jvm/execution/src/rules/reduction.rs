@@ -97,7 +97,12 @@ impl Checking<'_> {
             // Pausing between two acquisitions is what lets a deadlock form.
             Effect::Acquire(_) => transition.stage != Stage::Start,
         };
-        let must_end = breaks_shape && has_rivals || transition.is_evaluation_due;
+        // The collector can come between a reference that is dropped and the operation that says so.
+        let is_before_collection = assumptions.is_reachability_observed
+            && transition.has_plain_access
+            && matches!(effect, Effect::Acquire(_) | Effect::Ordered);
+        let must_end =
+            (breaks_shape || is_before_collection) && has_rivals || transition.is_evaluation_due;
         if must_end && !is_steered && transition.last_passed != running.instructions {
             return Err(Trap::pause());
         }
@@ -109,7 +114,10 @@ impl Checking<'_> {
             in_region && matches!(effect, Effect::Ordered | Effect::Uncontended);
         transition.region_owner = region_owner;
         match effect {
-            Effect::None | Effect::Plain | Effect::Addition => return Ok(()),
+            Effect::None | Effect::Plain | Effect::Addition => {
+                transition.has_plain_access = true;
+                return Ok(());
+            }
             Effect::Uncontended => {}
             Effect::Acquire(lock) if transition.stage == Stage::Start && sampling.is_none() => {
                 // Another transition out of this state may give its own new lock the same address.

@@ -105,10 +105,11 @@ impl Checking<'_> {
 
     fn uncontended_site(&mut self) -> Option<Site> {
         let (rules, assumptions) = (&self.rules, &self.rules.assumptions);
-        // Predicates and looks at threads can tell what no access can.
+        // Predicates, looks at threads and the collector can tell what no access can.
         let may_be_uncontended = assumptions.contention.is_on
             && !assumptions.has_predicates
             && !assumptions.are_stacks_observed
+            && !assumptions.is_reachability_observed
             && assumptions.include(Assumption::UNOBSERVED_THREAD_STATES)
             && rules.transition.atomic_depth == 0
             && rules.transition.section.is_none()
