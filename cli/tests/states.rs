@@ -48,6 +48,7 @@ fn dead_locals_make_no_new_state() {
 fn states_with_changing_heaps_restore_exactly() {
     audit("states", "AllocationOrder");
     audit("states", "Churn");
+    audit("states", "Rewiring");
     audit("monitors", "EndlessAllocation");
     audit("outcomes", "CyclicShapes");
 }

@@ -40,6 +40,10 @@ pub fn audit(launch: Launch, library: &'static explain::Library, moves: u32) -> 
             "{state:?} is restored wrongly"
         );
 
+        assert!(store.is_canonical(&execution.vm), "{state:?} has a wrong address");
+
+        // A long transition changes many links at once.
+        execution.rules.assumptions.is_reducing = round % 3 != 0;
         let thread = (random >> 16) % execution.vm.state.threads.len();
         if !execution.vm.state.threads[thread].is_alive() {
             continue;

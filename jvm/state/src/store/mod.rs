@@ -1,9 +1,12 @@
 //! The store, and the order in which it encodes and restores the parts of a state.
 
 mod addresses;
+mod checking;
 mod forgetting;
 mod globals;
 mod objects;
+mod referrers;
+mod relinking;
 mod tenuring;
 mod threads;
 mod views;
@@ -91,6 +94,7 @@ impl Store {
         if self.threads.len() < threads.len() {
             self.threads.resize_with(threads.len(), Default::default);
         }
+        self.begin_epoch();
         let of_views = self.collect_views(vm, views);
         self.walk.extent =
             self.collect_changed_objects(vm).max(self.collect_roots(vm)).max(of_views);
@@ -100,7 +104,7 @@ impl Store {
             }
             self.encode_by_walking(vm);
         }
-        if self.walk.extent < Extent::All {
+        if self.walk.extent != Extent::Tenured {
             self.encode_in_place(vm);
         }
         self.encode_views(vm);
@@ -156,7 +160,7 @@ impl Store {
     }
 
     pub fn own_memory(&self) -> usize {
-        self.addresses.memory()
+        self.addresses.memory() + self.objects.referrers.memory()
     }
 
     /// That of all clones together.

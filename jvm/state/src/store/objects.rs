@@ -2,7 +2,8 @@
 
 use vm::{Ref, Vm};
 
-use super::addresses::Anchor;
+use super::addresses::{Anchor, Link};
+use super::referrers::Referrers;
 use super::walk::Extent;
 use super::{NONE, Store};
 
@@ -14,9 +15,9 @@ pub(super) struct LoadedObjects {
     /// Those that only stacks reach come first, and `loose` counts them.
     pub young: Vec<Ref>,
     pub loose: usize,
-    /// They are not among the young ones. The holders are those that point to any of those.
+    /// They are not among the young ones.
     pub tenured: Vec<Ref>,
-    pub holders: std::collections::BTreeSet<Ref>,
+    pub referrers: Referrers,
 }
 
 impl Store {
@@ -28,8 +29,6 @@ impl Store {
     /// Lists the objects that differ from the loaded state. Says which addresses may change,
     /// because a reference to a young object has come or gone.
     pub(super) fn collect_changed_objects(&mut self, vm: &Vm) -> Extent {
-        self.walk.epoch += 1;
-        self.walk.changed.clear();
         let mut extent = Extent::Nothing;
         for (object, old) in vm.state.heap.changed() {
             let new = vm.state.heap.content(object);
@@ -39,14 +38,22 @@ impl Store {
             }
             self.walk.changed.push(object);
             self.addresses[object].changed_in = self.walk.epoch;
-            let at_stake = if self.is_anchored(vm, object) { Extent::All } else { Extent::Loose };
-            if extent < at_stake {
-                let is_young = |word: u32| !self.is_fixed(vm, Ref(word));
-                vm.state.heap.references(object).for_each(|word| {
-                    if old[word] != new[word] && (is_young(old[word]) || is_young(new[word])) {
-                        extent = at_stake;
+            let mut is_relinked = false;
+            let is_anchored = self.is_anchored(vm, object);
+            vm.state.heap.references(object).for_each(|word| {
+                let (old, new) = (Ref(old[word]), Ref(new[word]));
+                if old != new && !(self.is_fixed(vm, old) && self.is_fixed(vm, new)) {
+                    is_relinked = true;
+                    if is_anchored {
+                        self.cut(Link::word(object, word), old);
                     }
-                });
+                }
+            });
+            if is_relinked && is_anchored {
+                self.walk.relinked.push(object);
+                extent = Extent::Relinked;
+            } else if is_relinked {
+                extent = extent.max(Extent::Loose);
             }
         }
         extent
@@ -68,7 +75,7 @@ impl Store {
     pub(super) fn encode_in_place(&mut self, vm: &Vm) {
         for position in 0..self.walk.changed.len() {
             let object = self.walk.changed[position];
-            if self.walk.extent == Extent::Nothing || self.is_anchored(vm, object) {
+            if !self.is_walked(vm, object) && self.addresses[object].reached_in != self.walk.epoch {
                 let content = vm.state.heap.content(object);
                 self.hashed_words += content.len() as u64;
                 let record = self.records.intern(content);
@@ -111,40 +118,28 @@ impl Store {
             );
             if !was_loaded {
                 self.addresses.adopt(object);
-            }
-            if self.is_tenured(object) {
-                self.load_tenured(vm, object, was_loaded);
-            } else if !was_loaded {
-                self.add_young(object);
+                match self.is_tenured(object) {
+                    true => self.add_tenured(object),
+                    false => self.add_young(object),
+                }
             }
         } else if self.is_tenured(object) {
             self.remove_tenured(object);
         } else {
             self.remove_young(object);
         }
+        if self.addresses[object].anchor != Anchor::Stack {
+            self.objects.referrers.outdate(object);
+        }
     }
 
-    fn load_tenured(&mut self, vm: &Vm, object: Ref, was_loaded: bool) {
-        if !was_loaded {
-            self.addresses[object].position = self.objects.tenured.len() as u32;
-            self.objects.tenured.push(object);
-        }
-        // What it points to may not have been loaded yet.
-        let (content, mut holds) = (vm.state.heap.content(object), false);
-        vm.state.heap.references(object).for_each(|word| {
-            let anchor = self.addresses.anchor_of(Ref(content[word]));
-            holds |= matches!(anchor, Anchor::Stack | Anchor::Heap);
-        });
-        if holds {
-            self.objects.holders.insert(object);
-        } else if was_loaded {
-            self.objects.holders.remove(&object);
-        }
+    fn add_tenured(&mut self, object: Ref) {
+        self.addresses[object].position = self.objects.tenured.len() as u32;
+        self.objects.tenured.push(object);
     }
 
     fn remove_tenured(&mut self, object: Ref) {
         let position = self.addresses[object].position;
-        self.objects.holders.remove(&object);
         self.objects.tenured.swap_remove(position as usize);
         if let Some(&moved) = self.objects.tenured.get(position as usize) {
             self.addresses[moved].position = position;

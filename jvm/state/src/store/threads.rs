@@ -31,6 +31,10 @@ pub(super) struct Root {
 }
 
 impl LoadedThread {
+    pub fn loaded_object(&self) -> Ref {
+        self.status.object
+    }
+
     #[inline]
     pub fn current_roots(&self) -> &[Root] {
         if self.has_changed { &self.new_roots } else { &self.roots }
@@ -79,7 +83,7 @@ impl Store {
             });
             let objects = [thread.status.object, loaded.status.object];
             if objects[0] != objects[1] && objects.iter().any(|&it| !vm.state.heap.is_base(it)) {
-                extent = Extent::All;
+                extent = Extent::Relinked;
             } else if !old.eq(new) {
                 extent = extent.max(Extent::Loose);
             }

@@ -2,7 +2,8 @@
 //!
 //! It goes breadth first: from the thread objects and the changed base objects, then from each
 //! stack in turn. Only objects that have changed or moved, or that point to a moved one, are
-//! encoded again. The first half is left out if it would find what it did for the loaded state.
+//! encoded again. What the first half reaches is *anchored*, and [`super::relinking`] finds the few
+//! of those that need a visit.
 
 use vm::{Ref, References, Vm};
 
@@ -12,12 +13,23 @@ use super::{NONE, Store};
 #[derive(Clone, Default)]
 pub(super) struct Walk {
     /// Counts encodings, so that marks need no clearing.
-    pub epoch: u64,
+    pub epoch: u32,
     pub extent: Extent,
     pub changed: Vec<Ref>,
+    /// The anchored or fixed ones of those in which a reference to a young object has come or gone.
+    pub relinked: Vec<Ref>,
+    /// The anchored objects that may move.
+    pub unsettled: Vec<Ref>,
     /// The objects to look into, and how many of them have been.
     queue: Vec<Ref>,
     visited: usize,
+}
+
+impl Walk {
+    #[inline]
+    pub fn next(&self) -> Option<Ref> {
+        self.queue.get(self.visited).copied()
+    }
 }
 
 /// The young objects that an encoding walks. The others keep their addresses.
@@ -27,8 +39,9 @@ pub(super) enum Extent {
     Nothing,
     /// Those that only stacks reach.
     Loose,
-    All,
-    /// The tenured ones too.
+    /// The unsettled ones too.
+    Relinked,
+    /// All, even the tenured ones.
     Tenured,
 }
 
@@ -39,13 +52,25 @@ const KNOWN: u64 = 1;
 const WORDS_OF_AN_OBJECT: u64 = 16;
 
 impl Store {
+    #[inline]
+    pub(super) fn begin_epoch(&mut self) {
+        if self.walk.epoch == u32::MAX {
+            self.addresses.clear_marks();
+            self.walk.epoch = 0;
+        }
+        self.walk.epoch += 1;
+        self.walk.changed.clear();
+        self.walk.relinked.clear();
+        self.walk.unsettled.clear();
+    }
+
     pub(super) fn encode_by_walking(&mut self, vm: &Vm) {
         self.walk.queue.clear();
         self.walk.visited = 0;
-        let mut walked = self.objects.loose;
-        if self.walk.extent >= Extent::All {
-            self.walk_anchored(vm);
-            walked = self.objects.young.len();
+        match self.walk.extent {
+            Extent::Nothing | Extent::Loose => {}
+            Extent::Relinked => self.walk_relinked(vm),
+            Extent::Tenured => self.walk_tenuring(vm),
         }
         for number in 0..vm.state.threads.len() {
             let mut ordinal = 0;
@@ -60,11 +85,10 @@ impl Store {
         self.walk_earlier_values(vm);
 
         let mut changes = std::mem::take(&mut self.changes);
-        let is_vacated = |it: &&Ref| self.addresses[**it].given_in != self.walk.epoch;
-        let vacated = self.objects.young[..walked].iter().chain(self.walked_tenured());
-        changes.extend(vacated.filter(is_vacated).map(|it| (it.0, None)));
+        let vacated =
+            self.walked_objects().filter(|&it| self.addresses[it].given_in != self.walk.epoch);
+        changes.extend(vacated.map(|it| (it.0, None)));
         self.changes = changes;
-        self.work += self.walk.queue.len() as u64;
     }
 
     /// An object that a read may still see lives for as long as the variable's own object does.
@@ -101,40 +125,32 @@ impl Store {
 
     /// The objects that may have another address in that state than in the loaded one, or none.
     pub fn walked_objects(&self) -> impl Iterator<Item = Ref> {
-        let loaded = match self.walk.extent {
-            Extent::Nothing => 0,
-            Extent::Loose => self.objects.loose,
-            Extent::All | Extent::Tenured => self.objects.young.len(),
+        let (young, others): (&[Ref], &[Ref]) = match self.walk.extent {
+            Extent::Nothing => (&[], &[]),
+            Extent::Loose | Extent::Relinked => {
+                (&self.objects.young[..self.objects.loose], &self.walk.unsettled)
+            }
+            Extent::Tenured => (&self.objects.young, &self.objects.tenured),
         };
-        self.objects.young[..loaded].iter().chain(self.walked_tenured()).copied()
+        young.iter().chain(others).copied()
     }
 
-    fn walked_tenured(&self) -> &[Ref] {
-        if self.walk.extent == Extent::Tenured { &self.objects.tenured } else { &[] }
+    /// The first half of a whole walk.
+    fn walk_tenuring(&mut self, vm: &Vm) {
+        let mut roots = self.tenure(vm);
+        roots.extend(&self.objects.base);
+        let is_new = |it: &&Ref| vm.state.heap.is_base(**it) && self.addresses[**it].record == NONE;
+        roots.extend(self.walk.changed.iter().filter(is_new));
+        roots.sort_unstable_by_key(|&it| self.destination(vm, it));
+        self.reach_thread_objects(vm);
+        self.walk.queue.append(&mut roots);
+        self.visit_queue(vm, Anchor::Heap);
     }
 
-    fn walk_anchored(&mut self, vm: &Vm) {
-        let is_tenuring = self.walk.extent == Extent::Tenured;
-        let tenured = if is_tenuring { self.tenure(vm) } else { Vec::new() };
+    pub(super) fn reach_thread_objects(&mut self, vm: &Vm) {
         for (number, thread) in vm.state.threads.iter().enumerate() {
             self.reach(vm, thread.status.object, Link::thread_object(number), Anchor::Heap);
         }
-        let mut queue = std::mem::take(&mut self.walk.queue);
-        let first_root = queue.len();
-        queue.extend(&self.objects.base);
-        queue.extend(self.objects.holders.iter().filter(|_| !is_tenuring));
-        let is_new = |it: &&Ref| match vm.state.heap.is_base(**it) {
-            true => self.addresses[**it].record == NONE,
-            false => !is_tenuring && self.is_tenured(**it) && !self.objects.holders.contains(it),
-        };
-        queue.extend(self.walk.changed.iter().filter(is_new));
-        queue.extend(tenured);
-        match is_tenuring {
-            true => queue[first_root..].sort_unstable_by_key(|&it| self.destination(vm, it)),
-            false => queue[first_root..].sort_unstable(),
-        }
-        self.walk.queue = queue;
-        self.visit_queue(vm, Anchor::Heap);
     }
 
     /// The address that an object has in the state being encoded.
@@ -144,11 +160,13 @@ impl Store {
     }
 
     #[inline(always)]
-    fn is_walked(&self, vm: &Vm, object: Ref) -> bool {
+    pub(super) fn is_walked(&self, vm: &Vm, object: Ref) -> bool {
         match self.walk.extent {
             Extent::Nothing => false,
-            Extent::Loose => !self.is_anchored(vm, object),
-            Extent::All => !self.is_fixed(vm, object),
+            Extent::Loose | Extent::Relinked => {
+                !self.is_anchored(vm, object)
+                    || self.addresses[object].unsettled_in == self.walk.epoch
+            }
             Extent::Tenured => !vm.state.heap.is_base(object),
         }
     }
@@ -157,7 +175,13 @@ impl Store {
     #[inline(always)]
     fn reach(&mut self, vm: &Vm, object: Ref, link: Link, anchor: Anchor) -> Ref {
         if !self.is_walked(vm, object) {
-            return object;
+            let known = &self.addresses[object];
+            let is_earlier = (anchor, known.anchor) == (Anchor::Heap, Anchor::Heap)
+                && self.addresses.precedes(link, known.link);
+            if !is_earlier {
+                return object;
+            }
+            self.unsettle(object);
         }
         if self.addresses[object].reached_in != self.walk.epoch {
             let destination = self.addresses.for_link(link, anchor, object, vm.program);
@@ -174,34 +198,53 @@ impl Store {
         (known.reached_in, known.destination) = (self.walk.epoch, destination);
     }
 
-    fn visit_queue(&mut self, vm: &Vm, anchor: Anchor) {
-        while let Some(&object) = self.walk.queue.get(self.walk.visited) {
-            self.walk.visited += 1;
-            let (address, content) = (self.destination(vm, object), vm.state.heap.content(object));
-            self.work += content.len() as u64 / WORDS_OF_AN_OBJECT;
-            let is_changed = self.addresses[object].changed_in == self.walk.epoch;
-            let links = self.links(vm, object, is_changed);
-            let mut differs = address != object || is_changed;
-            links.for_each(|word| {
-                let target = Ref(content[word]);
-                differs |= self.reach(vm, target, Link::word(address, word), anchor) != target;
-            });
-            if differs {
-                let mut words = std::mem::take(&mut self.words);
-                words.clear();
-                words.extend_from_slice(content);
-                links.for_each(|word| words[word] = self.destination(vm, Ref(words[word])).0);
-                self.hashed_words += words.len() as u64;
-                let record = self.records.intern(&words);
-                self.put_record(address, record);
-                self.words = words;
-            }
+    #[inline]
+    pub(super) fn visit_queue(&mut self, vm: &Vm, anchor: Anchor) {
+        while self.walk.next().is_some() {
+            self.visit_next(vm, anchor);
         }
+    }
+
+    #[inline]
+    pub(super) fn visit_next(&mut self, vm: &Vm, anchor: Anchor) {
+        self.walk.visited += 1;
+        self.visit(vm, self.walk.queue[self.walk.visited - 1], anchor);
+    }
+
+    /// Reaches what an object points to, and encodes it again if need be.
+    pub(super) fn visit(&mut self, vm: &Vm, object: Ref, anchor: Anchor) {
+        let (address, content) = (self.destination(vm, object), vm.state.heap.content(object));
+        self.work += 1 + content.len() as u64 / WORDS_OF_AN_OBJECT;
+        let mut words = std::mem::take(&mut self.words);
+        words.clear();
+        if address != object || self.addresses[object].changed_in == self.walk.epoch {
+            words.extend_from_slice(content);
+        }
+        self.links(vm, object).for_each(|word| {
+            let target = Ref(content[word]);
+            if vm.state.heap.is_base(target) {
+                return;
+            }
+            let destination = self.reach(vm, target, Link::word(address, word), anchor);
+            if destination != target {
+                if words.is_empty() {
+                    words.extend_from_slice(content);
+                }
+                words[word] = destination.0;
+            }
+        });
+        if !words.is_empty() {
+            self.hashed_words += words.len() as u64;
+            let record = self.records.intern(&words);
+            self.put_record(address, record);
+        }
+        self.words = words;
     }
 
     /// Most references are null or lead into the base, and most objects outlast many walks.
     #[inline]
-    fn links(&mut self, vm: &Vm, object: Ref, is_changed: bool) -> Links {
+    pub(super) fn links(&mut self, vm: &Vm, object: Ref) -> Links {
+        let is_changed = self.addresses[object].changed_in == self.walk.epoch;
         let known = &mut self.addresses[object];
         if !is_changed && known.young_words != 0 {
             return Links::Few(known.young_words & !KNOWN);
@@ -222,8 +265,8 @@ impl Store {
     }
 }
 
-/// The words of an object that may point to young ones.
-enum Links {
+/// The words of an object that may point to young ones, in rising order.
+pub(super) enum Links {
     /// A bit for each.
     Few(u64),
     Any(References),
@@ -231,7 +274,7 @@ enum Links {
 
 impl Links {
     #[inline(always)]
-    fn for_each(&self, mut visit: impl FnMut(usize)) {
+    pub fn for_each(&self, mut visit: impl FnMut(usize)) {
         match *self {
             Self::Few(mut bits) => {
                 while bits != 0 {
