@@ -19,6 +19,8 @@ pub enum Figure {
     Size,
     /// Transitions a second without reduction against JPF's
     Rate,
+    /// The same against SPIN's
+    Spin,
     /// What each reduction saves on each program
     Savings,
     /// A check of an empty main, with the cache warm, against java
@@ -82,6 +84,7 @@ impl Figure {
             Self::Realistic => proofs::realistic(session),
             Self::Size => proofs::size(session),
             Self::Rate => proofs::rate(session),
+            Self::Spin => crate::spin::figure(session),
             Self::Savings => savings::table(session),
             Self::StartUp => start_up(session),
             Self::Interpreter => interpreter(session),

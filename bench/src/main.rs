@@ -18,6 +18,7 @@ mod scale;
 mod scaling;
 mod session;
 mod shrinking;
+mod spin;
 mod suite;
 mod tools;
 

@@ -2,7 +2,7 @@
 
 use crate::goals::{at_least, geometric_mean};
 use crate::session::{Session, measure, search_of};
-use crate::tools::Tool;
+use crate::tools::{Search, Tool};
 
 /// Textbook programs with threads, which JPF can run.
 pub const TOYS: [&str; 6] = [
@@ -70,11 +70,15 @@ pub fn size(session: &mut Session) -> Result<String, String> {
     Ok(format!("{proved} philosophers in the {time:.1} s that JPF needs for 5 {goal}"))
 }
 
+pub fn long_search(session: &mut Session) -> Result<Search, String> {
+    measure(session, Tool::Store(STATES_OF_LONG_SEARCH), LONG_SEARCH).map(search_of)
+}
+
 /// Transitions a second without reduction, against JPF's on the smaller size that it can finish.
 pub fn rate(session: &mut Session) -> Result<String, String> {
-    let ours = search_of(measure(session, Tool::Store(STATES_OF_LONG_SEARCH), LONG_SEARCH)?);
+    let ours = long_search(session)?;
     let theirs = search_of(measure(session, Tool::Jpf, "FilterLock")?).rate();
     let (ratio, transitions) = (ours.rate() / theirs, ours.transitions);
-    let goal = at_least(ratio, 50.0);
+    let goal = at_least(ratio, 100.0);
     Ok(format!("{ratio:.0}x JPF's {theirs:.0} transitions a second, over {transitions} {goal}"))
 }

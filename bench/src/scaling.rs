@@ -29,7 +29,7 @@ pub fn memory(session: &mut Session, states: u64) -> Result<String, String> {
     let measurement = measure(session, Tool::Store(states), VAST)?;
     let stored = search_of(measurement).stored_states;
     let bytes = measurement.peak_bytes as f64 / stored as f64;
-    Ok(format!("{bytes:.1} bytes for each of {stored} states {}", at_most(bytes, 32.0)))
+    Ok(format!("{bytes:.1} bytes for each of {stored} states {}", at_most(bytes, 14.0)))
 }
 
 pub fn many_states(session: &mut Session, states: u64) -> Result<String, String> {
