@@ -63,9 +63,14 @@ fn similar_long_records_share_memory() {
 fn states_are_lossless_and_dense() {
     let mut rng = Rng::with_seed(2);
     let (mut states, mut seen, mut parts) = (States::default(), Bijection::new(), vec![9]);
-    for n in 0..30_000 {
+    for n in 0..15_000 {
         let words = random_words(&mut rng, n % 90);
-        seen.check(&words, states.intern(&words).0);
+        let state = states.intern(&words);
+        seen.check(&words, state.0);
+        // A successor differs from the loaded state in one part at most.
+        states.load(state, &mut parts);
+        parts.iter_mut().skip(rng.usize(..90)).take(1).for_each(|part| *part ^= 1);
+        seen.check(&parts, states.intern(&parts).0);
     }
     for id in 0..seen.values.len() as u32 {
         states.get(StateId(id), &mut parts);
@@ -74,11 +79,11 @@ fn states_are_lossless_and_dense() {
 }
 
 #[test]
-fn a_state_of_independent_parts_costs_under_twenty_bytes() {
+fn a_state_of_independent_parts_costs_under_seventeen_bytes() {
     let mut states = States::default();
     for n in 0..1 << 18 {
         states.intern(&[0, 3, 6, 9, 12, 15].map(|shift| n >> shift & 7));
-        assert!(n < 50_000 || states.memory() < 20 * n as usize);
+        assert!(n < 50_000 || states.memory() < 17 * n as usize);
     }
 }
 

@@ -18,7 +18,8 @@ pub struct Column<T> {
 }
 
 impl<T: Zeroable + Sync> Column<T> {
-    const SEGMENT: usize = HUGE_PAGE / size_of::<T>();
+    /// The fewest items that fill whole huge pages.
+    const SEGMENT: usize = HUGE_PAGE >> size_of::<T>().trailing_zeros();
 
     /// For indices that are all used, from 0 up.
     pub fn dense() -> Self {

@@ -6,6 +6,7 @@
 
 mod allocator;
 mod column;
+mod halves;
 mod maps;
 mod names;
 mod pages;

@@ -34,7 +34,7 @@ impl Names {
     }
 
     pub fn memory(&self) -> usize {
-        // A pair and its slots take at least 13 bytes, and its name 4.
-        self.pairs.memory() / 3 * 4
+        // A pair and its slots take at least 9 bytes, and its name 4.
+        self.pairs.memory() / 2 * 3
     }
 }

@@ -3,58 +3,34 @@
 use super::runs::{Run, Runs};
 use super::table::Table;
 
+/// The words in a chunk. A record of up to twice as many is stored whole.
+const CHUNK: usize = 32;
+
 /// Interns runs of words. Long runs are split into chunks, so that similar ones share memory.
 ///
 /// A split record is stored as the ids of its chunks, which may be split in turn. Its label is the
 /// number of times that it was split.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Records {
     runs: Table<Runs>,
-    /// The words in a chunk. A record of up to twice as many is stored whole.
-    chunk: usize,
-}
-
-impl Default for Records {
-    fn default() -> Self {
-        Self::with_chunks_of(32)
-    }
 }
 
 impl Records {
-    pub(super) fn with_chunks_of(chunk: usize) -> Self {
-        Self { runs: Table::default(), chunk }
-    }
-
     /// Ids are below `u32::MAX - 16`.
     #[inline]
     pub fn intern(&mut self, words: &[u32]) -> u32 {
-        if self.is_long(words) {
+        if is_long(words) {
             self.split(words, 1)
         } else {
             self.runs.intern(Run { label: 0, words })
         }
     }
 
-    /// Like two calls of [`Records::intern`], but waits for memory only once.
-    #[inline]
-    pub(super) fn intern_both(&mut self, [first, second]: [&[u32]; 2]) -> [u32; 2] {
-        if self.is_long(second) {
-            return [self.intern(first), self.intern(second)];
-        }
-        let second = Run { label: 0, words: second };
-        let hash = self.runs.prefetch(second);
-        [self.intern(first), self.runs.intern_hashed(second, hash)]
-    }
-
-    fn is_long(&self, words: &[u32]) -> bool {
-        words.len() > 2 * self.chunk
-    }
-
     fn split(&mut self, words: &[u32], times: u32) -> u32 {
-        let chunks = words.chunks(self.chunk);
+        let chunks = words.chunks(CHUNK);
         let chunks: Vec<_> =
             chunks.map(|words| self.runs.intern(Run { label: 0, words })).collect();
-        if self.is_long(&chunks) {
+        if is_long(&chunks) {
             return self.split(&chunks, times + 1);
         }
         self.runs.intern(Run { label: times, words: &chunks })
@@ -95,4 +71,8 @@ impl Records {
     pub fn is_nearly_full(&self) -> bool {
         self.runs.is_nearly_full()
     }
+}
+
+fn is_long(words: &[u32]) -> bool {
+    words.len() > 2 * CHUNK
 }

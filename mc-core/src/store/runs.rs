@@ -45,7 +45,6 @@ impl Keys for Runs {
     type Key<'a> = Run<'a>;
 
     const BLOCK: u32 = 2048;
-    const BYTES_PER_ID: usize = 4;
 
     #[inline]
     fn hash(run: Run<'_>) -> u64 {
@@ -57,6 +56,10 @@ impl Keys for Runs {
     #[inline]
     fn ids_for(run: Run<'_>) -> u32 {
         run.words.len() as u32 + 1
+    }
+
+    fn bytes(&self, ids: u32) -> usize {
+        ids as usize * size_of::<u32>()
     }
 
     #[inline]

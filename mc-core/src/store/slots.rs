@@ -5,6 +5,11 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
 use super::pages::{Pages, prefetch};
 
+const MANY: usize = 1 << 20;
+
+/// From so many slots on, each lookup waits for memory anyway, and a longer probe hardly counts.
+const VAST: usize = 1 << 23;
+
 /// Probes linearly. The low bits of a slot hold `id + 1`, and the others hold bits of the hash,
 /// which spare most comparisons with keys that are not in cache.
 pub(super) struct Slots {
@@ -25,7 +30,16 @@ impl Slots {
 
     /// How many keys it may hold.
     pub fn capacity(&self) -> usize {
-        self.len() / 4 * 3
+        if self.len() < VAST { self.len() / 4 * 3 } else { self.len() / 8 * 7 }
+    }
+
+    /// The length to grow to. Small steps waste less memory, and take more time.
+    pub fn larger_len(&self) -> usize {
+        match self.len() {
+            len @ ..MANY => len * 2,
+            len @ ..VAST => len + len / 2,
+            len => len + len / 4,
+        }
     }
 
     pub fn id_limit(&self) -> u64 {

@@ -15,9 +15,6 @@ use crate::sync::{Apart, lock};
 
 const FIRST_SLOTS: usize = 2048;
 
-/// From here the slots grow by half, which wastes less memory than doubling.
-const MANY_SLOTS: usize = 1 << 20;
-
 /// How many keys a thread may add before it asks again.
 pub(super) const QUOTA: u32 = 512;
 
@@ -33,10 +30,11 @@ pub(super) trait Keys: Default {
 
     /// How many ids a thread takes at a time. A power of two.
     const BLOCK: u32;
-    const BYTES_PER_ID: usize;
 
     fn hash(key: Self::Key<'_>) -> u64;
     fn ids_for(key: Self::Key<'_>) -> u32;
+    /// The memory of the keys below an id.
+    fn bytes(&self, ids: u32) -> usize;
     fn is_at(&self, id: u32, key: Self::Key<'_>) -> bool;
     fn write(&self, id: u32, key: Self::Key<'_>);
     /// Takes back a key that was written and never published.
@@ -142,14 +140,14 @@ impl<K: Keys> Table<K> {
             ledger.ids += K::BLOCK;
         }
         let (len, capacity) = (ledger.slots.len(), ledger.slots.capacity());
-        let larger = len + if len < MANY_SLOTS { len } else { len / 2 };
+        let larger = ledger.slots.larger_len();
         if ledger.keys > capacity {
             ledger.rebuild(&common.keys, larger);
         } else if u64::from(ledger.ids) > ledger.slots.id_limit() {
             ledger.rebuild(&common.keys, len);
         }
         let slots = if ledger.keys > capacity - capacity / 64 { larger } else { len };
-        common.bytes.store(ledger.ids as usize * K::BYTES_PER_ID + slots * 4, Relaxed);
+        common.bytes.store(common.keys.bytes(ledger.ids) + slots * 4, Relaxed);
         common.is_nearly_full.store(ledger.ids > NEARLY_ALL_IDS, Relaxed);
     }
 
@@ -222,7 +220,7 @@ mod tests {
         for key in 0..300_000 {
             let announced = table.memory();
             table.intern([key, 0]);
-            assert!(key < 50_000 || table.slots.len() * 4 + key as usize * 8 <= announced);
+            assert!(key < 50_000 || table.slots.len() * 4 + key as usize * 5 <= announced);
         }
     }
 }

@@ -123,7 +123,7 @@ impl Store {
     pub fn restore(&mut self, vm: &mut Vm, state: StateId) {
         vm.state.heap.undo();
         if self.loaded.replace(state) != Some(state) {
-            self.states.get(state, &mut self.parts);
+            self.states.load(state, &mut self.parts);
             self.changes.clear();
             self.maps.difference(self.heap, self.parts[0], &mut self.changes);
             self.heap = self.parts[0];

@@ -77,10 +77,9 @@ impl Store {
             loaded.new_roots.extend_from_slice(&loaded.roots[..kept]);
             add_roots(&vm.state.heap, &thread.status, stack, from, &mut loaded.new_roots);
 
-            let [old, new] = [&loaded.roots, &loaded.new_roots].map(|roots| {
-                let objects = roots[kept..].iter().map(|root| root.object);
-                objects.filter(|&object| self.addresses[object].anchor < Anchor::Heap)
-            });
+            let is_loose = |object: &Ref| self.addresses[*object].anchor < Anchor::Heap;
+            let old = loaded.roots[kept..].iter().map(|root| root.object).filter(is_loose);
+            let new = loaded.new_roots[kept..].iter().map(|root| root.object).filter(is_loose);
             let objects = [thread.status.object, loaded.status.object];
             if objects[0] != objects[1] && objects.iter().any(|&it| !vm.state.heap.is_base(it)) {
                 extent = Extent::Relinked;
@@ -126,7 +125,8 @@ impl Store {
 
     pub(super) fn restore_thread(&mut self, vm: &mut Vm, number: usize, record: u32) {
         let (thread, loaded) = (&mut vm.state.threads[number], &mut self.threads[number]);
-        if loaded.record.replace(record) == Some(record)
+        let is_same = loaded.record.replace(record) == Some(record);
+        if is_same
             && thread.stack.untouched == thread.stack.frames.len()
             && thread.status == loaded.status
         {
@@ -159,8 +159,10 @@ impl Store {
             load_frame(program, stack, top_frame);
         }
         stack.untouched = stack.frames.len();
-        loaded.roots.truncate(loaded.roots.partition_point(|root| (root.depth as usize) < kept));
-        add_roots(&vm.state.heap, &loaded.status, stack, kept, &mut loaded.roots);
+        if !is_same {
+            loaded.roots.truncate(loaded.roots.partition_point(|it| (it.depth as usize) < kept));
+            add_roots(&vm.state.heap, &loaded.status, stack, kept, &mut loaded.roots);
+        }
         thread.status = loaded.status;
     }
 
