@@ -15,6 +15,8 @@ pub struct Request {
     pub window: Option<Window>,
     /// The successors that a proof does not need may be left out, as [`super::Prune`] describes.
     pub may_prune: bool,
+    /// States are expanded level by level, so nearly each has a successor with a higher id.
+    pub is_breadth_first: bool,
 }
 
 /// What a model measures for a heuristic search. A lower estimate is more promising.

@@ -1,29 +1,23 @@
-//! What one sweep remembers of each state: four bytes and a bit.
+//! What one sweep remembers of each state: its parent and a bit.
 
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
+use super::parents::{CUT_OFF, FIRST_PARENT, Parents, UNSEEN};
 use crate::model::StateId;
 use crate::store::Column;
 
-const UNSEEN: u32 = 0;
-const CUT_OFF: u32 = 1;
-const FIRST_PARENT: u32 = 2;
-
-/// So many parents fill a page of memory.
-const PAGE: u32 = 1024;
+/// The limit of the ids rises in such steps, so that workers seldom write it.
+const ID_STEP: usize = 1024;
 
 /// The visited set, and a tree of paths from the first state. Several workers may share it.
 ///
 /// A parent is expanded before any state names it, and is named only by states that are not yet
 /// expanded. So the parents form no cycle, however the workers race.
 pub(super) struct Marks {
-    /// By state: `UNSEEN`, `CUT_OFF`, or `FIRST_PARENT` plus its parent. The root is its own.
-    /// A sweep that shares its model meets only some runs of the ids.
-    parents: Column<AtomicU32>,
+    /// The root is its own.
+    parents: Parents,
     expanded: Column<AtomicU64>,
-    is_page_used: Column<AtomicBool>,
-    pages: AtomicUsize,
     id_limit: AtomicUsize,
     cut_off: AtomicUsize,
 }
@@ -40,18 +34,16 @@ pub(super) enum Status {
 
 impl Default for Marks {
     fn default() -> Self {
-        Self {
-            parents: Column::sparse(),
-            expanded: Column::sparse(),
-            is_page_used: Column::sparse(),
-            pages: AtomicUsize::new(0),
-            id_limit: AtomicUsize::new(0),
-            cut_off: AtomicUsize::new(0),
-        }
+        Self::with(Parents::default())
     }
 }
 
 impl Marks {
+    /// [`Parents::breadth_first`] suit only a sweep that gives no state a second parent.
+    pub fn with(parents: Parents) -> Self {
+        Self { parents, expanded: Column::sparse(), id_limit: 0.into(), cut_off: 0.into() }
+    }
+
     pub fn status(&self, state: StateId) -> Status {
         // Most successors are expanded already, and the bits fit a cache long after the parents.
         if self.is_expanded(state) { Status::Expanded } else { status_of(self.parent(state)) }
@@ -104,38 +96,26 @@ impl Marks {
     }
 
     pub fn memory(&self) -> usize {
-        self.pages.load(Relaxed) * PAGE as usize * 4 + self.id_limit.load(Relaxed) / 8
+        self.parents.memory() + self.id_limit.load(Relaxed) / 8
     }
 
     fn parent(&self, state: StateId) -> u32 {
-        self.parents.get(state.0).map_or(UNSEEN, |parent| parent.load(SeqCst))
+        self.parents.get(state.0)
     }
 
     /// Replaces an entry that is at most `highest`.
     #[inline]
     fn raise(&self, state: StateId, new: u32, highest: u32) -> Status {
-        let replace = |old| (old <= highest).then_some(new);
-        match self.parents.at(state.0).fetch_update(SeqCst, SeqCst, replace) {
-            Ok(old) => {
-                if old == UNSEEN && !self.is_page_used.at(state.0 / PAGE).load(Relaxed) {
-                    self.count_page(state);
-                }
-                if old == CUT_OFF {
-                    self.cut_off.fetch_sub(1, Relaxed);
-                } else if new == CUT_OFF {
-                    self.cut_off.fetch_add(1, Relaxed);
-                }
-                status_of(old)
-            }
-            Err(old) => status_of(old),
+        let old = self.parents.raise(state.0, new, highest);
+        if old == UNSEEN && self.id_limit.load(Relaxed) <= state.0 as usize {
+            self.id_limit.fetch_max((state.0 as usize + 1).next_multiple_of(ID_STEP), Relaxed);
         }
-    }
-
-    #[cold]
-    fn count_page(&self, state: StateId) {
-        let was_used = self.is_page_used.at(state.0 / PAGE).swap(true, Relaxed);
-        self.pages.fetch_add(usize::from(!was_used), Relaxed);
-        self.id_limit.fetch_max((state.0 | (PAGE - 1)) as usize + 1, Relaxed);
+        if (old, new) == (UNSEEN, CUT_OFF) {
+            self.cut_off.fetch_add(1, Relaxed);
+        } else if old == CUT_OFF && new >= FIRST_PARENT {
+            self.cut_off.fetch_sub(1, Relaxed);
+        }
+        status_of(old)
     }
 }
 

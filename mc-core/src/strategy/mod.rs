@@ -7,6 +7,7 @@ mod bitstate;
 mod frontier;
 mod length;
 mod marks;
+mod parents;
 mod pool;
 mod preemption_bound;
 mod race_guided;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::marks::{Marks, Status};
+use super::parents::Parents;
 use super::pool::{Batch, Share, Supply};
 use super::{Bfs, Convergence, Discipline, Divisible, Facts, Frontier, Progress, Strategy};
 use crate::budget::Budget;
@@ -87,7 +88,15 @@ impl Sweep {
         prune: impl FnOnce(&mut Vec<Successor>, &Marks),
     ) -> Result<Progress, Stop> {
         if self.marks.is_none() {
-            self.marks.insert(Arc::default()).set_waiting(explorer.root, explorer.root);
+            self.request.is_breadth_first =
+                self.frontier().discipline() == Discipline::ShortestPath;
+            let parents = if self.request.is_breadth_first {
+                Parents::breadth_first()
+            } else {
+                Parents::default()
+            };
+            let marks = self.marks.insert(Arc::new(Marks::with(parents)));
+            marks.set_waiting(explorer.root, explorer.root);
             self.count(explorer.root, explorer)?;
             self.frontier().begin(Node { state: explorer.root, depth: 0 });
         }
