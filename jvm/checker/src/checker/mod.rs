@@ -324,7 +324,7 @@ impl Model for Checker {
             true => pass.expand_pruned(state, expansion, &mut self.guidance),
             false => pass.expand_for(state, expansion, &mut self.guidance),
         })?;
-        pass.check_can_end(state, expansion, prunes)?;
+        pass.check_can_end(state, expansion, prunes, request.is_breadth_first)?;
         pass.drop_stand_ins(expansion);
         self.heed_refinements()
     }

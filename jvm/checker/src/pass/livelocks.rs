@@ -36,6 +36,7 @@ impl Pass {
         state: StateId,
         out: &mut Expansion<Fault>,
         is_pruned: bool,
+        is_breadth_first: bool,
     ) -> Result<(), Halt> {
         let may_end = out.may_end && self.unsure_exits == 0;
         let successors = out.successors.iter().filter(|it| !it.is_unsure);
@@ -45,7 +46,7 @@ impl Pass {
                 |actor, kind| self.moves.iter().any(|it| it.thread == actor && is_sure(it) == kind);
             let is_unsure = |actor| has(actor, false) && !has(actor, true);
             let sure = successors.filter(|it| !is_unsure(it.actor)).map(|it| it.state);
-            let has_doubled = self.walked.add(state, sure, may_end);
+            let has_doubled = self.walked.add(state, sure, may_end, is_breadth_first);
             return if has_doubled { self.look_for_livelock(false) } else { Ok(()) };
         }
         // Every cycle has an edge to an id that is not higher, and most new edges lead higher.
@@ -113,15 +114,18 @@ impl Pass {
 
     /// In the edges of a program's search so far, which may be all.
     pub fn look_for_livelock(&mut self, is_whole: bool) -> Result<(), Halt> {
-        let suspects = self.walked.suspects(is_whole).filter(|_| self.findings.has_ended);
-        let Some(Suspects { states, can_end }) = suspects else { return Ok(()) };
+        let suspects = self.findings.has_ended.then(|| self.walked.suspects(is_whole)).flatten();
+        let Some(Suspects { states, can_end, may_lead_on }) = suspects else { return Ok(()) };
         self.time.endless.rule_out(&can_end);
         let limit = self.states_of_a_walk(WALK_LIMIT);
         for state in states {
-            if self.is_endless(state, limit)? != InBottom::No {
-                self.execution.rules.assumptions.refine(Refinement::Hang);
-                break;
+            match self.is_endless(state, limit)? {
+                InBottom::No => continue,
+                // The search itself will go there, and the last look will ask again.
+                InBottom::Undecided if may_lead_on => {}
+                _ => self.execution.rules.assumptions.refine(Refinement::Hang),
             }
+            break;
         }
         Ok(())
     }
