@@ -21,6 +21,8 @@ pub struct Notes {
     pub has_vetoed: bool,
     /// What has been seen to race, or to be accessed in a weak mode.
     pub reorderable: FxHashSet<Reorderable>,
+    /// Two threads have been about to make accesses that race, in anybody's code.
+    pub has_conflict: bool,
     /// A read has gone without a choice that [`Reorderable::Reads`] would give it.
     pub has_kept_reads_in_order: bool,
     /// Deadlines have come nearer during the search.
@@ -99,6 +101,7 @@ impl Notes {
             has_policy,
             has_vetoed,
             reorderable,
+            has_conflict,
             has_kept_reads_in_order,
             has_time_passed,
             has_started_thread,
@@ -112,6 +115,7 @@ impl Notes {
         self.has_vetoed |= has_vetoed;
         self.reorderable.extend(reorderable);
         self.has_kept_reads_in_order |= has_kept_reads_in_order;
+        self.has_conflict |= has_conflict;
         self.has_time_passed |= has_time_passed;
         self.has_started_thread |= has_started_thread;
         swallowed.into_iter().for_each(|report| self.add_swallowed(report));

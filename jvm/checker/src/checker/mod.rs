@@ -303,8 +303,8 @@ impl Model for Checker {
         self.guidance.forget_states();
         let Execution { vm, rules } = &mut self.pass.insert(pass).execution;
         rules.assumptions.reordered.catch_up(vm.program, &rules.notes.reorderable);
-        let is_kept = self.is_audit_likely();
-        self.pass().keep_order(is_kept);
+        let keeping = self.order_to_keep();
+        self.pass().keep_order(keeping);
         Ok(self.pass().initial)
     }
 

@@ -8,7 +8,7 @@ use explain::{Limit, load_buffering_on};
 use mc_core::Halt;
 
 use super::Checker;
-use crate::pass::halt_at;
+use crate::pass::{Keeping, halt_at};
 
 #[derive(Clone, Default)]
 pub(super) struct Rounds {
@@ -98,7 +98,9 @@ impl Checker {
     pub(super) fn audit(&mut self) -> Result<(), Halt> {
         let is_last = matches!(self.next_perturbation(), None | Some(Perturbation::Processors));
         let pass = self.pass.as_mut().expect("the search has started");
-        if pass.findings.needs_no_audit || !pass.time.has_passed() && !pass.has_weak_signals() {
+        let is_cross_check = pass.keeps_order() && !pass.execution.rules.assumptions.is_reducing;
+        let may_hide = pass.time.has_passed() || pass.has_weak_signals() || is_cross_check;
+        if pass.findings.needs_no_audit || !may_hide {
             return Ok(());
         }
         // Two additions order what is around them in the one way that was tried.
@@ -127,12 +129,17 @@ impl Checker {
     }
 
     /// Whether the pass that is about to begin should keep what an audit needs.
-    pub(super) fn is_audit_likely(&self) -> bool {
+    pub(super) fn order_to_keep(&self) -> Keeping {
         use Perturbation::{Processors, Reordering};
         let pass = self.pass.as_ref().expect("the search has started");
         let is_late = matches!(self.next_perturbation(), None | Some(Reordering | Processors));
         let may_hide = pass.execution.rules.notes.has_time_passed || pass.has_weak_signals();
-        self.rounds.has_missed_audit || is_late && may_hide && !self.options.is_hunt
+        match is_late && !self.options.is_hunt {
+            _ if self.rounds.has_missed_audit => Keeping::All,
+            true if may_hide => Keeping::All,
+            true if !pass.execution.rules.assumptions.is_reducing => Keeping::WhileFew,
+            _ => Keeping::Nothing,
+        }
     }
 
     pub(super) fn next_perturbation(&self) -> Option<Perturbation> {

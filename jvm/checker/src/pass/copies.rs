@@ -32,7 +32,7 @@ impl Pass {
         rules.assumptions.pending.clear();
         let is_reducing = rules.assumptions.is_reducing;
         referee.execution.watch_all_reads(!is_reducing);
-        referee.keep_order(false);
+        referee.keep_order(super::Keeping::Nothing);
         referee
     }
 

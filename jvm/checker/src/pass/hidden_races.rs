@@ -13,18 +13,38 @@ use weak_memory::{Access, Flow, Graph, Holder, Renaming, Step, Transition};
 
 use super::{Pass, halt_for};
 
+/// What [`Keeping::WhileFew`] allows.
+const BYTES_OF_FEW_EDGES: usize = 4 << 20;
+
+/// Which of its edges a pass keeps.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Keeping {
+    Nothing,
+    /// All, unless they grow many while nothing calls for an audit. A search without reduction is
+    /// audited all the same while that is cheap, since the others are checked against it.
+    WhileFew,
+    All,
+}
+
 /// The edges of a pass, with what they do to happens-before.
-#[derive(Default)]
 pub(super) struct OrderGraph {
     pub graph: Graph,
+    pub keeping: Keeping,
     /// A buffer.
     transition: Transition,
 }
 
+impl OrderGraph {
+    pub fn new(keeping: Keeping) -> Box<Self> {
+        Box::new(Self { graph: Graph::default(), keeping, transition: Transition::default() })
+    }
+}
+
 impl Pass {
-    /// Says whether the pass, which has expanded no state yet, is to keep its edges.
-    pub fn keep_order(&mut self, is_kept: bool) {
-        self.order = is_kept.then(Box::default);
+    /// Drops the edges so far. Only a pass that has expanded no state yet may begin to keep them.
+    pub fn keep_order(&mut self, keeping: Keeping) {
+        let is_kept = keeping != Keeping::Nothing;
+        self.order = is_kept.then(|| OrderGraph::new(keeping));
         self.execution.rules.ordering.steps = is_kept.then(Vec::new);
     }
 
@@ -36,7 +56,8 @@ impl Pass {
     pub fn has_weak_signals(&self) -> bool {
         let rules = &self.execution.rules;
         !rules.notes.reorderable.is_empty()
-            || !rules.assumptions.is_reducing
+            // Without reduction, no location is marked as racy.
+            || !rules.assumptions.is_reducing && rules.notes.has_conflict
             || !rules.assumptions.include(Assumption::UNOBSERVED_THREAD_STATES)
     }
 
@@ -69,6 +90,13 @@ impl Pass {
                 .extend(has_moves.then(|| Step::Rename(Renaming { objects, threads: Vec::new() })));
         }
         order.graph.add(from.0, to.map(|it| it.0), transition);
+        if order.keeping == Keeping::WhileFew
+            && order.graph.memory() > BYTES_OF_FEW_EDGES
+            && !rules.notes.has_time_passed
+            && !self.has_weak_signals()
+        {
+            self.keep_order(Keeping::Nothing);
+        }
     }
 
     /// The same for a state that only stands for another, under other names.

@@ -28,6 +28,7 @@ pub use expansion::Fault;
 pub(crate) use expansion::users_place;
 use explain::{Explainer, Limit, Vocabulary};
 pub(crate) use findings::Findings;
+pub(crate) use hidden_races::Keeping;
 pub(crate) use livelocks::Round;
 use mc_core::{Halt, StateId, WalkedGraph};
 use pruning::Pruning;
@@ -161,7 +162,7 @@ impl Pass {
         self.machines.forget_states();
         self.time.forget_states();
         self.walked = WalkedGraph::default();
-        self.keep_order(self.keeps_order());
+        self.keep_order(self.order.as_ref().map_or(Keeping::Nothing, |it| it.keeping));
         self.paths = PathsByState::default();
     }
 
@@ -178,7 +179,7 @@ impl Pass {
             machines: self.machines.clone(),
             time: self.time.fork(),
             pruning: self.pruning.fork(),
-            order: self.keeps_order().then(Box::default),
+            order: self.order.as_ref().map(|it| hidden_races::OrderGraph::new(it.keeping)),
             walked: WalkedGraph::default(),
             paths: self.paths.clone(),
             slicing_work: self.slicing_work.clone(),
@@ -199,8 +200,9 @@ impl Pass {
         self.findings.absorb(other.findings);
         self.time.absorb(&other.time);
         self.walked.absorb(other.walked);
-        if let (Some(ours), Some(theirs)) = (&mut self.order, other.order) {
-            ours.graph.absorb(theirs.graph);
+        match (&mut self.order, other.order) {
+            (Some(ours), Some(theirs)) => ours.graph.absorb(theirs.graph),
+            _ => self.keep_order(Keeping::Nothing),
         }
         self.pruning.pruner.absorb(other.pruning.pruner);
         self.execution.rules.assumptions.absorb(other.execution.rules.assumptions);

@@ -14,6 +14,7 @@ impl Pass {
         let Execution { vm, rules } = &mut self.execution;
         let mut racing = Vec::new();
         rules.accesses.for_each_conflict(|pair| racing.push(pair));
+        rules.notes.has_conflict |= !racing.is_empty();
         if racing.is_empty() || rules.assumptions.learn_contention(&racing) {
             return;
         }
