@@ -42,27 +42,42 @@ public class Rewiring {
 
         @Override
         public void run() {
-            Node held = null;
+            Node[] nodes = new Node[12];
+            for (int i = 0; i < nodes.length; i++) {
+                nodes[i] = new Node();
+            }
+            for (Node node : nodes) {
+                node.left = nodes[below(nodes.length)];
+                node.right = nodes[below(nodes.length)];
+            }
+            own = nodes[0];
+            Node held = nodes[1];
             for (int step = 0; step < steps; step++) {
                 synchronized (roots) {
-                    Node holder = pick();
-                    Node target = below(6) == 0 ? held : pick();
-                    switch (below(9)) {
-                        case 0:
-                            own = target;
-                            break;
-                        case 1:
-                            held = target;
-                            break;
-                        case 2:
-                        case 3:
-                            roots[below(3) * 34] = target;
-                            break;
-                        default:
-                            holder.left = below(2) == 0 ? target : holder.left;
-                            holder.right = below(2) == 0 ? pick() : holder.right;
+                    for (int changes = below(4); changes >= 0; changes--) {
+                        held = rewire(held);
                     }
                 }
+            }
+        }
+
+        Node rewire(Node held) {
+            Node holder = pick();
+            Node target = below(6) == 0 ? held : pick();
+            switch (below(9)) {
+                case 0:
+                    own = target;
+                    return held;
+                case 1:
+                    return target;
+                case 2:
+                case 3:
+                    roots[below(3) * 34] = target;
+                    return held;
+                default:
+                    holder.left = below(2) == 0 ? target : holder.left;
+                    holder.right = below(2) == 0 ? pick() : holder.right;
+                    return held;
             }
         }
     }
