@@ -303,8 +303,8 @@ impl Model for Checker {
         self.guidance.forget_states();
         let Execution { vm, rules } = &mut self.pass.insert(pass).execution;
         rules.assumptions.reordered.catch_up(vm.program, &rules.notes.reorderable);
-        let is_kept = self.is_audit_likely();
-        self.pass().keep_order(is_kept);
+        let keeping = self.order_to_keep();
+        self.pass().keep_order(keeping);
         Ok(self.pass().initial)
     }
 
@@ -324,7 +324,7 @@ impl Model for Checker {
             true => pass.expand_pruned(state, expansion, &mut self.guidance),
             false => pass.expand_for(state, expansion, &mut self.guidance),
         })?;
-        pass.check_can_end(state, expansion, prunes)?;
+        pass.check_can_end(state, expansion, prunes, request.is_breadth_first)?;
         pass.drop_stand_ins(expansion);
         self.heed_refinements()
     }
