@@ -10,6 +10,7 @@ public class CallsNative {
         Thread worker = new Thread(() -> {
             while (turns < 20) {
                 turns++;
+                Thread.yield();
             }
         });
         worker.start();

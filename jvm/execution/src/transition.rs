@@ -76,6 +76,8 @@ pub struct Transition {
     pub(crate) uncontended_locks: SmallVec<[Lock; 2]>,
     /// The site of the last operation that it has taken for uncontended.
     pub(crate) uncontended_site: Option<Site>,
+    /// The operations that it has gone on over, as they were uncontended or it ran solo.
+    pub(crate) merged: usize,
     /// The block of commuting additions that it is in. No state lies inside one.
     pub(crate) section: Option<Section>,
     /// The instruction whose update is an addition.

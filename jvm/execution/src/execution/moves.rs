@@ -13,8 +13,10 @@ use crate::waits::Stuck;
 
 /// A transition also ends after allocating this many words, since only a stored state drops garbage.
 const MAX_TRANSITION_WORDS: usize = 1 << 26;
-/// One that uses all its ticks and allocates less is taken to count for ever.
-const WORDS_OF_A_BUILDER: usize = 1 << 16;
+/// One that has gone on over so many synchronising operations is taken to count for ever, unless it
+/// builds something, and allocates a word for every few.
+const MERGED_BY_A_COUNTER: usize = 1 << 15;
+const MERGED_FOR_A_WORD: usize = 8;
 /// The most ticks between two checks of the time and the memory that a transition takes.
 const TICKS_PER_BUDGET_CHECK: u64 = 1 << 12;
 /// The ticks after which a transition is first suspected of looping.
@@ -248,10 +250,12 @@ impl Execution {
             }
             spent = self.vm.running.ticks - start;
             let words = self.vm.state.heap.fresh_words();
+            let merged = self.rules.transition.merged;
+            if merged > MERGED_BY_A_COUNTER.max(MERGED_FOR_A_WORD * words) {
+                self.shorten_loop();
+                return Suspension::Tick;
+            }
             if spent >= MAX_TRANSITION_TICKS || words > MAX_TRANSITION_WORDS {
-                if words < WORDS_OF_A_BUILDER {
-                    self.shorten_loop();
-                }
                 return Suspension::Tick;
             }
             if spent >= next_check {

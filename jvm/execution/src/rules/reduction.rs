@@ -106,7 +106,10 @@ impl Checking<'_> {
         if must_end && !is_steered && transition.last_passed != running.instructions {
             return Err(Trap::pause());
         }
-        if breaks_shape && transition.company == Company::Bystanders && repetition.count() {
+        let goes_on_solo = breaks_shape && transition.company == Company::Bystanders;
+        transition.merged +=
+            usize::from(goes_on_solo && effect != Effect::Plain || effect == Effect::Uncontended);
+        if goes_on_solo && repetition.count() {
             transition.end_solo();
         }
         transition.last_passed = running.instructions;
