@@ -66,15 +66,12 @@ fn note(
     taken: Ref,
     fault: Ref,
 ) -> Outcome<()> {
-    let marked = |flags: Ref| {
-        let flags = cx.raw_bytes(flags).iter().enumerate();
-        flags.filter(|flag| *flag.1 != 0).map(|flag| flag.0).collect()
-    };
+    let numbers = |array| cx.raw_elements::<i32>(array).into_iter().map(|it| it as usize).collect();
     let step = ChartStep {
         machine: machine as usize,
         event: event.try_into().ok(),
-        current: marked(current),
-        taken: marked(taken),
+        current: numbers(current),
+        taken: numbers(taken),
         fault: present(fault).map(|fault| cx.text(fault)),
     };
     let charts = Arc::clone(&rules(cx).charts.declared);

@@ -20,6 +20,7 @@ final class Chart<T> {
     final List<Transition> transitions = new ArrayList<>();
     boolean mustReachAll;
     private final Map<String, State> statesByName = new HashMap<>();
+    private final Map<String, Integer> eventsByName = new HashMap<>();
 
     Chart(String name, String declaringMethod, Supplier<T> factory, Function<? super T, ?> reader) {
         this.name = Harness.required(name, "the name of the machine");
@@ -49,7 +50,7 @@ final class Chart<T> {
 
     void addEvent(Object event, Action<? super T> send) {
         String added = nameOf(event, "an event");
-        if (events.contains(added)) {
+        if (eventsByName.put(added, events.size()) != null) {
             throw misuse("declares the event " + added + " twice");
         }
         senders.add(Harness.required(send, "the sender of " + added));
@@ -57,13 +58,15 @@ final class Chart<T> {
     }
 
     void addTransition(Object from, Object event, Object to) {
-        Transition added = new Transition(state(from), event(event), state(to));
-        for (Transition other : transitions) {
-            if (other.from == added.from && other.event == added.event && other.to == added.to) {
+        Transition added =
+                new Transition(state(from), event(event), state(to), transitions.size());
+        for (Transition other : added.from.exits) {
+            if (other.event == added.event && other.to == added.to) {
                 throw misuse("declares " + from + " --" + event + "--> " + to + " twice");
             }
         }
         transitions.add(added);
+        added.from.exits.add(added);
     }
 
     void requireStates() {
@@ -73,8 +76,8 @@ final class Chart<T> {
     }
 
     int event(Object event) {
-        int number = events.indexOf(nameOf(event, "an event"));
-        if (number < 0) {
+        Integer number = eventsByName.get(nameOf(event, "an event"));
+        if (number == null) {
             throw misuse("has not declared the event " + event + "; it has " + events);
         }
         return number;
@@ -106,6 +109,8 @@ final class Chart<T> {
         final int number;
         /** Null for an outermost state. */
         final State parent;
+        /** The transitions from it. */
+        final List<Transition> exits = new ArrayList<>();
         boolean hasChildren;
         /** Its children are regions. */
         boolean isConcurrent;
@@ -140,11 +145,13 @@ final class Chart<T> {
         final State from;
         final int event;
         final State to;
+        final int number;
 
-        Transition(State from, int event, State to) {
+        Transition(State from, int event, State to, int number) {
             this.from = from;
             this.event = event;
             this.to = to;
+            this.number = number;
         }
     }
 }

@@ -19,8 +19,8 @@ final class Drive<T> {
     /** Heddle's number for the chart. */
     private final int machine;
     private final T object;
-    /** By the number of a state. */
-    private boolean[] current;
+    /** The numbers of the current states, in order. No event costs more for the other states. */
+    private int[] current;
 
     private Drive(Chart<T> chart, int machine) {
         this.chart = chart;
@@ -52,18 +52,13 @@ final class Drive<T> {
     }
 
     private int[] expectedEvents() {
-        boolean[] isExpected = new boolean[chart.events.size()];
-        for (Transition transition : chart.transitions) {
-            isExpected[transition.event] |= current[transition.from.number];
-        }
-        int[] events = new int[isExpected.length];
-        int count = 0;
-        for (int event = 0; event < isExpected.length; event++) {
-            if (isExpected[event]) {
-                events[count++] = event;
+        int[] events = new int[0];
+        for (int number : current) {
+            for (Transition transition : chart.states.get(number).exits) {
+                events = with(events, transition.event);
             }
         }
-        return Arrays.copyOf(events, count);
+        return events;
     }
 
     private void send(int event) {
@@ -77,15 +72,19 @@ final class Drive<T> {
     }
 
     private void arrive(int event) {
-        boolean[] before = current;
-        boolean[] taken = new boolean[chart.transitions.size()];
-        current = new boolean[chart.states.size()];
+        int[] before = current;
+        current = new int[0];
         String fault = readStates();
         if (fault == null) {
             fault = findRivals();
         }
-        if (fault == null && event != NO_EVENT && !explain(before, event, taken)) {
-            fault = "makes an undeclared transition to " + describe(current);
+        int[] taken = new int[0];
+        if (fault == null && event != NO_EVENT) {
+            taken = transitionsFrom(before, event);
+            if (!accountFor(before, current, taken, true)
+                    || !accountFor(current, before, taken, false)) {
+                fault = "makes an undeclared transition to " + describe(current);
+            }
         }
         if (fault != null) {
             String when = event == NO_EVENT
@@ -116,7 +115,7 @@ final class Drive<T> {
                 fault = "is in the undeclared state " + named;
             }
             for (; state != null; state = state.parent) {
-                current[state.number] = true;
+                current = with(current, state.number);
             }
         }
         return fault;
@@ -124,66 +123,81 @@ final class Drive<T> {
 
     /** Looks for two current states that exclude each other. */
     private String findRivals() {
-        State[] currentChild = new State[chart.states.size() + 1];
-        for (State state : chart.states) {
-            if (current[state.number] && (state.parent == null || !state.parent.isConcurrent)) {
-                int parent = state.parent == null ? chart.states.size() : state.parent.number;
-                if (currentChild[parent] != null) {
-                    return "is in both " + currentChild[parent] + " and " + state
+        for (int later = 1; later < current.length; later++) {
+            State state = chart.states.get(current[later]);
+            if (state.parent != null && state.parent.isConcurrent) {
+                continue;
+            }
+            for (int earlier = 0; earlier < later; earlier++) {
+                State rival = chart.states.get(current[earlier]);
+                if (rival.parent == state.parent) {
+                    return "is in both " + rival + " and " + state
                             + ", which are not declared as regions";
                 }
-                currentChild[parent] = state;
             }
         }
         return null;
     }
 
-    /** Marks the transitions that fit, and says whether they account for every change. */
-    private boolean explain(boolean[] before, int event, boolean[] taken) {
-        List<State> mayLeave = new ArrayList<>();
-        List<State> mayEnter = new ArrayList<>();
-        for (int number = 0; number < taken.length; number++) {
-            Transition transition = chart.transitions.get(number);
-            State from = transition.from;
-            State to = transition.to;
-            taken[number] = transition.event == event && before[from.number] && current[to.number];
-            if (taken[number]) {
-                mayLeave.add(from.scopeToward(to));
-                mayEnter.add(to.scopeToward(from));
+    /** The numbers of those that fit the event and lead to a current state. */
+    private int[] transitionsFrom(int[] states, int event) {
+        int[] taken = new int[0];
+        for (int number : states) {
+            for (Transition transition : chart.states.get(number).exits) {
+                if (transition.event == event && has(current, transition.to.number)) {
+                    taken = with(taken, transition.number);
+                }
             }
         }
-        for (State state : chart.states) {
-            boolean isCurrent = current[state.number];
-            if (isCurrent != before[state.number]
-                    && !isWithinAny(state, isCurrent ? mayEnter : mayLeave)) {
+        return taken;
+    }
+
+    /** Whether the transitions may leave, or enter, each of the states that {@code others} lacks. */
+    private boolean accountFor(int[] states, int[] others, int[] taken, boolean areLeft) {
+        for (int number : states) {
+            boolean isAccountedFor = has(others, number);
+            for (int next = 0; next < taken.length && !isAccountedFor; next++) {
+                Transition transition = chart.transitions.get(taken[next]);
+                State scope = areLeft
+                        ? transition.from.scopeToward(transition.to)
+                        : transition.to.scopeToward(transition.from);
+                isAccountedFor = chart.states.get(number).isWithin(scope);
+            }
+            if (!isAccountedFor) {
                 return false;
             }
         }
         return true;
     }
 
-    private static boolean isWithinAny(State state, List<State> scopes) {
-        for (State scope : scopes) {
-            if (state.isWithin(scope)) {
-                return true;
-            }
-        }
-        return false;
+    private static boolean has(int[] sorted, int number) {
+        return Arrays.binarySearch(sorted, number) >= 0;
     }
 
-    private String describe(boolean[] states) {
+    /** Adds a number to a sorted array, unless it is there. */
+    private static int[] with(int[] sorted, int number) {
+        int position = -1 - Arrays.binarySearch(sorted, number);
+        if (position < 0) {
+            return sorted;
+        }
+        int[] longer = Arrays.copyOf(sorted, sorted.length + 1);
+        System.arraycopy(sorted, position, longer, position + 1, sorted.length - position);
+        longer[position] = number;
+        return longer;
+    }
+
+    private String describe(int[] states) {
         List<String> innermost = names(states, false);
         return innermost.isEmpty() ? "no state" : String.join(" + ", innermost);
     }
 
-    private List<String> names(boolean[] states, boolean withParents) {
+    private List<String> names(int[] states, boolean withParents) {
         List<String> names = new ArrayList<>();
-        for (State state : chart.states) {
-            if (states[state.number]) {
-                names.add(state.name);
-                if (!withParents && state.parent != null) {
-                    names.remove(state.parent.name);
-                }
+        for (int number : states) {
+            State state = chart.states.get(number);
+            names.add(state.name);
+            if (!withParents && state.parent != null) {
+                names.remove(state.parent.name);
             }
         }
         return names;
@@ -206,5 +220,5 @@ final class Drive<T> {
 
     /** Adds to the graph that Heddle keeps beside the search. */
     private static void note(
-            int machine, int event, boolean[] current, boolean[] taken, String fault) {}
+            int machine, int event, int[] current, int[] taken, String fault) {}
 }
