@@ -8,6 +8,7 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::Graph;
@@ -33,8 +34,9 @@ pub type Overtaking = SmallVec<[(u32, Option<u64>); 2]>;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Load {
-    /// The transition that has made it, and the read as it was there.
-    origin: (u32, Access),
+    /// The transition that has made it, and the read as it was there. Without those, it keeps no
+    /// value either.
+    origin: Option<(u32, Access)>,
     read: Access,
     thread: u16,
     stage: Stage,
@@ -63,53 +65,67 @@ impl Graph {
         is_reordered: impl Fn(u32) -> bool,
         heed: &mut impl FnMut(usize) -> Result<(), E>,
     ) -> Result<Vec<LoadBuffering>, E> {
-        let (walk, mut all) = (self.walk(), Vec::<(u32, LoadBuffering)>::new());
+        let (walk, mut all) = (self.walk(), Vec::new());
+        let mut known = FxHashSet::default();
+        let mut sources = vec![Vec::new(); walk.transitions.len()];
+        walk.edges.iter().for_each(|edge| sources[edge.transition as usize].push(edge.from));
         let may_sink = |it: &Access| it.reads && !it.order.acquires() && !it.is_trusted;
         let reads = walk.accesses().map(|it| it.1).filter(|it| may_sink(it));
         let locations: BTreeSet<u32> = reads.map(|it| it.location).collect();
         for location in locations.into_iter().filter(|&it| is_reordered(it)) {
-            let begin = |transition, thread, &read: &Access| {
-                (read.location == location && may_sink(&read)).then(|| Load {
-                    origin: (transition, read),
-                    read,
-                    thread,
-                    stage: Stage::Nothing,
-                    knowers: Knowers::of(thread),
-                    followers: Knowers::default(),
-                    overtaking: SmallVec::new(),
-                    has_acquired: false,
-                    may_wait: false,
-                })
+            let load = |transition, thread, read: &Access| {
+                (read.location == location && may_sink(read))
+                    .then(|| Load::of(thread, *read, transition))
             };
+            // Loads that do not say where they come from are few, and mostly find nothing.
+            let mut is_suspect = false;
+            walk.spread(
+                |_, thread, read| load(None, thread, read),
+                |_, _, _| {
+                    is_suspect = true;
+                    ControlFlow::Break(())
+                },
+                heed,
+            )?;
+            if !is_suspect {
+                continue;
+            }
             let found = |load: &Load, write: &Access, _: &dyn Fn() -> Vec<u32>| {
-                let (transition, read) = load.origin;
-                let is_known = all.iter().any(|(known, it)| {
-                    (*known, it.read, it.value, &it.overtaking, it.may_wait)
-                        == (transition, read, write.value, &load.overtaking, load.may_wait)
-                });
-                if !is_known {
-                    let edges = walk.edges.iter().filter(|it| it.transition == transition);
-                    all.push((
-                        transition,
-                        LoadBuffering {
-                            states: edges.map(|it| it.from).collect(),
-                            thread: walk.transitions[transition as usize].thread,
-                            read,
-                            value: write.value,
-                            overtaking: load.overtaking.clone(),
-                            may_wait: load.may_wait,
-                        },
-                    ));
+                let (transition, read) = load.origin.expect("it has begun with one");
+                if known.insert((load.origin, write.value, load.overtaking.clone(), load.may_wait))
+                {
+                    all.push(LoadBuffering {
+                        states: sources[transition as usize].clone(),
+                        thread: walk.transitions[transition as usize].thread,
+                        read,
+                        value: write.value,
+                        overtaking: load.overtaking.clone(),
+                        may_wait: load.may_wait,
+                    });
                 }
                 ControlFlow::Continue(())
             };
-            walk.spread(begin, found, heed)?;
+            walk.spread(|number, thread, read| load(Some(number), thread, read), found, heed)?;
         }
-        Ok(all.into_iter().map(|it| it.1).collect())
+        Ok(all)
     }
 }
 
 impl Load {
+    fn of(thread: u16, read: Access, transition: Option<u32>) -> Self {
+        Self {
+            origin: transition.map(|it| (it, read)),
+            read: Access { value: None, ..read },
+            thread,
+            stage: Stage::Nothing,
+            knowers: Knowers::of(thread),
+            followers: Knowers::default(),
+            overtaking: SmallVec::new(),
+            has_acquired: false,
+            may_wait: false,
+        }
+    }
+
     fn acquire(&mut self) {
         self.has_acquired = true;
         if self.stage == Stage::Released {
@@ -154,7 +170,8 @@ impl Load {
             // A loop that counts would make ever new facts, so any value stands for a third.
             let mut values = self.overtaking.iter().filter(|it| it.0 == write.location);
             let new = (write.location, write.value.filter(|_| values.nth(1).is_none()));
-            if !self.overtaking.contains(&(write.location, write.value))
+            if self.origin.is_some()
+                && !self.overtaking.contains(&(write.location, write.value))
                 && let Err(index) = self.overtaking.binary_search(&new)
             {
                 self.overtaking.insert(index, new);
@@ -205,6 +222,10 @@ impl Fact for Load {
         }
         self.followers.has_all(living);
         !self.knowers.has_all(living) && (self.stage != Stage::Fenced || !self.followers.is_empty())
+    }
+
+    fn family(&self) -> u32 {
+        self.origin.map_or(0, |it| it.0)
     }
 
     fn covers(&self, other: &Self) -> bool {

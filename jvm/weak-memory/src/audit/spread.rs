@@ -21,6 +21,11 @@ pub(super) trait Fact: Clone + Eq + Hash {
     /// The same for the end of a transition.
     fn outlasts(&mut self, living: &[u16]) -> bool;
 
+    /// Only a fact of the same family can cover it.
+    fn family(&self) -> u32 {
+        0
+    }
+
     /// Whether it leads to all that the other does.
     fn covers(&self, other: &Self) -> bool;
 }
@@ -107,7 +112,7 @@ impl Walk<'_> {
         });
         let seeds = Vec::from_iter(seeds);
         let mut effects = FxHashMap::<(u32, u32), Effect<F>>::default();
-        let mut known = FxHashMap::<u32, SmallVec<[u32; 2]>>::default();
+        let mut known = FxHashMap::<(u32, u32), SmallVec<[u32; 2]>>::default();
         let (mut visits, mut next) = (Vec::<Visit>::new(), 0);
         let (mut edges, mut parent) = (0..self.edges.len() as u32, None);
         loop {
@@ -126,8 +131,8 @@ impl Walk<'_> {
                     }
                 }
                 for &fact in effect.facts.iter().filter(|_| edge.to != END) {
-                    let (there, new) =
-                        (known.entry(edge.to).or_default(), &facts.all[fact as usize]);
+                    let new = &facts.all[fact as usize];
+                    let there = known.entry((edge.to, new.family())).or_default();
                     if !there.iter().any(|&it| it == fact || facts.all[it as usize].covers(new)) {
                         there.push(fact);
                         visits.push(Visit { edge: position, fact, parent });
@@ -136,7 +141,9 @@ impl Walk<'_> {
             }
             if next % VISITS_BETWEEN_QUESTIONS == 0 {
                 heed(
-                    visits.len() * 3 * size_of::<Visit>() + effects.len() * size_of::<Effect<F>>(),
+                    visits.len() * 3 * size_of::<Visit>()
+                        + effects.len() * size_of::<Effect<F>>()
+                        + known.capacity() * size_of::<((u32, u32), SmallVec<[u32; 2]>)>(),
                 )?;
             }
             let Some(visit) = visits.get(next) else { return Ok(()) };
