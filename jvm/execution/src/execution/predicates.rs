@@ -1,7 +1,7 @@
 //! Evaluates the predicates in one state, on a thread that the program does not have.
 
 use mc_core::ActiveFormula;
-use vm::{Blocker, Failure, Phase, Ref, Status, Stop, Suspension, Thread, outline};
+use vm::{Blocker, Failure, Heap, Phase, Ref, Status, Stop, Suspension, Thread, outline};
 
 use super::Execution;
 use crate::assumptions::Named;
@@ -110,7 +110,9 @@ impl Execution {
         if Statement::all(&self.vm).is_empty() {
             return Ok(Valuation::default());
         }
-        let mut copy = self.clone();
+        // A frozen heap is only lent, since a replay comes here after every step.
+        let trial = self.vm.state.heap.begin_trial();
+        let mut copy = if trial.is_some() { self.copy_with_own_heap() } else { self.clone() };
         copy.rules.steering = None;
         if self.rules.has_one_schedule() {
             // Nothing of the copy may reach the host or the shared tables.
@@ -119,7 +121,12 @@ impl Execution {
             copy.rules.assumptions.named = Named::Only(Default::default());
             copy.watch_all_reads(true);
         }
-        let valuation = copy.evaluate_predicates().map_err(|stop| match stop {
+        let valuation = copy.evaluate_predicates();
+        if let Some(trial) = trial {
+            std::mem::swap(&mut self.vm.state.heap, &mut copy.vm.state.heap);
+            self.vm.state.heap.end_trial(trial);
+        }
+        let valuation = valuation.map_err(|stop| match stop {
             Stop::Invalidated => Failure::BadInput(
                 "the trace no longer fits the program: a predicate has changed".to_owned(),
             ),
@@ -130,6 +137,14 @@ impl Execution {
             self.apply_refinements();
         }
         Ok(valuation)
+    }
+
+    /// This execution is left with an empty heap.
+    fn copy_with_own_heap(&mut self) -> Self {
+        let heap = std::mem::replace(&mut self.vm.state.heap, Heap::new(self.vm.program));
+        let mut copy = self.clone();
+        copy.vm.state.heap = heap;
+        copy
     }
 
     /// `None` if the state has no answer, because another thread is initialising a class that the

@@ -8,6 +8,7 @@ mod collect;
 
 mod image;
 mod tracking;
+mod trial;
 
 use std::ops::Range;
 
