@@ -51,6 +51,8 @@ pub enum Figure {
     SamplingMemory,
     /// Time to report each bug of test-programs/scale
     Scale,
+    /// Time to a verdict on linearizability against Lincheck's model checker
+    Lincheck,
 }
 
 #[derive(Args)]
@@ -59,7 +61,7 @@ pub struct Options {
     /// How many states to store for the memory and many-states figures
     #[arg(long, value_name = "N", default_value_t = 20_000_000)]
     states: u64,
-    /// Keep the sampling, sampled-run, sampling-memory and scale figures to these programs
+    /// Keep the sampling, sampled-run, sampling-memory, scale and lincheck figures to these programs
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     only: Vec<String>,
     /// The folder of programs for the scale figure [default: test-programs/scale]
@@ -99,6 +101,7 @@ impl Figure {
             Self::Sampling => sampling::rate(session, only, fray_warm_up),
             Self::SampledRun => sampling::against_run(session, only),
             Self::SamplingMemory => sampling::memory(&session.tools, only),
+            Self::Lincheck => crate::lincheck::figure(&session.tools, only),
             Self::Scale => scale::figure(&session.tools, cases.as_deref(), only),
         };
         let name = self.to_possible_value().expect("no figure is hidden");

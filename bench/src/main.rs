@@ -9,6 +9,7 @@ mod figures;
 mod fray;
 mod goals;
 mod heuristics;
+mod lincheck;
 mod process;
 mod proofs;
 mod rows;
@@ -96,6 +97,8 @@ fn benchmark(mut options: Options) -> Result<bool, String> {
     if options.programs.is_empty() && options.figures.is_empty() {
         options.programs = cases.iter().map(|case| case.name.clone()).collect();
         options.figures = Figure::value_variants().to_vec();
+        // It takes minutes, and is run only by name.
+        options.figures.retain(|it| !matches!(it, Figure::Lincheck));
     }
     let jdk = Jdk::locate(None).map_err(|error| error.0)?;
     let scratch = tempfile::tempdir().map_err(|error| format!("no temporary folder: {error}"))?;

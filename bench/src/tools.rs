@@ -182,7 +182,7 @@ impl Tools {
         Ok(finished)
     }
 
-    fn finish(&self, command: &mut Command, cpu_seconds: u32) -> Result<Finished, String> {
+    pub fn finish(&self, command: &mut Command, cpu_seconds: u32) -> Result<Finished, String> {
         let finished =
             process::run(command.current_dir(&self.scratch), cpu_seconds).map_err(|error| {
                 format!("cannot start {}: {error}", command.get_program().display())
