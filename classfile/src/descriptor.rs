@@ -79,6 +79,7 @@ impl BasicType {
     }
 
     /// The bytes that one array element takes.
+    #[inline]
     pub fn size(self) -> usize {
         [1, 1, 2, 2, 4, 8, 4, 8, 4, 0][self as usize]
     }

@@ -322,6 +322,53 @@ class World {
 
     static int bump(Box box) { return box == null ? 0 : ++box.result; }
 
+    static int fold(int seed) {
+        int[] data = {seed, 2, 1, 0};
+        Arrays.sort(data);
+        return Arrays.hashCode(data) & 3;
+    }
+
+    static int foldCells() {
+        int sum = 0;
+        for (int round = 0; round < 2; round++) sum = sum * 2 + cells[round] + plain0;
+        return sum;
+    }
+
+    static int spell(int seed) {
+        StringBuffer text = new StringBuffer();
+        for (int i = 0; i < 3; i++) text.append(seed + "," + i);
+        return text.toString().hashCode() & 3;
+    }
+
+    /** Only the last box is alive. */
+    static Box chain(int seed) {
+        Box box = new Box();
+        for (int i = 0; i < 3; i++) {
+            Box next = new Box();
+            next.result = box.result + seed;
+            box = next;
+        }
+        return box;
+    }
+
+    /** The boxes may be one. */
+    static int mix(Box one, Box other) {
+        Box[] both = {one, other == null ? new Box() : other};
+        int sum = 0;
+        for (Box box : both) sum += bit(box == one) + box.result;
+        return sum;
+    }
+
+    static int divide(int divisor) {
+        int sum = 0;
+        try {
+            for (int i = 2; i >= 0; i--) sum += 6 / (i + divisor);
+        } catch (ArithmeticException e) {
+            sum++;
+        }
+        return sum & 3;
+    }
+
     static int rank(Thread thread) {
         Thread[] all = new Thread[8];
         int count = Thread.enumerate(all);

@@ -73,6 +73,9 @@ impl<'a> Batch<'a> {
         {
             self.relied_on.entry(name).or_default().insert(index);
         }
+        if observations.skipped_instructions > 0 {
+            self.relied_on.entry("remembering").or_default().insert(index);
+        }
         let violations = report.counterexamples;
         violations.iter().try_for_each(|violation| self.replay(index, semantics, violation))?;
         let throwables = violations.iter().filter_map(|violation| violation.throwables.first());

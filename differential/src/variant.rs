@@ -7,6 +7,7 @@ use checker::{Checker, Reductions};
 use explain::Violation;
 use mc_core::strategy::{Bfs, Dfs, Frontier, Method, RandomDfs, Sampling, Sweep, WalkLimits};
 use mc_core::{Budget, Options, Portfolio, Report, search, search_forking_after};
+use vm::Remembering;
 
 use crate::syntax::Family;
 
@@ -49,11 +50,16 @@ const NONE: Reductions = Reductions {
     subsumption: false,
     commuting_additions: false,
     slicing: false,
+    remembering: Remembering::Never,
 };
 
 const UNPRUNED: Reductions = Reductions { long_transitions: true, library_models: true, ..NONE };
 
 const REAL_CODE: Reductions = Reductions { library_models: false, ..Reductions::ALL };
+
+/// No generated program computes for long enough that remembering pays.
+const ALL_REMEMBERED: Reductions =
+    Reductions { remembering: Remembering::Always, ..Reductions::ALL };
 
 /// The others are compared with this. It is the simplest that finishes nearly every program.
 pub const REFERENCE: Variant =
@@ -70,7 +76,7 @@ pub const SAMPLING: Variant =
 
 pub const NO_REDUCTION: Variant = Variant::new("no reduction", NONE).up_to(4_000);
 
-pub const VARIANTS: [Variant; 18] = [
+pub const VARIANTS: [Variant; 20] = [
     DEFAULT.up_to(30_000),
     Variant::new("uncontended", Reductions { uncontended: true, ..UNPRUNED }),
     Variant::new("solo runs", Reductions { solo_runs: true, ..UNPRUNED }),
@@ -80,6 +86,7 @@ pub const VARIANTS: [Variant; 18] = [
     Variant::new("subsumption", Reductions { subsumption: true, ..UNPRUNED }),
     Variant::new("commuting additions", Reductions { commuting_additions: true, ..UNPRUNED }),
     Variant::new("slicing", Reductions { slicing: true, ..UNPRUNED }),
+    Variant::new("remembering", Reductions { remembering: Remembering::Always, ..UNPRUNED }),
     Variant { order: Order::Bfs, ..Variant::new("bfs", Reductions::ALL) },
     Variant { jobs: 2, ..Variant::new("dfs with 2 jobs", Reductions::ALL) },
     Variant { order: Order::Bfs, jobs: 3, ..Variant::new("bfs with 3 jobs", Reductions::ALL) },
@@ -91,6 +98,7 @@ pub const VARIANTS: [Variant; 18] = [
     .up_to(2_000),
     Variant::new("all but library models", REAL_CODE).up_to(2_000),
     SAMPLING,
+    Variant { name: "sampling with remembering", reductions: ALL_REMEMBERED, ..SAMPLING },
     NO_REDUCTION,
     Variant { order: Order::Sampling, ..Variant::new("sampling the real code", REAL_CODE) }
         .up_to(4_000),

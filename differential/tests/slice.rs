@@ -10,6 +10,7 @@ fn all_reductions_agree_on_generated_programs() {
     tally.add(0..PROGRAMS).unwrap();
     let complaints: Vec<_> = tally.disagreements.iter().map(ToString::to_string).collect();
     assert!(complaints.is_empty(), "{}", complaints.join("\n"));
+    assert!(tally.uses.contains_key("remembering"), "{tally:?}");
     let finished = || tally.agreements.values().copied();
     assert!(finished().min() > Some(0) && finished().max() > Some(PROGRAMS / 2), "{tally:?}");
 }

@@ -183,6 +183,7 @@ impl Outcome {
         ours.has_started_thread |= theirs.has_started_thread;
         ours.relies_on_sequential_consistency |= theirs.relies_on_sequential_consistency;
         ours.instructions += theirs.instructions;
+        ours.skipped_instructions += theirs.skipped_instructions;
         add_new(&mut ours.races, theirs.races, |it| &it.location);
         add_new(&mut ours.swallowed, theirs.swallowed, |it| &it.description);
         add_new(&mut ours.machines, theirs.machines, |it| &it.chart);

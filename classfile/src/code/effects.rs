@@ -52,6 +52,7 @@ macro_rules! destination {
 
 impl Op {
     /// Visits each operand.
+    #[inline]
     pub fn reads(&self, mut read: impl FnMut(Reg, Kind)) {
         match *self {
             Const { .. }
@@ -118,6 +119,7 @@ impl Op {
         }
     }
 
+    #[inline]
     pub fn writes(&self) -> Option<Reg> {
         destination!(self).copied()
     }

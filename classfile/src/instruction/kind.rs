@@ -26,7 +26,8 @@ impl Kind {
     }
 
     /// The kind of a type that is known not to be `void`.
-    pub(crate) fn of_value(basic_type: BasicType) -> Self {
+    #[inline]
+    pub fn of_value(basic_type: BasicType) -> Self {
         Self::of(basic_type).expect("no value has the type void")
     }
 

@@ -2,6 +2,7 @@
 
 use checker::Reductions;
 use clap::{Args, ValueEnum};
+use vm::Remembering;
 
 #[derive(Args, Clone)]
 pub struct ReductionOptions {
@@ -26,6 +27,7 @@ enum Reduction {
     Subsumption,
     CommutingAdditions,
     Slicing,
+    Remembering,
 }
 
 impl ReductionOptions {
@@ -42,6 +44,10 @@ impl ReductionOptions {
             subsumption: is_on(Reduction::Subsumption),
             commuting_additions: is_on(Reduction::CommutingAdditions),
             slicing: is_on(Reduction::Slicing),
+            remembering: match is_on(Reduction::Remembering) {
+                true => Remembering::WhereItPays,
+                false => Remembering::Never,
+            },
         }
     }
 }

@@ -34,6 +34,7 @@ mod properties;
 mod protocols;
 #[cfg(unix)]
 mod release;
+mod remembering;
 mod replay;
 mod reports;
 mod stale_reads;

@@ -30,6 +30,7 @@ const FOLDERS: &[(&str, &[Variant])] = &[
     ("races", &[Plain, NoReduction, Bfs]),
     ("properties", &[Plain, NoReduction, Bfs]),
     ("reduction", &[Plain]),
+    ("remembering", &[Plain]),
     ("states", &[Plain]),
     ("concurrent", &[Plain]),
     ("time", &[Plain, Bfs]),

@@ -124,6 +124,20 @@ pub const TOPICS: &[Topic] = &[
             "{thread}.getState().ordinal()",
         ],
     },
+    // Computations that are private, or only look so.
+    Topic {
+        statements: &["cells[1] = fold(cells[0])", "slot = chain(flag0)", "plain0 = fold(plain1)"],
+        values: &[
+            "fold(flag0)",
+            "foldCells()",
+            "spell(flag1)",
+            "bump(slot)",
+            "chain(flag1).result",
+            "mix(own, slot)",
+            "mix(own, own)",
+            "divide(flag0)",
+        ],
+    },
     // Additions that commute, and what can tell their order.
     Topic {
         statements: &[

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use execution::{Failures, Purpose, Semantics};
 use trace::Schedule;
+use vm::Remembering;
 
 /// How a check explores, beyond what the search decides.
 #[derive(Clone)]
@@ -115,6 +116,8 @@ pub struct Reductions {
     pub commuting_additions: bool,
     /// Fields that nothing depends on are no part of the state.
     pub slicing: bool,
+    /// A private computation is skipped when it comes again. This saves only time.
+    pub remembering: Remembering,
 }
 
 impl Reductions {
@@ -129,5 +132,6 @@ impl Reductions {
         subsumption: true,
         commuting_additions: true,
         slicing: true,
+        remembering: Remembering::WhereItPays,
     };
 }

@@ -59,6 +59,13 @@ impl Branches {
         self.taken.rarest
     }
 
+    /// Whether it would learn nothing from branches that a thread has taken before, from one such
+    /// moment to another. Within a decision, the same branches may complete another path.
+    pub fn can_do_without_repeats(&self, thread: usize) -> bool {
+        let Taken { counting, open_paths, .. } = &self.taken;
+        counting.is_none() && open_paths.0.iter().all(|it| usize::from(it.frame.0) != thread)
+    }
+
     /// For a VM that goes on in a state of which it does not know how it came there.
     pub fn forget_paths(&mut self) {
         self.taken.open_paths.clear();

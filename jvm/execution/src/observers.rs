@@ -25,6 +25,10 @@ impl Observers {
         (self.0.remove(position) as Box<dyn Any>).downcast().ok().map(|it| *it)
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn get<T: Any>(&self) -> Option<&T> {
         self.0.iter().find_map(|it| (&**it as &dyn Any).downcast_ref())
     }

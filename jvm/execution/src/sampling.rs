@@ -27,6 +27,8 @@ pub struct Sampling {
     pub clocks: Option<Box<Clocks>>,
     /// How stale this execution's reads are, once that has been drawn.
     pub staleness: Option<Staleness>,
+    /// The threads whose last moves have used up their ticks, each with how many in a row.
+    pub long_moves: Vec<(usize, u32)>,
 }
 
 #[derive(Clone, Copy)]
@@ -61,6 +63,12 @@ pub enum Pending {
 }
 
 impl Sampling {
+    #[inline]
+    pub(crate) fn take_long_moves(&mut self, thread: usize) -> u32 {
+        let position = self.long_moves.iter().position(|it| it.0 == thread);
+        position.map_or(0, |position| self.long_moves.swap_remove(position).1)
+    }
+
     /// Mostly zero, and ever more so, since a perturbation that is spent early cannot come late.
     pub(crate) fn draw_rarely(&mut self, count: usize) -> usize {
         const FIRST_ODDS: usize = 3;

@@ -39,6 +39,7 @@ pub use event::{Event, Observer, Woken};
 pub use failure::{BEFORE_SKELETON, Failure};
 pub use header::{Initialization, identity_hash};
 pub use heap::{Heap, References};
+pub use interpreter::{Memory, Reach, Remembering, Touches};
 pub use launch::{BootCache, ClockSetting, Launch};
 pub use link::{Hidden, method_declaration, method_reference, source_type};
 pub use memory::{Access, Fence, Lock, Mode, Order, Updated};

@@ -54,6 +54,13 @@ pub trait Runtime: Observer + Any {
     /// Comes now and then before a native, since ticks say nothing of how long those take.
     fn may_go_on(&mut self, vm: &Vm) -> Result<(), Failure>;
 
+    /// The most bytes that remembered computations may take, if one may begin or end here. Of the
+    /// branches in one that is skipped, the runtime hears nothing.
+    fn room_to_remember(&self, vm: &Vm) -> Option<usize>;
+
+    /// So many instructions have been skipped, and count as if they had run.
+    fn skipped(&mut self, instructions: u64);
+
     /// Whether each use of a class whose initialiser has just ended is to be an
     /// [`Operation::UseInitialized`].
     fn follows_uses(&mut self, vm: &mut Vm, class: ClassRef) -> bool;

@@ -13,10 +13,12 @@ pub struct Ref(pub u32);
 impl Ref {
     pub const NULL: Self = Self(0);
 
+    #[inline]
     pub fn is_null(self) -> bool {
         self == Self::NULL
     }
 
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }

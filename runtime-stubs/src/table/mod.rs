@@ -127,8 +127,17 @@ impl Model {
 
     /// Whether the search takes the assumption. Outside a search, none is taken.
     pub(crate) fn holds(&self, cx: &mut Context) -> bool {
+        self.is_usable(cx) && checking(cx).assumes(self.assumption)
+    }
+
+    /// What [`Model::holds`] would say in a search. This does not count as relying on it.
+    pub(crate) fn would_hold(&self, cx: &Context) -> bool {
+        self.is_usable(cx) && rules(cx).assumptions.include(self.assumption)
+    }
+
+    fn is_usable(&self, cx: &Context) -> bool {
         let misses_waiters = self.has_own_waiters && rules(cx).set_up.has_left_threads;
-        !misses_waiters && !self.hides_starvation(cx) && checking(cx).assumes(self.assumption)
+        !misses_waiters && !self.hides_starvation(cx)
     }
 
     /// The same for an operation that must not overlap a write of `field`, which the search checks.

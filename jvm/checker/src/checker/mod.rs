@@ -130,6 +130,7 @@ impl Checker {
             uncovered.contains(Perturbation::Reordering);
         let sampled: u64 = self.samplers().map(Sampler::instructions).sum();
         observations.instructions = self.earlier_instructions + vm.running.instructions + sampled;
+        observations.skipped_instructions = rules.skipped.instructions();
         observations.shape =
             longer(self.earlier_shape.clone(), self.sampler.as_ref().and_then(|it| it.shape()));
         observations

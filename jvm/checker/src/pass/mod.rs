@@ -102,6 +102,7 @@ impl Pass {
         assumptions.additions.may_commute = reductions.commuting_additions;
         assumptions.contention.is_on = reductions.uncontended && reductions.long_transitions;
         assumptions.slicing.is_on = reductions.slicing;
+        execution.vm.memory = vm::Memory::new(reductions.remembering);
         execution.watch_all_reads(!reductions.long_transitions);
         let (store, names) =
             (execution.freeze(), preloaded.iter().map(|class| class.name.to_owned()));
@@ -253,6 +254,7 @@ impl Pass {
     /// Leaves out what the forks share.
     pub fn own_memory(&self) -> usize {
         self.execution.vm.state.heap.memory()
+            + self.execution.vm.memory.bytes()
             + self.store.own_memory()
             + self.time.memory()
             + self.walked.memory()

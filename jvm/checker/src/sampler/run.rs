@@ -55,6 +55,8 @@ pub(super) struct Run {
     live_words: usize,
     /// Those of the executions before this one.
     earlier_steps: u64,
+    /// The instructions of all moves that have used up their ticks.
+    pub computed: u64,
 }
 
 pub(super) struct TaskState {
@@ -114,6 +116,7 @@ impl Run {
             lock_waiter: None,
             live_words: 0,
             earlier_steps: 0,
+            computed: 0,
         }
     }
 
@@ -245,6 +248,7 @@ impl Run {
             return Ok(false);
         }
         let is_long = matches!(suspension, Suspension::Tick);
+        self.computed += if is_long { vm.running.instructions - instructions } else { 0 };
         let (has_written, has_read_clock) =
             (vm.running.shared_writes != shared_writes, rules.transition.has_read_clock);
         let is_timed = !note.start.is_run() || rules.transition.has_moved_timers;

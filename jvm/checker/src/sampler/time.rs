@@ -20,6 +20,9 @@ const CHEAP_THREADS: usize = 12;
 /// The referee's answers that change nothing may cost this much work, and a part of the run's.
 const FREE_WASTE: u64 = 300_000;
 const PART_FOR_WASTE: u64 = 16;
+/// Where no time has to pass, only this part of the long computations counts as the run's work.
+/// They mostly come to an end, and cost little once they are remembered.
+const PART_OF_COMPUTATIONS: u64 = 16;
 /// It is not asked about a cycle unless it can afford this many states.
 const SHORTEST_CYCLE: u64 = 4;
 /// The ticks without a move of the clock after which busy threads are first suspected of cycling.
@@ -38,6 +41,8 @@ const RARE_OFFER: u32 = 4;
 
 pub(super) struct Time {
     referee: Option<Box<Pass>>,
+    /// What the last one has remembered, for the next.
+    legacy: Option<vm::Memory>,
     /// The referee's work in all, and that for answers which changed nothing.
     pub work: u64,
     waste: u64,
@@ -78,6 +83,7 @@ impl Default for Time {
     fn default() -> Self {
         Self {
             referee: None,
+            legacy: None,
             work: 0,
             waste: 0,
             patience: PATIENCE[0],
@@ -116,11 +122,14 @@ impl Time {
 
     /// For when the run's assumptions or its store have changed.
     pub fn dismiss_referee(&mut self) {
-        self.referee = None;
+        if let Some(referee) = self.referee.take() {
+            self.legacy = Some(referee.execution.vm.memory);
+        }
     }
 
     pub fn memory(&self) -> usize {
         self.referee.as_ref().map_or(0, |it| it.own_memory())
+            + self.legacy.as_ref().map_or(0, vm::Memory::bytes)
     }
 
     #[inline]
@@ -238,9 +247,12 @@ impl Run {
     pub fn ask_about_spinning(&mut self, has_deadline: bool) -> Result<bool, End> {
         let execution = &self.pass.execution;
         let must_end = self.pass.must_end();
-        let allowed = (FREE_WASTE + self.work() / PART_FOR_WASTE).saturating_sub(self.time.waste);
+        let is_about_time = has_deadline || self.time.is_clock_read;
+        let computed = if is_about_time { 0 } else { self.computed };
+        let work = self.work().saturating_sub(computed) + computed / PART_OF_COMPUTATIONS;
+        let allowed = (FREE_WASTE + work / PART_FOR_WASTE).saturating_sub(self.time.waste);
         let is_worth_it = allowed > SHORTEST_CYCLE * work_of_a_state(execution);
-        if !(has_deadline || self.time.is_clock_read || must_end) || !is_worth_it {
+        if !(is_about_time || must_end) || !is_worth_it {
             return Ok(false);
         }
         let before = self.time.work;
@@ -298,6 +310,9 @@ impl Run {
             Some(referee) => referee,
             none => none.insert(Box::new(self.pass.referee())),
         };
+        if let Some(memory) = self.time.legacy.take() {
+            referee.execution.vm.memory = memory;
+        }
         referee.execution.rules.perturbing.round = self.pass.execution.rules.perturbing.round;
         let before = referee.work() + referee.instructions();
         referee.time = TimeAnalysis::within(states, work);

@@ -40,6 +40,7 @@ impl Execution {
         self.vm.state.heap.adopt_constants();
         let mut copy = self.clone();
         (copy.vm.running.instructions, copy.rules.purpose) = (0, purpose);
+        copy.rules.skipped = Default::default();
         copy.rules.assumptions.unavoidable = Default::default();
         (copy.rules.histories, copy.rules.charts) =
             (Default::default(), self.rules.charts.detached());

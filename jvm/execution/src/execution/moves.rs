@@ -23,6 +23,10 @@ const FIRST_LOOP_CHECK: u64 = 1 << 9;
 /// The ticks of a sampled transition, and the most of one that is in an atomic region by then.
 const SAMPLED_TICKS: u64 = 1 << 14;
 const MAX_SAMPLED_REGION_TICKS: u64 = 1 << 18;
+/// A thread that has used up its ticks gets more in its next moves, since a remembered computation
+/// is compared with all that it touches once for each. After so many, it may be one that never ends.
+const COMPUTING_TICKS: u64 = 1 << 17;
+const COMPUTING_MOVES: u32 = 32;
 
 impl Execution {
     /// Makes a move. The store serves to tell whether the thread loops.
@@ -57,11 +61,22 @@ impl Execution {
         }
         let (thread, end) =
             (usize::from(chosen.thread), self.vm.running.ticks + MAX_SAMPLED_REGION_TICKS);
+        let long_moves = self.rules.sampling.as_mut().map_or(0, |it| it.take_long_moves(thread));
+        let is_computing = (1..=COMPUTING_MOVES).contains(&long_moves)
+            && !self.vm.state.clock.has_been_read
+            && self.vm.next_deadline().is_none();
+        let ticks = if is_computing { COMPUTING_TICKS } else { SAMPLED_TICKS };
         loop {
-            match self.resume(thread, SAMPLED_TICKS) {
+            match self.resume(thread, ticks) {
                 Suspension::Tick
                     if self.vm.stack_of(thread).top().flags & ATOMIC != 0
                         && self.vm.running.ticks < end => {}
+                Suspension::Tick => {
+                    if let Some(sampling) = &mut self.rules.sampling {
+                        sampling.long_moves.push((thread, long_moves.saturating_add(1)));
+                    }
+                    return Suspension::Tick;
+                }
                 other => return other,
             }
         }

@@ -18,6 +18,7 @@ mod processors;
 mod protocols;
 mod publication;
 mod reduction;
+mod remembering;
 mod reordering;
 mod sampled;
 mod self_contained;
@@ -44,6 +45,7 @@ pub use ending::is_assertion;
 use ordering::Ordering;
 pub use output::Stream;
 pub(crate) use perturbing::Perturbing;
+use remembering::Skipped;
 pub use reordering::Forced;
 use rustc_hash::FxHashMap;
 use set_up::SetUpProgress;
@@ -111,6 +113,7 @@ pub struct Rules {
     pub histories: SharedHistories,
     pub branches: Branches,
     pub observers: Observers,
+    pub skipped: Skipped,
     tables: Arc<Tables>,
 }
 
@@ -172,6 +175,7 @@ impl Rules {
             histories: SharedHistories::default(),
             branches: Branches::default(),
             observers: Observers::default(),
+            skipped: Skipped::default(),
             tables: Arc::default(),
         }
     }
@@ -346,6 +350,14 @@ impl Runtime for Rules {
 
     fn may_go_on(&mut self, vm: &Vm) -> Result<(), Failure> {
         self.budget.heed(&vm.state.heap)
+    }
+
+    fn room_to_remember(&self, vm: &Vm) -> Option<usize> {
+        self.may_remember(vm).then(|| self.room_for_remembering())
+    }
+
+    fn skipped(&mut self, instructions: u64) {
+        self.skipped.add(instructions);
     }
 
     fn follows_uses(&mut self, vm: &mut Vm, class: ClassRef) -> bool {

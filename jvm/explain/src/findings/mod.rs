@@ -181,6 +181,8 @@ pub struct Observations {
     pub has_no_end: bool,
     pub machines: Vec<MachineReport>,
     pub instructions: u64,
+    /// Those that were remembered and did not run again, in a referee too.
+    pub skipped_instructions: u64,
     /// Those of `race-guided` that no schedule has confirmed.
     pub warnings: Vec<Warning>,
     /// The longest sampled execution, if any was sampled.

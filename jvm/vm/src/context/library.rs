@@ -3,6 +3,7 @@
 use super::Context;
 use super::natives::{Native, Natives};
 use crate::class::{ClassRef, MethodRef};
+use crate::interpreter::Reach;
 use crate::launch::Launch;
 use crate::support::Support;
 use crate::trap::Outcome;
@@ -43,4 +44,6 @@ pub enum Linked {
     /// A static method, whose class is initialised first.
     Method(MethodRef),
     Native(Native),
+    /// One that can be part of a remembered computation.
+    Private(Native, Reach),
 }

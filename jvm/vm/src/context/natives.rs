@@ -1,10 +1,13 @@
 //! The table of natives.
 
+use std::sync::OnceLock;
+
 use classfile::descriptor::{self, BasicType};
 use rustc_hash::FxHashMap;
 
 use super::Context;
 use crate::class::{MethodRef, NativeId};
+use crate::interpreter::{Reach, Touches};
 use crate::trap::{Outcome, Trap};
 use crate::value::Value;
 
@@ -19,14 +22,16 @@ pub type Native = Box<dyn Fn(&mut Context, &[u64]) -> Outcome<u64> + Send + Sync
 pub struct Natives {
     classes: FxHashMap<&'static str, Vec<(&'static str, &'static str, NativeId)>>,
     /// Linking a call site may add one at any time.
-    all: boxcar::Vec<Native>,
+    all: boxcar::Vec<Registered>,
 }
+
+type Registered = (Native, OnceLock<Reach>);
 
 /// The natives of one class.
 pub struct ClassNatives<'a> {
     class: &'static str,
     methods: &'a mut Vec<(&'static str, &'static str, NativeId)>,
-    all: &'a boxcar::Vec<Native>,
+    all: &'a boxcar::Vec<Registered>,
 }
 
 /// A descriptor that stands for every descriptor which has no native of its own.
@@ -45,13 +50,17 @@ impl Natives {
     }
 
     /// Keeps a native that no name leads to.
-    pub(crate) fn keep(&self, native: Native) -> NativeId {
-        NativeId(self.all.push(native) as u32)
+    pub(crate) fn keep(&self, native: Native, reach: Option<Reach>) -> NativeId {
+        NativeId(self.all.push((native, reach.map_or_else(OnceLock::new, OnceLock::from))) as u32)
     }
 
     #[inline]
     pub(crate) fn get(&self, id: NativeId) -> &Native {
-        &self.all[id.0 as usize]
+        &self.all[id.0 as usize].0
+    }
+
+    pub(crate) fn reach(&self, id: NativeId) -> Option<&Reach> {
+        self.all[id.0 as usize].1.get()
     }
 }
 
@@ -72,9 +81,25 @@ impl ClassNatives<'_> {
         self.add_raw(name, descriptor, function.erase())
     }
 
+    /// Gives the native that was added last its [`Reach`]. A guard in front of it has none.
+    pub fn reaching(
+        &mut self,
+        reach: impl Fn(&mut Touches, &[u64]) -> Option<()> + Send + Sync + 'static,
+    ) -> &mut Self {
+        let &(name, _, id) = self.methods.last().expect("a native has been added");
+        let is_first = self.all[id.0 as usize].1.set(Box::new(reach)).is_ok();
+        assert!(is_first, "two reaches for {}.{name}", self.class);
+        self
+    }
+
+    /// The same for one that depends on its arguments alone.
+    pub fn pure(&mut self) -> &mut Self {
+        self.reaching(|_, _| Some(()))
+    }
+
     /// Adds a native that does nothing, and returns zero, false or null.
     pub fn ignore(&mut self, name: &'static str, descriptor: &'static str) -> &mut Self {
-        self.add_raw(name, descriptor, Box::new(|_, _| Ok(0)))
+        self.add_raw(name, descriptor, Box::new(|_, _| Ok(0))).pure()
     }
 
     /// Makes a method call another with the same arguments, the receiver first. `target` is a
@@ -113,7 +138,7 @@ impl ClassNatives<'_> {
                     guard(cx, arguments)?;
                     cx.library.natives.get(guarded)(cx, arguments)
                 });
-                method.2 = NativeId(self.all.push(native) as u32);
+                method.2 = NativeId(self.all.push((native, OnceLock::new())) as u32);
             }
         }
     }
@@ -129,7 +154,11 @@ impl ClassNatives<'_> {
             "two natives for {}.{name}{descriptor}",
             self.class
         );
-        self.methods.push((name, descriptor, NativeId(self.all.push(native) as u32)));
+        self.methods.push((
+            name,
+            descriptor,
+            NativeId(self.all.push((native, OnceLock::new())) as u32),
+        ));
         self
     }
 }

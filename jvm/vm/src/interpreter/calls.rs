@@ -202,6 +202,10 @@ impl Context<'_> {
         linked: Linked,
         guard: Guard,
     ) -> Outcome<&'static Target> {
+        let of_native = |native, reach| -> &'static Target {
+            let entry = Entry::Native(self.library.natives.keep(native, reach), None);
+            Box::leak(Box::new(Target { guard, entry, resolved: None, selected: None }))
+        };
         let target = match linked {
             Linked::Method(method) => {
                 debug_assert_eq!(
@@ -211,10 +215,8 @@ impl Context<'_> {
                 self.initialize(method.class)?;
                 self.direct_target(method)?
             }
-            Linked::Native(native) => {
-                let entry = Entry::Native(self.library.natives.keep(native), None);
-                Box::leak(Box::new(Target { guard, entry, resolved: None, selected: None }))
-            }
+            Linked::Native(native) => of_native(native, None),
+            Linked::Private(native, reach) => of_native(native, Some(reach)),
         };
         cache::set_target(call, target);
         Ok(target)
@@ -236,7 +238,7 @@ impl Context<'_> {
             (Some(stand_in), _) => {
                 // It may run the method's own code.
                 require_code(method).map_or(Ok(()), |()| verified().map(drop))?;
-                Entry::Native(self.library.natives.keep(stand_in), Some(method))
+                Entry::Native(self.library.natives.keep(stand_in, None), Some(method))
             }
             (None, Some(native)) => Entry::Native(native, Some(method)),
             (None, None) => {

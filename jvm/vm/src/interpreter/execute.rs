@@ -81,11 +81,35 @@ impl Cursor {
     }
 }
 
+/// What is done before each op. The loop is compiled once for each.
+pub(super) trait Escort {
+    const EMITS_OPS: bool = false;
+    const ADMITS_OPS: bool = false;
+
+    /// Whether the top frame may run this op. If not, the thread pauses.
+    fn admits(&mut self, _: &Context, _: &Op, _register: impl Fn(Reg) -> u64) -> bool {
+        true
+    }
+}
+
+pub(super) struct Unescorted;
+
+impl Escort for Unescorted {}
+
+/// Tells the runtime of each op.
+pub(super) struct Announcer;
+
+impl Escort for Announcer {
+    const EMITS_OPS: bool = true;
+}
+
 /// Runs the top frame of the running stack, and those that it calls and returns to.
-pub(super) fn run_frames<const EMITS_OPS: bool>(
+#[inline(never)]
+pub(super) fn run_frames<E: Escort>(
     vm: &mut Vm,
     runtime: &mut dyn Runtime,
     library: &'static Library,
+    escort: &mut E,
 ) -> Outcome<Suspension> {
     let mut at = Cursor::at_top(vm);
     let mut instructions = vm.running.instructions;
@@ -170,7 +194,11 @@ pub(super) fn run_frames<const EMITS_OPS: bool>(
     }
 
     loop {
-        if EMITS_OPS {
+        if E::ADMITS_OPS && !escort.admits(&cx!(), at.op(), |register| at.bits(register)) {
+            publish!();
+            return Ok(Suspension::Pause);
+        }
+        if E::EMITS_OPS {
             publish!();
             runtime.observe(vm, &Event::Op);
             runtime.synchronize(vm, Operation::Advance)?;
@@ -240,7 +268,7 @@ pub(super) fn run_frames<const EMITS_OPS: bool>(
                 }
             }
             Op::GetStatic { dst, index, kind, ref cache } => {
-                // SAFETY: this is the only use of the op's cache.
+                // SAFETY: the op's cache is used through this type only.
                 let cache = unsafe { StaticCache::new(cache) };
                 match cache.get().and_then(|field| Some((field, vm.statics_of(field.class)?))) {
                     Some((field, slot))
@@ -252,7 +280,7 @@ pub(super) fn run_frames<const EMITS_OPS: bool>(
                 }
             }
             Op::PutStatic { src, index, kind, ref cache } => {
-                // SAFETY: this is the only use of the op's cache.
+                // SAFETY: the op's cache is used through this type only.
                 let cache = unsafe { StaticCache::new(cache) };
                 match cache.get().and_then(|field| Some((field, vm.statics_of(field.class)?))) {
                     Some((field, slot)) if slot.flags == 0 => {
@@ -369,7 +397,7 @@ fn report_branch(vm: &mut Vm, runtime: &mut dyn Runtime, pc: Pc, next: Pc, jumps
 
 impl Vm {
     #[inline(always)]
-    fn holds(&self, guard: Guard, receiver: impl Fn() -> Ref) -> bool {
+    pub(super) fn holds(&self, guard: Guard, receiver: impl Fn() -> Ref) -> bool {
         match guard {
             Guard::None => true,
             Guard::Initialized(mirror) => self.is_ready(mirror),

@@ -5,17 +5,19 @@ mod calls;
 mod execute;
 mod followed_calls;
 mod memory;
+mod remembering;
 mod types;
 mod unwatched;
 mod unwind;
 
-use execute::run_frames;
+use execute::{Announcer, Escort, Unescorted, run_frames};
+pub use remembering::{Memory, Reach, Remembering, Touches};
 
 use crate::context::Context;
 use crate::event::Event;
 use crate::failure::{BEFORE_SKELETON, Failure};
 use crate::thread::Status;
-use crate::trap::{Cause, Stop, Suspension};
+use crate::trap::{Cause, Stop, Suspension, Trap};
 use crate::value::Ref;
 use crate::vm::{Running, Vm};
 
@@ -28,8 +30,8 @@ impl Context<'_> {
         self.running.thread = thread;
         self.swap_stack();
         let suspension = match self.runtime.follows_ops() {
-            true => self.interpret_as::<true>(ticks),
-            false => self.interpret_as::<false>(ticks),
+            true => self.interpret_as(Announcer, ticks),
+            false => self.interpret_remembering(ticks),
         };
         self.emit(Event::Suspend(&suspension));
         self.swap_stack();
@@ -41,7 +43,7 @@ impl Context<'_> {
 
     /// Runs [`crate::Running::stack`], which need not be a thread's own.
     pub fn interpret(&mut self, ticks: u64) -> Suspension {
-        self.interpret_as::<false>(ticks)
+        self.interpret_as(Unescorted, ticks)
     }
 
     /// For a native: runs an upcall on a stack of its own, to its end or for so many ticks. It counts
@@ -63,32 +65,37 @@ impl Context<'_> {
         std::mem::swap(&mut running.stack, &mut state.threads[running.thread].stack);
     }
 
-    fn interpret_as<const EMITS_OPS: bool>(&mut self, ticks: u64) -> Suspension {
+    fn interpret_as(&mut self, mut escort: impl Escort, ticks: u64) -> Suspension {
         self.running.tick_limit = self.running.ticks.saturating_add(ticks);
         self.running.stack.untouched =
             self.running.stack.untouched.min(self.running.stack.frames.len() - 1);
         loop {
-            let mut trap = match run_frames::<EMITS_OPS>(self.vm, self.runtime, self.library) {
-                Ok(suspension) => return suspension,
-                Err(trap) => trap,
+            let suspension = match run_frames(self.vm, self.runtime, self.library, &mut escort) {
+                Ok(suspension) => Some(suspension),
+                Err(trap) => self.handle(trap),
             };
-            // Handling a trap can raise another.
-            loop {
-                let handled = match trap.0 {
-                    Cause::Pause => return Suspension::Pause,
-                    Cause::Blocked => return Suspension::Blocked,
-                    Cause::Stop(stop) => return Suspension::Stopped(self.with_stack(stop)),
-                    Cause::Throw(throwable) if self.unwind(throwable) => Ok(()),
-                    Cause::Throw(throwable) => return Suspension::Threw(throwable),
-                    Cause::Raise(raised) => self.raise(raised.0, raised.1),
-                    Cause::Call(call) => self.enter(call.method, &call.arguments, call.frame_flags),
-                    Cause::Original(_) => unreachable!("a call turns this into a call"),
-                };
-                match handled {
-                    Ok(()) => break,
-                    Err(next) => trap = next,
-                }
+            if let Some(suspension) = suspension {
+                return suspension;
             }
+        }
+    }
+
+    /// `None` if the thread goes on.
+    #[inline]
+    fn handle(&mut self, mut trap: Trap) -> Option<Suspension> {
+        // Handling a trap can raise another.
+        loop {
+            let handled = match trap.0 {
+                Cause::Pause => return Some(Suspension::Pause),
+                Cause::Blocked => return Some(Suspension::Blocked),
+                Cause::Stop(stop) => return Some(Suspension::Stopped(self.with_stack(stop))),
+                Cause::Throw(throwable) if self.unwind(throwable) => Ok(()),
+                Cause::Throw(throwable) => return Some(Suspension::Threw(throwable)),
+                Cause::Raise(raised) => self.raise(raised.0, raised.1),
+                Cause::Call(call) => self.enter(call.method, &call.arguments, call.frame_flags),
+                Cause::Original(_) => unreachable!("a call turns this into a call"),
+            };
+            trap = handled.err()?;
         }
     }
 

@@ -31,6 +31,7 @@ use weak_memory::Views;
 
 use crate::class::{FieldRef, LocationId, Target};
 use crate::heap::Heap;
+use crate::interpreter::Memory;
 use crate::launch::Launch;
 use crate::memory::{Access, Mode, Order};
 use crate::program::Program;
@@ -44,6 +45,7 @@ pub struct Vm {
     pub state: State,
     pub running: Running,
     pub(crate) caches: Caches,
+    pub memory: Memory,
 }
 
 /// All that the rest of an execution depends on, while no thread runs.
@@ -163,7 +165,7 @@ impl Vm {
             watched_reads: WatchedReads::default(),
         };
         let caches = Caches { targets: FxHashMap::default(), fields: vec![Cell::new(None); 512] };
-        let mut vm = Self { program, state, running, caches };
+        let mut vm = Self { program, state, running, caches, memory: Memory::default() };
         vm.state.base.table = vm.new_table();
         vm.state.base.pinned.push(vm.state.base.table);
         vm
@@ -254,6 +256,12 @@ impl WatchedReads {
             Watch::Ordered => self.all || !self.is_sparing || order != Order::Plain,
             Watch::All => true,
         }
+    }
+
+    /// For a plain access, or one to a volatile field.
+    #[inline(always)]
+    pub(crate) fn wants_plain(&self, location: LocationId, mode: Mode) -> bool {
+        self.contains(location) || mode == Mode::Write && self.watch(location) == Watch::None
     }
 
     pub fn insert(&mut self, location: LocationId, watch: Watch) {

@@ -1,7 +1,7 @@
 //! Draws from unseeded generators. The user's are choices, and a library's depend on the seed.
 
 use execution::{Perturbation, Premise, checking, rules};
-use vm::{Context, Natives, Outcome, Ref, Trap, Value, Vm};
+use vm::{Context, Natives, Outcome, Ref, Touches, Trap, Value, Vm};
 
 use super::generators::{DEFAULTS, RANDOM, SPLITTABLE, THREAD_LOCAL, is_unseeded, stir};
 use crate::jdk::callers::Caller;
@@ -125,6 +125,15 @@ fn draw(cx: &mut Context, arguments: &[u64], range: Range) -> Outcome<u64> {
     Err(Trap::original())
 }
 
+/// A seeded generator of these classes is left to its bytecode, and bears its mark itself.
+fn reach_of_draw(touches: &mut Touches, arguments: &[u64]) -> Option<()> {
+    let generator = Ref::from_register(arguments[0]);
+    let is_plain = [RANDOM, SPLITTABLE].contains(&touches.class(generator)?.name);
+    (is_plain && !is_unseeded(touches, generator)).then_some(())?;
+    touches.rely_on(|cx| !rules(cx).semantics.ignores_seeds)?;
+    touches.read(generator)
+}
+
 /// Whether the caller is the JDK's code for a draw that has been left to the generator.
 fn is_part_of_draw(vm: &Vm) -> bool {
     let caller = vm.top().body.method;
@@ -187,7 +196,10 @@ pub fn register(natives: &mut Natives) {
     let mut add = |class, methods: &[(&'static str, &'static str, Range)]| {
         for &(name, descriptor, range) in methods {
             let native = move |cx: &mut Context, arguments: &[u64]| draw(cx, arguments, range);
-            natives.class(class).add_raw(name, descriptor, Box::new(native));
+            natives
+                .class(class)
+                .add_raw(name, descriptor, Box::new(native))
+                .reaching(reach_of_draw);
         }
     };
     let classes = ["java/util/random/RandomGenerator", RANDOM, THREAD_LOCAL, SPLITTABLE];

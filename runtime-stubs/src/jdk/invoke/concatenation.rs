@@ -1,12 +1,13 @@
 //! String concatenation: what `StringConcatFactory` would link.
 
 use std::io::Write;
+use std::sync::Arc;
 
 use classfile::Constant;
 use classfile::assemble::CodeBuilder;
 use classfile::code::CallKind;
 use classfile::descriptor::{self, BasicType};
-use vm::{ClassRef, Context, FieldRef, Linked, Outcome, Ref, Trap, Value, Vm};
+use vm::{ClassRef, Context, FieldRef, Linked, Outcome, Ref, Touches, Trap, Value, Vm};
 
 use super::call_site::{CallSite, jdk_field};
 
@@ -28,11 +29,14 @@ pub fn link(cx: &mut Context, site: &CallSite) -> Outcome<Option<Linked>> {
     let in_java = site.generate(cx, "Concatenation", |code| {
         concatenate(code, &parts, |code, position| _ = code.load_argument(position));
     })?;
-    let joiner = Joiner::new(cx, parts)?;
-    Ok(Some(Linked::Native(Box::new(move |cx, arguments| match joiner.join(cx, arguments) {
+    let joiner = Arc::new(Joiner::new(cx, parts)?);
+    let same = Arc::clone(&joiner);
+    let reach = move |touches: &mut Touches, arguments: &[u64]| same.reach(touches, arguments);
+    let join = move |cx: &mut Context, arguments: &[u64]| match joiner.join(cx, arguments) {
         Some(string) => Ok(string.to_register()),
         None => Err(Trap::tail_call(in_java, arguments)),
-    }))))
+    };
+    Ok(Some(Linked::Private(Box::new(join), Box::new(reach))))
 }
 
 /// Emits code that returns the parts as one string. `load` pushes the argument at a position.
@@ -124,6 +128,21 @@ impl Joiner {
         let (value, string) = (vm.new_byte_array(&latin1), vm.allocate(self.string));
         vm.raw_write(string, self.value, value.to_register());
         Some(string)
+    }
+
+    fn reach(&self, touches: &mut Touches, arguments: &[u64]) -> Option<()> {
+        for part in &self.parts {
+            let Part::Argument(position, BasicType::Reference) = *part else { continue };
+            let object = Ref::from_register(arguments[position]);
+            match touches.class(object) {
+                Some(class) if class == self.string => touches.read_string(object)?,
+                Some(class) if self.boxed.iter().any(|it| it.class == class) => {
+                    touches.read(object)?
+                }
+                _ => {}
+            }
+        }
+        Some(())
     }
 
     fn append(&self, vm: &Vm, latin1: &mut Vec<u8>, of: BasicType, register: u64) -> Option<()> {

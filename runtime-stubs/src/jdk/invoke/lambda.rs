@@ -4,7 +4,7 @@ use classfile::assemble::{ClassBuilder, CodeBuilder};
 use classfile::code::CallKind;
 use classfile::descriptor::{self, BasicType, class_name};
 use classfile::{Constant, access};
-use vm::{ClassRef, Context, Linked, MethodRef, Operation, Outcome, Value};
+use vm::{ClassRef, Context, Linked, MethodRef, Operation, Outcome, Touches, Value};
 
 use super::call_site::{CallSite, OBJECT, kind};
 use super::signature::is_fixed;
@@ -17,7 +17,12 @@ pub fn link(cx: &mut Context, site: &CallSite) -> Outcome<Option<Linked>> {
     let first = cx.generate_class(host, &bytes)?;
     let varying: Vec<ClassRef> =
         first.interfaces.iter().copied().filter(|interface| !is_fixed(host, interface)).collect();
-    Ok(Some(Linked::Native(Box::new(move |cx, captured| {
+    let is_fixed = varying.is_empty();
+    let reach = move |touches: &mut Touches, captured: &[u64]| {
+        is_fixed.then(|| touches.initialize(first))??;
+        if captured.is_empty() { touches.sole_instance(first) } else { Some(()) }
+    };
+    let make = move |cx: &mut Context, captured: &[u64]| {
         let mut class = first;
         for &interface in &varying {
             if cx.load_class(host, interface.name)? != interface {
@@ -36,7 +41,8 @@ pub fn link(cx: &mut Context, site: &CallSite) -> Outcome<Option<Linked>> {
             cx.synchronize(Operation::Constructed(instance))?;
         }
         Ok(instance.to_register())
-    }))))
+    };
+    Ok(Some(Linked::Private(Box::new(make), Box::new(reach))))
 }
 
 struct Lambda<'a> {

@@ -2,12 +2,12 @@
 //!
 //! `java.util.concurrent` runs on these, so the usual ones take one native and fill no cache.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use classfile::assemble::wrapper_class;
 use classfile::code::CallKind;
 use classfile::descriptor::{self, BasicType, class_name};
-use vm::{ClassRef, Context, FieldRef, Linked, MethodRef, Outcome, Ref, Trap, Value};
+use vm::{ClassRef, Context, FieldRef, Linked, MethodRef, Outcome, Ref, Touches, Trap, Value};
 
 use super::call_site::{OBJECT, generate_method, jdk_field};
 use super::linker::PolymorphicCall;
@@ -15,6 +15,8 @@ use super::variable::{Variable, fits};
 use crate::jdk::lang::AccessMode;
 
 pub const VAR_HANDLE: &str = "java/lang/invoke/VarHandle";
+/// How the names of the views of byte arrays and buffers begin.
+const VIEWS: &str = "java/lang/invoke/VarHandleByteArrayAs";
 
 pub fn link(
     cx: &mut Context,
@@ -24,15 +26,19 @@ pub fn link(
 ) -> Outcome<Linked> {
     let unknown = || Trap::unsupported(format!("the access mode {method:?}"));
     let returned = descriptor::return_type(descriptor);
-    let site = Site {
+    let site = Arc::new(Site {
         mode: AccessMode::named(method.name).ok_or_else(unknown)?,
         general: PolymorphicCall::new(cx, caller, method, descriptor)?,
         exact: jdk_field(cx, VAR_HANDLE, "exact")?,
         casts_result: BasicType::of(returned) == BasicType::Reference
             && class_name(returned) != OBJECT,
         plans: Plans::default(),
-    };
-    Ok(Linked::Native(Box::new(move |cx, arguments| site.run(cx, arguments))))
+    });
+    let same = Arc::clone(&site);
+    Ok(Linked::Private(
+        Box::new(move |cx, arguments| site.run(cx, arguments)),
+        Box::new(move |touches, arguments| same.reach(touches, Ref::from_register(arguments[0]))),
+    ))
 }
 
 struct Site {
@@ -48,6 +54,8 @@ enum Plan {
     /// The method is the JDK's own for this access, which throws if an argument is bad.
     Direct(Variable, MethodRef),
     Call(MethodRef),
+    /// The same for a view of a byte array, whose types are exactly the site's.
+    View(MethodRef),
     /// A handle that initialises a class, and then acts as another.
     Lazy,
     General,
@@ -60,10 +68,13 @@ struct Plans(OnceLock<Box<(ClassRef, Plan, Plans)>>);
 impl Site {
     fn run(&self, cx: &mut Context, arguments: &[u64]) -> Outcome<u64> {
         let handle = Ref::from_register(arguments[0]);
-        if cx.raw_read(handle, self.exact) != 0 {
+        let (class, is_exact) = (cx.class_of(handle), cx.raw_read(handle, self.exact) != 0);
+        if is_exact && !class.name.starts_with(VIEWS) {
             return self.general.run(cx, arguments);
         }
-        match self.plan_for(cx, cx.class_of(handle))? {
+        match self.plan_for(cx, class)? {
+            Plan::View(method) => Err(Trap::tail_call(method, arguments)),
+            _ if is_exact => self.general.run(cx, arguments),
             Plan::Direct(variable, checked) => match variable.locate(cx, arguments) {
                 Some((place, values)) => self.access(cx, place, variable.basic_type, values),
                 None => Err(Trap::tail_call(checked, arguments)),
@@ -76,6 +87,13 @@ impl Site {
             }
             Plan::General => self.general.run(cx, arguments),
         }
+    }
+
+    /// For the views of byte arrays, through which the JDK's digests read and write.
+    fn reach(&self, touches: &Touches, handle: Ref) -> Option<()> {
+        let class = touches.class(handle)?;
+        let mut plans = std::iter::successors(self.plans.0.get(), |it| it.2.0.get());
+        plans.any(|it| it.0 == class && matches!(it.1, Plan::View(_))).then_some(())
     }
 
     #[inline]
@@ -120,13 +138,21 @@ impl Site {
             return Ok(Plan::Lazy);
         }
         let variable = Variable::of(handle);
-        let is_view = handle.name.starts_with("java/lang/invoke/VarHandleByteArrayAs");
+        let is_view = handle.name.starts_with(VIEWS);
         // These classes have a static method for each access mode that they support.
         let mut methods = handle.lineage().flat_map(|class| class.methods());
         let own = methods.find(|it| it.is_static() && it.name == self.general.method.name);
         let Some(own) = own.filter(|_| variable.is_some() || is_view) else {
             return Ok(Plan::General);
         };
+        let rest = own.descriptor.strip_prefix("(Ljava/lang/invoke/VarHandle;Ljava/lang/Object;");
+        if is_view
+            && handle.name.ends_with("$ArrayHandle")
+            && rest
+                .is_some_and(|it| self.general.signature.descriptor.strip_prefix("([B") == Some(it))
+        {
+            return Ok(Plan::View(own));
+        }
         Ok(match (Fit::between(self.general.signature.descriptor, own.descriptor), variable) {
             (Fit::Same, Some(variable)) => Plan::Direct(variable, own),
             (Fit::Same, None) => Plan::Call(own),

@@ -2,7 +2,7 @@
 
 use classfile::descriptor::BasicType;
 use execution::checking;
-use vm::{Context, Order, Outcome, Ref, Value, Variable, widen};
+use vm::{Context, Order, Outcome, Ref, Touches, Value, Variable, widen};
 
 /// What the end of a name promises.
 const ORDERS: [(&str, Order); 5] = [
@@ -54,6 +54,28 @@ impl AccessMode {
             _ => return None,
         };
         Some(Self { operation, order })
+    }
+
+    /// What [`AccessMode::apply`] touches. Additions and weak updates tell the runtime more.
+    pub fn reach(
+        self,
+        touches: &mut Touches,
+        (holder, offset): (Ref, i64),
+        of: BasicType,
+    ) -> Option<()> {
+        use Operation::*;
+        let start = usize::try_from(offset).ok()?;
+        match touches.class(holder)?.is_array() && self.order == Order::Plain {
+            true => touches.unwatched(holder)?,
+            false => _ = touches.unshared(holder)?,
+        }
+        Variable::at_offset(touches, holder, offset, of).ok()?;
+        touches.read_bytes(holder, start..start + of.size())?;
+        match self.operation {
+            Get => Some(()),
+            Add | WeakCompareAndSet => None,
+            _ => touches.write_bytes(holder, start..start + of.size()),
+        }
     }
 
     /// Accesses the variable at an `Unsafe` offset. `values` are the arguments that follow the

@@ -1,7 +1,9 @@
 //! `System.arraycopy`, and the comparison of arrays in bulk.
 
 use execution::{checking, rules};
-use vm::{ClassRef, Context, Mode, Natives, Order, Outcome, Ref, Trap, Value, Variable, Vm};
+use vm::{
+    ClassRef, Context, Mode, Natives, Order, Outcome, Ref, Touches, Trap, Value, Variable, Vm,
+};
 
 use super::COPIES;
 use crate::models::program::ATOMIC_COPIES;
@@ -47,6 +49,24 @@ fn array_copy(
         cx.raw_copy_elements((from, start), (to, at), fitting);
     }
     if fitting < count { Err(element_mismatch(source, destination)) } else { Ok(()) }
+}
+
+fn reach_of_copy(touches: &mut Touches, arguments: &[u64]) -> Option<()> {
+    let [from, to] = [0, 2].map(|position| Ref::from_register(arguments[position]));
+    let [start, at, count] = [1, 3, 4].map(|position| i32::from_register(arguments[position]));
+    let (source, destination) =
+        (touches.elements(from, start, count)?, touches.elements(to, at, count)?);
+    reach_of_source(touches, from)?;
+    touches.read_bytes(from, source)?;
+    touches.write_bytes(to, destination)
+}
+
+/// For an array that is copied, which must be done at once and unseen.
+pub fn reach_of_source(touches: &mut Touches, array: Ref) -> Option<()> {
+    if touches.is_shared(array) {
+        touches.rely_on(|cx| ATOMIC_COPIES.would_hold(cx))?;
+    }
+    touches.unwatched(array)
 }
 
 /// Whether other threads may run between the elements of a copy to or from this array.
@@ -118,14 +138,12 @@ fn mismatch(cx: &mut Context, _: Ref, _: i64, _: Ref, _: i64, length: i32) -> Ou
 }
 
 pub fn register(natives: &mut Natives) {
-    natives.class("jdk/internal/util/ArraysSupport").add(
-        "vectorizedMismatch",
-        "(Ljava/lang/Object;JLjava/lang/Object;JII)I",
-        mismatch,
-    );
-    natives.class("java/lang/System").add(
-        "arraycopy",
-        "(Ljava/lang/Object;ILjava/lang/Object;II)V",
-        array_copy,
-    );
+    natives
+        .class("jdk/internal/util/ArraysSupport")
+        .add("vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I", mismatch)
+        .pure();
+    natives
+        .class("java/lang/System")
+        .add("arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", array_copy)
+        .reaching(reach_of_copy);
 }

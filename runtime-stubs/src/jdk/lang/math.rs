@@ -1,7 +1,7 @@
 //! `Float`, `Double`, `Math` and `StrictMath`.
 
 use execution::{Premise, checking};
-use vm::{Context, Natives, Outcome, Trap};
+use vm::{Context, Natives, Outcome, Touches, Trap};
 
 type Unary = fn(f64) -> f64;
 
@@ -24,13 +24,18 @@ fn if_ordinary(result: f64, arguments: &[f64]) -> Outcome<f64> {
     if is_ordinary { Ok(result) } else { Err(Trap::original()) }
 }
 
+/// A call by the user's code notes the same premise whatever lies below it on the stack.
+fn reach_of_rounding(touches: &mut Touches, _: &[u64]) -> Option<()> {
+    touches.top().body.method.class.is_user_code.then_some(())
+}
+
 pub fn register(natives: &mut Natives) {
     natives
         .class("java/lang/Float")
         .add("floatToRawIntBits", "(F)I", |_: &mut Context, value: f32| Ok(value.to_bits() as i32))
-        .add("intBitsToFloat", "(I)F", |_: &mut Context, bits: i32| {
-            Ok(f32::from_bits(bits as u32))
-        });
+        .pure()
+        .add("intBitsToFloat", "(I)F", |_: &mut Context, bits: i32| Ok(f32::from_bits(bits as u32)))
+        .pure();
     natives
         .class("java/lang/Double")
         .add(
@@ -38,9 +43,11 @@ pub fn register(natives: &mut Natives) {
             "(D)J",
             |_: &mut Context, value: f64| Ok(value.to_bits() as i64),
         )
+        .pure()
         .add("longBitsToDouble", "(J)D", |_: &mut Context, bits: i64| {
             Ok(f64::from_bits(bits as u64))
-        });
+        })
+        .pure();
     let mut math = natives.class("java/lang/Math");
     for (name, since, function) in CORRECTLY_ROUNDED {
         math.add(name, "(D)D", move |cx: &mut Context, value: f64| {
@@ -50,7 +57,8 @@ pub fn register(natives: &mut Natives) {
                 checking(cx).note_outside_jdk(Premise::Rounding);
                 if_ordinary(function(value), &[value])
             }
-        });
+        })
+        .reaching(reach_of_rounding);
     }
     math.add("pow", "(DD)D", |cx: &mut Context, base: f64, exponent: f64| {
         let power = pxfm::f_pow(base, exponent);
@@ -59,8 +67,12 @@ pub fn register(natives: &mut Natives) {
             checking(cx).note_outside_jdk(Premise::Rounding);
         }
         if_ordinary(power, &[base, exponent])
-    });
+    })
+    .reaching(reach_of_rounding);
     for class in ["java/lang/Math", "java/lang/StrictMath"] {
-        natives.class(class).add("sqrt", "(D)D", |_: &mut Context, value: f64| Ok(value.sqrt()));
+        natives
+            .class(class)
+            .add("sqrt", "(D)D", |_: &mut Context, value: f64| Ok(value.sqrt()))
+            .pure();
     }
 }

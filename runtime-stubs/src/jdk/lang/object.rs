@@ -1,10 +1,10 @@
 //! `Object.clone`.
 
 use execution::rules;
-use vm::{ANY_DESCRIPTOR, ClassRef, Context, Natives, Outcome, Ref, Trap};
+use vm::{ANY_DESCRIPTOR, ClassRef, Context, Natives, Outcome, Ref, Touches, Trap, Value};
 
 use super::COPIES;
-use super::array_copy::is_copied_by_element;
+use super::array_copy::{is_copied_by_element, reach_of_source};
 
 /// No copy is atomic, so other threads may run between the parts of a shared original.
 fn clone(cx: &mut Context, object: Ref) -> Outcome<Ref> {
@@ -23,6 +23,15 @@ fn clone(cx: &mut Context, object: Ref) -> Outcome<Ref> {
     cx.clone_object(object)
 }
 
+fn reach_of_clone(touches: &mut Touches, arguments: &[u64]) -> Option<()> {
+    let object = Ref::from_register(arguments[0]);
+    match touches.class(object)?.is_array() {
+        true => reach_of_source(touches, object)?,
+        false => _ = touches.unshared(object)?,
+    }
+    touches.read(object)
+}
+
 /// Copies the instance field at a position, counted from the topmost class. False if there is none.
 fn copy_field(cx: &mut Context, from: Ref, to: Ref, position: i32) -> Outcome<bool> {
     let classes: Vec<ClassRef> = cx.class_of(from).lineage().collect();
@@ -35,13 +44,16 @@ fn copy_field(cx: &mut Context, from: Ref, to: Ref, position: i32) -> Outcome<bo
 }
 
 pub fn register(natives: &mut Natives) {
-    natives.class("java/lang/Object").add("clone", "()Ljava/lang/Object;", clone).add(
-        "getClass",
-        "()Ljava/lang/Class;",
-        |cx: &mut Context, object: Ref| {
+    natives
+        .class("java/lang/Object")
+        .add("clone", "()Ljava/lang/Object;", clone)
+        .reaching(reach_of_clone)
+        .add("getClass", "()Ljava/lang/Class;", |cx: &mut Context, object: Ref| {
             let class = cx.class_of(object);
             Ok(cx.mirror(class))
-        },
-    );
+        })
+        .reaching(|touches, arguments| {
+            touches.mirror(touches.class(Ref::from_register(arguments[0]))?)
+        });
     natives.class(COPIES.0).add("copyField", ANY_DESCRIPTOR, copy_field);
 }

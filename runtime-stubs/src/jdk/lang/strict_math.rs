@@ -71,6 +71,6 @@ pub fn register(natives: &mut Natives) {
         let native = move |cx: &mut Context, arguments: &[u64]| {
             call(*function.get_or_init(|| find(cx, name)), name, arguments).map(Value::to_register)
         };
-        natives.class(CLASS).add_raw(name, ANY_DESCRIPTOR, Box::new(native));
+        natives.class(CLASS).add_raw(name, ANY_DESCRIPTOR, Box::new(native)).pure();
     }
 }

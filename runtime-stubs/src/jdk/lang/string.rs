@@ -24,10 +24,12 @@ fn hash_code(cx: &mut Context, string: Ref) -> Outcome<i32> {
 }
 
 pub fn register(natives: &mut Natives) {
-    natives.class("java/lang/String").add("hashCode", "()I", hash_code).add(
-        "intern",
-        "()Ljava/lang/String;",
-        |cx: &mut Context, string: Ref| checking(cx).intern(string),
-    );
+    natives
+        .class("java/lang/String")
+        .add("hashCode", "()I", hash_code)
+        .reaching(|touches, arguments| touches.read_string(Ref::from_register(arguments[0])))
+        .add("intern", "()Ljava/lang/String;", |cx: &mut Context, string: Ref| {
+            checking(cx).intern(string)
+        });
     natives.class("java/lang/StringUTF16").ignore("isBigEndian", "()Z");
 }

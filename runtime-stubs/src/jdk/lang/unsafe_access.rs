@@ -80,7 +80,11 @@ fn register_type(natives: &mut ClassNatives, name: &str, of: BasicType) {
             let mode = AccessMode::named(&[stem, suffix.trim_end_matches("Unaligned")].concat());
             let mode = mode.expect("VarHandle has each of them");
             let native = move |cx: &mut Context, arguments: &[u64]| access(cx, arguments, mode, of);
-            natives.add_raw([prefix, name, suffix].concat().leak(), descriptor, Box::new(native));
+            natives
+                .add_raw([prefix, name, suffix].concat().leak(), descriptor, Box::new(native))
+                .reaching(move |touches, arguments| {
+                    mode.reach(touches, (Ref::from_register(arguments[1]), arguments[2] as i64), of)
+                });
         }
     }
 }

@@ -119,9 +119,11 @@ pub fn register(natives: &mut Natives) {
     natives
         .class("java/lang/reflect/Array")
         .add("newArray", ANY_DESCRIPTOR, new_array)
+        .reaching(|touches, arguments| touches.read_class(Ref::from_register(arguments[0])))
         .add("multiNewArray", ANY_DESCRIPTOR, new_multi_array)
         .add("getLength", ANY_DESCRIPTOR, |cx: &mut Context, array: Ref| {
             component_of(cx, array).map(|_| cx.array_length(array) as i32)
-        });
+        })
+        .pure();
     add_accessors!(natives.class("java/lang/reflect/Array"));
 }

@@ -5,7 +5,7 @@ use classfile::{ClassFile, access};
 use execution::rules;
 use vm::{
     ANY_DESCRIPTOR, ClassRef, Context, LoaderId, Mode, Natives, Operation, Origin, Outcome, Ref,
-    Trap,
+    Touches, Trap,
 };
 
 use super::class_loader::delegates_down;
@@ -173,6 +173,11 @@ fn property<T>(of: fn(ClassRef) -> T) -> impl Fn(&mut Context, Ref) -> Outcome<T
     move |cx, this| Ok(of(cx.mirrored_class(this)))
 }
 
+/// For a native that asks only which class its receiver stands for.
+fn reach_of_question(touches: &mut Touches, arguments: &[u64]) -> Option<()> {
+    touches.read_class(vm::Value::from_register(arguments[0]))
+}
+
 fn attribute(name: &'static str) -> impl Fn(&mut Context, Ref) -> Outcome<Ref> {
     move |cx, this| {
         let file = cx.mirrored_class(this).file.as_ref();
@@ -194,7 +199,9 @@ pub fn register(natives: &mut Natives) {
         .add("initClassName", ANY_DESCRIPTOR, init_name)
         .add("newReflectionData", ANY_DESCRIPTOR, new_reflection_data)
         .add("isArray", "()Z", property(|class| class.is_array()))
+        .reaching(reach_of_question)
         .add("isPrimitive", "()Z", property(|class| class.is_primitive()))
+        .reaching(reach_of_question)
         .add("isInterface", "()Z", property(|class| class.is_interface()))
         .add("isHidden", "()Z", property(|class| class.is_hidden()))
         .add("getModifiers", "()I", property(|class| i32::from(class.modifiers())))
@@ -205,6 +212,7 @@ pub fn register(natives: &mut Natives) {
         .add("isInstance", ANY_DESCRIPTOR, |cx: &mut Context, this: Ref, object: Ref| {
             Ok(cx.is_instance(object, cx.mirrored_class(this)))
         })
+        .reaching(reach_of_question)
         .add("isAssignableFrom", ANY_DESCRIPTOR, is_assignable_from)
         .add("getSuperclass", ANY_DESCRIPTOR, superclass)
         .add("getInterfaces0", ANY_DESCRIPTOR, |cx: &mut Context, this: Ref| {

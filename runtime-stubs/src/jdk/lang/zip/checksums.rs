@@ -1,6 +1,6 @@
 //! `CRC32` and `Adler32`.
 
-use vm::{Context, Natives, Ref};
+use vm::{Context, Natives, Ref, Touches, Value};
 
 use crate::jdk::lang::memory::Span;
 
@@ -16,6 +16,13 @@ fn adler32(sum: i32, bytes: &[u8]) -> i32 {
     hasher.checksum() as i32
 }
 
+fn reach_of_update(touches: &mut Touches, arguments: &[u64]) -> Option<()> {
+    let array = Ref::from_register(arguments[1]);
+    let bytes = touches.elements(array, arguments[2] as i32, arguments[3] as i32)?;
+    touches.unwatched(array)?;
+    touches.read_bytes(array, bytes)
+}
+
 fn register_checksum(
     natives: &mut Natives,
     [class, of_array, of_buffer]: [&'static str; 3],
@@ -26,6 +33,7 @@ fn register_checksum(
         .add("update", "(II)I", move |_: &mut Context, sum: i32, byte: i32| {
             Ok(update(sum, &[byte as u8]))
         })
+        .pure()
         .add(
             of_array,
             "(I[BII)I",
@@ -33,6 +41,7 @@ fn register_checksum(
                 Ok(update(sum, &Span::in_bytes(cx, array, at, count)?.read(cx)?))
             },
         )
+        .reaching(reach_of_update)
         .add(
             of_buffer,
             "(IJII)I",
