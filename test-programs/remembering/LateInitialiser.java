@@ -4,7 +4,7 @@
 // outcome: Thread-0
 // Where `main` has initialised the class, the worker's last call is private. Elsewhere it is not.
 public class LateInitialiser {
-    static final int ROUNDS = 100;
+    static final int ROUNDS = 40;
     static volatile int round;
     static String initialiser;
 

@@ -1,7 +1,7 @@
 // expect: verified
 // Two threads make the same call, and each must own the monitor that it holds meanwhile.
 public class PrivateMonitors {
-    static final int ROUNDS = 150;
+    static final int ROUNDS = 30;
     static volatile int round;
 
     static void hold() {

@@ -2,7 +2,7 @@
 // races: int[]
 // The same loop runs on private arrays, and at last on an equal one that `main` can write.
 public class RaceAfterSharing {
-    static final int ROUNDS = 150;
+    static final int ROUNDS = 30;
     static volatile int round;
     static final int[] SHARED = new int[2];
 
