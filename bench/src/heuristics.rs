@@ -34,7 +34,7 @@ fn measure(tools: &Tools, mut subject: Subject) -> Result<String, String> {
         let states_of = |strategy: &str, states| {
             let trials = Trials::new(Some(&tools.heddle), SEEDS, states, tools.cpu_seconds)?;
             // The heuristics do not prune, and only the order of the search is to differ.
-            let without = "persistent-sets,sleep-sets,symmetry,commuting-additions,slicing";
+            let without = "persistent-sets,sleep-sets,symmetry,uncontended,solo-runs,commuting-additions,slicing";
             let strategy = format!("{strategy} --without {without}");
             trials.medians(&subject, &strategy).map(|medians| medians.get(Measure::States))
         };

@@ -265,7 +265,8 @@ mod warnings {
     #[test]
     fn a_window_leaves_bystanders_out() {
         // The bystanders only count.
-        let reductions = Reductions { commuting_additions: false, ..Reductions::ALL };
+        let reductions =
+            Reductions { commuting_additions: false, uncontended: false, ..Reductions::ALL };
         let options = CheckOptions { reductions, ..CheckOptions::default() };
         let launch = launch("guided", "TransfersInACrowd", "2");
         let mut checker = Checker::new(launch, runtime_stubs::library(), options).unwrap();
@@ -291,7 +292,7 @@ mod heuristics {
             sandbox.result("check", &words).1
         };
         // The programs hide their bugs among counters, which a proof would get rid of.
-        let noisy = "--without=commuting-additions,slicing";
+        let noisy = "--without=uncontended,solo-runs,commuting-additions,slicing";
         let mut options = Vec::from_iter(case.options.iter().map(String::as_str));
         options.extend([noisy, "--max-states", "10000"]);
         let guided = check(&options);

@@ -72,7 +72,7 @@ class Conditions extends Scenarios {
         return all(first.result(), second.result());
     }
 
-    // scenario: 50 states
+    // scenario: 60 states
     static Object timeSpentOnRelocking() throws Exception {
         Party waiter = call(() -> locked(() -> condition.awaitNanos(SECONDS.toNanos(2)) > 0));
         Thread.sleep(1000);

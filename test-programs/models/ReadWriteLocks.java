@@ -47,7 +47,7 @@ class ReadWriteLocks extends Scenarios {
     }
 
     // A reader that has the lock still stands in the way, until it has left the queue.
-    // scenario: 700 states, fair
+    // scenario: 800 states, fair
     static Object notYetLeft() throws Exception {
         lock.writeLock().lock();
         Party reader = run(lock.readLock()::lock);

@@ -178,8 +178,8 @@ pub enum Refinement {
     /// An execution has ended without a failure that was [`Unavoidable`], so those with it fail.
     AvoidableFailure,
     Hang,
-    /// A thread that runs solo seems to do so for ever.
-    EndlessSolo,
+    /// A thread seems to run solo for ever, or does so for long from many states.
+    CostlySolo,
     /// Reads may see the earlier writes of more locations than the pass has let them.
     Reorderable,
     /// The program has a `synchronized` block that only adds.
@@ -347,7 +347,7 @@ impl Assumptions {
                     self.slicing.slice(vm.program, location);
                 }
                 Refinement::Needed(location) => self.slicing.need(vm.program, location),
-                Refinement::EndlessSolo => self.may_run_solo = false,
+                Refinement::CostlySolo => self.may_run_solo = false,
                 Refinement::Hang => self.may_hang = true,
                 Refinement::LateClass(class) => late_classes.push(class),
                 Refinement::EarlyLiteral(text) => {

@@ -97,3 +97,25 @@ impl Repetition {
         self.operations >= Self::MAX_OPERATIONS
     }
 }
+
+/// Runs from different states often come together, and short transitions would then share the rest.
+/// So many long ones can cost far more than they save.
+#[derive(Clone, Default)]
+pub struct LongSoloRuns {
+    runs: usize,
+    operations: usize,
+}
+
+impl LongSoloRuns {
+    const LONG: usize = 256;
+    const MAX_RUNS: usize = 64;
+    const MAX_OPERATIONS: usize = 1 << 20;
+
+    /// Counts a run of so many operations, and says whether there have been too many.
+    pub(crate) fn count(&mut self, operations: usize) -> bool {
+        if operations >= Self::LONG {
+            (self.runs, self.operations) = (self.runs + 1, self.operations + operations);
+        }
+        self.runs > Self::MAX_RUNS && self.operations > Self::MAX_OPERATIONS
+    }
+}

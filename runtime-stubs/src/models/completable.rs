@@ -4,6 +4,7 @@
 //! that waits for it may run some of them. So other threads run before each result is set, and
 //! before each dependent is taken off a stack. What lies between is bookkeeping.
 
+use execution::{Awaited, checking};
 use vm::{Context, Outcome, Ref, Trap, TypedNative, Value, Vm};
 
 use crate::table::atomicity::Rule::{AfterSwitch, AfterSwitchIf, Atomic, Custom, OwnRegion};
@@ -70,7 +71,12 @@ fn has_dependents(vm: &Vm, future: Ref) -> bool {
 /// empty stack needs no second look.
 fn post_complete(cx: &mut Context, future: Ref) -> Outcome<()> {
     match MODEL.holds(cx) {
-        true if !has_dependents(cx, future) => Ok(()),
+        true if !has_dependents(cx, future) => {
+            // Had this thread come before the one that emptied it, it would have run a dependent.
+            let stack = cx.jdk_class(FUTURE)?.field_named("stack").expect("a future has a stack");
+            checking(cx).announce_awaited(Awaited::Field(future, stack));
+            Ok(())
+        }
         is_atomic => Err(original_apart(is_atomic)),
     }
 }

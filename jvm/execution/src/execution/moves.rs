@@ -294,7 +294,7 @@ impl Execution {
         if let Some(site) = transition.uncontended_site {
             assumptions.refine(Refinement::Contended(site));
         } else if transition.company == Company::Bystanders {
-            assumptions.refine(Refinement::EndlessSolo);
+            assumptions.refine(Refinement::CostlySolo);
         }
     }
 

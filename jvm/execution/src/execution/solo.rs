@@ -5,7 +5,7 @@ use state::Store;
 use vm::{Blocker, Ref, Suspension};
 
 use super::Execution;
-use crate::assumptions::Assumption;
+use crate::assumptions::{Assumption, Refinement};
 use crate::bystanders::{Bystanders, Repetition};
 use crate::perturbation::Perturbation;
 use crate::transition::{Company, Move};
@@ -40,7 +40,11 @@ impl Execution {
         self.rules.transition.company = Company::Bystanders;
         self.rules.repetition = Repetition::default();
         self.rules.assumptions.note_use(Assumption::SOLO_RUNS.name());
-        self.finish_move(store, chosen.thread.into())
+        let suspension = self.finish_move(store, chosen.thread.into());
+        if self.rules.long_solo_runs.count(self.rules.transition.merged) {
+            self.rules.assumptions.refine(Refinement::CostlySolo);
+        }
+        suspension
     }
 
     fn probe_all(&mut self, store: &mut Store, state: StateId) -> Option<usize> {

@@ -59,7 +59,7 @@ use vm::{
 
 use crate::assumptions::{Assumption, Assumptions, Refinement};
 use crate::budget::MoveBudget;
-use crate::bystanders::{Bystanders, Repetition};
+use crate::bystanders::{Bystanders, LongSoloRuns, Repetition};
 use crate::charts::Charts;
 use crate::failures::Failures;
 use crate::footprint::{Aspect, Footprint};
@@ -110,6 +110,7 @@ pub struct Rules {
 
     // What all moves have shown.
     pub notes: Notes,
+    pub(crate) long_solo_runs: LongSoloRuns,
     pub histories: SharedHistories,
     pub branches: Branches,
     pub observers: Observers,
@@ -172,6 +173,7 @@ impl Rules {
             hints: Hints::default(),
             charts: Charts::default(),
             notes: Notes::default(),
+            long_solo_runs: LongSoloRuns::default(),
             histories: SharedHistories::default(),
             branches: Branches::default(),
             observers: Observers::default(),

@@ -133,6 +133,10 @@ impl Checking<'_> {
         self.depend_on_clock(Mode::Read)?;
         self.rules.transition.has_started_timer = true;
         let has_company = self.vm.state.threads.iter().filter(|it| it.is_alive()).count() > 1;
+        // It might have had company in another order, and the end of a thread is no access.
+        if !has_company {
+            self.rules.footprint.log_total(self.vm);
+        }
         let expiry = self.rules.semantics.is_timeout(timer).then_some(Perturbation::Timeout);
         let notes = &mut self.rules.notes;
         let (nanos, overtaking) = match timer {
