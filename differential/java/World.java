@@ -116,14 +116,13 @@ class World {
         try { thread.join(millis); return 0; } catch (InterruptedException e) { return 2; }
     }
 
-    static final class Epoch {
-        static final long NANOS = System.nanoTime();
-    }
+    static final AtomicLong epoch = new AtomicLong();
 
     /** The time since the first call, in steps that the short waits and the stalls can tell apart. */
     static int elapsed() {
-        long epoch = Epoch.NANOS;
-        return (int) Math.min((System.nanoTime() - epoch + 5_000_000) / 50_000_000, 3);
+        long now = System.nanoTime();
+        epoch.compareAndSet(0, now);
+        return (int) Math.min((now - epoch.get() + 5_000_000) / 50_000_000, 3);
     }
 
     static int sleep(long millis) {

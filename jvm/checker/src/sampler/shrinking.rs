@@ -274,11 +274,14 @@ impl Run {
         let (Pass { execution, store, .. }, ending) =
             (&mut self.pass, Ending::Cycle(recorder.step_count() + entry));
         execution.checking().forget_limits();
+        // Each move must end where the referee's did.
+        let was_on = std::mem::take(&mut execution.rules.assumptions.contention.is_on);
         for (_, chosen) in moves {
             recorder.before_move(execution, &chosen, Course::Free);
             let suspension = execution.make_move(store, &chosen);
             recorder.after_move(execution, suspension);
         }
+        execution.rules.assumptions.contention.is_on = was_on;
         ending
     }
 }

@@ -313,6 +313,9 @@ impl Run {
         if let Some(memory) = self.time.legacy.take() {
             referee.execution.vm.memory = memory;
         }
+        // It looks for cycles, which short transitions show soonest.
+        let assumptions = &mut referee.execution.rules.assumptions;
+        (assumptions.contention.is_on, assumptions.may_run_solo) = (false, false);
         referee.execution.rules.perturbing.round = self.pass.execution.rules.perturbing.round;
         let before = referee.work() + referee.instructions();
         referee.time = TimeAnalysis::within(states, work);
